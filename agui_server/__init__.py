@@ -1,0 +1,1 @@
+"""An AG-UI agent server whose approvals hold."""

@@ -1,0 +1,110 @@
+"""An agent is data. The runtime runs it."""
+
+import re
+from collections import Counter
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import KW_ONLY, dataclass, field, fields
+from typing import Literal, get_args
+
+from agui_server.core.context import Context
+from agui_server.core.errors import ConfigError, suggest
+from agui_server.core.middleware import Middleware
+from agui_server.core.model import Model
+from agui_server.core.tool import Tool
+
+WhenBusy = Literal["queue", "reject", "interrupt"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Limits:
+    turns: int = 25
+    """Model calls in one run."""
+    runs_per_minute: int = 30
+    """For each user of this agent."""
+    agent_runs_per_minute: int = 600
+    tokens: int | None = None
+    """Input and output tokens in one run."""
+    cost: float | None = None
+    """US dollars in one run."""
+    first_token_seconds: float = 120
+    stall_seconds: float = 60
+
+    def __post_init__(self) -> None:
+        for limit in fields(self):
+            if (value := getattr(self, limit.name)) is not None and not value > 0:
+                raise ConfigError(f"The limit `{limit.name}` must be above 0, not {value}.")
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """Memory of about the last `messages` messages."""
+
+    messages: int
+
+    def __post_init__(self) -> None:
+        if self.messages < 1:
+            raise ConfigError(f"A memory window must hold at least 1 message, not {self.messages}.")
+
+
+Memory = Literal["summary", "stateless"] | Window
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    """A model with an address, key or price of its own."""
+
+    model: str
+    _: KW_ONLY
+    api_base: str | None = None
+    api_key_env: str | None = None
+    via_litellm: bool = False
+    input_price: float | None = None
+    """US dollars a million tokens, for a model whose price LiteLLM does not know."""
+    output_price: float | None = None
+
+
+@dataclass(frozen=True)
+class Agent:
+    name: str
+    _: KW_ONLY
+    model: str | Endpoint | Model
+    description: str = ""
+    suggestions: Sequence[str] = ()
+    """Prompts that a chat offers on an empty thread."""
+    instructions: str | Callable[[Context], str | Awaitable[str]] = field(default="", repr=False)
+    tools: Sequence[Tool] = ()
+    middleware: Sequence[Middleware] = ()
+    api_base: str | None = None
+    api_key_env: str | None = None
+    via_litellm: bool = False
+    fallbacks: Sequence[str | Endpoint | Model] = ()
+    """Tried in order when a model fails before its first token."""
+    temperature: float | None = None
+    max_tokens: int | None = None
+    memory: Memory = "summary"
+    when_busy: WhenBusy = "queue"
+    limits: Limits = field(default_factory=Limits)
+
+    def __post_init__(self) -> None:
+        if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,63}", self.name, re.ASCII):
+            raise ConfigError(f"The agent name {self.name!r} must be 1 to 64 letters, digits, '_' or '-'.")
+        if problem := self._problem():
+            raise ConfigError(f"Agent {self.name!r}: {problem}")
+
+    def _problem(self) -> str | None:
+        for tool in self.tools:
+            if not isinstance(tool, Tool):
+                return f"{getattr(tool, '__name__', tool)!r} is not a tool. Decorate it with @tool."
+        for name, count in Counter(tool.name for tool in self.tools).items():
+            if count > 1:
+                return f"two tools are named {name!r}. Rename one."
+        for middleware in self.middleware:
+            if not isinstance(middleware, Middleware):
+                return f"{middleware!r} is not an instance of Middleware."
+        if self.when_busy not in get_args(WhenBusy):
+            return f"unknown when_busy {self.when_busy!r}. {suggest(self.when_busy, get_args(WhenBusy))}"
+        if not isinstance(self.memory, Window) and self.memory not in ("summary", "stateless"):
+            return f'memory must be "summary", "stateless" or Window(n), not {self.memory!r}.'
+        if not isinstance(self.limits, Limits):
+            return "`limits` must be a Limits(...)."
+        return None

@@ -1,0 +1,52 @@
+"""What tools, middleware and instructions know about the run that they serve."""
+
+from collections.abc import Awaitable
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from agui_server.core.errors import ToolError
+from agui_server.core.text import Json
+from agui_server.core.user import User
+
+Level = Literal["info", "success", "warning", "error"]
+
+
+class Chat(Protocol):
+    """A running call's line to the chat. It may be used from any thread."""
+
+    def notify(self, message: str, level: Level) -> Awaitable[None]: ...
+
+    def progress(self, done: float, total: float | None, message: str | None) -> Awaitable[None]: ...
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Context:
+    user: User
+    """Who asked for the work; never the person who approved it."""
+    agent: str
+    thread_id: str
+    run_id: str
+    state: Json
+    """Shared with the client, which can rewrite it: keep no permission here. A tool's changes are saved."""
+    deps: Any = None
+    forwarded_props: Any = None
+    idempotency_key: str = ""
+    """The same for every attempt at one call. Pass it on to the service that the tool changes."""
+    shown: Json | None = None
+    """The `Ask.details` that the approver saw, if any."""
+    chat: Chat | None = field(default=None, repr=False)
+
+    def notify(self, message: str, level: Level = "info") -> Awaitable[None]:
+        """Show a notice in the chat. An async tool awaits this; a sync tool just calls it."""
+        return self._chat().notify(message, level)
+
+    def progress(
+        self, done: float, total: float | None = None, message: str | None = None
+    ) -> Awaitable[None]:
+        """Show or move this call's progress bar. An async tool awaits this; a sync tool just calls it."""
+        return self._chat().progress(done, total, message)
+
+    def _chat(self) -> Chat:
+        if self.chat is None:
+            raise ToolError("Only a running tool, or a middleware's `wrap`, can write to the chat.")
+        return self.chat

@@ -1,0 +1,68 @@
+"""The two hooks around a tool call, and the verdicts of the first."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import KW_ONLY, dataclass
+from datetime import timedelta
+from typing import Any
+
+from agui_server.core.context import Context
+from agui_server.core.errors import ConfigError
+from agui_server.core.text import Json
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    id: str
+    name: str
+    args: Json
+    """Validated, with defaults filled in. This is a copy: changing it changes nothing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Allow:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Deny:
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """Pause until a person decides."""
+
+    reason: str = ""
+    _: KW_ONLY
+    role: str | None = None
+    """Only people with this role may answer. Without one: the thread's owner and operators."""
+    quorum: int = 1
+    """How many different people must approve. One refusal is enough."""
+    allow_requester: bool = True
+    expires: timedelta | None = None
+    details: Json | None = None
+    """Shown beside the arguments, such as a diff."""
+
+    def __post_init__(self) -> None:
+        if self.quorum < 1:
+            raise ConfigError(f"A quorum must be at least 1, not {self.quorum}.")
+        if self.expires is not None and not isinstance(self.expires, timedelta):
+            raise ConfigError(f"`expires` must be a timedelta, not {self.expires!r}.")
+
+
+Verdict = Allow | Deny | Ask
+
+
+class Middleware:
+    """Override either hook, or both."""
+
+    async def review(self, call: ToolCall, ctx: Context) -> Verdict:
+        """Judge a call. The strictest verdict wins, and an exception denies.
+
+        It is asked again after an approval or a restart, so it must have no effect of its own.
+        """
+        return Allow()
+
+    async def wrap(self, call: ToolCall, ctx: Context, proceed: Callable[[], Awaitable[Any]]) -> Any:
+        """Surround the execution. `proceed()` runs the tool with the stored arguments."""
+        return await proceed()
