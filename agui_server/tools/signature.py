@@ -1,0 +1,102 @@
+"""What a function's signature and docstring say about it."""
+
+import inspect
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from types import SimpleNamespace, UnionType
+from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
+
+from agui_server.core.context import Context
+from agui_server.core.errors import ConfigError
+
+
+@dataclass(frozen=True, slots=True)
+class Docs:
+    summary: str
+    parameters: Mapping[str, str]
+
+
+def read_docs(function: Callable[..., Any]) -> Docs:
+    """Read a docstring in Google's, NumPy's or Sphinx's style."""
+    text = inspect.getdoc(function) or ""
+    if "\n" not in text:
+        return Docs(text, {})
+
+    import griffe
+
+    # griffe's own detection of the style misses a section that directly follows the summary.
+    for style in (griffe.Parser.google, griffe.Parser.numpy, griffe.Parser.sphinx):
+        sections = griffe.Docstring(_spaced(text)).parse(style, warnings=False)
+        parameters = {
+            parameter.name: parameter.description
+            for section in sections
+            if isinstance(section, griffe.DocstringSectionParameters)
+            for parameter in section.value
+        }
+        if parameters:
+            return Docs("\n\n".join(filter(None, map(_prose, sections))).strip(), parameters)
+    return Docs(text, {})
+
+
+def _spaced(text: str) -> str:
+    return text.replace("\nArgs:\n", "\n\nArgs:\n").replace("\n\n\nArgs:", "\n\nArgs:")
+
+
+def _prose(section: Any) -> str:
+    """What a section of a docstring tells the model, besides the parameters."""
+    match section.kind.value:
+        case "text":
+            return str(section.value)
+        case "admonition":
+            return f"{section.title}: {section.value.description}"
+        case "returns":
+            return "Returns: " + " ".join(returned.description for returned in section.value)
+    return ""
+
+
+def read_signature(function: Callable[..., Any], scope: Mapping[str, Any]) -> inspect.Signature:
+    """The signature with its parameters' hints evaluated. `scope` holds the names around the definition.
+
+    The return hint is left alone, since it may name something imported only for type checkers.
+    """
+    signature = inspect.signature(function)
+    module = getattr(inspect.unwrap(function), "__globals__", {})
+    parameters = []
+    for parameter in signature.parameters.values():
+        if parameter.annotation is not parameter.empty:
+            holder = SimpleNamespace(__annotations__={"hint": parameter.annotation})
+            try:
+                hint = get_type_hints(holder, module, {**scope, **module}, include_extras=True)["hint"]
+            except (NameError, AttributeError, TypeError, SyntaxError) as error:
+                raise ConfigError(
+                    f"the type of `{parameter.name}` cannot be resolved ({error}). "
+                    "Define or import it above the function."
+                ) from error
+            parameter = parameter.replace(annotation=hint)
+        parameters.append(parameter)
+    return signature.replace(parameters=parameters)
+
+
+def wants_context(parameter: inspect.Parameter) -> bool:
+    if parameter.annotation is parameter.empty:
+        return parameter.name == "ctx"
+    return _is_context(parameter.annotation)
+
+
+def _is_context(hint: Any) -> bool:
+    return hint is Context or (
+        get_origin(hint) in (Annotated, Union, UnionType) and any(map(_is_context, get_args(hint)))
+    )
+
+
+def bind(signature: inspect.Signature, values: Mapping[str, Any]) -> tuple[list[Any], dict[str, Any]]:
+    """Arrange values for a call: by keyword where possible, since decorators often look there."""
+    positional, keywords = [], {}
+    for name, parameter in signature.parameters.items():
+        if parameter.kind is parameter.POSITIONAL_ONLY:
+            positional.append(values.get(name, parameter.default))
+        elif parameter.kind is parameter.VAR_KEYWORD:
+            keywords.update(values[name])
+        elif name in values:
+            keywords[name] = values[name]
+    return positional, keywords

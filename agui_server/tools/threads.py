@@ -1,0 +1,45 @@
+"""Calling a user's function, sync or async, without blocking the event loop."""
+
+import asyncio
+import contextvars
+import inspect
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import Any
+
+
+async def invoke(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    if inspect.iscoroutinefunction(function):
+        return await function(*args, **kwargs)
+    result = await in_thread(lambda: function(*args, **kwargs))
+    # A sync decorator around an async function hands back its coroutine.
+    return await result if inspect.isawaitable(result) else result
+
+
+async def in_thread(work: Callable[[], Any]) -> Any:
+    """Run `work` on a daemon thread of its own.
+
+    A thread cannot be stopped. In a pool, calls that hang would starve the others and hold up the exit.
+    """
+    future: Future[Any] = Future()
+
+    def run() -> None:
+        if not future.set_running_or_notify_cancel():
+            return
+        try:
+            future.set_result(work())
+        except BaseException as error:
+            future.set_exception(_deliverable(error))
+
+    threading.Thread(target=contextvars.copy_context().run, args=(run,), name="tool", daemon=True).start()
+    return await asyncio.wrap_future(future)
+
+
+def _deliverable(error: BaseException) -> Exception:
+    """SystemExit would stop the event loop, and a future cannot carry StopIteration."""
+    if isinstance(error, Exception) and not isinstance(error, StopIteration):
+        return error
+    wrapped = RuntimeError(f"The function raised {type(error).__name__}.")
+    wrapped.__cause__ = error
+    return wrapped
