@@ -1,0 +1,42 @@
+# The recipes use .venv, which `just install` or the README's test command makes.
+export PATH := justfile_directory() / ".venv/bin" + ":" + env("PATH")
+
+set positional-arguments
+
+# List the recipes.
+default:
+    @just --list --unsorted
+
+# Make .venv, with the locked development versions.
+install:
+    python3 -m venv .venv
+    .venv/bin/python -m pip install -r requirements-dev.txt -e .
+
+# Serve the example bank assistant.
+demo *args:
+    agui-server demo "$@"
+
+# Run the tests on every core, or the ones named.
+test *args:
+    pytest {{ if args == "" { "-n auto" } else { "" } }} "$@"
+
+# Check style, types and the direction of imports.
+lint:
+    ruff check
+    ruff format --check
+    mypy
+    lint-imports
+
+# Format the code, and fix what the linter can.
+format:
+    ruff check --fix-only
+    ruff format
+
+# Write schemas/ again from the code.
+schemas:
+    python schemas/generate.py
+
+# Lock the development versions after a change to pyproject.toml. `just lock --upgrade` moves them on.
+lock *args:
+    uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --all-extras --group dev \
+        --no-annotate --custom-compile-command "just lock" --output-file requirements-dev.txt "$@"
