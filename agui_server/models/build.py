@@ -1,0 +1,66 @@
+"""From an agent's settings to the model that it runs on."""
+
+from dataclasses import replace
+
+from agui_server.core.agent import Agent, Endpoint
+from agui_server.core.errors import ConfigError
+from agui_server.core.model import Model
+from agui_server.models.fallbacks import Fallbacks
+from agui_server.models.provider import ProviderModel, Transport
+from agui_server.models.target import Target, resolve
+
+
+def build_model(agent: Agent) -> Model:
+    """The agent's model with its fallbacks. Makes no connection; raises `ConfigError` for a wrong set-up."""
+    first = _first(agent)
+    choices = [first, *(_fallback(choice, first) for choice in agent.fallbacks)]
+    try:
+        models = [_build(choice, first, agent) for choice in choices]
+    except ConfigError as error:
+        raise ConfigError(f"Agent {agent.name!r}: {error.message}") from None
+    return models[0] if len(models) == 1 else Fallbacks(models)
+
+
+def _first(agent: Agent) -> Endpoint | Model:
+    endpoint = Endpoint(agent.model) if isinstance(agent.model, str) else agent.model
+    if not isinstance(endpoint, Endpoint):
+        return endpoint
+    return replace(
+        endpoint,
+        api_base=endpoint.api_base or agent.api_base,
+        api_key_env=endpoint.api_key_env or agent.api_key_env,
+        via_litellm=endpoint.via_litellm or agent.via_litellm,
+    )
+
+
+def _fallback(choice: str | Endpoint | Model, first: Endpoint | Model) -> Endpoint | Model:
+    """A plain name with the first model's prefix stays at its address: a private chat must not go public."""
+    if not isinstance(choice, str):
+        return choice
+    if isinstance(first, Endpoint) and choice.partition("/")[:2] == first.model.partition("/")[:2]:
+        return replace(first, model=choice, input_price=None, output_price=None)
+    return Endpoint(choice)
+
+
+def _build(choice: Endpoint | Model, first: Endpoint | Model, agent: Agent) -> Model:
+    if isinstance(choice, Model):
+        return choice
+    if not isinstance(choice, Endpoint):
+        raise ConfigError(f"a model must be a name, an Endpoint or a Model, not {type(choice).__name__}.")
+    target = resolve(choice, first if isinstance(first, Endpoint) else None)
+    if agent.limits.cost is not None and not target.prices:
+        raise ConfigError(
+            f"`limits.cost` needs a price, and none is known for {target.label!r}. "
+            "Give the model an `input_price` and an `output_price`, or limit `tokens`."
+        )
+    return ProviderModel(target, _transport(target), agent)
+
+
+def _transport(target: Target) -> Transport:
+    if target.direct:
+        from agui_server.models.direct import DirectTransport
+
+        return DirectTransport(target)
+    from agui_server.models.via_litellm import LiteLLMTransport
+
+    return LiteLLMTransport(target)

@@ -1,0 +1,150 @@
+"""The direct path: chat completions over HTTP, for OpenAI and the servers that speak its format."""
+
+import asyncio
+import json
+from collections.abc import AsyncGenerator
+from contextlib import suppress
+from typing import Any
+from urllib.parse import urlsplit
+from urllib.request import getproxies, proxy_bypass
+
+import aiohttp
+
+from agui_server.core.text import Json
+from agui_server.models.failures import Failure, retry_after
+from agui_server.models.target import Target, is_loopback
+
+LARGEST_EVENT_BYTES = 16 * 2**20
+_decode = json.JSONDecoder(strict=False).decode
+
+
+class DirectTransport:
+    def __init__(self, target: Target) -> None:
+        url = urlsplit(target.api_base or "")
+        path = url.path.removesuffix("/chat/completions") + "/chat/completions"
+        self._url = url._replace(path=path).geturl()
+        self._model = target.model
+        self._headers = {"Content-Type": "application/json", "Accept": "text/event-stream", **target.headers}
+        if target.key:
+            self._headers["Authorization"] = f"Bearer {target.key}"
+        # Read once. aiohttp's `trust_env` asks a thread on every request, and would send ~/.netrc's logins.
+        bypass = is_loopback(self._url) or proxy_bypass(url.netloc)
+        proxy = None if bypass else getproxies().get(url.scheme)
+        self._proxy = proxy if proxy is None or "://" in proxy else f"http://{proxy}"
+        self._session: aiohttp.ClientSession | None = None
+
+    async def start(self) -> None:
+        self._open()
+
+    async def aclose(self) -> None:
+        session, self._session = self._session, None
+        if session is not None:
+            await session.close()
+
+    def _open(self) -> aiohttp.ClientSession:
+        if self._session is None:
+            self._session = aiohttp.ClientSession(
+                connector=aiohttp.TCPConnector(limit=0),
+                cookie_jar=aiohttp.DummyCookieJar(),
+                timeout=aiohttp.ClientTimeout(total=None, sock_connect=10),
+            )
+        return self._session
+
+    async def chunks(self, body: Json) -> AsyncGenerator[Json, None]:
+        data = json.dumps({"model": self._model, "stream": True, **body}, separators=(",", ":")).encode()
+        try:
+            async with self._open().post(
+                self._url, data=data, headers=self._headers, proxy=self._proxy, allow_redirects=False
+            ) as response:
+                if response.status != 200 or response.content_type in ("application/json", "text/html"):
+                    yield await _whole_answer(response)
+                    return
+                events = _Events()
+                while received := await response.content.readany():
+                    for event in events.feed(received):
+                        if event == b"[DONE]":
+                            await _drain(response)
+                            return
+                        yield _parse(event)
+                for event in events.feed(b"\n\n"):
+                    with suppress(Failure):  # An event without its closing line may have been cut.
+                        yield _parse(event)
+        except (aiohttp.ClientError, OSError) as error:
+            raise Failure(None, _cause(error)) from None
+
+
+class _Events:
+    """The data of server-sent events, from bytes that are cut anywhere."""
+
+    def __init__(self) -> None:
+        self._partial = bytearray()
+        self._data: list[bytes] = []
+        self._size = 0
+
+    def feed(self, received: bytes) -> list[bytes]:
+        self._size += len(received)
+        if self._size > LARGEST_EVENT_BYTES:
+            raise Failure(400, "An event of the answer is larger than 16 MiB.")
+        *lines, rest = received.split(b"\n")
+        if lines and self._partial:
+            lines[0] = bytes(self._partial) + lines[0]
+            self._partial.clear()
+        self._partial += rest
+        events = []
+        for line in lines:
+            if line.startswith(b"data:"):
+                self._data.append(line[5:])
+            elif line.startswith(b"error:"):  # Older llama.cpp.
+                self._data.append(b'{"error":%s}' % line[6:])
+            elif not line or line == b"\r":
+                if event := b"\n".join(self._data).strip():
+                    events.append(event)
+                self._data, self._size = [], 0
+        return events
+
+
+def _parse(event: bytes) -> Any:
+    try:
+        return _decode(event.decode(errors="replace"))
+    except (ValueError, RecursionError):
+        raise Failure(502, "A chunk of the answer was not JSON.") from None
+
+
+async def _whole_answer(response: aiohttp.ClientResponse) -> Json:
+    """An answer that is no stream: an error, or a completion from a server that does not stream."""
+    data = bytearray()
+    while len(data) < LARGEST_EVENT_BYTES and (received := await response.content.readany()):
+        data += received
+    try:
+        body = _parse(bytes(data))
+    except Failure:
+        body = "" if response.content_type == "text/html" else data[:2000].decode(errors="replace")
+    if response.status != 200:
+        raise Failure.of_body(body, response.status, retry_after(response.headers))
+    match body:
+        case {"choices": [{"message": dict() as message} as choice, *_]}:
+            return {"choices": [{**choice, "delta": message}], "usage": body.get("usage")}
+        case {"error": _}:
+            raise Failure.of_body(body)
+    raise Failure(200, "The answer was not a chat completion.")
+
+
+async def _drain(response: aiohttp.ClientResponse) -> None:
+    """Read the end of the body, without which the connection cannot be used again."""
+    if not response.content.is_eof():
+        with suppress(TimeoutError):
+            async with asyncio.timeout(0.25):
+                await response.content.readany()
+
+
+def _cause(error: Exception) -> str:
+    """In our own words, since aiohttp's quote the address and the proxy's password."""
+    if isinstance(error, aiohttp.ClientSSLError):
+        return "the TLS handshake failed"
+    if isinstance(error, aiohttp.ClientProxyConnectionError | aiohttp.ClientHttpProxyError):
+        return "the proxy failed"
+    if isinstance(error, aiohttp.ClientConnectorDNSError):
+        return "its host name was not found"
+    if isinstance(error, aiohttp.ClientConnectorError | TimeoutError):
+        return "no connection could be made"
+    return "the connection was lost"

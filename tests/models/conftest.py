@@ -1,0 +1,21 @@
+import os
+
+import pytest
+
+from agui_server.models import provider
+from tests.models.wire import PATHS, Wire
+
+
+@pytest.fixture(autouse=True)
+def _no_keys_and_short_waits(monkeypatch):
+    for name in list(os.environ):
+        if name.endswith(("_API_KEY", "_API_BASE", "_BASE_URL", "_AUTH_TOKEN")):
+            monkeypatch.delenv(name)
+    monkeypatch.setattr(provider, "BACKOFF_SECONDS", 0.001)
+
+
+@pytest.fixture(params=PATHS)
+async def wire(request):
+    """Each way to a provider. Narrow it with `@only(...)`."""
+    async with Wire(request.param) as wire:
+        yield wire

@@ -1,0 +1,33 @@
+"""Local HTTP servers that speak providers' wire formats, and refuse what the provider would refuse.
+
+    with OpenAIMock([Call("pay", {"cents": 5}), ["Pa", "id."]]) as provider:
+        agent = Agent("bank", model=provider.model, api_base=provider.url)
+        ...
+        provider.requests[-1]["messages"]
+
+A script is a list of turns, or a function from a request's body to a turn. A turn is a step or a list of
+steps, and a string is a piece of text. Each server runs on threads of its own, so it serves synchronous
+tests, asynchronous tests and other processes alike. Leaving the `with` block fails the test if a request
+was invalid.
+"""
+
+from tests.support.providers.anthropic import AnthropicMock
+from tests.support.providers.gemini import GeminiMock
+from tests.support.providers.openai import OpenAIMock
+from tests.support.providers.script import Call, Cut, Error, Hold, Raw, Refuse, Reset, Stop, Think, Usage
+
+__all__ = [
+    "AnthropicMock",
+    "Call",
+    "Cut",
+    "Error",
+    "GeminiMock",
+    "Hold",
+    "OpenAIMock",
+    "Raw",
+    "Refuse",
+    "Reset",
+    "Stop",
+    "Think",
+    "Usage",
+]
