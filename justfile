@@ -26,11 +26,17 @@ lint:
     ruff format --check
     mypy
     lint-imports
+    npm --prefix clients/web run --silent lint
 
 # Format the code, and fix what the linter can.
 format:
     ruff check --fix-only
     ruff format
+    npm --prefix clients/web run --silent format
+
+# Build the chat element again after a change to clients/web.
+web:
+    npm --prefix clients/web run --silent build
 
 # Write schemas/ again from the code.
 schemas:

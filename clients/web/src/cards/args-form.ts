@@ -1,0 +1,56 @@
+import { html, nothing } from "lit";
+import { hasUnseen, readable, visible } from "../text/visible";
+import type { JsonObject } from "../transport/json";
+import type { Look } from "../ui/part";
+import { edited, type Field, InvalidField } from "./schema-fields";
+
+export function argsForm(fields: Field[], look: Look) {
+  return html`<div class="form">${fields.map(
+    (field, index) => html`<label class="field">
+      <span class="field-name">${visible(field.path.map(readable).join(" › "), look)}
+        ${field.required ? nothing : html`<span class="absent">${look.strings.optional}</span>`}</span>
+      ${input(field, `field-${index}`)}
+      ${hasUnseen(field.text) ? html`<span class="hint text">${visible(field.text, look)}</span>` : nothing}
+      ${field.schema.description ? html`<span class="hint">${field.schema.description}</span>` : nothing}
+    </label>`,
+  )}</div>`;
+}
+
+function input({ kind, text, choices, required, nullable, schema }: Field, name: string) {
+  const forgive = (event: Event) => (event.target as HTMLInputElement).setCustomValidity("");
+  if (kind === "choice") {
+    const option = (choice: unknown) => {
+      const json = JSON.stringify(choice);
+      return html`<option value=${json} ?selected=${json === text}>${typeof choice === "string" ? choice : json}</option>`;
+    };
+    return html`<select class="input" name=${name} @input=${forgive}>
+      ${required && !nullable ? nothing : html`<option value=""></option>`}${choices.map(option)}
+    </select>`;
+  }
+  const placeholder = schema.default == null ? nothing : String(schema.default);
+  if (kind === "number" || kind === "integer") {
+    // Not type="number", which rounds long integers and changes under the mouse wheel.
+    return html`<input class="input" name=${name} inputmode="decimal" autocomplete="off" value=${text}
+      placeholder=${placeholder} @input=${forgive} />`;
+  }
+  return html`<textarea class="input ${kind}" name=${name} rows=${Math.min(text.split("\n").length, 10)}
+    spellcheck="false" placeholder=${placeholder} .defaultValue=${text} @input=${forgive}></textarea>`;
+}
+
+/** The edited arguments; or nothing, with the cause shown at the input that holds it. */
+export function readArgs(form: HTMLFormElement, args: JsonObject, fields: Field[], { strings }: Look) {
+  const inputs = fields.map((_, index) => form.elements.namedItem(`field-${index}`) as HTMLInputElement);
+  try {
+    return edited(
+      args,
+      fields,
+      inputs.map(({ value }) => value),
+    );
+  } catch (error) {
+    if (!(error instanceof InvalidField)) throw error;
+    const causes: Record<string, string> = { number: strings.invalidNumber, integer: strings.invalidInteger };
+    inputs[fields.indexOf(error.field)]?.setCustomValidity(causes[error.field.kind] ?? strings.invalidJson);
+    form.reportValidity();
+    return undefined;
+  }
+}

@@ -1,0 +1,38 @@
+import { html, nothing } from "lit";
+import { icon } from "../ui/icons";
+import { element, onSubmit, submitOnEnter } from "../ui/part";
+import { InterruptCard } from "./interrupt-card";
+
+@element("agui-question")
+export class QuestionCard extends InterruptCard {
+  private submit(answer: string) {
+    if (answer.trim()) void this.send({ answer });
+  }
+
+  override render() {
+    const { strings } = this.look;
+    const options = this.about.options ?? [];
+    const label = options.length ? strings.otherAnswer : strings.yourAnswer;
+    const option = (text: string) => html`<button type="button" class="button option" dir="auto"
+      aria-disabled=${this.sent} @click=${(click: MouseEvent) => click.detail > 1 || this.submit(text)}>${text}</button>`;
+    return html`<form class="card ask" part="card question" role="group" aria-label=${strings.question}
+      aria-busy=${this.sent} @submit=${onSubmit((data) => this.submit(String(data.get("answer")).trim()))}>
+      <div class="card-head">
+        <span class="badge accent">${icon("question")}</span>
+        <div>
+          <div class="eyebrow">${strings.question}</div>
+          <div class="card-title text" dir="auto">${this.interrupt.message}</div>
+        </div>
+      </div>
+      ${options.length ? html`<div class="options">${options.map(option)}</div>` : nothing}
+      <div class="reply">
+        <textarea class="input" name="answer" rows="1" dir="auto" aria-label=${label} placeholder=${label}
+          @keydown=${submitOnEnter}></textarea>
+        <button class="round" aria-label=${strings.sendAnswer} aria-disabled=${this.sent}>
+          ${icon(this.sent ? "spinner" : "arrowUp")}
+        </button>
+      </div>
+      ${this.renderTerms()} ${this.renderProblem()}
+    </form>`;
+  }
+}

@@ -1,0 +1,223 @@
+import type { Context } from "@ag-ui/core";
+import { LitElement, type PropertyValues } from "lit";
+import { property, state } from "lit/decorators.js";
+import type { PageTool } from "../thread/page-tools";
+import type { Thread } from "../thread/reducer";
+import { Session, type SessionHost } from "../thread/session";
+import type { AgentInfo, Content, ThreadInfo, WireEvent } from "../thread/types";
+import { Api, ApiError, type HeaderSource, newId, type Page } from "../transport/api";
+import { allTabs, thisTab } from "../ui/storage";
+
+const AGENTS_RETRY_MS = 5000;
+
+/** The server that this script came from. A module has no `currentScript`. */
+const script = document.currentScript ?? document.querySelector('script[src*="widget.js"]');
+const HOME = new URL(".", (script as HTMLScriptElement | null)?.src || location.href).href;
+
+/** The element's side towards the server and the host page: which thread is open, and what goes with requests. */
+export abstract class ChatBase extends LitElement {
+  @property() server = HOME;
+  /** Fixes the agent. Without it the reader picks one. */
+  @property() agent?: string;
+  /** The open thread; empty in a new chat. */
+  @property() thread?: string;
+  /** Where the open thread's id is kept between visits. */
+  @property() remember: "browser" | "tab" | "none" = "browser";
+  @property() credentials?: RequestCredentials;
+  @property({ attribute: false }) headers?: HeaderSource;
+  @property({ attribute: false }) context?: Context[] | (() => Context[] | Promise<Context[]>);
+  @property({ attribute: false }) forwardedProps?: unknown;
+  @property({ attribute: false }) tools: PageTool[] = [];
+
+  @state() protected agents: AgentInfo[] = [];
+  @state() protected picked?: string;
+  /** Why the list of agents could not be had. */
+  @state() protected trouble?: ApiError;
+  @state() protected failure?: ApiError;
+  @state() protected api = this.newApi();
+  @state() protected session!: Session;
+
+  /** The thread that the element chose itself, and so may give up if the server does not know it. */
+  private recalled?: string;
+  private sharedState: unknown = {};
+  private stateUnsent = false;
+  private retry?: ReturnType<typeof setTimeout>;
+
+  protected abstract observe(event: WireEvent, thread: Thread): void;
+  protected abstract described(info: ThreadInfo): void;
+
+  /** The state shared with the agent. What the page sets goes with its next request. */
+  get state(): unknown {
+    return this.sharedState;
+  }
+
+  set state(value: unknown) {
+    if (JSON.stringify(value) === JSON.stringify(this.sharedState)) return;
+    this.sharedState = structuredClone(value);
+    this.stateUnsent = true;
+  }
+
+  get messages() {
+    return structuredClone(this.session?.thread.messages ?? []);
+  }
+
+  async send(content: Content): Promise<void> {
+    await this.updateComplete;
+    this.failure = undefined;
+    this.choose(this.session.id);
+    await this.session.send(content);
+  }
+
+  async stop(): Promise<void> {
+    await this.session?.stop();
+  }
+
+  newThread(): void {
+    this.choose(undefined);
+  }
+
+  /** Forgets what is shown and loads it again, as after a change of user. */
+  reload(): void {
+    this.api = this.newApi();
+  }
+
+  protected get activeAgent(): string | undefined {
+    return this.session?.info?.agent ?? (this.agent || this.picked || this.agents[0]?.name);
+  }
+
+  override connectedCallback() {
+    super.connectedCallback();
+    if (this.hasUpdated) this.reload();
+    // A page may have set it before this script ran. Lit does the same for declared properties.
+    const early = Object.getOwnPropertyDescriptor(this, "state");
+    if (early && Reflect.deleteProperty(this, "state")) this.state = early.value;
+  }
+
+  override disconnectedCallback() {
+    super.disconnectedCallback();
+    this.session?.close();
+    clearTimeout(this.retry);
+  }
+
+  protected override willUpdate(changed: PropertyValues) {
+    const moved = changed.has("server") || changed.has("agent");
+    if (!this.hasUpdated ? !this.thread : moved && !changed.has("thread")) {
+      this.recalled = this.recall();
+      this.thread = this.recalled;
+      if (this.thread || this.hasUpdated) this.emit("agui-thread", { threadId: this.thread });
+    }
+    if (this.hasUpdated && (moved || this.accessChanged(changed))) this.reload();
+    const expected = this.thread
+      ? this.session?.id === this.thread
+      : this.session?.fresh && !changed.get("thread");
+    if (changed.has("api") || !expected) this.openSession();
+    if (changed.has("api")) void this.loadAgents();
+    if (changed.has("tools")) void this.session.runPageTools();
+  }
+
+  /** Frameworks pass a new object or function at each render, which must not restart the chat. */
+  private accessChanged(changed: PropertyValues): boolean {
+    if (!changed.has("headers")) return changed.has("credentials");
+    const identity = (source?: HeaderSource) =>
+      typeof source === "function" ? "function" : JSON.stringify([...new Headers(source)]);
+    return identity(this.headers) !== identity(changed.get("headers"));
+  }
+
+  protected emit(type: string, detail: object): void {
+    this.dispatchEvent(new CustomEvent(type, { detail, bubbles: true, composed: true }));
+  }
+
+  protected choose(threadId: string | undefined): void {
+    if (threadId === (this.thread || undefined)) return;
+    this.thread = threadId;
+    if (this.remember !== "none") thisTab.set(this.memoryKey, threadId ?? "");
+    if (this.remember === "browser") allTabs.set(this.memoryKey, threadId);
+    this.emit("agui-thread", { threadId });
+  }
+
+  private get memoryKey(): string {
+    return `thread:${this.server}:${this.agent ?? ""}:${this.id}`;
+  }
+
+  private recall(): string | undefined {
+    if (this.remember === "none") return undefined;
+    const elsewhere = this.remember === "browser" ? allTabs.get<string>(this.memoryKey) : undefined;
+    return (thisTab.get<string>(this.memoryKey) ?? elsewhere) || undefined;
+  }
+
+  private newApi(): Api {
+    const access = () => ({
+      server: this.server || HOME,
+      headers: this.headers,
+      credentials: this.credentials,
+    });
+    const api: Api = new Api(access, (error) => api === this.api && this.report(error));
+    return api;
+  }
+
+  private report({ status, code, message }: ApiError): void {
+    this.emit("agui-error", { status, code, message });
+  }
+
+  private async loadAgents(): Promise<void> {
+    const { api } = this;
+    clearTimeout(this.retry);
+    const outcome = await api.json<Page<AgentInfo>>("GET", "agents").catch(ApiError.from);
+    if (api !== this.api || !this.isConnected) return;
+    this.trouble = outcome instanceof ApiError ? outcome : undefined;
+    if (!(outcome instanceof ApiError)) this.agents = outcome.items;
+    else if (outcome.passing) this.retry = setTimeout(() => this.loadAgents(), AGENTS_RETRY_MS);
+  }
+
+  private openSession(): void {
+    this.session?.close();
+    this.failure = undefined;
+    this.session = new Session(this.api, this.thread || newId("thread"), this.sessionHost, !this.thread);
+    if (!this.stateUnsent) this.share({});
+  }
+
+  private share(state: unknown): void {
+    if (JSON.stringify(state) === JSON.stringify(this.sharedState)) return;
+    this.sharedState = structuredClone(state);
+    this.stateUnsent = false;
+    this.emit("agui-state", { state: structuredClone(state) });
+  }
+
+  private readonly sessionHost: SessionHost = {
+    agent: () => this.activeAgent,
+    tools: () => this.tools ?? [],
+    changed: () => this.requestUpdate(),
+    described: (info) => {
+      if (this.trouble) void this.loadAgents();
+      this.described(info);
+    },
+    extras: async () => {
+      const context = typeof this.context === "function" ? await this.context() : this.context;
+      return {
+        context,
+        forwardedProps: this.forwardedProps,
+        state: this.stateUnsent ? this.state : undefined,
+      };
+    },
+    event: (event, thread) => {
+      if (event.type === "STATE_SNAPSHOT" || event.type === "STATE_DELTA")
+        this.stateArrived(event, thread.state);
+      this.observe(event, thread);
+      this.emit("agui-event", { event });
+    },
+    failed: (error) => {
+      this.failure = error;
+      if (error.status !== 401) this.report(error);
+    },
+    missing: (deleted) => {
+      if (deleted || (this.thread === this.recalled && !this.session.outbox.items.length)) this.newThread();
+    },
+  };
+
+  /** A snapshot that only restates what the server held must not undo what the page has set since. */
+  private stateArrived(event: WireEvent, state: unknown): void {
+    const json = JSON.stringify(state);
+    if (json === JSON.stringify(this.sharedState)) this.stateUnsent = false;
+    if (!this.stateUnsent || event.type === "STATE_DELTA") this.share(state);
+  }
+}

@@ -1,0 +1,163 @@
+import { html, nothing } from "lit";
+import { property, state } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
+import type { ThreadInfo } from "../thread/types";
+import { type Api, ApiError, type Page, threadPath } from "../transport/api";
+import { iconButton, problem } from "../ui/controls";
+import { icon } from "../ui/icons";
+import { element, onEscape, onSubmit, Part } from "../ui/part";
+import { describe, fill } from "../ui/strings";
+
+const PAGE = 40;
+const TYPING_MS = 200;
+const DAY_MS = 86_400_000;
+
+export interface ThreadActions {
+  open(id: string): void;
+  renamed(thread: ThreadInfo): void;
+  deleted(id: string): void;
+}
+
+@element("agui-threads")
+export class ThreadList extends Part {
+  @property({ attribute: false }) api!: Api;
+  @property({ attribute: false }) agent?: string;
+  @property({ attribute: false }) current?: string;
+  @property({ attribute: false }) actions!: ThreadActions;
+  @state() private page?: Page<ThreadInfo>;
+  @state() private error?: ApiError;
+  @state() private changing?: { id: string; how: "rename" | "delete" };
+
+  private query = "";
+  private loads = 0;
+  private typing?: ReturnType<typeof setTimeout>;
+
+  protected override updated(changed: Map<string, unknown>) {
+    if (changed.has("api") || changed.has("agent")) void this.load();
+  }
+
+  /** Loads the first page, or with `cursor` the next. */
+  async load(cursor?: string): Promise<void> {
+    const load = ++this.loads;
+    const filters = Object.entries({ limit: `${PAGE}`, q: this.query, agent: this.agent, cursor });
+    const search = new URLSearchParams(filters.filter((filter): filter is [string, string] => !!filter[1]));
+    await this.attempt(async () => {
+      const page = await this.api.json<Page<ThreadInfo>>("GET", `threads?${search}`);
+      const earlier =
+        (cursor && this.page?.items.filter(({ id }) => !page.items.some((item) => item.id === id))) || [];
+      if (load === this.loads) this.page = { ...page, items: [...earlier, ...page.items] };
+    });
+  }
+
+  /** Brings one thread up to date, without losing the pages that are loaded. */
+  note(thread: ThreadInfo): void {
+    if (!this.page) return;
+    const others = this.page.items.filter(({ id }) => id !== thread.id);
+    if (this.query && others.length === this.page.items.length) return;
+    const items = [thread, ...others].sort((a, b) => Date.parse(b.updatedAt) - Date.parse(a.updatedAt));
+    this.page = { ...this.page, items };
+  }
+
+  private async attempt(action: () => Promise<void>) {
+    try {
+      await action();
+      this.error = undefined;
+    } catch (error) {
+      this.error = ApiError.from(error);
+    }
+  }
+
+  private search(event: Event) {
+    this.query = (event.target as HTMLInputElement).value.trim();
+    clearTimeout(this.typing);
+    this.typing = setTimeout(() => this.load(), TYPING_MS);
+  }
+
+  private async change(id: string, how?: "rename" | "delete") {
+    this.changing = how && { id, how };
+    await this.focusOn(how ? ".changing :is(input, .quiet)" : `[data-id="${CSS.escape(id)}"]`);
+    this.querySelector<HTMLInputElement>(".changing input")?.select();
+  }
+
+  private async rename(thread: ThreadInfo, title: string) {
+    if (this.changing?.id !== thread.id) return;
+    void this.change(thread.id);
+    if (!title || title === thread.title) return;
+    await this.attempt(async () => {
+      const renamed = await this.api.json<ThreadInfo>("PATCH", threadPath(thread.id), { title });
+      this.note(renamed);
+      this.actions.renamed(renamed);
+    });
+  }
+
+  private delete(id: string) {
+    return this.attempt(async () => {
+      await this.api.json("DELETE", threadPath(id));
+      this.page = this.page && { ...this.page, items: this.page.items.filter((item) => item.id !== id) };
+      this.actions.deleted(id);
+      await this.focusOn("input");
+    });
+  }
+
+  override render() {
+    const { strings } = this.look;
+    const { page, error } = this;
+    const midnight = new Date().setHours(0, 0, 0, 0);
+    const ageOf = ({ updatedAt }: ThreadInfo) => {
+      const time = Date.parse(updatedAt);
+      return time >= midnight ? "today" : time >= midnight - 7 * DAY_MS ? "thisWeek" : "older";
+    };
+    const group = (age: ReturnType<typeof ageOf>) => {
+      const threads = page?.items.filter((thread) => ageOf(thread) === age) ?? [];
+      if (!threads.length) return nothing;
+      return html`<div class="eyebrow" aria-hidden="true">${strings[age]}</div>
+        <ul aria-label=${strings[age]}>${repeat(
+          threads,
+          ({ id }) => id,
+          (thread) => this.renderThread(thread),
+        )}</ul>`;
+    };
+    return html`<label class="search">
+        ${icon("search")}<input type="search" aria-label=${strings.search} placeholder=${strings.search} @input=${this.search} />
+      </label>
+      <div class="thread-groups">
+        ${problem(error && error.status !== 401 && describe(error, strings))}
+        ${group("today")} ${group("thisWeek")} ${group("older")}
+        ${page?.items.length === 0 ? html`<p class="muted footnote">${this.query ? strings.noMatches : strings.noThreads}</p>` : nothing}
+        ${page?.nextCursor ? html`<button class="button quiet small" @click=${() => this.load(page.nextCursor)}>${strings.moreThreads}</button>` : nothing}
+      </div>`;
+  }
+
+  private renderThread(thread: ThreadInfo) {
+    const { strings } = this.look;
+    const { id, status } = thread;
+    const title = thread.title || strings.untitled;
+    const how = this.changing?.id === id && this.changing.how;
+    const leave = () => this.change(id);
+    if (how === "rename") {
+      return html`<li class="thread changing" @keydown=${onEscape(leave)}>
+        <form @submit=${onSubmit((data) => this.rename(thread, String(data.get("title")).trim()))}>
+          <input class="input" name="title" dir="auto" autocomplete="off" aria-label=${strings.title} value=${title}
+            @blur=${(event: Event) => this.rename(thread, (event.target as HTMLInputElement).value.trim())} />
+        </form>
+      </li>`;
+    }
+    if (how === "delete") {
+      return html`<li class="thread changing confirm" @keydown=${onEscape(leave)}>
+        <span class="thread-title">${title}</span><span class="muted">${strings.confirmDelete}</span>
+        <button class="button quiet small" @click=${leave}>${strings.cancel}</button>
+        <button class="button danger small" @click=${(click: MouseEvent) => click.detail > 1 || this.delete(id)}>${strings.delete}</button>
+      </li>`;
+    }
+    return html`<li class="thread">
+      <button class="thread-open" data-id=${id} aria-current=${id === this.current} @click=${() => this.actions.open(id)}>
+        <span class="thread-title" dir="auto">${title}</span>
+        ${status === "interrupted" ? html`<span class="dot waiting" role="img" aria-label=${strings.tool_waiting}></span>` : nothing}
+      </button>
+      <span class="thread-tools">
+        ${iconButton("pencil", fill(strings.rename, { title }), () => this.change(id, "rename"))}
+        ${iconButton("trash", fill(strings.deleteThread, { title }), () => this.change(id, "delete"))}
+      </span>
+    </li>`;
+  }
+}

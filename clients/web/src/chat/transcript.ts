@@ -1,0 +1,127 @@
+import type { ActivityMessage, UserMessage } from "@ag-ui/core";
+import { html, nothing, type PropertyValues } from "lit";
+import { property, state } from "lit/decorators.js";
+import { guard } from "lit/directives/guard.js";
+import { repeat } from "lit/directives/repeat.js";
+import { activityCard } from "../cards/activity";
+import { interruptCard } from "../cards/interrupt";
+import type { Respond } from "../cards/interrupt-card";
+import { callsOf } from "../thread/reducer";
+import { openCalls, type Row, rowsOf } from "../thread/rows";
+import type { Session } from "../thread/session";
+import { iconButton, notice } from "../ui/controls";
+import { element, Part } from "../ui/part";
+import { textFor } from "../ui/strings";
+import { branchSwitcher } from "./branches";
+import { Following } from "./following";
+import { turn } from "./turn";
+import { outgoingMessage } from "./user-message";
+
+/** How many rows a thread opens with, and how many more each request for earlier ones adds. */
+const PAGE = 100;
+
+/** One session's messages. Give each session a transcript of its own. */
+@element("agui-transcript")
+export class Transcript extends Part {
+  /** Set it again whenever the session has changed. */
+  @property({ attribute: false, hasChanged: () => true }) session!: Session;
+  @state() private first?: number;
+
+  private readonly following = new Following(this);
+  private rows: Row[] = [];
+  private outgoing = 0;
+
+  private readonly respond: Respond = (id, answer) => this.session.answer(id, answer);
+
+  protected override willUpdate(_changed: PropertyValues) {
+    const { thread, outbox } = this.session;
+    this.rows = rowsOf(thread.messages);
+    if (this.rows.length) this.first = Math.min(this.first ?? Infinity, Math.max(0, this.rows.length - PAGE));
+    if (outbox.items.length > this.outgoing) this.following.resume();
+    this.outgoing = outbox.items.length;
+  }
+
+  private showEarlier() {
+    return this.following.keepPlace(() => {
+      this.first = Math.max(0, (this.first ?? 0) - PAGE);
+      return this.updateComplete;
+    });
+  }
+
+  override render() {
+    const { session, look, first = 0 } = this;
+    const { strings } = look;
+    const rows = this.rows.slice(first);
+    // A subagent's interrupt belongs to no call that is shown.
+    const shown = (callId?: string) =>
+      rows.some((row) => row.messages.flatMap(callsOf).some(({ id }) => id === callId));
+    const unplaced = session.thread.interrupts.filter(({ toolCallId }) => !shown(toolCallId));
+    // The log is not live: a screen reader would spell out every token. The chat announces whole answers.
+    return html`<div class="scroller" part="transcript" role="log" aria-live="off" aria-label=${strings.conversation} tabindex="0">
+        <div class="column">
+          ${first ? html`<button class="button small earlier" @click=${this.showEarlier}>${strings.earlier}</button>` : nothing}
+          ${repeat(
+            rows,
+            // By place, so that a branch switcher keeps the focus while its row is exchanged.
+            (row, index) => `${first + index}:${row.kind}`,
+            (row, index) => this.renderRow(row, first + index),
+          )}
+          ${repeat(
+            unplaced,
+            ({ id }) => id,
+            (interrupt) => html`<div class="turn">${interruptCard(interrupt, this.respond, look)}</div>`,
+          )}
+          ${session.outbox.items.map((item) => outgoingMessage(item, session, look))}
+          ${this.renderEnd()}
+        </div>
+      </div>
+      ${this.following.active ? nothing : html`<div class="to-latest">${iconButton("arrowDown", strings.latest, () => this.following.resume())}</div>`}`;
+  }
+
+  private renderRow(row: Row, index: number) {
+    const { session, look, rows, respond } = this;
+    const { thread, forks } = session;
+    const fork = forks.find(({ messageId }) => row.messages.some(({ id }) => id === messageId));
+    const last = index === rows.length - 1;
+    const before = rows[index - 1];
+    const prompt = before?.kind === "user" ? (before.messages[0] as UserMessage) : undefined;
+    // Only these rows depend on how the run stands. The others are drawn again only when their messages change.
+    const live =
+      index >= rows.length - 3 || (thread.interrupts.length > 0 && openCalls(row.messages).length > 0);
+    const locked = fork && (thread.running || thread.interrupts.length > 0);
+    return guard([...row.messages, look, fork, locked, prompt, live && {}], () => {
+      const switcher = branchSwitcher(fork, session, look);
+      const [message] = row.messages;
+      if (row.kind === "turn") return turn(row, { session, look, respond, prompt, switcher, last });
+      if (row.kind === "external")
+        return html`<div class="turn">${activityCard(message as ActivityMessage, look)}</div>`;
+      return html`<agui-user-message .look=${look} .session=${session} .message=${message} .switcher=${switcher}></agui-user-message>`;
+    });
+  }
+
+  /** What follows the last message: that the agent is at work, or why it is not. */
+  private renderEnd() {
+    const { session, rows } = this;
+    const { strings } = this.look;
+    const { ending, writing, interrupts } = session.thread;
+    const last = rows.at(-1);
+    if (session.busy) {
+      const showsWork = writing.length || (session.thread.running && openCalls(last?.messages ?? []).length);
+      return showsWork ? nothing : html`<div class="dots" aria-hidden="true"><i></i><i></i><i></i></div>`;
+    }
+    const prompt = rows.slice(-2).findLast(({ kind }) => kind === "user")?.messages[0] as
+      | UserMessage
+      | undefined;
+    const retry = prompt
+      ? html`<button class="button small" @click=${() => session.regenerate(prompt)}>${strings.retry}</button>`
+      : nothing;
+    if (ending && "error" in ending)
+      return html`<div class="ending">${notice("error", ending.error, retry)}</div>`;
+    const unanswered = last?.kind === "user" && !interrupts.length;
+    if (!ending && !unanswered) return nothing;
+    const text = ending
+      ? (textFor(strings, "ended", ending.reason) ?? strings.ended_stopped)
+      : strings.unanswered;
+    return html`<div class="ending muted footnote">${text}${unanswered ? retry : nothing}</div>`;
+  }
+}

@@ -1,0 +1,91 @@
+import type { Message, ToolCall, UserMessage } from "@ag-ui/core";
+import { html, nothing } from "lit";
+import { guard } from "lit/directives/guard.js";
+import { repeat } from "lit/directives/repeat.js";
+import { activityCard, type Progress } from "../cards/activity";
+import { interruptCard } from "../cards/interrupt";
+import type { Respond } from "../cards/interrupt-card";
+import { toolCard } from "../cards/tool";
+import { markdown } from "../text/markdown";
+import { callsOf } from "../thread/reducer";
+import { callIdOf, type Row, resultsIn } from "../thread/rows";
+import type { Session } from "../thread/session";
+import { iconButton } from "../ui/controls";
+import { icon } from "../ui/icons";
+import type { Look } from "../ui/part";
+
+export interface TurnContext {
+  session: Session;
+  look: Look;
+  respond: Respond;
+  /** The message that the turn answers, if it can be answered again. */
+  prompt?: UserMessage;
+  switcher: unknown;
+  last: boolean;
+}
+
+/** Everything that the agent did between two messages. */
+export function turn({ messages }: Row, context: TurnContext) {
+  const { session, look, prompt, switcher, last } = context;
+  const { running, interrupts, pendingCalls } = session.thread;
+  const results = resultsIn(messages);
+  const progressOf = (call: ToolCall) =>
+    messages.findLast((message) => message.role === "activity" && callIdOf(message) === call.id);
+
+  const drawCall = (call: ToolCall) => {
+    const interrupt = interrupts.find(({ toolCallId }) => toolCallId === call.id);
+    if (interrupt) return interruptCard(interrupt, context.respond, look);
+    const result = results.get(call.id);
+    const pending = !result && pendingCalls.includes(call.id);
+    const view = {
+      call,
+      result,
+      progress: result ? undefined : (progressOf(call)?.content as Progress | undefined),
+      running: !result && (running || (pending && session.driving)),
+      runHere: pending && session.offers(call) ? () => session.runPageTools(true) : undefined,
+    };
+    return guard([call, result, view.progress, view.running, !view.runHere, look], () =>
+      toolCard(view, look),
+    );
+  };
+
+  const text = messages
+    .flatMap((message) => (message.role === "assistant" && message.content) || [])
+    .join("\n\n");
+  const finished = !last || !(running || interrupts.length || pendingCalls.length);
+  return html`<div class="turn ${last ? "last" : ""}" part="assistant-message">
+    <span class="unseen-label">${look.strings.assistant}</span>
+    ${repeat(
+      messages,
+      ({ id }) => id,
+      (message) => [body(message, context), repeat(callsOf(message), ({ id }) => id, drawCall)],
+    )}
+    ${
+      finished && (text || prompt)
+        ? html`<div class="actions">
+            ${switcher} ${text ? html`<agui-copy .look=${look} .text=${text}></agui-copy>` : nothing}
+            ${prompt ? iconButton("refresh", look.strings.regenerate, () => session.busy || session.regenerate(prompt)) : nothing}
+          </div>`
+        : nothing
+    }
+  </div>`;
+}
+
+function body(message: Message, { session, look, last }: TurnContext) {
+  const { strings } = look;
+  const growing = session.thread.writing.includes(message.id);
+  if (message.role === "activity") {
+    // A call's progress is drawn in the call's card.
+    return callIdOf(message) ? nothing : guard([message, look], () => activityCard(message, look));
+  }
+  if (message.role === "reasoning") {
+    return html`<details class="aside reasoning" part="reasoning">
+      <summary><span class=${growing ? "shimmer" : ""}>${growing ? strings.thinking : strings.reasoning}</span>${icon("chevronRight")}</summary>
+      <div class="prose">${markdown(message.content, look, growing)}</div>
+    </details>`;
+  }
+  if (message.role !== "assistant" || !message.content) return nothing;
+  const unexplained = message.metadata?.incomplete && !(last && session.thread.ending);
+  return html`<div class="prose">${markdown(message.content, look, growing)}</div>
+    ${unexplained ? html`<p class="muted footnote">${strings.incomplete}</p>` : nothing}`;
+}

@@ -1,0 +1,288 @@
+import type { ToolCall, UserMessage } from "@ag-ui/core";
+import { type Api, ApiError, newId, threadPath } from "../transport/api";
+import { type Connection, Feed } from "../transport/feed";
+import { thisTab } from "../ui/storage";
+import { type MessageRequest, Outbox } from "./outbox";
+import { declared, type PageTool, runOnce } from "./page-tools";
+import { EMPTY, reduce, type Thread } from "./reducer";
+import { openCalls } from "./rows";
+import {
+  type Answer,
+  type Content,
+  type Fork,
+  opensSnapshot,
+  type ThreadInfo,
+  type WireEvent,
+} from "./types";
+
+export interface SessionHost {
+  /** What goes with each request: `context`, `state`, `forwardedProps`. */
+  extras(): Promise<object>;
+  agent(): string | undefined;
+  tools(): readonly PageTool[];
+  /** There is something new to draw. Called at most once a frame. */
+  changed(): void;
+  event(event: WireEvent, thread: Thread): void;
+  /** The thread's title or status may have changed. */
+  described(info: ThreadInfo): void;
+  failed(error: ApiError): void;
+  /** The server has no such thread; `deleted` if it had. */
+  missing(deleted: boolean): void;
+}
+
+/** How long a snapshot is kept from view in case the rest of it is on its way. */
+const SNAPSHOT_HOLD_MS = 250;
+
+/** One open thread. It shows only what its feed says, and acts only by requests that are harmless to repeat. */
+export class Session {
+  /** The thread as of the last frame. */
+  thread = EMPTY;
+  info?: ThreadInfo;
+  forks: readonly Fork[] = [];
+  connection: Connection;
+  refusal?: ApiError;
+  loaded: boolean;
+  readonly outbox: Outbox;
+
+  private latest = EMPTY;
+  private feed?: Feed;
+  private closed = false;
+  private frame = 0;
+  private hold?: ReturnType<typeof setTimeout>;
+  private followUp?: ReturnType<typeof setTimeout>;
+  private lookups = 0;
+  private delivery: Promise<unknown> = Promise.resolve();
+  /** Requests of this tab whose runs have not begun, with the interrupt that each answers. */
+  private readonly awaited = new Map<string, string | undefined>();
+  private readonly runningCalls = new Set<string>();
+  private readonly path: string;
+
+  constructor(
+    private readonly api: Api,
+    readonly id: string,
+    private readonly host: SessionHost,
+    /** Nothing has been sent to it, so the server does not know it yet. */
+    public fresh = false,
+  ) {
+    this.path = threadPath(id);
+    this.outbox = new Outbox(`outbox:${id}`);
+    this.loaded = fresh;
+    this.connection = fresh ? "missing" : "connecting";
+    if (!fresh) this.wake();
+  }
+
+  /** Whether the agent is at work, or about to be. */
+  get busy(): boolean {
+    return this.thread.running || this.outbox.items.some((item) => !item.error);
+  }
+
+  close(): void {
+    this.closed = true;
+    this.feed?.close();
+    clearTimeout(this.followUp);
+  }
+
+  wake(): void {
+    if (this.closed || this.fresh) return;
+    this.feed?.wake();
+    this.feed ??= new Feed(this.api, this.id, {
+      event: (event) => this.receive(event),
+      connection: (state, error) => this.connected(state, error),
+      busy: () => this.driving && (this.latest.running || this.awaited.size + this.runningCalls.size > 0),
+    });
+  }
+
+  resync(): void {
+    this.feed?.resync();
+  }
+
+  send(content: Content, replaces?: string): Promise<void> {
+    return this.post({ content, replaces, messageId: newId("msg") });
+  }
+
+  regenerate({ id, content }: UserMessage): Promise<void> {
+    return this.post({ content, replaces: id });
+  }
+
+  async resend(request: MessageRequest): Promise<void> {
+    this.outbox.add(request);
+    this.publish();
+    try {
+      await this.act("messages", request);
+      this.outbox.mark(request, { accepted: true });
+    } catch (error) {
+      this.outbox.mark(request, { error: ApiError.from(error) });
+    }
+    this.publish();
+  }
+
+  discard(request: MessageRequest): void {
+    this.outbox.drop((item) => item.request === request);
+    this.publish();
+  }
+
+  /** Rejects with the server's reason if the answer is refused. */
+  async answer(interruptId: string, answer: Answer): Promise<void> {
+    try {
+      await this.act("resume", { ...(await this.runFields()), interruptId, ...answer }, interruptId);
+    } catch (error) {
+      // Someone else has decided, so what is shown is stale.
+      if ([404, 409].includes(ApiError.from(error).status)) {
+        this.host.failed(ApiError.from(error));
+        this.resync();
+      }
+      throw error;
+    }
+  }
+
+  async stop(): Promise<void> {
+    // A stop pressed at once must not overtake the message that it is meant for.
+    await this.delivery;
+    await this.attempt(() => this.api.json("POST", `${this.path}/cancel`, {}));
+    this.outbox.drop((item) => item.accepted);
+    this.wake();
+    this.publish();
+  }
+
+  async switchTo(leaf: string): Promise<void> {
+    await this.attempt(() => this.api.json("PATCH", this.path, { leaf }));
+    this.wake();
+  }
+
+  /** Whether this tab spoke last. Only then does it run front-end calls without being asked to. */
+  get driving(): boolean {
+    return thisTab.get(`driving:${this.id}`) === true;
+  }
+
+  /** Whether the reader may ask this tab to run a front-end call that it would not run by itself. */
+  offers(call: ToolCall): boolean {
+    return !this.driving && this.host.tools().some(({ name }) => name === call.function.name);
+  }
+
+  async runPageTools(asked = false): Promise<void> {
+    if (asked) thisTab.set(`driving:${this.id}`, true);
+    const { messages, pendingCalls } = this.latest;
+    if (!this.driving || !pendingCalls.length) return;
+    const calls = openCalls(messages).flatMap((call): Parameters<typeof runOnce>[0] => {
+      const tool = this.host.tools().find(({ name }) => name === call.function.name);
+      return tool && pendingCalls.includes(call.id) && !this.runningCalls.has(call.id) ? [[call, tool]] : [];
+    });
+    if (!calls.length) return;
+    for (const [call] of calls) this.runningCalls.add(call.id);
+    await this.attempt(() =>
+      runOnce(calls, async (results) => {
+        // The reader may have stopped the run or typed on while a handler ran.
+        const toolResults = results.filter(({ toolCallId }) => this.latest.pendingCalls.includes(toolCallId));
+        if (toolResults.length) await this.act("resume", { ...(await this.runFields()), toolResults });
+      }),
+    );
+    for (const [call] of calls) this.runningCalls.delete(call.id);
+  }
+
+  private async post(message: Omit<MessageRequest, "runId">): Promise<void> {
+    const agent = this.info?.agent ?? this.host.agent();
+    await this.resend({ ...(await this.runFields()), ...message, ...(agent && { agent }) });
+  }
+
+  private async runFields() {
+    return { ...(await this.host.extras()), runId: newId("run"), tools: declared(this.host.tools()) };
+  }
+
+  private async act<Body extends { runId: string }>(
+    route: string,
+    body: Body,
+    answers?: string,
+  ): Promise<void> {
+    thisTab.set(`driving:${this.id}`, true);
+    this.awaited.set(body.runId, answers);
+    // One at a time, so that messages arrive in the order in which they were typed.
+    const delivered = this.delivery.then(() => this.api.deliver(`${this.path}/${route}`, body));
+    this.delivery = delivered.catch(() => {});
+    await delivered;
+    this.fresh = false;
+    this.wake();
+  }
+
+  private async attempt(action: () => Promise<unknown>): Promise<void> {
+    await action().catch((error) => this.host.failed(ApiError.from(error)));
+  }
+
+  private receive(event: WireEvent): void {
+    try {
+      this.latest = reduce(this.latest, event);
+    } catch {
+      this.resync();
+      return;
+    }
+    if (event.type === "RUN_STARTED") this.began(event.runId, event.input?.messages ?? []);
+    if (event.type === "RUN_FINISHED" || event.type === "RUN_ERROR" || event.type === "RUN_STARTED") {
+      // Once for a whole backlog of runs, whose front-end calls may have been answered since.
+      clearTimeout(this.followUp);
+      this.followUp = setTimeout(() => Promise.all([this.lookUp(), this.runPageTools()]), 20);
+    }
+    if (event.type === "RUN_FINISHED") this.outbox.drop((item) => item.accepted && !item.request.messageId);
+    this.host.event(event, this.latest);
+    const restating = opensSnapshot(event) || ["MESSAGES_SNAPSHOT", "STATE_SNAPSHOT"].includes(event.type);
+    if (event.type === "MESSAGES_SNAPSHOT") this.loaded = true;
+    if (restating) this.publishLater(opensSnapshot(event) ? 20 * SNAPSHOT_HOLD_MS : SNAPSHOT_HOLD_MS);
+    else this.publish();
+  }
+
+  private began(runId: string, added: readonly { role: string }[]): void {
+    const answered = this.awaited.get(runId);
+    const ours = this.awaited.delete(runId);
+    if (!ours && this.thread !== EMPTY && added.some(({ role }) => role === "user")) {
+      thisTab.set(`driving:${this.id}`, undefined);
+    }
+    if (ours) thisTab.set(`driving:${this.id}`, true);
+    this.latest = { ...this.latest, interrupts: this.latest.interrupts.filter(({ id }) => id !== answered) };
+    this.outbox.drop((item) => item.request.runId === runId && !item.request.messageId);
+  }
+
+  private connected(state: Connection, error?: ApiError): void {
+    this.connection = state;
+    this.refusal = state === "refused" ? error : undefined;
+    if (state === "missing") {
+      this.loaded = true;
+      this.host.missing(this.latest !== EMPTY);
+    }
+    // A result that an outage kept from the server is sent now.
+    if (state === "live") setTimeout(() => this.closed || this.runPageTools(), SNAPSHOT_HOLD_MS);
+    this.publish();
+  }
+
+  /** Fetches what events do not tell: the title, and where the thread branches. */
+  private async lookUp(): Promise<void> {
+    const lookup = ++this.lookups;
+    try {
+      const [info, { forks }] = await Promise.all([
+        this.api.json<ThreadInfo>("GET", this.path),
+        this.api.json<{ forks: Fork[] }>("GET", `${this.path}/branches`),
+      ]);
+      if (lookup !== this.lookups || this.closed) return;
+      this.info = info;
+      this.forks = forks;
+      this.host.described(info);
+      this.host.changed();
+    } catch {
+      // The feed reports an outage, and the next run looks again.
+    }
+  }
+
+  private publishLater(delay: number): void {
+    cancelAnimationFrame(this.frame);
+    this.frame = 0;
+    clearTimeout(this.hold);
+    this.hold = setTimeout(() => this.publish(), delay);
+  }
+
+  private publish(): void {
+    clearTimeout(this.hold);
+    this.frame ||= requestAnimationFrame(() => {
+      this.frame = 0;
+      this.thread = this.latest;
+      this.outbox.drop(({ request }) => this.thread.messages.some(({ id }) => id === request.messageId));
+      if (!this.closed) this.host.changed();
+    });
+  }
+}

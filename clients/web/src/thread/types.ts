@@ -1,0 +1,60 @@
+import type { AGUIEvent, ContentPart } from "@ag-ui/core";
+import type { JsonObject } from "../transport/json";
+
+type OnTheWire<Event> = Event extends { type: infer Type extends string }
+  ? Omit<Event, "type"> & { type: `${Type}` }
+  : never;
+
+/** An AG-UI event whose `type` is a plain string, so that AG-UI's packages are needed only for their types. */
+export type WireEvent = OnTheWire<AGUIEvent>;
+export type EventOf<Type> = Extract<WireEvent, { type: Type }>;
+
+export interface AgentInfo {
+  name: string;
+  description?: string;
+  suggestions?: string[];
+}
+
+export interface ThreadInfo {
+  id: string;
+  agent: string;
+  title?: string;
+  status: "idle" | "running" | "interrupted";
+  updatedAt: string;
+}
+
+export interface Fork {
+  messageId: string;
+  index: number;
+  leaves: string[];
+}
+
+export type Content = string | ContentPart[];
+
+export type Answer =
+  { approved: boolean; reason?: string; editedArgs?: JsonObject; remember?: "thread" } | { answer: string };
+
+export interface InterruptMetadata {
+  kind?: "approval" | "unknown_outcome" | "question";
+  tool?: string;
+  args?: JsonObject;
+  parameters?: JsonObject;
+  details?: JsonObject;
+  options?: string[];
+  roles?: string[];
+  quorum?: number;
+  allowRequester?: boolean;
+  requester?: string;
+  approvedBy?: string[];
+  canRemember?: boolean;
+  deadline?: string;
+  problem?: string;
+}
+
+export const opensSnapshot = (event: WireEvent) =>
+  event.type === "RUN_STARTED" && event.metadata?.snapshot === true;
+
+export function textOf(content: Content | undefined): string {
+  if (typeof content === "string") return content;
+  return (content ?? []).flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");
+}

@@ -1,0 +1,99 @@
+import { parseExact } from "./json";
+
+export type HeaderSource = HeadersInit | (() => HeadersInit | Promise<HeadersInit>);
+
+export interface Access {
+  /** The server's address, with any prefix that it is mounted under. */
+  server: string;
+  headers?: HeaderSource;
+  credentials?: RequestCredentials;
+}
+
+export interface Page<Item> {
+  items: Item[];
+  nextCursor?: string;
+}
+
+export class ApiError extends Error {
+  constructor(
+    /** 0 when the server could not be reached. */
+    readonly status: number,
+    readonly code: string,
+    message: string,
+  ) {
+    super(message);
+  }
+
+  static from(error: unknown): ApiError {
+    if (error instanceof ApiError) return error;
+    return new ApiError(0, "unreachable", error instanceof Error ? error.message : String(error));
+  }
+
+  get passing(): boolean {
+    return this.status === 0 || this.status >= 502;
+  }
+}
+
+const TIMEOUT_MS = 30_000;
+const RETRY_DELAYS_MS = [300, 1000, 2000, 4000];
+
+export function newId(prefix: string): string {
+  // crypto.randomUUID is missing on plain HTTP.
+  const bytes = crypto.getRandomValues(new Uint8Array(12));
+  return `${prefix}_${Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("")}`;
+}
+
+export const threadPath = (id: string) => `threads/${encodeURIComponent(id)}`;
+
+/** Requests to one server. `access` is read anew for each, so that a refreshed token is used. */
+export class Api {
+  constructor(
+    readonly access: () => Access,
+    private readonly onUnauthorized: (error: ApiError) => void = () => {},
+  ) {}
+
+  async open(path: string, init: RequestInit = {}): Promise<Response> {
+    const { server, headers: source, credentials } = this.access();
+    let response: Response;
+    try {
+      const headers = new Headers(typeof source === "function" ? await source() : source);
+      for (const [name, value] of new Headers(init.headers)) headers.set(name, value);
+      const url = `${server.replace(/\/$/, "")}/${path}`;
+      // With a cache, browsers make one tab's stream wait for another's.
+      response = await fetch(url, { ...init, headers, credentials, cache: "no-store" });
+    } catch (error) {
+      throw ApiError.from(error);
+    }
+    if (response.ok) return response;
+    const { error: body } = await response.json().catch(() => ({}));
+    const { status } = response;
+    const error = new ApiError(status, body?.code ?? "http_error", body?.message ?? `HTTP ${status}`);
+    if (status === 401) this.onUnauthorized(error);
+    throw error;
+  }
+
+  async json<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {
+    const response = await this.open(path, {
+      method,
+      signal: AbortSignal.timeout(TIMEOUT_MS),
+      ...(body !== undefined && {
+        body: JSON.stringify(body),
+        headers: { "Content-Type": "application/json" },
+      }),
+    });
+    return (response.status === 204 ? undefined : parseExact(await response.text())) as Answer;
+  }
+
+  /** Posts a body that is harmless to repeat, since it names its run, and repeats it through a short outage. */
+  async deliver(path: string, body: { runId: string }): Promise<void> {
+    for (let attempt = 0; ; attempt++) {
+      try {
+        return await this.json("POST", `${path}?stream=false`, body);
+      } catch (error) {
+        const delay = RETRY_DELAYS_MS[attempt];
+        if (delay === undefined || !ApiError.from(error).passing) throw ApiError.from(error);
+        await new Promise((resolve) => setTimeout(resolve, delay));
+      }
+    }
+  }
+}

@@ -1,0 +1,152 @@
+import { createParser, type EventSourceMessage } from "eventsource-parser";
+import { opensSnapshot, type WireEvent } from "../thread/types";
+import { type Api, ApiError, threadPath } from "./api";
+import { parseExact } from "./json";
+import { takeSeat } from "./seats";
+
+export type Connection = "connecting" | "live" | "reconnecting" | "refused" | "missing";
+
+export interface FeedListener {
+  event(event: WireEvent): void;
+  connection(state: Connection, error?: ApiError): void;
+  /** Whether to stay connected although the page is hidden. */
+  busy(): boolean;
+}
+
+/** The server pings every 15 s, so this much silence is a connection that died unnoticed. */
+const SILENCE_MS = 35_000;
+const VISIT_MS = 300;
+const BETWEEN_VISITS_MS = 2000;
+const BACKOFF_MS = [250, 500, 1000, 2000, 3000, 5000];
+const REFUSED_MS = 15_000;
+
+/** Follows a thread's events, and rejoins after the last one seen whenever the connection ends. */
+export class Feed {
+  private cursor?: string;
+  private failures = 0;
+  private insist = false;
+  private seated = false;
+  private attempt = new AbortController();
+  private readonly lifetime = new AbortController();
+  private timer?: ReturnType<typeof setTimeout>;
+
+  constructor(
+    private readonly api: Api,
+    private readonly threadId: string,
+    private readonly listener: FeedListener,
+  ) {
+    const { signal } = this.lifetime;
+    addEventListener("online", () => this.rejoin(), { signal });
+    addEventListener("offline", () => this.rejoin(), { signal });
+    document.addEventListener("visibilitychange", () => (document.hidden ? this.rest() : this.wake()), {
+      signal,
+    });
+    this.rejoin();
+  }
+
+  /** Connects now unless connected: the reader is here, or has just acted. */
+  wake(): void {
+    if (this.seated) return;
+    this.insist = true;
+    this.rejoin();
+  }
+
+  /** Starts again from a snapshot. */
+  resync(): void {
+    this.cursor = undefined;
+    this.rejoin();
+  }
+
+  close(): void {
+    this.lifetime.abort();
+    this.hangUp();
+  }
+
+  private rest(): void {
+    if (document.hidden && this.cursor !== undefined && !this.listener.busy()) this.hangUp();
+  }
+
+  private hangUp(): void {
+    clearTimeout(this.timer);
+    this.attempt.abort();
+    this.seated = false;
+  }
+
+  private rejoin(delay = 0): void {
+    this.hangUp();
+    if (this.lifetime.signal.aborted) return;
+    if (delay) this.timer = setTimeout(() => this.connect(), delay);
+    else void this.connect();
+  }
+
+  private async connect(): Promise<void> {
+    this.attempt = new AbortController();
+    const { signal } = this.attempt;
+    const lost = () => signal.aborted || this.rejoin(BETWEEN_VISITS_MS);
+    try {
+      const seat = await takeSeat(this.api.access().server, signal, this.insist, lost);
+      signal.throwIfAborted();
+      this.insist = false;
+      await this.read(signal, seat);
+      if (!signal.aborted) this.fail();
+    } catch (error) {
+      if (!signal.aborted) this.fail(ApiError.from(error));
+    }
+  }
+
+  private async read(signal: AbortSignal, seat: boolean): Promise<void> {
+    this.after(SILENCE_MS, () => this.fail());
+    const headers: HeadersInit = this.cursor === undefined ? {} : { "Last-Event-ID": this.cursor };
+    const response = await this.api.open(`${threadPath(this.threadId)}/events`, { headers, signal });
+    signal.throwIfAborted();
+    const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
+    const parser = createParser({ onEvent: (message) => signal.aborted || this.receive(message) });
+    const [joinedAt, joinedAfter] = [Date.now(), this.cursor];
+    this.seated = seat;
+    this.listener.connection("live");
+    while (reader && !signal.aborted) {
+      if (seat || this.cursor === undefined) this.after(SILENCE_MS, () => this.fail());
+      else this.after(VISIT_MS, () => this.rejoin(BETWEEN_VISITS_MS));
+      const { value, done } = await reader.read();
+      if (done || signal.aborted) return;
+      parser.feed(value);
+      const lasted = Date.now() - joinedAt > VISIT_MS;
+      const advanced = this.cursor !== undefined && this.cursor !== joinedAfter;
+      // A server that accepts and then hangs up at once is still failing.
+      if (lasted) this.failures = 0;
+      if (!seat && lasted && advanced) this.rejoin(BETWEEN_VISITS_MS);
+      if (lasted) this.rest();
+    }
+  }
+
+  private receive({ id, data }: EventSourceMessage): void {
+    let event: WireEvent = JSON.parse(data);
+    // Interrupts hold the arguments that a person approves.
+    if (event.type === "RUN_FINISHED") event = parseExact(data) as WireEvent;
+    if (event.type === "RUN_ERROR" && event.code === "server_restarting") return;
+    if (opensSnapshot(event)) this.cursor = undefined;
+    this.listener.event(event);
+    if (id) this.cursor = id;
+  }
+
+  private after(delay: number, action: () => void): void {
+    clearTimeout(this.timer);
+    this.timer = setTimeout(action, delay);
+  }
+
+  private fail(error?: ApiError): void {
+    if (error?.status === 404) {
+      this.cursor = undefined;
+      this.rejoin(REFUSED_MS);
+      this.listener.connection("missing", error);
+    } else if (error && error.status >= 400 && error.status < 500) {
+      this.rejoin(REFUSED_MS);
+      this.listener.connection("refused", error);
+    } else {
+      const delay = BACKOFF_MS[Math.min(this.failures++, BACKOFF_MS.length - 1)] ?? 0;
+      // Jitter spreads the clients of a restarted server.
+      this.rejoin(delay * (0.75 + Math.random() / 2));
+      this.listener.connection("reconnecting", error);
+    }
+  }
+}

@@ -1,0 +1,48 @@
+import { html, nothing, render } from "lit/html.js";
+import { thisTab } from "./storage";
+
+/** The key of whoever uses the server's own pages. It lasts as long as the tab, and is never put in a URL. */
+export const signedIn = () => thisTab.get<string>(KEY) !== undefined;
+
+const KEY = `key:${new URL(".", location.href).pathname}`;
+
+export function keyHeaders(): HeadersInit {
+  return signedIn() ? { Authorization: `Bearer ${thisTab.get(KEY)}` } : {};
+}
+
+export function signOut(): void {
+  sessionStorage.clear();
+  location.replace(location.pathname);
+}
+
+/** Asks for a key, unless it is asking already, and calls `then` once there is one. Styled by page.css. */
+export function askForKey(then: () => void): void {
+  if (document.querySelector("dialog.sign-in")) return;
+  const refused = signedIn();
+  thisTab.set(KEY, undefined);
+  const dialog = Object.assign(document.createElement("dialog"), { className: "sign-in" });
+  dialog.setAttribute("aria-labelledby", "sign-in-title");
+  dialog.addEventListener("close", () => dialog.remove());
+  const submit = (event: SubmitEvent) => {
+    event.preventDefault();
+    thisTab.set(KEY, String(new FormData(event.target as HTMLFormElement).get("key")).trim());
+    dialog.close();
+    dialog.remove();
+    then();
+  };
+  render(
+    html`<form method="dialog" @submit=${submit}>
+      <h2 id="sign-in-title">Sign in</h2>
+      <p>This server needs an access key. It is kept only until you close this tab.</p>
+      <label>Access key
+        <input name="key" type="password" required autocomplete="current-password" pattern="\\s*[!-~]+\\s*"
+          title="A key has no spaces or accents." />
+      </label>
+      ${refused ? html`<p class="refused" role="alert">The server did not accept that key.</p>` : nothing}
+      <button>Continue</button>
+    </form>`,
+    dialog,
+  );
+  document.body.append(dialog);
+  dialog.showModal();
+}
