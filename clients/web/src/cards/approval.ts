@@ -56,7 +56,9 @@ export class ApprovalCard extends InterruptCard {
     const { strings } = look;
     const heading = unknown ? strings.unknownOutcome : strings.approvalNeeded;
     const tool = readable(this.about.tool ?? "");
-    const message = unknown ? strings.unknownOutcomeHint : this.interrupt.message;
+    // With no reason to give, the server's message only repeats the heading.
+    const reason = this.prompt === `Allow ${this.about.tool}?` ? "" : this.prompt;
+    const message = unknown ? strings.unknownOutcomeHint : reason;
     return html`<form class="card ask approval" part="card approval" role="group" aria-label="${heading}: ${tool}"
       aria-busy=${this.sent} @submit=${onSubmit((data, form) => this.submit(data, form))}
       @click=${this.ignoreDoubleClick} @keydown=${step === "review" ? nothing : onEscape(() => this.go("review"))}>
@@ -64,7 +66,7 @@ export class ApprovalCard extends InterruptCard {
         <span class="badge warning">${icon(unknown ? "alert" : "shield")}</span>
         <div><div class="eyebrow">${heading}</div><div class="card-title">${visible(tool, look)}</div></div>
       </div>
-      ${message && message !== this.about.problem ? html`<p class="card-text text">${visible(message, look)}</p>` : nothing}
+      ${message && step !== "edit" ? html`<p class="card-text text">${visible(message, look)}</p>` : nothing}
       ${step === "edit" ? argsForm(this.fields, look) : this.renderCall()}
       ${this.renderTerms()} ${this.renderProblem()}
       ${
@@ -90,8 +92,13 @@ export class ApprovalCard extends InterruptCard {
       ...(changes != null && typeof changes !== "string" && { diff: changes }),
       ...(argv != null && !Array.isArray(argv) && { command: argv }),
     };
+    // An argument that is the command itself is not shown twice.
+    const isCommand = (item: unknown) => Array.isArray(argv) && JSON.stringify(item) === JSON.stringify(argv);
+    const repeated = Object.keys(args).find((name) => isCommand(args[name]));
+    const listed = Object.entries(args).filter(([name]) => name !== repeated);
     return html`
-      ${Object.keys(args).length ? html`<div class="sheet">${fields(args, look)}</div>` : html`<p class="absent">${look.strings.noArguments}</p>`}
+      ${listed.length ? html`<div class="sheet">${fields(Object.fromEntries(listed), look)}</div>` : nothing}
+      ${Object.keys(args).length ? nothing : html`<p class="absent">${look.strings.noArguments}</p>`}
       ${Array.isArray(argv) ? command(argv, look) : nothing}
       ${typeof changes === "string" && changes ? diff(changes, look) : nothing}
       ${Object.keys(other).length ? html`<div class="sheet plain">${value(other, look)}</div>` : nothing}`;

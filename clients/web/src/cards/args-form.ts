@@ -1,6 +1,7 @@
 import { html, nothing } from "lit";
 import { hasUnseen, readable, visible } from "../text/visible";
 import type { JsonObject } from "../transport/json";
+import { icon } from "../ui/icons";
 import type { Look } from "../ui/part";
 import { edited, type Field, InvalidField } from "./schema-fields";
 
@@ -23,9 +24,9 @@ function input({ kind, text, choices, required, nullable, schema }: Field, name:
       const json = JSON.stringify(choice);
       return html`<option value=${json} ?selected=${json === text}>${typeof choice === "string" ? choice : json}</option>`;
     };
-    return html`<select class="input" name=${name} @input=${forgive}>
+    return html`<span class="picker"><select class="input" name=${name} @input=${forgive}>
       ${required && !nullable ? nothing : html`<option value=""></option>`}${choices.map(option)}
-    </select>`;
+    </select>${icon("chevronDown")}</span>`;
   }
   const placeholder = schema.default == null ? nothing : String(schema.default);
   if (kind === "number" || kind === "integer") {

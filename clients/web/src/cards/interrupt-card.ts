@@ -23,6 +23,13 @@ export class InterruptCard extends Part {
     return this.interrupt.metadata ?? {};
   }
 
+  /** The interrupt's message without the problem, which the server appends for clients that show no metadata. */
+  protected get prompt(): string {
+    const { message = "" } = this.interrupt;
+    const appended = ` (${this.about.problem})`;
+    return message.endsWith(appended) ? message.slice(0, -appended.length) : message;
+  }
+
   override connectedCallback() {
     super.connectedCallback();
     this.clock = setInterval(() => this.about.deadline && this.requestUpdate(), 10_000);

@@ -21,7 +21,7 @@ export class QuestionCard extends InterruptCard {
         <span class="badge accent">${icon("question")}</span>
         <div>
           <div class="eyebrow">${strings.question}</div>
-          <div class="card-title text" dir="auto">${this.interrupt.message}</div>
+          <div class="card-title text" dir="auto">${this.prompt}</div>
         </div>
       </div>
       ${options.length ? html`<div class="options">${options.map(option)}</div>` : nothing}

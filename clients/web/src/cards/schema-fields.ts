@@ -79,7 +79,10 @@ function read(field: Field, text: string): unknown {
   if (text === "" && field.nullable) return null;
   if (field.kind === "string") return text;
   if (text.trim() === "" && !field.required) return undefined;
-  const shapes: Partial<Record<Field["kind"], RegExp>> = { integer: /^-?\d+$/, number: /^-?\d/ };
+  const shapes: Partial<Record<Field["kind"], RegExp>> = {
+    integer: /^-?\d+$/,
+    number: /^-?\d+(\.\d+)?(e[+-]?\d\d?)?$/i,
+  };
   if (shapes[field.kind]?.test(text.trim()) === false) throw new InvalidField(field);
   try {
     return parseExact(text);

@@ -53,7 +53,8 @@ export abstract class ChatBase extends LitElement {
 
   set state(value: unknown) {
     if (JSON.stringify(value) === JSON.stringify(this.sharedState)) return;
-    this.sharedState = structuredClone(value);
+    // Not structuredClone, which refuses the proxies that frameworks wrap their state in.
+    this.sharedState = JSON.parse(JSON.stringify(value ?? {}));
     this.stateUnsent = true;
   }
 

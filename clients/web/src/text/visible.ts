@@ -5,7 +5,7 @@ import { fill } from "../ui/strings";
 /** Controls, direction marks, and anything else that draws nothing or passes for a plain space. */
 const UNSEEN = /((?![\n\t ])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u;
 
-const FOLD_LINES = 14;
+const FOLD_LINES = 12;
 const FOLD_CHARACTERS = 1400;
 
 export const hasUnseen = (text: string) => UNSEEN.test(text);

@@ -10,7 +10,7 @@ export const ENGLISH = {
   unknownAgent: "The server has no agent named {name}.",
 
   placeholder: "Write a message…",
-  placeholderWaiting: "Answer above, or write something else…",
+  placeholderWaiting: "Or write something else…",
   message: "Message",
   send: "Send",
   stop: "Stop",
