@@ -1,4 +1,4 @@
-"""Every error that the server raises on purpose. Each has a stable code, and a message that says what to do."""
+"""Every error that the server raises on purpose. Each has a stable code, and says what to do."""
 
 from collections.abc import Iterable
 from difflib import get_close_matches

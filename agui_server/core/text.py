@@ -1,15 +1,18 @@
 """Text and JSON as every database and client can take them."""
 
 import json
+import math
 import re
 from hashlib import blake2b
 from typing import Any, TypeVar, cast
 
-from pydantic_core import to_jsonable_python
+from pydantic_core import to_json, to_jsonable_python
 
 Json = dict[str, Any]
 T = TypeVar("T")
 
+MAX_DEPTH = 64
+_TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -20,20 +23,49 @@ def clean_text(text: str) -> str:
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\x00", "\ufffd")
 
 
-def clean(value: T) -> T:
-    """Clean every string inside a JSON-like value."""
+def clean(value: T, depth: int = MAX_DEPTH) -> T:
+    """Clean every string inside a JSON-like value. Raises `ValueError` if it is nested too deeply."""
     if isinstance(value, str):
         return cast(T, clean_text(value))
+    if not isinstance(value, dict | list | tuple):
+        return value
+    if depth == 0:
+        raise ValueError(_TOO_DEEP)
+    # Copy first: a sync tool's thread may be changing shared state while it is read here.
     if isinstance(value, dict):
-        return cast(T, {clean(key): clean(item) for key, item in list(value.items())})
-    if isinstance(value, list | tuple):
-        return cast(T, [clean(item) for item in value])
+        return cast(T, {clean(key): clean(item, depth - 1) for key, item in list(value.items())})
+    return cast(T, [clean(item, depth - 1) for item in list(value)])
+
+
+def parse_json(source: str | bytes) -> Any:
+    """Clean JSON data from outside. Raises `ValueError` with the cause."""
+    try:
+        return clean(json.loads(source, parse_float=_finite, parse_constant=_finite))
+    except RecursionError:
+        raise ValueError(_TOO_DEEP) from None
+
+
+def _finite(number: str) -> float:
+    if not math.isfinite(value := float(number)):
+        raise ValueError(f"{number[:20]} is not a finite number")
     return value
 
 
 def jsonable(value: Any) -> Any:
     """Any Python value as clean JSON data. What JSON has no form for becomes its `str`."""
     return clean(to_jsonable_python(clean(value), fallback=str, inf_nan_mode="null", bytes_mode="base64"))
+
+
+def dump_json(value: Any) -> str:
+    return to_json(value, inf_nan_mode="null").decode()
+
+
+def shorten(text: str, limit: int) -> str:
+    """Keep the start and the end, and say how much is missing between them."""
+    if len(text) <= limit:
+        return text
+    half = max(limit // 2, 1)
+    return f"{text[:half]}\n[… {len(text) - 2 * half} characters left out …]\n{text[-half:]}"
 
 
 def digest(value: Any) -> str:
