@@ -1,0 +1,32 @@
+"""The call ledger."""
+
+from sqlalchemy import bindparam, select
+
+from agui_server.core.records import Call
+from agui_server.store.database import Query, Tx
+from agui_server.store.rows import Rows
+from agui_server.store.tables import calls
+
+rows = Rows(Call, calls)
+
+_IN_ORDER = (calls.c.node, calls.c.position)
+_GET = Query(rows.select("id"))
+_OPEN = Query(rows.select("thread_id", "open").order_by(*_IN_ORDER))
+_WITH_EFFECT = Query(rows.select("thread_id").where(calls.c.effect != "none").order_by(*_IN_ORDER))
+_IDS = Query(select(calls.c.id).where(calls.c.thread_id == bindparam("thread_id")))
+
+
+def get(tx: Tx, call_id: str) -> Call | None:
+    return rows.first(tx, _GET, id=call_id)
+
+
+def unfinished(tx: Tx, thread_id: str) -> list[Call]:
+    return rows.all(tx, _OPEN, thread_id=thread_id, open=True)
+
+
+def with_effect(tx: Tx, thread_id: str) -> list[Call]:
+    return rows.all(tx, _WITH_EFFECT, thread_id=thread_id)
+
+
+def ids(tx: Tx, thread_id: str) -> set[str]:
+    return {row[0] for row in tx.all(_IDS, thread_id=thread_id)}

@@ -1,0 +1,24 @@
+"""Approvals and questions."""
+
+from agui_server.core.records import Interrupt
+from agui_server.store.database import Query, Tx
+from agui_server.store.rows import Rows
+from agui_server.store.tables import calls, interrupts
+
+rows = Rows(Interrupt, interrupts)
+
+_GET = Query(rows.select("id"))
+_OPEN = Query(
+    rows.select("thread_id", "status")
+    .join(calls, calls.c.id == interrupts.c.call_id)
+    .order_by(calls.c.position)
+)
+
+
+def get(tx: Tx, interrupt_id: str) -> Interrupt | None:
+    return rows.first(tx, _GET, id=interrupt_id)
+
+
+def unanswered(tx: Tx, thread_id: str) -> list[Interrupt]:
+    """In the order of their calls."""
+    return rows.all(tx, _OPEN, thread_id=thread_id, status="open")

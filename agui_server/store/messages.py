@@ -1,0 +1,142 @@
+"""The message tree, and the inbox of messages that wait to join it."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from sqlalchemy import (
+    CTE,
+    BigInteger,
+    ColumnElement,
+    Table,
+    and_,
+    bindparam,
+    delete,
+    func,
+    or_,
+    select,
+    true,
+    update,
+)
+
+from agui_server.core.records import Node
+from agui_server.core.text import Json, dump_json
+from agui_server.core.tree import SPOKEN, Link
+from agui_server.store.database import Query, Tx
+from agui_server.store.rows import Rows
+from agui_server.store.tables import inbox, messages
+
+rows = Rows(Node, messages)
+held = Rows(Node, inbox)
+
+_MINE = messages.c.thread_id == bindparam("thread_id")
+
+
+def _path(goes_on: Callable[[CTE], ColumnElement[bool]], *columns: Any) -> Any:
+    """Walk up from `leaf` while `goes_on` holds, so that the cost follows what is read, not the thread's length."""
+    step = (
+        messages.c.key,
+        messages.c.parent,
+        messages.c.role,
+        messages.c.summary.is_(None).label("unsummarised"),
+    )
+    one = bindparam("one", 1, BigInteger)
+    walk = (
+        select(*step, one.label("depth"))
+        .where(_MINE, messages.c.key == bindparam("leaf"))
+        .cte(recursive=True)
+    )
+    walk = walk.union_all(
+        select(*step, walk.c.depth + 1).where(_MINE, messages.c.key == walk.c.parent, goes_on(walk))
+    )
+    return select(*columns).where(_MINE, messages.c.key.in_(select(walk.c.key))).order_by(messages.c.key)
+
+
+def _has_id(table: Table) -> Any:
+    return select(table.c.key).where(
+        table.c.thread_id == bindparam("thread_id"), table.c.id == bindparam("id")
+    )
+
+
+def _set(column: str) -> Query:
+    where = (messages.c.thread_id == bindparam("thread"), messages.c.key == bindparam("node"))
+    return Query(update(messages).where(*where).values({column: bindparam("value")}))
+
+
+_SHOWN = Query(
+    _path(lambda walk: walk.c.parent > bindparam("after"), messages.c.key, messages.c.role, messages.c.data)
+)
+_SINCE_SUMMARY = Query(_path(lambda walk: and_(true(), walk.c.unsummarised), *rows.columns))
+_LAST = Query(_path(lambda walk: walk.c.depth < bindparam("count"), *rows.columns))
+_UNSPOKEN_END = Query(_path(lambda walk: ~or_(*(walk.c.role == role for role in SPOKEN)), *rows.columns))
+_LINKS = Query(select(*(messages.c[name] for name in Link._fields)).where(_MINE))
+_BY_KEY = Query(rows.select("thread_id", "key"))
+_BY_ROLE = Query(rows.select("thread_id", "role"))
+_KEY = Query(_has_id(messages))
+_KNOWN = Query(_has_id(messages).union_all(_has_id(inbox)))
+_SET_DATA, _SET_SUMMARY = _set("data"), _set("summary")
+_INBOX = Query(held.select("thread_id").order_by(inbox.c.key))
+_INBOX_SIZE = Query(select(func.count()).where(inbox.c.thread_id == bindparam("thread_id")))
+_EMPTY_INBOX = Query(delete(inbox).where(inbox.c.thread_id == bindparam("thread_id")))
+
+
+def shown(tx: Tx, thread_id: str, leaf: int, after: int = 0) -> Sequence[Sequence[Any]]:
+    """The path's messages with keys above `after`, as (key, role, JSON text)."""
+    return tx.all(_SHOWN, thread_id=thread_id, leaf=leaf, after=after) if leaf > after else []
+
+
+def since_summary(tx: Tx, thread_id: str, leaf: int) -> list[Node]:
+    """The end of the path, from its last message that holds a summary."""
+    return rows.all(tx, _SINCE_SUMMARY, thread_id=thread_id, leaf=leaf)
+
+
+def last(tx: Tx, thread_id: str, leaf: int, count: int) -> list[Node]:
+    return rows.all(tx, _LAST, thread_id=thread_id, leaf=leaf, count=count)
+
+
+def last_spoken(tx: Tx, thread_id: str, leaf: int) -> Node | None:
+    """The path's last user, assistant or tool message."""
+    node = rows.first(tx, _UNSPOKEN_END, thread_id=thread_id, leaf=leaf)
+    return node if node and node.role in SPOKEN else None
+
+
+def links(tx: Tx, thread_id: str) -> list[Link]:
+    return [Link(*row) for row in tx.all(_LINKS, thread_id=thread_id)]
+
+
+def get(tx: Tx, thread_id: str, key: int) -> Node | None:
+    return rows.first(tx, _BY_KEY, thread_id=thread_id, key=key)
+
+
+def notes(tx: Tx, thread_id: str) -> list[Node]:
+    return rows.all(tx, _BY_ROLE, thread_id=thread_id, role="note")
+
+
+def is_known(tx: Tx, thread_id: str, message_id: str) -> bool:
+    """On any branch, in the inbox, or discarded."""
+    return bool(tx.all(_KNOWN, thread_id=thread_id, id=message_id))
+
+
+def key_of(tx: Tx, thread_id: str, message_id: str) -> int | None:
+    row = tx.first(_KEY, thread_id=thread_id, id=message_id)
+    return None if row is None else int(row[0])
+
+
+def set_data(tx: Tx, thread_id: str, key: int, data: Json) -> None:
+    """Only an activity changes in place."""
+    tx.all(_SET_DATA, thread=thread_id, node=key, value=dump_json(data))
+
+
+def set_summary(tx: Tx, thread_id: str, key: int, summary: str) -> None:
+    tx.all(_SET_SUMMARY, thread=thread_id, node=key, value=summary)
+
+
+def waiting(tx: Tx, thread_id: str) -> list[Node]:
+    return held.all(tx, _INBOX, thread_id=thread_id)
+
+
+def count_waiting(tx: Tx, thread_id: str) -> int:
+    return int(tx.all(_INBOX_SIZE, thread_id=thread_id)[0][0])
+
+
+def clear_waiting(tx: Tx, thread_id: str) -> None:
+    tx.all(_EMPTY_INBOX, thread_id=thread_id)

@@ -1,0 +1,29 @@
+"""Rate limits, counted in the transaction that admits a run, so that they hold across restarts and processes."""
+
+from sqlalchemy import BigInteger, Text, bindparam, text
+
+from agui_server.store.database import Query, Tx
+
+MINUTE = 60_000
+
+_HIT = Query(
+    text(
+        """
+        INSERT INTO rates (name, until, used) VALUES (:name, :until, 1)
+        ON CONFLICT (name) DO UPDATE SET
+            used = CASE WHEN rates.until <= :now THEN 1 ELSE rates.used + 1 END,
+            until = CASE WHEN rates.until <= :now THEN excluded.until ELSE rates.until END
+        RETURNING used, until
+        """
+    ).bindparams(
+        bindparam("name", type_=Text),
+        bindparam("until", type_=BigInteger),
+        bindparam("now", type_=BigInteger),
+    )
+)
+
+
+def hit(tx: Tx, name: str, per_minute: int, now: int) -> float | None:
+    """Count one use in the minute that began with the first. Past the limit, give the seconds to wait."""
+    ((used, until),) = tx.all(_HIT, name=name, until=now + MINUTE, now=now)
+    return (until - now) / 1000 if used > per_minute else None

@@ -1,0 +1,79 @@
+"""Maps a frozen dataclass to its table."""
+
+from collections.abc import Callable, Iterable
+from dataclasses import fields
+from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_type_hints
+
+from pydantic import TypeAdapter
+from sqlalchemy import Boolean, ColumnElement, Select, Table, bindparam, insert, select, update
+
+from agui_server.store.database import Query, Row, Tx
+
+if TYPE_CHECKING:
+    from _typeshed import DataclassInstance
+
+R = TypeVar("R", bound="DataclassInstance")
+
+
+class Rows(Generic[R]):
+    def __init__(self, record: type[R], table: Table) -> None:
+        self._record = record
+        self._table = table
+        self._names = [item.name for item in fields(record)]
+        self._keys = [column.name for column in table.primary_key]
+        self.columns = [table.c[name] for name in self._names]
+        hints = get_type_hints(record)
+        self._json = {c.name: TypeAdapter(hints[c.name]) for c in self.columns if c.info.get("json")}
+        self._decoders: dict[str, Callable[[Any], Any]] = {
+            **{column.name: bool for column in self.columns if isinstance(column.type, Boolean)},
+            **{name: adapter.validate_json for name, adapter in self._json.items()},
+        }
+        self._insert = Query(insert(table).values({name: bindparam(name) for name in self._names}).inline())
+        self._updates: dict[tuple[tuple[str, ...], str | None], Query] = {}
+
+    def select(self, *names: str) -> Select[Any]:
+        """The records whose columns equal the parameters with these names."""
+        return select(*self.columns).where(*(self._table.c[name] == bindparam(name) for name in names))
+
+    def load(self, row: Row) -> R:
+        values = dict(zip(self._names, row, strict=True))
+        for name, decode in self._decoders.items():
+            if (value := values[name]) is not None:
+                values[name] = decode(value)
+        return self._record(**values)
+
+    def all(self, tx: Tx, query: Query, /, **params: Any) -> list[R]:
+        return [self.load(row) for row in tx.all(query, **params)]
+
+    def first(self, tx: Tx, query: Query, /, **params: Any) -> R | None:
+        row = tx.first(query, **params)
+        return None if row is None else self.load(row)
+
+    def values(self, record: R, names: Iterable[str] | None = None) -> dict[str, Any]:
+        values = {name: getattr(record, name) for name in names or self._names}
+        for name, adapter in self._json.items():
+            if values.get(name) is not None:
+                values[name] = adapter.dump_json(values[name]).decode()
+        return values
+
+    def insert(self, tx: Tx, *records: R) -> None:
+        if records:
+            tx.many(self._insert, map(self.values, records))
+
+    def save(self, tx: Tx, old: R, new: R, *, compare: str | None = None) -> None:
+        """Write the fields that changed. With `compare`, only if that column still holds the old value."""
+        changed = tuple(name for name in self._names if getattr(old, name) is not getattr(new, name))
+        if not changed:
+            return
+        where = [*self._keys, compare] if compare else self._keys
+        if (query := self._updates.get((changed, compare))) is None:
+            query = self._updates[changed, compare] = self._update(changed, where)
+        if not tx.all(query, **self.values(new, changed), **{f"old_{n}": getattr(old, n) for n in where}):
+            raise RuntimeError(f"A row of {self._table.name} changed although its thread was locked.")
+
+    def _update(self, changed: Iterable[str], where: Iterable[str]) -> Query:
+        matches: list[ColumnElement[bool]] = [
+            self._table.c[name] == bindparam(f"old_{name}") for name in where
+        ]
+        values: dict[str, Any] = {name: bindparam(name) for name in changed}
+        return Query(update(self._table).where(*matches).values(values).returning(*self._table.primary_key))

@@ -1,0 +1,38 @@
+"""Runs: the live one, those that wait their turn, and those that have ended."""
+
+from sqlalchemy import bindparam, func, select, text
+
+from agui_server.core.records import Run
+from agui_server.store.database import Query, Tx
+from agui_server.store.rows import Rows
+from agui_server.store.tables import runs
+
+rows = Rows(Run, runs)
+
+_BY_KEY = Query(rows.select("key"))
+_BY_ID = Query(rows.select("thread_id", "id"))
+_IS_QUEUED = (runs.c.thread_id == bindparam("thread_id"), runs.c.status == "queued")
+_QUEUED = Query(rows.select().where(*_IS_QUEUED).order_by(runs.c.position).limit(bindparam("limit")))
+_QUEUE_LENGTH = Query(select(func.count()).where(*_IS_QUEUED))
+# The literal lets the planner use the partial index.
+_BUSY_THREADS = Query(select(runs.c.thread_id).where(text("status = 'live'")))
+
+
+def get(tx: Tx, key: str) -> Run | None:
+    return rows.first(tx, _BY_KEY, key=key)
+
+
+def named(tx: Tx, thread_id: str, run_id: str) -> Run | None:
+    return rows.first(tx, _BY_ID, thread_id=thread_id, id=run_id)
+
+
+def queued(tx: Tx, thread_id: str, limit: int = 10_000) -> list[Run]:
+    return rows.all(tx, _QUEUED, thread_id=thread_id, limit=limit)
+
+
+def queue_length(tx: Tx, thread_id: str) -> int:
+    return int(tx.all(_QUEUE_LENGTH, thread_id=thread_id)[0][0])
+
+
+def busy_threads(tx: Tx) -> list[str]:
+    return [row[0] for row in tx.all(_BUSY_THREADS)]

@@ -1,0 +1,140 @@
+"""The schema. Columns are named after the fields of the records in `core.records`."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Float,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+    text,
+)
+
+metadata = MetaData(
+    naming_convention={"pk": "%(table_name)s_key", "fk": "%(table_name)s_%(column_0_name)s_exists"}
+)
+
+
+def columns(kind: Any, *names: str) -> list[Column[Any]]:
+    """Columns of one type. A name that ends in `?` may be null."""
+    return [Column(name.rstrip("?"), kind, nullable=name.endswith("?")) for name in names]
+
+
+def json_columns(*names: str) -> list[Column[Any]]:
+    """JSON kept as text, byte for byte, on every database."""
+    return [
+        Column(name.rstrip("?"), Text, nullable=name.endswith("?"), info={"json": True}) for name in names
+    ]
+
+
+def thread_column(*, key: bool = False) -> Column[str]:
+    return Column(
+        "thread_id", Text, ForeignKey("threads.id", ondelete="CASCADE"), primary_key=key, nullable=False
+    )
+
+
+threads = Table(
+    "threads",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *columns(Text, "agent", "owner", "title", "status", "run?"),
+    *columns(Boolean, "archived"),
+    *columns(BigInteger, "created_at", "updated_at", "epoch", "leaf", "counter", "seq", "floor"),
+    *json_columns("actor", "grants", "usage", "setup", "state"),
+    Index("threads_by_time", "archived", "updated_at", "id"),
+    Index("threads_by_owner", "owner", "archived", "updated_at", "id"),
+)
+
+
+def _node_columns() -> list[Column[Any]]:
+    return [
+        thread_column(key=True),
+        Column("key", BigInteger, primary_key=True, autoincrement=False),
+        *columns(BigInteger, "parent", "created_at"),
+        *columns(Text, "id", "role", "digest"),
+        *columns(Boolean, "via_agui", "failed", "wake"),
+        *columns(Text, "summary?"),
+        *json_columns("data", "hidden?"),
+    ]
+
+
+messages = Table("messages", metadata, *_node_columns(), Index("messages_by_id", "thread_id", "id"))
+inbox = Table("inbox", metadata, *_node_columns())
+
+_LIVE = text("status = 'live'")
+runs = Table(
+    "runs",
+    metadata,
+    Column("key", Text, primary_key=True),
+    thread_column(),
+    *columns(Text, "id", "via", "fingerprint", "status"),
+    *columns(Boolean, "legacy", "resumes", "settled", "reply", "stop", "resync"),
+    *columns(BigInteger, "position", "created_at", "claimed", "takeovers", "turns", "tokens"),
+    *columns(BigInteger, "first_seq", "base_seq"),
+    *columns(Float, "cost"),
+    *columns(Text, "terminal?"),
+    *json_columns("user", "usage", "problems", "base?", "request?"),
+    UniqueConstraint("thread_id", "id", name="one_run_for_each_id"),
+    Index(
+        "one_live_run_for_each_thread", "thread_id", unique=True, sqlite_where=_LIVE, postgresql_where=_LIVE
+    ),
+    Index("runs_by_status", "thread_id", "status", "position"),
+)
+
+events = Table(
+    "events",
+    metadata,
+    thread_column(key=True),
+    Column("seq", BigInteger, primary_key=True, autoincrement=False),
+    *columns(Text, "run", "type", "data"),
+    sqlite_with_rowid=False,
+)
+
+calls = Table(
+    "calls",
+    metadata,
+    Column("id", Text, primary_key=True),
+    thread_column(),
+    *columns(BigInteger, "node", "position"),
+    *columns(Text, "name", "state", "signature", "effect", "interrupt_id?"),
+    *columns(Boolean, "open", "edited"),
+    *json_columns("requester", "requirement?", "args"),
+    Index("calls_by_thread", "thread_id", "open"),
+)
+
+_OPEN = text("status = 'open'")
+interrupts = Table(
+    "interrupts",
+    metadata,
+    Column("id", Text, primary_key=True),
+    thread_column(),
+    *columns(Text, "call_id", "agent", "owner", "requester", "tool", "kind", "status"),
+    *columns(BigInteger, "created_at", "deadline?"),
+    *json_columns("votes", "answer?", "requirement", "args", "parameters"),
+    Index("interrupts_by_thread", "thread_id", "status"),
+    Index(
+        "one_open_interrupt_for_each_call", "call_id", unique=True, sqlite_where=_OPEN, postgresql_where=_OPEN
+    ),
+)
+
+# No foreign key: the trail outlives its thread.
+audit = Table(
+    "audit",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    *columns(BigInteger, "at"),
+    *columns(Text, "thread_id", "run_id?", "agent", "call_id?", "tool?", "action", "user?"),
+    *json_columns("args?", "detail?"),
+    Index("audit_by_thread", "thread_id", "id"),
+)
+
+rates = Table(
+    "rates", metadata, Column("name", Text, primary_key=True), *columns(BigInteger, "until", "used")
+)

@@ -1,0 +1,98 @@
+"""Threads. Locking one's row is what puts all changes to a thread in order."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import ColumnElement, Text, bindparam, delete, exists, func, or_, tuple_
+from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
+
+from agui_server.core.records import Thread
+from agui_server.store.database import Query, Tx
+from agui_server.store.rows import Rows
+from agui_server.store.tables import messages, threads
+
+rows = Rows(Thread, threads)
+
+_GET = Query(rows.select("id"))
+_LOCK = Query(rows.select("id").with_for_update(key_share=True))
+_DELETE = Query(delete(threads).where(threads.c.id == bindparam("id")))
+_CREATE = Query(
+    insert(threads)
+    .values({column.name: bindparam(column.name) for column in rows.columns})
+    .on_conflict_do_nothing()
+    .returning(threads.c.id)
+)
+
+
+def get(tx: Tx, thread_id: str) -> Thread | None:
+    return rows.first(tx, _GET, id=thread_id)
+
+
+def lock(tx: Tx, thread_id: str) -> Thread | None:
+    return rows.first(tx, _LOCK, id=thread_id)
+
+
+def create(tx: Tx, thread: Thread) -> bool:
+    """False if the id is taken."""
+    return bool(tx.all(_CREATE, **rows.values(thread)))
+
+
+def remove(tx: Tx, thread_id: str) -> None:
+    tx.all(_DELETE, id=thread_id)
+
+
+def page(
+    tx: Tx,
+    *,
+    owner: str | None,
+    agent: str | None,
+    archived: bool | None,
+    words: Sequence[str],
+    before: tuple[int, str] | None,
+    limit: int,
+) -> list[Thread]:
+    """Newest first. A filter that is None lets everything through."""
+    if archived is None:
+        # Two walks of the index, where one query would sort every thread.
+        both = [
+            page(tx, owner=owner, agent=agent, archived=flag, words=words, before=before, limit=limit)
+            for flag in (False, True)
+        ]
+        return sorted(both[0] + both[1], key=lambda thread: (thread.updated_at, thread.id), reverse=True)[
+            :limit
+        ]
+    equal = {"owner": owner, "agent": agent, "archived": archived}
+    given = {name: value for name, value in equal.items() if value is not None}
+    query = rows.select(*given).where(*map(_mentions, words))
+    if before is not None:
+        query = query.where(tuple_(threads.c.updated_at, threads.c.id) < before)
+    return rows.all(
+        tx, Query(query.order_by(threads.c.updated_at.desc(), threads.c.id.desc()).limit(limit)), **given
+    )
+
+
+def _mentions(word: str) -> ColumnElement[bool]:
+    said = exists().where(
+        messages.c.thread_id == threads.c.id,
+        or_(messages.c.role == "user", messages.c.role == "assistant"),
+        func.lower(_Content(messages.c.data)).contains(word.lower(), autoescape=True),
+    )
+    return or_(func.lower(threads.c.title).contains(word.lower(), autoescape=True), said)
+
+
+class _Content(FunctionElement[str]):
+    """The `content` of a message's JSON."""
+
+    type = Text()
+    inherit_cache = True
+
+
+@compiles(_Content)
+def _content(element: _Content, compiler: SQLCompiler, **options: Any) -> str:
+    column = compiler.process(element.clauses, **options)
+    if compiler.dialect.name == "sqlite":
+        return f"json_extract({column}, '$.content')"
+    return f"({column}::json ->> 'content')"
