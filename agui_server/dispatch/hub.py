@@ -1,0 +1,73 @@
+"""Tells this process's readers that a thread's log has grown."""
+
+import asyncio
+from collections import deque
+from collections.abc import Sequence
+from itertools import islice
+from weakref import WeakValueDictionary
+
+from agui_server.core.events import Logged
+
+RECENT_BYTES = 32_768
+
+
+class Channel:
+    """One thread's newest events, shared by its readers. Nothing is queued for a reader, so none can lag it."""
+
+    def __init__(self) -> None:
+        self.head = 0
+        self.deleted = False
+        self._recent: deque[Logged] = deque()
+        self._bytes = 0
+        self._grown = asyncio.Event()
+
+    def publish(self, events: Sequence[Logged]) -> None:
+        if self._recent and self._recent[-1].seq + 1 != events[0].seq:
+            self._recent.clear()
+            self._bytes = 0
+        self._recent.extend(events)
+        self._bytes += sum(len(event.data) for event in events)
+        while self._bytes > RECENT_BYTES:
+            self._bytes -= len(self._recent.popleft().data)
+        self.reach(events[-1].seq)
+
+    def reach(self, seq: int) -> None:
+        """The log goes at least this far."""
+        if seq > self.head:
+            self.head = seq
+            self._wake()
+
+    def delete(self) -> None:
+        self.deleted = True
+        self._wake()
+
+    async def wait_past(self, cursor: int) -> None:
+        while self.head <= cursor and not self.deleted:
+            await self._grown.wait()
+
+    def after(self, cursor: int) -> list[Logged]:
+        """The events that follow `cursor`, or none if only the database has them."""
+        if not self._recent or not self._recent[0].seq <= cursor + 1 <= self._recent[-1].seq:
+            return []
+        return list(islice(reversed(self._recent), self._recent[-1].seq - cursor))[::-1]
+
+    def _wake(self) -> None:
+        self._grown.set()
+        self._grown.clear()
+
+
+class Hub:
+    def __init__(self) -> None:
+        self._channels: WeakValueDictionary[str, Channel] = WeakValueDictionary()
+
+    def channel(self, thread_id: str) -> Channel:
+        """It lives while someone holds it. Take it before reading the database, or a wake-up may be missed."""
+        return self._channels.setdefault(thread_id, Channel())
+
+    def publish(self, thread_id: str, events: Sequence[Logged]) -> None:
+        if channel := self._channels.get(thread_id):
+            channel.publish(events)
+
+    def delete(self, thread_id: str) -> None:
+        if channel := self._channels.pop(thread_id, None):
+            channel.delete()

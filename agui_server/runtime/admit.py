@@ -1,0 +1,122 @@
+"""Admission: one transaction stores a request, and starts its run or queues it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from agui_server.core.agent import Agent
+from agui_server.core.errors import Conflict, NotFound, RateLimited
+from agui_server.core.ids import now
+from agui_server.core.records import Run, Thread
+from agui_server.core.request import RunRequest
+from agui_server.core.user import User
+from agui_server.dispatch.hub import Channel
+from agui_server.runtime import advance, answers, opening, review, stop
+from agui_server.runtime.access import visible
+from agui_server.runtime.journal import Journal
+from agui_server.runtime.runtime import Runtime
+from agui_server.runtime.threads import blank_thread
+from agui_server.store import messages, rates, runs, threads
+from agui_server.store.database import Tx
+
+QUEUE_LENGTH = 20
+RESUME_QUEUE_LENGTH = 200
+"""Refusing a resume leaves a stock client stuck, so it takes a flood."""
+
+
+@dataclass(frozen=True, slots=True)
+class Admitted:
+    run: Run
+    retry: bool
+    """The run was there already. Only the request that created a run may cancel it by hanging up."""
+    cursor: int
+    """The run's events come after this one."""
+    channel: Channel
+
+
+async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
+    if request.agent is not None:
+        rt.served(request.agent)
+    fingerprint = request.fingerprint()
+    bad_edits = await review.check_edits(rt, user, request)
+    channel = rt.dispatcher.hub.channel(request.thread_id)
+
+    def admit(tx: Tx) -> tuple[Run, bool, int, int]:
+        with Journal(rt, tx, _thread_for(rt, tx, user, request)) as j:
+            cursor = j.thread.seq
+            if known := runs.named(tx, j.thread.id, request.run_id):
+                if known.fingerprint != fingerprint:
+                    raise Conflict(
+                        "This runId was used for other input. Use a new one.", code="run_id_reused"
+                    )
+                return known, True, cursor if known.status == "queued" else known.first_seq - 1, cursor
+            run = enter(j, advance.new_run(j, request, user, fingerprint), request, bad_edits)
+            return run, False, cursor, j.thread.seq
+
+    run, retry, cursor, head = await rt.db.write(admit)
+    channel.reach(head)
+    return Admitted(run, retry, cursor, channel)
+
+
+def enter(j: Journal, run: Run, request: RunRequest, bad_edits: Mapping[str, str]) -> Run:
+    """Let a new run into a thread that its user may use."""
+    agent = j.rt.served(j.thread.agent).agent
+    if j.thread.status != "idle":
+        answers.expire(j)
+    taken = answers.take(j, request, run.user, bad_edits)
+    run = replace(run, settled=taken.settled, problems=taken.problems)
+    if request.via == "direct":
+        _check_message_ids(j, request)
+    if not (taken.settled or (taken.known and not _adds_messages(j, request))):
+        charge(j, agent, run.user)
+    if not j.busy:
+        advance.start(j, run, request)
+        return run
+    if not (request.resumes or j.run.stop) and agent.when_busy == "reject":
+        raise Conflict("This thread has a live run. Wait for it to end, or cancel it.", code="thread_busy")
+    limit = RESUME_QUEUE_LENGTH if request.resumes else QUEUE_LENGTH
+    if not taken.settled and runs.queue_length(j.tx, j.thread.id) >= limit:
+        raise RateLimited(f"{limit} requests already wait on this thread.", code="queue_full", retry_after=5)
+    if not request.resumes and agent.when_busy == "interrupt":
+        stop.request_stop(j, run.user, abandon=False)
+    runs.rows.insert(j.tx, replace(run, request=request.as_json()))
+    return run
+
+
+def charge(j: Journal, agent: Agent, user: User) -> None:
+    """Count a run against the rates. A refusal rolls the count back with everything else."""
+    for name, limit, whose in (
+        (f"{agent.name}/{user.id}", agent.limits.runs_per_minute, "you"),
+        (agent.name, agent.limits.agent_runs_per_minute, "all users together"),
+    ):
+        if (wait := rates.hit(j.tx, name, limit, now())) is not None:
+            message = f"This agent takes {limit} runs a minute from {whose}. Try again in {wait:.0f} s."
+            raise RateLimited(message, retry_after=wait)
+
+
+def _thread_for(rt: Runtime, tx: Tx, user: User, request: RunRequest) -> Thread:
+    thread = threads.lock(tx, request.thread_id)
+    if thread is None and (request.via == "agui" or not (request.resumes or request.replaces)):
+        created = blank_thread(request.thread_id, rt.served(request.agent).agent.name, user)
+        thread = created if threads.create(tx, created) else threads.lock(tx, request.thread_id)
+    thread = visible(thread, user)
+    if request.agent not in (None, thread.agent):
+        raise Conflict(
+            f"This thread belongs to the agent {thread.agent!r}. Use a new thread id for {request.agent!r}.",
+            code="wrong_agent",
+        )
+    return thread
+
+
+def _check_message_ids(j: Journal, request: RunRequest) -> None:
+    if request.replaces and not messages.is_known(j.tx, j.thread.id, request.replaces):
+        raise NotFound("`replaces` names no message of this thread.", code="unknown_message")
+    for message in request.messages:
+        if message["role"] == "user" and messages.is_known(j.tx, j.thread.id, message["id"]):
+            raise Conflict(
+                "This messageId is taken. To retry a request, send its runId again.", code="message_id_reused"
+            )
+
+
+def _adds_messages(j: Journal, request: RunRequest) -> bool:
+    said = [message for message in request.messages if message["role"] == "user"]
+    return bool(said and opening.history(j).additions(said))

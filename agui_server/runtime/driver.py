@@ -1,0 +1,156 @@
+"""Does the I/O that `decide` asks for, for one run: reviews, tools and model calls."""
+
+import asyncio
+import logging
+from collections.abc import Sequence
+from functools import partial
+
+from agui_server.core import decide
+from agui_server.core.approval import Reviewed
+from agui_server.core.errors import AguiError, Unavailable
+from agui_server.core.ledger import Result
+from agui_server.core.records import Call
+from agui_server.runtime import advance, ledger
+from agui_server.runtime.emit import Pacer
+from agui_server.runtime.execute import execute
+from agui_server.runtime.journal import Journal
+from agui_server.runtime.lease import Fenced, Lease
+from agui_server.runtime.recall import Recalled, recall
+from agui_server.runtime.review import review
+from agui_server.runtime.state import SharedState
+from agui_server.runtime.turn import Ending, Turn
+
+log = logging.getLogger(__name__)
+
+BURST_SECONDS = 0.3
+"""A run that an external message woke waits this long for more of them."""
+
+Step = decide.Review | decide.Wait | Recalled | None
+
+
+class Driver:
+    def __init__(self, lease: Lease, pacer: Pacer) -> None:
+        self._lease = lease
+        self._pacer = pacer
+        self._stopped = False
+        self._changed = asyncio.Event()
+        self._asking: asyncio.Task[object] | None = None
+        self._tools: set[asyncio.Task[None]] = set()
+        self._state: SharedState | None = None
+
+    def signal(self, *, stop: bool) -> None:
+        self._changed.set()
+        if stop and not self._stopped:
+            self._stopped = True
+            if self._asking is not None:
+                self._asking.cancel()
+
+    async def drive(self) -> None:
+        try:
+            await self._loop()
+        except asyncio.CancelledError:
+            for tool in self._tools:
+                tool.cancel()
+            raise
+        finally:
+            # Whatever went wrong here, a tool that has started gets to finish.
+            await asyncio.gather(*self._tools, return_exceptions=True)
+
+    async def _loop(self) -> None:
+        step = await self._lease.commit(_claim)
+        if isinstance(step, Recalled) and self._lease.run.via == "server":
+            await asyncio.sleep(BURST_SECONDS)
+            step = await self._lease.commit(_next)
+        while step is not None:
+            match step:
+                case Recalled():
+                    step = await self._ask_model(step)
+                case decide.Review():
+                    step = await self._review(step)
+                case decide.Wait():
+                    step = await self._wait()
+
+    async def _ask_model(self, recalled: Recalled) -> Step:
+        if self._stopped:
+            return await self._lease.commit(_next)
+        turn = Turn(self._lease, self._pacer)
+        self._asking = asking = asyncio.create_task(turn.ask(recalled))
+        try:
+            await asyncio.wait([asking])
+        finally:
+            self._asking = None
+            asking.cancel()
+        if asking.cancelled():
+            ending = Ending(outcome=decide.Cancel("stopped"))
+        elif (error := asking.exception()) is None:
+            ending = Ending(asking.result())
+        elif isinstance(error, Fenced | Unavailable):
+            raise error
+        else:
+            ending = Ending(outcome=failure(error))
+        return await self._lease.commit(partial(_store_turn, turn, await turn.end(ending)))
+
+    async def _review(self, step: decide.Review) -> Step:
+        lease = self._lease
+        reviews = await asyncio.gather(
+            *(
+                review(
+                    lease.rt,
+                    call,
+                    approved.edited_args if approved else None,
+                    lease.context(call),
+                )
+                for call, approved in step.calls
+            )
+        )
+        started, following = await lease.commit(partial(_apply_reviews, step, reviews))
+        for call in started:
+            self._state = self._state or SharedState(lease.thread.state)
+            tool = asyncio.create_task(execute(lease, call, lease.served.tools[call.name], self._state))
+            tool.add_done_callback(lambda _: self._changed.set())
+            self._tools.add(tool)
+        return following
+
+    async def _wait(self) -> Step:
+        await self._changed.wait()
+        self._changed.clear()
+        for tool in [tool for tool in self._tools if tool.done()]:
+            self._tools.remove(tool)
+            tool.result()
+        return await self._lease.commit(_next)
+
+
+def failure(error: BaseException) -> decide.Fail:
+    if isinstance(error, AguiError):
+        log.warning("A run failed: %s", error.message)
+        return decide.Fail(error.code, error.message)
+    log.error("A run failed", exc_info=error)
+    return decide.Fail("internal_error", "The run failed unexpectedly. The server's log has the cause.")
+
+
+def _claim(j: Journal) -> Step:
+    if j.run.claimed == j.thread.epoch:
+        raise Fenced
+    j.update_run(claimed=j.thread.epoch)
+    return _next(j)
+
+
+def _next(j: Journal) -> Step:
+    work = advance.advance(j)
+    return recall(j, j.rt.served(j.thread.agent).agent.memory) if isinstance(work, decide.AskModel) else work
+
+
+def _store_turn(turn: Turn, ending: Ending, j: Journal) -> Step:
+    turn.store(j, ending)
+    if ending.outcome is None:
+        return _next(j)
+    advance.finish(j, ending.outcome)
+    advance.start_queued(j)
+    return None
+
+
+def _apply_reviews(
+    step: decide.Review, reviews: Sequence[Reviewed | Result], j: Journal
+) -> tuple[list[Call], Step]:
+    moved = [ledger.apply_review(j, *due, done) for due, done in zip(step.calls, reviews, strict=True)]
+    return [call for call in moved if call], _next(j)

@@ -1,0 +1,160 @@
+"""Turns a model's deltas into events, and commits them in batches before anyone sees them."""
+
+import asyncio
+from collections.abc import Awaitable
+from dataclasses import dataclass, field
+from functools import partial
+
+from ag_ui import core as agui
+
+from agui_server.core import model
+from agui_server.core.errors import ModelError
+from agui_server.core.events import Encoded, OpenParts, encode
+from agui_server.core.ids import new_id
+from agui_server.core.text import Json, clean_text
+from agui_server.runtime.lease import Fenced, Lease
+from agui_server.store import events
+from agui_server.store.database import Tx
+
+FLUSH_SECONDS = 0.045
+ANSWER_LENGTH = 4_000_000
+
+
+class Pacer:
+    """Flushes every stream of the process at the same moment, so that they share one commit."""
+
+    def __init__(self) -> None:
+        self._due: set[Emitter] = set()
+
+    def add(self, emitter: "Emitter") -> None:
+        if not self._due:
+            asyncio.get_running_loop().call_later(FLUSH_SECONDS, self._flush)
+        self._due.add(emitter)
+
+    def _flush(self) -> None:
+        due, self._due = self._due, set()
+        for emitter in due:
+            emitter.flush()
+
+
+@dataclass(slots=True, eq=False)
+class Part:
+    """Text, reasoning, or one call's arguments."""
+
+    kind: str
+    id: str
+    name: str = ""
+    pieces: list[str] = field(default_factory=list)
+    sent: int = 0
+
+    @property
+    def text(self) -> str:
+        return "".join(self.pieces)
+
+
+class Emitter:
+    """One answer of the model. It knows what is open, and `end` closes that whatever happened."""
+
+    def __init__(self, lease: Lease, pacer: Pacer) -> None:
+        self._lease = lease
+        self._pacer = pacer
+        self.text = Part("TEXT_MESSAGE", new_id("msg"))
+        self.reasoning = Part("REASONING_MESSAGE", new_id("rsn"))
+        self.calls: list[Part] = []
+        self.reasoned_first = False
+        self._open = OpenParts()
+        self._current: Part | None = None
+        self._unsent: list[agui.BaseEvent] = []
+        self._length = 0
+        self._started = False
+        self._writing: asyncio.Future[None] | None = None
+
+    def add(self, delta: model.Text | model.Reasoning | model.CallStart | model.CallArgs) -> None:
+        if isinstance(delta, model.CallStart):
+            self.calls.append(Part("TOOL_CALL", new_id("call"), clean_text(delta.name)))
+            self._turn_to(self.calls[-1])
+        elif delta.text:
+            if isinstance(delta, model.Text):
+                part = self.text
+            else:
+                part = self.reasoning if isinstance(delta, model.Reasoning) else self.calls[delta.index]
+            if part is not self._current:
+                self._turn_to(part)
+            part.pieces.append(clean_text(delta.text))
+            self._length += len(delta.text)
+            if self._length > ANSWER_LENGTH:
+                raise ModelError(f"The answer ran past {ANSWER_LENGTH} characters.", code="answer_too_long")
+        if self._writing is not None and self._writing.done():
+            self._writing.result()
+            self._writing = None
+        if self._started:
+            self._pacer.add(self)
+        else:
+            self._started = True
+            self.flush()
+
+    def flush(self) -> None:
+        # One write at a time: a later one must never land after an earlier one has failed.
+        if self._writing is not None and not self._writing.done():
+            self._pacer.add(self)
+        elif (self._writing is None or self._writing.exception() is None) and (encoded := self._take()):
+            written: Awaitable[None] = self._lease.rt.db.write(partial(self._write, encoded))
+            self._writing = asyncio.ensure_future(written)
+
+    async def end(self, metadata: Json | None) -> list[Encoded]:
+        """The events still to be written, in the transaction that stores the answer."""
+        self._join()
+        self._unsent += self._open.end(metadata=metadata)
+        last = self._take()
+        if self._writing is not None:
+            await self._writing
+        return last
+
+    @property
+    def text_is_open(self) -> bool:
+        return (self.text.kind, self.text.id) in self._open
+
+    def _turn_to(self, part: Part) -> None:
+        self._join()
+        self._current = part
+        if (part.kind, part.id) in self._open:
+            return
+        self._unsent += self._open.end("REASONING_MESSAGE", "REASONING", "TEXT_MESSAGE")
+        if part is self.text:
+            self._unsent.append(agui.TextMessageStartEvent(message_id=part.id, role="assistant"))
+        elif part is self.reasoning:
+            self.reasoned_first |= not (self.text.pieces or self.calls)
+            self._open.begin("REASONING", part.id)
+            self._unsent.append(agui.ReasoningStartEvent(message_id=part.id))
+            self._unsent.append(agui.ReasoningMessageStartEvent(message_id=part.id, role="reasoning"))
+        else:
+            self._unsent.append(
+                agui.ToolCallStartEvent(
+                    tool_call_id=part.id, tool_call_name=part.name, parent_message_id=self.text.id
+                )
+            )
+        self._open.begin(part.kind, part.id)
+
+    def _join(self) -> None:
+        """Make one event of the current part's new pieces."""
+        part = self._current
+        if part is None or part.sent == len(part.pieces):
+            return
+        delta, part.sent = "".join(part.pieces[part.sent :]), len(part.pieces)
+        if part is self.text:
+            self._unsent.append(agui.TextMessageContentEvent(message_id=part.id, delta=delta))
+        elif part is self.reasoning:
+            self._unsent.append(agui.ReasoningMessageContentEvent(message_id=part.id, delta=delta))
+        else:
+            self._unsent.append(agui.ToolCallArgsEvent(tool_call_id=part.id, delta=delta))
+
+    def _take(self) -> list[Encoded]:
+        self._join()
+        unsent, self._unsent = self._unsent, []
+        return [encode(event) for event in unsent]
+
+    def _write(self, encoded: list[Encoded], tx: Tx) -> None:
+        ticket = self._lease.ticket
+        if (logged := events.add_fenced(tx, ticket, encoded)) is None:
+            raise Fenced
+        self._lease.rt.dispatcher.publish(tx, ticket.thread_id, logged)

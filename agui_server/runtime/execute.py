@@ -1,0 +1,137 @@
+"""Runs one call that is committed as `started`, and stores how it ended."""
+
+import asyncio
+import contextlib
+import logging
+from collections.abc import Awaitable, Callable, Generator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from agui_server.core.activities import Notification, Progress
+from agui_server.core.context import Context, Level
+from agui_server.core.errors import ToolError, Unavailable
+from agui_server.core.ids import new_id
+from agui_server.core.ledger import MAY_HAVE_RUN, Result
+from agui_server.core.middleware import ToolCall
+from agui_server.core.records import Call
+from agui_server.core.text import Json, clean, clean_text, dump_json, jsonable, shorten
+from agui_server.core.tool import Tool
+from agui_server.runtime import ledger
+from agui_server.runtime.journal import Journal
+from agui_server.runtime.lease import Lease
+from agui_server.runtime.state import SharedState
+from agui_server.store import calls
+
+log = logging.getLogger(__name__)
+
+RESULT_LENGTH = 1_000_000
+REPORT_SECONDS = 0.1
+"""A running call's notices, progress and state changes are stored together, this often."""
+
+
+class _Noted:
+    """Awaiting this is optional, so that sync tools can use the same methods."""
+
+    def __await__(self) -> Generator[Any, None, None]:
+        return asyncio.sleep(0).__await__()
+
+
+class _Chat:
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self.unsent: dict[str, Json] = {}
+
+    def notify(self, message: str, level: Level) -> Awaitable[None]:
+        return self._add(
+            Notification(message=clean_text(str(message)), level=level).as_message(new_id("act"))
+        )
+
+    def progress(self, done: float, total: float | None, message: str | None) -> Awaitable[None]:
+        progress = Progress(tool_call_id=self._call.id, done=done, total=total, message=clean(message))
+        return self._add(progress.as_message(f"{self._call.id}_progress"))
+
+    def _add(self, activity: Json) -> Awaitable[None]:
+        self.unsent[activity["id"]] = activity
+        return _Noted()
+
+    def take(self) -> list[Json]:
+        # A sync tool's thread may be adding more.
+        return [self.unsent.pop(key) for key in list(self.unsent)]
+
+
+async def execute(lease: Lease, call: Call, tool: Tool, state: SharedState) -> None:
+    chat = _Chat(call)
+    running = asyncio.create_task(_attempt(lease, call, tool, lease.context(call, state.value, chat)))
+    loop = asyncio.get_running_loop()
+    deadline = loop.time() + tool.timeout
+    try:
+        while not running.done() and (left := deadline - loop.time()) > 0:
+            await asyncio.wait([running], timeout=min(left, REPORT_SECONDS))
+            if not running.done() and (state.changed() or chat.unsent):
+                with contextlib.suppress(Unavailable):
+                    await lease.commit(partial(_report, chat.take(), state))
+        result = _finished(running, tool)
+    finally:
+        running.cancel()
+    if tool.private:
+        result = replace(result, shown=f"[private result: {result.state}]", private=True)
+    # The result exists only here, so it is worth waiting for the database.
+    await lease.commit_patiently(partial(_record, call, result, chat.take(), state))
+
+
+def _finished(running: asyncio.Task[Result], tool: Tool) -> Result:
+    if running.done() and not running.cancelled():
+        return running.result()
+    cause = "was cancelled" if running.done() else f"timed out after {tool.timeout:g} s"
+    if tool.read_only:
+        return Result("failed", f"The call {cause}.")
+    return Result("failed", f"The call {cause}. {MAY_HAVE_RUN}", effect="maybe")
+
+
+async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result:
+    attempts = 0
+
+    async def run() -> Any:
+        nonlocal attempts
+        if (attempts := attempts + 1) > 1 and not tool.repeatable:
+            raise ToolError(
+                f"A middleware tried to run {tool.name} again, and it may run only once. {MAY_HAVE_RUN}"
+            )
+        return await tool.run(clean(call.args), ctx)
+
+    proceed: Callable[[], Awaitable[Any]] = run
+    for middleware in reversed(lease.served.agent.middleware):
+        proceed = partial(middleware.wrap, ToolCall(call.id, call.name, clean(call.args)), ctx, proceed)
+    try:
+        value = await proceed()
+    except ToolError as error:
+        return Result("failed", _text(f"Error: {error.message}"))
+    except (Exception, SystemExit) as error:
+        log.exception("The tool %s failed", tool.name)
+        # An unplanned error may quote a query, a path or a key, so clients get only its kind.
+        kind = type(error).__name__
+        return Result("failed", _text(f"Error: {kind}: {error}"), shown=f"Error: the tool failed ({kind}).")
+    return Result("succeeded", _text(value), effect="none" if tool.read_only else "done")
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        try:
+            value = dump_json(jsonable(value))
+        except Exception as error:
+            value = f"The call succeeded, but its result cannot be written as JSON: {error}"
+    return shorten(clean_text(value), RESULT_LENGTH)
+
+
+def _report(activities: list[Json], state: SharedState, j: Journal) -> None:
+    for activity in activities:
+        j.show(activity)
+    state.save(j)
+
+
+def _record(call: Call, result: Result, activities: list[Json], state: SharedState, j: Journal) -> None:
+    stored = calls.get(j.tx, call.id)
+    if stored is not None and stored.state == "started":
+        _report(activities, state, j)
+        ledger.close(j, stored, result)

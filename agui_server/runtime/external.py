@@ -1,0 +1,50 @@
+"""Messages from outside the chat. They wait in the inbox, so the run's owner stays the history's only writer."""
+
+from dataclasses import dataclass
+
+from agui_server.core.activities import External
+from agui_server.core.errors import RateLimited
+from agui_server.core.ids import new_id
+from agui_server.core.prompt import from_outside
+from agui_server.core.text import digest
+from agui_server.core.user import User
+from agui_server.runtime import advance
+from agui_server.runtime.access import visible
+from agui_server.runtime.admit import charge
+from agui_server.runtime.journal import Journal
+from agui_server.runtime.runtime import Runtime
+from agui_server.store import messages, threads
+from agui_server.store.database import Tx
+
+INBOX_LENGTH = 1_000
+
+
+@dataclass(frozen=True, slots=True)
+class Delivered:
+    message_id: str
+    duplicate: bool
+
+
+async def deliver(
+    rt: Runtime, user: User, thread_id: str, external: External, *, wake: bool = True, key: str | None = None
+) -> Delivered:
+    message = external.as_message(new_id("ext") if key is None else f"ext_{digest(key)}")
+    hidden = {"text": from_outside(external.message_type, external.text_content)}
+
+    def transaction(tx: Tx) -> Delivered:
+        with Journal(rt, tx, visible(threads.lock(tx, thread_id), user)) as j:
+            if messages.is_known(tx, thread_id, message["id"]):
+                return Delivered(message["id"], duplicate=True)
+            if messages.count_waiting(tx, thread_id) >= INBOX_LENGTH:
+                full = f"{INBOX_LENGTH} messages already wait on this thread."
+                raise RateLimited(full, code="inbox_full", retry_after=30)
+            j.hold([j.node(message, role="external", wake=wake, hidden=hidden)])
+            if not j.busy:
+                if wake and j.thread.status == "idle":
+                    charge(j, rt.served(j.thread.agent).agent, user)
+                advance.start_own(j)
+            elif wake and j.run.stop:
+                advance.queue_own(j)
+            return Delivered(message["id"], duplicate=False)
+
+    return await rt.db.write(transaction)

@@ -1,0 +1,164 @@
+"""One locked thread, for the length of one transaction. Every change to a thread goes through here."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from types import TracebackType
+from typing import Any, Self
+
+from ag_ui import core as agui
+
+from agui_server.core import events as wire
+from agui_server.core.events import Encoded, Logged
+from agui_server.core.history import text_digest
+from agui_server.core.ids import now
+from agui_server.core.records import AuditEntry, Call, Node, Run, Thread, Ticket
+from agui_server.core.text import Json, dump_json
+from agui_server.runtime import snapshots
+from agui_server.runtime.runtime import Runtime
+from agui_server.store import audit, events, messages, runs, threads
+from agui_server.store.database import Tx
+
+
+class Journal:
+    """Use it in a `with` block: the thread, its live run and their events are written when that ends."""
+
+    def __init__(self, rt: Runtime, tx: Tx, locked: Thread) -> None:
+        self.rt = rt
+        self.tx = tx
+        self.thread = self._saved_thread = locked
+        self._run = self._saved_run = runs.get(tx, locked.run) if locked.run else None
+        self._events: list[Logged] = []
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
+        if error is not None:
+            return
+        self._save_run()
+        threads.rows.save(self.tx, self._saved_thread, self.thread)
+        if self._events:
+            events.add(self.tx, self.thread.id, self._events)
+            self.rt.dispatcher.publish(self.tx, self.thread.id, self._events)
+
+    @property
+    def busy(self) -> bool:
+        return self._run is not None
+
+    @property
+    def run(self) -> Run:
+        assert self._run is not None
+        return self._run
+
+    @property
+    def ticket(self) -> Ticket:
+        return Ticket(self.thread.id, self.run.key, self.thread.epoch)
+
+    def update(self, **changes: Any) -> None:
+        self.thread = replace(self.thread, **changes)
+
+    def update_run(self, **changes: Any) -> None:
+        self._run = replace(self.run, **changes)
+
+    def next_number(self) -> int:
+        self.update(counter=self.thread.counter + 1)
+        return self.thread.counter
+
+    def take(self, run: Run, *, stored: bool) -> None:
+        """Make this the live run."""
+        self._saved_run = run if stored else None
+        self._run = replace(run, status="live", request=None, first_seq=self.thread.seq + 1)
+        self.update(run=run.key, status="running", epoch=self.thread.epoch + 1)
+
+    def release(self, *, interrupted: bool) -> None:
+        self.update_run(status="ended", base=None)
+        self._save_run()
+        self._run = self._saved_run = None
+        self.update(run=None, status="interrupted" if interrupted else "idle")
+
+    def _save_run(self) -> None:
+        if self._run is None:
+            return
+        if self._saved_run is None:
+            runs.rows.insert(self.tx, self._run)
+        else:
+            runs.rows.save(self.tx, self._saved_run, self._run)
+        self._saved_run = self._run
+
+    def emit(self, *emitted: agui.BaseEvent | Encoded) -> None:
+        for seq, event in enumerate(emitted, self.thread.seq + 1):
+            encoded = event if isinstance(event, Encoded) else wire.encode(event)
+            self._events.append(Logged(seq, self.run.key, *encoded))
+        self.update(seq=self.thread.seq + len(emitted))
+
+    def emit_history(self, *, reorder: bool = False) -> None:
+        """A MESSAGES_SNAPSHOT. `reorder` is for a client that may hold messages in another order."""
+        self.emit(Encoded("MESSAGES_SNAPSHOT", dump_json(snapshots.pointer(self.tx, self.thread, reorder))))
+        self.update_run(resync=False)
+
+    def emit_state(self) -> None:
+        self.emit(agui.StateSnapshotEvent(snapshot=self.thread.state))
+
+    def node(self, message: Json, **fields: Any) -> Node:
+        """A message that has no place yet."""
+        fields.setdefault("role", message["role"])
+        return Node(
+            thread_id=self.thread.id,
+            key=0,
+            id=message["id"],
+            digest=text_digest(message),
+            created_at=now(),
+            data=message,
+            **fields,
+        )
+
+    def append(self, *nodes: Node) -> None:
+        """Add to the end of the current branch."""
+        if not nodes:
+            return
+        first = self.thread.counter + 1
+        placed = [
+            replace(node, key=key, parent=key - 1 if key > first else self.thread.leaf)
+            for key, node in enumerate(nodes, first)
+        ]
+        messages.rows.insert(self.tx, *placed)
+        self.update(leaf=placed[-1].key, counter=placed[-1].key, updated_at=now())
+
+    def hold(self, nodes: Iterable[Node]) -> None:
+        """Put in the inbox."""
+        if numbered := [replace(node, key=self.next_number()) for node in nodes]:
+            messages.held.insert(self.tx, *numbered)
+            self.update(updated_at=now())
+
+    def drain(self, nodes: list[Node]) -> None:
+        """Move the whole inbox, given as `nodes`, to the end of the current branch."""
+        if not nodes:
+            return
+        messages.clear_waiting(self.tx, self.thread.id)
+        self.append(*nodes)
+        self.emit(*(wire.of_activity(node.data) for node in nodes if node.data["role"] == "activity"))
+        if any(node.wake for node in nodes):
+            self.update_run(reply=True)
+
+    def show(self, activity: Json, **fields: Any) -> None:
+        """Add an activity message, or replace the one with its id."""
+        if (key := messages.key_of(self.tx, self.thread.id, activity["id"])) is None:
+            self.append(self.node(activity, **fields))
+        else:
+            messages.set_data(self.tx, self.thread.id, key, activity)
+        self.emit(wire.of_activity(activity))
+
+    def audit(self, action: str, call: Call, *, user: str | None = None, **detail: Any) -> None:
+        entry = AuditEntry(
+            at=now(),
+            thread_id=self.thread.id,
+            run_id=self._run.id if self._run else None,
+            agent=self.thread.agent,
+            call_id=call.id,
+            tool=call.name,
+            action=action,
+            user=user,
+            args=call.args,
+            detail={key: value for key, value in detail.items() if value is not None} or None,
+        )
+        audit.rows.insert(self.tx, entry)

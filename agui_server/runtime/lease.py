@@ -1,0 +1,85 @@
+"""A worker's hold on one run. It can write only while its ticket's epoch is the thread's."""
+
+import asyncio
+from collections.abc import Callable
+from typing import TypeVar
+
+from agui_server.core.context import Chat, Context
+from agui_server.core.errors import Unavailable
+from agui_server.core.records import Call, Run, Thread, Ticket
+from agui_server.core.text import Json, clean
+from agui_server.runtime.journal import Journal
+from agui_server.runtime.runtime import Runtime, Served
+from agui_server.store import threads
+from agui_server.store.database import Tx
+
+T = TypeVar("T")
+
+
+class Fenced(Exception):
+    """The run has ended, or belongs to another worker now."""
+
+
+class Lease:
+    thread: Thread
+    run: Run
+    """These two are as the last commit left them."""
+
+    def __init__(self, rt: Runtime, ticket: Ticket) -> None:
+        self.rt = rt
+        self.ticket = ticket
+        self._in_order = asyncio.Lock()
+
+    @property
+    def served(self) -> Served:
+        return self.rt.served(self.thread.agent)
+
+    async def commit(self, work: Callable[[Journal], T]) -> T:
+        def fenced(tx: Tx) -> tuple[T, Thread, Run]:
+            thread = threads.lock(tx, self.ticket.thread_id)
+            if thread is None or (thread.run, thread.epoch) != (self.ticket.run, self.ticket.epoch):
+                raise Fenced
+            with Journal(self.rt, tx, thread) as j:
+                before = j.run
+                result = work(j)
+                return result, j.thread, j.run if j.thread.run == before.key else before
+
+        async with self._in_order:
+            result, self.thread, self.run = await self.rt.db.write(fenced)
+        return result
+
+    async def commit_patiently(self, work: Callable[[Journal], None]) -> None:
+        """Keep trying while the database is away. `work` must be harmless if it has landed already."""
+        while True:
+            try:
+                return await self.commit(work)
+            except Unavailable:
+                await asyncio.sleep(1)
+
+    def context(
+        self, call: Call | None = None, state: Json | None = None, chat: Chat | None = None
+    ) -> Context:
+        return context_for(self.rt, self.thread, self.run.id, call, state, chat)
+
+
+def context_for(
+    rt: Runtime,
+    thread: Thread,
+    run_id: str,
+    call: Call | None,
+    state: Json | None = None,
+    chat: Chat | None = None,
+) -> Context:
+    """Without `state` it holds a copy of the stored one, whose changes go nowhere."""
+    return Context(
+        user=call.requester if call else thread.actor,
+        agent=thread.agent,
+        thread_id=thread.id,
+        run_id=run_id,
+        state=clean(thread.state) if state is None else state,
+        deps=rt.deps,
+        forwarded_props=clean(thread.setup.get("forwardedProps", {})),
+        idempotency_key=call.id if call else "",
+        shown=call.requirement.details if call and call.requirement else None,
+        chat=chat,
+    )

@@ -1,0 +1,42 @@
+"""What every part of the runtime needs at hand."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from agui_server.core.agent import Agent
+from agui_server.core.errors import BadRequest, NotFound, suggest
+from agui_server.core.model import Model
+from agui_server.core.tool import Tool
+from agui_server.dispatch.dispatcher import Dispatcher
+from agui_server.store.database import Database
+
+
+@dataclass(frozen=True, slots=True)
+class Served:
+    """An agent with its model built and its tools found."""
+
+    agent: Agent
+    model: Model
+    tools: Mapping[str, Tool]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Runtime:
+    db: Database
+    dispatcher: Dispatcher
+    agents: Mapping[str, Served]
+    deps: Any = None
+    single_user: bool = True
+
+    def served(self, name: str | None) -> Served:
+        """The agent with this name. A server's only agent needs none."""
+        if name is None:
+            if len(self.agents) > 1:
+                raise BadRequest(f"Name an `agent`. {suggest('', self.agents)}", code="agent_required")
+            return next(iter(self.agents.values()))
+        if name not in self.agents:
+            raise NotFound(
+                f"There is no agent {name[:80]!r}. {suggest(name, self.agents)}", code="unknown_agent"
+            )
+        return self.agents[name]

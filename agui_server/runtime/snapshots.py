@@ -1,0 +1,34 @@
+"""History snapshots. The log stores a pointer into the tree, and each reader expands it."""
+
+from agui_server.core.events import one_line
+from agui_server.core.records import Thread
+from agui_server.core.text import Json, dump_json
+from agui_server.store import messages
+from agui_server.store.database import Tx
+
+# Without this, the official client keeps activity messages from a branch that was left.
+_METADATA = dump_json({"@ag-ui/client": {"authoritativeActivityTypes": None}})
+# A client drops its reasoning messages only for a snapshot that holds one.
+_PLACEHOLDER = dump_json({"id": "reasoning_placeholder", "role": "reasoning", "content": ""})
+
+
+def pointer(tx: Tx, thread: Thread, reorder: bool) -> Json:
+    return {
+        "before": thread.setup.get("preamble", []),
+        "leaf": thread.leaf,
+        "after": [node.data for node in messages.waiting(tx, thread.id)],
+        "reorder": reorder,
+    }
+
+
+def expand(tx: Tx, thread_id: str, to: Json) -> list[str]:
+    """The events for a pointer. A snapshot never moves a known message, so reordering takes an empty one first."""
+    path = messages.shown(tx, thread_id, to["leaf"])
+    whole = _event([*map(dump_json, to["before"]), *(row[2] for row in path), *map(dump_json, to["after"])])
+    if not to["reorder"]:
+        return [whole]
+    return [_event([_PLACEHOLDER] if any(row[1] == "reasoning" for row in path) else []), whole]
+
+
+def _event(encoded: list[str]) -> str:
+    return one_line(f'{{"type":"MESSAGES_SNAPSHOT","metadata":{_METADATA},"messages":[{",".join(encoded)}]}}')

@@ -1,0 +1,47 @@
+"""The shared state that a run's tools change."""
+
+import logging
+
+import jsonpatch
+from ag_ui import core as agui
+from pydantic_core import to_json
+
+from agui_server.core.text import Json, clean, dump_json, jsonable
+from agui_server.runtime.journal import Journal
+
+log = logging.getLogger(__name__)
+
+
+class SharedState:
+    """One dict for all concurrent calls, so that none overwrites another's change."""
+
+    def __init__(self, stored: Json) -> None:
+        self.value = clean(stored)
+        self._seen = self._look()
+
+    def changed(self) -> bool:
+        """Since the last time that this was asked."""
+        before, self._seen = self._seen, self._look()
+        return before != self._seen
+
+    def _look(self) -> bytes | None:
+        try:
+            return to_json(self.value, fallback=str, bytes_mode="base64")
+        except (ValueError, RuntimeError):
+            return None
+
+    def save(self, j: Journal) -> None:
+        try:
+            state = jsonable(self.value)
+        except ValueError as error:
+            log.error("A tool's change to the state was not saved: %s", error)
+            return
+        replace_state(j, state)
+
+
+def replace_state(j: Journal, state: Json) -> None:
+    if dump_json(state) == dump_json(j.thread.state):
+        return
+    if patch := jsonpatch.make_patch(j.thread.state, state).patch:
+        j.emit(agui.StateDeltaEvent.model_validate({"delta": patch}))
+    j.update(state=state)

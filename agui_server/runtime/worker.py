@@ -1,0 +1,73 @@
+"""Drives the runs whose tickets reach this process, and sees that none is left live without a driver."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from functools import partial
+
+from agui_server.core import decide
+from agui_server.core.errors import Unavailable
+from agui_server.core.records import Ticket
+from agui_server.runtime import advance, recover
+from agui_server.runtime.driver import Driver, failure
+from agui_server.runtime.emit import Pacer
+from agui_server.runtime.journal import Journal
+from agui_server.runtime.lease import Fenced, Lease
+from agui_server.runtime.runtime import Runtime
+from agui_server.store import runs, threads
+from agui_server.store.database import Tx
+
+log = logging.getLogger(__name__)
+
+
+class Worker:
+    def __init__(self, rt: Runtime) -> None:
+        self._rt = rt
+        self._pacer = Pacer()
+        self._drivers: dict[str, Driver] = {}
+
+    async def drive(self, ticket: Ticket) -> None:
+        lease = Lease(self._rt, ticket)
+        self._drivers[ticket.run] = driver = Driver(lease, self._pacer)
+        try:
+            await driver.drive()
+        except Fenced:
+            pass
+        except Unavailable:
+            # A commit may or may not have landed, which is just what a crash looks like.
+            await _persist(lease, recover.take_over)
+        except Exception as error:
+            await _persist(lease, partial(_fail, failure(error)))
+        finally:
+            if self._drivers.get(ticket.run) is driver:
+                del self._drivers[ticket.run]
+
+    def signal(self, run: str, *, stop: bool) -> None:
+        if driver := self._drivers.get(run):
+            driver.signal(stop=stop)
+
+    async def recover(self) -> None:
+        busy = await self._rt.db.read(runs.busy_threads)
+        takeovers = [self._rt.db.write(partial(self._take_over, thread_id)) for thread_id in busy]
+        for error in await asyncio.gather(*takeovers, return_exceptions=True):
+            if error is not None:
+                log.error("A run could not be recovered", exc_info=error)
+
+    def _take_over(self, thread_id: str, tx: Tx) -> None:
+        if (thread := threads.lock(tx, thread_id)) and thread.run:
+            with Journal(self._rt, tx, thread) as j:
+                recover.take_over(j)
+
+
+async def _persist(lease: Lease, work: Callable[[Journal], None]) -> None:
+    try:
+        await lease.commit_patiently(work)
+    except Fenced:
+        pass
+    except Exception:
+        log.exception("A run could not be ended, and waits for the next start")
+
+
+def _fail(outcome: decide.Fail, j: Journal) -> None:
+    recover.abort(j, outcome)
+    advance.start_queued(j)
