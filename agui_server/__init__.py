@@ -1,1 +1,35 @@
 """An AG-UI agent server whose approvals hold."""
+
+from agui_server.core.agent import Agent, Endpoint, Limits, Window
+from agui_server.core.context import Context
+from agui_server.core.errors import AguiError, ConfigError, ToolError
+from agui_server.core.middleware import Allow, Ask, Deny, Middleware, ToolCall, Verdict
+from agui_server.core.tool import Tool
+from agui_server.core.user import User
+from agui_server.middleware import Approval
+from agui_server.server import Server
+from agui_server.tools import ask_user, notify_user, tool
+
+__all__ = [
+    "Agent",
+    "AguiError",
+    "Allow",
+    "Approval",
+    "Ask",
+    "ConfigError",
+    "Context",
+    "Deny",
+    "Endpoint",
+    "Limits",
+    "Middleware",
+    "Server",
+    "Tool",
+    "ToolCall",
+    "ToolError",
+    "User",
+    "Verdict",
+    "Window",
+    "ask_user",
+    "notify_user",
+    "tool",
+]

@@ -1,0 +1,73 @@
+"""The AG-UI endpoint, and what each agent can do."""
+
+from typing import Literal
+
+from ag_ui import core as agui
+from starlette.responses import Response
+
+from agui_server.api import sse
+from agui_server.api.gateway import Gateway
+from agui_server.api.inputs import RunInput, to_request
+from agui_server.api.responses import Page
+from agui_server.api.routing import Params, Routes
+from agui_server.core.user import User
+from agui_server.core.wire import Wire
+from agui_server.runtime import admit
+from agui_server.runtime.runtime import Runtime, Served
+
+route = Routes()
+
+
+class AgentView(Wire):
+    name: str
+    description: str
+    suggestions: list[str]
+    capabilities: agui.AgentCapabilities
+
+
+class RunParams(Params):
+    on_disconnect: Literal["cancel", "continue"] = "cancel"
+
+
+@route("POST", "/agents/{agent}", streams=True)
+async def run_agent(gateway: Gateway, user: User, agent: str, body: RunInput, query: RunParams) -> Response:
+    """Run an agent: the AG-UI endpoint."""
+    admitted = await admit.submit(gateway.rt, user, to_request(agent, body))
+    return sse.run_stream(gateway, admitted, cancel_on_hang_up=query.on_disconnect == "cancel")
+
+
+@route("GET", "/agents")
+async def list_agents(rt: Runtime) -> Page[AgentView]:
+    """List the agents."""
+    return Page(items=[view(served) for served in rt.agents.values()])
+
+
+@route("GET", "/agents/{agent}")
+async def get_agent(rt: Runtime, agent: str) -> AgentView:
+    """Describe an agent."""
+    return view(rt.served(agent))
+
+
+def view(served: Served) -> AgentView:
+    agent = served.agent
+    tools = [
+        agui.Tool(name=tool.name, description=tool.description, parameters=tool.parameters)
+        for tool in served.tools.values()
+    ]
+    capabilities = agui.AgentCapabilities(
+        identity=agui.IdentityCapabilities(name=agent.name, description=agent.description),
+        transport=agui.TransportCapabilities(streaming=True),
+        tools=agui.ToolsCapabilities(supported=True, items=tools, parallel_calls=True, client_provided=True),
+        state=agui.StateCapabilities(snapshots=True, deltas=True, persistent_state=True),
+        reasoning=agui.ReasoningCapabilities(supported=True, streaming=True),
+        execution=agui.ExecutionCapabilities(max_iterations=agent.limits.turns),
+        human_in_the_loop=agui.HumanInTheLoopCapabilities(
+            supported=True, approvals=True, feedback=True, interrupts=True, approve_with_edits=True
+        ),
+    )
+    return AgentView(
+        name=agent.name,
+        description=agent.description,
+        suggestions=list(agent.suggestions),
+        capabilities=capabilities,
+    )

@@ -1,0 +1,77 @@
+"""The routes, the guard and CORS, as one ASGI app."""
+
+from collections.abc import Sequence
+from functools import cache
+
+from starlette.applications import Starlette
+from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.cors import CORSMiddleware
+from starlette.requests import Request
+from starlette.responses import Response
+
+from agui_server.api import agents, external, openapi, operations, pages, runs, threads
+from agui_server.api.gateway import Gateway
+from agui_server.api.guard import Guard
+from agui_server.api.responses import error_response, json_response
+from agui_server.api.routing import Endpoint, Routes, starlette_routes
+from agui_server.core.errors import AguiError
+from agui_server.core.text import Json
+
+route = Routes()
+
+
+@route("GET", "/openapi.json")
+async def get_openapi(request: Request) -> Response:
+    """This document."""
+    return json_response(openapi_document() | {"servers": [{"url": request.scope.get("root_path") or "/"}]})
+
+
+ENDPOINTS: list[Endpoint] = [
+    *agents.route.endpoints,
+    *runs.route.endpoints,
+    *threads.route.endpoints,
+    *external.route.endpoints,
+    *operations.route.endpoints,
+    *route.endpoints,
+]
+
+
+@cache
+def openapi_document() -> Json:
+    return openapi.document(ENDPOINTS)
+
+
+def build_app(gateway: Gateway, *, allowed_hosts: Sequence[str], cors_origins: Sequence[str]) -> Starlette:
+    guard = Middleware(
+        Guard, authenticated=gateway.auth is not None, allowed_hosts=allowed_hosts, cors_origins=cors_origins
+    )
+    cors = Middleware(
+        CORSMiddleware,
+        allow_origins=cors_origins,
+        allow_methods=["*"],
+        allow_headers=["*"],
+        allow_credentials="*" not in cors_origins,
+        expose_headers=["Retry-After"],
+    )
+    return Starlette(
+        routes=[*starlette_routes(gateway, ENDPOINTS), *pages.routes],
+        middleware=[guard, cors] if cors_origins else [guard],
+        exception_handlers={AguiError: _known, HTTPException: _no_route, Exception: _unexpected},
+    )
+
+
+async def _known(request: Request, error: Exception) -> Response:
+    assert isinstance(error, AguiError)
+    return error_response(error)
+
+
+async def _no_route(request: Request, error: Exception) -> Response:
+    assert isinstance(error, HTTPException)
+    code = error.detail.lower().replace(" ", "_")
+    problem = {"code": code, "message": f"{error.detail}. The routes are listed at /openapi.json."}
+    return json_response({"error": problem}, error.status_code, dict(error.headers or {}))
+
+
+async def _unexpected(request: Request, error: Exception) -> Response:
+    return error_response(AguiError("The request failed unexpectedly. The server's log has the cause."))

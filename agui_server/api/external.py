@@ -1,0 +1,41 @@
+"""Messages from other systems."""
+
+from typing import Any
+
+from pydantic import Field
+from starlette.requests import Request
+
+from agui_server.api.routing import Routes
+from agui_server.core.activities import External
+from agui_server.core.user import User
+from agui_server.core.wire import Wire
+from agui_server.runtime import external
+from agui_server.runtime.runtime import Runtime
+
+route = Routes()
+
+
+class ExternalMessage(Wire):
+    message_type: str = Field(min_length=1, max_length=200)
+    text_content: str = Field(pattern=r"\S")
+    """What the model reads. It must not be empty."""
+    body: Any = None
+    """What the chat may show."""
+    wake: bool = True
+    """Whether the agent should answer."""
+
+
+class Receipt(Wire):
+    message_id: str
+    duplicate: bool
+
+
+@route("POST", "/threads/{thread_id}/external", status=202)
+async def post_external(
+    rt: Runtime, user: User, thread_id: str, body: ExternalMessage, request: Request
+) -> Receipt:
+    """Tell a thread about something outside it. A repeated Idempotency-Key header changes nothing."""
+    message = External(message_type=body.message_type, text_content=body.text_content, body=body.body)
+    key = request.headers.get("idempotency-key") or None
+    delivered = await external.deliver(rt, user, thread_id, message, wake=body.wake, key=key)
+    return Receipt(message_id=delivered.message_id, duplicate=delivered.duplicate)

@@ -1,0 +1,80 @@
+"""Refuses requests from where they should not come, before any route sees them."""
+
+from collections.abc import Sequence
+from fnmatch import fnmatchcase
+from ipaddress import IPv6Address, ip_address
+from urllib.parse import urlsplit
+
+from starlette.datastructures import Headers
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from agui_server.api.responses import error_response
+from agui_server.core.errors import AguiError, Forbidden
+
+
+def is_loopback(host: str) -> bool:
+    try:
+        address = ip_address(host)
+    except ValueError:
+        return host == "localhost" or host.endswith(".localhost")
+    mapped = address.ipv4_mapped if isinstance(address, IPv6Address) else None
+    return (mapped or address).is_loopback
+
+
+class Guard:
+    """Without authentication, any web page or neighbour that could reach the server would be its user."""
+
+    def __init__(
+        self, app: ASGIApp, *, authenticated: bool, allowed_hosts: Sequence[str], cors_origins: Sequence[str]
+    ) -> None:
+        self._app = app
+        self._authenticated = authenticated
+        self._hosts = [host.lower() for host in allowed_hosts]
+        self._origins = cors_origins
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if (refusal := self._refusal(scope)) is None:
+            await self._app(scope, receive, send)
+        else:
+            await refuse(refusal, scope, receive, send)
+
+    def _refusal(self, scope: Scope) -> AguiError | None:
+        headers = Headers(scope=scope)
+        if not self._authenticated and not all(map(is_loopback, _peers(scope, headers))):
+            cause = "Without authentication this server serves only its own machine. Give it `auth`."
+            return Forbidden(cause, code="not_loopback")
+        host = headers.get("host", "").lower()
+        if not self._serves(_part(f"//{host}", "hostname")):
+            return Forbidden(f"The host {host[:100]!r} is not in `allowed_hosts`.", code="host_not_allowed")
+        origin = headers.get("origin")
+        if origin is None or origin in self._origins or "*" in self._origins:
+            return None
+        if _part(origin.lower(), "netloc") == host:
+            return None
+        return Forbidden(f"The origin {origin[:100]!r} is not in `cors_origins`.", code="origin_not_allowed")
+
+    def _serves(self, name: str) -> bool:
+        if is_loopback(name) or (self._authenticated and not self._hosts):
+            return True
+        return any(fnmatchcase(name, pattern) for pattern in self._hosts)
+
+
+async def refuse(error: AguiError, scope: Scope, receive: Receive, send: Send) -> None:
+    if scope["type"] == "websocket":
+        await send({"type": "websocket.close", "code": 1008, "reason": error.code})
+    else:
+        await error_response(error)(scope, receive, send)
+
+
+def _peers(scope: Scope, headers: Headers) -> list[str]:
+    """The sender, and whoever a proxy on this machine says that it speaks for. A Unix socket has no address."""
+    named = [*headers.getlist("x-forwarded-for"), *headers.getlist("x-real-ip")]
+    direct = [scope["client"][0]] if scope.get("client") else []
+    return [*direct, *(address.strip() for value in named for address in value.split(","))]
+
+
+def _part(url: str, name: str) -> str:
+    try:
+        return getattr(urlsplit(url), name) or ""
+    except ValueError:
+        return ""

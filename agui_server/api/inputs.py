@@ -1,0 +1,105 @@
+"""AG-UI's input, translated into the runtime's request."""
+
+import re
+from collections.abc import Sequence
+from typing import Annotated, Any
+
+from ag_ui import core as agui
+from pydantic import Field, field_validator
+
+from agui_server.core.errors import BadRequest
+from agui_server.core.request import Answer, RunRequest
+from agui_server.core.text import Json
+from agui_server.core.tree import SPOKEN
+
+Id = Annotated[str, Field(min_length=1, max_length=256)]
+THREAD_ID = r"^[^/\x00-\x1f\x7f]{1,256}$"
+ThreadId = Annotated[str, Field(pattern=THREAD_ID)]
+
+_APPLICATION = ("system", "developer")
+_PARTS = ("text", "image", "audio", "video", "document")
+
+
+class RunInput(agui.RunAgentInput):
+    """AG-UI's RunAgentInput."""
+
+    thread_id: ThreadId
+    run_id: Id
+    state: Json | None = None
+    resume: list[agui.ResumeEntry] | None = Field(None, max_length=1000)
+
+    @field_validator("messages", mode="before")
+    @classmethod
+    def _without_unknown_parts(cls, messages: Any) -> Any:
+        """A kind of content from another version of the protocol must not fail the run."""
+        for message in messages if isinstance(messages, list) else ():
+            if isinstance(message, dict) and isinstance(parts := message.get("content"), list):
+                message["content"] = [part for part in map(_current_form, parts) if part is not None]
+        return messages
+
+
+def _current_form(part: Any) -> Any:
+    kind = part.get("type") if isinstance(part, dict) else None
+    if kind == "binary" and isinstance(part.get("data"), str):
+        media_type = str(part.get("mimeType", ""))
+        return {
+            "type": "image" if media_type.startswith("image/") else "document",
+            "source": {"type": "data", "value": part["data"], "mimeType": media_type},
+            "metadata": {"filename": part.get("filename")},
+        }
+    return None if isinstance(kind, str) and kind not in _PARTS else part
+
+
+def to_request(agent: str, given: RunInput) -> RunRequest:
+    messages: dict[str, Json] = {}
+    for message in given.messages:
+        if len(message.id) > 512:
+            raise BadRequest("A message's id may have at most 512 characters.", code="invalid_request")
+        if message.role in SPOKEN or message.role in _APPLICATION:
+            messages.setdefault(message.id, message.model_dump(by_alias=True))
+    setup = setup_of(given.tools or [], given.context or [], given.forwarded_props or {})
+    setup["preamble"] = [message for message in messages.values() if message["role"] in _APPLICATION]
+    # A request that only goes on with a turn, or a script's bare message, leaves out what it has not changed.
+    if given.resume or not given.protocol_version:
+        setup = {
+            key: value for key, value in setup.items() if value or (key != "preamble" and not given.resume)
+        }
+    return RunRequest(
+        thread_id=given.thread_id,
+        run_id=given.run_id,
+        via="agui",
+        agent=agent,
+        messages=[message for message in messages.values() if _is_spoken(message)],
+        answers=answers_of(given.resume),
+        state=given.state,
+        setup=setup,
+        legacy=given.protocol_version is None,
+    )
+
+
+def _is_spoken(message: Json) -> bool:
+    if message["role"] == "assistant":
+        return bool(message.get("content") or message.get("toolCalls"))
+    return message["role"] in SPOKEN
+
+
+def setup_of(
+    tools: Sequence[agui.Tool] | None, context: Sequence[agui.Context] | None, forwarded_props: Any
+) -> Json:
+    """The parts of a thread's set-up that were given."""
+    setup: Json = {} if forwarded_props is None else {"forwardedProps": forwarded_props}
+    if tools is not None:
+        setup["tools"] = [tool.model_dump(include={"name", "description", "parameters"}) for tool in tools]
+    if context is not None:
+        setup["context"] = [entry.model_dump(include={"description", "value"}) for entry in context]
+    return setup
+
+
+def answers_of(entries: Sequence[agui.ResumeEntry] | None) -> tuple[Answer, ...]:
+    return tuple(Answer(entry.interrupt_id, entry.status, entry.payload) for entry in entries or ())
+
+
+def check_thread_id(thread_id: str) -> str:
+    if not re.fullmatch(THREAD_ID, thread_id):
+        raise BadRequest("A thread's id has 1 to 256 characters, with no '/' or control character.")
+    return thread_id

@@ -1,0 +1,39 @@
+"""JSON answers and errors."""
+
+import math
+from typing import Any, Generic, TypeVar
+
+from starlette.responses import Response
+
+from agui_server.core.errors import AguiError
+from agui_server.core.text import dump_json
+from agui_server.core.wire import Wire
+
+T = TypeVar("T")
+
+
+class Page(Wire, Generic[T]):
+    items: list[T]
+    next_cursor: str | None = None
+    """Pass it as `cursor` for the next page."""
+
+
+class Problem(Wire):
+    code: str
+    message: str
+
+
+class ErrorBody(Wire):
+    error: Problem
+
+
+def json_response(data: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
+    headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", **(headers or {})}
+    return Response(dump_json(data), status, headers, media_type="application/json")
+
+
+def error_response(error: AguiError) -> Response:
+    headers = {"WWW-Authenticate": "Bearer"} if error.status == 401 else {}
+    if error.retry_after is not None:
+        headers["Retry-After"] = str(max(1, math.ceil(error.retry_after)))
+    return json_response({"error": {"code": error.code, "message": error.message}}, error.status, headers)

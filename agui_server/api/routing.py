@@ -1,0 +1,91 @@
+"""Declares routes. One declaration gives the handler its checked inputs, and the OpenAPI document its entry."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, TypeVar, get_type_hints
+
+from pydantic import ConfigDict
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from agui_server.api import bodies
+from agui_server.api.gateway import Gateway
+from agui_server.api.responses import json_response
+from agui_server.core.text import clean
+from agui_server.core.wire import Wire
+
+Handler = Callable[..., Awaitable[Any]]
+H = TypeVar("H", bound=Handler)
+
+
+class Params(Wire):
+    """A query string. Proxies and browsers add parameters of their own, so unknown ones are let through."""
+
+    model_config = ConfigDict(extra="ignore")
+
+
+@dataclass(frozen=True)
+class Endpoint:
+    """A handler gets what it names: `gateway`, `rt`, `user`, `request`, `body`, `query`, and the path's parts.
+
+    It returns a `Wire` model, None for no content, or a response of its own.
+    """
+
+    method: str
+    path: str
+    handler: Handler
+    status: int = 200
+    public: bool = False
+    """Needs no sign-in."""
+    streams: bool = False
+
+    @cached_property
+    def hints(self) -> dict[str, Any]:
+        return get_type_hints(self.handler)
+
+    async def respond(self, gateway: Gateway, request: Request) -> Response:
+        given: dict[str, Any] = {"gateway": gateway, "rt": gateway.rt, "request": request}
+        if not self.public:
+            given["user"] = await gateway.identify(request)
+        given |= clean(request.path_params)
+        if "query" in self.hints:
+            given["query"] = bodies.validate(clean(dict(request.query_params)), self.hints["query"])
+        if "body" in self.hints:
+            given["body"] = await bodies.parse(await bodies.read_bytes(request), self.hints["body"])
+        result = await self.handler(**{name: value for name, value in given.items() if name in self.hints})
+        if isinstance(result, Response):
+            return result
+        return Response(status_code=204) if result is None else json_response(result.data(), self.status)
+
+
+class Routes:
+    def __init__(self) -> None:
+        self.endpoints: list[Endpoint] = []
+
+    def __call__(
+        self, method: str, path: str, *, status: int = 200, public: bool = False, streams: bool = False
+    ) -> Callable[[H], H]:
+        def declare(handler: H) -> H:
+            self.endpoints.append(Endpoint(method, path, handler, status, public, streams))
+            return handler
+
+        return declare
+
+
+def starlette_routes(gateway: Gateway, endpoints: list[Endpoint]) -> list[Route]:
+    """One route for each path, so that a 405 names all of its methods."""
+    paths: dict[str, dict[str, Endpoint]] = {}
+    for endpoint in endpoints:
+        paths.setdefault(endpoint.path, {})[endpoint.method] = endpoint
+
+    def route(path: str, methods: dict[str, Endpoint]) -> Route:
+        async def respond(request: Request) -> Response:
+            return await methods["GET" if request.method == "HEAD" else request.method].respond(
+                gateway, request
+            )
+
+        return Route(path, respond, methods=list(methods))
+
+    return [route(path, methods) for path, methods in paths.items()]

@@ -1,0 +1,165 @@
+"""Runs for clients that keep no history: send one message, answer, cancel, and follow."""
+
+from typing import Self
+
+from ag_ui import core as agui
+from pydantic import ConfigDict, Field, model_validator
+from starlette.requests import Request
+from starlette.responses import Response
+
+from agui_server.api import sse
+from agui_server.api.gateway import Gateway
+from agui_server.api.inputs import Id, answers_of, check_thread_id, setup_of
+from agui_server.api.responses import json_response
+from agui_server.api.routing import Params, Routes
+from agui_server.core.errors import BadRequest
+from agui_server.core.ids import new_id
+from agui_server.core.request import Answer, RunRequest
+from agui_server.core.text import Json, digest
+from agui_server.core.user import User
+from agui_server.core.wire import Wire
+from agui_server.runtime import admit, follow, stop
+from agui_server.runtime.runtime import Runtime
+
+route = Routes()
+
+
+class RunBody(Wire):
+    run_id: Id = Field(default_factory=lambda: new_id("run"))
+    """Name the run to make a retry harmless."""
+    state: Json | None = None
+    tools: list[agui.Tool] | None = None
+    context: list[agui.Context] | None = None
+    forwarded_props: Json | None = None
+
+    def _request(
+        self,
+        thread_id: str,
+        messages: list[Json],
+        *,
+        answers: tuple[Answer, ...] = (),
+        agent: str | None = None,
+        replaces: str | None = None,
+    ) -> RunRequest:
+        return RunRequest(
+            thread_id=check_thread_id(thread_id),
+            run_id=self.run_id,
+            via="direct",
+            agent=agent,
+            messages=messages,
+            answers=answers,
+            replaces=replaces,
+            state=self.state,
+            setup=setup_of(self.tools, self.context, self.forwarded_props),
+        )
+
+
+class NewMessage(RunBody):
+    content: str | list[agui.ContentPart]
+    agent: str | None = None
+    replaces: Id | None = None
+    """A user message in whose place this one starts a branch."""
+    message_id: Id | None = None
+
+    @model_validator(mode="after")
+    def _says_something(self) -> Self:
+        if not (self.content.strip() if isinstance(self.content, str) else self.content):
+            raise ValueError("content is empty")
+        return self
+
+    def request(self, thread_id: str) -> RunRequest:
+        message = agui.UserMessage(id=self.message_id or f"msg_{digest(self.run_id)}", content=self.content)
+        return self._request(
+            thread_id, [message.model_dump(by_alias=True)], agent=self.agent, replaces=self.replaces
+        )
+
+
+class FrontEndResult(Wire):
+    tool_call_id: Id
+    content: str
+    error: str | None = None
+
+
+class Resume(RunBody):
+    """`interruptId` with the answer's fields beside it, or `resume`, or `toolResults`."""
+
+    model_config = ConfigDict(extra="allow")
+
+    interrupt_id: Id | None = None
+    resume: list[agui.ResumeEntry] = Field([], max_length=1000)
+    tool_results: list[FrontEndResult] = Field([], max_length=1000)
+
+    @model_validator(mode="after")
+    def _names_its_interrupt(self) -> Self:
+        if self.interrupt_id is None and (self.model_extra or not (self.resume or self.tool_results)):
+            raise ValueError(
+                "name the `interruptId` that this answers, so that a retry cannot approve a later call"
+            )
+        return self
+
+    def request(self, thread_id: str) -> RunRequest:
+        bare = [Answer(self.interrupt_id, payload=self.model_extra)] if self.interrupt_id else []
+        results = [
+            {"id": f"msg_{digest(result.tool_call_id)}", "role": "tool", **result.data()}
+            for result in self.tool_results
+        ]
+        return self._request(thread_id, results, answers=(*bare, *answers_of(self.resume)))
+
+
+class StreamParams(Params):
+    stream: bool = True
+    """With `false` the answer is 202 and the run's ids."""
+
+
+class FeedParams(Params):
+    after: int | None = Field(None, ge=0)
+    """The last event's id, as in the Last-Event-ID header."""
+
+
+class Accepted(Wire):
+    thread_id: str
+    run_id: str
+
+
+class Stopped(Wire):
+    stopped: bool
+
+
+@route("POST", "/threads/{thread_id}/messages", streams=True)
+async def send_message(
+    gateway: Gateway, user: User, thread_id: str, body: NewMessage, query: StreamParams
+) -> Response:
+    """Add a user message and stream the run."""
+    return await _run(gateway, user, body.request(thread_id), query)
+
+
+@route("POST", "/threads/{thread_id}/resume", streams=True)
+async def resume(gateway: Gateway, user: User, thread_id: str, body: Resume, query: StreamParams) -> Response:
+    """Answer interrupts or front-end calls, and stream the run."""
+    return await _run(gateway, user, body.request(thread_id), query)
+
+
+@route("POST", "/threads/{thread_id}/cancel")
+async def cancel(rt: Runtime, user: User, thread_id: str) -> Stopped:
+    """Stop the live run and abandon open interrupts."""
+    return Stopped(stopped=await stop.cancel(rt, user, thread_id))
+
+
+@route("GET", "/threads/{thread_id}/events", streams=True)
+async def follow_thread(
+    gateway: Gateway, user: User, thread_id: str, query: FeedParams, request: Request
+) -> Response:
+    """Follow every run of a thread."""
+    # The header wins: a browser's EventSource reconnects with its first URL.
+    last = request.headers.get("last-event-id")
+    if last and not (last.isdecimal() and len(last) < 19):
+        raise BadRequest("Last-Event-ID must be the number in an event's `id` line.")
+    frames = await follow.feed(gateway.rt, user, thread_id, int(last) if last else query.after)
+    return sse.Stream(gateway, frames, endless=True)
+
+
+async def _run(gateway: Gateway, user: User, request: RunRequest, query: StreamParams) -> Response:
+    admitted = await admit.submit(gateway.rt, user, request)
+    if query.stream:
+        return sse.run_stream(gateway, admitted)
+    return json_response(Accepted(thread_id=request.thread_id, run_id=request.run_id).data(), 202)

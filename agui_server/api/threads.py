@@ -1,0 +1,189 @@
+"""Threads, their messages and their branches."""
+
+from typing import Annotated
+
+from ag_ui import core as agui
+from pydantic import Field
+
+from agui_server.api import cursors
+from agui_server.api.inputs import ThreadId
+from agui_server.api.responses import Page
+from agui_server.api.routing import Params, Routes
+from agui_server.core.ids import iso
+from agui_server.core.interrupts import to_agui
+from agui_server.core.records import Thread, ThreadStatus
+from agui_server.core.text import Json, text_of
+from agui_server.core.user import User
+from agui_server.core.wire import Wire
+from agui_server.runtime import threads
+from agui_server.runtime.runtime import Runtime
+
+route = Routes()
+
+Title = Annotated[str, Field(max_length=500)]
+Key = Annotated[str, Field(pattern=r"^[0-9]{1,18}$", coerce_numbers_to_str=True)]
+
+
+class ThreadSummary(Wire):
+    id: str
+    agent: str
+    owner: str
+    title: str
+    status: ThreadStatus
+    archived: bool
+    leaf: str
+    """Names the current branch."""
+    usage: list[agui.TokenUsage]
+    created_at: str
+    updated_at: str
+
+
+class ThreadView(ThreadSummary):
+    state: Json
+    interrupts: list[agui.Interrupt]
+
+
+class NewThread(Wire):
+    agent: str | None = None
+    id: ThreadId | None = None
+    title: Title = ""
+
+
+class ThreadChange(Wire):
+    title: Title | None = None
+    archived: bool | None = None
+    leaf: Key | None = None
+    """Switch to this branch."""
+
+
+class ThreadParams(Params):
+    q: str = Field("", max_length=200)
+    """Words that the title or the messages must hold."""
+    agent: str | None = None
+    archived: bool = False
+    limit: int = Field(50, ge=1, le=500)
+    cursor: str | None = None
+
+
+class BranchParams(Params):
+    limit: int = Field(1000, ge=1, le=10_000)
+    cursor: Key = "0"
+
+
+class HistoryParams(BranchParams):
+    leaf: Key | None = None
+
+
+class Branch(Wire):
+    leaf: str
+    current: bool
+    preview: str
+    updated_at: str | None
+
+
+class Fork(Wire):
+    message_id: str
+    index: int
+    leaves: list[str]
+
+
+class Branches(Page[Branch]):
+    forks: list[Fork]
+
+
+def summary(thread: Thread) -> ThreadSummary:
+    return ThreadSummary(
+        id=thread.id,
+        agent=thread.agent,
+        owner=thread.owner,
+        title=thread.title,
+        status=thread.status,
+        archived=thread.archived,
+        leaf=str(thread.leaf),
+        usage=[agui.TokenUsage.model_validate(entry) for entry in thread.usage],
+        created_at=iso(thread.created_at),
+        updated_at=iso(thread.updated_at),
+    )
+
+
+def view(detail: threads.Detail) -> ThreadView:
+    asked = [to_agui(interrupt) for interrupt in detail.interrupts]
+    return ThreadView(**dict(summary(detail.thread)), state=detail.thread.state, interrupts=asked)
+
+
+@route("POST", "/threads", status=201)
+async def create_thread(rt: Runtime, user: User, body: NewThread) -> ThreadView:
+    """Create a thread."""
+    return view(await threads.create(rt, user, body.agent, body.id, body.title))
+
+
+@route("GET", "/threads")
+async def list_threads(rt: Runtime, user: User, query: ThreadParams) -> Page[ThreadSummary]:
+    """List and search threads, newest first."""
+    found = await threads.page(
+        rt,
+        user,
+        agent=query.agent,
+        archived=query.archived,
+        search=query.q,
+        before=cursors.decode(query.cursor),
+        limit=query.limit + 1,
+    )
+    shown = found[: query.limit]
+    following = cursors.encode(shown[-1].updated_at, shown[-1].id) if len(found) > query.limit else None
+    return Page(items=[summary(thread) for thread in shown], next_cursor=following)
+
+
+@route("GET", "/threads/{thread_id}")
+async def get_thread(rt: Runtime, user: User, thread_id: str) -> ThreadView:
+    """Read a thread, with its state and open interrupts."""
+    return view(await threads.get(rt, user, thread_id))
+
+
+@route("PATCH", "/threads/{thread_id}")
+async def change_thread(rt: Runtime, user: User, thread_id: str, body: ThreadChange) -> ThreadView:
+    """Rename or archive a thread, or switch its branch."""
+    leaf = None if body.leaf is None else int(body.leaf)
+    return view(
+        await threads.change(rt, user, thread_id, title=body.title, archived=body.archived, leaf=leaf)
+    )
+
+
+@route("DELETE", "/threads/{thread_id}", status=204)
+async def delete_thread(rt: Runtime, user: User, thread_id: str) -> None:
+    """Stop a thread and delete it."""
+    await threads.delete(rt, user, thread_id)
+
+
+@route("GET", "/threads/{thread_id}/messages")
+async def list_messages(rt: Runtime, user: User, thread_id: str, query: HistoryParams) -> Page[Json]:
+    """Read a branch's AG-UI messages, oldest first."""
+    leaf = None if query.leaf is None else int(query.leaf)
+    items, last = await threads.history(
+        rt, user, thread_id, leaf=leaf, after=int(query.cursor), limit=query.limit
+    )
+    return Page(items=items, next_cursor=None if last is None else str(last))
+
+
+@route("GET", "/threads/{thread_id}/branches")
+async def list_branches(rt: Runtime, user: User, thread_id: str, query: BranchParams) -> Branches:
+    """List a thread's branches."""
+    found = await threads.branches(rt, user, thread_id, after=int(query.cursor), limit=query.limit)
+    items = [
+        Branch(
+            leaf=str(leaf),
+            current=leaf == found.current,
+            preview=text_of(end.data.get("content"))[:120] if end else "",
+            updated_at=iso(end.created_at) if end else None,
+        )
+        for leaf, end in found.ends.items()
+    ]
+    forks = [
+        Fork(
+            message_id=fork.taken.id,
+            index=fork.options.index(fork.taken),
+            leaves=[str(found.tree.newest_leaf[option.key]) for option in fork.options],
+        )
+        for fork in found.forks
+    ]
+    return Branches(items=items, forks=forks, next_cursor=items[-1].leaf if found.more else None)

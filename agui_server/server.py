@@ -1,0 +1,158 @@
+"""Server: the one place where the parts are wired together."""
+
+import asyncio
+import logging
+import re
+from collections import Counter
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from os import PathLike, environ
+from pathlib import Path
+from typing import Any, Self
+
+from starlette.routing import Router
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from agui_server.api.app import build_app
+from agui_server.api.gateway import Auth, Gateway
+from agui_server.api.guard import refuse
+from agui_server.core.agent import Agent
+from agui_server.core.errors import ConfigError, suggest
+from agui_server.dispatch.local import LocalDispatcher
+from agui_server.middleware import Approval
+from agui_server.models import build_model
+from agui_server.runtime.runtime import Runtime, Served
+from agui_server.runtime.worker import Worker
+from agui_server.store.connect import DEFAULT_URL, database_for
+
+log = logging.getLogger(__name__)
+
+_NOT_STARTED = (
+    "The server has not been started. A mounted app gets no lifespan, so its host must enter it: "
+    "FastAPI(lifespan=server.lifespan), or `async with server.lifespan():` inside the host's own."
+)
+
+
+class Server:
+    """An ASGI app that serves agents. Making one checks the set-up and opens nothing."""
+
+    def __init__(
+        self,
+        agents: Iterable[Agent],
+        *,
+        database: str | None = None,
+        auth: Auth | None = None,
+        cors_origins: Sequence[str] = (),
+        allowed_hosts: Sequence[str] = (),
+        deps: Any = None,
+        shutdown_grace: float = 20.0,
+    ) -> None:
+        self.agents = _by_name(agents)
+        self.database = database or environ.get("AGUI_DATABASE") or DEFAULT_URL
+        self.auth = auth
+        self.cors_origins = _origins(cors_origins, authenticated=auth is not None)
+        self.allowed_hosts = _hosts(allowed_hosts)
+        self.deps = deps
+        self.shutdown_grace = shutdown_grace
+        database_for(self.database)
+        for agent in self.agents.values():
+            _check_approvals(agent, authenticated=auth is not None)
+        self._served = {
+            name: Served(agent, build_model(agent), {tool.name: tool for tool in agent.tools})
+            for name, agent in self.agents.items()
+        }
+        self._app: ASGIApp | None = None
+
+    @classmethod
+    def from_file(cls, path: str | PathLike[str], **overrides: Any) -> Self:
+        """Serve an `agents.toml`. Keyword arguments win over the file's settings."""
+        from agui_server.config import load
+
+        config = load(Path(path))
+        return cls(config.agents, **config.options | overrides)
+
+    @asynccontextmanager
+    async def lifespan(self, app: object = None) -> AsyncIterator[None]:
+        """Open the database and go on with unfinished runs. On the way out, give live runs their grace period."""
+        if self._app is not None:
+            raise ConfigError("The server is running already. Enter its lifespan once.")
+        async with AsyncExitStack() as stack:
+            db = database_for(self.database)
+            await db.open()
+            stack.push_async_callback(db.close)
+            for served in self._served.values():
+                await served.model.start()
+                stack.push_async_callback(served.model.aclose)
+            rt = Runtime(
+                db=db,
+                dispatcher=LocalDispatcher(),
+                agents=self._served,
+                deps=self.deps,
+                single_user=not self.auth,
+            )
+            gateway = Gateway(rt=rt, auth=self.auth, shutdown_grace=self.shutdown_grace)
+            await rt.dispatcher.start(Worker(rt))
+            stack.push_async_callback(_drain, gateway, asyncio.create_task(_deadline(gateway)))
+            self._app = build_app(gateway, allowed_hosts=self.allowed_hosts, cors_origins=self.cors_origins)
+            stack.callback(setattr, self, "_app", None)
+            yield
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] == "lifespan":
+            await Router(lifespan=self.lifespan)(scope, receive, send)
+        elif self._app is None:
+            log.error(_NOT_STARTED)
+            await refuse(ConfigError(_NOT_STARTED, code="not_started"), scope, receive, send)
+        else:
+            await self._app(scope, receive, send)
+
+
+async def _deadline(gateway: Gateway) -> float:
+    """Open streams use the grace period before the lifespan ends, so it is counted from the first sign."""
+    await gateway.closing.wait()
+    return asyncio.get_running_loop().time() + gateway.shutdown_grace
+
+
+async def _drain(gateway: Gateway, deadline: asyncio.Task[float]) -> None:
+    gateway.closing.set()
+    await gateway.rt.dispatcher.stop(max(await deadline - asyncio.get_running_loop().time(), 0))
+
+
+def _by_name(agents: Iterable[Agent]) -> dict[str, Agent]:
+    given = [agents] if isinstance(agents, Agent) else list(agents)
+    if not given or not all(isinstance(agent, Agent) for agent in given):
+        raise ConfigError("A Server needs a list of one or more Agents.")
+    for name, count in Counter(agent.name for agent in given).items():
+        if count > 1:
+            raise ConfigError(f"Two agents are named {name!r}. Rename one.")
+    return {agent.name: agent for agent in given}
+
+
+def _check_approvals(agent: Agent, *, authenticated: bool) -> None:
+    names = [tool.name for tool in agent.tools]
+    for rule in (each for each in agent.middleware if isinstance(each, Approval)):
+        where = f"Agent {agent.name!r}: the approval rule {rule.pattern!r}"
+        if not any(map(rule.covers, names)):
+            raise ConfigError(f"{where} matches no tool. {suggest(rule.pattern, names)}")
+        if not authenticated and (rule.ask.quorum > 1 or not rule.ask.allow_requester):
+            raise ConfigError(f"{where} needs two people, and without authentication there is one user.")
+
+
+def _origins(origins: Sequence[str], *, authenticated: bool) -> list[str]:
+    cleaned = [origin.rstrip("/").lower() for origin in ([origins] if isinstance(origins, str) else origins)]
+    for origin in cleaned:
+        if origin == "*" and not authenticated:
+            raise ConfigError(
+                "cors_origins '*' would let every web page approve calls. Name origins, or add auth."
+            )
+        if origin != "*" and not re.fullmatch(r"[a-z][a-z0-9+.-]*://[^/*\s]+", origin):
+            raise ConfigError(f"cors_origins: {origin!r} must be an origin, such as 'https://shop.example'.")
+    return cleaned
+
+
+def _hosts(hosts: Sequence[str]) -> list[str]:
+    given = [hosts] if isinstance(hosts, str) else list(hosts)
+    for host in given:
+        if "/" in host or host.count(":") == 1:
+            raise ConfigError(f"allowed_hosts: {host!r} must be a bare name, such as 'agent.shop.example'.")
+    return given

@@ -1,0 +1,42 @@
+from contextlib import AsyncExitStack
+
+import pytest
+
+from agui_server import Agent, Server
+from tests.support.server import Api, running
+
+
+@pytest.fixture
+def database(tmp_path):
+    """The URL of an empty database."""
+    return f"sqlite:///{tmp_path}/agui.db"
+
+
+class Servers:
+    """Starts servers on the test's database. Starting another stops the one before it, as a restart does."""
+
+    def __init__(self, database):
+        self.database = database
+        self.stack = AsyncExitStack()
+
+    async def __call__(self, model, tools=(), *, server=None, **options):
+        """Serve one agent named `agent`. `options` are the Agent's, and `server` holds the Server's."""
+        return await self.agents([Agent("agent", model=model, tools=tools, **options)], **server or {})
+
+    async def agents(self, agents, **options):
+        await self.stack.aclose()
+        self.server = Server(agents, **{"database": self.database, "shutdown_grace": 0, **options})
+        self.url = await self.stack.enter_async_context(running(self.server))
+        return self.client()
+
+    def client(self, **options):
+        api = Api(self.url, **options)
+        self.stack.push_async_callback(api.aclose)
+        return api
+
+
+@pytest.fixture
+async def serve(database):
+    servers = Servers(database)
+    yield servers
+    await servers.stack.aclose()
