@@ -1,0 +1,139 @@
+"""One `[agents.NAME]` table, as an Agent."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from fnmatch import fnmatchcase
+from pathlib import Path
+from typing import Any
+
+from agui_server.config.fields import Imported
+from agui_server.config.imports import import_object
+from agui_server.config.tables import (
+    AgentTable,
+    ApprovalTable,
+    ConnectionKeys,
+    EndpointTable,
+    InstructionsFile,
+    WindowTable,
+)
+from agui_server.core.agent import Agent, Endpoint, Limits, Window
+from agui_server.core.errors import ConfigError, suggest
+from agui_server.core.middleware import Middleware
+from agui_server.core.model import Model
+from agui_server.core.tool import Tool
+from agui_server.middleware import Approval
+from agui_server.tools import BUILTIN
+
+
+@contextmanager
+def at(place: object) -> Iterator[None]:
+    """Say where in the configuration a fault is."""
+    try:
+        yield
+    except ConfigError as error:
+        raise ConfigError(f"{place}: {error.message}") from error.__cause__
+
+
+def read_text(path: Path) -> str:
+    try:
+        return path.read_text(encoding="utf-8-sig")
+    except OSError as error:
+        raise ConfigError(f"cannot read {path} ({error.strerror}).") from None
+    except UnicodeDecodeError:
+        raise ConfigError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+
+
+def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
+    key = f"agents.{name}"
+    with at(f"{key}.tools"):
+        tools = [_tool(reference, folder) for reference in table.tools]
+    with at(f"{key}.middleware"):
+        middleware = [_instance(reference, Middleware, folder) for reference in table.middleware]
+    with at(f"{key}.approvals"):
+        middleware += [_approval(pattern, rule, tools) for pattern, rule in table.approvals.items()]
+    with at(f"{key}.model"):
+        model = _model(table.model, table, folder)
+    with at(f"{key}.fallbacks"):
+        fallbacks = [
+            _model(entry.model, entry, folder)
+            if isinstance(entry, EndpointTable)
+            else _model(entry, ConnectionKeys(), folder)
+            for entry in table.fallbacks
+        ]
+    with at(f"{key}.instructions"):
+        instructions = _instructions(table.instructions, folder)
+    return Agent(
+        name,
+        model=model,
+        fallbacks=fallbacks,
+        instructions=instructions,
+        tools=tools,
+        middleware=middleware,
+        memory=Window(table.memory.window) if isinstance(table.memory, WindowTable) else table.memory,
+        limits=Limits(**dict(table.limits)),
+        description=table.description,
+        suggestions=table.suggestions,
+        temperature=table.temperature,
+        max_tokens=table.max_tokens,
+        when_busy=table.when_busy,
+    )
+
+
+def _tool(reference: str, folder: Path) -> Tool:
+    if ":" not in reference:
+        if reference not in BUILTIN:
+            raise ConfigError(
+                f"there is no built-in tool {reference!r}. {suggest(reference, BUILTIN)} "
+                "A tool of your own is written as module:name."
+            )
+        return BUILTIN[reference]
+    found = import_object(reference, folder)
+    if not isinstance(found, Tool):
+        raise ConfigError(f"{reference!r} is not a tool. Decorate it with @tool.")
+    return found
+
+
+def _instance(reference: str, kind: type, folder: Path) -> Any:
+    found = import_object(reference, folder)
+    if isinstance(found, type) and issubclass(found, kind):
+        try:
+            return found()
+        except TypeError as error:
+            raise ConfigError(f"{reference!r} cannot be made ({error}). Name an instance instead.") from error
+    if not isinstance(found, kind):
+        raise ConfigError(f"{reference!r} is not a {kind.__name__}.")
+    return found
+
+
+def _approval(pattern: str, rule: bool | ApprovalTable, tools: Sequence[Tool]) -> Middleware:
+    if rule is False:
+        raise ConfigError(
+            f"`{pattern} = false` cannot lift an approval. Write true or a table, or remove it."
+        )
+    names = [tool.name for tool in tools]
+    if not any(fnmatchcase(name, pattern) for name in names):
+        raise ConfigError(
+            f"the rule `{pattern}` matches none of this agent's tools. {suggest(pattern, names)}"
+        )
+    return Approval(pattern) if rule is True else Approval(pattern, **dict(rule))
+
+
+def _model(model: str | Imported, keys: ConnectionKeys, folder: Path) -> str | Endpoint | Model:
+    given = {key: getattr(keys, key) for key in ConnectionKeys.model_fields if key in keys.model_fields_set}
+    if isinstance(model, str):
+        return Endpoint(model, **given) if given else model
+    if given:
+        raise ConfigError(f"`{min(given)}` has no effect on an imported model. Remove it.")
+    imported: Model = _instance(model.reference, Model, folder)
+    return imported
+
+
+def _instructions(instructions: str | InstructionsFile | Imported, folder: Path) -> Any:
+    if isinstance(instructions, str):
+        return instructions
+    if isinstance(instructions, InstructionsFile):
+        return read_text(folder / instructions.file)
+    found = import_object(instructions.reference, folder)
+    if not (isinstance(found, str) or callable(found)):
+        raise ConfigError(f"{instructions.reference!r} is neither text nor a function.")
+    return found

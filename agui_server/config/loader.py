@@ -1,0 +1,60 @@
+"""Reading a configuration file."""
+
+import os
+import re
+import tomllib
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from pydantic import ValidationError
+
+from agui_server.config.agents import at, build_agent, read_text
+from agui_server.config.fields import explain
+from agui_server.config.imports import import_object
+from agui_server.config.tables import File
+from agui_server.core.agent import Agent
+from agui_server.core.errors import ConfigError
+
+
+@dataclass(frozen=True, slots=True)
+class Config:
+    agents: list[Agent]
+    options: dict[str, Any]
+    """The keyword arguments of `Server` that the file sets."""
+
+
+def load(path: str | os.PathLike[str]) -> Config:
+    """Read an `agents.toml` and import what it names, or raise `ConfigError`."""
+    path = Path(path)
+    text = read_text(path)
+    folder = path.absolute().parent
+    with at(path):
+        file = _parse(text)
+        agents = [build_agent(name, table, folder) for name, table in file.agents.items()]
+        return Config(agents, _options(file, folder))
+
+
+def _parse(text: str) -> File:
+    try:
+        return File.model_validate(tomllib.loads(text))
+    except tomllib.TOMLDecodeError as error:
+        raise ConfigError(f"this is not valid TOML: {error}.") from None
+    except ValidationError as error:
+        raise ConfigError(explain(error)) from None
+
+
+def _options(file: File, folder: Path) -> dict[str, Any]:
+    options = file.model_dump(include={"cors_origins", "allowed_hosts", "shutdown_grace"}, exclude_unset=True)
+    if file.database:
+        options["database"] = os.environ.get("AGUI_DATABASE") or _anchored(file.database, folder)
+    if file.deps:
+        with at("deps"):
+            options["deps"] = import_object(file.deps, folder)
+    return options
+
+
+def _anchored(url: str, folder: Path) -> str:
+    """The same threads must be found whichever folder the server is started from."""
+    match = re.fullmatch(r"(sqlite:///)(?!:memory:)(.+)", url)
+    return f"{match[1]}{folder / Path(match[2]).expanduser()}" if match else url

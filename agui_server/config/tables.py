@@ -1,0 +1,171 @@
+"""The shape of `agents.toml`."""
+
+from typing import Annotated, Any, Literal
+
+from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
+
+from agui_server.config.fields import (
+    IMPORTED,
+    PLAIN,
+    TABLE,
+    Duration,
+    Imported,
+    Name,
+    Table,
+    Variable,
+    shapes,
+)
+from agui_server.core.agent import Limits, WhenBusy
+from agui_server.core.text import Json
+
+_LIMITS = Limits()
+
+
+class LimitsTable(Table):
+    turns: PositiveInt = _LIMITS.turns
+    """Model calls in one run."""
+    runs_per_minute: PositiveInt = _LIMITS.runs_per_minute
+    """Runs that each user may start with this agent."""
+    agent_runs_per_minute: PositiveInt = _LIMITS.agent_runs_per_minute
+    """Runs that all users together may start with this agent."""
+    tokens: PositiveInt | None = _LIMITS.tokens
+    """Input and output tokens in one run."""
+    cost: PositiveFloat | None = _LIMITS.cost
+    """US dollars in one run."""
+    first_token_seconds: PositiveFloat = _LIMITS.first_token_seconds
+    """How long the model may take to begin its answer."""
+    stall_seconds: PositiveFloat = _LIMITS.stall_seconds
+    """How long the model may be silent within its answer."""
+
+
+class WindowTable(Table):
+    window: PositiveInt
+    """About how many of the latest messages the model sees."""
+
+
+class InstructionsFile(Table):
+    file: Name
+    """A UTF-8 text file, relative to this file."""
+
+
+class ApprovalTable(Table):
+    role: Name | None = None
+    """Only people with this role may answer. Without one: the thread's owner and operators."""
+    quorum: PositiveInt = 1
+    """How many different people must approve. One refusal is enough."""
+    allow_requester: bool = True
+    """Whether the person who asked for the work may approve it."""
+    expires: Duration | None = None
+    """How long the approval stays open, such as "15m" or "24h"."""
+    reason: str = ""
+    """Shown to whoever decides."""
+
+
+class ConnectionKeys(Table):
+    api_base: Name | None = None
+    """The address of the model's API, such as "http://127.0.0.1:8080/v1"."""
+    api_key_env: Variable | None = None
+    """The environment variable that holds the key, if it is not the provider's usual one."""
+    via_litellm: bool = False
+    """Call an OpenAI-compatible model through LiteLLM instead of directly."""
+    input_price: NonNegativeFloat | None = None
+    """US dollars a million input tokens, for a model whose price LiteLLM does not know."""
+    output_price: NonNegativeFloat | None = None
+    """US dollars a million output tokens."""
+
+
+class EndpointTable(ConnectionKeys):
+    model: Name
+    """Any LiteLLM model name."""
+
+
+Fallback = Annotated[
+    Annotated[Name, PLAIN] | Annotated[EndpointTable, TABLE] | Annotated[Imported, IMPORTED],
+    shapes(TABLE, IMPORTED),
+]
+Instructions = Annotated[
+    Annotated[str, PLAIN] | Annotated[InstructionsFile, TABLE] | Annotated[Imported, IMPORTED],
+    shapes(TABLE, IMPORTED),
+]
+ModelChoice = Annotated[Annotated[Name, PLAIN] | Annotated[Imported, IMPORTED], shapes(IMPORTED)]
+Memory = Annotated[
+    Annotated[Literal["summary", "stateless"], PLAIN] | Annotated[WindowTable, TABLE], shapes(TABLE)
+]
+Rule = Annotated[
+    Annotated[bool, PLAIN, Field(json_schema_extra={"const": True})] | Annotated[ApprovalTable, TABLE],
+    shapes(TABLE),
+]
+
+
+class AgentTable(ConnectionKeys):
+    model: ModelChoice
+    """Any LiteLLM model name, such as "openai/gpt-4o-mini", or a `Model` of your own."""
+    description: str = ""
+    """Shown to clients."""
+    suggestions: list[Name] = Field(default=[])
+    """Prompts that a chat offers on an empty thread."""
+    instructions: Instructions = ""
+    """The system prompt: text, a file, or a function of `Context`. Clients never see it."""
+    tools: list[Name] = Field(default=[])
+    """Each is `module:name`, imported from beside this file, or the name of a built-in tool."""
+    middleware: list[Name] = Field(default=[])
+    """Each is `module:name` of a `Middleware`, or of such a class that takes no arguments."""
+    approvals: dict[str, Rule] = Field(default={})
+    """Tools that ask a person first, by name or by a pattern such as "delete_*"."""
+    fallbacks: list[Fallback] = Field(default=[])
+    """Models to try in order when one fails before its first token."""
+    temperature: NonNegativeFloat | None = None
+    """Passed to the model."""
+    max_tokens: PositiveInt | None = None
+    """The longest answer of one model call."""
+    memory: Memory = "summary"
+    """What the model sees of a long thread."""
+    when_busy: WhenBusy = "queue"
+    """What a message does to a thread that is still running."""
+    limits: LimitsTable = Field(default_factory=LimitsTable)
+    """Bounds on each run, and on how often runs start."""
+
+    @classmethod
+    def unknown(cls, key: str) -> str:
+        # In TOML, a key that is added at the end of the file falls into the last table.
+        if key in File.model_fields:
+            return f"`{key}` belongs at the top of the file, above the first table."
+        return super().unknown(key)
+
+
+class File(Table, title="agents.toml"):
+    """The agents and settings of an agui-server."""
+
+    agents: dict[str, AgentTable] = Field(min_length=1)
+    """The agents, by the name that their address has: POST /agents/{name}."""
+    database: Name | None = None
+    """A database URL. A relative SQLite path is relative to this file. AGUI_DATABASE overrides it."""
+    cors_origins: list[Name] = Field(default=[])
+    """Origins of the pages that may call the server, such as "https://shop.example"."""
+    allowed_hosts: list[Name] = Field(default=[])
+    """Host names that the server answers to. Without authentication, the default is loopback names only."""
+    shutdown_grace: NonNegativeFloat | None = None
+    """Seconds that live runs get to finish when the server stops."""
+    deps: Name | None = None
+    """`module:name` of the object that tools get as `ctx.deps`."""
+
+
+class _ForToml(GenerateJsonSchema):
+    """TOML has no null: an optional key is simply left out."""
+
+    def nullable_schema(self, schema: Any) -> JsonSchemaValue:
+        return self.generate_inner(schema["schema"])
+
+    def default_schema(self, schema: Any) -> JsonSchemaValue:
+        if schema.get("default") is None:
+            return self.generate_inner(schema["schema"])
+        return super().default_schema(schema)
+
+    def field_title_should_be_set(self, schema: Any) -> bool:
+        return False
+
+
+def json_schema() -> Json:
+    """The JSON Schema of `agents.toml`, for editors."""
+    return {"$schema": _ForToml.schema_dialect, **File.model_json_schema(schema_generator=_ForToml)}
