@@ -1,0 +1,54 @@
+import pytest
+from fastapi import FastAPI
+from starlette.applications import Starlette
+
+from agui_server import Agent, ConfigError, Server, tool
+from agui_server.testing import ScriptedModel, call
+from tests.support.server import Api, running
+
+
+@tool(approval=True)
+def pay() -> str:
+    """Pay."""
+    return "paid"
+
+
+@pytest.fixture
+def server(database):
+    return Server([Agent("agent", model=ScriptedModel(call("pay"), "Done."), tools=[pay])], database=database)
+
+
+@pytest.mark.parametrize("framework", [Starlette, FastAPI])
+async def test_server_runs_under_a_prefix(server, framework):
+    host = framework(lifespan=server.lifespan)
+    host.mount("/ai", server)
+    async with running(host) as url, Api(f"{url}/ai") as api:
+        (asked,) = (await api.say("pay")).interrupts
+        assert (await api.resume(asked, approved=True)).results == ["paid"]
+        assert (await api.get("/openapi.json")).json()["servers"] == [{"url": "/ai"}]
+        assert (await api.get("/agents", headers={"host": "evil.example"})).status_code == 403
+
+
+async def test_forgotten_lifespan_is_named(server):
+    host = FastAPI()
+    host.mount("/ai", server)
+    async with running(host) as url, Api(url) as api:
+        assert "lifespan" in (await api.get("/ai/agents")).json()["error"]["message"]
+
+
+async def test_second_server_on_one_sqlite_file_is_told_to_use_postgresql(tmp_path):
+    first, second = (
+        Server([Agent("a", model=ScriptedModel())], database=f"sqlite:///{tmp_path}/a.db") for _ in "12"
+    )
+    async with first.lifespan():
+        with pytest.raises(ConfigError, match="PostgreSQL"):
+            await second.lifespan().__aenter__()
+
+
+async def test_file_that_is_no_database_is_named_and_left_alone(tmp_path):
+    (notes := tmp_path / "notes.txt").write_text("my notes " * 100)
+    with pytest.raises(ConfigError, match=r"notes\.txt.*not a database"):
+        await (
+            Server([Agent("a", model=ScriptedModel())], database=f"sqlite:///{notes}").lifespan().__aenter__()
+        )
+    assert notes.read_text() == "my notes " * 100
