@@ -20,6 +20,10 @@ demo *args:
 test *args:
     pytest {{ if args == "" { "-n auto" } else { "" } }} "$@"
 
+# Run the benchmarks, or the ones named. With --quick they are small, and only show that they work.
+bench *args:
+    python -m benchmarks "$@"
+
 # Check style, types and the direction of imports.
 lint:
     ruff check

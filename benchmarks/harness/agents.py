@@ -1,0 +1,15 @@
+"""The server that most benchmarks measure. Only its rate limits differ from the defaults."""
+
+from agui_server import Agent, Limits, Server, tool
+
+UNLIMITED = Limits(runs_per_minute=10**9, agent_runs_per_minute=10**9)
+
+
+@tool(approval=True)
+async def pay(cents: int) -> str:
+    """Pay an amount."""
+    return f"Paid {cents}"
+
+
+def app(api_base: str) -> Server:
+    return Server([Agent("agent", model="openai/mock", api_base=api_base, tools=[pay], limits=UNLIMITED)])

@@ -1,0 +1,71 @@
+"""Child processes, and what they cost."""
+
+import asyncio
+import os
+import socket
+import sys
+from collections.abc import AsyncIterator
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import httpx
+import psutil
+
+ROOT = Path(__file__).parents[2]
+
+
+class Process:
+    def __init__(self, pid: int, url: str) -> None:
+        self.url = url
+        self.os = psutil.Process(pid)
+
+    def cpu(self) -> float:
+        """Seconds so far, user and system, on all threads."""
+        times = self.os.cpu_times()
+        return times.user + times.system
+
+    def megabytes(self) -> float:
+        """Resident memory."""
+        return self.os.memory_info().rss / 1e6
+
+    async def probe(self) -> dict[str, int]:
+        """A server's `commits` to SQLite so far, its asyncio `tasks`, and the `objects` that it keeps alive."""
+        async with httpx.AsyncClient(trust_env=False, timeout=120) as client:
+            return dict((await client.get(f"{self.url}/probe")).json())
+
+
+@asynccontextmanager
+async def launch(module: str, *args: str, env: dict[str, str] | None = None) -> AsyncIterator[Process]:
+    """Run a module whose first argument is a listening socket's descriptor. It is ready once /healthz answers."""
+    with socket.create_server(("127.0.0.1", 0), backlog=4096) as listener:
+        url, descriptor = f"http://127.0.0.1:{listener.getsockname()[1]}", listener.fileno()
+        child = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-m", module, str(descriptor), *args),
+            cwd=ROOT,
+            env=os.environ | (env or {}),
+            pass_fds=[descriptor],
+        )
+    try:
+        async with httpx.AsyncClient(trust_env=False, timeout=120) as client:
+            (await client.get(f"{url}/healthz")).raise_for_status()
+        yield Process(child.pid, url)
+    finally:
+        if child.returncode is None:
+            child.kill()
+        await child.wait()
+
+
+def mock_model() -> AbstractAsyncContextManager[Process]:
+    return launch("benchmarks.harness.model")
+
+
+@asynccontextmanager
+async def server(
+    model: Process, app: str = "benchmarks.harness.agents:app", *, database: str | None = None
+) -> AsyncIterator[Process]:
+    """Serve what the function `app` returns for the model's address, by default on a new SQLite file."""
+    with TemporaryDirectory() as folder:
+        env = {"AGUI_DATABASE": database or f"sqlite:///{folder}/agui.db"}
+        async with launch("benchmarks.harness.serve", app, f"{model.url}/v1", env=env) as process:
+            yield process

@@ -1,0 +1,25 @@
+"""The benchmarks' runner and harness."""
+
+import subprocess
+import sys
+
+from tests.support.process import ROOT
+
+
+def bench(*args):
+    return subprocess.run(
+        [sys.executable, "-m", "benchmarks", *args], cwd=ROOT, capture_output=True, text=True
+    )
+
+
+def test_a_quick_benchmark_reports_its_figures():
+    done = bench("--quick", "streaming")
+    assert (done.returncode, done.stderr) == (0, "")
+    for figure in ("Idle memory", "CPU a token", "Commits a token", "CPU a 20-token run"):
+        assert figure in done.stdout
+
+
+def test_an_unknown_name_is_refused_with_the_known_ones():
+    done = bench("steaming")
+    assert done.returncode == 2
+    assert "streaming" in done.stderr
