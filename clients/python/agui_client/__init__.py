@@ -1,0 +1,20 @@
+"""A typed async client for agui-server. It speaks HTTP only."""
+
+from agui_client.client import Client
+from agui_client.errors import ClientError, Refused, RunFailed, Unreachable
+from agui_client.shapes import Agent, Receipt, Thread, ThreadSummary
+from agui_client.streams import Feed, Run
+
+__all__ = [
+    "Agent",
+    "Client",
+    "ClientError",
+    "Feed",
+    "Receipt",
+    "Refused",
+    "Run",
+    "RunFailed",
+    "Thread",
+    "ThreadSummary",
+    "Unreachable",
+]

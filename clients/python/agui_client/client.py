@@ -1,0 +1,173 @@
+"""The client: one method for each thing that a program does with an agent."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from typing import Any, Self, Unpack
+from uuid import uuid4
+
+import httpx
+from ag_ui import core as agui
+from pydantic import TypeAdapter
+
+from agui_client.shapes import Agent, Json, Receipt, RunOptions, Thread, ThreadSummary, ToolResult
+from agui_client.streams import Feed, Run
+from agui_client.transport import Transport, path
+
+_MESSAGE: TypeAdapter[agui.Message] = TypeAdapter(agui.Message)
+
+
+class Client:
+    """Enter it with `async with`, or call `aclose`.
+
+    `timeout` is the longest silence on a connection; a healthy stream sends something every 15 seconds. `patience`
+    is how long a cut stream keeps trying to rejoin. Other options, such as `auth` and `verify`, go to httpx.
+    """
+
+    def __init__(
+        self,
+        url: str = "http://127.0.0.1:8000",
+        *,
+        token: str | None = None,
+        headers: Mapping[str, str] | None = None,
+        timeout: float = 45,
+        patience: float = 60,
+        **options: Any,
+    ) -> None:
+        signed = {"Authorization": f"Bearer {token.strip()}"} if token else {}
+        # Each stream holds a connection, so a cap on them would make a cancel wait for the run that it is to stop.
+        options.setdefault("limits", httpx.Limits(max_connections=None, max_keepalive_connections=20))
+        self.http = httpx.AsyncClient(
+            base_url=url, headers={**signed, **(headers or {})}, timeout=timeout, **options
+        )
+        self._transport = Transport(self.http, patience)
+
+    async def __aenter__(self) -> Self:
+        return self
+
+    async def __aexit__(self, *error: object) -> None:
+        await self.aclose()
+
+    async def aclose(self) -> None:
+        await self.http.aclose()
+
+    async def agents(self) -> list[Agent]:
+        return [Agent.model_validate(item) async for item in self.items("/agents")]
+
+    async def create_thread(
+        self, agent: str | None = None, *, thread_id: str | None = None, title: str | None = None
+    ) -> Thread:
+        body = {"agent": agent, "id": thread_id, "title": title}
+        return Thread.model_validate(await self.request("POST", "/threads", body))
+
+    async def threads(
+        self, search: str | None = None, *, agent: str | None = None, archived: bool = False
+    ) -> AsyncIterator[ThreadSummary]:
+        """Newest first."""
+        async for item in self.items("/threads", q=search, agent=agent, archived=archived):
+            yield ThreadSummary.model_validate(item)
+
+    async def thread(self, thread_id: str) -> Thread:
+        return Thread.model_validate(await self.request("GET", path("threads", thread_id)))
+
+    async def change_thread(
+        self,
+        thread_id: str,
+        *,
+        title: str | None = None,
+        archived: bool | None = None,
+        leaf: str | None = None,
+    ) -> Thread:
+        body = {"title": title, "archived": archived, "leaf": leaf}
+        return Thread.model_validate(await self.request("PATCH", path("threads", thread_id), body))
+
+    async def delete_thread(self, thread_id: str) -> None:
+        await self.request("DELETE", path("threads", thread_id))
+
+    async def messages(self, thread_id: str, *, leaf: str | None = None) -> list[agui.Message]:
+        """The current branch, or the one named, oldest first."""
+        items = self.items(path("threads", thread_id, "messages"), leaf=leaf)
+        return [_MESSAGE.validate_python(item) async for item in items]
+
+    def send(
+        self,
+        thread_id: str,
+        content: str | Sequence[agui.ContentPart],
+        *,
+        agent: str | None = None,
+        replaces: str | None = None,
+        **options: Unpack[RunOptions],
+    ) -> Run:
+        """Add a user message. The first one creates the thread."""
+        run_id = options.setdefault("run_id", _new_run_id())
+        body = {"content": content, "agent": agent, "replaces": replaces, "message_id": f"msg_{run_id}"}
+        return Run(self._transport, thread_id, "messages", {**body, **options})
+
+    def approve(
+        self, thread_id: str, interrupt_id: str, *, edited_args: Json | None = None, remember: bool = False
+    ) -> Run:
+        payload = {"approved": True, "editedArgs": edited_args, "remember": "thread" if remember else None}
+        return self.resume(thread_id, {interrupt_id: {k: v for k, v in payload.items() if v is not None}})
+
+    def decline(self, thread_id: str, interrupt_id: str, reason: str | None = None) -> Run:
+        """The model reads `reason`."""
+        return self.resume(thread_id, {interrupt_id: {"approved": False, "reason": reason}})
+
+    def answer(self, thread_id: str, interrupt_id: str, text: str) -> Run:
+        """Answer a question."""
+        return self.resume(thread_id, {interrupt_id: {"answer": text}})
+
+    def resume(
+        self,
+        thread_id: str,
+        answers: Mapping[str, Json] | None = None,
+        *,
+        tool_results: Sequence[ToolResult] = (),
+        **options: Unpack[RunOptions],
+    ) -> Run:
+        """Give several answers at once, each under its interrupt's id, or the results of front-end tools."""
+        entries = [
+            {"interruptId": name, "status": "resolved", "payload": payload}
+            for name, payload in (answers or {}).items()
+        ]
+        body = {"run_id": _new_run_id(), "resume": entries, "tool_results": tool_results, **options}
+        return Run(self._transport, thread_id, "resume", body)
+
+    async def cancel(self, thread_id: str) -> bool:
+        """Stop the live run and abandon open interrupts. False if there was nothing to stop."""
+        return bool((await self.request("POST", path("threads", thread_id, "cancel")))["stopped"])
+
+    def follow(self, thread_id: str, *, after: int | None = None) -> Feed:
+        """Without `after`, the feed opens with snapshots of the thread."""
+        return Feed(self._transport, thread_id, after)
+
+    async def post_external(
+        self,
+        thread_id: str,
+        message_type: str,
+        text: str,
+        *,
+        body: Any = None,
+        wake: bool = True,
+        idempotency_key: str | None = None,
+    ) -> Receipt:
+        message = {"messageType": message_type, "textContent": text, "body": body, "wake": wake}
+        headers = {"Idempotency-Key": idempotency_key} if idempotency_key else None
+        where = path("threads", thread_id, "external")
+        return Receipt.model_validate(await self._transport.request("POST", where, message, {}, headers))
+
+    async def request(self, method: str, route: str, body: Json | None = None, **params: Any) -> Any:
+        """Call any JSON route. Fields and parameters that are None are left out."""
+        return await self._transport.request(method, route, body, params)
+
+    async def items(self, route: str, **params: Any) -> AsyncIterator[Json]:
+        """Every item of any list, page by page."""
+        while True:
+            page = await self.request("GET", route, **params)
+            for item in page["items"]:
+                yield item
+            if "nextCursor" not in page:
+                return
+            params["cursor"] = page["nextCursor"]
+
+
+def _new_run_id() -> str:
+    return f"run_{uuid4().hex}"

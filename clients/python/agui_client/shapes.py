@@ -1,0 +1,62 @@
+"""The server's own JSON shapes. Events, messages and interrupts are AG-UI's types."""
+
+from datetime import datetime
+from typing import Any, Literal, Required, TypedDict
+
+from ag_ui import core as agui
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+
+Json = dict[str, Any]
+
+
+class Shape(BaseModel):
+    model_config = ConfigDict(alias_generator=to_camel, validate_by_name=True, frozen=True)
+
+
+class Agent(Shape):
+    name: str
+    description: str
+    suggestions: list[str]
+    capabilities: agui.AgentCapabilities
+
+
+class ThreadSummary(Shape):
+    id: str
+    agent: str
+    owner: str
+    title: str
+    status: Literal["idle", "running", "interrupted"]
+    archived: bool
+    leaf: str
+    usage: list[agui.TokenUsage]
+    created_at: datetime
+    updated_at: datetime
+
+
+class Thread(ThreadSummary):
+    state: Json
+    interrupts: list[agui.Interrupt]
+
+
+class Receipt(Shape):
+    message_id: str
+    duplicate: bool
+
+
+class RunOptions(TypedDict, total=False):
+    """What any request for a run may bring, as in AG-UI's RunAgentInput."""
+
+    run_id: str
+    state: Json
+    tools: list[agui.Tool]
+    context: list[agui.Context]
+    forwarded_props: Json
+
+
+class ToolResult(TypedDict, total=False):
+    """The result of a front-end tool."""
+
+    tool_call_id: Required[str]
+    content: Required[str]
+    error: str
