@@ -1,0 +1,3 @@
+from agui_server.cli import main
+
+main()

@@ -1,0 +1,26 @@
+"""The `agui-server` command. Each module is a group of commands, which import only when they run."""
+
+import sys
+
+import typer
+
+from agui_server.cli import project, serve
+from agui_server.core.errors import AguiError
+
+app = typer.Typer(
+    help="Serve LLM agents over AG-UI, with approvals that hold.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+app.add_typer(serve.commands)
+app.add_typer(project.commands)
+
+
+def main() -> None:
+    try:
+        app(prog_name="agui-server")
+    except AguiError as error:
+        typer.echo(f"Error: {' '.join(error.message.splitlines())}", err=True)
+        sys.exit(1)

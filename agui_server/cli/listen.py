@@ -1,0 +1,89 @@
+"""Running a Server under uvicorn."""
+
+import asyncio
+import errno
+import logging
+import os
+import signal
+import socket
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from types import FrameType
+
+import uvicorn
+
+from agui_server.api.guard import is_loopback
+from agui_server.core.errors import ConfigError
+from agui_server.server import Server
+
+
+class _Uvicorn(uvicorn.Server):
+    @contextmanager
+    def capture_signals(self) -> Iterator[None]:
+        """Uvicorn's own would raise the signal again, and end the process before the lifespan does."""
+        for number in (signal.SIGINT, signal.SIGTERM):
+            signal.signal(number, self.handle_exit)
+        yield
+
+    def handle_exit(self, sig: int, frame: FrameType | None) -> None:
+        # Everything is stored, so a second Ctrl+C may end the process on the spot.
+        signal.signal(signal.SIGINT, signal.SIG_DFL)
+        super().handle_exit(sig, frame)
+
+
+def listen(server: Server, host: str, port: int, log_level: str, announce: Callable[[str], None]) -> None:
+    """Serve until a signal. `announce` gets the server's address once requests will be answered."""
+    if server.auth is None and not is_loopback(host):
+        raise ConfigError(
+            f"Will not listen on {host!r} without authentication: anyone who reached it could run the tools "
+            "and approve them. Configure authentication, or use --host 127.0.0.1."
+        )
+    _set_up_logging(log_level)
+    config = uvicorn.Config(
+        server,
+        # Entered below, so that its faults are our errors and not a traceback in the log.
+        lifespan="off",
+        # Query strings hold what people search for.
+        access_log=False,
+        log_config=None,
+        server_header=False,
+        timeout_graceful_shutdown=int(server.shutdown_grace) + 5,
+    )
+
+    async def run(listener: socket.socket) -> None:
+        async with server.lifespan():
+            web = _Uvicorn(config)
+            with web.capture_signals():
+                announce(_address(host, listener.getsockname()[1]))
+                await web.serve([listener])
+
+    with _bind(host, port) as listener, asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
+        runner.run(run(listener))
+
+
+def _bind(host: str, port: int) -> socket.socket:
+    try:
+        listener = socket.create_server(
+            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
+        )
+    except OSError as error:
+        if error.errno == errno.EADDRINUSE:
+            raise ConfigError(
+                f"Port {port} is in use. Stop what uses it, or choose another with --port."
+            ) from None
+        cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
+        raise ConfigError(f"Cannot listen on {host}, port {port}: {cause}.") from None
+    # Connections inherit this, and without it small events would wait for each other.
+    listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listener
+
+
+def _address(host: str, port: int) -> str:
+    host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
+    return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
+
+
+def _set_up_logging(level: str) -> None:
+    # Other libraries stay at warnings: below that, some of them log URLs, prompts and keys.
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    logging.getLogger("agui_server").setLevel(level.upper())

@@ -1,0 +1,63 @@
+"""`init` and `check`."""
+
+import os
+import shlex
+from importlib.resources import files
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from agui_server.cli.target import Target, load_server
+from agui_server.core.errors import ConfigError
+
+if TYPE_CHECKING:
+    from agui_server.core.agent import Agent
+    from agui_server.core.tool import Tool
+
+commands = typer.Typer()
+
+_STARTER = ("agents.toml", "shop.py", "stand_in.py", "test_support.py")
+
+
+@commands.command()
+def init(directory: Annotated[Path, typer.Argument(help="Made if it does not exist.")] = Path()) -> None:
+    """Write a small working project: an agent, its tools and a test."""
+    if taken := [name for name in _STARTER if os.path.lexists(directory / name)]:
+        raise ConfigError(f"{directory.absolute()} already has {', '.join(taken)}. Nothing was written.")
+    try:
+        directory.mkdir(parents=True, exist_ok=True)
+        for name in _STARTER:
+            with (directory / name).open("xb") as file:
+                file.write(files(__package__).joinpath("starter", name).read_bytes())
+    except OSError as error:
+        raise ConfigError(f"Cannot write {error.filename} ({error.strerror}).") from None
+    typer.echo(f"Wrote {', '.join(_STARTER)}. Next:\n")
+    if directory != Path():
+        typer.echo(f"  cd {shlex.quote(str(directory))}")
+    typer.echo("  agui-server serve agents.toml\n  pip install pytest && pytest")
+
+
+@commands.command()
+def check(target: Target = "agents.toml") -> None:
+    """Validate a configuration, without serving it or opening its database."""
+    for agent in load_server(target).agents.values():
+        typer.echo(f"{agent.name}: {model_name(agent)}")
+        for tool in agent.tools:
+            typer.echo(f"  {tool.name}{_note(tool, agent)}")
+    typer.echo(f"{target} is valid.")
+
+
+def model_name(agent: "Agent") -> str:
+    name = getattr(agent.model, "model", agent.model)
+    return name if isinstance(name, str) else type(agent.model).__name__
+
+
+def _note(tool: "Tool", agent: "Agent") -> str:
+    from agui_server.middleware import Approval
+
+    if any(isinstance(rule, Approval) and rule.covers(tool.name) for rule in agent.middleware):
+        return " (needs approval)"
+    if tool.review:
+        return " (has an approval rule of its own)"
+    return " (read-only)" if tool.read_only and not tool.question else ""

@@ -1,0 +1,120 @@
+"""The agent and its tools. `ctx.deps` is the Ledger."""
+
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+
+from agui_server import Agent, Ask, Context, Deny, Endpoint, ToolError, Verdict, tool
+from agui_server.demo.ledger import Ledger, Row, dollars
+from agui_server.demo.rules import RuleBasedModel
+from agui_server.tools import ask_user
+
+INSTRUCTIONS = """\
+You are the assistant of a small bank, and serve one customer. Amounts are US dollars.
+Take every figure from a tool. Look up the payees or bills before a payment.
+If the payee or the amount is unclear, call ask_user. Otherwise call pay or transfer at once: the bank asks \
+the customer to approve it. If they decline, do not try again.
+Answer briefly."""
+
+SUGGESTIONS = [
+    "What is my balance?",
+    "Pay my electricity bill",
+    "Show my recent transactions",
+    "Pay a bill",
+]
+
+
+def _whole_cents(amount: float) -> float:
+    if round(amount, 2) != amount:
+        raise ValueError("an amount has at most two decimals")
+    return amount
+
+
+Account = Literal["checking", "savings"]
+Amount = Annotated[float, Field(gt=0, le=1_000_000, description="US dollars."), AfterValidator(_whole_cents)]
+
+
+@tool(read_only=True)
+def get_balances(ctx: Context) -> dict[str, float]:
+    """Get the balance of each account."""
+    ledger: Ledger = ctx.deps
+    ctx.state["balances"] = balances = ledger.balances()
+    return balances
+
+
+@tool(read_only=True)
+def list_transactions(
+    ctx: Context, account: Account = "checking", limit: Annotated[int, Field(ge=1, le=50)] = 5
+) -> list[Row]:
+    """List an account's latest transactions, newest first."""
+    ledger: Ledger = ctx.deps
+    return ledger.transactions(account, limit)
+
+
+@tool(read_only=True)
+def list_bills(ctx: Context) -> list[Row]:
+    """List the unpaid bills."""
+    ledger: Ledger = ctx.deps
+    return ledger.bills()
+
+
+@tool(read_only=True)
+def list_payees(ctx: Context) -> list[Row]:
+    """List who can be paid, and what each is owed."""
+    ledger: Ledger = ctx.deps
+    return ledger.payees()
+
+
+def _review_payment(ctx: Context, payee: str, amount: float, account: str) -> Verdict:
+    ledger: Ledger = ctx.deps
+    if name := ledger.payee(payee):
+        return Ask(f"Pay {dollars(amount)} to {name} from {account}?")
+    return Deny(f"There is no such payee. Choose from: {', '.join(row['name'] for row in ledger.payees())}.")
+
+
+@tool(approval=_review_payment, idempotent=True)
+def pay(ctx: Context, payee: str, amount: Amount, account: Account = "checking") -> Row:
+    """Pay a payee or their bill.
+
+    Args:
+        payee: A name from list_payees.
+        account: The account to pay from.
+    """
+    ledger: Ledger = ctx.deps
+    name = ledger.payee(payee)
+    if name is None:
+        raise ToolError("There is no such payee.")
+    ctx.progress(1, 2, f"Sending {dollars(amount)} to {name}")
+    reference = ledger.pay(account, name, round(amount * 100), key=ctx.idempotency_key)
+    ctx.progress(2, 2, "Sent")
+    ctx.notify(f"Payment {reference} was sent to {name}.", "success")
+    balance = get_balances(ctx)[account]
+    return {"reference": reference, "to": name, "amount": amount, "from": account, "balance": balance}
+
+
+def _review_transfer(amount: float, source: str, target: str) -> Verdict:
+    if source == target:
+        return Deny("The two accounts must differ.")
+    return Ask(f"Move {dollars(amount)} from {source} to {target}?")
+
+
+@tool(approval=_review_transfer, idempotent=True)
+def transfer(ctx: Context, amount: Amount, source: Account, target: Account) -> Row:
+    """Move money between the customer's own accounts."""
+    ledger: Ledger = ctx.deps
+    reference = ledger.transfer(source, target, round(amount * 100), key=ctx.idempotency_key)
+    ctx.notify(f"Transfer {reference} is complete.", "success")
+    balance = get_balances(ctx)[source]
+    return {"reference": reference, "to": target, "amount": amount, "from": source, "balance": balance}
+
+
+def bank_agent(model: Endpoint | None = None) -> Agent:
+    """The assistant, driven by a language model if one is named, and by rules if not."""
+    return Agent(
+        "bank",
+        description="A bank assistant that shows balances, and pays bills once you approve",
+        model=model or RuleBasedModel(),
+        instructions=INSTRUCTIONS,
+        suggestions=SUGGESTIONS,
+        tools=[get_balances, list_transactions, list_bills, list_payees, pay, transfer, ask_user],
+    )

@@ -1,0 +1,214 @@
+"""A stand-in for a language model, so that the demo needs no key. It keeps nothing between calls."""
+
+import asyncio
+import json
+import re
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field
+from typing import Any
+
+from agui_server.demo import phrases
+from agui_server.demo.ledger import Row, dollars
+from agui_server.models import (
+    AssistantMessage,
+    CallArgs,
+    CallStart,
+    Delta,
+    Finish,
+    Model,
+    ModelMessage,
+    ModelRequest,
+    Text,
+    ToolResult,
+    UserMessage,
+)
+
+LABEL = "*I am a rule-based stand-in, not a language model. Start the demo with `--model` for a real one.*"
+HELP = (
+    "I can show your balances, transactions, bills and payees, pay a bill, and move money between your "
+    'accounts. Try "Pay my electricity bill" or "Move $200 to savings".'
+)
+_LONGEST_REQUEST = 500
+
+Calls = list[tuple[str, Row]]
+Reply = str | Calls
+
+
+class RuleBasedModel(Model):
+    def __init__(self, pause: float = 0.015) -> None:
+        self._pause = pause
+
+    async def stream(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
+        # The one request without tools is the server's, for a summary of a long thread.
+        reply = _reply(_read(request.messages)) if request.tools else "The customer did some banking."
+        text, calls = (reply, []) if isinstance(reply, str) else ("", reply)
+        if not any(isinstance(message, AssistantMessage) for message in request.messages):
+            text = f"{LABEL}\n\n{text}".strip()
+        for word in re.findall(r"\S+\s*", text):
+            yield Text(word)
+            await asyncio.sleep(self._pause)
+        for index, (name, args) in enumerate(calls):
+            yield CallStart(index, name)
+            yield CallArgs(index, json.dumps(args))
+        yield Finish()
+
+
+@dataclass
+class _Errand:
+    """The customer's latest request, and what has come of it so far."""
+
+    request: str = ""
+    answers: list[str] = field(default_factory=list)
+    results: dict[str, list[Any]] = field(default_factory=dict)
+
+    @property
+    def said(self) -> list[str]:
+        """Newest first, since an answer overrules the request."""
+        return [*reversed(self.answers), self.request]
+
+
+def _read(messages: Sequence[ModelMessage]) -> _Errand:
+    errand, asked = _Errand(), False
+    for message in messages:
+        if isinstance(message, UserMessage):
+            text = _plain(message.text)
+            if asked and phrases.intent(text) is None:
+                errand.answers[-1] = text  # Typed into the chat, instead of into the question.
+            else:
+                errand = _Errand(text)
+        asked = isinstance(message, ToolResult) and message.name == "ask_user"
+        if isinstance(message, ToolResult):
+            if asked:
+                errand.answers.append(_plain(message.text))
+            else:
+                errand.results.setdefault(message.name, []).append(_data(message.text))
+    return errand
+
+
+def _plain(text: str) -> str:
+    return " ".join(text[:_LONGEST_REQUEST].lower().split())
+
+
+def _data(text: str) -> Any:
+    """A result's JSON. A call that failed or was declined has a sentence instead."""
+    text = re.sub(r"\A\[A person edited .*\n", "", text)
+    with suppress(ValueError):
+        return json.loads(text)
+    return text
+
+
+def _reply(errand: _Errand) -> Reply:
+    if outcomes := errand.results.get("pay") or errand.results.get("transfer"):
+        return "\n\n".join(map(_receipt, outcomes))
+    if any(phrases.intent(text) == "stop" for text in errand.said):
+        return "All right, I will leave it."
+    for [result, *_] in errand.results.values():
+        if isinstance(result, str):
+            return f"I could not look that up. {result}"
+    match phrases.intent(errand.request):
+        case "pay":
+            return _payment(errand)
+        case "transfer":
+            return _transfer(errand)
+        case "thanks":
+            return "You are welcome."
+        case "help":
+            return f"Hello! {HELP}"
+        case None:
+            return f"My rules do not cover that. {HELP}"
+        case topic:
+            return _report(topic, errand)
+
+
+def _report(topic: str, errand: _Errand) -> Reply:
+    account = phrases.account(errand.request)
+    tool = "get_balances" if topic == "balances" else f"list_{topic}"
+    if tool not in errand.results:
+        return [(tool, {"account": account} if topic == "transactions" else {})]
+    rows = errand.results[tool][-1]
+    if topic == "balances":
+        return (
+            f"You have {' and '.join(f'**{dollars(amount)}** in {name}' for name, amount in rows.items())}."
+        )
+    if topic == "transactions":
+        title = f"The latest on {account}:"
+        lines = [f"{row['day']}: {row['description']}, {dollars(row['amount'])}" for row in rows]
+    elif topic == "bills":
+        title = "These bills are unpaid:" if rows else "All your bills are paid."
+        lines = [
+            f"{row['payee']} ({row['category']}): {dollars(row['amount'])}, due {row['due']}" for row in rows
+        ]
+    else:
+        title = "You can pay:"
+        lines = [f"{row['name']} ({row['category']})" for row in rows]
+    return "\n".join([f"{title}\n", *(f"- {line}" for line in lines)]).strip()
+
+
+def _payment(errand: _Errand) -> Reply:
+    if "list_payees" not in errand.results:
+        return [("list_payees", {})]
+    payees: list[Row] = errand.results["list_payees"][-1]
+    owed = [payee for payee in payees if payee["owed"]]
+    chosen = next(filter(None, (phrases.named(text, payees) for text in errand.said)), [])
+    several, amount = any(map(phrases.wants_several, errand.said)), _amount(errand)
+    if not chosen and amount is None and (several or "bill" in errand.request):
+        if not owed:
+            return "All your bills are paid."
+        if not several and len(owed) > 1:
+            return _ask(errand, "Which bill should I pay?", [payee["name"] for payee in owed])
+        chosen = owed
+    if not chosen or (len(chosen) > 1 and (amount is not None or not several)):
+        question = "Which of your payees should I pay?" + (" I take one sum at a time." if several else "")
+        return _ask(errand, question, [payee["name"] for payee in chosen or payees])
+    unclear = phrases.hints_at_amount(errand.request)
+    if amount is None and (unclear or not any(payee["owed"] for payee in chosen)):
+        if len(chosen) > 1:
+            return _ask(errand, "Which one should I pay?", [payee["name"] for payee in chosen])
+        lead = "" if chosen[0]["owed"] else "No bill is open. "
+        return _ask(errand, f"{lead}How many dollars should I send to {chosen[0]['name']}?")
+    account = phrases.account(errand.request)
+    return [
+        (
+            "pay",
+            {
+                "payee": payee["name"],
+                "amount": payee["owed"] if amount is None else amount,
+                "account": account,
+            },
+        )
+        for payee in chosen
+        if amount is not None or payee["owed"]
+    ]
+
+
+def _transfer(errand: _Errand) -> Reply:
+    target = phrases.transfer_target(errand.request)
+    source = "checking" if target == "savings" else "savings"
+    if (amount := _amount(errand)) is None:
+        return _ask(errand, f"How many dollars should I move from {source} to {target}?")
+    return [("transfer", {"amount": amount, "source": source, "target": target})]
+
+
+def _amount(errand: _Errand) -> float | None:
+    found = next(filter(None, map(phrases.amounts, errand.said)), [])
+    return found[0] if len(found) == 1 else None
+
+
+def _ask(errand: _Errand, question: str, options: list[str] | None = None) -> Reply:
+    if len(errand.answers) >= 3:
+        return 'I could not work that out, so I have sent nothing. Try "Pay $20 to City Power".'
+    return [("ask_user", {"question": question} | ({"options": options} if options else {}))]
+
+
+def _receipt(outcome: Row | str) -> str:
+    if isinstance(outcome, str):
+        if outcome.startswith("Not run: a person declined"):
+            return "You declined, so I sent nothing." + outcome.partition("call.")[2].replace(
+                "Their", "Your", 1
+            )
+        return f"I could not complete that. {outcome}"
+    return (
+        f"I sent **{dollars(outcome['amount'])}** to {outcome['to']} (reference {outcome['reference']}). "
+        f"Your {outcome['from']} balance is now {dollars(outcome['balance'])}."
+    )
