@@ -8,9 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from agui_server.demo import phrases
-from agui_server.demo.ledger import Row, dollars
-from agui_server.models import (
+from agui_server.core.model import (
     AssistantMessage,
     CallArgs,
     CallStart,
@@ -23,6 +21,8 @@ from agui_server.models import (
     ToolResult,
     UserMessage,
 )
+from agui_server.demo import phrases
+from agui_server.demo.ledger import Row, dollars
 
 LABEL = "*I am a rule-based stand-in, not a language model. Start the demo with `--model` for a real one.*"
 HELP = (

@@ -3,9 +3,7 @@ import json
 import pytest
 
 from agui_server import Context, User
-from agui_server.demo import Ledger, bank_agent
-from agui_server.demo.rules import RuleBasedModel
-from agui_server.models import (
+from agui_server.core.model import (
     AssistantMessage,
     CallArgs,
     CallStart,
@@ -14,6 +12,8 @@ from agui_server.models import (
     ToolResult,
     UserMessage,
 )
+from agui_server.demo import Ledger, bank_agent
+from agui_server.demo.rules import RuleBasedModel
 
 TOOLS = {tool.name: tool for tool in bank_agent().tools}
 
