@@ -1,5 +1,39 @@
-"""Language models behind `core.model.Model`. Only this package imports LiteLLM, and only when needed."""
+"""Language models: `build_model` for an agent's own, and the types that a model of yours is written with."""
 
+from agui_server.core.model import (
+    AssistantMessage,
+    Call,
+    CallArgs,
+    CallStart,
+    Delta,
+    Finish,
+    Media,
+    Model,
+    ModelMessage,
+    ModelRequest,
+    Reasoning,
+    Text,
+    ToolResult,
+    ToolSpec,
+    UserMessage,
+)
 from agui_server.models.build import build_model
 
-__all__ = ["build_model"]
+__all__ = [
+    "AssistantMessage",
+    "Call",
+    "CallArgs",
+    "CallStart",
+    "Delta",
+    "Finish",
+    "Media",
+    "Model",
+    "ModelMessage",
+    "ModelRequest",
+    "Reasoning",
+    "Text",
+    "ToolResult",
+    "ToolSpec",
+    "UserMessage",
+    "build_model",
+]

@@ -1,6 +1,7 @@
 """Chat-completion chunks, as providers really send them, into neutral deltas."""
 
 import json
+import re
 from dataclasses import dataclass, field
 from typing import Literal
 
@@ -20,7 +21,9 @@ _REASONS: dict[str, Literal["length", "filtered"]] = {
     "refusal": "filtered",
     "safety": "filtered",
 }
-_FAILED = ("error", "abort", "network_error", "insufficient_system_resource", "malformed_function_call")
+_FAILED = re.compile(
+    r"error|abort|insufficient_system_resource|malformed|unexpected_tool_call|missing_thought"
+)
 # Where providers put what they want back with a message, or with a call.
 _BLOCKS = ("thinking_blocks", "reasoning_details", "reasoning_items")
 _CALL_EXTRAS = ("extra_content", "provider_specific_fields")
@@ -81,7 +84,7 @@ class Assembler:
             return []
         if reason := choices[0].get("finish_reason"):
             self.reason = reason.lower()
-            if self.reason in _FAILED:
+            if _FAILED.search(self.reason):
                 raise Failure.of_body(choices[0].get("error") or f"The answer ended with {reason!r}.")
         deltas: list[Delta] = []
         delta = choices[0].get("delta") or {}

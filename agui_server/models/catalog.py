@@ -59,6 +59,11 @@ def split_name(name: str) -> tuple[str, str]:
 def missing_keys(provider: str, model: str) -> list[str]:
     """The variables in which LiteLLM looks for this provider's key, if it would find none."""
     missing = load_litellm().validate_environment(f"{provider}/{model}")["missing_keys"]
+    usual = f"{provider.upper()}_API_KEY"
+    other = {"anthropic": "ANTHROPIC_AUTH_TOKEN", "gemini": "GOOGLE_API_KEY"}.get(provider, usual)
+    if usual in os.environ and not os.environ.get(other):
+        # LiteLLM takes an empty variable, as Compose passes for an unset one, to be a key.
+        missing = [usual, *missing]
     return [name for name in missing if name.endswith(("_KEY", "_TOKEN")) and not os.environ.get(name)]
 
 

@@ -25,6 +25,7 @@ _OVERFLOW = re.compile(
 _NO_CREDIT = re.compile(r"insufficient_quota|credit balance is too low|insufficient balance", re.IGNORECASE)
 _BAD_KEY = re.compile(r"API[ _]key[ _](not valid|invalid|expired)|(invalid|incorrect).{0,3}api.key", re.I)
 _STATUS_OF_TYPE = {"invalid_request_error": 400, "authentication_error": 401, "rate_limit_error": 429}
+_NUMBER = r"[0-9]{1,9}(?:\.[0-9]+)?"
 _URL = re.compile(r"\bhttps?://[^\s'\"]+")
 _WORD = re.compile(r"[\w*•…+/=%~-]+(?:\.+[\w*•…+/=%~-]+)*")
 _MASKED = re.compile(r"^(sk|gsk|xai|hf)[-_]|^AIza|[*•]{3}|\w(\.{3}|…)\w|[xX]{6}")
@@ -49,6 +50,8 @@ class Failure(Exception):
             return cls(status or 500, str(error), retry_after)
         code, kind = error.get("code"), str(error.get("type"))
         status = status or (code if type(code) is int else _STATUS_OF_TYPE.get(kind, 500))
+        if delay := re.search(rf"'retryDelay': '({_NUMBER})s'", str(error.get("details"))):  # Google's way.
+            retry_after = float(delay[1])
         label = code if isinstance(code, str) else error.get("type")
         text = str(error.get("message") or error.get("detail") or error)
         return cls(status, f"{text} ({label})" if label else text, retry_after)
@@ -66,10 +69,9 @@ class Failure(Exception):
 
 def retry_after(headers: Mapping[str, str]) -> float | None:
     """Seconds to wait, from headers that are looked up without regard to case."""
-    with suppress(KeyError, ValueError):
-        return max(0.0, float(headers["retry-after-ms"]) / 1000)
-    with suppress(KeyError, ValueError):
-        return max(0.0, float(headers["retry-after"]))
+    for name, in_a_second in (("retry-after-ms", 1000), ("retry-after", 1)):
+        if re.fullmatch(_NUMBER, headers.get(name, "")):
+            return float(headers[name]) / in_a_second
     with suppress(KeyError, ValueError):
         return max(0.0, parsedate_to_datetime(headers["retry-after"]).timestamp() - time.time())
     return None

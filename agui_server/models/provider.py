@@ -4,8 +4,9 @@ import asyncio
 import logging
 import random
 import re
+from asyncio import sleep
 from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from contextlib import aclosing, closing
 from typing import Protocol
 
 from agui_server.core.agent import Agent
@@ -13,6 +14,7 @@ from agui_server.core.errors import ModelError
 from agui_server.core.model import Delta, Model, ModelRequest
 from agui_server.core.text import Json
 from agui_server.models.assemble import Assembler
+from agui_server.models.deadline import Deadline
 from agui_server.models.failures import Failure, explain
 from agui_server.models.request import build_request
 from agui_server.models.target import Target
@@ -77,7 +79,7 @@ class ProviderModel(Model):
                 raise error
             log.info("Asking again in %.1f s. %s", wait, error.message)
             retries += 1
-            await asyncio.sleep(wait)
+            await sleep(wait)
 
     def _body(self, request: ModelRequest, without: set[str]) -> Json:
         body = build_request(request, self.target, without)
@@ -94,26 +96,24 @@ class ProviderModel(Model):
         """One request. Only the answer's own content counts as progress: keep-alives do not."""
         limits, now = self._agent.limits, asyncio.get_running_loop().time
         assembler, answering = Assembler(self.target), False
-        deadline = now() + limits.first_token_seconds
-        async with aclosing(self._transport.chunks(body)) as chunks:
-            while True:
-                try:
-                    async with asyncio.timeout_at(deadline):
-                        chunk = await anext(chunks, None)
-                except (TimeoutError, Failure) as error:
+        with closing(Deadline(limits.first_token_seconds)) as deadline:
+            async with aclosing(self._transport.chunks(body)) as chunks:
+                while True:
+                    try:
+                        with deadline:
+                            chunk = await anext(chunks)
+                    except StopAsyncIteration:
+                        break
+                    except (TimeoutError, Failure) as error:
+                        if assembler.reason is not None:
+                            break  # The answer is whole; only its usage is missing.
+                        raise error if isinstance(error, Failure) else self._timeout(answering) from None
+                    for delta in (deltas := _feed(assembler, chunk)):
+                        yield delta
                     if assembler.reason is not None:
-                        break  # The answer is whole; only its usage is missing.
-                    if isinstance(error, Failure):
-                        raise
-                    raise self._timeout(answering) from None
-                if chunk is None:
-                    break
-                for delta in (deltas := _feed(assembler, chunk)):
-                    yield delta
-                if deltas:
-                    answering, deadline = True, now() + limits.stall_seconds
-                elif assembler.reason is not None:
-                    deadline = min(deadline, now() + USAGE_WAIT_SECONDS)
+                        deadline.at = now() + min(limits.stall_seconds, USAGE_WAIT_SECONDS)
+                    elif deltas:
+                        answering, deadline.at = True, now() + limits.stall_seconds
         for delta in assembler.finish():
             yield delta
 

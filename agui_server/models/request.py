@@ -37,6 +37,8 @@ def build_request(request: ModelRequest, target: Target, without: Collection[str
                     "name": tool.name,
                     "description": tool.description or tool.name,
                     "parameters": {"type": "object", "properties": {}, **tool.parameters},
+                    # Left to itself, OpenAI's Responses API makes every parameter required.
+                    **({"strict": False} if target.provider == "openai" and not target.direct else {}),
                 },
             }
             for tool in forced or request.tools

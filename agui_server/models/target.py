@@ -81,9 +81,17 @@ def resolve(endpoint: Endpoint, first: Endpoint | None) -> Target:
     direct = provider in _DIRECT and not endpoint.via_litellm and _chat_is_enough(model, facts, address)
     api_base, headers, secrets = _take_credentials(address)
     return Target(
-        provider, model, direct, api_base, key, key_env, headers, (key or "", *secrets), facts,
-        _prices(endpoint, facts),
-    )  # fmt: skip
+        provider=provider,
+        model=model,
+        direct=direct,
+        api_base=api_base,
+        key=key,
+        key_env=key_env,
+        headers={} if key else headers,
+        secrets=(key or "", *secrets),
+        facts=facts,
+        prices=_prices(endpoint, facts),
+    )
 
 
 def is_loopback(address: str | None) -> bool:
@@ -155,8 +163,6 @@ def _default_key(provider: str, model: str, address: str | None) -> str | None:
     missing = catalog.missing_keys(provider, model)
     if missing and own and provider not in _SELF_HOSTED:
         _read_key(name if name in missing else missing[0], f"{provider}/{model}")
-    if name in os.environ and provider in _OWN_HOSTS and own:
-        _read_key(name, f"{provider}/{model}")
     return "" if missing or provider in ("litellm_proxy", "ollama", "ollama_chat") else None
 
 

@@ -1,6 +1,8 @@
 """The path through LiteLLM, to every provider that it knows."""
 
+import re
 from collections.abc import AsyncGenerator, Iterator
+from contextlib import suppress
 from typing import Any
 
 import httpx
@@ -12,9 +14,12 @@ from agui_server.models.target import Target
 
 # Given no key, LiteLLM would look for one in the environment.
 NO_KEY = "no-key"
+_WRAPPING = re.compile(r"^(?:(?:litellm\.)?\w+(?:Error|Exception)(?::| -)? )+")
 
 
 class LiteLLMTransport:
+    _warm = False
+
     def __init__(self, target: Target) -> None:
         self._litellm = load_litellm()
         options = {
@@ -26,7 +31,16 @@ class LiteLLMTransport:
         self._options = {name: value for name, value in options.items() if value is not None}
 
     async def start(self) -> None:
-        pass
+        """LiteLLM loads a second's worth of code on its first call. Make that call now, to no one."""
+        if LiteLLMTransport._warm:
+            return
+        LiteLLMTransport._warm = True
+        messages = [{"role": "user", "content": "Hello"}]
+        stream = await self._litellm.acompletion(
+            "openai/gpt-4o-mini", messages, api_key=NO_KEY, stream=True, mock_response="Hi"
+        )
+        async for _ in stream:
+            pass
 
     async def aclose(self) -> None:
         """LiteLLM's connections belong to the process, and the host application may be using them."""
@@ -38,20 +52,27 @@ class LiteLLMTransport:
                 **self._options, **body, stream=True, max_retries=0, num_retries=0, drop_params=True
             )
             async for chunk in stream:
-                if chunk.choices:
-                    yield {"choices": [{"delta": chunk.choices[0].delta.model_dump(exclude_none=True)}]}
+                for choice in chunk.choices:
+                    delta = choice.delta.model_dump(exclude_none=True, warnings=False)
+                    yield {"choices": [{"delta": delta, "finish_reason": _finish_reason(stream, choice)}]}
         except Exception as error:
             raise _failure(error) from None
         finally:
             if stream is not None:
                 await stream.aclose()
-        # The chunks that LiteLLM yields last hold a "stop" and token counts whether or not the provider
-        # sent any. What the provider did send is kept on the stream.
+        # LiteLLM's last chunk has counts whether or not the provider sent any. These are the provider's.
         for chunk in stream.chunks:
             if usage := getattr(chunk, "usage", None):
-                yield {"usage": _reported(usage.model_dump(exclude_none=True))}
-        reason = stream.received_finish_reason or stream.intermittent_finish_reason
-        yield {"choices": [{"finish_reason": reason}]}
+                yield {"usage": _reported(usage.model_dump(exclude_none=True, warnings=False))}
+
+
+def _finish_reason(stream: Any, choice: Any) -> str | None:
+    """LiteLLM says "stop" for reasons that it does not know, and at times where it was given none."""
+    received = stream.received_finish_reason or stream.intermittent_finish_reason
+    if not (choice.finish_reason and received):
+        return None
+    native = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")
+    return str(native or received if choice.finish_reason in ("stop", "tool_calls") else choice.finish_reason)
 
 
 def _reported(usage: Json) -> Json:
@@ -68,11 +89,18 @@ def _causes(error: BaseException | None) -> Iterator[Any]:
 
 
 def _failure(error: Exception) -> Failure:
+    """Get back to what the provider said, from under LiteLLM's wrappers."""
     causes = list(_causes(error))
     if any(isinstance(cause, httpx.TransportError | OSError) for cause in causes):
         return Failure(None, "the connection failed")
+    if re.search("before (a finish_reason|any terminal event)", str(error)):
+        return Failure(None, "the stream ended early")
     source = getattr(error, "original_exception", None) or error
-    headers = httpx.Headers(getattr(source, "litellm_response_headers", None))
+    wait = retry_after(httpx.Headers(getattr(source, "litellm_response_headers", None)))
+    for cause in causes:
+        if isinstance(cause, httpx.HTTPStatusError):
+            with suppress(ValueError, httpx.StreamError):
+                return Failure.of_body(cause.response.json(), cause.response.status_code, wait)
     status = getattr(source, "status_code", None)
-    text = str(getattr(source, "message", source)).partition("Traceback")[0]
-    return Failure(status if isinstance(status, int) else 500, text, retry_after(headers))
+    text = _WRAPPING.sub("", str(getattr(source, "message", source)).partition("Traceback")[0])
+    return Failure(status if isinstance(status, int) else 500, text, wait)

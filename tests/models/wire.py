@@ -21,9 +21,15 @@ from agui_server.core.model import (
     UserMessage,
 )
 from agui_server.models import build_model
-from tests.support.providers import AnthropicMock, GeminiMock, OpenAIMock
+from tests.support.providers import AnthropicMock, GeminiMock, OpenAIMock, ResponsesMock
 
-PATHS = {"direct": OpenAIMock, "litellm": OpenAIMock, "anthropic": AnthropicMock, "gemini": GeminiMock}
+PATHS = {
+    "direct": OpenAIMock,
+    "litellm": OpenAIMock,
+    "anthropic": AnthropicMock,
+    "gemini": GeminiMock,
+    "responses": ResponsesMock,
+}
 PAY = ToolSpec("pay", "Pay someone.", {"type": "object", "properties": {"cents": {"type": "integer"}}})
 NOW = ToolSpec("now", "", {"type": "object", "properties": {}})
 HELLO = UserMessage("Hello")

@@ -14,6 +14,7 @@ was invalid.
 from tests.support.providers.anthropic import AnthropicMock
 from tests.support.providers.gemini import GeminiMock
 from tests.support.providers.openai import OpenAIMock
+from tests.support.providers.responses import ResponsesMock
 from tests.support.providers.script import Call, Cut, Error, Hold, Raw, Refuse, Reset, Stop, Think, Usage
 
 __all__ = [
@@ -27,6 +28,7 @@ __all__ = [
     "Raw",
     "Refuse",
     "Reset",
+    "ResponsesMock",
     "Stop",
     "Think",
     "Usage",

@@ -7,7 +7,15 @@ from uuid import uuid4
 from tests.support.providers.script import Call, Error, Think
 from tests.support.providers.server import MockProvider, require
 
-ERRORS = {400: "invalid_request_error", 401: "authentication_error", 429: "rate_limit_error"}
+ERRORS = {
+    400: "invalid_request_error",
+    401: "authentication_error",
+    403: "permission_error",
+    404: "not_found_error",
+    413: "request_too_large",
+    429: "rate_limit_error",
+    500: "api_error",
+}
 REASONS = {"stop": "end_turn", "length": "max_tokens", "content_filter": "refusal"}
 IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 
