@@ -1,5 +1,6 @@
 """Language models: `build_model` for an agent's own, and the types that a model of yours is written with."""
 
+from agui_server.core.errors import ContextOverflow, ModelError
 from agui_server.core.model import (
     AssistantMessage,
     Call,
@@ -24,10 +25,12 @@ __all__ = [
     "Call",
     "CallArgs",
     "CallStart",
+    "ContextOverflow",
     "Delta",
     "Finish",
     "Media",
     "Model",
+    "ModelError",
     "ModelMessage",
     "ModelRequest",
     "Reasoning",

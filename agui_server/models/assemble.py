@@ -10,7 +10,7 @@ from agui_server.core.text import Json, clean, clean_text
 from agui_server.models.failures import Failure
 from agui_server.models.request import is_json_object
 from agui_server.models.target import Target
-from agui_server.models.usage import add_counts, cost, token_usage
+from agui_server.models.usage import add_counts, cost, estimate, token_usage
 
 _REASONS: dict[str, Literal["length", "filtered"]] = {
     "length": "length",
@@ -36,8 +36,12 @@ class _Characters:
 
     def __init__(self) -> None:
         self._held = ""
+        self.count = 0
 
     def take(self, piece: str) -> str:
+        self.count += len(piece)
+        if not self._held and piece.isprintable():  # No NUL and no surrogate: nearly every token.
+            return piece
         piece, self._held = self._held + piece, ""
         if "\ud800" <= piece[-1:] <= "\udbff":
             piece, self._held = piece[:-1], piece[-1]
@@ -100,7 +104,8 @@ class Assembler:
             self._call(piece, deltas)
         return deltas
 
-    def finish(self) -> list[Delta]:
+    def finish(self, body: Json) -> list[Delta]:
+        """`body` is the request, by whose size an answer without usage is priced."""
         if self.reason is None:
             raise Failure(None, "the stream ended early")
         reason = _REASONS.get(self.reason)
@@ -119,7 +124,11 @@ class Assembler:
             elif reason is None and not "".join(call.arguments).strip():
                 deltas.append(CallArgs(index, "{}"))
         usage = token_usage(self._counts, self._target)
-        return [*deltas, Finish(reason or "stop", usage, cost(usage, self._target.prices), self._replay())]
+        dollars = None
+        if prices := self._target.prices:
+            parts = [self._text, self._reasoning, *(call.characters for call in self._calls)]
+            dollars = cost(usage or estimate(body, sum(part.count for part in parts)), prices)
+        return [*deltas, Finish(reason or "stop", usage, dollars, self._replay())]
 
     def _think(self, delta: Json, deltas: list[Delta]) -> None:
         # Some servers send the same words under both names.

@@ -4,6 +4,7 @@ import json
 import logging
 import os
 import re
+import warnings
 from functools import cache
 from importlib.util import find_spec
 from pathlib import Path
@@ -26,6 +27,8 @@ def load_litellm() -> Any:
     """Import LiteLLM, with its downloads, its token estimates and its logging off."""
     for name, value in _QUIET.items():
         os.environ.setdefault(name, value)
+    # Pydantic's remarks on LiteLLM's own types, about which nobody here can do anything.
+    warnings.filterwarnings("ignore", "Items? .* on TypedDict class .* `ReadOnly` qualifier", UserWarning)
     import litellm
 
     litellm.disable_token_counter = True

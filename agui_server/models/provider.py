@@ -114,7 +114,7 @@ class ProviderModel(Model):
                         deadline.at = now() + min(limits.stall_seconds, USAGE_WAIT_SECONDS)
                     elif deltas:
                         answering, deadline.at = True, now() + limits.stall_seconds
-        for delta in assembler.finish():
+        for delta in assembler.finish(body):
             yield delta
 
     def _timeout(self, answering: bool) -> ModelError:

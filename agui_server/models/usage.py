@@ -5,7 +5,8 @@ from collections.abc import Mapping
 
 from ag_ui.core import TokenUsage
 
-from agui_server.core.text import Json
+from agui_server.core.memory import CHARACTERS_A_TOKEN
+from agui_server.core.text import Json, dump_json
 from agui_server.models.target import Target
 
 _PLACES = {
@@ -50,9 +51,20 @@ def token_usage(counts: Mapping[str, int], target: Target) -> TokenUsage | None:
     )
 
 
-def cost(usage: TokenUsage | None, prices: Mapping[str, float]) -> float | None:
-    if usage is None or not prices:
-        return None
+def estimate(body: Json, answer_characters: int) -> TokenUsage:
+    """Only to be priced, never reported: a cost budget must hold where a provider gives no counts."""
+    asked = len(dump_json(body.get("tools", [])))
+    for message in body["messages"]:
+        content = message["content"] or ""
+        # Files are left out: they are not priced by their size.
+        asked += len(content if isinstance(content, str) else content[0]["text"])
+        asked += sum(len(call["function"]["arguments"]) for call in message.get("tool_calls", ()))
+    return TokenUsage(
+        input_tokens=asked // CHARACTERS_A_TOKEN, output_tokens=answer_characters // CHARACTERS_A_TOKEN
+    )
+
+
+def cost(usage: TokenUsage, prices: Mapping[str, float]) -> float:
     prompt = usage.input_tokens or 0
     # Some models cost more for each token once the prompt passes a size.
     tiers = [int(size[1]) for name in prices if (size := re.search(r"_above_(\d+)k_tokens$", name))]

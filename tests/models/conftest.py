@@ -3,6 +3,7 @@ import os
 import pytest
 
 from agui_server.models import provider
+from tests.models.bank import Bank
 from tests.models.wire import PATHS, Wire
 
 
@@ -19,3 +20,9 @@ async def wire(request):
     """Each way to a provider. Narrow it with `@only(...)`."""
     async with Wire(request.param) as wire:
         yield wire
+
+
+@pytest.fixture
+async def bank(wire, serve):
+    """A real server, once it is opened, whose agent reaches the mock provider."""
+    return Bank(wire, serve)

@@ -144,7 +144,9 @@ def test_litellm_calls_no_one_but_the_provider(tmp_path):
     (tmp_path / ".env").write_text("FROM_DOTENV=1")
     env = {name: value for name, value in os.environ.items() if not name.startswith("LITELLM_")}
     env["PYTHONPATH"] = str(Path(__file__).parents[2])
-    subprocess.run([sys.executable, "-c", code], check=True, env=env, cwd=tmp_path)
+    done = subprocess.run([sys.executable, "-c", code], env=env, cwd=tmp_path, capture_output=True, text=True)
+    assert (done.returncode, done.stdout) == (0, ""), done.stderr
+    assert "UserWarning" not in done.stderr
 
 
 async def test_a_providers_default_key_is_not_sent_to_another_address(wire, monkeypatch):

@@ -144,8 +144,7 @@ async def test_reasoning_counted_beside_the_completion_is_added_in(wire):
 
 @only("direct", "litellm", "gemini")
 async def test_no_estimate_stands_in_for_usage_that_was_not_reported(wire):
-    finish = (await wire.ask(["Hello there", Usage(None)])).finish
-    assert (finish.usage, finish.cost) == (None, None)
+    assert (await wire.ask(["Hello there", Usage(None)])).finish.usage is None
 
 
 async def test_cost_follows_the_endpoints_own_prices(wire):

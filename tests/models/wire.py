@@ -21,7 +21,7 @@ from agui_server.core.model import (
     UserMessage,
 )
 from agui_server.models import build_model
-from tests.support.providers import AnthropicMock, GeminiMock, OpenAIMock, ResponsesMock
+from tests.support.providers import AnthropicMock, DeepSeekMock, GeminiMock, OpenAIMock, ResponsesMock
 
 PATHS = {
     "direct": OpenAIMock,
@@ -30,6 +30,8 @@ PATHS = {
     "gemini": GeminiMock,
     "responses": ResponsesMock,
 }
+OTHERS = {"deepseek": DeepSeekMock}
+"""Paths that only the tests which name them take."""
 PAY = ToolSpec("pay", "Pay someone.", {"type": "object", "properties": {"cents": {"type": "integer"}}})
 NOW = ToolSpec("now", "", {"type": "object", "properties": {}})
 HELLO = UserMessage("Hello")
@@ -88,11 +90,11 @@ class Wire(AsyncExitStack):
     def __init__(self, path):
         super().__init__()
         self.path = path
-        self.provider = self.enter_context(PATHS[path]())
+        self.provider = self.enter_context((PATHS | OTHERS)[path]())
 
     def agent(self, **options):
         reach = {"model": self.provider.model, "api_base": self.provider.url}
-        return Agent("test", **{**reach, "via_litellm": self.path == "litellm", **options})
+        return Agent("agent", **{**reach, "via_litellm": self.path == "litellm", **options})
 
     async def model(self, **options):
         model = build_model(self.agent(**options))

@@ -13,7 +13,7 @@ was invalid.
 
 from tests.support.providers.anthropic import AnthropicMock
 from tests.support.providers.gemini import GeminiMock
-from tests.support.providers.openai import OpenAIMock
+from tests.support.providers.openai import DeepSeekMock, OpenAIMock
 from tests.support.providers.responses import ResponsesMock
 from tests.support.providers.script import Call, Cut, Error, Hold, Raw, Refuse, Reset, Stop, Think, Usage
 
@@ -21,6 +21,7 @@ __all__ = [
     "AnthropicMock",
     "Call",
     "Cut",
+    "DeepSeekMock",
     "Error",
     "GeminiMock",
     "Hold",

@@ -85,6 +85,17 @@ class OpenAIMock(MockProvider):
             yield self.chunk(tool_calls=[{"index": index, "function": {"arguments": piece}}])
 
 
+class DeepSeekMock(OpenAIMock):
+    model = "deepseek/deepseek-reasoner"
+
+    def check(self, body, path):
+        super().check(body, path)
+        for message in body["messages"]:
+            require(
+                "tool_calls" not in message or "reasoning_content" in message, "Missing reasoning_content"
+            )
+
+
 def _counts(usage):
     counts = {
         "prompt_tokens": usage.input,
