@@ -1,6 +1,7 @@
 """An AG-UI agent server whose approvals hold."""
 
 from agui_server.core.agent import Agent, Endpoint, Limits, Window
+from agui_server.core.cluster import Cluster
 from agui_server.core.context import Context
 from agui_server.core.errors import AguiError, ConfigError, ToolError
 from agui_server.core.middleware import Allow, Ask, Deny, Middleware, ToolCall, Verdict
@@ -16,6 +17,7 @@ __all__ = [
     "Allow",
     "Approval",
     "Ask",
+    "Cluster",
     "ConfigError",
     "Context",
     "Deny",

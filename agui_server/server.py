@@ -17,13 +17,16 @@ from agui_server.api.app import build_app
 from agui_server.api.gateway import Auth, Gateway
 from agui_server.api.guard import refuse
 from agui_server.core.agent import Agent
+from agui_server.core.cluster import Cluster
 from agui_server.core.errors import ConfigError, suggest
+from agui_server.dispatch.dispatcher import Dispatcher
 from agui_server.dispatch.local import LocalDispatcher
 from agui_server.middleware import Approval
 from agui_server.models import build_model
 from agui_server.runtime.runtime import Runtime, Served
 from agui_server.runtime.worker import Worker
-from agui_server.store.connect import DEFAULT_URL, database_for
+from agui_server.store.connect import DEFAULT_URL, database_for, is_postgres
+from agui_server.store.database import Database
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +49,8 @@ class Server:
         allowed_hosts: Sequence[str] = (),
         deps: Any = None,
         shutdown_grace: float = 20.0,
+        worker: bool = True,
+        cluster: Cluster | None = None,
     ) -> None:
         self.agents = _by_name(agents)
         self.database = database or environ.get("AGUI_DATABASE") or DEFAULT_URL
@@ -54,6 +59,8 @@ class Server:
         self.allowed_hosts = _hosts(allowed_hosts)
         self.deps = deps
         self.shutdown_grace = shutdown_grace
+        self.worker = worker
+        self.cluster = cluster or Cluster()
         database_for(self.database)
         for agent in self.agents.values():
             _check_approvals(agent, authenticated=auth is not None)
@@ -77,7 +84,8 @@ class Server:
         if self._app is not None:
             raise ConfigError("The server is running already. Enter its lifespan once.")
         async with AsyncExitStack() as stack:
-            db = database_for(self.database)
+            db = database_for(self.database, self.cluster.connections)
+            dispatcher = self._dispatcher(db)
             await db.open()
             stack.push_async_callback(db.close)
             for served in self._served.values():
@@ -85,7 +93,7 @@ class Server:
                 stack.push_async_callback(served.model.aclose)
             rt = Runtime(
                 db=db,
-                dispatcher=LocalDispatcher(),
+                dispatcher=dispatcher,
                 agents=self._served,
                 deps=self.deps,
                 single_user=not self.auth,
@@ -96,6 +104,15 @@ class Server:
             self._app = build_app(gateway, allowed_hosts=self.allowed_hosts, cors_origins=self.cors_origins)
             stack.callback(setattr, self, "_app", None)
             yield
+
+    def _dispatcher(self, db: Database) -> Dispatcher:
+        if is_postgres(self.database):
+            from agui_server.dispatch.cluster import ClusterDispatcher
+
+            return ClusterDispatcher(db, self.cluster, works=self.worker)
+        if not self.worker:
+            raise ConfigError("A gateway without a worker needs PostgreSQL: SQLite serves one process.")
+        return LocalDispatcher()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
@@ -110,7 +127,9 @@ class Server:
 async def _deadline(gateway: Gateway) -> float:
     """Open streams use the grace period before the lifespan ends, so it is counted from the first sign."""
     await gateway.closing.wait()
-    return asyncio.get_running_loop().time() + gateway.shutdown_grace
+    deadline = asyncio.get_running_loop().time() + gateway.shutdown_grace
+    await gateway.rt.dispatcher.wind_down()
+    return deadline
 
 
 async def _drain(gateway: Gateway, deadline: asyncio.Task[float]) -> None:

@@ -5,11 +5,7 @@ import pytest
 from agui_server import Agent, Server
 from tests.support.server import Api, running
 
-
-@pytest.fixture
-def database(tmp_path):
-    """The URL of an empty database."""
-    return f"sqlite:///{tmp_path}/agui.db"
+pytest_plugins = ["tests.support.databases"]
 
 
 class Servers:

@@ -64,6 +64,12 @@ class Hub:
         """It lives while someone holds it. Take it before reading the database, or a wake-up may be missed."""
         return self._channels.setdefault(thread_id, Channel())
 
+    def watched(self, thread_id: str) -> Channel | None:
+        return self._channels.get(thread_id)
+
+    def channels(self) -> list[tuple[str, Channel]]:
+        return list(self._channels.items())
+
     def publish(self, thread_id: str, events: Sequence[Logged]) -> None:
         if channel := self._channels.get(thread_id):
             channel.publish(events)

@@ -28,11 +28,20 @@ BURST_SECONDS = 0.3
 Step = decide.Review | decide.Wait | Recalled | None
 
 
+class Orphaned(Exception):
+    """The ticket has been used, so it came again because its worker is gone."""
+
+
+class Leaving(Exception):
+    """The driver has stopped between two steps, for another to go on."""
+
+
 class Driver:
     def __init__(self, lease: Lease, pacer: Pacer) -> None:
         self._lease = lease
         self._pacer = pacer
         self._stopped = False
+        self.leaving = False
         self._changed = asyncio.Event()
         self._asking: asyncio.Task[object] | None = None
         self._tools: set[asyncio.Task[None]] = set()
@@ -62,6 +71,8 @@ class Driver:
             await asyncio.sleep(BURST_SECONDS)
             step = await self._lease.commit(_next)
         while step is not None:
+            if self.leaving and not self._tools:
+                raise Leaving
             match step:
                 case Recalled():
                     step = await self._ask_model(step)
@@ -130,7 +141,7 @@ def failure(error: BaseException) -> decide.Fail:
 
 def _claim(j: Journal) -> Step:
     if j.run.claimed == j.thread.epoch:
-        raise Fenced
+        raise Orphaned
     j.update_run(claimed=j.thread.epoch)
     return _next(j)
 

@@ -1,9 +1,7 @@
 """Turns a model's deltas into events, and commits them in batches before anyone sees them."""
 
 import asyncio
-from collections.abc import Awaitable
 from dataclasses import dataclass, field
-from functools import partial
 
 from ag_ui import core as agui
 
@@ -13,8 +11,6 @@ from agui_server.core.events import Encoded, OpenParts, encode
 from agui_server.core.ids import new_id
 from agui_server.core.text import Json, clean_text
 from agui_server.runtime.lease import Fenced, Lease
-from agui_server.store import events
-from agui_server.store.database import Tx
 
 FLUSH_SECONDS = 0.045
 ANSWER_LENGTH = 4_000_000
@@ -98,8 +94,7 @@ class Emitter:
         if self._writing is not None and not self._writing.done():
             self._pacer.add(self)
         elif (self._writing is None or self._writing.exception() is None) and (encoded := self._take()):
-            written: Awaitable[None] = self._lease.rt.db.write(partial(self._write, encoded))
-            self._writing = asyncio.ensure_future(written)
+            self._writing = asyncio.create_task(self._write(encoded))
 
     async def end(self, metadata: Json | None) -> list[Encoded]:
         """The events still to be written, in the transaction that stores the answer."""
@@ -153,8 +148,7 @@ class Emitter:
         unsent, self._unsent = self._unsent, []
         return [encode(event) for event in unsent]
 
-    def _write(self, encoded: list[Encoded], tx: Tx) -> None:
-        ticket = self._lease.ticket
-        if (logged := events.add_fenced(tx, ticket, encoded)) is None:
+    async def _write(self, encoded: list[Encoded]) -> None:
+        rt = self._lease.rt
+        if not await rt.dispatcher.append(rt.db, self._lease.ticket, encoded):
             raise Fenced
-        self._lease.rt.dispatcher.publish(tx, ticket.thread_id, logged)

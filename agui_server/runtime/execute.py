@@ -19,7 +19,7 @@ from agui_server.core.text import Json, clean, clean_text, dump_json, jsonable, 
 from agui_server.core.tool import Tool
 from agui_server.runtime import ledger
 from agui_server.runtime.journal import Journal
-from agui_server.runtime.lease import Lease
+from agui_server.runtime.lease import Fenced, Lease
 from agui_server.runtime.state import SharedState
 from agui_server.store import calls
 
@@ -98,6 +98,7 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result
             raise ToolError(
                 f"A middleware tried to run {tool.name} again, and it may run only once. {MAY_HAVE_RUN}"
             )
+        await lease.confirm()
         return await tool.run(clean(call.args), ctx)
 
     proceed: Callable[[], Awaitable[Any]] = run
@@ -105,6 +106,8 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result
         proceed = partial(middleware.wrap, ToolCall(call.id, call.name, clean(call.args)), ctx, proceed)
     try:
         value = await proceed()
+    except Fenced:
+        raise
     except ToolError as error:
         return Result("failed", _text(f"Error: {error.message}"))
     except (Exception, SystemExit) as error:

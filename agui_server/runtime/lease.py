@@ -1,6 +1,7 @@
 """A worker's hold on one run. It can write only while its ticket's epoch is the thread's."""
 
 import asyncio
+import time
 from collections.abc import Callable
 from typing import TypeVar
 
@@ -14,6 +15,9 @@ from agui_server.store import threads
 from agui_server.store.database import Tx
 
 T = TypeVar("T")
+
+FRESH_SECONDS = 2.0
+"""For this long after a commit, a worker takes it that the run is still its own."""
 
 
 class Fenced(Exception):
@@ -29,6 +33,7 @@ class Lease:
         self.rt = rt
         self.ticket = ticket
         self._in_order = asyncio.Lock()
+        self._held_at = 0.0
 
     @property
     def served(self) -> Served:
@@ -45,7 +50,10 @@ class Lease:
                 return result, j.thread, j.run if j.thread.run == before.key else before
 
         async with self._in_order:
+            # The wall clock goes on while a machine is suspended.
+            began = time.time()
             result, self.thread, self.run = await self.rt.db.write(fenced)
+            self._held_at = began
         return result
 
     async def commit_patiently(self, work: Callable[[Journal], None]) -> None:
@@ -55,6 +63,11 @@ class Lease:
                 return await self.commit(work)
             except Unavailable:
                 await asyncio.sleep(1)
+
+    async def confirm(self) -> None:
+        """Raise `Fenced` if the run moved on while this process stood still. Call it right before an effect."""
+        while time.time() - self._held_at > FRESH_SECONDS:
+            await self.commit_patiently(lambda _: None)
 
     def context(
         self, call: Call | None = None, state: Json | None = None, chat: Chat | None = None

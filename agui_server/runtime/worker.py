@@ -9,7 +9,7 @@ from agui_server.core import decide
 from agui_server.core.errors import Unavailable
 from agui_server.core.records import Ticket
 from agui_server.runtime import advance, recover
-from agui_server.runtime.driver import Driver, failure
+from agui_server.runtime.driver import Driver, Leaving, Orphaned, failure
 from agui_server.runtime.emit import Pacer
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.lease import Fenced, Lease
@@ -24,27 +24,40 @@ class Worker:
     def __init__(self, rt: Runtime) -> None:
         self._rt = rt
         self._pacer = Pacer()
-        self._drivers: dict[str, Driver] = {}
+        self._drivers: dict[Driver, Ticket] = {}
+        self._leaving = False
 
     async def drive(self, ticket: Ticket) -> None:
         lease = Lease(self._rt, ticket)
-        self._drivers[ticket.run] = driver = Driver(lease, self._pacer)
+        driver = Driver(lease, self._pacer)
+        driver.leaving = self._leaving
+        self._drivers[driver] = ticket
         try:
             await driver.drive()
         except Fenced:
             pass
-        except Unavailable:
+        except Leaving:
+            await self.reissue(ticket, planned=True)
+        except (Orphaned, Unavailable):
             # A commit may or may not have landed, which is just what a crash looks like.
-            await _persist(lease, recover.take_over)
+            await self.reissue(ticket, planned=False)
         except Exception as error:
             await _persist(lease, partial(_fail, failure(error)))
         finally:
-            if self._drivers.get(ticket.run) is driver:
-                del self._drivers[ticket.run]
+            del self._drivers[driver]
+
+    async def reissue(self, ticket: Ticket, *, planned: bool) -> None:
+        await _persist(Lease(self._rt, ticket), _hand_over if planned else recover.take_over)
+
+    def leave(self) -> None:
+        self._leaving = True
+        for driver in self._drivers:
+            driver.leaving = True
 
     def signal(self, run: str, *, stop: bool) -> None:
-        if driver := self._drivers.get(run):
-            driver.signal(stop=stop)
+        for driver, ticket in self._drivers.items():
+            if ticket.run == run:
+                driver.signal(stop=stop)
 
     async def recover(self) -> None:
         busy = await self._rt.db.read(runs.busy_threads)
@@ -66,6 +79,12 @@ async def _persist(lease: Lease, work: Callable[[Journal], None]) -> None:
         pass
     except Exception:
         log.exception("A run could not be ended, and waits for the next start")
+
+
+def _hand_over(j: Journal) -> None:
+    """The run is not to blame for a planned stop, so this takeover does not count."""
+    j.update_run(takeovers=j.run.takeovers - 1)
+    recover.take_over(j)
 
 
 def _fail(outcome: decide.Fail, j: Journal) -> None:

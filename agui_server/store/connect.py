@@ -1,5 +1,6 @@
 """From a URL to a database."""
 
+from importlib.util import find_spec
 from pathlib import Path
 
 from agui_server.core.errors import ConfigError
@@ -7,12 +8,26 @@ from agui_server.store.database import Database
 from agui_server.store.sqlite import SQLite
 
 DEFAULT_URL = "sqlite:///agui.db"
+_POSTGRES = ("postgresql", "postgres", "postgresql+asyncpg")
 
 
-def database_for(url: str) -> Database:
+def is_postgres(url: str) -> bool:
+    return url.partition("://")[0] in _POSTGRES
+
+
+def database_for(url: str, connections: int = 10) -> Database:
     if url in ("sqlite://", "sqlite:///:memory:"):
         return SQLite(None)
     if url.startswith("sqlite:///"):
         return SQLite(Path(url.removeprefix("sqlite:///")).expanduser().absolute())
+    if is_postgres(url):
+        if not (find_spec("asyncpg") and find_spec("pgqueuer")):
+            raise ConfigError("PostgreSQL needs the `postgres` extra: install agui-server[postgres].")
+        from agui_server.store.postgres import Postgres
+
+        return Postgres(f"postgresql://{url.partition('://')[2]}", connections)
     # The URL is not repeated here: it may hold a password.
-    raise ConfigError("The database URL must look like sqlite:///agui.db or sqlite:////absolute/path.db.")
+    raise ConfigError(
+        "The database URL must look like sqlite:///agui.db, sqlite:////absolute/path.db "
+        "or postgresql://user:password@host/name."
+    )

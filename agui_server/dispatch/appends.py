@@ -1,0 +1,70 @@
+"""Commits the deltas of all of a worker's streams as one statement."""
+
+import asyncio
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from typing import NamedTuple
+
+import asyncpg
+
+from agui_server.core.events import Encoded, Logged
+from agui_server.core.records import Ticket
+from agui_server.store import postgres_batches as batches
+from agui_server.store.postgres import Postgres
+from agui_server.store.postgres_pool import LOST, Connection, discard, unavailable
+
+
+class _Append(NamedTuple):
+    ticket: Ticket
+    events: Sequence[Encoded]
+    written: asyncio.Future[bool]
+
+
+class Appends:
+    def __init__(self, db: Postgres, publish: Callable[[str, Sequence[Logged]], None]) -> None:
+        self._db = db
+        self._publish = publish
+        self._waiting: dict[str, _Append] = {}
+        self._busy = False
+
+    async def add(
+        self, ticket: Ticket, events: Sequence[Encoded], alone: Callable[[], Awaitable[bool]]
+    ) -> bool:
+        """What the batch cannot write (a locked thread, a stale ticket, bad data) is left to `alone`."""
+        if ticket.thread_id not in self._waiting:
+            if not self._busy:
+                self._db.detach(self._commit_waiting)
+                self._busy = True
+            written = asyncio.get_running_loop().create_future()
+            self._waiting[ticket.thread_id] = _Append(ticket, events, written)
+            if await written:
+                return True
+        return await alone()
+
+    async def _commit_waiting(self) -> None:
+        while self._waiting:
+            batch, self._waiting = list(self._waiting.values()), {}
+            try:
+                bases = await self._db.pool.run(partial(_write, batch))
+            except Exception as error:
+                for append in batch:
+                    if not append.written.done():
+                        append.written.set_exception(error)
+                continue
+            for ticket, events, written in batch:
+                if (base := bases.get(ticket.thread_id)) is not None:
+                    logged = [Logged(seq, ticket.run, *event) for seq, event in enumerate(events, base + 1)]
+                    self._publish(ticket.thread_id, logged)
+                if not written.done():
+                    written.set_result(base is not None)
+        self._busy = False
+
+
+async def _write(batch: Sequence[_Append], connection: Connection) -> dict[str, int]:
+    try:
+        return await batches.append([(ticket, events) for ticket, events, _ in batch], connection)
+    except LOST as error:
+        discard(connection)
+        raise unavailable("the change may or may not have been stored") from error
+    except asyncpg.PostgresError:
+        return {}

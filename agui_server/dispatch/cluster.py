@@ -1,0 +1,179 @@
+"""Delivery among the processes that share a PostgreSQL database."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
+from functools import partial
+
+from agui_server.core.cluster import Cluster
+from agui_server.core.errors import Unavailable
+from agui_server.core.events import Encoded, Logged
+from agui_server.core.records import Ticket
+from agui_server.dispatch import jobs, wakeups
+from agui_server.dispatch.appends import Appends
+from agui_server.dispatch.dispatcher import Dispatcher, Worker
+from agui_server.dispatch.listener import Listener
+from agui_server.store import postgres_batches as batches
+from agui_server.store import postgres_queue, runs
+from agui_server.store.database import Database, Tx
+from agui_server.store.postgres import Postgres
+from agui_server.store.postgres_queue import Census
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 1.0
+SWEEP_SECONDS = 5.0
+HAND_OVER_SECONDS = 3.0
+
+
+class ClusterDispatcher(Dispatcher):
+    def __init__(self, db: Database, settings: Cluster, *, works: bool) -> None:
+        """A process that `works` takes runs from the queue. Any process may add to it."""
+        super().__init__()
+        assert isinstance(db, Postgres)
+        self._db = db
+        self._settings = settings
+        self._wakeups = wakeups.Wakeups(db.pool, self.hub, self._signal_here)
+        self._appends = Appends(db, self._published)
+        self._consumer = jobs.Consumer(db.url, settings, self._handle) if works else None
+        self._drives: dict[asyncio.Task[None], Ticket] = {}
+        self._chores: list[asyncio.Task[None]] = []
+        self._deserted = False
+
+    async def start(self, worker: Worker) -> None:
+        self._worker = worker
+        await self._db.write(jobs.install)
+        callbacks = {wakeups.CHANNEL: self._wakeups.hear}
+        if self._consumer:
+            callbacks[jobs.CHANNEL] = self._consumer.hear
+        listener = Listener(self._db.url, callbacks)
+        self._repeat(listener.run)
+        self._repeat(self._wakeups.send)
+        self._repeat(self._wakeups.read)
+        self._repeat(self._poll, POLL_SECONDS)
+        self._repeat(self._warn_if_deserted, SWEEP_SECONDS)
+        with suppress(TimeoutError):
+            await asyncio.wait_for(listener.listening.wait(), 5)
+        if self._consumer:
+            await self._consumer.pool.open()
+            self._consuming = asyncio.create_task(_consume(self._consumer))
+            self._repeat(self.sweep, SWEEP_SECONDS)
+
+    async def wind_down(self) -> None:
+        if self._consumer is None or self._consumer.closed:
+            return
+        self._consumer.close()
+        pool = self._consumer.pool
+        pool.name = "leaving"
+        with suppress(Unavailable, TimeoutError):
+            async with asyncio.timeout(HAND_OVER_SECONDS):
+                await pool.run(partial(postgres_queue.rename, pool.name))
+                # With nobody to take them, runs are better finished here.
+                if (await self.census()).workers:
+                    self._worker.leave()
+
+    async def stop(self, grace: float) -> None:
+        if self._consumer:
+            await self.wind_down()
+            await asyncio.wait([self._consuming], timeout=max(grace, 0.01))
+            for drive in self._drives:
+                drive.cancel()
+            await asyncio.wait([self._consuming], timeout=HAND_OVER_SECONDS)
+            self._consumer.pool.give_up()
+            self._chores.append(self._consuming)
+        self._db.pool.give_up()
+        for chore in self._chores:
+            chore.cancel()
+        await asyncio.wait(self._chores, timeout=HAND_OVER_SECONDS)
+        with suppress(Unavailable):
+            await self._wakeups.flush()
+        if self._consumer:
+            await self._consumer.pool.close()
+
+    def send(self, tx: Tx, ticket: Ticket) -> None:
+        # A run that changes hands has had its turn in the queue already.
+        jobs.enqueue(tx, [ticket], urgent=any(held.run == ticket.run for held in self._drives.values()))
+
+    def signal(self, tx: Tx, run: str, *, stop: bool) -> None:
+        tx.after_commit(lambda: self._signal_here(run, stop))
+        tx.after_commit(lambda: self._wakeups.tell("stop" if stop else "changed", run))
+
+    def append(self, db: Database, ticket: Ticket, encoded: Sequence[Encoded]) -> Awaitable[bool]:
+        return self._appends.add(ticket, encoded, alone=partial(super().append, db, ticket, encoded))
+
+    def publish(self, tx: Tx, thread_id: str, events: Sequence[Logged]) -> None:
+        tx.after_commit(lambda: self._published(thread_id, events))
+
+    def deleted(self, tx: Tx, thread_id: str) -> None:
+        super().deleted(tx, thread_id)
+        tx.after_commit(lambda: self._wakeups.tell("deleted", thread_id))
+
+    async def census(self) -> Census:
+        return await self._db.pool.run(partial(postgres_queue.census, self._settings.takeover_after))
+
+    async def sweep(self) -> None:
+        """PgQueuer drops a job whose handler fails, so see that every live run has one."""
+        if tickets := await self._db.read(runs.tickets):
+            await self._db.write(lambda tx: jobs.enqueue(tx, tickets, urgent=True))
+        await self._db.pool.run(postgres_queue.trim_log)
+
+    def _published(self, thread_id: str, events: Sequence[Logged]) -> None:
+        self.hub.publish(thread_id, events)
+        self._wakeups.tell("grew", thread_id)
+
+    def _signal_here(self, run: str, stop: bool) -> None:
+        self._worker.signal(run, stop=stop)
+
+    async def _handle(self, ticket: Ticket, again: bool) -> None:
+        # The job's first holder may yet wake and acknowledge it, so a second one goes on under a new job.
+        work = self._worker.reissue(ticket, planned=False) if again else self._worker.drive(ticket)
+        drive = asyncio.create_task(work)
+        self._drives[drive] = ticket
+        try:
+            await asyncio.wait([drive])
+            if drive.cancelled():
+                await self._worker.reissue(ticket, planned=True)
+            else:
+                drive.result()
+        finally:
+            drive.cancel()
+            del self._drives[drive]
+
+    async def _poll(self) -> None:
+        await self._wakeups.poll()
+        if held := {ticket.run for ticket in self._drives.values()}:
+            for run in await self._db.pool.run(partial(batches.stopped, held)):
+                self._signal_here(run, True)
+
+    async def _warn_if_deserted(self) -> None:
+        if self._consumer:
+            return
+        census = await self.census()
+        deserted = census.waiting > 0 and census.workers == 0
+        if deserted and not self._deserted:
+            log.warning("Runs are waiting and no worker is alive. Start one with `agui-server worker`.")
+        self._deserted = deserted
+
+    def _repeat(self, chore: Callable[[], Awaitable[None]], pause: float = 0) -> None:
+        async def forever() -> None:
+            while True:
+                if pause:
+                    await asyncio.sleep(pause)
+                await _survive(chore)
+
+        self._chores.append(asyncio.create_task(forever()))
+
+
+async def _consume(consumer: jobs.Consumer) -> None:
+    while not consumer.closed:
+        await _survive(consumer.run)
+
+
+async def _survive(chore: Callable[[], Awaitable[None]]) -> None:
+    try:
+        await chore()
+    except Exception as error:
+        if not isinstance(error, Unavailable):
+            log.exception("Background work failed, and starts again")
+        await asyncio.sleep(POLL_SECONDS)

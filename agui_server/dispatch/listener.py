@@ -1,0 +1,45 @@
+"""A process's one LISTEN connection, kept alive. What is sent while it is down is lost, so its users also poll."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Mapping
+from typing import Any
+
+import asyncpg
+
+from agui_server.store.postgres_pool import LOST, connect
+
+log = logging.getLogger(__name__)
+
+PING_SECONDS = 10.0
+
+
+class Listener:
+    def __init__(self, url: str, callbacks: Mapping[str, Callable[[str], None]]) -> None:
+        self._url = url
+        self._callbacks = callbacks
+        self.listening = asyncio.Event()
+
+    async def run(self) -> None:
+        while True:
+            try:
+                await self._listen(await connect(self._url, "listener"))
+            except (*LOST, asyncpg.PostgresError) as error:
+                log.debug("The listening connection failed: %s", error)
+            self.listening.clear()
+            await asyncio.sleep(0.25)
+
+    async def _listen(self, connection: "asyncpg.Connection[Any]") -> None:
+        closed = asyncio.get_running_loop().create_future()
+        connection.add_termination_listener(lambda _: closed.set_result(None))
+        try:
+            for channel in self._callbacks:
+                await connection.add_listener(channel, self._deliver)
+            self.listening.set()
+            while not (await asyncio.wait([closed], timeout=PING_SECONDS))[0]:
+                await connection.execute("SHOW server_version", timeout=PING_SECONDS)
+        finally:
+            connection.terminate()
+
+    def _deliver(self, connection: object, pid: int, channel: str, payload: object) -> None:
+        self._callbacks[channel](str(payload))

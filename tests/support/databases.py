@@ -1,0 +1,97 @@
+"""The `database` fixture, and which tests get it on PostgreSQL too.
+
+Tests in `tests/store` and `tests/runtime` run on both databases, and the rest on SQLite.
+`@pytest.mark.databases("sqlite", "postgres")` chooses otherwise, and `--database=postgres` moves the rest there.
+"""
+
+import asyncio
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+
+import asyncpg
+import pytest
+
+from agui_server.dispatch import jobs
+from agui_server.store.connect import database_for
+from tests.support.needs import missing
+from tests.support.postgres import Postgres, find_postgres
+
+ON_BOTH = {"store", "runtime"}
+
+
+def pytest_addoption(parser):
+    parser.addoption("--database", choices=["sqlite", "postgres"], default="sqlite")
+
+
+def pytest_configure(config):
+    config.addinivalue_line("markers", "databases(*names): run on each of `sqlite` and `postgres`")
+
+
+def pytest_generate_tests(metafunc):
+    if "database_kind" not in metafunc.fixturenames:
+        return
+    if marker := metafunc.definition.get_closest_marker("databases"):
+        metafunc.parametrize("database_kind", marker.args)
+    elif metafunc.definition.path.parent.name in ON_BOTH:
+        metafunc.parametrize("database_kind", ["sqlite", "postgres"])
+
+
+async def sql(url, statement, *values):
+    """The rows of one statement on PostgreSQL."""
+    connection = await asyncpg.connect(url)
+    try:
+        return [tuple(row) for row in await connection.fetch(statement, *values)]
+    finally:
+        await connection.close()
+
+
+def _wait(coroutine):
+    """Sync tests need a database too, and async ones have a loop in this thread already."""
+    with ThreadPoolExecutor(1) as thread:
+        return thread.submit(asyncio.run, coroutine).result()
+
+
+async def _make_template(server):
+    await sql(server.url(), "CREATE DATABASE migrated")
+    db = database_for(server.url("migrated"))
+    await db.open()
+    await db.write(jobs.install)
+    await db.close()
+
+
+@pytest.fixture(scope="session")
+def postgres():
+    """One server for each test process."""
+    if find_postgres() is None:
+        missing("PostgreSQL is not installed.")
+    with Postgres(full_page_writes="off", autovacuum="off") as server:
+        _wait(_make_template(server))
+        yield server
+
+
+@pytest.fixture
+def new_postgres_database(postgres):
+    """Makes a database and gives its URL. It has the schema, unless the template is `template0`."""
+    names = []
+
+    def create(template="migrated"):
+        names.append(f"test_{uuid.uuid4().hex}")
+        _wait(sql(postgres.url(), f"CREATE DATABASE {names[-1]} TEMPLATE {template}"))
+        return postgres.url(names[-1])
+
+    yield create
+    for name in names:
+        _wait(sql(postgres.url(), f"DROP DATABASE {name} WITH (FORCE)"))
+
+
+@pytest.fixture
+def database_kind(request):
+    return request.config.getoption("--database")
+
+
+@pytest.fixture
+def database(request, database_kind, tmp_path):
+    """The URL of an empty database."""
+    if database_kind == "postgres":
+        return request.getfixturevalue("new_postgres_database")()
+    return f"sqlite:///{tmp_path}/agui.db"
