@@ -13,6 +13,7 @@ from agui_server.core.model import Model
 from agui_server.core.tool import Tool
 
 WhenBusy = Literal["queue", "reject", "interrupt"]
+Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -81,6 +82,7 @@ class Agent:
     """Tried in order when a model fails before its first token."""
     temperature: float | None = None
     max_tokens: int | None = None
+    reasoning_effort: Effort | None = None
     memory: Memory = "summary"
     when_busy: WhenBusy = "queue"
     limits: Limits = field(default_factory=Limits)
@@ -103,6 +105,8 @@ class Agent:
                 return f"{middleware!r} is not an instance of Middleware."
         if self.when_busy not in get_args(WhenBusy):
             return f"unknown when_busy {self.when_busy!r}. {suggest(self.when_busy, get_args(WhenBusy))}"
+        if (effort := self.reasoning_effort) is not None and effort not in get_args(Effort):
+            return f"unknown reasoning_effort {effort!r}. {suggest(str(effort), get_args(Effort))}"
         if not isinstance(self.memory, Window) and self.memory not in ("summary", "stateless"):
             return f'memory must be "summary", "stateless" or Window(n), not {self.memory!r}.'
         if not isinstance(self.limits, Limits):

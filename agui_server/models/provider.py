@@ -27,8 +27,18 @@ LONGEST_WAIT_SECONDS = 30
 USAGE_WAIT_SECONDS = 5
 
 # Fields that a request can do without, and how a provider that does not take one says so.
-_OPTIONAL = ("stream_options", "temperature", "max_tokens", "tool_choice", "reasoning_content", "reasoning")
-_REFUSAL = re.compile(r"unsupported|not support|unrecognized|unknown|not permitted|deprecated", re.IGNORECASE)
+_OPTIONAL = (
+    "stream_options",
+    "temperature",
+    "max_tokens",
+    "tool_choice",
+    "reasoning_effort",
+    "reasoning_content",
+    "reasoning",
+)
+_REFUSAL = re.compile(
+    r"unsupported|not support|unrecognized|unknown|not permitted|deprecated|may (not|only) be", re.IGNORECASE
+)
 _ABOUT_MEDIA = re.compile(r"image|audio|multimodal|mmproj|vision|content.{0,12}type", re.IGNORECASE)
 
 
@@ -85,8 +95,9 @@ class ProviderModel(Model):
         body = build_request(request, self.target, without)
         if "stream_options" not in without:
             body["stream_options"] = {"include_usage": True}
-        if self._agent.temperature is not None and "temperature" not in without:
-            body["temperature"] = self._agent.temperature
+        for name in ("temperature", "reasoning_effort"):
+            if (value := getattr(self._agent, name)) is not None and name not in without:
+                body[name] = value
         if self._agent.max_tokens is not None:
             name = "max_completion_tokens" if "max_tokens" in without else "max_tokens"
             body[name] = self._agent.max_tokens

@@ -91,6 +91,30 @@ async def test_settings_and_a_forced_tool_reach_the_provider(wire):
     assert "tool_choice" in sent or '"ANY"' in sent
 
 
+async def test_reasoning_effort_reaches_each_provider_in_its_own_words(wire):
+    assert (await wire.ask("Hi", reasoning_effort="low")).text == "Hi"
+    words = {
+        "anthropic": '"thinking": {"type": "enabled"',
+        "gemini": '"thinkingLevel": "low"',
+        "responses": '"effort": "low"',
+    }
+    assert words.get(wire.path, '"reasoning_effort": "low"') in json.dumps(wire.provider.requests[0])
+
+
+@only("anthropic")
+async def test_settings_that_thinking_rules_out_give_way_to_it(wire):
+    def script(body):
+        if "temperature" in body:
+            return Refuse(400, "`temperature` may only be set to 1 when thinking is enabled.")
+        if "tool_choice" in body:
+            return Refuse(400, "Thinking may not be enabled when tool_choice forces tool use.")
+        return "Hi"
+
+    wire.provider.play(script)
+    assert (await wire.ask(reasoning_effort="low", temperature=0.2, force_tool="now")).text == "Hi"
+    assert "thinking" in wire.provider.requests[-1]
+
+
 @openai_format
 async def test_a_field_that_the_server_refuses_is_left_out_from_then_on(wire):
     model = await wire.model(temperature=0.2, max_tokens=9)
