@@ -1,7 +1,7 @@
 """What a request's `messages` mean, given the stored tree."""
 
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
@@ -30,10 +30,12 @@ def text_digest(message: Json) -> str:
 
 
 class History:
-    def __init__(self, links: Collection[Link], leaf: int, held: Collection[str] = ()) -> None:
+    def __init__(self, links: Collection[Link], leaf: int, held: Mapping[str, str] | None = None) -> None:
+        """`held` has the inbox: the digest of each message, by id."""
         self.tree = Tree(links)
         self.leaf = leaf
-        self._elsewhere = {*held, *(link.id for link in links if link.role not in SPOKEN)}
+        self._held = held or {}
+        self._elsewhere = {*self._held, *(link.id for link in links if link.role not in SPOKEN)}
         self._by_id: dict[str, list[Link]] = defaultdict(list)
         for link in self.tree.links.values():
             if link.role in SPOKEN:
@@ -43,6 +45,7 @@ class History:
 
     def plan(self, messages: Sequence[Json], *, paused: bool, legacy: bool) -> Plan:
         """`paused`: the request answers an interrupt, or one is open. Then the path never changes."""
+        messages = [_renamed(message) if self._changes_held(message) else message for message in messages]
         matches = [self._match(message) for message in messages]
         new = [message for message in messages if self._is_new(message)]
         have = {link.key for link in matches if link}
@@ -53,16 +56,22 @@ class History:
             return Plan("append", self.leaf, new, current=not self._path)
 
         changed = next((i for i, m in enumerate(messages) if not matches[i] and self._is_changed(m)), None)
+        if matches[-1] and matches[-1].role == "user":
+            # It asks for an answer to that very message, whatever it did to earlier ones.
+            changed = None
         last = next((link for link in reversed(matches[:changed]) if link), None)
         path = self._path if last is None or last.key in self._on_path else self._branch_through(last)
+        if changed is not None:
+            path = self._branch_with(messages[changed]["id"], path, last)
         rest = path[path.index(last) + 1 :] if last else path
         tip = path[-1].key if path else ROOT
 
         if changed is not None:
-            edited = self._edited(messages[changed], path)
+            # An id that only another branch has used takes the place of nothing on this one.
+            parent = next((link.parent for link in path if link.id == messages[changed]["id"]), tip)
             later = [message for message in messages[changed + 1 :] if self._is_new(message)]
-            whole = _holds(have, self.tree.path(edited.parent))
-            return Plan("edit", edited.parent, [messages[changed], *later], whole, not whole)
+            whole = _holds(have, self.tree.path(parent))
+            return Plan("edit", parent, [messages[changed], *later], whole, not whole)
         if _holds(have, path):
             stray = bool(new) and not self._is_new(messages[-len(new)])
             return Plan("next", tip, new, True, stray or any(link.role == "external" for link in rest))
@@ -72,7 +81,7 @@ class History:
             return Plan("regenerate", last.key, new, whole, not whole)
         if following and following.role == "user" and following.via_agui and new and new[0]["role"] == "user":
             return Plan("replace", following.parent, new, out_of_step=True)
-        return Plan("behind", self.leaf, new, out_of_step=True)
+        return Plan("behind", tip if new else self.leaf, new, out_of_step=True)
 
     def replacing(self, message_id: str, message: Json) -> Plan | None:
         """Put `message` in the place of a stored user message. None if there is no such message."""
@@ -87,8 +96,8 @@ class History:
     def additions(self, messages: Sequence[Json]) -> list[Json]:
         """What to add without branching. An edit becomes a message of its own, with the same id each time."""
         renamed = [
-            message | {"id": f"msg_{digest([message['id'], text_digest(message)])}"}
-            if self._is_changed(message) and not self._match(message)
+            _renamed(message)
+            if self._changes_held(message) or (self._is_changed(message) and not self._match(message))
             else message
             for message in messages
         ]
@@ -109,11 +118,24 @@ class History:
     def _is_changed(self, message: Json) -> bool:
         return message["role"] == "user" and message["id"] in self._by_id
 
+    def _changes_held(self, message: Json) -> bool:
+        held = self._held.get(message["id"])
+        return held is not None and message["role"] == "user" and held != text_digest(message)
+
+    def _branch_with(self, message_id: str, path: list[Link], last: Link | None) -> list[Link]:
+        """The branch on which a message was edited: `path`, or another on which it comes next after `last`."""
+        if any(link.id == message_id for link in path):
+            return path
+        other = self._branch_through(newest := self._by_id[message_id][-1])
+        spoken = (link for link in reversed(other[: other.index(newest)]) if link.role in SPOKEN)
+        return other if next(spoken, None) == last else path
+
     def _branch_through(self, link: Link) -> list[Link]:
         return self.tree.path(self.tree.newest_leaf[link.key])
 
-    def _edited(self, message: Json, path: Sequence[Link]) -> Link:
-        return next((link for link in path if link.id == message["id"]), self._by_id[message["id"]][-1])
+
+def _renamed(message: Json) -> Json:
+    return message | {"id": f"msg_{digest([message['id'], text_digest(message)])}"}
 
 
 def _holds(have: Collection[int], path: Sequence[Link]) -> bool:

@@ -21,9 +21,14 @@ _READ = (*_INPUT, "assistant", "tool")
 
 
 def turn_starts(nodes: Sequence[Node]) -> list[int]:
-    """Where the history may be cut without parting a call from its result: the first of each run of inputs."""
-    read = [(index, node.role in _INPUT) for index, node in enumerate(nodes) if node.role in _READ]
-    return [index for at, (index, is_input) in enumerate(read) if is_input and not (at and read[at - 1][1])]
+    """Where the history may be cut: the first of each run of inputs. News that follows a result opens no turn."""
+    starts, before = [], None
+    for index, node in enumerate(nodes):
+        if node.role in _INPUT and before not in _INPUT and (before != "tool" or node.role == "user"):
+            starts.append(index)
+        if node.role in _READ and (before != "tool" or node.role not in ("external", "note")):
+            before = node.role
+    return starts
 
 
 def window_start(nodes: Sequence[Node], memory: Memory, *, whole: bool) -> int | None:
@@ -31,14 +36,28 @@ def window_start(nodes: Sequence[Node], memory: Memory, *, whole: bool) -> int |
     wanted = memory.messages if isinstance(memory, Window) else 1
     read = [index for index, node in enumerate(nodes) if node.role in _READ]
     # Unless the path is whole, the first input may have others before it.
-    starts = [index for index in turn_starts(nodes) if whole or index != read[0]]
+    spoken = next((index for index in read if nodes[index].role in ("assistant", "tool")), len(nodes))
+    starts = [index for index in turn_starts(nodes) if whole or index > spoken]
+    if starts and _follows_a_result(nodes, starts[-1]):
+        # The model has yet to read that result: say, that a person declined the call and typed something else.
+        starts.pop()
     if len(read) <= wanted or not starts:
         return 0 if whole else None
     return next((index for index in starts if index >= read[-wanted]), starts[-1])
 
 
+def _follows_a_result(nodes: Sequence[Node], index: int) -> bool:
+    earlier = (node.role for node in reversed(nodes[:index]) if node.role in ("assistant", "tool"))
+    return next(earlier, None) == "tool"
+
+
 def size(nodes: Iterable[Node]) -> int:
     return sum(len(line(node)) for node in nodes)
+
+
+def may_open(node: Node) -> bool:
+    """Whether what follows a summary may begin with this. Providers want an input first."""
+    return node.role in ("user", "external")
 
 
 def recent_start(nodes: Sequence[Node], budget: int) -> int:
@@ -48,7 +67,7 @@ def recent_start(nodes: Sequence[Node], budget: int) -> int:
         total += len(line(nodes[index]))
         if total > budget and start is not None:
             break
-        if nodes[index].role in ("user", "external"):
+        if may_open(nodes[index]):
             start = index
     return start or 0
 
@@ -63,12 +82,16 @@ def line(node: Node) -> str:
 def summary_request(
     earlier: str | None, nodes: Sequence[Node], budget: int
 ) -> tuple[model.ModelRequest, int]:
-    """A request to summarise as many of `nodes` as fit `budget`, and how many those are."""
+    """A request to summarise as many of `nodes` as fit `budget`, and how many those are.
+
+    They end before an input, unless the first turn alone is too long.
+    """
     lines: list[str] = []
     total = 0
     for node in nodes:
         text = shorten(line(node), budget // 2)
-        if lines and (total := total + len(text)) > budget:
+        if (total := total + len(text)) > budget and lines:
+            lines = lines[: next((at for at in range(len(lines), 0, -1) if may_open(nodes[at])), None)]
             break
         lines.append(text)
     head = f"Earlier summary:\n{shorten(earlier, budget)}\n\n" if earlier else ""

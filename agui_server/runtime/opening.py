@@ -1,13 +1,14 @@
 """The start of a run: its request's messages and state find their place in the thread."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from ag_ui import core as agui
 
 from agui_server.core import ledger as words
 from agui_server.core.events import PROTOCOL_VERSION
 from agui_server.core.history import History, Plan
-from agui_server.core.records import ROOT, Call
+from agui_server.core.records import ROOT, Call, Node
 from agui_server.core.request import RunRequest
 from agui_server.core.text import Json, text_of
 from agui_server.runtime import answers, branches, ledger, snapshots
@@ -33,11 +34,15 @@ def begin(j: Journal, request: RunRequest) -> None:
     plan = _plan(j, request, given, waiting)
 
     added = [*results, *plan.new]
+    inbox = [] if request.via == "server" else messages.waiting(j.tx, j.thread.id)
+    if inbox and not (waiting and plan.parent == j.thread.leaf):
+        # What was held joins the history now, ahead of messages that the client has already.
+        plan = replace(plan, out_of_step=True)
     quiet = plan.parent == j.thread.leaf and not plan.out_of_step and len(added) <= _FEW
     j.emit(_started(j, added if quiet else [], request))
     if _takes_state(j, request, plan, bool(added)):
         j.update(state=request.state)
-    held = _place(j, request, plan, waiting)
+    held = _place(j, request, plan, waiting, inbox)
     regenerated = not held and request.via != "server" and _owe_reply(j, plan)
 
     nothing_new = not (added or held) and request.via != "server"
@@ -107,7 +112,7 @@ def _plan(j: Journal, request: RunRequest, given: Sequence[Json], waiting: Seque
 
 
 def history(j: Journal) -> History:
-    held = [node.id for node in messages.waiting(j.tx, j.thread.id)]
+    held = {node.id: node.digest for node in messages.waiting(j.tx, j.thread.id)}
     return History(messages.links(j.tx, j.thread.id), j.thread.leaf, held)
 
 
@@ -125,7 +130,7 @@ def _takes_state(j: Journal, request: RunRequest, plan: Plan, added: bool) -> bo
     return plan.current and (added or plan.meaning == "regenerate" or j.run.settled)
 
 
-def _place(j: Journal, request: RunRequest, plan: Plan, waiting: Sequence[Call]) -> bool:
+def _place(j: Journal, request: RunRequest, plan: Plan, waiting: Sequence[Call], inbox: list[Node]) -> bool:
     """Add the new messages to the tree or, while calls are open, to the inbox. True if calls are open."""
     nodes = [j.node(m, via_agui=request.via == "agui", wake=m["role"] == "user") for m in plan.new]
     if said := next((node for node in nodes if node.role == "user"), None):
@@ -137,9 +142,11 @@ def _place(j: Journal, request: RunRequest, plan: Plan, waiting: Sequence[Call])
         return True
     for call in waiting:
         ledger.close(j, call, _can_end(j, call) or words.STOPPED)
+    if leaves:
+        # Results that stay behind on the old branch are nothing to answer.
+        j.update_run(reply=False)
     j.update(leaf=plan.parent)
-    if request.via != "server":
-        j.drain(messages.waiting(j.tx, j.thread.id))
+    j.drain(inbox)
     j.append(*nodes)
     if leaves:
         branches.tell_what_was_left(j, displaced=plan.meaning == "replace")
@@ -154,8 +161,14 @@ def _owe_reply(j: Journal, plan: Plan) -> bool:
     last = messages.last_spoken(j.tx, j.thread.id, j.thread.leaf)
     if last is not None and (last.role != "assistant" or last.failed):
         j.update_run(reply=True)
-    if last is None or not last.failed or last.key != j.thread.leaf:
+    if last is None or not last.failed or _has_news_after(j, last):
         return False
     before = messages.get(j.tx, j.thread.id, last.parent)
     j.update(leaf=(before if before and before.role == "reasoning" else last).parent)
     return True
+
+
+def _has_news_after(j: Journal, last: Node) -> bool:
+    """Whether the model reads anything on the path after this message."""
+    end = messages.last(j.tx, j.thread.id, j.thread.leaf, j.thread.leaf - last.key + 1)
+    return any(node.key > last.key and node.role in ("external", "note") for node in end)

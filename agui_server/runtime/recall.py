@@ -21,6 +21,13 @@ log = logging.getLogger(__name__)
 SMALLEST_BUDGET = 1_000
 
 
+class Spent(Exception):
+    """Summarising has used up the run's budget."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+
 @dataclass(frozen=True, slots=True)
 class Recalled:
     nodes: list[Node]
@@ -56,10 +63,11 @@ async def fit(lease: Lease, recalled: Recalled) -> Recalled:
 
 async def shrink(lease: Lease, recalled: Recalled, budget: int) -> Recalled:
     """Keep the recent turns. The others are summarised, or forgotten where the memory is a window."""
-    start = memory.recent_start(recalled.nodes, budget // 4)
+    # Instructions and tools can fill a context that even a short history then overflows.
+    start = memory.recent_start(recalled.nodes, min(budget, memory.size(recalled.nodes)) // 4)
     older, summary = recalled.nodes[:start], recalled.summary
     agent = lease.served.agent
-    while older and agent.memory == "summary" and not limit_reached(lease.run, agent.limits):
+    while older and agent.memory == "summary":
         request, count = memory.summary_request(summary, older, budget)
         try:
             summary, finish = await _complete(lease.served.model, request)
@@ -67,10 +75,12 @@ async def shrink(lease: Lease, recalled: Recalled, budget: int) -> Recalled:
             if (budget := budget // 2) < SMALLEST_BUDGET:
                 raise
             continue
-        await lease.commit(
-            partial(_store, older[count - 1], summary, finish, size_of(request) + len(summary))
-        )
-        older = older[count:]
+        last, older = older[count - 1], older[count:]
+        # A summary that ends inside a turn is only a step: stored, it could part a call from its result.
+        at = last if not older or memory.may_open(older[0]) else None
+        await lease.commit(partial(_store, at, summary, finish, size_of(request) + len(summary)))
+        if reason := limit_reached(lease.run, agent.limits):
+            raise Spent(reason)
     return Recalled(recalled.nodes[start:], summary)
 
 
@@ -100,6 +110,7 @@ async def _complete(summariser: model.Model, request: model.ModelRequest) -> tup
     raise ModelError("The model gave no summary of the earlier conversation.")
 
 
-def _store(last: Node, summary: str, finish: model.Finish, characters: int, j: Journal) -> None:
-    messages.set_summary(j.tx, j.thread.id, last.key, summary)
+def _store(last: Node | None, summary: str, finish: model.Finish, characters: int, j: Journal) -> None:
+    if last is not None:
+        messages.set_summary(j.tx, j.thread.id, last.key, summary)
     spend(j, finish, characters)

@@ -13,10 +13,12 @@ _PLACEHOLDER = dump_json({"id": "reasoning_placeholder", "role": "reasoning", "c
 
 
 def pointer(tx: Tx, thread: Thread, reorder: bool) -> Json:
+    """The inbox is named by its first message and its length, since it moves into the tree whole."""
+    held = messages.waiting_ids(tx, thread.id)
     return {
         "before": thread.setup.get("preamble", []),
         "leaf": thread.leaf,
-        "after": [node.data for node in messages.waiting(tx, thread.id)],
+        "held": [held[0], len(held)] if held else None,
         "reorder": reorder,
     }
 
@@ -24,7 +26,8 @@ def pointer(tx: Tx, thread: Thread, reorder: bool) -> Json:
 def expand(tx: Tx, thread_id: str, to: Json) -> list[str]:
     """The events for a pointer. A snapshot never moves a known message, so reordering takes an empty one first."""
     path = messages.shown(tx, thread_id, to["leaf"])
-    whole = _event([*map(dump_json, to["before"]), *(row[2] for row in path), *map(dump_json, to["after"])])
+    held = messages.once_held(tx, thread_id, *to["held"]) if to["held"] else []
+    whole = _event([*map(dump_json, to["before"]), *(row[2] for row in path), *held])
     if not to["reorder"]:
         return [whole]
     return [_event([_PLACEHOLDER] if any(row[1] == "reasoning" for row in path) else []), whole]

@@ -12,7 +12,7 @@ from agui_server.core.records import Interrupt, Node, Thread
 from agui_server.core.text import Json
 from agui_server.core.tree import Fork, Tree
 from agui_server.core.user import User
-from agui_server.runtime import advance, recover, snapshots, stop
+from agui_server.runtime import advance, recover, stop
 from agui_server.runtime.access import visible
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.runtime import Runtime
@@ -139,13 +139,16 @@ async def history(
 
     def read(tx: Tx) -> tuple[list[Json], int | None]:
         thread = visible(threads.get(tx, thread_id), user)
-        around = snapshots.pointer(tx, thread, reorder=False)
+        tip, held = thread.leaf, [node.data for node in messages.waiting(tx, thread_id)]
         if leaf is not None and leaf != thread.leaf:
             _branch_of(tx, thread_id, leaf)
-            around |= {"leaf": leaf, "after": []}
-        rows = messages.shown(tx, thread_id, around["leaf"], after)
-        items = [*([] if after else around["before"]), *(json.loads(row[2]) for row in rows[:limit])]
-        return (items, rows[limit - 1][0]) if len(rows) > limit else (items + around["after"], None)
+            tip, held = leaf, []
+        rows = messages.shown(tx, thread_id, tip, after)
+        items = [
+            *([] if after else thread.setup.get("preamble", [])),
+            *(json.loads(row[2]) for row in rows[:limit]),
+        ]
+        return (items, rows[limit - 1][0]) if len(rows) > limit else (items + held, None)
 
     return await rt.db.read(read)
 

@@ -57,6 +57,20 @@ def _has_id(table: Table) -> Any:
     )
 
 
+def _from_id(table: Table) -> Any:
+    """`count` messages, from the first one with this id. A later one with the id is an edit."""
+    other = table.alias()
+    first = select(func.min(other.c.key)).where(
+        other.c.thread_id == bindparam("thread_id"), other.c.id == bindparam("id")
+    )
+    return (
+        select(table.c.data)
+        .where(table.c.thread_id == bindparam("thread_id"), table.c.key >= first.scalar_subquery())
+        .order_by(table.c.key)
+        .limit(bindparam("count"))
+    )
+
+
 def _set(column: str) -> Query:
     where = (messages.c.thread_id == bindparam("thread"), messages.c.key == bindparam("node"))
     return Query(update(messages).where(*where).values({column: bindparam("value")}))
@@ -75,6 +89,10 @@ _KEY = Query(_has_id(messages))
 _KNOWN = Query(_has_id(messages).union_all(_has_id(inbox)))
 _SET_DATA, _SET_SUMMARY = _set("data"), _set("summary")
 _INBOX = Query(held.select("thread_id").order_by(inbox.c.key))
+_INBOX_IDS = Query(
+    select(inbox.c.id).where(inbox.c.thread_id == bindparam("thread_id")).order_by(inbox.c.key)
+)
+_FROM_ID = Query(_from_id(inbox)), Query(_from_id(messages))
 _INBOX_SIZE = Query(select(func.count()).where(inbox.c.thread_id == bindparam("thread_id")))
 _EMPTY_INBOX = Query(delete(inbox).where(inbox.c.thread_id == bindparam("thread_id")))
 
@@ -132,6 +150,16 @@ def set_summary(tx: Tx, thread_id: str, key: int, summary: str) -> None:
 
 def waiting(tx: Tx, thread_id: str) -> list[Node]:
     return held.all(tx, _INBOX, thread_id=thread_id)
+
+
+def waiting_ids(tx: Tx, thread_id: str) -> list[str]:
+    return [row[0] for row in tx.all(_INBOX_IDS, thread_id=thread_id)]
+
+
+def once_held(tx: Tx, thread_id: str, first_id: str, count: int) -> list[str]:
+    """The JSON texts of messages that were in the inbox together, whether or not they still are."""
+    found = (tx.all(query, thread_id=thread_id, id=first_id, count=count) for query in _FROM_ID)
+    return [row[0] for row in next(filter(None, found), ())]
 
 
 def count_waiting(tx: Tx, thread_id: str) -> int:

@@ -68,6 +68,9 @@ class Live:
                 self.last_id = self.last_id if event_id is None else event_id
                 yield event
 
+    def __aiter__(self):
+        return self._reader
+
     async def until(self, *types):
         """Read up to the next event of one of these types."""
         async with asyncio.timeout(PATIENCE):
