@@ -45,6 +45,7 @@ export abstract class ChatBase extends LitElement {
 
   protected abstract observe(event: WireEvent, thread: Thread): void;
   protected abstract described(info: ThreadInfo): void;
+  protected abstract vanished(threadId: string): void;
 
   /** The state shared with the agent. What the page sets goes with its next request. */
   get state(): unknown {
@@ -194,15 +195,14 @@ export abstract class ChatBase extends LitElement {
     },
     extras: async () => {
       const context = typeof this.context === "function" ? await this.context() : this.context;
-      return {
-        context,
-        forwardedProps: this.forwardedProps,
-        state: this.stateUnsent ? this.state : undefined,
-      };
+      const state = this.stateUnsent ? this.state : undefined;
+      this.stateUnsent = false;
+      return { context, state, forwardedProps: this.forwardedProps };
     },
     event: (event, thread) => {
-      if (event.type === "STATE_SNAPSHOT" || event.type === "STATE_DELTA")
-        this.stateArrived(event, thread.state);
+      // A snapshot only restates what the server held, and must not undo what the page has set since.
+      const restated = event.type === "STATE_SNAPSHOT" && !this.stateUnsent;
+      if (restated || event.type === "STATE_DELTA") this.share(thread.state);
       this.observe(event, thread);
       this.emit("agui-event", { event });
     },
@@ -211,14 +211,8 @@ export abstract class ChatBase extends LitElement {
       if (error.status !== 401) this.report(error);
     },
     missing: (deleted) => {
+      if (deleted) this.vanished(this.session.id);
       if (deleted || (this.thread === this.recalled && !this.session.outbox.items.length)) this.newThread();
     },
   };
-
-  /** A snapshot that only restates what the server held must not undo what the page has set since. */
-  private stateArrived(event: WireEvent, state: unknown): void {
-    const json = JSON.stringify(state);
-    if (json === JSON.stringify(this.sharedState)) this.stateUnsent = false;
-    if (!this.stateUnsent || event.type === "STATE_DELTA") this.share(state);
-  }
 }

@@ -103,6 +103,10 @@ export class Chat extends ChatBase {
     this.list?.note(info);
   }
 
+  protected override vanished(threadId: string): void {
+    this.list?.forget(threadId);
+  }
+
   private readonly threadActions: ThreadActions = {
     open: (id) => this.show(id),
     deleted: (id) => id === this.thread && this.newThread(),

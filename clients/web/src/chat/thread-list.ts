@@ -58,6 +58,10 @@ export class ThreadList extends Part {
     this.page = { ...this.page, items };
   }
 
+  forget(id: string): void {
+    this.page &&= { ...this.page, items: this.page.items.filter((item) => item.id !== id) };
+  }
+
   private async attempt(action: () => Promise<void>) {
     try {
       await action();
@@ -93,7 +97,7 @@ export class ThreadList extends Part {
   private delete(id: string) {
     return this.attempt(async () => {
       await this.api.json("DELETE", threadPath(id));
-      this.page = this.page && { ...this.page, items: this.page.items.filter((item) => item.id !== id) };
+      this.forget(id);
       this.actions.deleted(id);
       await this.focusOn("input");
     });

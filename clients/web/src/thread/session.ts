@@ -6,14 +6,7 @@ import { type MessageRequest, Outbox } from "./outbox";
 import { declared, type PageTool, runOnce } from "./page-tools";
 import { EMPTY, reduce, type Thread } from "./reducer";
 import { openCalls } from "./rows";
-import {
-  type Answer,
-  type Content,
-  type Fork,
-  opensSnapshot,
-  type ThreadInfo,
-  type WireEvent,
-} from "./types";
+import type { Answer, Content, Fork, ThreadInfo, WireEvent } from "./types";
 
 export interface SessionHost {
   /** What goes with each request: `context`, `state`, `forwardedProps`. */
@@ -30,8 +23,8 @@ export interface SessionHost {
   missing(deleted: boolean): void;
 }
 
-/** How long a snapshot is kept from view in case the rest of it is on its way. */
-const SNAPSHOT_HOLD_MS = 250;
+/** Time for a backlog of runs to arrive, since their front-end calls may have been answered since. */
+const BACKLOG_MS = 50;
 
 /** One open thread. It shows only what its feed says, and acts only by requests that are harmless to repeat. */
 export class Session {
@@ -48,7 +41,6 @@ export class Session {
   private feed?: Feed;
   private closed = false;
   private frame = 0;
-  private hold?: ReturnType<typeof setTimeout>;
   private followUp?: ReturnType<typeof setTimeout>;
   private lookups = 0;
   private delivery: Promise<unknown> = Promise.resolve();
@@ -88,7 +80,7 @@ export class Session {
     this.feed ??= new Feed(this.api, this.id, {
       event: (event) => this.receive(event),
       connection: (state, error) => this.connected(state, error),
-      busy: () => this.driving && (this.latest.running || this.awaited.size + this.runningCalls.size > 0),
+      busy: () => this.driving && (this.latest.running || this.runningCalls.size > 0),
     });
   }
 
@@ -215,23 +207,16 @@ export class Session {
       return;
     }
     if (event.type === "RUN_STARTED") this.began(event.runId, event.input?.messages ?? []);
-    if (event.type === "RUN_FINISHED" || event.type === "RUN_ERROR" || event.type === "RUN_STARTED") {
-      // Once for a whole backlog of runs, whose front-end calls may have been answered since.
-      clearTimeout(this.followUp);
-      this.followUp = setTimeout(() => Promise.all([this.lookUp(), this.runPageTools()]), 20);
-    }
+    if (event.type.startsWith("RUN_")) this.followUpSoon();
     if (event.type === "RUN_FINISHED") this.outbox.drop((item) => item.accepted && !item.request.messageId);
     this.host.event(event, this.latest);
-    const restating = opensSnapshot(event) || ["MESSAGES_SNAPSHOT", "STATE_SNAPSHOT"].includes(event.type);
-    if (event.type === "MESSAGES_SNAPSHOT") this.loaded = true;
-    if (restating) this.publishLater(opensSnapshot(event) ? 20 * SNAPSHOT_HOLD_MS : SNAPSHOT_HOLD_MS);
-    else this.publish();
+    this.publish();
   }
 
   private began(runId: string, added: readonly { role: string }[]): void {
     const answered = this.awaited.get(runId);
     const ours = this.awaited.delete(runId);
-    if (!ours && this.thread !== EMPTY && added.some(({ role }) => role === "user")) {
+    if (!ours && added.some(({ role }) => role === "user")) {
       thisTab.set(`driving:${this.id}`, undefined);
     }
     if (ours) thisTab.set(`driving:${this.id}`, true);
@@ -247,8 +232,13 @@ export class Session {
       this.host.missing(this.latest !== EMPTY);
     }
     // A result that an outage kept from the server is sent now.
-    if (state === "live") setTimeout(() => this.closed || this.runPageTools(), SNAPSHOT_HOLD_MS);
+    if (state === "live" && this.latest.pendingCalls.length) this.followUpSoon();
     this.publish();
+  }
+
+  private followUpSoon(): void {
+    clearTimeout(this.followUp);
+    this.followUp = setTimeout(() => Promise.all([this.lookUp(), this.runPageTools()]), BACKLOG_MS);
   }
 
   /** Fetches what events do not tell: the title, and where the thread branches. */
@@ -269,18 +259,11 @@ export class Session {
     }
   }
 
-  private publishLater(delay: number): void {
-    cancelAnimationFrame(this.frame);
-    this.frame = 0;
-    clearTimeout(this.hold);
-    this.hold = setTimeout(() => this.publish(), delay);
-  }
-
   private publish(): void {
-    clearTimeout(this.hold);
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;
       this.thread = this.latest;
+      this.loaded ||= this.thread !== EMPTY;
       this.outbox.drop(({ request }) => this.thread.messages.some(({ id }) => id === request.messageId));
       if (!this.closed) this.host.changed();
     });

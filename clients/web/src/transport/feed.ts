@@ -1,5 +1,5 @@
 import { createParser, type EventSourceMessage } from "eventsource-parser";
-import { opensSnapshot, type WireEvent } from "../thread/types";
+import type { WireEvent } from "../thread/types";
 import { type Api, ApiError, threadPath } from "./api";
 import { parseExact } from "./json";
 import { takeSeat } from "./seats";
@@ -100,12 +100,13 @@ export class Feed {
     const response = await this.api.open(`${threadPath(this.threadId)}/events`, { headers, signal });
     signal.throwIfAborted();
     const reader = response.body?.pipeThrough(new TextDecoderStream()).getReader();
-    const parser = createParser({ onEvent: (message) => signal.aborted || this.receive(message) });
+    const held: WireEvent[] = [];
+    const parser = createParser({ onEvent: (message) => this.receive(message, held, signal) });
     const [joinedAt, joinedAfter] = [Date.now(), this.cursor];
     this.seated = seat;
     this.listener.connection("live");
     while (reader && !signal.aborted) {
-      if (seat || this.cursor === undefined) this.after(SILENCE_MS, () => this.fail());
+      if (seat || this.cursor === undefined || held.length) this.after(SILENCE_MS, () => this.fail());
       else this.after(VISIT_MS, () => this.rejoin(BETWEEN_VISITS_MS));
       const { value, done } = await reader.read();
       if (done || signal.aborted) return;
@@ -119,14 +120,17 @@ export class Feed {
     }
   }
 
-  private receive({ id, data }: EventSourceMessage): void {
-    let event: WireEvent = JSON.parse(data);
+  /**
+   * An event without an id is part of a snapshot, such as the empty one that goes before a whole one. It waits
+   * for the next id, so that the listener never holds half a snapshot, however the bytes arrive or are cut.
+   */
+  private receive({ id, data }: EventSourceMessage, held: WireEvent[], signal: AbortSignal): void {
+    const event: WireEvent = JSON.parse(data);
     // Interrupts hold the arguments that a person approves.
-    if (event.type === "RUN_FINISHED") event = parseExact(data) as WireEvent;
-    if (event.type === "RUN_ERROR" && event.code === "server_restarting") return;
-    if (opensSnapshot(event)) this.cursor = undefined;
-    this.listener.event(event);
-    if (id) this.cursor = id;
+    held.push(event.type === "RUN_FINISHED" ? (parseExact(data) as WireEvent) : event);
+    if (!id || signal.aborted) return;
+    this.cursor = id;
+    for (const each of held.splice(0)) this.listener.event(each);
   }
 
   private after(delay: number, action: () => void): void {

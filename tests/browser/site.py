@@ -1,0 +1,96 @@
+"""What the browser tests talk to: one open server, and under /team one that wants a key."""
+
+import asyncio
+import os
+from contextlib import asynccontextmanager
+from datetime import timedelta
+from pathlib import Path
+from typing import Annotated, Literal
+
+from pydantic import Field
+from starlette.applications import Starlette
+from starlette.routing import Mount
+
+from agui_server import Agent, Approval, Ask, Context, Limits, Server, User, ask_user, notify_user, tool
+
+FOLDER = Path(os.environ["SITE_FOLDER"])
+
+
+def record(effect):
+    with (FOLDER / "effects").open("a") as effects:
+        print(effect, file=effects)
+
+
+async def gate():
+    while (FOLDER / "gate").exists():
+        await asyncio.sleep(0.02)
+
+
+@tool(approval=True)
+async def refund(
+    order: str, cents: Annotated[int, Field(gt=0)], speed: Literal["slow", "fast"] = "slow"
+) -> str:
+    """Refund an order."""
+    record(f"refund {order} {cents} {speed}")
+    await gate()
+    return "Refunded."
+
+
+def review_deploy(argv: list[str]):
+    details = {"command": argv, "diff": "--- a/app\n+++ b/app\n@@ -1 +1 @@\n-old\n+new\n", "ticket": "OPS-7"}
+    return Ask("This reaches customers.", role="release", expires=timedelta(hours=5), details=details)
+
+
+@tool(approval=review_deploy)
+def deploy(argv: list[str]) -> str:
+    """Deploy the shop."""
+    return "Deployed."
+
+
+@tool(read_only=True)
+async def find_order(ctx: Context, order: str) -> dict:
+    """Look up an order."""
+    await ctx.progress(1, 4, "Searching the archive")
+    await gate()
+    await ctx.notify("Found it in the archive.", "success")
+    ctx.state["looked_up"] = order
+    return {"order": order, "carrier": "Post", "currency": ctx.state.get("currency")}
+
+
+def serve(name, middleware=(), auth=None):
+    model = {
+        "model": "openai/mock",
+        "api_base": os.environ["SITE_MODEL"],
+        "limits": Limits(runs_per_minute=10_000, agent_runs_per_minute=10_000),
+    }
+    tools = [refund, deploy, find_order, ask_user, notify_user]
+    about = {"description": "Helps with orders", "suggestions": ["Where is my order?"]}
+    agents = [
+        Agent("shop", tools=tools, middleware=middleware, **about, **model),
+        Agent("manual", instructions="You explain the manual.", **model),
+    ]
+    database = f"sqlite:///{FOLDER / name}.db"
+    return Server(agents, database=database, auth=auth, cors_origins=[os.environ["SITE_HOST"]])
+
+
+KEYS = {
+    "Bearer key-of-ana": User("ana"),
+    "Bearer key-of-ben": User("ben", ("finance", "operator")),
+    "Bearer key-of-cy": User("cy", ("finance", "operator")),
+}
+
+public = serve("public")
+team = serve(
+    "team",
+    [Approval("refund", role="finance", quorum=2, allow_requester=False)],
+    lambda request: KEYS.get(request.headers.get("authorization")),
+)
+
+
+@asynccontextmanager
+async def lifespan(app):
+    async with public.lifespan(), team.lifespan():
+        yield
+
+
+app = Starlette(routes=[Mount("/team", team), Mount("/", public)], lifespan=lifespan)

@@ -1,0 +1,183 @@
+import re
+
+import httpx
+from playwright.sync_api import expect
+
+from tests.support.providers import Call
+
+REFUND = Call("refund", {"order": "A-1", "cents": 500})
+
+
+def told(model):
+    return model.requests[-1]["messages"][-1]["content"]
+
+
+def test_a_call_runs_once_and_only_after_approval(chat, model, site):
+    model.play([REFUND, "Refunded."])
+    chat.say("Refund A-1")
+    expect(chat.approval.locator("dd")).to_have_text(["A-1", "500", "slow"])
+    expect(chat.status).to_have_text("Waiting for approval")
+    assert site.effects() == []
+
+    chat.button("Approve").dblclick()
+
+    chat.settles_on("Refunded.")
+    expect(chat.approval).to_have_count(0)
+    expect(chat.input).to_be_focused()
+    assert site.effects() == ["refund A-1 500 slow"]
+
+
+def test_declining_passes_the_feedback_to_the_model(chat, model, site):
+    model.play([REFUND, "Understood."])
+    chat.say("Refund A-1")
+
+    chat.button("Decline").click()
+    chat.page.keyboard.type("Wrong order")
+    chat.page.keyboard.press("Enter")
+
+    chat.settles_on("Understood.")
+    expect(chat.tools).to_contain_text("Declined")
+    assert "Wrong order" in told(model)
+    assert site.effects() == []
+
+
+def test_edited_arguments_are_checked_and_are_what_runs(chat, model, site):
+    model.play([REFUND, "Refunded."])
+    chat.say("Refund A-1")
+    chat.button("Edit").click()
+    cents = chat.page.get_by_label("Cents")
+
+    cents.fill("2,50")
+    chat.button("Approve with changes").click()
+    expect(cents).to_have_js_property("validationMessage", "Enter a whole number.")
+    cents.fill("-1")
+    chat.button("Approve with changes").click()
+    expect(chat.approval.get_by_role("alert")).to_contain_text("cents")
+    cents.fill("250")
+    chat.page.get_by_label("Speed").select_option(label="fast")
+    chat.button("Approve with changes").click()
+
+    chat.settles_on("Refunded.")
+    assert site.effects() == ["refund A-1 250 fast"]
+    expect(chat.tools).to_contain_text(re.compile(r"as edited.*250", re.S))
+
+
+def test_arguments_are_shown_and_sent_back_faithfully(chat, model, site):
+    order = "A-\u202e1\u200b\U000e0041" + "\n" * 40 + "and all others"
+    model.play([Call("refund", {"order": order, "cents": 12345678901234567891}), "Refunded."])
+    chat.say("Refund A-1")
+
+    expect(chat.approval.locator(".unseen:visible")).to_have_text(["U+202E", "U+200B", "U+E0041"])
+    expect(chat.approval).to_contain_text("12345678901234567891")
+    chat.approval.get_by_text("Show all 41 lines").click()
+    assert "and all others" in chat.approval.inner_text()
+    chat.button("Edit").click()
+    chat.page.get_by_label("Speed").select_option(label="fast")
+    chat.button("Approve with changes").click()
+
+    chat.settles_on("Refunded.")
+    assert "\n".join(site.effects()) == f"refund {order} 12345678901234567891 fast"
+
+
+def test_allowing_for_the_thread_stops_the_asking(chat, model, site):
+    model.play([REFUND, Call("refund", {"order": "B-2", "cents": 1}), "Both refunded."])
+    chat.say("Refund both")
+
+    chat.page.get_by_label("Allow for this conversation").check()
+    chat.button("Approve").click()
+
+    chat.settles_on("Both refunded.")
+    assert site.effects() == ["refund A-1 500 slow", "refund B-2 1 slow"]
+
+
+def test_answering_one_of_two_approvals_keeps_what_was_typed_in_the_other(chat, model, site):
+    model.play([[REFUND, Call("refund", {"order": "B-2", "cents": 1})], "One refunded."])
+    chat.say("Refund both")
+    chat.button("Decline").last.click()
+    chat.page.keyboard.type("Not this one")
+
+    chat.button("Approve").click()
+    expect(chat.tools).to_contain_text("Done")
+    expect(chat.status).to_have_text("Waiting for approval")
+    chat.button("Decline").click()
+
+    chat.settles_on("One refunded.")
+    assert "Not this one" in told(model)
+    assert site.effects() == ["refund A-1 500 slow"]
+
+
+def test_typing_instead_of_answering_abandons_the_call(chat, model, site):
+    model.play([REFUND, "Left as it was."])
+    chat.say("Refund A-1")
+    expect(chat.approval).to_be_visible()
+
+    chat.say("No, stop")
+
+    chat.settles_on("Left as it was.")
+    expect(chat.tools).to_contain_text("Cancelled")
+    expect(chat.said).to_have_text(["Refund A-1", "No, stop"])
+    assert site.effects() == []
+
+
+def test_a_card_shows_the_reviewers_details_and_terms(chat, model):
+    model.play([Call("deploy", {"argv": ["ship", "--note", "it's new"]})])
+    chat.say("Deploy")
+
+    expect(chat.page.get_by_role("group", name="Command")).to_have_text("ship --note 'it'\\''s new'")
+    expect(chat.approval.locator(".added")).to_have_text("+new")
+    expect(chat.approval.locator(".removed")).to_have_text("-old")
+    expect(chat.approval).to_contain_text(re.compile(r"This reaches customers.*OPS-7", re.S))
+    expect(chat.approval.locator(".terms li")).to_have_text(["Needs release", "Expires in 5 hours"])
+
+
+def test_a_card_says_whom_it_waits_for_as_a_quorum_gathers(open_chat, model, site):
+    def sign_in(name, address):
+        chat = open_chat(address)
+        chat.page.get_by_label("Access key").fill(f"key-of-{name}")
+        chat.button("Continue").click()
+        return chat
+
+    model.play([REFUND, "Refunded."])
+    ana = sign_in("ana", "/team/")
+    expect(ana.button("Where is my order?")).to_be_visible()
+    ana.say("Refund A-1")
+    terms, waits_for = ana.approval.locator(".terms li"), ["Needs finance", "Someone other than ana"]
+    expect(terms).to_have_text([*waits_for, "0 of 2 approvals"])
+    ana.button("Approve").click()
+    expect(ana.approval.get_by_role("alert")).to_contain_text("the role finance")
+
+    sign_in("ben", ana.page.url).button("Approve").click()
+    expect(terms).to_have_text([*waits_for, "1 of 2 approvals", "Approved by ben"])
+    assert site.effects() == []
+    sign_in("cy", ana.page.url).button("Approve").click()
+
+    ana.settles_on("Refunded.")
+    assert site.effects() == ["refund A-1 500 slow"]
+
+
+def test_a_card_shows_why_another_clients_answer_was_not_taken(chat, model, site):
+    model.play([REFUND])
+    chat.say("Refund A-1")
+    expect(chat.approval).to_be_visible()
+    [interrupt] = httpx.get(f"{site.url}/threads/{chat.thread}").json()["interrupts"]
+
+    answer = {"interruptId": interrupt["id"], "status": "resolved", "payload": {"approved": "yes"}}
+    site.post("/agents/shop", {"threadId": chat.thread, "runId": "r", "messages": [], "resume": [answer]})
+
+    expect(chat.approval.get_by_role("alert")).to_contain_text("The answer is not valid")
+    assert chat.approval.inner_text().count("The answer is not valid") == 1
+
+
+def test_a_question_takes_an_option_or_any_text(chat, model):
+    question = Call("ask_user", {"question": "Which size?", "options": ["Small", "Large"]})
+    model.play([question, Call("ask_user", {"question": "Which colour?"}), "Ordered."])
+    chat.say("Order a shirt")
+
+    expect(chat.status).to_have_text("Waiting for your answer")
+    chat.button("Large").click()
+    chat.page.get_by_role("textbox", name="Your answer").fill("Teal")
+    assert "Large" in told(model)
+    chat.page.keyboard.press("Enter")
+
+    chat.settles_on("Ordered.")
+    assert "Teal" in told(model)

@@ -1,0 +1,37 @@
+"""The bundle, and how it is served."""
+
+import subprocess
+
+import httpx
+import pytest
+
+from tests.browser.chat import WEB
+from tests.support.needs import need
+
+
+def test_the_element_is_under_100_kb_on_the_wire(site):
+    response = httpx.get(f"{site.url}/widget.js")
+    assert "agui-chat" in response.text
+    assert response.num_bytes_downloaded < 100_000
+
+
+def test_an_unchanged_file_is_not_sent_again(site):
+    tag = httpx.get(f"{site.url}/widget.js").headers["etag"]
+    assert httpx.get(f"{site.url}/widget.js", headers={"If-None-Match": tag}).status_code == 304
+
+
+def test_the_page_has_a_strict_policy_and_cannot_be_framed(site):
+    policy = httpx.get(site.url).headers["content-security-policy"]
+    assert "default-src 'none'" in policy
+    assert "frame-ancestors 'none'" in policy
+    assert "unsafe" not in policy
+
+
+@pytest.mark.parametrize("name", ["missing.js", "..%2Fserver.py", "%2E%2E", "index.html", "%00.js"])
+def test_only_the_bundles_own_files_are_served(site, name):
+    assert httpx.get(f"{site.url}/assets/{name}").status_code == 404
+
+
+def test_the_reducer_and_the_edit_form_pass_their_unit_tests(web_tools):
+    done = subprocess.run([need("npm"), "test"], cwd=WEB, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout + done.stderr
