@@ -5,6 +5,7 @@ from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import urljoin
 
+import httpx
 import pytest
 from filelock import FileLock
 from playwright.sync_api import expect
@@ -65,6 +66,14 @@ class Site(ServerProcess):
         )
         self.folder = folder
 
+    def reset(self):
+        """Deleting a thread stops its run, which would otherwise take the next test's script."""
+        (self.folder / "effects").write_text("")
+        with httpx.Client(base_url=self.url, headers={"Authorization": "Bearer key-of-ben"}) as client:
+            for prefix in ("", "/team"):
+                for thread in client.get(f"{prefix}/threads").json()["items"]:
+                    client.delete(f"{prefix}/threads/{thread['id']}").raise_for_status()
+
     def effects(self):
         return (self.folder / "effects").read_text().splitlines()
 
@@ -108,7 +117,7 @@ def browser():
 @pytest.fixture
 def context(browser, site):
     """A browser profile. Its test fails on any uncaught error or breach of a content security policy."""
-    (site.folder / "effects").write_text("")
+    site.reset()
     faults = []
     with browser.new_context(viewport={"width": 1100, "height": 800}, reduced_motion="reduce") as context:
         context.set_default_timeout(PATIENCE_MS)
