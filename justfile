@@ -42,6 +42,10 @@ format:
 web:
     npm --prefix clients/web run --silent build
 
+# Take the pictures in docs/images again, from the demo.
+screenshots: web
+    python -m docs.images.screenshots
+
 # Write schemas/ again from the code.
 schemas:
     python schemas/generate.py

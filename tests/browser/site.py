@@ -47,6 +47,17 @@ def deploy(argv: list[str]) -> str:
     return "Deployed."
 
 
+def review_write(path: str, content: str):
+    diff = f"--- a/{path}\n+++ b/{path}\n@@ -1 +1 @@\n-Closed\n+{content}\n"
+    return Ask(details={"diff": diff, "covers": ["content"]})
+
+
+@tool(approval=review_write)
+def write_page(path: str, content: str) -> str:
+    """Write a page."""
+    return "Written."
+
+
 @tool(read_only=True)
 async def find_order(ctx: Context, order: str) -> dict:
     """Look up an order."""
@@ -63,7 +74,7 @@ def serve(name, middleware=(), auth=None):
         "api_base": os.environ["SITE_MODEL"],
         "limits": Limits(runs_per_minute=10_000, agent_runs_per_minute=10_000),
     }
-    tools = [refund, deploy, find_order, ask_user, notify_user]
+    tools = [refund, deploy, write_page, find_order, ask_user, notify_user]
     about = {"description": "Helps with orders", "suggestions": ["Where is my order?"]}
     agents = [
         Agent("shop", tools=tools, middleware=middleware, **about, **model),

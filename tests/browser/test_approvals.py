@@ -130,6 +130,16 @@ def test_a_card_shows_the_reviewers_details_and_terms(chat, model):
     expect(chat.approval.locator(".terms li")).to_have_text(["Needs release", "Expires in 5 hours"])
 
 
+def test_an_argument_that_the_diff_shows_is_folded_away_but_can_be_read(chat, model):
+    model.play([Call("write_page", {"path": "hours.txt", "content": "Open"})])
+    chat.say("Open the shop")
+
+    expect(chat.approval.locator(".added")).to_have_text("+Open")
+    expect(chat.approval.locator("dd:visible")).to_have_text(["hours.txt"])
+    chat.approval.get_by_text("Arguments").click()
+    expect(chat.approval.locator("details dd:visible")).to_have_text(["hours.txt", "Open"])
+
+
 def test_a_card_says_whom_it_waits_for_as_a_quorum_gathers(open_chat, model, site):
     def sign_in(name, address):
         chat = open_chat(address)
@@ -181,3 +191,4 @@ def test_a_question_takes_an_option_or_any_text(chat, model):
 
     chat.settles_on("Ordered.")
     assert "Teal" in told(model)
+    expect(chat.page.locator("[part~=question]").first).to_have_text(re.compile(r"Which size.*Large", re.S))

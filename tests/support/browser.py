@@ -17,13 +17,17 @@ ROOT = Path(__file__).parents[2]
 PATIENCE = 60
 
 
+def launch_options():
+    """For a browser that can resolve no name but loopback's, so that it never calls out."""
+    rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
+    path = need("chromium", "chromium-browser", "google-chrome")
+    return {"executable_path": path, "args": [rules, "--disable-quic"]}
+
+
 @contextmanager
 def chromium():
-    """A browser that can resolve no name but loopback's, so that it never calls out."""
-    path = need("chromium", "chromium-browser", "google-chrome")
-    rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1, EXCLUDE localhost"
     with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=path, args=[rules, "--disable-quic"])
+        browser = playwright.chromium.launch(**launch_options())
         yield browser
         browser.close()
 

@@ -5,5 +5,8 @@ declare module "*.css" {
 
 // The package's own entry point cannot be tree-shaken, and this one has no types.
 declare module "fast-json-patch/module/core.mjs" {
-  export { applyPatch, Operation } from "fast-json-patch";
+  export { applyOperation, Operation } from "fast-json-patch";
+}
+declare module "fast-json-patch/module/helpers.mjs" {
+  export { unescapePathComponent } from "fast-json-patch";
 }

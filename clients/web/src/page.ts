@@ -1,25 +1,48 @@
 /** The page at `/`: the element, with its thread in the address and a key asked for when the server wants one. */
 import type { Chat } from "./chat/chat";
+import { guestToken } from "./transport/guest";
 import { askForKey, keyHeaders, signedIn, signOut } from "./ui/sign-in";
+import { allTabs } from "./ui/storage";
 
 const chat = document.createElement("agui-chat") as Chat;
 const parameter = (name: string) => new URLSearchParams(location.search).get(name) ?? undefined;
 
-const signOutButton = Object.assign(document.createElement("button"), {
+const AS_GUEST = `as-guest:${new URL(".", location.href).pathname}`;
+
+const account = Object.assign(document.createElement("button"), {
   slot: "sidebar",
-  className: "sign-out",
-  textContent: "Sign out",
-  hidden: !signedIn(),
-  onclick: signOut,
+  className: "sidebar-link",
+  onclick: () => (signedIn() ? signOut() : signIn()),
 });
+
+function showAccount(): void {
+  account.hidden = !signedIn() && !chat.guest;
+  account.textContent = signedIn() ? "Sign out" : "Sign in";
+}
+
+async function signIn(): Promise<void> {
+  const enter = (guest: boolean) => () => {
+    allTabs.set(AS_GUEST, guest || undefined);
+    // A guest's thread is not the signed-in user's.
+    if (chat.guest && !guest) chat.newThread();
+    chat.guest = guest;
+    showAccount();
+    chat.reload();
+    chat.focus();
+  };
+  const takesGuests = await guestToken({ server: chat.server }).then(Boolean, () => false);
+  askForKey(enter(false), takesGuests ? enter(true) : undefined);
+}
 
 Object.assign(chat, {
   remember: "none",
+  guest: allTabs.get(AS_GUEST) === true,
   headers: keyHeaders,
   agent: parameter("agent"),
   thread: parameter("thread"),
 });
-chat.append(signOutButton);
+chat.append(account);
+showAccount();
 
 chat.addEventListener("agui-thread", () => {
   const url = new URL(location.href);
@@ -33,12 +56,8 @@ addEventListener("popstate", () => {
 });
 
 chat.addEventListener("agui-error", (event) => {
-  if ((event as CustomEvent).detail.status !== 401) return;
-  askForKey(() => {
-    signOutButton.hidden = false;
-    chat.reload();
-    chat.focus();
-  });
+  const { status, code } = (event as CustomEvent).detail;
+  if (status === 401 || code === "guests_off") void signIn();
 });
 
 document.querySelector("main")?.append(chat);

@@ -29,7 +29,7 @@ export class ApprovalCard extends InterruptCard {
   protected override willUpdate(changed: PropertyValues) {
     super.willUpdate(changed);
     const args = JSON.stringify(this.about.args);
-    if (args !== this.shown) this.step = "review";
+    if (args !== this.shown || this.renderWaiting()) this.step = "review";
     this.shown = args;
   }
 
@@ -59,7 +59,7 @@ export class ApprovalCard extends InterruptCard {
     // With no reason to give, the server's message only repeats the heading.
     const reason = this.prompt === `Allow ${this.about.tool}?` ? "" : this.prompt;
     const message = unknown ? strings.unknownOutcomeHint : reason;
-    return html`<form class="card ask approval" part="card approval" role="group" aria-label="${heading}: ${tool}"
+    return html`<div role="group" aria-label="${heading}: ${tool}"><form class="card ask approval" part="card approval"
       aria-busy=${this.sent} @submit=${onSubmit((data, form) => this.submit(data, form))}
       @click=${this.ignoreDoubleClick} @keydown=${step === "review" ? nothing : onEscape(() => this.go("review"))}>
       <div class="card-head">
@@ -75,8 +75,8 @@ export class ApprovalCard extends InterruptCard {
               <textarea class="input" name="reason" rows="2" dir="auto" @keydown=${submitOnEnter}></textarea></label>`
           : nothing
       }
-      <div class="card-actions">${keyed(step, this.renderActions())}</div>
-    </form>`;
+      ${this.renderWaiting() ?? html`<div class="card-actions">${keyed(step, this.renderActions())}</div>`}
+    </form></div>`;
   }
 
   private renderCall() {
@@ -85,6 +85,7 @@ export class ApprovalCard extends InterruptCard {
     const {
       diff: changes,
       command: argv,
+      covers,
       ...rest
     } = isObject(details) ? details : ({} as Record<string, unknown>);
     const other = {
@@ -95,12 +96,20 @@ export class ApprovalCard extends InterruptCard {
     // An argument that is the command itself is not shown twice.
     const isCommand = (item: unknown) => Array.isArray(argv) && JSON.stringify(item) === JSON.stringify(argv);
     const repeated = Object.keys(args).find((name) => isCommand(args[name]));
-    const listed = Object.entries(args).filter(([name]) => name !== repeated);
+    const hasDiff = typeof changes === "string" && changes !== "";
+    const inDiff = (name: string) => hasDiff && Array.isArray(covers) && covers.includes(name);
+    const listed = Object.entries(args).filter(([name]) => name !== repeated && !inDiff(name));
     return html`
       ${listed.length ? html`<div class="sheet">${fields(Object.fromEntries(listed), look)}</div>` : nothing}
       ${Object.keys(args).length ? nothing : html`<p class="absent">${look.strings.noArguments}</p>`}
       ${Array.isArray(argv) ? command(argv, look) : nothing}
-      ${typeof changes === "string" && changes ? diff(changes, look) : nothing}
+      ${hasDiff ? diff(changes, look) : nothing}
+      ${
+        Object.keys(args).some(inDiff)
+          ? html`<details class="aside"><summary>${look.strings.arguments}${icon("chevronRight")}</summary>
+              <div class="sheet">${fields(args, look)}</div></details>`
+          : nothing
+      }
       ${Object.keys(other).length ? html`<div class="sheet plain">${value(other, look)}</div>` : nothing}`;
   }
 

@@ -1,6 +1,7 @@
 import type { Interrupt } from "@ag-ui/core";
 import { html, nothing, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
+import { waitsForOthers } from "../thread/approvers";
 import type { Answer, InterruptMetadata } from "../thread/types";
 import { ApiError } from "../transport/api";
 import { problem } from "../ui/controls";
@@ -15,6 +16,8 @@ export class InterruptCard extends Part {
   @property({ attribute: false }) interrupt!: Interrupt;
   /** Rejects if the answer is refused. The card then shows why, and can be answered again. */
   @property({ attribute: false }) respond!: Respond;
+  /** Why the reader may not answer, where the server has said so. */
+  @property({ attribute: false }) whyNot?: string;
   @state() protected sent = false;
   @state() private refusal?: ApiError;
   private clock?: ReturnType<typeof setInterval>;
@@ -60,6 +63,12 @@ export class InterruptCard extends Part {
   protected ignoreDoubleClick = (event: MouseEvent) => {
     if (event.detail > 1 && (event.target as Element).closest("button")) event.preventDefault();
   };
+
+  /** Stands in for the controls when the answer is not the reader's to give. */
+  protected renderWaiting() {
+    const text = this.whyNot ?? waitsForOthers(this.interrupt, this.look);
+    return text ? html`<p class="awaiting"><span class="dot waiting"></span>${text}</p>` : undefined;
+  }
 
   protected renderProblem() {
     return problem(this.refusal ? describe(this.refusal, this.look.strings) : this.about.problem);

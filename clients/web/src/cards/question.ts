@@ -15,7 +15,7 @@ export class QuestionCard extends InterruptCard {
     const label = options.length ? strings.otherAnswer : strings.yourAnswer;
     const option = (text: string) => html`<button type="button" class="button option" dir="auto"
       aria-disabled=${this.sent} @click=${(click: MouseEvent) => click.detail > 1 || this.submit(text)}>${text}</button>`;
-    return html`<form class="card ask" part="card question" role="group" aria-label=${strings.question}
+    return html`<div role="group" aria-label=${strings.question}><form class="card ask" part="card question"
       aria-busy=${this.sent} @submit=${onSubmit((data) => this.submit(String(data.get("answer")).trim()))}>
       <div class="card-head">
         <span class="badge accent">${icon("question")}</span>
@@ -24,15 +24,18 @@ export class QuestionCard extends InterruptCard {
           <div class="card-title text" dir="auto">${this.prompt}</div>
         </div>
       </div>
-      ${options.length ? html`<div class="options">${options.map(option)}</div>` : nothing}
+      ${
+        this.renderWaiting() ??
+        html`${options.length ? html`<div class="options">${options.map(option)}</div>` : nothing}
       <div class="reply">
         <textarea class="input" name="answer" rows="1" dir="auto" aria-label=${label} placeholder=${label}
           @keydown=${submitOnEnter}></textarea>
         <button class="round" aria-label=${strings.sendAnswer} aria-disabled=${this.sent}>
           ${icon(this.sent ? "spinner" : "arrowUp")}
         </button>
-      </div>
+      </div>`
+      }
       ${this.renderTerms()} ${this.renderProblem()}
-    </form>`;
+    </form></div>`;
   }
 }

@@ -34,11 +34,27 @@ export function toolCard(view: CallView, look: Look) {
   const status: string = settled ?? (running ? "running" : "waiting");
   const args = result?.metadata?.editedArgs ?? parseOrText(call.function.arguments || "{}");
   const output = result && !result.metadata?.private ? parseOrText(textOf(result.content)) : undefined;
-  const card = standardCard(view, status, args, output, look);
+  const answered = name === "ask_user" && status === "succeeded" && output !== undefined && isObject(args);
+  const card = answered
+    ? answeredCard(args.question, textOf(result?.content), look)
+    : standardCard(view, status, args, output, look);
   const renderer = rendererFor(look.renderers.tools, name);
   if (!renderer || view.runHere) return card;
   const data = { id: call.id, name, status, args: isObject(args) ? args : {}, result: output };
   return hostCard(renderer, JSON.parse(JSON.stringify(data)), card);
+}
+
+/** A question stays in the conversation with its answer, which is the reader's own words. */
+function answeredCard(question: unknown, answer: string, { strings }: Look) {
+  return html`<div class="card event" part="card question">
+    <div class="card-head">
+      <span class="badge">${icon("question")}</span>
+      <div>
+        <div class="eyebrow text" dir="auto">${question}</div>
+        <div class="text" dir="auto"><span class="unseen-label">${strings.yourAnswer} </span>${answer}</div>
+      </div>
+    </div>
+  </div>`;
 }
 
 function standardCard(view: CallView, status: string, args: unknown, output: unknown, look: Look) {

@@ -6,6 +6,8 @@ import type { Look } from "../ui/part";
 /** Larger or deeper values read better, and cost less, as JSON. */
 const MAX_ENTRIES = 40;
 const MAX_DEPTH = 3;
+/** A diff is the very thing to approve, so more of it shows before it folds. */
+const DIFF_ROOM = 4;
 
 /** Any JSON value, whole, laid out for reading. */
 export function value(data: unknown, look: Look, depth = 0): unknown {
@@ -48,5 +50,5 @@ export function diff(text: string, look: Look) {
       return html`<div class="line ${kind ?? ""}">${visible(line, look)}</div>`;
     });
   };
-  return html`<div class="diff" role="group" aria-label=${look.strings.changes}>${folded(text.replace(/\n$/, ""), look, draw)}</div>`;
+  return html`<div class="diff" role="group" aria-label=${look.strings.changes}>${folded(text.replace(/\n$/, ""), look, draw, DIFF_ROOM)}</div>`;
 }

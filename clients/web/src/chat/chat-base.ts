@@ -4,8 +4,10 @@ import { property, state } from "lit/decorators.js";
 import type { PageTool } from "../thread/page-tools";
 import type { Thread } from "../thread/reducer";
 import { Session, type SessionHost } from "../thread/session";
-import type { AgentInfo, Content, ThreadInfo, WireEvent } from "../thread/types";
+import type { Task } from "../thread/tasks";
+import type { AgentInfo, Content, ThreadInfo, Viewer, WireEvent } from "../thread/types";
 import { Api, ApiError, type HeaderSource, newId, type Page } from "../transport/api";
+import { forgetGuest, guestToken } from "../transport/guest";
 import { allTabs, thisTab } from "../ui/storage";
 
 const AGENTS_RETRY_MS = 5000;
@@ -23,6 +25,8 @@ export abstract class ChatBase extends LitElement {
   @property() thread?: string;
   /** Where the open thread's id is kept between visits. */
   @property() remember: "browser" | "tab" | "none" = "browser";
+  /** Signs the reader in as a guest, unless `headers` names a user. */
+  @property({ type: Boolean }) guest = false;
   @property() credentials?: RequestCredentials;
   @property({ attribute: false }) headers?: HeaderSource;
   @property({ attribute: false }) context?: Context[] | (() => Context[] | Promise<Context[]>);
@@ -30,6 +34,7 @@ export abstract class ChatBase extends LitElement {
   @property({ attribute: false }) tools: PageTool[] = [];
 
   @state() protected agents: AgentInfo[] = [];
+  @state() protected viewer?: Viewer;
   @state() protected picked?: string;
   /** Why the list of agents could not be had. */
   @state() protected trouble?: ApiError;
@@ -41,6 +46,8 @@ export abstract class ChatBase extends LitElement {
   private recalled?: string;
   private sharedState: unknown = {};
   private stateUnsent = false;
+  private toldTasks: readonly Task[] = [];
+  private newGuest = false;
   private retry?: ReturnType<typeof setTimeout>;
 
   protected abstract observe(event: WireEvent, thread: Thread): void;
@@ -119,7 +126,8 @@ export abstract class ChatBase extends LitElement {
 
   /** Frameworks pass a new object or function at each render, which must not restart the chat. */
   private accessChanged(changed: PropertyValues): boolean {
-    if (!changed.has("headers")) return changed.has("credentials");
+    if (changed.has("credentials") || changed.has("guest")) return true;
+    if (!changed.has("headers")) return false;
     const identity = (source?: HeaderSource) =>
       typeof source === "function" ? "function" : JSON.stringify([...new Headers(source)]);
     return identity(this.headers) !== identity(changed.get("headers"));
@@ -150,11 +158,30 @@ export abstract class ChatBase extends LitElement {
   private newApi(): Api {
     const access = () => ({
       server: this.server || HOME,
-      headers: this.headers,
+      headers: () => this.signedHeaders(),
       credentials: this.credentials,
     });
-    const api: Api = new Api(access, (error) => api === this.api && this.report(error));
+    const api: Api = new Api(access, (error) => api === this.api && this.unauthorized(error));
     return api;
+  }
+
+  private async signedHeaders(): Promise<Headers> {
+    const headers = new Headers(typeof this.headers === "function" ? await this.headers() : this.headers);
+    if (this.guest && !headers.has("Authorization"))
+      headers.set("Authorization", `Bearer ${await guestToken(this.api.access())}`);
+    return headers;
+  }
+
+  /** A guest whose token has run out becomes a new one, but only once, lest it go round in circles. */
+  private async unauthorized(error: ApiError): Promise<void> {
+    const { api, guest, headers } = this;
+    const named =
+      guest && new Headers(typeof headers === "function" ? await headers() : headers).has("Authorization");
+    if (api !== this.api) return;
+    if (!guest || named || this.newGuest) return this.report(error);
+    this.newGuest = true;
+    forgetGuest(api.access().server);
+    this.reload();
   }
 
   private report({ status, code, message }: ApiError): void {
@@ -164,11 +191,18 @@ export abstract class ChatBase extends LitElement {
   private async loadAgents(): Promise<void> {
     const { api } = this;
     clearTimeout(this.retry);
-    const outcome = await api.json<Page<AgentInfo>>("GET", "agents").catch(ApiError.from);
+    const outcome = await Promise.all([
+      api.json<Page<AgentInfo>>("GET", "agents"),
+      // Only a hint for the cards: the chat works without it.
+      api.json<Viewer>("GET", "me").catch(() => undefined),
+    ]).catch(ApiError.from);
     if (api !== this.api || !this.isConnected) return;
     this.trouble = outcome instanceof ApiError ? outcome : undefined;
-    if (!(outcome instanceof ApiError)) this.agents = outcome.items;
-    else if (outcome.passing) this.retry = setTimeout(() => this.loadAgents(), AGENTS_RETRY_MS);
+    if (this.trouble?.code === "guests_off") this.report(this.trouble);
+    if (!(outcome instanceof ApiError)) {
+      [{ items: this.agents }, this.viewer] = outcome;
+      this.newGuest = false;
+    } else if (outcome.passing) this.retry = setTimeout(() => this.loadAgents(), AGENTS_RETRY_MS);
   }
 
   private openSession(): void {
@@ -188,7 +222,13 @@ export abstract class ChatBase extends LitElement {
   private readonly sessionHost: SessionHost = {
     agent: () => this.activeAgent,
     tools: () => this.tools ?? [],
-    changed: () => this.requestUpdate(),
+    changed: () => {
+      this.requestUpdate();
+      const { tasks } = this.session;
+      const news = tasks !== this.toldTasks && tasks.length + this.toldTasks.length > 0;
+      this.toldTasks = tasks;
+      if (news) this.emit("agui-tasks", { tasks });
+    },
     described: (info) => {
       if (this.trouble) void this.loadAgents();
       this.described(info);

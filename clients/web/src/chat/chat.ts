@@ -4,6 +4,7 @@ import { keyed } from "lit/directives/keyed.js";
 import type { Renderers } from "../cards/host-card";
 import sheet from "../styles/chat.css";
 import { readable } from "../text/visible";
+import { waitsForOthers } from "../thread/approvers";
 import type { Thread } from "../thread/reducer";
 import { opensSnapshot, type ThreadInfo, type WireEvent } from "../thread/types";
 import { iconButton, notice } from "../ui/controls";
@@ -13,7 +14,7 @@ import { describe, ENGLISH, fill, type Strings } from "../ui/strings";
 import { ChatBase } from "./chat-base";
 import "./composer";
 import type { Composer } from "./composer";
-import { announcementOf, statusOf } from "./status";
+import { announcementOf, askingOf, statusOf } from "./status";
 import "./thread-list";
 import type { ThreadActions, ThreadList } from "./thread-list";
 import "./transcript";
@@ -45,6 +46,7 @@ export class Chat extends ChatBase {
   @query("agui-threads") private list?: ThreadList;
 
   private look = DEFAULT_LOOK;
+  private asked: string[] = [];
   /** The thread before the live run. */
   private beforeRun?: Thread;
   private readonly widths = new ResizeObserver(() => this.measure());
@@ -75,8 +77,9 @@ export class Chat extends ChatBase {
 
   protected override willUpdate(changed: PropertyValues) {
     super.willUpdate(changed);
+    this.announceTasks();
     if (this.open) this.unread = false;
-    if (["strings", "renderers", "imageOrigins"].some((name) => changed.has(name))) {
+    if (["strings", "renderers", "imageOrigins", "viewer"].some((name) => changed.has(name))) {
       this.look = {
         strings: { ...ENGLISH, ...this.strings },
         locale: localeOf(this),
@@ -85,13 +88,24 @@ export class Chat extends ChatBase {
           .flatMap((url) => (URL.canParse(url) ? new URL(url).origin : []))
           .filter((origin) => origin !== "null"),
         renderers: this.renderers ?? {},
+        viewer: this.viewer,
       };
     }
   }
 
+  /** A task may ask while the run goes on, long before the run's end would tell of it. */
+  private announceTasks(): void {
+    const { running, interrupts } = this.session.thread;
+    const fresh = interrupts.filter(({ id }) => !this.asked.includes(id));
+    this.asked = interrupts.map(({ id }) => id);
+    if (!running || !fresh.length) return;
+    this.announcement = fresh.map((interrupt) => askingOf(interrupt, this.look.strings)).join("\n");
+    this.unread = true;
+  }
+
   protected override observe(event: WireEvent, thread: Thread): void {
     if (event.type === "RUN_STARTED") this.beforeRun = opensSnapshot(event) ? undefined : thread;
-    // The first run of a new thread begins as a snapshot.
+    // A run that was joined in its course began as a snapshot.
     if (event.type === "TEXT_MESSAGE_START")
       this.beforeRun ??= { ...thread, messages: thread.messages.slice(0, -1) };
     if (event.type !== "RUN_FINISHED" && event.type !== "RUN_ERROR") return;
@@ -193,7 +207,7 @@ export class Chat extends ChatBase {
   private renderBar() {
     const { strings } = this.look;
     const { session, activeAgent } = this;
-    const status = statusOf(session, this.trouble, strings);
+    const status = statusOf(session, this.trouble, this.look);
     const listed = this.listOpen && !this.noThreads && this.wide;
     return html`<div class="bar" part="header">
       ${listed || this.noThreads ? nothing : iconButton("panel", strings.showThreads, () => this.toggleList(true))}
@@ -230,6 +244,8 @@ export class Chat extends ChatBase {
     const agent = this.agents.find(({ name }) => name === this.activeAgent);
     const blank =
       session.loaded && !session.thread.messages.length && !session.outbox.items.length && !session.busy;
+    // Stop is then the one way to withdraw the request.
+    const elsewhere = session.thread.interrupts.some((interrupt) => waitsForOthers(interrupt, look));
     const send = (text: string) => void this.send(text);
     return html`${
       blank
@@ -239,8 +255,8 @@ export class Chat extends ChatBase {
       <div class="dock">
         <div role="alert">${this.renderFailure(!agent && this.agents.length > 0)}</div>
         <agui-composer .look=${look} .draftKey=${`draft:${this.server}:${this.thread || this.id}`}
-          .busy=${session.busy || session.thread.pendingCalls.length > 0}
-          .placeholder=${session.thread.interrupts.length ? strings.placeholderWaiting : strings.placeholder}
+          .busy=${session.busy || session.thread.pendingCalls.length > 0 || elsewhere}
+          .placeholder=${session.thread.interrupts.length && !elsewhere ? strings.placeholderWaiting : strings.placeholder}
           .send=${send} .stop=${() => this.stop()}></agui-composer>
       </div>`;
   }

@@ -1,4 +1,4 @@
-import type { ActivityMessage, UserMessage } from "@ag-ui/core";
+import type { ActivityMessage, Interrupt, UserMessage } from "@ag-ui/core";
 import { html, nothing, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
@@ -6,10 +6,14 @@ import { repeat } from "lit/directives/repeat.js";
 import { activityCard } from "../cards/activity";
 import { interruptCard } from "../cards/interrupt";
 import type { Respond } from "../cards/interrupt-card";
+import { taskName } from "../cards/tasks";
+import { readable } from "../text/visible";
 import { callsOf } from "../thread/reducer";
 import { openCalls, type Row, rowsOf } from "../thread/rows";
 import type { Session } from "../thread/session";
+import type { Fork } from "../thread/types";
 import { iconButton, notice } from "../ui/controls";
+import { icon } from "../ui/icons";
 import { element, Part } from "../ui/part";
 import { textFor } from "../ui/strings";
 import { branchSwitcher } from "./branches";
@@ -25,10 +29,13 @@ const PAGE = 100;
 export class Transcript extends Part {
   /** Set it again whenever the session has changed. */
   @property({ attribute: false, hasChanged: () => true }) session!: Session;
+  /** Offers no edit and no second try, as for a task, which only directives steer. */
+  @property({ attribute: false }) fixed = false;
   @state() private first?: number;
 
   private readonly following = new Following(this);
   private rows: Row[] = [];
+  private readonly forkAt = new Map<number, Fork | undefined>();
   private outgoing = 0;
 
   private readonly respond: Respond = (id, answer) => this.session.answer(id, answer);
@@ -52,10 +59,12 @@ export class Transcript extends Part {
     const { session, look, first = 0 } = this;
     const { strings } = look;
     const rows = this.rows.slice(first);
-    // A subagent's interrupt belongs to no call that is shown.
+    // A task's interrupt stands at the end, where it is seen however many tasks there are.
     const shown = (callId?: string) =>
       rows.some((row) => row.messages.flatMap(callsOf).some(({ id }) => id === callId));
-    const unplaced = session.thread.interrupts.filter(({ toolCallId }) => !shown(toolCallId));
+    const unplaced = session.thread.interrupts.filter(
+      ({ toolCallId, metadata }) => metadata?.taskId || !shown(toolCallId),
+    );
     // The log is not live: a screen reader would spell out every token. The chat announces whole answers.
     return html`<div class="scroller" part="transcript" role="log" aria-live="off" aria-label=${strings.conversation} tabindex="0">
         <div class="column">
@@ -69,7 +78,8 @@ export class Transcript extends Part {
           ${repeat(
             unplaced,
             ({ id }) => id,
-            (interrupt) => html`<div class="turn">${interruptCard(interrupt, this.respond, look)}</div>`,
+            (interrupt) =>
+              html`<div class="turn">${this.renderAsker(interrupt)}${interruptCard(interrupt, this.respond, look)}</div>`,
           )}
           ${session.outbox.items.map((item) => outgoingMessage(item, session, look))}
           ${this.renderEnd()}
@@ -78,13 +88,25 @@ export class Transcript extends Part {
       ${this.following.active ? nothing : html`<div class="to-latest">${iconButton("arrowDown", strings.latest, () => this.following.resume())}</div>`}`;
   }
 
+  private renderAsker({ metadata }: Interrupt) {
+    const task = this.session.tasks.find(({ id }) => id === metadata?.taskId);
+    return task
+      ? html`<div class="eyebrow asker">${icon("tasks")}${taskName(task)} · ${readable(task.agent)}</div>`
+      : nothing;
+  }
+
   private renderRow(row: Row, index: number) {
     const { session, look, rows, respond } = this;
     const { thread, forks } = session;
-    const fork = forks.find(({ messageId }) => row.messages.some(({ id }) => id === messageId));
+    // Forks and messages change a moment apart. Meanwhile a switcher stays, and keeps the focus.
+    const known = this.forkAt.get(index);
+    const fork =
+      forks.find(({ messageId }) => row.messages.some(({ id }) => id === messageId)) ??
+      (known && (thread.running || forks.includes(known)) ? known : undefined);
+    this.forkAt.set(index, fork);
     const last = index === rows.length - 1;
     const before = rows[index - 1];
-    const prompt = before?.kind === "user" ? (before.messages[0] as UserMessage) : undefined;
+    const prompt = before?.kind === "user" && !this.fixed ? (before.messages[0] as UserMessage) : undefined;
     // Only these rows depend on how the run stands. The others are drawn again only when their messages change.
     const live =
       index >= rows.length - 3 || (thread.interrupts.length > 0 && openCalls(row.messages).length > 0);
@@ -95,7 +117,7 @@ export class Transcript extends Part {
       if (row.kind === "turn") return turn(row, { session, look, respond, prompt, switcher, last });
       if (row.kind === "external")
         return html`<div class="turn">${activityCard(message as ActivityMessage, look)}</div>`;
-      return html`<agui-user-message .look=${look} .session=${session} .message=${message} .switcher=${switcher}></agui-user-message>`;
+      return html`<agui-user-message .look=${look} .session=${session} .message=${message} .switcher=${switcher} .fixed=${this.fixed}></agui-user-message>`;
     });
   }
 
@@ -112,9 +134,10 @@ export class Transcript extends Part {
     const prompt = rows.slice(-2).findLast(({ kind }) => kind === "user")?.messages[0] as
       | UserMessage
       | undefined;
-    const retry = prompt
-      ? html`<button class="button small" @click=${() => session.regenerate(prompt)}>${strings.retry}</button>`
-      : nothing;
+    const retry =
+      prompt && !this.fixed
+        ? html`<button class="button small" @click=${() => session.regenerate(prompt)}>${strings.retry}</button>`
+        : nothing;
     if (ending && "error" in ending)
       return html`<div class="ending">${notice("error", ending.error, retry)}</div>`;
     const unanswered = last?.kind === "user" && !interrupts.length;

@@ -5,11 +5,14 @@ import { repeat } from "lit/directives/repeat.js";
 import { activityCard, type Progress } from "../cards/activity";
 import { interruptCard } from "../cards/interrupt";
 import type { Respond } from "../cards/interrupt-card";
+import "../cards/tasks";
+import type { Work } from "../cards/tasks";
 import { toolCard } from "../cards/tool";
 import { markdown } from "../text/markdown";
 import { callsOf } from "../thread/reducer";
 import { callIdOf, type Row, resultsIn } from "../thread/rows";
 import type { Session } from "../thread/session";
+import { authorOf, planOf, tasksIn } from "../thread/tasks";
 import { iconButton } from "../ui/controls";
 import { icon } from "../ui/icons";
 import type { Look } from "../ui/part";
@@ -25,41 +28,22 @@ export interface TurnContext {
 }
 
 /** Everything that the agent did between two messages. */
-export function turn({ messages }: Row, context: TurnContext) {
+export function turn(row: Row, context: TurnContext) {
   const { session, look, prompt, switcher, last } = context;
   const { running, interrupts, pendingCalls } = session.thread;
-  const results = resultsIn(messages);
-  const progressOf = (call: ToolCall) =>
-    messages.findLast((message) => message.role === "activity" && callIdOf(message) === call.id);
-
-  const drawCall = (call: ToolCall) => {
-    const interrupt = interrupts.find(({ toolCallId }) => toolCallId === call.id);
-    if (interrupt) return interruptCard(interrupt, context.respond, look);
-    const result = results.get(call.id);
-    const pending = !result && pendingCalls.includes(call.id);
-    const view = {
-      call,
-      result,
-      progress: result ? undefined : (progressOf(call)?.content as Progress | undefined),
-      running: !result && (running || (pending && session.driving)),
-      runHere: pending && session.offers(call) ? () => session.runPageTools(true) : undefined,
-    };
-    return guard([call, result, view.progress, view.running, !view.runHere, look], () =>
-      toolCard(view, look),
-    );
+  const messages = row.messages.filter((message) => !authorOf(message));
+  const work: Work = {
+    tasks: tasksIn(row.messages),
+    messagesOf: ({ id }) => row.messages.filter((message) => authorOf(message) === id),
+    draw: (theirs, busy) => steps(theirs, busy, context),
   };
-
   const text = messages
     .flatMap((message) => (message.role === "assistant" && message.content) || [])
     .join("\n\n");
   const finished = !last || !(running || interrupts.length || pendingCalls.length);
   return html`<div class="turn ${last ? "last" : ""}" part="assistant-message">
     <span class="unseen-label">${look.strings.assistant}</span>
-    ${repeat(
-      messages,
-      ({ id }) => id,
-      (message) => [body(message, context), repeat(callsOf(message), ({ id }) => id, drawCall)],
-    )}
+    ${steps(messages, running, context, work)}
     ${
       finished && (text || prompt)
         ? html`<div class="actions">
@@ -71,11 +55,46 @@ export function turn({ messages }: Row, context: TurnContext) {
   </div>`;
 }
 
+/** One author's messages with their calls. `work` is given at the top, where plans are drawn. */
+function steps(messages: readonly Message[], running: boolean, context: TurnContext, work?: Work) {
+  const { session, look } = context;
+  const { interrupts, pendingCalls } = session.thread;
+  const results = resultsIn(messages);
+
+  const drawCall = (call: ToolCall) => {
+    const interrupt = interrupts.find(({ toolCallId }) => toolCallId === call.id);
+    if (interrupt && !interrupt.metadata?.taskId) return interruptCard(interrupt, context.respond, look);
+    const result = results.get(call.id);
+    const report = messages.findLast(
+      (message) => message.role === "activity" && callIdOf(message) === call.id,
+    );
+    const plan = report && planOf(report);
+    if (plan && work) return html`<agui-tasks .look=${look} .plan=${plan} .work=${work}></agui-tasks>`;
+    const pending = !result && pendingCalls.includes(call.id);
+    const view = {
+      call,
+      result,
+      progress: result || plan ? undefined : (report?.content as Progress | undefined),
+      running: !result && !interrupt && (running || (pending && session.driving)),
+      runHere: pending && session.offers(call) ? () => session.runPageTools(true) : undefined,
+    };
+    return guard([call, result, view.progress, view.running, !view.runHere, look], () =>
+      toolCard(view, look),
+    );
+  };
+
+  return repeat(
+    messages,
+    ({ id }) => id,
+    (message) => [body(message, context), repeat(callsOf(message), ({ id }) => id, drawCall)],
+  );
+}
+
 function body(message: Message, { session, look, last }: TurnContext) {
   const { strings } = look;
   const growing = session.thread.writing.includes(message.id);
   if (message.role === "activity") {
-    // A call's progress is drawn in the call's card.
+    // A call's progress or plan is drawn in the call's card.
     return callIdOf(message) ? nothing : guard([message, look], () => activityCard(message, look));
   }
   if (message.role === "reasoning") {

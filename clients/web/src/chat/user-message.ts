@@ -38,6 +38,7 @@ export class UserMessageView extends Part {
   @property({ attribute: false }) message!: UserMessage;
   @property({ attribute: false }) session!: Session;
   @property({ attribute: false }) switcher: unknown = nothing;
+  @property({ attribute: false }) fixed = false;
   @state() private draft?: string;
 
   protected override willUpdate(changed: PropertyValues) {
@@ -67,7 +68,7 @@ export class UserMessageView extends Part {
       return html`<div class="user">${bubble(message.content, look)}
         <div class="actions">
           <agui-copy .look=${look} .text=${text}></agui-copy>
-          ${iconButton("pencil", strings.editMessage, () => this.edit(text))} ${this.switcher}
+          ${this.fixed ? nothing : iconButton("pencil", strings.editMessage, () => this.edit(text))} ${this.switcher}
         </div>
       </div>`;
     }

@@ -56,9 +56,9 @@ function draw(anyToken: Token, look: Look, depth: number): unknown {
     case "paragraph":
       return html`<p dir="auto">${all(token.tokens)}</p>`;
     case "heading":
-      // Below the headings of the chat and of its host.
+      // The first level is the host page's.
       return html`<div class="heading h${token.depth}" role="heading" dir="auto"
-        aria-level=${Math.min(token.depth + 2, 6)}>${all(token.tokens)}</div>`;
+        aria-level=${Math.max(token.depth, 2)}>${all(token.tokens)}</div>`;
     case "blockquote":
       return html`<blockquote>${all(token.tokens)}</blockquote>`;
     case "list": {

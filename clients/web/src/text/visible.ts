@@ -23,15 +23,21 @@ export function visible(text: string, { strings }: Look) {
 }
 
 /** Long text as its beginning, with a control that says how much there is and shows the rest. */
-export function folded(text: string, look: Look, draw = (part: string): unknown => visible(part, look)) {
+export function folded(
+  text: string,
+  look: Look,
+  draw = (part: string): unknown => visible(part, look),
+  room = 1,
+) {
+  const [maxLines, maxCharacters] = [FOLD_LINES * room, FOLD_CHARACTERS * room];
   const lines = text.split("\n");
-  const head = lines.slice(0, FOLD_LINES).join("\n");
-  const byLines = head.length <= FOLD_CHARACTERS;
-  if (byLines && lines.length <= FOLD_LINES + 2 && text.length <= FOLD_CHARACTERS) return draw(text);
+  const head = lines.slice(0, maxLines).join("\n");
+  const byLines = head.length <= maxCharacters;
+  if (byLines && lines.length <= maxLines + 2 && text.length <= maxCharacters) return draw(text);
   const label = byLines
     ? fill(look.strings.moreLines, { count: lines.length })
     : fill(look.strings.moreCharacters, { count: text.length });
-  const start = byLines ? head : head.slice(0, FOLD_CHARACTERS).replace(/\p{Cs}$/u, "");
+  const start = byLines ? head : head.slice(0, maxCharacters).replace(/\p{Cs}$/u, "");
   return html`<div class="fold"><div class="fold-start">${draw(start)}</div><details><summary>${label}</summary>${draw(text)}</details></div>`;
 }
 

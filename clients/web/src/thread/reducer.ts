@@ -1,5 +1,6 @@
 import type { AssistantMessage, Interrupt, Message, Metadata, ToolCall } from "@ag-ui/core";
-import { applyPatch, type Operation } from "fast-json-patch/module/core.mjs";
+import { applyOperation, type Operation } from "fast-json-patch/module/core.mjs";
+import { unescapePathComponent } from "fast-json-patch/module/helpers.mjs";
 import { type EventOf, opensSnapshot, type WireEvent } from "./types";
 
 /** A thread as its events have told it. Whatever an event leaves alone keeps its identity. */
@@ -148,8 +149,22 @@ const ownerOf = (messages: Messages, callId: string) =>
 
 const origin = ({ subagentRunId }: { subagentRunId?: string }) => (subagentRunId ? { subagentRunId } : {});
 
-const patched = <Value>(value: Value, patch: unknown) =>
-  applyPatch(value, patch as Operation[], true, false).newDocument;
+/** Copies only what leads to a change, so that one of 500 tasks changing costs little, and redraws only that one. */
+function patched<Value>(value: Value, patch: unknown): Value {
+  return (patch as Operation[]).reduce((document, operation) => {
+    const paths = [operation.path, ...("from" in operation ? [operation.from] : [])];
+    const copy = paths.reduce((each, path) => copiedAlong(each, path.split("/").slice(1)), document);
+    return applyOperation(copy, operation, true, true).newDocument;
+  }, value);
+}
+
+function copiedAlong<Value>(value: Value, [step, ...rest]: string[]): Value {
+  if (step === undefined || typeof value !== "object" || value === null) return value;
+  const key = unescapePathComponent(step);
+  const copy = (Array.isArray(value) ? [...value] : { ...value }) as Record<string, unknown>;
+  if (Object.hasOwn(copy, key)) copy[key] = copiedAlong(copy[key], rest);
+  return copy as Value;
+}
 
 function noted<Target extends { metadata?: Metadata }>(target: Target, { metadata }: WireEvent): Target {
   return metadata ? { ...target, metadata: { ...target.metadata, ...metadata } } : target;

@@ -1,5 +1,6 @@
 import type { Message, ToolCall, ToolMessage } from "@ag-ui/core";
 import { callsOf } from "./reducer";
+import { authorOf, planOf } from "./tasks";
 
 /** What the transcript shows as one block: a person's message, an external one, or all the agent did next. */
 export interface Row {
@@ -10,31 +11,33 @@ export interface Row {
 
 export function rowsOf(messages: readonly Message[]): Row[] {
   const rows: Row[] = [];
-  const rowOfCall = new Map<string, Row>();
+  /** By call or task: what they bring belongs where they began, whatever has been said since. */
+  const homes = new Map<string | undefined, Row>();
   for (const message of messages) {
     if (message.role === "system" || message.role === "developer") continue;
     const kind = kindOf(message);
-    const callId = callIdOf(message);
-    let row = (callId && rowOfCall.get(callId)) || rows.at(-1);
+    let row = homes.get(authorOf(message)) ?? homes.get(callIdOf(message)) ?? rows.at(-1);
     if (kind !== "turn" || row?.kind !== "turn") {
       row = { id: message.id, kind, messages: [] };
       rows.push(row);
     }
     row.messages.push(message);
-    for (const call of callsOf(message)) rowOfCall.set(call.id, row);
+    for (const { id } of planOf(message) ?? callsOf(message)) homes.set(id, row);
   }
   return rows;
 }
 
 function kindOf(message: Message): Row["kind"] {
+  if (authorOf(message)) return "turn";
   if (message.role === "user") return "user";
   return message.role === "activity" && message.activityType === "external" ? "external" : "turn";
 }
 
-/** The call that a result or a progress report belongs to. */
+/** The call that a result, a progress report or a plan belongs to. */
 export function callIdOf(message: Message): string | undefined {
   if (message.role === "tool") return message.toolCallId;
-  if (message.role === "activity" && message.activityType === "progress") return message.content.toolCallId;
+  if (message.role === "activity" && ["progress", "tasks"].includes(message.activityType))
+    return message.content.toolCallId;
 }
 
 export function resultsIn(messages: readonly Message[]): Map<string, ToolMessage> {

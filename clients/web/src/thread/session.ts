@@ -1,11 +1,12 @@
 import type { ToolCall, UserMessage } from "@ag-ui/core";
 import { type Api, ApiError, newId, threadPath } from "../transport/api";
-import { type Connection, Feed } from "../transport/feed";
+import { BEGINNING, type Connection, Feed } from "../transport/feed";
 import { thisTab } from "../ui/storage";
 import { type MessageRequest, Outbox } from "./outbox";
 import { declared, type PageTool, runOnce } from "./page-tools";
 import { EMPTY, reduce, type Thread } from "./reducer";
 import { openCalls } from "./rows";
+import { type Task, tasksIn, withTaskInterrupts } from "./tasks";
 import type { Answer, Content, Fork, ThreadInfo, WireEvent } from "./types";
 
 export interface SessionHost {
@@ -16,8 +17,8 @@ export interface SessionHost {
   /** There is something new to draw. Called at most once a frame. */
   changed(): void;
   event(event: WireEvent, thread: Thread): void;
-  /** The thread's title or status may have changed. */
-  described(info: ThreadInfo): void;
+  /** The thread's title or status may have changed. Without this, they are not looked up. */
+  described?(info: ThreadInfo): void;
   failed(error: ApiError): void;
   /** The server has no such thread; `deleted` if it had. */
   missing(deleted: boolean): void;
@@ -30,6 +31,8 @@ const BACKLOG_MS = 50;
 export class Session {
   /** The thread as of the last frame. */
   thread = EMPTY;
+  /** Its tasks, nested ones too. The list is another only when one of them has changed. */
+  tasks: readonly Task[] = [];
   info?: ThreadInfo;
   forks: readonly Fork[] = [];
   connection: Connection;
@@ -77,11 +80,16 @@ export class Session {
   wake(): void {
     if (this.closed || this.fresh) return;
     this.feed?.wake();
-    this.feed ??= new Feed(this.api, this.id, {
-      event: (event) => this.receive(event),
-      connection: (state, error) => this.connected(state, error),
-      busy: () => this.driving && (this.latest.running || this.runningCalls.size > 0),
-    });
+    this.feed ??= new Feed(
+      this.api,
+      this.id,
+      {
+        event: (event) => this.receive(event),
+        connection: (state, error) => this.connected(state, error),
+        busy: () => this.driving && (this.latest.running || this.runningCalls.size > 0),
+      },
+      this.connection === "missing" ? BEGINNING : undefined,
+    );
   }
 
   resync(): void {
@@ -243,6 +251,7 @@ export class Session {
 
   /** Fetches what events do not tell: the title, and where the thread branches. */
   private async lookUp(): Promise<void> {
+    if (!this.host.described) return;
     const lookup = ++this.lookups;
     try {
       const [info, { forks }] = await Promise.all([
@@ -262,7 +271,10 @@ export class Session {
   private publish(): void {
     this.frame ||= requestAnimationFrame(() => {
       this.frame = 0;
-      this.thread = this.latest;
+      const tasks = tasksIn(this.latest.messages);
+      if (tasks.length !== this.tasks.length || tasks.some((task, index) => task !== this.tasks[index]))
+        this.tasks = tasks;
+      this.thread = withTaskInterrupts(this.latest, tasks);
       this.loaded ||= this.thread !== EMPTY;
       this.outbox.drop(({ request }) => this.thread.messages.some(({ id }) => id === request.messageId));
       if (!this.closed) this.host.changed();

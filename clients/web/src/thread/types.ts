@@ -13,12 +13,22 @@ export interface AgentInfo {
   name: string;
   description?: string;
   suggestions?: string[];
+  objectives?: string[];
+}
+
+export interface Viewer {
+  id: string;
+  roles: string[];
+  /** False on a server without authentication, whose one user may do everything. */
+  authenticated: boolean;
 }
 
 export interface ThreadInfo {
   id: string;
   agent: string;
   title?: string;
+  owner: string;
+  objective?: boolean;
   status: "idle" | "running" | "interrupted";
   updatedAt: string;
 }
@@ -35,7 +45,7 @@ export type Answer =
   { approved: boolean; reason?: string; editedArgs?: JsonObject; remember?: "thread" } | { answer: string };
 
 export interface InterruptMetadata {
-  kind?: "approval" | "unknown_outcome" | "question";
+  kind?: "approval" | "unknown_outcome" | "question" | "paused";
   tool?: string;
   args?: JsonObject;
   parameters?: JsonObject;

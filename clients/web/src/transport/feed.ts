@@ -20,9 +20,11 @@ const BETWEEN_VISITS_MS = 2000;
 const BACKOFF_MS = [250, 500, 1000, 2000, 3000, 5000];
 const REFUSED_MS = 15_000;
 
+/** The cursor for a thread that is only just made. A snapshot would not tell how its first run ended. */
+export const BEGINNING = "0";
+
 /** Follows a thread's events, and rejoins after the last one seen whenever the connection ends. */
 export class Feed {
-  private cursor?: string;
   private failures = 0;
   private insist = false;
   private seated = false;
@@ -34,6 +36,7 @@ export class Feed {
     private readonly api: Api,
     private readonly threadId: string,
     private readonly listener: FeedListener,
+    private cursor?: string,
   ) {
     const { signal } = this.lifetime;
     addEventListener("online", () => this.rejoin(), { signal });
@@ -140,7 +143,7 @@ export class Feed {
 
   private fail(error?: ApiError): void {
     if (error?.status === 404) {
-      this.cursor = undefined;
+      this.cursor = BEGINNING;
       this.rejoin(REFUSED_MS);
       this.listener.connection("missing", error);
     } else if (error && error.status >= 400 && error.status < 500) {

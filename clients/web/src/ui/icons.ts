@@ -11,6 +11,8 @@ import {
   ChevronRight,
   CircleAlert,
   CircleCheck,
+  CircleDashed,
+  CirclePause,
   CircleX,
   Clock,
   Copy,
@@ -36,6 +38,7 @@ import {
   TriangleAlert,
   User,
   Users,
+  Workflow,
   X,
 } from "lucide";
 
@@ -51,6 +54,7 @@ const ICONS = {
   chevronDown: ChevronDown,
   chevronLeft: ChevronLeft,
   chevronRight: ChevronRight,
+  circle: CircleDashed,
   clock: Clock,
   close: X,
   commit: GitCommitHorizontal,
@@ -63,6 +67,7 @@ const ICONS = {
   image: Image,
   info: Info,
   panel: PanelLeft,
+  pause: CirclePause,
   pencil: Pencil,
   people: Users,
   person: User,
@@ -74,10 +79,13 @@ const ICONS = {
   spinner: LoaderCircle,
   stop: Square,
   success: CircleCheck,
+  tasks: Workflow,
   trash: Trash2,
 } satisfies Record<string, IconNode>;
 
 export type IconName = keyof typeof ICONS;
 
-export const icon = (name: IconName) =>
-  guard([name], () => createElement(ICONS[name], { class: `icon icon-${name}`, "aria-hidden": "true" }));
+export const drawIcon = (shape: IconNode, name = "other") =>
+  guard([shape], () => createElement(shape, { class: `icon icon-${name}`, "aria-hidden": "true" }));
+
+export const icon = (name: IconName) => drawIcon(ICONS[name], name);

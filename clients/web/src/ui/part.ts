@@ -1,15 +1,17 @@
 import { LitElement } from "lit";
 import { property } from "lit/decorators.js";
 import type { Renderers } from "../cards/host-card";
+import type { Viewer } from "../thread/types";
 import { ENGLISH, type Strings } from "./strings";
 
-/** The host's choices that every part of the interface follows. */
+/** The host's choices that every part of the interface follows, and who is reading. */
 export interface Look {
   strings: Strings;
   locale?: string;
   /** Origins from which Markdown may load images. */
   imageOrigins: readonly string[];
   renderers: Renderers;
+  viewer?: Viewer;
 }
 
 export const DEFAULT_LOOK: Look = { strings: ENGLISH, imageOrigins: [], renderers: {} };

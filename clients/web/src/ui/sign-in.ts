@@ -15,8 +15,11 @@ export function signOut(): void {
   location.replace(location.pathname);
 }
 
-/** Asks for a key, unless it is asking already, and calls `then` once there is one. Styled by page.css. */
-export function askForKey(then: () => void): void {
+/**
+ * Asks for a key, unless it is asking already, and calls `then` once there is one. With `asGuest` it offers that
+ * instead. Styled by page.css.
+ */
+export function askForKey(then: () => void, asGuest?: () => void): void {
   if (document.querySelector("dialog.sign-in")) return;
   const refused = signedIn();
   thisTab.set(KEY, undefined);
@@ -30,16 +33,23 @@ export function askForKey(then: () => void): void {
     dialog.remove();
     then();
   };
+  const decline = () => {
+    dialog.close();
+    asGuest?.();
+  };
+  // Behind it there is nothing that works without signing in.
+  dialog.addEventListener("cancel", (event) => asGuest || event.preventDefault());
   render(
     html`<form method="dialog" @submit=${submit}>
       <h2 id="sign-in-title">Sign in</h2>
-      <p>This server needs an access key. It is kept only until you close this tab.</p>
+      <p>This server needs an access key or a token. It is kept only until you close this tab.</p>
       <label>Access key
         <input name="key" type="password" required autocomplete="current-password" pattern="\\s*[!-~]+\\s*"
           title="A key has no spaces or accents." />
       </label>
       ${refused ? html`<p class="refused" role="alert">The server did not accept that key.</p>` : nothing}
       <button>Continue</button>
+      ${asGuest ? html`<button type="button" class="plain" @click=${decline}>Continue as a guest</button>` : nothing}
     </form>`,
     dialog,
   );

@@ -83,6 +83,8 @@ export const ENGLISH = {
   using: "{tool}…",
   awaitingApproval: "Waiting for approval",
   awaitingAnswer: "Waiting for your answer",
+  awaitingRole: "Waiting for {roles}",
+  awaitingOthers: "Waiting for someone else",
   awaitingPage: "Waiting for the page",
 
   arguments: "Arguments",
@@ -129,6 +131,22 @@ export const ENGLISH = {
   otherAnswer: "Or write your own answer",
   sendAnswer: "Send the answer",
 
+  tasks: "Tasks",
+  tasksDone: "{count} of {total} done",
+  allTasks: "Show all {count} tasks",
+  workingOnTasks: "Working on tasks…",
+  after: "After {names}",
+  resumeTask: "Resume",
+  cancelTask: "Cancel the task",
+  task_pending: "Pending",
+  task_running: "Running",
+  task_waiting: "Waiting",
+  task_paused: "Paused",
+  task_succeeded: "Done",
+  task_failed: "Failed",
+  task_blocked: "Blocked",
+  task_cancelled: "Cancelled",
+
   details: "Details",
   viewRun: "View run",
   run_queued: "Queued",
@@ -147,7 +165,7 @@ export function fill(text: string, values: Record<string, string | number>): str
 /** The text for a code that the server sent, such as a status, if there is one. */
 export function textFor(
   strings: Strings,
-  family: "tool" | "ended" | "run",
+  family: "tool" | "task" | "ended" | "run",
   code: string,
 ): string | undefined {
   return strings[`${family}_${code}` as keyof Strings];

@@ -1,0 +1,40 @@
+"""Takes this folder's pictures of the demo: `just screenshots`. They look best with the font Inter installed."""
+
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from playwright.sync_api import expect
+
+from tests.browser.chat import Chat
+from tests.support.browser import chromium
+from tests.support.command import serving
+
+expect.set_options(timeout=60_000)
+
+
+def take(browser, url, folder):
+    size = {"width": 1120, "height": 810}
+    with browser.new_context(viewport=size, device_scale_factor=2, reduced_motion="reduce") as context:
+        page = context.new_page()
+        page.goto(url)
+        chat = Chat(page)
+        for prompt in ("Show my recent transactions", "Which bills are due?", "What is my balance?"):
+            chat.button("New chat").click()
+            chat.say(prompt)
+            expect(chat.button("Regenerate")).to_be_visible()
+        chat.say("Pay my electricity bill")
+        expect(chat.status).to_have_text("Waiting for approval")
+        expect(chat.threads.get_by_role("img", name="Waiting")).to_be_visible()
+        shoot(page, folder, "chat")
+
+
+def shoot(page, folder, name):
+    page.mouse.move(0, 0)
+    for scheme, suffix in (("light", ""), ("dark", "-dark")):
+        page.emulate_media(color_scheme=scheme)
+        page.screenshot(path=folder / f"{name}{suffix}.png", animations="disabled")
+
+
+if __name__ == "__main__":
+    with TemporaryDirectory() as home, serving("demo", cwd=home) as demo, chromium() as browser:
+        take(browser, demo.url, Path(__file__).parent)
