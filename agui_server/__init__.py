@@ -1,12 +1,16 @@
 """An AG-UI agent server whose approvals hold."""
 
+from agui_server.api.auth import ApiKeys, Guests, Jwt
 from agui_server.core.agent import Agent, Endpoint, Limits, Window
 from agui_server.core.cluster import Cluster
 from agui_server.core.context import Context
 from agui_server.core.errors import AguiError, ConfigError, ToolError
+from agui_server.core.limits import ServerLimits
+from agui_server.core.logs import JsonFormatter
 from agui_server.core.middleware import Allow, Ask, Deny, Middleware, ToolCall, Verdict
 from agui_server.core.tool import Tool
 from agui_server.core.user import User
+from agui_server.core.webhooks import Webhook
 from agui_server.middleware import Approval
 from agui_server.server import Server
 from agui_server.tools import ask_user, notify_user, tool
@@ -15,6 +19,7 @@ __all__ = [
     "Agent",
     "AguiError",
     "Allow",
+    "ApiKeys",
     "Approval",
     "Ask",
     "Cluster",
@@ -22,14 +27,19 @@ __all__ = [
     "Context",
     "Deny",
     "Endpoint",
+    "Guests",
+    "JsonFormatter",
+    "Jwt",
     "Limits",
     "Middleware",
     "Server",
+    "ServerLimits",
     "Tool",
     "ToolCall",
     "ToolError",
     "User",
     "Verdict",
+    "Webhook",
     "Window",
     "ask_user",
     "notify_user",

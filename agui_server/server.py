@@ -4,8 +4,9 @@ import asyncio
 import logging
 import re
 from collections import Counter
-from collections.abc import AsyncIterator, Iterable, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
+from datetime import timedelta
 from os import PathLike, environ
 from pathlib import Path
 from typing import Any, Self
@@ -14,16 +15,22 @@ from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from agui_server.api.app import build_app
-from agui_server.api.gateway import Auth, Gateway
+from agui_server.api.auth import Auth, Guests, SignIn
+from agui_server.api.gateway import Gateway
 from agui_server.api.guard import refuse
 from agui_server.core.agent import Agent
 from agui_server.core.cluster import Cluster
 from agui_server.core.errors import ConfigError, suggest
+from agui_server.core.limits import ServerLimits
+from agui_server.core.webhooks import Webhook
 from agui_server.dispatch.dispatcher import Dispatcher
 from agui_server.dispatch.local import LocalDispatcher
 from agui_server.middleware import Approval
 from agui_server.models import build_model
+from agui_server.runtime import tracing
+from agui_server.runtime.alarm import Alarm
 from agui_server.runtime.runtime import Runtime, Served
+from agui_server.runtime.sweep import sweeping
 from agui_server.runtime.worker import Worker
 from agui_server.store.connect import DEFAULT_URL, database_for, is_postgres
 from agui_server.store.database import Database
@@ -48,16 +55,26 @@ class Server:
         cors_origins: Sequence[str] = (),
         allowed_hosts: Sequence[str] = (),
         deps: Any = None,
+        webhooks: Sequence[Webhook] = (),
+        limits: ServerLimits | None = None,
+        retention: timedelta | None = None,
         shutdown_grace: float = 20.0,
         worker: bool = True,
         cluster: Cluster | None = None,
     ) -> None:
         self.agents = _by_name(agents)
         self.database = database or environ.get("AGUI_DATABASE") or DEFAULT_URL
-        self.auth = auth
+        self.auth = None if auth is None else _sign_in(auth, self.agents)
         self.cors_origins = _origins(cors_origins, authenticated=auth is not None)
         self.allowed_hosts = _hosts(allowed_hosts)
         self.deps = deps
+        self.webhooks = list(webhooks)
+        self.limits = limits or ServerLimits()
+        self.retention = retention
+        if retention is not None and not (isinstance(retention, timedelta) and retention > timedelta(0)):
+            raise ConfigError(f"`retention` must be a timedelta above 0, not {retention!r}.")
+        if len({webhook.url for webhook in self.webhooks}) < len(self.webhooks):
+            raise ConfigError("Two webhooks have the same `url`. Make them one.")
         self.shutdown_grace = shutdown_grace
         self.worker = worker
         self.cluster = cluster or Cluster()
@@ -84,6 +101,7 @@ class Server:
         if self._app is not None:
             raise ConfigError("The server is running already. Enter its lifespan once.")
         async with AsyncExitStack() as stack:
+            await stack.enter_async_context(tracing.exporting())
             db = database_for(self.database, self.cluster.connections)
             dispatcher = self._dispatcher(db)
             await db.open()
@@ -97,10 +115,14 @@ class Server:
                 agents=self._served,
                 deps=self.deps,
                 single_user=not self.auth,
+                limits=self.limits,
+                retention=self.retention,
+                webhooks={webhook: Alarm() for webhook in self.webhooks},
             )
             gateway = Gateway(rt=rt, auth=self.auth, shutdown_grace=self.shutdown_grace)
             await rt.dispatcher.start(Worker(rt))
             stack.push_async_callback(_drain, gateway, asyncio.create_task(_deadline(gateway)))
+            await stack.enter_async_context(sweeping(rt))
             self._app = build_app(gateway, allowed_hosts=self.allowed_hosts, cors_origins=self.cors_origins)
             stack.callback(setattr, self, "_app", None)
             yield
@@ -145,6 +167,14 @@ def _by_name(agents: Iterable[Agent]) -> dict[str, Agent]:
         if count > 1:
             raise ConfigError(f"Two agents are named {name!r}. Rename one.")
     return {agent.name: agent for agent in given}
+
+
+def _sign_in(auth: Auth, agents: Collection[str]) -> SignIn:
+    sign_in = SignIn(auth)
+    for name in (name for each in sign_in.methods if isinstance(each, Guests) for name in each.agents):
+        if name not in agents:
+            raise ConfigError(f"Guests may use {name!r}, which is no agent. {suggest(name, agents)}")
+    return sign_in
 
 
 def _check_approvals(agent: Agent, *, authenticated: bool) -> None:

@@ -13,6 +13,7 @@ from agui_server.api.routing import Params, Routes
 from agui_server.core.user import User
 from agui_server.core.wire import Wire
 from agui_server.runtime import admit
+from agui_server.runtime.access import usable
 from agui_server.runtime.runtime import Runtime, Served
 
 route = Routes()
@@ -37,15 +38,15 @@ async def run_agent(gateway: Gateway, user: User, agent: str, body: RunInput, qu
 
 
 @route("GET", "/agents")
-async def list_agents(rt: Runtime) -> Page[AgentView]:
+async def list_agents(rt: Runtime, user: User) -> Page[AgentView]:
     """List the agents."""
-    return Page(items=[view(served) for served in rt.agents.values()])
+    return Page(items=[view(served) for name, served in rt.agents.items() if user.may_use(name)])
 
 
 @route("GET", "/agents/{agent}")
-async def get_agent(rt: Runtime, agent: str) -> AgentView:
+async def get_agent(rt: Runtime, user: User, agent: str) -> AgentView:
     """Describe an agent."""
-    return view(rt.served(agent))
+    return view(usable(rt, user, agent))
 
 
 def view(served: Served) -> AgentView:

@@ -10,7 +10,19 @@ from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
 from starlette.responses import Response
 
-from agui_server.api import agents, external, openapi, operations, pages, runs, threads
+from agui_server.api import (
+    agents,
+    audit,
+    external,
+    identity,
+    inbox,
+    openapi,
+    operations,
+    pages,
+    runs,
+    threads,
+)
+from agui_server.api.capacity import Intake
 from agui_server.api.gateway import Gateway
 from agui_server.api.guard import Guard
 from agui_server.api.responses import error_response, json_response
@@ -32,6 +44,9 @@ ENDPOINTS: list[Endpoint] = [
     *runs.route.endpoints,
     *threads.route.endpoints,
     *external.route.endpoints,
+    *identity.route.endpoints,
+    *inbox.route.endpoints,
+    *audit.route.endpoints,
     *operations.route.endpoints,
     *route.endpoints,
 ]
@@ -56,7 +71,7 @@ def build_app(gateway: Gateway, *, allowed_hosts: Sequence[str], cors_origins: S
     )
     return Starlette(
         routes=[*starlette_routes(gateway, ENDPOINTS), *pages.routes],
-        middleware=[guard, cors] if cors_origins else [guard],
+        middleware=[guard, *([cors] if cors_origins else []), Middleware(Intake, gateway.rt)],
         exception_handlers={AguiError: _known, HTTPException: _no_route, Exception: _unexpected},
     )
 

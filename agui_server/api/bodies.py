@@ -1,6 +1,8 @@
 """Reads and checks what a request brings."""
 
 import asyncio
+import re
+from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
@@ -13,7 +15,11 @@ from agui_server.core.wire import Wire
 M = TypeVar("M", bound=BaseModel)
 
 BODY_BYTES = 64 * 2**20
+BODY_SECONDS = 300
+JSON_PARTS = 1_000_000
+"""Strings, commas and opening brackets. Each costs far more memory parsed than the byte or two that it takes."""
 _QUICK_BYTES = 100_000
+_PART = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[{,]', re.DOTALL)
 
 
 async def read_bytes(request: Request, limit: int = BODY_BYTES) -> bytes:
@@ -22,10 +28,13 @@ async def read_bytes(request: Request, limit: int = BODY_BYTES) -> bytes:
         raise too_large
     body = bytearray()
     try:
-        async for chunk in request.stream():
-            body += chunk
-            if len(body) > limit:
-                raise too_large
+        async with asyncio.timeout(BODY_SECONDS):
+            async for chunk in request.stream():
+                body += chunk
+                if len(body) > limit:
+                    raise too_large
+    except TimeoutError:
+        raise BadRequest(f"The request took over {BODY_SECONDS} s to arrive.", code="too_slow") from None
     except ClientDisconnect:
         raise BadRequest("The connection closed before the request was complete.") from None
     return bytes(body)
@@ -38,6 +47,10 @@ async def parse(source: bytes | str, model: type[M]) -> M:
 
 
 def _parse(source: bytes | str, model: type[M]) -> M:
+    if len(source) > JSON_PARTS:
+        parts = _PART.finditer(source.encode(errors="replace") if isinstance(source, str) else source)
+        if next(islice(parts, JSON_PARTS, None), None):
+            raise TooLarge(f"The request's JSON has more than {JSON_PARTS:,} parts. Send less at once.")
     try:
         data = parse_json(source or "{}")
     except ValueError as error:

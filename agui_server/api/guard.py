@@ -34,7 +34,7 @@ class Guard:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if (refusal := self._refusal(scope)) is None:
-            await self._app(scope, receive, send)
+            await self._app(self._without_foreign_cookies(scope), receive, send)
         else:
             await refuse(refusal, scope, receive, send)
 
@@ -49,9 +49,19 @@ class Guard:
         origin = headers.get("origin")
         if origin is None or origin in self._origins or "*" in self._origins:
             return None
-        if _part(origin.lower(), "netloc") == host:
+        if _is_own(origin, headers):
             return None
         return Forbidden(f"The origin {origin[:100]!r} is not in `cors_origins`.", code="origin_not_allowed")
+
+    def _without_foreign_cookies(self, scope: Scope) -> Scope:
+        """`*` lets any page bring a token. None may ride on the cookie of a host application's login."""
+        if "*" not in self._origins:
+            return scope
+        headers = Headers(scope=scope)
+        origin = headers.get("origin")
+        if origin is None or origin in self._origins or _is_own(origin, headers):
+            return scope
+        return {**scope, "headers": [header for header in scope["headers"] if header[0] != b"cookie"]}
 
     def _serves(self, name: str) -> bool:
         if is_loopback(name) or (self._authenticated and not self._hosts):
@@ -64,6 +74,10 @@ async def refuse(error: AguiError, scope: Scope, receive: Receive, send: Send) -
         await send({"type": "websocket.close", "code": 1008, "reason": error.code})
     else:
         await error_response(error)(scope, receive, send)
+
+
+def _is_own(origin: str, headers: Headers) -> bool:
+    return _part(origin.lower(), "netloc") == headers.get("host", "").lower()
 
 
 def _peers(scope: Scope, headers: Headers) -> list[str]:

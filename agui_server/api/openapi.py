@@ -52,6 +52,8 @@ def _operation(endpoint: Endpoint, schemas: dict[Any, Json]) -> Json:
             "description": "Server-sent events. Each `data` line is one `Event` of this document's schemas.",
             "content": {"text/event-stream": {"schema": {}}},
         }
+    elif endpoint.produces:
+        success["content"] = {endpoint.produces: {"schema": {}}}
     elif _is_model(hints["return"]):
         success |= _json(schemas[hints["return"]])
     responses = {str(endpoint.status): success}

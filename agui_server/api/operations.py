@@ -2,8 +2,16 @@
 
 from typing import Literal
 
+from starlette.responses import Response
+
+from agui_server.api.gateway import Gateway
+from agui_server.api.responses import PRIVATE
 from agui_server.api.routing import Routes
+from agui_server.core.errors import Forbidden, Unavailable
+from agui_server.core.user import User
 from agui_server.core.wire import Wire
+from agui_server.runtime.health import METRICS_TYPE, check, exposition
+from agui_server.runtime.runtime import Runtime
 
 route = Routes()
 
@@ -16,3 +24,20 @@ class Health(Wire):
 async def health() -> Health:
     """The process is alive."""
     return Health(status="ok")
+
+
+@route("GET", "/readyz", public=True)
+async def ready(gateway: Gateway) -> Health:
+    """The process can take requests."""
+    if gateway.closing.is_set():
+        raise Unavailable("The server is shutting down.", code="shutting_down", retry_after=1)
+    await check(gateway.rt)
+    return Health(status="ok")
+
+
+@route("GET", "/metrics", produces="text/plain")
+async def metrics(rt: Runtime, user: User) -> Response:
+    """Prometheus metrics."""
+    if not (user.has_role("operator") or user.has_role("monitor")):
+        raise Forbidden("The metrics need the role operator or monitor.")
+    return Response(await exposition(rt), headers=PRIVATE, media_type=METRICS_TYPE)

@@ -11,6 +11,8 @@ from agui_server.core.wire import Wire
 
 T = TypeVar("T")
 
+PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+
 
 class Page(Wire, Generic[T]):
     items: list[T]
@@ -28,8 +30,7 @@ class ErrorBody(Wire):
 
 
 def json_response(data: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
-    headers = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff", **(headers or {})}
-    return Response(dump_json(data), status, headers, media_type="application/json")
+    return Response(dump_json(data), status, PRIVATE | (headers or {}), media_type="application/json")
 
 
 def error_response(error: AguiError) -> Response:

@@ -2,7 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any, TypeVar, get_type_hints
 
 from pydantic import ConfigDict
@@ -13,8 +13,10 @@ from starlette.routing import Route
 from agui_server.api import bodies
 from agui_server.api.gateway import Gateway
 from agui_server.api.responses import json_response
+from agui_server.api.seats import seated
 from agui_server.core.text import clean
 from agui_server.core.wire import Wire
+from agui_server.runtime import quotas
 
 Handler = Callable[..., Awaitable[Any]]
 H = TypeVar("H", bound=Handler)
@@ -40,6 +42,8 @@ class Endpoint:
     public: bool = False
     """Needs no sign-in."""
     streams: bool = False
+    produces: str | None = None
+    """The media type of an answer that is neither JSON nor an event stream."""
 
     @cached_property
     def hints(self) -> dict[str, Any]:
@@ -47,13 +51,23 @@ class Endpoint:
 
     async def respond(self, gateway: Gateway, request: Request) -> Response:
         given: dict[str, Any] = {"gateway": gateway, "rt": gateway.rt, "request": request}
+        request.scope["agui.route"] = f"{self.method} {self.path}"
         if not self.public:
-            given["user"] = await gateway.identify(request)
+            given["user"] = user = await gateway.identify(request)
+            if user.guest and self.method != "GET" and not self.streams:
+                await quotas.charge_guest_write(gateway.rt, user)
         given |= clean(request.path_params)
         if "query" in self.hints:
             given["query"] = bodies.validate(clean(dict(request.query_params)), self.hints["query"])
         if "body" in self.hints:
             given["body"] = await bodies.parse(await bodies.read_bytes(request), self.hints["body"])
+        if self.streams and getattr(given.get("query"), "stream", True):
+            return await seated(
+                gateway, request, given["user"], given.get("body"), partial(self._handle, given)
+            )
+        return await self._handle(given)
+
+    async def _handle(self, given: dict[str, Any]) -> Response:
         result = await self.handler(**{name: value for name, value in given.items() if name in self.hints})
         if isinstance(result, Response):
             return result
@@ -65,10 +79,17 @@ class Routes:
         self.endpoints: list[Endpoint] = []
 
     def __call__(
-        self, method: str, path: str, *, status: int = 200, public: bool = False, streams: bool = False
+        self,
+        method: str,
+        path: str,
+        *,
+        status: int = 200,
+        public: bool = False,
+        streams: bool = False,
+        produces: str | None = None,
     ) -> Callable[[H], H]:
         def declare(handler: H) -> H:
-            self.endpoints.append(Endpoint(method, path, handler, status, public, streams))
+            self.endpoints.append(Endpoint(method, path, handler, status, public, streams, produces))
             return handler
 
         return declare

@@ -15,6 +15,7 @@ from agui_server.config.imports import import_object
 from agui_server.config.tables import File
 from agui_server.core.agent import Agent
 from agui_server.core.errors import ConfigError
+from agui_server.core.limits import ServerLimits
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,6 +52,16 @@ def _options(file: File, folder: Path) -> dict[str, Any]:
     if file.deps:
         with at("deps"):
             options["deps"] = import_object(file.deps, folder)
+    if file.auth:
+        with at("auth"):
+            options["auth"] = file.auth.build(folder)
+    if file.webhooks:
+        with at("webhooks"):
+            options["webhooks"] = [table.build() for table in file.webhooks]
+    if file.limits:
+        options["limits"] = ServerLimits(**dict(file.limits))
+    if file.retention:
+        options["retention"] = file.retention
     return options
 
 

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
+from agui_server.config.access import AuthTable, ServerLimitsTable, WebhookTable
 from agui_server.config.fields import (
     IMPORTED,
     PLAIN,
@@ -149,6 +150,14 @@ class File(Table, title="agents.toml"):
     """Seconds that live runs get to finish when the server stops."""
     deps: Name | None = None
     """`module:name` of the object that tools get as `ctx.deps`."""
+    auth: AuthTable | None = None
+    """How people sign in. Without it the server has one user, and serves only its own machine."""
+    webhooks: list[WebhookTable] = Field(default=[])
+    """Addresses that are told of approvals and of ended runs."""
+    limits: ServerLimitsTable | None = None
+    """Bounds on what the server takes on at once."""
+    retention: Duration | None = None
+    """Delete a thread this long after its last message, such as "90d". The default is never."""
 
 
 class _ForToml(GenerateJsonSchema):

@@ -183,6 +183,8 @@ class Interrupt:
     owner: str
     requester: str
     tool: str
+    role: str = ""
+    """The first role that it asks for, by which the inbox finds it."""
     kind: InterruptKind
     created_at: int
     status: InterruptStatus = "open"
@@ -204,6 +206,7 @@ class AuditEntry:
     thread_id: str
     run_id: str | None
     agent: str
+    owner: str
     call_id: str | None
     tool: str | None
     action: str

@@ -1,5 +1,6 @@
 """Who is asking."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 EVERY_ROLE = "*"
@@ -9,9 +10,18 @@ EVERY_ROLE = "*"
 class User:
     id: str
     roles: tuple[str, ...] = ()
+    agents: tuple[str, ...] | None = None
+    """The only agents that they may use. None means all."""
+    guest: bool = False
 
     def __post_init__(self) -> None:
-        object.__setattr__(self, "roles", (self.roles,) if isinstance(self.roles, str) else tuple(self.roles))
+        # A host's ids are often numbers or UUIDs. A missing one would make strangers the same user.
+        if self.id is None or self.id == "":
+            raise ValueError("A User needs an id.")
+        object.__setattr__(self, "id", str(self.id))
+        if self.agents is not None:
+            object.__setattr__(self, "agents", _names(self.agents))
+        object.__setattr__(self, "roles", _names(self.roles))
 
     def __str__(self) -> str:
         return self.id
@@ -19,9 +29,16 @@ class User:
     def has_role(self, role: str) -> bool:
         return role in self.roles or EVERY_ROLE in self.roles
 
+    def may_use(self, agent: str) -> bool:
+        return self.agents is None or agent in self.agents
+
     def may_see(self, owner: str) -> bool:
         """The one rule of ownership: a thread is its owner's, and every operator's."""
         return self.id == owner or self.has_role("operator")
+
+
+def _names(given: Iterable[str]) -> tuple[str, ...]:
+    return (given,) if isinstance(given, str) else tuple(given)
 
 
 LOCAL = User("local", (EVERY_ROLE,))

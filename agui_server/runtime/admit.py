@@ -3,19 +3,20 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from agui_server.core.agent import Agent
 from agui_server.core.errors import Conflict, NotFound, RateLimited
-from agui_server.core.ids import now
+from agui_server.core.limits import check_sizes
 from agui_server.core.records import Run, Thread
 from agui_server.core.request import RunRequest
 from agui_server.core.user import User
 from agui_server.dispatch.hub import Channel
 from agui_server.runtime import advance, answers, opening, review, stop
-from agui_server.runtime.access import visible
+from agui_server.runtime.access import usable, visible
 from agui_server.runtime.journal import Journal
+from agui_server.runtime.quotas import charge as charge
+from agui_server.runtime.quotas import charge_idle_answer
 from agui_server.runtime.runtime import Runtime
 from agui_server.runtime.threads import blank_thread
-from agui_server.store import messages, rates, runs, threads
+from agui_server.store import messages, runs, threads
 from agui_server.store.database import Tx
 
 QUEUE_LENGTH = 20
@@ -35,7 +36,8 @@ class Admitted:
 
 async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
     if request.agent is not None:
-        rt.served(request.agent)
+        usable(rt, user, request.agent)
+    check_sizes(request)
     fingerprint = request.fingerprint()
     bad_edits = await review.check_edits(rt, user, request)
     channel = rt.dispatcher.hub.channel(request.thread_id)
@@ -66,8 +68,11 @@ def enter(j: Journal, run: Run, request: RunRequest, bad_edits: Mapping[str, str
     run = replace(run, settled=taken.settled, problems=taken.problems)
     if request.via == "direct":
         _check_message_ids(j, request)
-    if not (taken.settled or (taken.known and not _adds_messages(j, request))):
-        charge(j, agent, run.user)
+    if not taken.settled:
+        if taken.known and not _adds_messages(j, request):
+            charge_idle_answer(j, run.user)
+        else:
+            charge(j, agent, run.user)
     if not j.busy:
         advance.start(j, run, request)
         return run
@@ -82,21 +87,10 @@ def enter(j: Journal, run: Run, request: RunRequest, bad_edits: Mapping[str, str
     return run
 
 
-def charge(j: Journal, agent: Agent, user: User) -> None:
-    """Count a run against the rates. A refusal rolls the count back with everything else."""
-    for name, limit, whose in (
-        (f"{agent.name}/{user.id}", agent.limits.runs_per_minute, "you"),
-        (agent.name, agent.limits.agent_runs_per_minute, "all users together"),
-    ):
-        if (wait := rates.hit(j.tx, name, limit, now())) is not None:
-            message = f"This agent takes {limit} runs a minute from {whose}. Try again in {wait:.0f} s."
-            raise RateLimited(message, retry_after=wait)
-
-
 def _thread_for(rt: Runtime, tx: Tx, user: User, request: RunRequest) -> Thread:
     thread = threads.lock(tx, request.thread_id)
     if thread is None and (request.via == "agui" or not (request.resumes or request.replaces)):
-        created = blank_thread(request.thread_id, rt.served(request.agent).agent.name, user)
+        created = blank_thread(request.thread_id, usable(rt, user, request.agent).agent.name, user)
         thread = created if threads.create(tx, created) else threads.lock(tx, request.thread_id)
     thread = visible(thread, user)
     if request.agent not in (None, thread.agent):

@@ -14,7 +14,7 @@ from agui_server.core.records import Run
 from agui_server.core.request import RunRequest
 from agui_server.core.usage import add_usage
 from agui_server.core.user import User
-from agui_server.runtime import ledger, opening
+from agui_server.runtime import ledger, opening, report
 from agui_server.runtime.journal import Journal
 from agui_server.store import calls, events, interrupts, messages, runs
 
@@ -118,6 +118,7 @@ def finish(j: Journal, outcome: Outcome) -> None:
     j.emit(terminal)
     j.update_run(terminal=terminal.data)
     j.update(usage=add_usage(j.thread.usage, run.usage))
+    report.run_ended(j, outcome)
     j.release(interrupted=interrupted)
     if (floor := min(j.thread.seq - KEPT_EVENTS, run.first_seq - 1)) > j.thread.floor:
         events.trim(j.tx, j.thread.id, floor)

@@ -11,6 +11,7 @@ from agui_server.core.interrupts import answered
 from agui_server.core.records import Interrupt
 from agui_server.core.request import Answer, RunRequest
 from agui_server.core.user import User
+from agui_server.runtime import report
 from agui_server.runtime.journal import Journal
 from agui_server.store import calls, interrupts
 
@@ -86,6 +87,10 @@ def _record(j: Journal, before: Interrupt, after: Interrupt, user: User | None) 
     interrupts.rows.save(j.tx, before, after, compare="status")
     call = calls.get(j.tx, after.call_id)
     assert call is not None
+    if user and after.edited_args is not None:
+        edited = replace(call, args=after.edited_args)
+        j.audit("edited", edited, user=user.id, interruptId=after.id, before=call.args)
+        call = edited
     decision = "voted" if after.status == "open" else after.status
     j.audit(
         "decision",
@@ -95,5 +100,7 @@ def _record(j: Journal, before: Interrupt, after: Interrupt, user: User | None) 
         interruptId=after.id,
         answer=after.answer,
     )
+    if after.status != "open":
+        report.interrupt_settled(j, after, user)
     if j.busy:
         j.rt.dispatcher.signal(j.tx, j.run.key, stop=False)

@@ -10,7 +10,7 @@ from agui_server.core.approval import Reviewed
 from agui_server.core.errors import AguiError, Unavailable
 from agui_server.core.ledger import Result
 from agui_server.core.records import Call
-from agui_server.runtime import advance, ledger
+from agui_server.runtime import advance, ledger, tracing
 from agui_server.runtime.emit import Pacer
 from agui_server.runtime.execute import execute
 from agui_server.runtime.journal import Journal
@@ -132,6 +132,7 @@ class Driver:
 
 
 def failure(error: BaseException) -> decide.Fail:
+    tracing.run_failed(error)
     if isinstance(error, AguiError):
         log.warning("A run failed: %s", error.message)
         return decide.Fail(error.code, error.message)

@@ -17,7 +17,7 @@ from agui_server.core.middleware import ToolCall
 from agui_server.core.records import Call
 from agui_server.core.text import Json, clean, clean_text, dump_json, jsonable, shorten
 from agui_server.core.tool import Tool
-from agui_server.runtime import ledger
+from agui_server.runtime import ledger, tracing
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.lease import Fenced, Lease
 from agui_server.runtime.state import SharedState
@@ -62,7 +62,7 @@ class _Chat:
 
 async def execute(lease: Lease, call: Call, tool: Tool, state: SharedState) -> None:
     chat = _Chat(call)
-    running = asyncio.create_task(_attempt(lease, call, tool, lease.context(call, state.value, chat)))
+    running = asyncio.create_task(_traced(lease, call, tool, lease.context(call, state.value, chat)))
     loop = asyncio.get_running_loop()
     deadline = loop.time() + tool.timeout
     try:
@@ -87,6 +87,14 @@ def _finished(running: asyncio.Task[Result], tool: Tool) -> Result:
     if tool.read_only:
         return Result("failed", f"The call {cause}.")
     return Result("failed", f"The call {cause}. {MAY_HAVE_RUN}", effect="maybe")
+
+
+async def _traced(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result:
+    with tracing.tool_span(lease, call) as span:
+        result = await _attempt(lease, call, tool, ctx)
+        if span:
+            tracing.tool_ended(span, result, private=tool.private)
+        return result
 
 
 async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result:

@@ -148,17 +148,18 @@ class Journal:
             messages.set_data(self.tx, self.thread.id, key, activity)
         self.emit(wire.of_activity(activity))
 
-    def audit(self, action: str, call: Call, *, user: str | None = None, **detail: Any) -> None:
+    def audit(self, action: str, call: Call | None, *, user: str | None = None, **detail: Any) -> None:
         entry = AuditEntry(
             at=now(),
             thread_id=self.thread.id,
             run_id=self._run.id if self._run else None,
             agent=self.thread.agent,
-            call_id=call.id,
-            tool=call.name,
+            owner=self.thread.owner,
+            call_id=call.id if call else None,
+            tool=call.name if call else None,
             action=action,
             user=user,
-            args=call.args,
+            args=call.args if call else None,
             detail={key: value for key, value in detail.items() if value is not None} or None,
         )
         audit.rows.insert(self.tx, entry)

@@ -11,6 +11,7 @@ from agui_server.core.ids import new_id, now
 from agui_server.core.ledger import Result
 from agui_server.core.records import Call, CallState, Interrupt
 from agui_server.core.text import Json
+from agui_server.runtime import report
 from agui_server.runtime.journal import Journal
 from agui_server.store import calls, interrupts
 
@@ -26,6 +27,8 @@ def move(j: Journal, call: Call, state: CallState, detail: Json | None = None, *
     moved = replace(call, state=state, open=state in ledger.STEPS, **changes)
     calls.rows.save(j.tx, call, moved, compare="state")
     j.audit(state, moved, **detail or {})
+    if not moved.open:
+        report.call_ended(j, moved)
     return moved
 
 
@@ -72,7 +75,8 @@ def apply_review(
     call = _save(j, call, args=review.args, signature=review.tool.signature)
     match rule(call, review, approved, grants=j.thread.grants, stopping=j.run.stop):
         case Go(because):
-            call = move(j, call, "ready", {"because": because}, interrupt_id=None)
+            approvers = [user.id for user in approved.votes] if approved else None
+            call = move(j, call, "ready", {"because": because, "approvedBy": approvers}, interrupt_id=None)
             return move(j, call, "started", effect="none" if review.tool.read_only else "maybe")
         case Pause() as pause:
             _pause(j, call, pause, review.tool.parameters)
@@ -97,6 +101,7 @@ def _pause(j: Journal, call: Call, pause: Pause, parameters: Json) -> None:
         owner=j.thread.owner,
         requester=call.requester.id,
         tool=call.name,
+        role=next(iter(needed.roles), ""),
         kind=pause.kind,
         created_at=moment,
         deadline=None if needed.expires_ms is None else moment + needed.expires_ms,
@@ -106,6 +111,7 @@ def _pause(j: Journal, call: Call, pause: Pause, parameters: Json) -> None:
         parameters=parameters,
     )
     interrupts.rows.insert(j.tx, interrupt)
+    report.interrupt_raised(j, interrupt)
     detail = {
         "interruptId": interrupt.id,
         "reason": needed.reason,

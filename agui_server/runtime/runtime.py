@@ -1,14 +1,19 @@
 """What every part of the runtime needs at hand."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from datetime import timedelta
 from typing import Any
 
 from agui_server.core.agent import Agent
 from agui_server.core.errors import BadRequest, NotFound, suggest
+from agui_server.core.limits import ServerLimits
 from agui_server.core.model import Model
 from agui_server.core.tool import Tool
+from agui_server.core.webhooks import Webhook
 from agui_server.dispatch.dispatcher import Dispatcher
+from agui_server.runtime.alarm import Alarm
+from agui_server.runtime.metrics import Metrics
 from agui_server.store.database import Database
 
 
@@ -28,11 +33,17 @@ class Runtime:
     agents: Mapping[str, Served]
     deps: Any = None
     single_user: bool = True
+    limits: ServerLimits = field(default_factory=ServerLimits)
+    retention: timedelta | None = None
+    webhooks: Mapping[Webhook, Alarm] = field(default_factory=dict)
+    """Each with the alarm of its deliveries."""
+    deadlines: Alarm = field(default_factory=Alarm)
+    metrics: Metrics = field(default_factory=Metrics)
 
     def served(self, name: str | None) -> Served:
         """The agent with this name. A server's only agent needs none."""
         if name is None:
-            if len(self.agents) > 1:
+            if len(self.agents) != 1:
                 raise BadRequest(f"Name an `agent`. {suggest('', self.agents)}", code="agent_required")
             return next(iter(self.agents.values()))
         if name not in self.agents:

@@ -33,7 +33,7 @@ async def hang_up(rt: Runtime, run: Run) -> None:
     await rt.db.write(transaction)
 
 
-def stop_thread(j: Journal, user: User) -> bool:
+def stop_thread(j: Journal, user: User | None) -> bool:
     if j.busy:
         request_stop(j, user, abandon=True)
         return True
@@ -44,7 +44,7 @@ def stop_thread(j: Journal, user: User) -> bool:
     return True
 
 
-def request_stop(j: Journal, user: User, *, abandon: bool) -> None:
+def request_stop(j: Journal, user: User | None, *, abandon: bool) -> None:
     """Ask the live run's driver to stop. It ends the run once its started tools have their results."""
     j.update_run(stop=True)
     if abandon:

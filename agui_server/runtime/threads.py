@@ -13,7 +13,7 @@ from agui_server.core.text import Json
 from agui_server.core.tree import Fork, Tree
 from agui_server.core.user import User
 from agui_server.runtime import advance, recover, stop
-from agui_server.runtime.access import visible
+from agui_server.runtime.access import usable, visible
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.runtime import Runtime
 from agui_server.store import calls, interrupts, messages, threads
@@ -51,7 +51,7 @@ def blank_thread(thread_id: str, agent: str, user: User, title: str = "") -> Thr
 
 
 async def create(rt: Runtime, user: User, agent: str | None, thread_id: str | None, title: str) -> Detail:
-    thread = blank_thread(thread_id or new_id("thread"), rt.served(agent).agent.name, user, title)
+    thread = blank_thread(thread_id or new_id("thread"), usable(rt, user, agent).agent.name, user, title)
     if not await rt.db.write(lambda tx: threads.create(tx, thread)):
         raise Conflict("This thread id is taken. Choose another, or leave it out.", code="thread_exists")
     return Detail(thread, [])
@@ -112,24 +112,27 @@ async def change(
 async def delete(rt: Runtime, user: User, thread_id: str) -> None:
     """A running tool is waited for, so that the audit trail gets its outcome."""
 
-    def transaction(tx: Tx) -> bool:
-        with Journal(rt, tx, visible(threads.lock(tx, thread_id), user)) as j:
-            stop.stop_thread(j, user)
-            if any(call.state == "started" for call in calls.unfinished(tx, thread_id)):
-                return False
-            if j.busy:
-                recover.abort(j, decide.Cancel("stopped"))
-        threads.remove(tx, thread_id)
-        rt.dispatcher.deleted(tx, thread_id)
-        return True
-
     for _ in range(DELETE_WAIT_SECONDS * 5):
-        if await rt.db.write(transaction):
+        if await rt.db.write(lambda tx: erase(rt, tx, visible(threads.lock(tx, thread_id), user), user)):
             return
         await asyncio.sleep(0.2)
     raise Conflict(
         "The run is stopping, but a tool is still at work. Delete it again shortly.", code="thread_busy"
     )
+
+
+def erase(rt: Runtime, tx: Tx, locked: Thread, user: User | None) -> bool:
+    """Stop a thread and delete it. False if that has to wait for a tool."""
+    with Journal(rt, tx, locked) as j:
+        stop.stop_thread(j, user)
+        if any(call.state == "started" for call in calls.unfinished(tx, locked.id)):
+            return False
+        if j.busy:
+            recover.abort(j, decide.Cancel("stopped"))
+        j.audit("thread_deleted", None, user=user.id if user else None)
+    threads.remove(tx, locked.id)
+    rt.dispatcher.deleted(tx, locked.id)
+    return True
 
 
 async def history(

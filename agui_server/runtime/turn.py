@@ -11,7 +11,7 @@ from agui_server.core.events import Encoded
 from agui_server.core.ledger import Result
 from agui_server.core.records import Call
 from agui_server.core.text import Json, clean, clean_text, parse_json
-from agui_server.runtime import ledger, recall
+from agui_server.runtime import ledger, recall, tracing
 from agui_server.runtime.emit import Emitter, Pacer, Part
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.lease import Lease
@@ -71,6 +71,13 @@ class Turn:
         )
 
     async def _stream(self, request: model.ModelRequest) -> model.Finish:
+        with tracing.chat_span(self._lease, request) as span:
+            finish = await self._relay(request)
+            if span:
+                tracing.chat_ended(span, finish, self._emitter.text.text)
+            return finish
+
+    async def _relay(self, request: model.ModelRequest) -> model.Finish:
         self._asked = recall.size_of(request)
         finish = None
         async with aclosing(self._lease.served.model.stream(request)) as deltas:

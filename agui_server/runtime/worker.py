@@ -8,7 +8,7 @@ from functools import partial
 from agui_server.core import decide
 from agui_server.core.errors import Unavailable
 from agui_server.core.records import Ticket
-from agui_server.runtime import advance, recover
+from agui_server.runtime import advance, recover, tracing
 from agui_server.runtime.driver import Driver, Leaving, Orphaned, failure
 from agui_server.runtime.emit import Pacer
 from agui_server.runtime.journal import Journal
@@ -33,7 +33,8 @@ class Worker:
         driver.leaving = self._leaving
         self._drivers[driver] = ticket
         try:
-            await driver.drive()
+            with tracing.run_span(lease):
+                await driver.drive()
         except Fenced:
             pass
         except Leaving:

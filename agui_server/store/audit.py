@@ -1,7 +1,32 @@
-"""The audit trail. Rows are only ever added."""
+"""The audit trail. Rows are only ever added: triggers in the database refuse anything else."""
+
+from collections.abc import Mapping
 
 from agui_server.core.records import AuditEntry
+from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import audit
 
 rows = Rows(AuditEntry, audit)
+
+
+def page(
+    tx: Tx,
+    equal: Mapping[str, str],
+    *,
+    since: int | None,
+    until: int | None,
+    past: int | None,
+    newest_first: bool,
+    limit: int,
+) -> list[tuple[int, AuditEntry]]:
+    """Entries with their numbers, of those whose columns have the values in `equal`."""
+    query = rows.select(*equal).add_columns(audit.c.id)
+    if since is not None:
+        query = query.where(audit.c.at >= since)
+    if until is not None:
+        query = query.where(audit.c.at < until)
+    if past is not None:
+        query = query.where(audit.c.id < past if newest_first else audit.c.id > past)
+    query = query.order_by(audit.c.id.desc() if newest_first else audit.c.id).limit(limit)
+    return [(row[-1], rows.load(row[:-1])) for row in tx.all(Query(query), **equal)]

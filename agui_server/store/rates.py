@@ -1,8 +1,9 @@
 """Rate limits, counted in the transaction that admits a run, so that they hold across restarts and processes."""
 
-from sqlalchemy import BigInteger, Text, bindparam, text
+from sqlalchemy import BigInteger, Text, bindparam, delete, select, text
 
 from agui_server.store.database import Query, Tx
+from agui_server.store.tables import rates
 
 MINUTE = 60_000
 
@@ -21,9 +22,16 @@ _HIT = Query(
         bindparam("now", type_=BigInteger),
     )
 )
+# A row that an admission holds is left alone: waiting for it could deadlock.
+_SPENT = select(rates.c.name).where(rates.c.until < bindparam("before")).with_for_update(skip_locked=True)
+_PURGE = Query(delete(rates).where(rates.c.name.in_(_SPENT)))
 
 
 def hit(tx: Tx, name: str, per_minute: int, now: int) -> float | None:
     """Count one use in the minute that began with the first. Past the limit, give the seconds to wait."""
     ((used, until),) = tx.all(_HIT, name=name, until=now + MINUTE, now=now)
     return (until - now) / 1000 if used > per_minute else None
+
+
+def purge(tx: Tx, before: int) -> None:
+    tx.all(_PURGE, before=before)

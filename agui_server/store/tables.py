@@ -40,6 +40,7 @@ def thread_column(*, key: bool = False) -> Column[str]:
     )
 
 
+_RUNNING = text("status = 'running'")
 threads = Table(
     "threads",
     metadata,
@@ -49,6 +50,7 @@ threads = Table(
     *columns(BigInteger, "created_at", "updated_at", "epoch", "leaf", "counter", "seq", "floor"),
     *json_columns("actor", "grants", "usage", "setup", "state"),
     Index("threads_by_time", "archived", "updated_at", "id"),
+    Index("running_threads", "owner", "status", sqlite_where=_RUNNING, postgresql_where=_RUNNING),
     Index("threads_by_owner", "owner", "archived", "updated_at", "id"),
 )
 
@@ -115,10 +117,19 @@ interrupts = Table(
     metadata,
     Column("id", Text, primary_key=True),
     thread_column(),
-    *columns(Text, "call_id", "agent", "owner", "requester", "tool", "kind", "status"),
+    *columns(Text, "call_id", "agent", "owner", "requester", "tool", "role", "kind", "status"),
     *columns(BigInteger, "created_at", "deadline?"),
     *json_columns("votes", "answer?", "requirement", "args", "parameters"),
     Index("interrupts_by_thread", "thread_id", "status"),
+    *(
+        Index(f"open_interrupts_by_{names[0]}", *names, sqlite_where=_OPEN, postgresql_where=_OPEN)
+        for names in (
+            ("created_at", "id"),
+            ("role", "created_at", "id"),
+            ("owner", "created_at", "id"),
+            ("deadline",),
+        )
+    ),
     Index(
         "one_open_interrupt_for_each_call", "call_id", unique=True, sqlite_where=_OPEN, postgresql_where=_OPEN
     ),
@@ -130,9 +141,20 @@ audit = Table(
     metadata,
     Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
     *columns(BigInteger, "at"),
-    *columns(Text, "thread_id", "run_id?", "agent", "call_id?", "tool?", "action", "user?"),
+    *columns(Text, "thread_id", "run_id?", "agent", "owner", "call_id?", "tool?", "action", "user?"),
     *json_columns("args?", "detail?"),
     Index("audit_by_thread", "thread_id", "id"),
+    Index("audit_by_owner", "owner", "id"),
+    Index("audit_by_time", "at"),
+)
+
+outbox = Table(
+    "outbox",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *columns(Text, "target", "body"),
+    *columns(BigInteger, "created_at", "due", "attempts"),
+    Index("outbox_by_due", "target", "due", "id"),
 )
 
 rates = Table(

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Text, bindparam, delete, exists, func, or_, tuple_
+from sqlalchemy import ColumnElement, Text, bindparam, delete, exists, func, or_, select, tuple_
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
@@ -19,6 +19,12 @@ rows = Rows(Thread, threads)
 _GET = Query(rows.select("id"))
 _LOCK = Query(rows.select("id").with_for_update(key_share=True))
 _DELETE = Query(delete(threads).where(threads.c.id == bindparam("id")))
+_STALE = Query(
+    select(threads.c.id)
+    .where(threads.c.archived == bindparam("archived"), threads.c.updated_at < bindparam("before"))
+    .where(threads.c.status != "running")
+    .limit(bindparam("limit"))
+)
 _CREATE = Query(
     insert(threads)
     .values({column.name: bindparam(column.name) for column in rows.columns})
@@ -42,6 +48,13 @@ def create(tx: Tx, thread: Thread) -> bool:
 
 def remove(tx: Tx, thread_id: str) -> None:
     tx.all(_DELETE, id=thread_id)
+
+
+def stale(tx: Tx, before: int, limit: int) -> list[str]:
+    """Threads at rest to which nothing was added since `before`."""
+    return [
+        row[0] for flag in (False, True) for row in tx.all(_STALE, archived=flag, before=before, limit=limit)
+    ]
 
 
 def page(

@@ -15,6 +15,7 @@ def upgrade() -> None:
         sa.Column("thread_id", sa.Text(), nullable=False),
         sa.Column("run_id", sa.Text(), nullable=True),
         sa.Column("agent", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("call_id", sa.Text(), nullable=True),
         sa.Column("tool", sa.Text(), nullable=True),
         sa.Column("action", sa.Text(), nullable=False),
@@ -23,7 +24,20 @@ def upgrade() -> None:
         sa.Column("detail", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("audit_key")),
     )
+    op.create_index("audit_by_owner", "audit", ["owner", "id"], unique=False)
     op.create_index("audit_by_thread", "audit", ["thread_id", "id"], unique=False)
+    op.create_index("audit_by_time", "audit", ["at"], unique=False)
+    op.create_table(
+        "outbox",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("target", sa.Text(), nullable=False),
+        sa.Column("body", sa.Text(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("due", sa.BigInteger(), nullable=False),
+        sa.Column("attempts", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("outbox_key")),
+    )
+    op.create_index("outbox_by_due", "outbox", ["target", "due", "id"], unique=False)
     op.create_table(
         "rates",
         sa.Column("name", sa.Text(), nullable=False),
@@ -53,6 +67,14 @@ def upgrade() -> None:
         sa.Column("setup", sa.Text(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name=op.f("threads_key")),
+    )
+    op.create_index(
+        "running_threads",
+        "threads",
+        ["owner", "status"],
+        unique=False,
+        sqlite_where=sa.text("status = 'running'"),
+        postgresql_where=sa.text("status = 'running'"),
     )
     op.create_index("threads_by_owner", "threads", ["owner", "archived", "updated_at", "id"], unique=False)
     op.create_index("threads_by_time", "threads", ["archived", "updated_at", "id"], unique=False)
@@ -120,6 +142,7 @@ def upgrade() -> None:
         sa.Column("owner", sa.Text(), nullable=False),
         sa.Column("requester", sa.Text(), nullable=False),
         sa.Column("tool", sa.Text(), nullable=False),
+        sa.Column("role", sa.Text(), nullable=False),
         sa.Column("kind", sa.Text(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("created_at", sa.BigInteger(), nullable=False),
@@ -140,6 +163,38 @@ def upgrade() -> None:
         "interrupts",
         ["call_id"],
         unique=True,
+        sqlite_where=sa.text("status = 'open'"),
+        postgresql_where=sa.text("status = 'open'"),
+    )
+    op.create_index(
+        "open_interrupts_by_created_at",
+        "interrupts",
+        ["created_at", "id"],
+        unique=False,
+        sqlite_where=sa.text("status = 'open'"),
+        postgresql_where=sa.text("status = 'open'"),
+    )
+    op.create_index(
+        "open_interrupts_by_deadline",
+        "interrupts",
+        ["deadline"],
+        unique=False,
+        sqlite_where=sa.text("status = 'open'"),
+        postgresql_where=sa.text("status = 'open'"),
+    )
+    op.create_index(
+        "open_interrupts_by_owner",
+        "interrupts",
+        ["owner", "created_at", "id"],
+        unique=False,
+        sqlite_where=sa.text("status = 'open'"),
+        postgresql_where=sa.text("status = 'open'"),
+    )
+    op.create_index(
+        "open_interrupts_by_role",
+        "interrupts",
+        ["role", "created_at", "id"],
+        unique=False,
         sqlite_where=sa.text("status = 'open'"),
         postgresql_where=sa.text("status = 'open'"),
     )
@@ -208,3 +263,26 @@ def upgrade() -> None:
         postgresql_where=sa.text("status = 'live'"),
     )
     op.create_index("runs_by_status", "runs", ["thread_id", "status", "position"], unique=False)
+    _beyond_tables()
+
+
+def _beyond_tables() -> None:
+    _append_only_audit()
+
+
+def _append_only_audit() -> None:
+    if op.get_bind().dialect.name == "sqlite":
+        for change in ("UPDATE", "DELETE"):
+            op.execute(
+                f"CREATE TRIGGER audit_refuses_{change.lower()} BEFORE {change} ON audit "
+                "BEGIN SELECT RAISE(ABORT, 'The audit trail is append-only.'); END"
+            )
+    else:
+        op.execute(
+            "CREATE FUNCTION audit_refuses_changes() RETURNS trigger LANGUAGE plpgsql AS "
+            "$$ BEGIN RAISE 'The audit trail is append-only.'; END $$"
+        )
+        op.execute(
+            "CREATE TRIGGER audit_refuses_changes BEFORE UPDATE OR DELETE OR TRUNCATE ON audit "
+            "EXECUTE FUNCTION audit_refuses_changes()"
+        )

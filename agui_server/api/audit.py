@@ -1,0 +1,102 @@
+"""Reading and exporting the audit trail."""
+
+from collections.abc import AsyncIterator
+from dataclasses import asdict
+from datetime import UTC, datetime
+from typing import Literal
+
+from pydantic import Field
+from starlette.responses import Response, StreamingResponse
+
+from agui_server.api.responses import PRIVATE, Page
+from agui_server.api.routing import Params, Routes
+from agui_server.core.ids import iso
+from agui_server.core.text import Json, dump_json
+from agui_server.core.user import User
+from agui_server.core.wire import Wire
+from agui_server.runtime.access import audit_scope
+from agui_server.runtime.runtime import Runtime
+from agui_server.store import audit
+
+route = Routes()
+
+EXPORT_STEP = 200
+_JSON_LINES = "application/x-ndjson"
+_COLUMNS = {"thread_id", "call_id", "user", "tool", "agent", "action"}
+# Some readers end a line at these too.
+_LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+class AuditView(Wire):
+    id: int
+    at: str
+    action: str
+    thread_id: str
+    agent: str
+    owner: str
+    run_id: str | None = None
+    call_id: str | None = None
+    tool: str | None = None
+    user: str | None = None
+    """Who acted. Absent where the server did."""
+    args: Json | None = None
+    detail: Json | None = None
+
+
+class AuditFilter(Params):
+    thread_id: str | None = None
+    call_id: str | None = None
+    user: str | None = None
+    tool: str | None = None
+    agent: str | None = None
+    action: str | None = None
+    since: datetime | None = None
+    """From this time on. Without a zone it is UTC."""
+    until: datetime | None = None
+    """Before this time."""
+    order: Literal["oldest", "newest"] = "oldest"
+
+
+class AuditParams(AuditFilter):
+    limit: int = Field(100, ge=1, le=1000)
+    cursor: str | None = Field(None, pattern=r"^[0-9]{1,18}$")
+
+
+@route("GET", "/audit")
+async def list_audit(rt: Runtime, user: User, query: AuditParams) -> Page[AuditView]:
+    """Read the audit trail."""
+    found = await _read(rt, user, query, int(query.cursor) if query.cursor else None, query.limit + 1)
+    shown = found[: query.limit]
+    return Page(items=shown, next_cursor=str(shown[-1].id) if len(found) > query.limit else None)
+
+
+@route("GET", "/audit/export", produces=_JSON_LINES)
+async def export_audit(rt: Runtime, user: User, query: AuditFilter) -> Response:
+    """Export the audit trail as JSON Lines."""
+
+    async def lines(entries: list[AuditView]) -> AsyncIterator[str]:
+        while entries:
+            yield "".join(f"{dump_json(entry.data()).translate(_LINE_ENDS)}\n" for entry in entries)
+            entries = await _read(rt, user, query, entries[-1].id, EXPORT_STEP)
+
+    first = await _read(rt, user, query, None, EXPORT_STEP)
+    headers = PRIVATE | {"Content-Disposition": 'attachment; filename="audit.jsonl"'}
+    return StreamingResponse(lines(first), headers=headers, media_type=_JSON_LINES)
+
+
+async def _read(rt: Runtime, user: User, query: AuditFilter, past: int | None, limit: int) -> list[AuditView]:
+    equal = query.model_dump(include=_COLUMNS, exclude_none=True) | audit_scope(user)
+    since, until, newest = _moment(query.since), _moment(query.until), query.order == "newest"
+    found = await rt.db.read(
+        lambda tx: audit.page(
+            tx, equal, since=since, until=until, past=past, newest_first=newest, limit=limit
+        )
+    )
+    return [
+        AuditView.model_validate(asdict(entry) | {"id": number, "at": iso(entry.at)})
+        for number, entry in found
+    ]
+
+
+def _moment(time: datetime | None) -> int | None:
+    return None if time is None else round(time.replace(tzinfo=time.tzinfo or UTC).timestamp() * 1000)

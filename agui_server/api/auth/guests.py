@@ -1,0 +1,37 @@
+"""Identities for a public widget's visitors. The server signs them, and stores nothing."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from agui_server.api.auth.methods import Bearer, strong
+from agui_server.api.auth.tokens import verified
+from agui_server.core.errors import ConfigError
+from agui_server.core.ids import now
+from agui_server.core.user import User
+
+_ISSUER, _AUDIENCE = "agui-server", "agui-server/guest"
+
+
+class Guests(Bearer):
+    """Lets anyone use `agents`, each as a user of their own who has no role."""
+
+    def __init__(
+        self, *, secret: str, agents: Sequence[str], expires: timedelta = timedelta(days=30)
+    ) -> None:
+        self._secret = strong(secret, "Guest sign-in")
+        self.agents = (agents,) if isinstance(agents, str) else tuple(agents)
+        self._expires = expires
+        if not self.agents:
+            raise ConfigError("Guest sign-in needs the `agents` that guests may use.")
+
+    def issue(self, guest_id: str) -> tuple[str, int]:
+        """A token, and the moment when it expires."""
+        import jwt
+
+        until = now() // 1000 + int(self._expires.total_seconds())
+        claims = {"iss": _ISSUER, "aud": _AUDIENCE, "sub": guest_id, "exp": until}
+        return jwt.encode(claims, self._secret, "HS256"), until * 1000
+
+    async def user_for(self, token: str) -> User | None:
+        claims = verified(token, self._secret, ["HS256"], issuer=_ISSUER, audience=_AUDIENCE)
+        return None if claims is None else User(claims["sub"], agents=self.agents, guest=True)

@@ -1,0 +1,101 @@
+"""What one process takes on at once. Past that it refuses at once, so that what it has admitted can finish."""
+
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+
+from agui_server.api.bodies import BODY_BYTES
+from agui_server.api.responses import error_response
+from agui_server.core.errors import RateLimited, Unavailable
+from agui_server.core.user import User
+from agui_server.runtime.runtime import Runtime
+
+UNANSWERED_BYTES = 2 * BODY_BYTES
+"""Of all requests that have no answer yet. Small ones are let in beyond it."""
+_SMALL_BYTES = 65_536
+
+
+def _overloaded(what: str) -> Unavailable:
+    return Unavailable(
+        f"The server has too many {what}. Try again shortly.", code="overloaded", retry_after=2
+    )
+
+
+class Streams:
+    def __init__(self, rt: Runtime) -> None:
+        self._rt = rt
+        self._open = 0
+        self._by_user: Counter[str] = Counter()
+        rt.metrics.streams.set_function(lambda: self._open)
+
+    @contextmanager
+    def seat(self, user: User, *, answers: bool = False) -> Iterator[None]:
+        """Hold this while a stream is open. One that `answers` an interrupt gets twice the room."""
+        limits, room = self._rt.limits, 2 if answers else 1
+        if not self._rt.single_user and self._by_user[user.id] >= limits.streams_per_user * room:
+            cause = f"You may have {limits.streams_per_user} streams open at once. Close one first."
+            raise RateLimited(cause, code="too_many_streams", retry_after=5)
+        if self._open >= limits.streams * room:
+            raise _overloaded("open streams")
+        self._open += 1
+        self._by_user[user.id] += 1
+        try:
+            yield
+        finally:
+            self._open -= 1
+            self._by_user[user.id] -= 1
+            if not self._by_user[user.id]:
+                del self._by_user[user.id]
+
+
+class Intake:
+    """Counts requests, and the bytes that they bring, from their arrival until their answer begins."""
+
+    def __init__(self, app: ASGIApp, rt: Runtime) -> None:
+        self._app = app
+        self._rt = rt
+        self._requests = self._bytes = 0
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        if scope["type"] != "http":
+            return await self._app(scope, receive, send)
+        held, waiting = 0, True
+
+        def release() -> None:
+            nonlocal waiting
+            if waiting:
+                waiting = False
+                self._requests -= 1
+                self._bytes -= held
+
+        async def counting_receive() -> Message:
+            nonlocal held
+            message = await receive()
+            if waiting and (size := len(message.get("body", b""))):
+                held += size
+                self._bytes += size
+                if self._bytes > UNANSWERED_BYTES and held > _SMALL_BYTES:
+                    raise _overloaded("large requests at once")
+            return message
+
+        async def counting_send(message: Message) -> None:
+            if message["type"] == "http.response.start":
+                release()
+                self._count(scope, message["status"])
+            await send(message)
+
+        self._requests += 1
+        # A busy process is alive, and restarting it for a failed probe would only make things worse.
+        full = self._requests > self._rt.limits.requests and not scope["path"].endswith("/healthz")
+        try:
+            app = error_response(_overloaded("requests waiting")) if full else self._app
+            await app(scope, counting_receive, counting_send)
+        finally:
+            if waiting:
+                self._count(scope, 500)
+            release()
+
+    def _count(self, scope: Scope, status: int) -> None:
+        self._rt.metrics.requests.labels(scope.get("agui.route", "other"), status).inc()

@@ -1,0 +1,108 @@
+"""The approval inbox."""
+
+from pydantic import ConfigDict, Field
+
+from agui_server.api import cursors
+from agui_server.api.responses import Page
+from agui_server.api.routing import Params, Routes
+from agui_server.core.approval import why_not
+from agui_server.core.ids import iso
+from agui_server.core.interrupts import to_agui
+from agui_server.core.records import InterruptStatus
+from agui_server.core.text import Json
+from agui_server.core.user import User
+from agui_server.core.wire import Wire
+from agui_server.runtime import inbox
+from agui_server.runtime.runtime import Runtime
+
+route = Routes()
+
+
+class InterruptContext(Wire):
+    request: str | None = None
+    """The user's last message before the call."""
+    explanation: str | None = None
+    """What the agent said with the call."""
+    held: list[str]
+    """What the user has sent since."""
+
+
+class InboxItem(Wire):
+    """An AG-UI interrupt, and where it stands."""
+
+    id: str
+    reason: str
+    message: str
+    tool_call_id: str
+    response_schema: Json
+    metadata: Json
+    status: InterruptStatus
+    thread_id: str
+    thread_title: str
+    agent: str
+    owner: str
+    created_at: str
+    can_answer: bool
+    why_not: str | None = None
+    context: InterruptContext
+
+
+class BareAnswer(Wire):
+    """What the interrupt's `responseSchema` describes, such as `{"approved": true}`."""
+
+    model_config = ConfigDict(extra="allow")
+
+
+class InboxParams(Params):
+    agent: str | None = None
+    tool: str | None = None
+    thread_id: str | None = None
+    all: bool = False
+    """Also those that the caller can see but not answer, or has approved already."""
+    limit: int = Field(50, ge=1, le=500)
+    cursor: str | None = None
+
+
+@route("GET", "/interrupts")
+async def list_interrupts(rt: Runtime, user: User, query: InboxParams) -> Page[InboxItem]:
+    """List the open interrupts that wait for the caller, oldest first."""
+    equal = query.model_dump(include={"agent", "tool", "thread_id"}, exclude_none=True)
+    after = cursors.decode(query.cursor)
+    found = await inbox.page(rt, user, equal, everything=query.all, after=after, limit=query.limit + 1)
+    shown = found[: query.limit]
+    last = shown[-1].interrupt if len(found) > query.limit else None
+    following = cursors.encode(last.created_at, last.id) if last else None
+    return Page(items=[_view(item, user) for item in shown], next_cursor=following)
+
+
+@route("GET", "/interrupts/{interrupt_id}")
+async def get_interrupt(rt: Runtime, user: User, interrupt_id: str) -> InboxItem:
+    """Read an interrupt, open or settled."""
+    return _view(await inbox.get(rt, user, interrupt_id), user)
+
+
+@route("POST", "/interrupts/{interrupt_id}")
+async def answer_interrupt(rt: Runtime, user: User, interrupt_id: str, body: BareAnswer) -> InboxItem:
+    """Answer an interrupt. Its run goes on in the background."""
+    return _view(await inbox.answer(rt, user, interrupt_id, body.model_extra or {}), user)
+
+
+def _view(item: inbox.Item, user: User) -> InboxItem:
+    asked = item.interrupt
+    refusal = why_not(user, asked.requirement, owner=asked.owner, requester=asked.requester)
+    if asked.status != "open":
+        refusal = f"This was already {asked.status}."
+    return InboxItem(
+        **{name: value for name, value in to_agui(asked) if name in InboxItem.model_fields},
+        status=asked.status,
+        thread_id=asked.thread_id,
+        thread_title=item.title,
+        agent=asked.agent,
+        owner=asked.owner,
+        created_at=iso(asked.created_at),
+        can_answer=refusal is None,
+        why_not=refusal,
+        context=InterruptContext(
+            request=item.request or None, explanation=item.explanation or None, held=item.held
+        ),
+    )

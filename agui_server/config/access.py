@@ -1,0 +1,117 @@
+"""The file's tables for sign-in, webhooks and the server's limits, and what they build."""
+
+import os
+from datetime import timedelta
+from pathlib import Path
+from typing import Any
+
+from pydantic import Field, PositiveInt
+
+from agui_server.api.auth import ApiKeys, Guests, Jwt
+from agui_server.config.fields import Duration, Name, Table, Variable
+from agui_server.config.imports import import_object
+from agui_server.core.errors import ConfigError
+from agui_server.core.limits import ServerLimits
+from agui_server.core.user import User
+from agui_server.core.webhooks import EVENT_TYPES, EventType, Webhook
+
+_LIMITS = ServerLimits()
+
+
+class KeyTable(Table):
+    user: Name
+    """Whose key it is. One user may have several."""
+    roles: list[Name] = Field(default=[])
+    """Such as "finance". "operator" sees and steers every thread."""
+    key_env: Variable
+    """The environment variable that holds the key."""
+
+
+class JwtTable(Table):
+    issuer: Name
+    """What a token's `iss` must be."""
+    audience: Name
+    """What a token's `aud` must hold."""
+    jwks_url: Name | None = None
+    """The address of the provider's public keys."""
+    secret_env: Variable | None = None
+    """The environment variable that holds a shared secret, instead of `jwks_url`."""
+    user_claim: Name = "sub"
+    """The claim that names the user."""
+    roles_claim: Name = "roles"
+    """The claim that lists their roles, or a path such as "realm_access.roles"."""
+
+
+class GuestsTable(Table):
+    secret_env: Variable
+    """The environment variable that holds the secret which signs their tokens."""
+    agents: list[Name] = Field(min_length=1)
+    """The agents that anyone may use."""
+    expires: Duration | None = None
+    """How long a token lasts. The default is "30d"."""
+
+
+class AuthTable(Table):
+    keys: list[KeyTable] = Field(default=[])
+    """API keys."""
+    jwt: JwtTable | None = None
+    """Tokens from an identity provider."""
+    guests: GuestsTable | None = None
+    """Signed identities for the visitors of a public page."""
+    callback: Name | None = None
+    """`module:name` of a function that takes the request and returns a `User` or None."""
+
+    def build(self, folder: Path) -> list[Any]:
+        methods: list[Any] = [ApiKeys(self._keys())] if self.keys else []
+        if guests := self.guests:
+            expires: dict[str, timedelta] = {"expires": guests.expires} if guests.expires else {}
+            methods.append(Guests(secret=_secret(guests.secret_env), agents=guests.agents, **expires))
+        if jwt := self.jwt:
+            secret = _secret(jwt.secret_env) if jwt.secret_env else None
+            methods.append(Jwt(secret=secret, **jwt.model_dump(exclude={"secret_env"})))
+        if self.callback:
+            methods.append(import_object(self.callback, folder))
+        if not methods:
+            raise ConfigError("name a way to sign in: `keys`, `jwt`, `guests` or `callback`.")
+        return methods
+
+    def _keys(self) -> dict[str, User]:
+        users: dict[str, User] = {}
+        for entry in self.keys:
+            if (key := _secret(entry.key_env)) in users:
+                raise ConfigError(
+                    f"{users[key].id!r} and {entry.user!r} have the same key. Give each their own."
+                )
+            users[key] = User(entry.user, tuple(entry.roles))
+        return users
+
+
+class WebhookTable(Table):
+    url: Name
+    """Where the events are posted."""
+    secret_env: Variable
+    """The environment variable that holds the signing secret, in base64."""
+    events: list[EventType] = Field(default=list(EVENT_TYPES), min_length=1)
+    """Which events to send."""
+
+    def build(self) -> Webhook:
+        return Webhook(self.url, secret=_secret(self.secret_env), events=self.events)
+
+
+class ServerLimitsTable(Table):
+    runs_per_user: PositiveInt = _LIMITS.runs_per_user
+    """Live runs of one user, in all processes together. Only with authentication."""
+    runs: PositiveInt = _LIMITS.runs
+    """Live runs of all users, in all processes together."""
+    streams_per_user: PositiveInt = _LIMITS.streams_per_user
+    """Open streams of one user in each process. Only with authentication."""
+    streams: PositiveInt = _LIMITS.streams
+    """Open streams in each process."""
+    requests: PositiveInt = _LIMITS.requests
+    """Requests that wait for their answer to begin, in each process."""
+
+
+def _secret(variable: str) -> str:
+    if not (value := os.environ.get(variable, "").strip()):
+        raise ConfigError(f"the environment variable {variable} is not set.")
+    return value

@@ -1,0 +1,31 @@
+"""Logs for machines: one JSON object a line, which names the thread and the run that it is about."""
+
+import json
+import logging
+from collections.abc import Callable
+from contextvars import ContextVar
+
+from agui_server.core.ids import iso
+from agui_server.core.text import Json
+
+run_ids: ContextVar[Callable[[], Json]] = ContextVar("run_ids", default=dict)
+"""Gives the ids of the run that this task works for."""
+
+_BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message"}
+
+
+class JsonFormatter(logging.Formatter):
+    """Whatever is logged during a run, by a tool too, gets `thread_id`, `run_id` and `agent`."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        line = {
+            "time": iso(int(record.created * 1000)),
+            "level": record.levelname.lower(),
+            "logger": record.name,
+            "message": record.getMessage(),
+            **run_ids.get()(),
+            **{name: value for name, value in vars(record).items() if name not in _BUILT_IN},
+        }
+        if record.exc_info:
+            line["exception"] = self.formatException(record.exc_info)
+        return json.dumps(line, default=str)
