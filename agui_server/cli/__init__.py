@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from agui_server.cli import project, serve
+from agui_server.cli import chat, project, serve
 from agui_server.core.errors import AguiError
 
 app = typer.Typer(
@@ -16,6 +16,7 @@ app = typer.Typer(
 )
 app.add_typer(serve.commands)
 app.add_typer(project.commands)
+app.add_typer(chat.commands)
 
 
 def main() -> None:

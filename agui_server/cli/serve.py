@@ -35,6 +35,9 @@ def demo(
     api_key_env: Annotated[
         str | None, typer.Option(metavar="VARIABLE", help="The environment variable that holds its key.")
     ] = None,
+    cors_origin: Annotated[
+        list[str] | None, typer.Option(metavar="ORIGIN", help="Let a page of this origin use the demo.")
+    ] = None,
     host: Host = "127.0.0.1",
     port: Port = 8000,
     database: Database = None,
@@ -51,7 +54,7 @@ def demo(
         )
     ledger = Ledger(_ledger_path(database))
     endpoint = Endpoint(model, api_base=api_base, api_key_env=api_key_env) if model else None
-    server = Server([bank_agent(endpoint)], database=database, deps=ledger)
+    server = Server([bank_agent(endpoint)], database=database, deps=ledger, cors_origins=cors_origin or ())
 
     def announce(url: str) -> None:
         try:

@@ -1,0 +1,46 @@
+"""What the commands that talk to a running server share."""
+
+import asyncio
+import os
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, TypeVar
+
+from agui_server.cli.inert import inert
+from agui_server.core.errors import AguiError, ConfigError
+
+if TYPE_CHECKING:
+    from agui_client import Client, ClientError
+
+T = TypeVar("T")
+
+DEFAULT_URL = "http://127.0.0.1:8000"
+
+
+def with_client(url: str, work: "Callable[[Client], Awaitable[T]]") -> T:
+    """The key comes from the environment, because every user of a machine can read a command line."""
+    from httpx import InvalidURL
+
+    from agui_client import Client, ClientError
+
+    key = os.environ.get("AGUI_API_KEY", "").strip()
+    if not (key.isascii() and key.isprintable()):
+        raise ConfigError("AGUI_API_KEY holds a character that no key has. Copy the key again.")
+
+    async def run() -> T:
+        async with Client(url if "://" in url else f"http://{url}", token=key) as client:
+            return await work(client)
+
+    try:
+        return asyncio.run(run())
+    except InvalidURL as error:
+        raise ConfigError(f"{url!r} is not an address such as {DEFAULT_URL}: {error}") from None
+    except ClientError as error:
+        raise AguiError(inert(explain(error)), code=error.code) from None
+
+
+def explain(error: "ClientError") -> str:
+    if getattr(error, "status", None) != 401:
+        return error.message
+    if os.environ.get("AGUI_API_KEY"):
+        return f"AGUI_API_KEY was refused. {error.message}"
+    return "This server needs a key or token. Put yours in AGUI_API_KEY."

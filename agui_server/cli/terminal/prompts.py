@@ -1,0 +1,129 @@
+"""What the person types: messages, and answers to interrupts."""
+
+import json
+import sys
+
+from ag_ui import core as agui
+from prompt_toolkit import PromptSession
+from prompt_toolkit.history import DummyHistory
+from prompt_toolkit.input import create_input
+from prompt_toolkit.input.typeahead import clear_typeahead
+from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.validation import Validator
+
+from agui_server.core.text import Json, parse_json
+
+_MENU = {
+    "yes": "[y]es",
+    "no": "[n]o",
+    "edit": "[e]dit",
+    "always": "[a]lways in this thread",
+    "later": "[l]ater",
+}
+
+
+class Prompts:
+    def __init__(self) -> None:
+        keys = KeyBindings()
+
+        @keys.add("escape", "enter")
+        def break_line(event: KeyPressEvent) -> None:
+            event.current_buffer.newline(copy_margin=False)
+
+        self._input = create_input()
+        self._composer: PromptSession[str] = PromptSession(key_bindings=keys, input=self._input)
+        self._unsent = ""
+
+    async def message(self) -> str:
+        """If this is cancelled, because the thread has news, the next call has the same text."""
+        typed, self._unsent = self._unsent, ""
+        try:
+            return await self._composer.prompt_async("> ", default=typed)
+        except KeyboardInterrupt:
+            if self._composer.default_buffer.text:
+                return ""
+            raise EOFError from None
+        except BaseException:
+            self._unsent = self._composer.default_buffer.text
+            raise
+
+    def give_back(self, text: str) -> None:
+        self._unsent = text
+
+    async def answer(self, interrupt: agui.Interrupt) -> Json | None:
+        """The answer's payload, or None to leave it for later."""
+        self._drop_typeahead()
+        facts = interrupt.metadata or {}
+        try:
+            if interrupt.reason == "tool_call":
+                return await self._decision(facts)
+            options = {str(number): option for number, option in enumerate(facts.get("options", ()), 1)}
+            text = await self._line(
+                "Answer: ", Validator.from_callable(lambda t: bool(t.strip()), "Type an answer.")
+            )
+            return {"answer": text if text in options.values() else options.get(text, text)}
+        except KeyboardInterrupt:
+            return None
+
+    async def _decision(self, facts: Json) -> Json | None:
+        editable = facts.get("kind") == "approval" and facts.get("args")
+        offered = {"edit": editable, "always": facts.get("canRemember"), "later": True}
+        match await self._choice(
+            "Approve?", "yes", "no", *(word for word, shown in offered.items() if shown)
+        ):
+            case "yes":
+                return {"approved": True}
+            case "always":
+                return {"approved": True, "remember": "thread"}
+            case "no":
+                return {
+                    "approved": False,
+                    "reason": await self._line("Tell the agent why (optional): ") or None,
+                }
+            case "edit":
+                edited = {name: await self._value(name, value) for name, value in facts["args"].items()}
+                if await self._choice("Approve as edited?", "yes", "no") == "yes":
+                    return {"approved": True, "editedArgs": edited}
+                return await self._decision(facts)
+        return None
+
+    async def _choice(self, question: str, *words: str) -> str:
+        """There is no default, so that Enter alone decides nothing."""
+        meanings = {typed: word for word in words for typed in (word, word[0])}
+        known = Validator.from_callable(
+            lambda text: text.strip().lower() in meanings, "Type one of the letters.", True
+        )
+        menu = ", ".join(_MENU[word] for word in words)
+        return meanings[(await self._line(f"{question} {menu}: ", known)).lower()]
+
+    async def _value(self, name: str, value: object) -> object:
+        """Plain text is edited as it is, and everything else as JSON, which has an escape for every character."""
+        if isinstance(value, str) and value.isprintable() and value == value.strip():
+            return await self._line(f"{json.dumps(name)[1:-1]}: ", default=value)
+        valid = Validator.from_callable(_is_json, "This value must be JSON.", move_cursor_to_end=True)
+        return parse_json(await self._line(f"{json.dumps(name)[1:-1]} (JSON): ", valid, json.dumps(value)))
+
+    async def _line(self, label: str, validator: Validator | None = None, default: str = "") -> str:
+        session: PromptSession[str] = PromptSession(history=DummyHistory(), input=self._input)
+        text = await session.prompt_async(
+            label, default=default, validator=validator, validate_while_typing=False
+        )
+        return text.strip()
+
+    def _drop_typeahead(self) -> None:
+        """A "y" that was typed before the card was shown must not approve it."""
+        clear_typeahead(self._input)
+        if sys.platform == "win32":
+            self._input.read_keys()
+        else:
+            import termios
+
+            termios.tcflush(self._input.fileno(), termios.TCIFLUSH)
+
+
+def _is_json(text: str) -> bool:
+    try:
+        parse_json(text)
+    except ValueError:
+        return False
+    return True

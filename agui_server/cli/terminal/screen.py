@@ -1,0 +1,187 @@
+"""Shows events. Nothing from outside is printed except through `inert`, and never as rich's markup."""
+
+import json
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+
+from ag_ui import core as agui
+from rich.console import Console, Group
+from rich.live import Live
+from rich.panel import Panel
+from rich.segment import Segment, Segments
+from rich.spinner import Spinner
+from rich.table import Table
+from rich.text import Text
+
+from agui_server.cli.inert import inert, inert_line
+from agui_server.cli.terminal.prose import Draft, Prose
+from agui_server.core.text import Json
+
+_LEVELS = {"success": "green", "warning": "yellow", "error": "red"}
+_TITLES = {"question": "Question", "unknown_outcome": "Outcome unknown"}
+
+
+class Screen:
+    def __init__(self) -> None:
+        self.console = Console(markup=False, emoji=False, highlight=False)
+        self._spinner = Spinner("dots", style="dim")
+        self._draft = Draft()
+        self._shown: set[str] = set()
+        self._calls: dict[str, list[str]] = {}
+        self._own = False
+        self._after_prose = False
+
+    def note(self, text: str, style: str = "dim") -> None:
+        self.console.print(Text(inert(text), style), soft_wrap=True)
+        self._after_prose = False
+
+    def forget(self) -> None:
+        self._shown.clear()
+
+    @contextmanager
+    def streaming(self, *, own: bool) -> Iterator[None]:
+        """`own` says that the user has just typed this run's message, so it is on the screen."""
+        self._own, self._after_prose = own, False
+        self.status("Waiting")
+        try:
+            if self.console.is_interactive:
+                view = Group(self._draft, self._spinner)
+                with Live(view, console=self.console, transient=True, refresh_per_second=10):
+                    yield
+            else:
+                yield
+        finally:
+            self._prose(self._draft.take())
+
+    def status(self, text: str) -> None:
+        self._spinner.update(text=Text(f"{_brief(text)}…", "dim"))
+
+    def show(self, event: agui.Event) -> None:
+        match event:
+            case agui.RunStartedEvent():
+                self.status("Working")
+                self._messages(event.input.messages if event.input else ())
+            case agui.MessagesSnapshotEvent():
+                self._messages(event.messages)
+            case agui.ReasoningStartEvent():
+                self.status("Thinking")
+            case agui.TextMessageStartEvent():
+                self._shown.add(event.message_id)
+                self.status("Writing")
+            # Specialists write at the same time, and the agent reports what they found.
+            case agui.TextMessageContentEvent(subagent_run_id=None):
+                self._prose(self._draft.add(event.delta))
+            case agui.TextMessageEndEvent(subagent_run_id=None):
+                self._prose(self._draft.take())
+            case agui.ToolCallStartEvent():
+                self._calls[event.tool_call_id] = [event.tool_call_name]
+                self.status(event.tool_call_name)
+            case agui.ToolCallArgsEvent() if event.tool_call_id in self._calls:
+                self._calls[event.tool_call_id].append(event.delta)
+            case agui.ToolCallEndEvent() if event.tool_call_id in self._calls:
+                name, *pieces = self._calls.pop(event.tool_call_id)
+                self._call(event.tool_call_id, name, "".join(pieces))
+            case agui.ToolCallResultEvent():
+                self._result(event.message_id, event.content, event.metadata)
+                self.status("Working")
+            case agui.ActivitySnapshotEvent():
+                self._activity(event.message_id, event.activity_type, event.content)
+            case agui.SubagentStartedEvent():
+                self.note(f"» {_brief(event.name)}: {_brief(event.description or 'started')}")
+            case agui.RunFinishedEvent(outcome=agui.RunFinishedCancelledOutcome()):
+                reason = (event.metadata or {}).get("reason", "stopped")
+                self.note(
+                    "Stopped." if reason == "stopped" else f"Stopped: {reason.replace('_', ' ')}.", "yellow"
+                )
+
+    def card(self, interrupt: agui.Interrupt) -> None:
+        """Nothing here is shortened: the person decides on what they see."""
+        facts = interrupt.metadata or {}
+        title = _TITLES.get(facts.get("kind", ""), "Approval")
+        parts: list[Text | Table] = [Text(inert(interrupt.message or ""), "bold")]
+        if interrupt.reason == "tool_call":
+            title += f": {facts.get('tool', '')}"
+            parts += [_fields(facts[name]) for name in ("args", "details") if facts.get(name)]
+        parts += [
+            Text(f"{n}. {inert_line(str(option))}") for n, option in enumerate(facts.get("options", ()), 1)
+        ]
+        if facts.get("quorum", 1) > 1:
+            parts.append(Text(f"{len(facts['approvedBy'])} of {facts['quorum']} approvals so far", "dim"))
+        if "deadline" in facts:
+            parts.append(Text(f"Expires {inert_line(facts['deadline'])}", "dim"))
+        heading = Text(inert_line(title))
+        self.console.print(
+            Panel(Group(*parts), title=heading, title_align="left", border_style="yellow", expand=False)
+        )
+
+    def _first_time(self, name: str) -> bool:
+        known = name in self._shown
+        self._shown.add(name)
+        return not known
+
+    def _prose(self, text: str) -> None:
+        if not text.strip():
+            return
+        if not self.console.is_terminal:
+            self.console.out(inert(text).rstrip("\n"), end="\n\n")
+            return
+        lines = self.console.render_lines(Prose(text), pad=False, new_lines=True)
+        while lines and not "".join(segment.text for segment in lines[0]).strip():
+            del lines[0]
+        gap = [Segment.line()] if self._after_prose else []
+        self.console.print(Segments([*gap, *(segment for line in lines for segment in line)]), end="")
+        self._after_prose = True
+
+    def _messages(self, messages: Sequence[agui.Message]) -> None:
+        for message in messages:
+            match message:
+                case agui.UserMessage() if self._first_time(message.id) and not self._own:
+                    self.note(f"\n> {_text(message.content)}", "bold")
+                case agui.AssistantMessage(subagent_run_id=None):
+                    if self._first_time(message.id):
+                        self._prose(message.content or "")
+                    for call in message.tool_calls or ():
+                        self._call(call.id, call.function.name, call.function.arguments)
+                case agui.ToolMessage(subagent_run_id=None):
+                    self._result(message.id, message.content, message.metadata)
+                case agui.ActivityMessage():
+                    self._activity(message.id, message.activity_type, message.content)
+
+    def _call(self, call_id: str, name: str, arguments: str) -> None:
+        if self._first_time(call_id):
+            self.note(f"• {_brief(name)} {_brief(arguments)}", "cyan")
+
+    def _result(self, message_id: str, content: str | list[agui.ContentPart], metadata: Json | None) -> None:
+        if self._first_time(message_id):
+            status = (metadata or {}).get("status", "succeeded")
+            self.note(f"  ↳ {status}: {_brief(_text(content))}", "dim" if status == "succeeded" else "yellow")
+
+    def _activity(self, message_id: str, kind: str, content: Json) -> None:
+        if kind == "progress":
+            total = f" of {content['total']:g}" if "total" in content else ""
+            self.status(f"{content.get('message', '')} {content['done']:g}{total}")
+        elif kind == "notification" and self._first_time(message_id):
+            self.note(f"! {content['message']}", _LEVELS.get(content["level"], "blue"))
+        elif kind == "external" and self._first_time(message_id):
+            self.note(f"← {content['messageType']}: {content['textContent']}", "magenta")
+
+
+def _fields(values: Json) -> Table:
+    table = Table.grid(padding=(0, 2))
+    table.add_column(style="dim", overflow="fold")
+    table.add_column(overflow="fold")
+    for name, value in values.items():
+        shown = value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
+        table.add_row(Text(inert_line(name)), Text("\n".join(map(inert_line, shown.split("\n")))))
+    return table
+
+
+def _text(content: str | list[agui.ContentPart]) -> str:
+    if isinstance(content, str):
+        return content
+    return " ".join(part.text if part.type == "text" else f"[{part.type}]" for part in content)
+
+
+def _brief(text: str, limit: int = 160) -> str:
+    line = inert_line(" ".join(text[: 4 * limit].split()))
+    return line if len(line) <= limit else f"{line[:limit]}…"

@@ -1,0 +1,186 @@
+"""`agui-server chat`, as a process in a pseudo-terminal."""
+
+import asyncio
+import os
+import re
+import sys
+
+import pexpect
+import pytest
+
+from agui_server import User, ask_user, tool
+from agui_server.testing import ScriptedModel, call
+from tests.support.server import PATIENCE, until
+
+COMMAND = [sys.executable, "-m", "agui_server", "chat"]
+ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
+HOSTILE = "\x1b]0;pwn\x07 \x1b[41m \x9b41m &#13;&#x202e; <http://a.example/%1B%5B41m> [red]x[/red] List<T>"
+
+
+class Terminal:
+    def __init__(self, *arguments):
+        env = {**os.environ, "TERM": "xterm-256color", "PROMPT_TOOLKIT_NO_CPR": "1", "AGUI_API_KEY": "secret"}
+        self.child = pexpect.spawn(COMMAND[0], [*COMMAND[1:], *arguments], env=env, dimensions=(30, 120))
+        self.child.delaybeforesend = None
+        self.bytes = b""
+        self.position = 0
+
+    @property
+    def raw(self):
+        try:
+            while True:
+                self.bytes += self.child.read_nonblocking(65536, timeout=0)
+        except (pexpect.TIMEOUT, pexpect.EOF):
+            return self.bytes.decode(errors="replace")
+
+    async def see(self, *texts):
+        """Wait for each text in turn, after whatever was seen last."""
+        for text in texts:
+            try:
+                found = await until(lambda: ESCAPE.sub("", self.raw).find(text, self.position) + 1)  # noqa: B023
+            except TimeoutError:
+                pytest.fail(f"{text!r} never came:\n{ESCAPE.sub('', self.raw)[-2000:]}")
+            self.position = found - 1 + len(text)
+
+    async def reply(self, prompt, text):
+        await self.see(prompt)
+        self.child.send(f"{text}\r")
+
+    async def leave(self):
+        await self.reply("\n>", "/quit")
+        await until(lambda: self.raw and not self.child.isalive())
+        assert self.child.exitstatus == 0
+
+
+@pytest.fixture
+def terminal():
+    opened = []
+
+    def start(*arguments):
+        opened.append(Terminal(*arguments))
+        return opened[-1]
+
+    yield start
+    for each in opened:
+        each.child.close(force=True)
+
+
+@pytest.fixture
+def paid():
+    return []
+
+
+@pytest.fixture
+def pay(paid):
+    @tool(approval=True)
+    def pay(to: str, cents: int) -> str:
+        """Pay."""
+        paid.append((to, cents))
+        return f"Paid {to}"
+
+    return pay
+
+
+async def test_approve_decline_edit_and_answer(serve, terminal, pay, paid):
+    gate = asyncio.Event()
+    model = ScriptedModel(
+        ["Some **bold** words", lambda _: _opened(gate), call("pay", to="Ana", cents=1)],
+        call("pay", to="Bo", cents=2),
+        call("pay", to="Cy", cents=3),
+        call("ask_user", question="Receipt?", options=["By mail", "None"]),
+        "All done.",
+    )
+    await serve(model, [pay, ask_user], server={"auth": _signed_in})
+    chat = terminal(serve.url)
+    await chat.reply("\n>", "pay them")
+    await chat.see("Some bold words")
+    chat.child.send("y\r")
+    await chat.see("y\r\n")
+    gate.set()
+    await chat.see("Approval: pay", "Ana")
+    # Had the early "y" counted, this would decline the second call.
+    await chat.reply("Approve?", "n")
+    await chat.reply("why", "not Ana")
+    await chat.reply("Approve?", "y")
+    await chat.see("Paid Bo")
+    await chat.reply("Approve?", "e")
+    await chat.reply("to: Cy", "d")
+    await chat.reply("cents (JSON): 3", "\x7f-")
+    await chat.see("must be JSON")
+    chat.child.send('\x7f"many"\r')
+    await chat.reply("as edited?", "y")
+    await chat.see("Error:", "cents")
+    await chat.reply("Approve?", "e")
+    await chat.reply("to: Cy", "d")
+    await chat.reply("cents (JSON): 3", "0")
+    await chat.reply("as edited?", "y")
+    await chat.see("Receipt?", "1. By mail")
+    await chat.reply("Answer:", "1")
+    await chat.see("All done.")
+    await chat.leave()
+    assert paid == [("Bo", 2), ("Cyd", 30)]
+    assert "not Ana" in model.requests[1].messages[-1].text
+    assert "By mail" in model.requests[4].messages[-1].text
+
+
+async def test_stop_news_and_an_approval_from_elsewhere(serve, terminal, pay, paid):
+    endless = ["A long story", lambda _: asyncio.Event().wait()]
+    api = await serve(ScriptedModel(call("pay", to="Ana", cents=1), "Paid up.", endless, "Noted."), [pay])
+    (interrupt,) = (await api.say("an earlier message")).interrupts
+    chat = terminal(serve.url, "--thread", "t")
+    await chat.see("an earlier message", "Approve?")
+    await api.resume(interrupt, approved=True)
+    await chat.see("Paid up.")
+    await chat.reply("\n>", "tell a story")
+    await chat.see("A long story")
+    chat.child.sendintr()
+    await chat.see("Stopped.", "\n>")
+    await api.post("/threads/t/external", json={"messageType": "ci", "textContent": "Build passed"})
+    await chat.see("ci: Build passed", "Noted.")
+    await chat.reply("\n>", "/threads")
+    await chat.see("an earlier message")
+    await chat.leave()
+    assert paid == [("Ana", 1)]
+
+
+async def test_outside_text_cannot_act_on_the_terminal(serve, terminal, pay):
+    fenced = f"{HOSTILE}\n\n```{HOSTILE}\n{HOSTILE}\n```\n\n[click](http://b.example/hidden)"
+    await serve(ScriptedModel([fenced, call("pay", to=f"A\u200bna{HOSTILE}", cents=1)], "Done."), [pay])
+    chat = terminal(serve.url)
+    await chat.reply("\n>", "go")
+    await chat.see("[red]x[/red] List<T>", "b.example/hidden", "Approval: pay", "A\\u200bna\\x1b]0;pwn")
+    await chat.reply("Approve?", "y")
+    await chat.see("Done.")
+    await chat.leave()
+    for active in ("\x1b]", "\x07", "\x1b[41m", "\x9b", "\u202e"):
+        assert active not in chat.raw
+
+
+async def test_a_pipe_sends_one_message_and_approves_nothing(serve, pay, paid):
+    await serve(ScriptedModel(["**Sure**\x1b[2J", call("pay", to="Ana", cents=1)]), [pay])
+    status, output, _ = await _piped(b"pay\ny\ny\n", serve.url)
+    assert (status, paid) == (3, [])
+    assert output.startswith("**Sure**\\x1b[2J\n")
+    assert "--thread thread_" in output
+
+
+async def test_a_missing_key_is_one_clear_line(serve):
+    await serve(ScriptedModel(), server={"auth": _signed_in})
+    status, _, error = await _piped(b"hi", serve.url)
+    assert (status, error) == (1, "Error: This server needs a key or token. Put yours in AGUI_API_KEY.\n")
+
+
+async def _opened(gate):
+    await gate.wait()
+
+
+def _signed_in(connection):
+    return User("ana") if connection.headers.get("authorization") == "Bearer secret" else None
+
+
+async def _piped(text, *arguments):
+    pipes = dict.fromkeys(("stdin", "stdout", "stderr"), asyncio.subprocess.PIPE)
+    env = {name: value for name, value in os.environ.items() if name != "AGUI_API_KEY"}
+    process = await asyncio.create_subprocess_exec(*COMMAND, *arguments, env=env, **pipes)
+    output, error = await asyncio.wait_for(process.communicate(text), PATIENCE)
+    return process.returncode, output.decode(), error.decode()
