@@ -75,6 +75,7 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
         suggestions=table.suggestions,
         temperature=table.temperature,
         max_tokens=table.max_tokens,
+        reasoning_effort=table.reasoning_effort,
         when_busy=table.when_busy,
     )
 

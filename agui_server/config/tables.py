@@ -17,7 +17,7 @@ from agui_server.config.fields import (
     Variable,
     shapes,
 )
-from agui_server.core.agent import Limits, WhenBusy
+from agui_server.core.agent import Effort, Limits, WhenBusy
 from agui_server.core.text import Json
 
 _LIMITS = Limits()
@@ -120,6 +120,8 @@ class AgentTable(ConnectionKeys):
     """Passed to the model."""
     max_tokens: PositiveInt | None = None
     """The longest answer of one model call."""
+    reasoning_effort: Effort | None = None
+    """How much a reasoning model thinks before it answers."""
     memory: Memory = "summary"
     """What the model sees of a long thread."""
     when_busy: WhenBusy = "queue"

@@ -87,7 +87,7 @@ class Turn:
                 else:
                     self._emitter.add(delta)
         if finish is None:
-            raise ModelError("The model's answer was cut off. Try again.", code="stream_cut")
+            raise ModelError("The model's answer was cut off. Try again.", code="model_stream_cut")
         return finish
 
     async def end(self, ending: Ending) -> Ending:

@@ -52,6 +52,7 @@ instructions = """One.
 Two."""
 temperature = 0
 max_tokens = 1024
+reasoning_effort = "low"
 tools = ["toyshop:refund", "toyshop:find_order", "ask_user"]
 middleware = ["toyshop:audit", "toyshop:Audit"]
 memory = { window = 20 }
@@ -101,6 +102,7 @@ def test_every_key_reaches_the_agent_or_the_server(write, tmp_path, saved):
         instructions="One.\nTwo.",
         temperature=0,
         max_tokens=1024,
+        reasoning_effort="low",
         tools=agent.tools,
         middleware=agent.middleware,
         memory=Window(20),
