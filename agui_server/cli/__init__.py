@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from agui_server.cli import chat, project, serve
+from agui_server.cli import approvals, backup, chat, project, serve
 from agui_server.core.errors import AguiError
 
 app = typer.Typer(
@@ -17,6 +17,8 @@ app = typer.Typer(
 app.add_typer(serve.commands)
 app.add_typer(project.commands)
 app.add_typer(chat.commands)
+app.add_typer(approvals.commands)
+app.add_typer(backup.commands)
 
 
 def main() -> None:

@@ -14,6 +14,7 @@ import uvicorn
 
 from agui_server.api.guard import is_loopback
 from agui_server.core.errors import ConfigError
+from agui_server.core.logs import JsonFormatter, TextFormatter
 from agui_server.server import Server
 
 
@@ -85,5 +86,10 @@ def _address(host: str, port: int) -> str:
 
 def _set_up_logging(level: str) -> None:
     # Other libraries stay at warnings: below that, some of them log URLs, prompts and keys.
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(name)s: %(message)s")
+    style = os.environ.get("AGUI_LOG_FORMAT") or "text"
+    if style not in ("text", "json"):
+        raise ConfigError(f"AGUI_LOG_FORMAT must be text or json, not {style!r}.")
+    handler = logging.StreamHandler()
+    handler.setFormatter(JsonFormatter() if style == "json" else TextFormatter())
+    logging.basicConfig(handlers=[handler])
     logging.getLogger("agui_server").setLevel(level.upper())

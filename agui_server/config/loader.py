@@ -36,6 +36,14 @@ def load(path: str | os.PathLike[str]) -> Config:
         return Config(agents, _options(file, folder))
 
 
+def database_in(path: Path) -> str | None:
+    """The database that a file names. This imports nothing, and needs none of its secrets."""
+    text = read_text(path)
+    with at(path):
+        url = _parse(text).database
+    return url and _anchored(url, path.absolute().parent)
+
+
 def _parse(text: str) -> File:
     try:
         return File.model_validate(tomllib.loads(text))

@@ -1,4 +1,4 @@
-"""Logs for machines: one JSON object a line, which names the thread and the run that it is about."""
+"""Log lines that name the thread and the run that they are about."""
 
 import json
 import logging
@@ -14,8 +14,15 @@ run_ids: ContextVar[Callable[[], Json]] = ContextVar("run_ids", default=dict)
 _BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message"}
 
 
+class TextFormatter(logging.Formatter):
+    def formatMessage(self, record: logging.LogRecord) -> str:
+        ids = run_ids.get()()
+        about = f" (thread {ids['thread_id']!r}, run {ids.get('run_id')!r})" if ids else ""
+        return f"{self.formatTime(record)} {record.levelname} {record.name}: {record.message}{about}"
+
+
 class JsonFormatter(logging.Formatter):
-    """Whatever is logged during a run, by a tool too, gets `thread_id`, `run_id` and `agent`."""
+    """One JSON object a line. What is logged in a run, by a tool too, gets `thread_id`, `run_id` and `agent`."""
 
     def format(self, record: logging.LogRecord) -> str:
         line = {

@@ -1,19 +1,32 @@
 """Human approval, as a middleware like any other."""
 
+from collections.abc import Callable, Mapping
 from datetime import timedelta
 from fnmatch import fnmatchcase
+from typing import Any
 
 from agui_server.core.context import Context
+from agui_server.core.errors import ConfigError, suggest
 from agui_server.core.middleware import Allow, Ask, Middleware, ToolCall, Verdict
+from agui_server.core.text import Json
+from agui_server.core.tool import Tool
+
+_BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "minItems")
+_KEYWORDS = (*_BOUNDS, "const", "enum", "pattern", "not", "anyOf", "properties", "contains")
 
 
 class Approval(Middleware):
-    """Asks a person before any tool whose name matches `pattern`, such as `refund` or `bank_*`."""
+    """Asks a person before any tool whose name matches `pattern`, such as `refund` or `bank_*`.
+
+    `when` narrows that to some calls. It gives arguments a value or a JSON Schema, all of which must match:
+    `{"cents": {"minimum": 50_000}, "currency": "EUR"}`. An argument that a call leaves out counts as a match.
+    """
 
     def __init__(
         self,
         pattern: str = "*",
         *,
+        when: Mapping[str, Any] | None = None,
         reason: str = "",
         role: str | None = None,
         quorum: int = 1,
@@ -22,9 +35,44 @@ class Approval(Middleware):
     ) -> None:
         self.pattern = pattern
         self.ask = Ask(reason, role=role, quorum=quorum, allow_requester=allow_requester, expires=expires)
+        if not isinstance(when, Mapping | None):
+            raise ConfigError("`when` maps arguments to conditions. For a function, use @tool(approval=...).")
+        self._tests = {name: _test(name, condition) for name, condition in (when or {}).items()}
 
     def covers(self, tool: str) -> bool:
         return fnmatchcase(tool, self.pattern)
 
+    def check(self, tool: Tool) -> None:
+        """Refuse conditions that do not fit a tool which this rule covers."""
+        known = tool.parameters.get("properties", {})
+        for name in self._tests:
+            if name not in known:
+                raise ConfigError(
+                    f"`when` names {name!r}, which is no argument of {tool.name}. {suggest(name, known)}"
+                )
+
     async def review(self, call: ToolCall, ctx: Context) -> Verdict:
-        return self.ask if self.covers(call.name) else Allow()
+        given = (test(call.args[name]) for name, test in self._tests.items() if name in call.args)
+        return self.ask if self.covers(call.name) and all(given) else Allow()
+
+
+def _test(name: str, condition: Any) -> Callable[[Any], bool]:
+    from jsonschema import Draft202012Validator, SchemaError
+    from referencing import Registry
+
+    schema: Json = (
+        condition
+        if isinstance(condition, dict)
+        else {"enum": condition if isinstance(condition, list) else [condition]}
+    )
+    for keyword in schema:
+        if keyword not in _KEYWORDS:
+            raise ConfigError(
+                f"`when.{name}` has the unknown keyword {keyword!r}. {suggest(keyword, _KEYWORDS)}"
+            )
+    try:
+        Draft202012Validator.check_schema(schema)
+    except SchemaError as error:
+        raise ConfigError(f"`when.{name}` is not a JSON Schema: {error.message}.") from None
+    # An empty registry fetches no `$ref`.
+    return Draft202012Validator(schema, registry=Registry()).is_valid

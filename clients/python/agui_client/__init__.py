@@ -2,6 +2,7 @@
 
 from agui_client.client import Client
 from agui_client.errors import ClientError, Refused, RunFailed, Unreachable
+from agui_client.inbox import Inbox, InboxItem
 from agui_client.shapes import Agent, Receipt, Thread, ThreadSummary
 from agui_client.streams import Feed, Run
 
@@ -10,6 +11,8 @@ __all__ = [
     "Client",
     "ClientError",
     "Feed",
+    "Inbox",
+    "InboxItem",
     "Receipt",
     "Refused",
     "Run",

@@ -8,6 +8,7 @@ import httpx
 from ag_ui import core as agui
 from pydantic import TypeAdapter
 
+from agui_client.inbox import Inbox
 from agui_client.shapes import Agent, Json, Receipt, RunOptions, Thread, ThreadSummary, ToolResult
 from agui_client.streams import Feed, Run
 from agui_client.transport import Transport, path
@@ -39,6 +40,7 @@ class Client:
             base_url=url, headers={**signed, **(headers or {})}, timeout=timeout, **options
         )
         self._transport = Transport(self.http, patience)
+        self.inbox = Inbox(self)
 
     async def __aenter__(self) -> Self:
         return self

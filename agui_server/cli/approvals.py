@@ -1,0 +1,142 @@
+"""`approvals`: the inbox from a shell."""
+
+import asyncio
+import json
+import os
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING, Annotated, TypeVar
+
+import typer
+
+from agui_server.core.errors import AguiError, BadRequest
+from agui_server.core.text import Json, parse_json
+
+if TYPE_CHECKING:
+    from agui_client import Inbox, InboxItem
+
+T = TypeVar("T")
+
+commands = typer.Typer(
+    name="approvals",
+    help="List and decide what waits for you. Your key is read from AGUI_API_KEY.",
+    no_args_is_help=True,
+)
+
+LOCAL = "http://127.0.0.1:8000"
+Url = Annotated[str, typer.Option("--url", envvar="AGUI_URL", metavar="URL", help="The server's address.")]
+Id = Annotated[str, typer.Argument(metavar="ID", help="As `approvals list` shows it.")]
+
+
+@commands.command("list")
+def list_open(
+    url: Url = LOCAL,
+    everything: Annotated[bool, typer.Option("--all", help="Also what you can see but not answer.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="One JSON object a line.")] = False,
+) -> None:
+    """Show open approvals and questions, oldest first."""
+
+    async def fetch(inbox: "Inbox") -> list["InboxItem"]:
+        return [item async for item in inbox.items(everything=everything)]
+
+    items = _with_inbox(url, fetch)
+    if as_json:
+        for item in items:
+            typer.echo(json.dumps(item.model_dump(mode="json", by_alias=True, exclude_none=True)))
+    else:
+        typer.echo("\n\n".join(map(_describe, items)) or "Nothing waits for you.")
+
+
+@commands.command()
+def approve(
+    interrupt_id: Id,
+    url: Url = LOCAL,
+    args: Annotated[
+        str | None, typer.Option(metavar="JSON", help="Run it with these arguments instead.")
+    ] = None,
+    reason: Annotated[str | None, typer.Option(help="Kept in the audit trail.")] = None,
+) -> None:
+    """Approve a call."""
+    edited = None if args is None else _object(args)
+    item = _with_inbox(url, lambda inbox: inbox.approve(interrupt_id, edited_args=edited, reason=reason))
+    facts = item.metadata
+    if item.status == "open":
+        typer.echo(f"Your approval counts: {len(facts['approvedBy'])} of {facts['quorum']} so far.")
+    elif len(facts["approvedBy"]) < facts["quorum"]:
+        typer.echo(
+            "Approved with your arguments. Earlier approvals no longer count, so others may be asked again."
+        )
+    else:
+        typer.echo(f"Approved {_plain(facts['tool'])}.")
+
+
+@commands.command()
+def decline(
+    interrupt_id: Id,
+    url: Url = LOCAL,
+    reason: Annotated[str | None, typer.Option(help="The agent reads it.")] = None,
+) -> None:
+    """Decline a call."""
+    item = _with_inbox(url, lambda inbox: inbox.decline(interrupt_id, reason))
+    typer.echo(f"Declined {_plain(item.metadata['tool'])}.")
+
+
+@commands.command()
+def answer(interrupt_id: Id, text: str, url: Url = LOCAL) -> None:
+    """Answer an agent's question."""
+    _with_inbox(url, lambda inbox: inbox.answer(interrupt_id, text))
+    typer.echo("Answered.")
+
+
+def _with_inbox(url: str, work: Callable[["Inbox"], Awaitable[T]]) -> T:
+    from agui_client import Client, ClientError, Refused
+
+    async def run() -> T:
+        # There is no option for the key: other users of the machine could read it in the process list.
+        async with Client(url, token=os.environ.get("AGUI_API_KEY")) as client:
+            return await work(client.inbox)
+
+    try:
+        return asyncio.run(run())
+    except ClientError as error:
+        if isinstance(error, Refused) and error.status == 401:
+            raise AguiError("The server needs a valid key or token. Put yours in AGUI_API_KEY.") from None
+        raise AguiError(_plain(error.message)) from None
+
+
+def _object(text: str) -> Json:
+    try:
+        found = parse_json(text)
+    except ValueError as error:
+        raise BadRequest(f"--args is not valid JSON: {error}.") from None
+    if not isinstance(found, dict):
+        raise BadRequest("""--args must be a JSON object, such as '{"cents": 500}'.""")
+    return found
+
+
+def _describe(item: "InboxItem") -> str:
+    facts, context = item.metadata, item.context
+    needs = [f"role {role}" for role in facts["roles"]]
+    if facts["quorum"] > 1:
+        needs.append(f"{facts['quorum']} people")
+    if not facts["allowRequester"]:
+        needs.append("not the requester")
+    rows = [
+        ("Asks", item.message),
+        ("Call", f"{facts['tool']} {json.dumps(facts['args'], ensure_ascii=False)}"),
+        ("Details", facts.get("details") and json.dumps(facts["details"], ensure_ascii=False)),
+        ("For", f"{facts['requester']}, with {item.agent}, in thread {item.thread_id}"),
+        ("Request", context.request),
+        ("Agent", context.explanation),
+        *(("Since", text) for text in context.held),
+        ("Needs", ", ".join(needs)),
+        ("Approved", ", ".join(facts["approvedBy"])),
+        ("Expires", facts.get("deadline")),
+        ("Not yours", item.why_not),
+    ]
+    lines = [f"  {label:<9} {_plain(text)}" for label, text in rows if text]
+    return "\n".join([f"{item.id}  {item.created_at:%Y-%m-%d %H:%M} UTC", *lines])
+
+
+def _plain(text: str) -> str:
+    """One line, with nothing hidden: a model's text must not move the cursor or pass for another entry."""
+    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

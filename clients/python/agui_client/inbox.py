@@ -1,0 +1,65 @@
+"""The approval inbox. An answer given here returns at once, and its run goes on in the background."""
+
+from collections.abc import AsyncIterator
+from datetime import datetime
+from typing import TYPE_CHECKING, Literal
+
+from agui_client.shapes import Json, Shape
+from agui_client.transport import path
+
+if TYPE_CHECKING:
+    from agui_client.client import Client
+
+
+class InboxContext(Shape):
+    request: str | None = None
+    explanation: str | None = None
+    held: list[str]
+
+
+class InboxItem(Shape):
+    id: str
+    message: str
+    metadata: Json
+    status: Literal["open", "approved", "declined", "answered", "cancelled", "expired"]
+    thread_id: str
+    thread_title: str
+    agent: str
+    owner: str
+    created_at: datetime
+    can_answer: bool
+    why_not: str | None = None
+    context: InboxContext
+
+
+class Inbox:
+    def __init__(self, client: "Client") -> None:
+        self._client = client
+
+    async def items(
+        self, *, agent: str | None = None, tool: str | None = None, everything: bool = False
+    ) -> AsyncIterator[InboxItem]:
+        """What waits for you, oldest first. `everything` adds what you can see but not answer."""
+        async for item in self._client.items("/interrupts", agent=agent, tool=tool, all=everything):
+            yield InboxItem.model_validate(item)
+
+    async def get(self, interrupt_id: str) -> InboxItem:
+        return InboxItem.model_validate(await self._client.request("GET", path("interrupts", interrupt_id)))
+
+    async def approve(
+        self, interrupt_id: str, *, edited_args: Json | None = None, reason: str | None = None
+    ) -> InboxItem:
+        """Its status is still `open` if the quorum needs more people."""
+        return await self._post(interrupt_id, {"approved": True, "editedArgs": edited_args, "reason": reason})
+
+    async def decline(self, interrupt_id: str, reason: str | None = None) -> InboxItem:
+        return await self._post(interrupt_id, {"approved": False, "reason": reason})
+
+    async def answer(self, interrupt_id: str, text: str) -> InboxItem:
+        """Answer a question."""
+        return await self._post(interrupt_id, {"answer": text})
+
+    async def _post(self, interrupt_id: str, payload: Json) -> InboxItem:
+        return InboxItem.model_validate(
+            await self._client.request("POST", path("interrupts", interrupt_id), payload)
+        )
