@@ -9,11 +9,12 @@ from agui_server.core.limits import ServerLimits
 from agui_server.core.logs import JsonFormatter
 from agui_server.core.middleware import Allow, Ask, Deny, Middleware, ToolCall, Verdict
 from agui_server.core.tool import Tool
+from agui_server.core.toolset import Toolset
 from agui_server.core.user import User
 from agui_server.core.webhooks import Webhook
 from agui_server.middleware import Approval
 from agui_server.server import Server
-from agui_server.tools import ask_user, notify_user, tool
+from agui_server.tools import McpServer, SqlDatabase, Workspace, ask_user, notify_user, tool
 
 __all__ = [
     "Agent",
@@ -31,16 +32,20 @@ __all__ = [
     "JsonFormatter",
     "Jwt",
     "Limits",
+    "McpServer",
     "Middleware",
     "Server",
     "ServerLimits",
+    "SqlDatabase",
     "Tool",
     "ToolCall",
     "ToolError",
+    "Toolset",
     "User",
     "Verdict",
     "Webhook",
     "Window",
+    "Workspace",
     "ask_user",
     "notify_user",
     "tool",

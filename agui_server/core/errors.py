@@ -84,6 +84,12 @@ class ToolError(AguiError):
     code = "tool_error"
 
 
+class OutcomeUnknown(ToolError):
+    """The call failed, but may have taken effect."""
+
+    code = "outcome_unknown"
+
+
 class InvalidArguments(ToolError):
     code = "invalid_arguments"
     status = 400

@@ -10,7 +10,7 @@ from typing import Any
 
 from agui_server.core.activities import Notification, Progress
 from agui_server.core.context import Context, Level
-from agui_server.core.errors import ToolError, Unavailable
+from agui_server.core.errors import OutcomeUnknown, ToolError, Unavailable
 from agui_server.core.ids import new_id
 from agui_server.core.ledger import MAY_HAVE_RUN, Result
 from agui_server.core.middleware import ToolCall
@@ -116,6 +116,8 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result
         value = await proceed()
     except Fenced:
         raise
+    except OutcomeUnknown as error:
+        return Result("failed", _text(f"Error: {error.message}"), effect="maybe")
     except ToolError as error:
         return Result("failed", _text(f"Error: {error.message}"))
     except (Exception, SystemExit) as error:

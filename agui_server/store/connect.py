@@ -15,11 +15,15 @@ def is_postgres(url: str) -> bool:
     return url.partition("://")[0] in _POSTGRES
 
 
+def file_of(url: str) -> Path | None:
+    if url.startswith("sqlite:///") and url != "sqlite:///:memory:":
+        return Path(url.removeprefix("sqlite:///")).expanduser().absolute()
+    return None
+
+
 def database_for(url: str, connections: int = 10) -> Database:
-    if url in ("sqlite://", "sqlite:///:memory:"):
-        return SQLite(None)
-    if url.startswith("sqlite:///"):
-        return SQLite(Path(url.removeprefix("sqlite:///")).expanduser().absolute())
+    if url == "sqlite://" or url.startswith("sqlite:///"):
+        return SQLite(file_of(url))
     if is_postgres(url):
         if not (find_spec("asyncpg") and find_spec("pgqueuer")):
             raise ConfigError("PostgreSQL needs the `postgres` extra: install agui-server[postgres].")

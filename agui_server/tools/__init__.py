@@ -2,5 +2,17 @@
 
 from agui_server.tools.builtin import BUILTIN, ask_user, notify_user
 from agui_server.tools.function import FunctionTool, tool
+from agui_server.tools.mcp import McpServer
+from agui_server.tools.sql import SqlDatabase
+from agui_server.tools.workspace import Workspace
 
-__all__ = ["BUILTIN", "FunctionTool", "ask_user", "notify_user", "tool"]
+__all__ = [
+    "BUILTIN",
+    "FunctionTool",
+    "McpServer",
+    "SqlDatabase",
+    "Workspace",
+    "ask_user",
+    "notify_user",
+    "tool",
+]

@@ -1,0 +1,28 @@
+"""What a program that a tool starts gets of the server's environment."""
+
+import os
+import sys
+from collections.abc import Iterable
+
+from agui_server.core.errors import ConfigError
+
+_HARMLESS = ("HOME", "LANG", "LC_ALL", "LC_CTYPE", "LOGNAME", "TMPDIR", "TZ", "USER")
+
+
+def variable(name: str) -> str:
+    if not (value := os.environ.get(name, "").strip()):
+        raise ConfigError(f"the environment variable {name} is not set.")
+    return value
+
+
+def child_environment(passed: Iterable[str]) -> dict[str, str]:
+    # A relative entry would find programs in the child's folder, where an agent may write.
+    path = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
+    # `python` and `pytest` are those beside the server, also if its virtual environment was never activated.
+    if sys.prefix != sys.base_prefix:
+        path.insert(0, os.path.dirname(sys.executable))
+    return (
+        {name: os.environ[name] for name in _HARMLESS if name in os.environ}
+        | {"PATH": os.pathsep.join(path)}
+        | {name: variable(name) for name in passed}
+    )

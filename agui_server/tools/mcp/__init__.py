@@ -1,0 +1,84 @@
+"""The tools of an MCP server. The SDK is imported only when one is opened."""
+
+import os
+import re
+from collections.abc import AsyncIterator, Mapping, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import KW_ONLY, dataclass, field
+from importlib.util import find_spec
+from pathlib import Path
+
+from agui_server.core.errors import ConfigError, ToolError
+from agui_server.core.tool import DEFAULT_TIMEOUT, Tool
+from agui_server.core.toolset import Toolset
+from agui_server.tools.gather import matches, require_matches
+from agui_server.tools.options import require_lists, require_positive
+
+
+@dataclass(frozen=True)
+class McpServer(Toolset):
+    """Its tools are named `<name>_<tool>`, and ask unless allowed, whatever they claim of themselves."""
+
+    name: str
+    _: KW_ONLY
+    command: Sequence[str] = ()
+    """A program and its arguments, for a server over stdio."""
+    url: str | None = field(default=None, repr=False)
+    """The address of a server over streamable HTTP."""
+    allow: Sequence[str] = ()
+    """Tools that run without asking, by the server's own names or by patterns."""
+    tools: Sequence[str] = ("*",)
+    """The tools to offer to the model."""
+    cwd: str | os.PathLike[str] | None = None
+    env: Mapping[str, str] = field(default_factory=dict, repr=False)
+    pass_env: Sequence[str] = ()
+    """Environment variables that the command gets from the server's own."""
+    api_key_env: str | None = None
+    """The environment variable that holds a bearer token."""
+    headers_env: Mapping[str, str] = field(default_factory=dict)
+    """Other headers, each with the environment variable that holds its value."""
+    timeout: float = DEFAULT_TIMEOUT
+    """Seconds that a call may take."""
+
+    def __post_init__(self) -> None:
+        require_lists(self, "command", "allow", "tools", "pass_env")
+        require_positive(self, "timeout")
+        if problem := self._problem():
+            raise ConfigError(f"MCP server {self.name!r}: {problem}")
+
+    def _problem(self) -> str | None:
+        if not re.fullmatch(r"[\w-]{1,32}", self.name, re.ASCII):
+            return "its name must be 1 to 32 letters, digits, '_' or '-'."
+        if bool(self.command) == bool(self.url):
+            return "give either `command` or `url`."
+        if self.url and not self.url.startswith(("http://", "https://")):
+            return "`url` must begin with http:// or https://."
+        for option in ("cwd", "env", "pass_env") if self.url else ("api_key_env", "headers_env"):
+            if getattr(self, option):
+                return f"`{option}` has no effect with `{'url' if self.url else 'command'}`. Remove it."
+        return None
+
+    @asynccontextmanager
+    async def open(self, own_files: Sequence[Path]) -> AsyncIterator[Sequence[Tool]]:
+        if not find_spec("mcp"):
+            raise ConfigError("MCP servers need an extra: pip install 'agui-server[mcp]'.")
+        from agui_server.tools.mcp.connection import Connection
+        from agui_server.tools.mcp.remote import remote_tool
+
+        connection = Connection(self)
+        try:
+            try:
+                async with connection.checked() as (_, offered):
+                    for option in ("allow", "tools"):
+                        require_matches(
+                            f"MCP server {self.name!r}: `{option}`", getattr(self, option), offered
+                        )
+            except ToolError as error:
+                raise ConfigError(error.message) from None
+            yield [
+                remote_tool(self, connection, remote)
+                for name, remote in offered.items()
+                if matches(name, self.tools)
+            ]
+        finally:
+            await connection.aclose()

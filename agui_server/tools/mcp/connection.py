@@ -1,0 +1,174 @@
+"""Connections to one MCP server, each opened and closed by a task of its own, as the SDK demands."""
+
+import asyncio
+import logging
+import sys
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from typing import TYPE_CHECKING
+
+import anyio
+import httpx2
+import mcp
+from mcp import types
+from mcp.client.streamable_http import streamable_http_client
+
+from agui_server.core.errors import ConfigError, ToolError
+from agui_server.tools.environment import child_environment, variable
+
+if TYPE_CHECKING:
+    from agui_server.tools.mcp import McpServer
+
+log = logging.getLogger(__name__)
+
+START_SECONDS = 120
+"""`npx` and `uvx` may first have to download the server."""
+LARGEST_MESSAGE = 32_000_000
+MOST_PAGES = 100
+
+Offered = dict[str, types.Tool]
+
+
+class _Link:
+    """One connection. Any task may use its client."""
+
+    def __init__(self, server: "McpServer") -> None:
+        self.users = 0
+        self.client: mcp.Client | None = None
+        self.failure = "it was closed"
+        self._server = server
+        self._status: int | None = None
+        self._settled, self._closing = asyncio.Event(), asyncio.Event()
+        self._starting = anyio.CancelScope()
+        self.owner = asyncio.create_task(self._own(), name=f"mcp-{server.name}")
+
+    async def connected(self) -> mcp.Client:
+        try:
+            await asyncio.wait_for(self._settled.wait(), START_SECONDS)
+        except TimeoutError:
+            raise ToolError(f"it gave no answer in {START_SECONDS} s") from None
+        if self.client is None:
+            raise ToolError(self.failure)
+        return self.client
+
+    def close(self) -> None:
+        self._closing.set()
+        if not self._settled.is_set():
+            self._starting.cancel()
+
+    async def _own(self) -> None:
+        try:
+            with self._starting:
+                async with AsyncExitStack() as stack:
+                    self.client = await self._connect(stack)
+                    self._settled.set()
+                    await self._closing.wait()
+        except Exception as error:
+            self.failure = self.explain(error)
+        finally:
+            self.client = None
+            self._settled.set()
+
+    async def _connect(self, stack: AsyncExitStack) -> mcp.Client:
+        server = self._server
+        if server.url:
+            headers = {header: variable(name) for header, name in server.headers_env.items()}
+            if server.api_key_env:
+                headers["Authorization"] = f"Bearer {variable(server.api_key_env)}"
+            http = httpx2.AsyncClient(
+                headers=headers, timeout=httpx2.Timeout(30, read=None), event_hooks={"response": [self._note]}
+            )
+            transport = streamable_http_client(
+                server.url,
+                http_client=await stack.enter_async_context(http),
+                max_sse_event_size=LARGEST_MESSAGE,
+                # One request's failure must not end the others.
+                keep_open_on_network_error=True,
+            )
+        else:
+            program, *args = server.command
+            env = child_environment(server.pass_env) | dict(server.env)
+            cwd = None if server.cwd is None else str(server.cwd)
+            parameters = mcp.StdioServerParameters(command=program, args=args, env=env, cwd=cwd)
+            transport = mcp.stdio_client(parameters, sys.__stderr__ or sys.stderr)
+        # A result that breaks its own schema still tells the model what the call did.
+        return await stack.enter_async_context(mcp.Client(transport, cache=None, validate_tool_results=False))
+
+    async def _note(self, response: httpx2.Response) -> None:
+        if response.request.method == "POST":
+            self._status = response.status_code if response.is_error else None
+
+    def explain(self, error: BaseException) -> str:
+        """Other errors' messages may quote a URL or a header, and so a key."""
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        if isinstance(error, ConfigError | ToolError):
+            return error.message.rstrip(".")
+        if self._status:
+            return f"it answered HTTP {self._status}"
+        if isinstance(error, OSError) and self._server.command:
+            return f"{self._server.command[0]} could not be started: {error.strerror}"
+        cause = error.message if isinstance(error, mcp.MCPError) else type(error).__name__
+        return f"{cause}; its own output is in the server's log" if self._server.command else cause
+
+
+class Connection:
+    """Finds a dead connection before a call is sent, since a call that fails on the way is never repeated."""
+
+    def __init__(self, server: "McpServer") -> None:
+        self._server = server
+        self._current: _Link | None = None
+        self._links: set[_Link] = set()
+
+    @asynccontextmanager
+    async def checked(self) -> AsyncIterator[tuple[mcp.Client, Offered]]:
+        """A client that has just answered, with the tools that its server has now."""
+        while True:
+            link = self._current = self._current or self._open()
+            worked_before = link.client is not None or link.owner.done()
+            link.users += 1
+            try:
+                try:
+                    client = await link.connected()
+                    offered = await _list_tools(client)
+                except BaseException as error:
+                    # A cancelled wait is no fault of a server that is busy with other calls.
+                    if self._current is link and (isinstance(error, Exception) or link.users == 1):
+                        self._current = None
+                    if not isinstance(error, Exception):
+                        raise
+                    cause = link.explain(error)
+                else:
+                    yield client, offered
+                    return
+            finally:
+                link.users -= 1
+                if link is not self._current and not link.users:
+                    link.close()
+            if not worked_before:
+                raise ToolError(f"Cannot reach the MCP server {self._server.name!r}: {cause}.")
+            log.warning("Connecting to the MCP server %r again: %s", self._server.name, cause)
+
+    def _open(self) -> _Link:
+        link = _Link(self._server)
+        self._links.add(link)
+        link.owner.add_done_callback(lambda _: self._links.discard(link))
+        return link
+
+    async def aclose(self) -> None:
+        self._current = None
+        for link in list(self._links):
+            link.close()
+            with suppress(TimeoutError):
+                await asyncio.wait_for(link.owner, 15)
+
+
+async def _list_tools(client: mcp.Client) -> Offered:
+    offered: Offered = {}
+    cursor = None
+    for _ in range(MOST_PAGES):
+        page = await client.list_tools(cursor=cursor)
+        offered |= {tool.name: tool for tool in page.tools}
+        if not (cursor := page.next_cursor):
+            return offered
+    raise ToolError(f"its list of tools has more than {MOST_PAGES} pages")

@@ -1,0 +1,119 @@
+"""One tool of an MCP server, as a tool of ours."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import mcp
+from jsonschema import Draft202012Validator, SchemaError
+from jsonschema.exceptions import best_match
+from jsonschema.validators import validator_for
+from mcp import types
+from referencing import Registry
+
+from agui_server.core.context import Context
+from agui_server.core.errors import ConfigError, InvalidArguments, OutcomeUnknown, ToolError
+from agui_server.core.ledger import MAY_HAVE_RUN
+from agui_server.core.middleware import Ask, Verdict
+from agui_server.core.text import Json, clean, digest, shorten
+from agui_server.core.tool import Tool
+from agui_server.tools.gather import matches
+from agui_server.tools.mcp.connection import Connection
+
+if TYPE_CHECKING:
+    from agui_server.tools.mcp import McpServer
+
+_REFUSALS = (types.INVALID_PARAMS, types.METHOD_NOT_FOUND)
+
+
+def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool) -> Tool:
+    """It is never read-only or idempotent: the server's word for that would let a write be repeated."""
+
+    async def run(args: Json, ctx: Context) -> Any:
+        async def report(progress: float, total: float | None, message: str | None) -> None:
+            await ctx.progress(progress, total, message)
+
+        async with connection.checked() as (client, offered):
+            now = offered.get(remote.name)
+            if now is None or replace(made, parameters=_schema(now)).signature != made.signature:
+                raise ToolError(
+                    f"The MCP server has removed or changed {remote.name}, so it was not called. "
+                    "This server must be restarted to learn its new tools."
+                )
+            try:
+                result = await client.call_tool(remote.name, args, progress_callback=report)
+            except Exception as error:
+                if isinstance(error, mcp.MCPError) and error.code in _REFUSALS:
+                    raise ToolError(error.message) from None
+                cause = error.message if isinstance(error, mcp.MCPError) else type(error).__name__
+                raise OutcomeUnknown(f"The MCP server gave no result ({cause}). {MAY_HAVE_RUN}") from None
+        if result.is_error:
+            raise ToolError(str(_content(result)))
+        return _content(result)
+
+    made = Tool(
+        name=_name(f"{server.name}_{remote.name}"),
+        description=clean(remote.description or remote.title or ""),
+        parameters=_schema(remote),
+        validate=_validator(_schema(remote), f"MCP server {server.name!r}: the tool {remote.name!r}"),
+        run=run,
+        review=None if matches(remote.name, server.allow) else _ask,
+        timeout=server.timeout,
+    )
+    return made
+
+
+async def _ask(args: Json, ctx: Context) -> Verdict:
+    return Ask()
+
+
+def _name(name: str) -> str:
+    """MCP allows names that providers refuse."""
+    plain = re.sub(r"[^\w-]", "_", name, flags=re.ASCII)
+    return plain if len(plain) <= 64 else f"{plain[:55]}_{digest(name)[:8]}"
+
+
+def _schema(remote: types.Tool) -> Json:
+    return {"type": "object", "properties": {}} | clean(remote.input_schema)
+
+
+def _validator(schema: Json, whose: str) -> Callable[[Json], Json]:
+    kind = validator_for(schema, default=Draft202012Validator)
+    try:
+        # Formats are not checked: patterns in JavaScript's dialect would be refused.
+        kind.check_schema(schema, format_checker=None)  # type: ignore[call-arg]
+    except SchemaError as error:
+        problem = shorten(error.message, 200)
+        raise ConfigError(f"{whose} has a broken schema ({problem}). Leave it out with `tools`.") from None
+    # With a registry of its own, it fetches no `$ref`.
+    validator = kind(schema, registry=Registry())
+
+    def validate(args: Json) -> Json:
+        try:
+            error = best_match(validator.iter_errors(args))
+        except re.error:
+            return args  # Only the server can read this pattern, and it checks its arguments itself.
+        if error:
+            problem = f"{'.'.join(map(str, error.absolute_path))}: {error.message}".removeprefix(": ")
+            raise InvalidArguments(f"The arguments are not valid: {shorten(problem, 500)}.")
+        return args
+
+    return validate
+
+
+def _content(result: types.CallToolResult) -> Any:
+    if not result.content and result.structured_content is not None:
+        return result.structured_content
+    return "\n".join(map(_text, result.content)) or "The tool returned nothing."
+
+
+def _text(block: types.ContentBlock) -> str:
+    match block:
+        case types.TextContent():
+            return block.text
+        case types.EmbeddedResource(resource=types.TextResourceContents() as resource):
+            return resource.text
+        case types.ResourceLink():
+            return f"[{block.name}]({block.uri})"
+    return f"[The tool returned {block.type} content, which is left out.]"

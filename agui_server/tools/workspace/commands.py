@@ -1,0 +1,118 @@
+"""`run_command`."""
+
+import asyncio
+import os
+import shlex
+import shutil
+import signal
+import subprocess
+from collections.abc import Sequence
+from contextlib import closing, suppress
+from pathlib import Path
+from typing import Annotated
+
+from pydantic import Field
+
+from agui_server.core.errors import ConfigError, OutcomeUnknown, ToolError
+from agui_server.core.middleware import Ask, Deny, Verdict
+from agui_server.core.tool import Tool
+from agui_server.tools.environment import child_environment
+from agui_server.tools.function import tool
+
+KEPT = 15_000
+"""Bytes of the output's start, and as many of its end."""
+MOST_OUTPUT = 20_000_000
+
+
+def command_tool(
+    root: Path, commands: Sequence[str], sandbox: Sequence[str], pass_env: Sequence[str], timeout: float
+) -> Tool:
+    listed = [_words(command) for command in commands]
+    wrapper = [word.replace("{root}", str(root)) for word in sandbox]
+    env = child_environment(pass_env) | {"NO_COLOR": "1", "TERM": "dumb"}
+    for program, *_ in [wrapper] if wrapper else listed:
+        if not shutil.which(root / program if "/" in program else program, path=env["PATH"]):
+            raise ConfigError(f"the workspace's program {program!r} was not found. Install it.")
+    choice = f"A command must begin with one of: {', '.join(commands)}."
+
+    def review(argv: list[str]) -> Verdict:
+        if not any(argv[: len(start)] == start for start in listed):
+            return Deny(f"{choice} Give each word as an item of its own.")
+        return Ask("Run this command?", details={"command": argv})
+
+    # The margin lets the command's own timeout come first, which keeps its output.
+    @tool(
+        description=f"Run a program in the workspace's root, with no shell. {choice}",
+        approval=review,
+        timeout=timeout + 30,
+    )
+    async def run_command(
+        argv: Annotated[list[str], Field(min_length=1, description="The program, then each argument.")],
+    ) -> str:
+        return await _run([*wrapper, *argv], root, env, timeout)
+
+    return run_command
+
+
+def _words(command: str) -> list[str]:
+    with suppress(ValueError):
+        if words := shlex.split(command):
+            return words
+    raise ConfigError(f'the workspace\'s command {command!r} must be words, such as "git status".')
+
+
+class _Output(asyncio.SubprocessProtocol):
+    def __init__(self) -> None:
+        self.size, self._start, self._end = 0, b"", b""
+        self.over, self.drained = asyncio.Event(), asyncio.Event()
+
+    def pipe_data_received(self, fd: int, data: bytes) -> None:
+        room = KEPT - len(self._start)
+        self._start += data[:room]
+        self._end = (self._end + data[room:])[-KEPT:]
+        self.size += len(data)
+        if self.size > MOST_OUTPUT:
+            self.over.set()
+
+    def process_exited(self) -> None:
+        self.over.set()
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        self.drained.set()
+
+    def __str__(self) -> str:
+        gap = f"\n[… {self.size - 2 * KEPT} bytes left out …]\n" if self.size > 2 * KEPT else ""
+        return (self._start + gap.encode() + self._end).decode(errors="replace")
+
+
+async def _run(argv: list[str], root: Path, env: dict[str, str], timeout: float) -> str:
+    try:
+        process, output = await asyncio.get_running_loop().subprocess_exec(
+            _Output,
+            *argv,
+            cwd=root,
+            env=env,
+            stdin=subprocess.DEVNULL,
+            stderr=subprocess.STDOUT,
+            start_new_session=True,
+        )
+    except OSError as error:
+        raise ToolError(f"{argv[0]} could not be started: {error.strerror}.") from None
+    with closing(process):
+        try:
+            in_time = await _within(timeout, output.over)
+        finally:
+            # Also after a normal exit, so that nothing is left running in the background.
+            with suppress(ProcessLookupError, PermissionError):
+                os.killpg(process.get_pid(), signal.SIGKILL)
+        await _within(2, output.drained)
+    if not in_time or output.size > MOST_OUTPUT:
+        limit = f"{MOST_OUTPUT // 10**6} MB of output" if in_time else f"{timeout:g} s"
+        raise OutcomeUnknown(f"The command was stopped after {limit}, perhaps half done.\n{output}")
+    return f"Exit status {process.get_returncode()}\n{output}"
+
+
+async def _within(seconds: float, event: asyncio.Event) -> bool:
+    with suppress(TimeoutError):
+        await asyncio.wait_for(event.wait(), seconds)
+    return event.is_set()

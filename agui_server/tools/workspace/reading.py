@@ -1,0 +1,116 @@
+"""`read_file`, `list_files` and `search_files`."""
+
+import time
+from collections.abc import Iterable, Iterator
+from itertools import islice
+from pathlib import PurePath
+from typing import Annotated
+from unicodedata import normalize
+
+from pydantic import Field
+
+from agui_server.core.errors import InvalidArguments
+from agui_server.core.tool import Tool
+from agui_server.tools.function import tool
+from agui_server.tools.gather import matches
+from agui_server.tools.workspace.root import Root, fold
+from agui_server.tools.workspace.text import decode, lines_of
+
+PAGE = 50_000
+"""Characters of a file in one result."""
+MOST_FILES = 500
+MOST_MATCHES = 100
+WALK_SECONDS = 20
+
+FilePath = Annotated[str, Field(max_length=1_000, pattern=r"^[^\r\n]*$", description="Relative to the root.")]
+Count = Annotated[int, Field(ge=1)]
+
+
+def text_of(data: bytes | None, path: PurePath) -> list[str]:
+    if data is None:
+        raise InvalidArguments(f"There is no file {path}. Use list_files to see what there is.")
+    return lines_of(decode(data, path))
+
+
+def reading_tools(root: Root) -> list[Tool]:
+    @tool(read_only=True)
+    def read_file(path: FilePath, line: Count = 1, column: Count = 1) -> str:
+        """Read a text file of the workspace. A long one comes in parts.
+
+        Args:
+            line: Where to start.
+            column: Where to start in that line.
+        """
+        file = root.resolve(path)
+        lines = text_of(root.read(file), file)
+        if not lines:
+            return "[The file is empty.]"
+        if line > len(lines):
+            raise InvalidArguments(f"{file} has only {len(lines)} lines.")
+        rest = "".join(lines[line - 1 :])[column - 1 :]
+        if len(rest) <= PAGE:
+            return rest
+        page = rest[: rest.rfind("\n", 0, PAGE) + 1 or PAGE]
+        ended = page.count("\n")
+        onward = f"line={line + ended}" + ("" if ended else f", column={column + PAGE}")
+        return f"{page}\n[The file has {len(lines)} lines. Read on with {onward}.]"
+
+    @tool(read_only=True)
+    def list_files(path: FilePath = ".", pattern: str = "*") -> str:
+        """List the files in a folder of the workspace and in the folders under it.
+
+        Args:
+            pattern: Of the names or paths to list, such as *.html.
+        """
+        return _report(map(str, _files(root, path, pattern)), MOST_FILES) or "No files."
+
+    @tool(read_only=True)
+    def search_files(
+        text: Annotated[str, Field(min_length=1)], path: FilePath = ".", pattern: str = "*"
+    ) -> str:
+        """Find the lines that hold a text, in any case, in the workspace's files.
+
+        Args:
+            text: Plain text within one line, not a regular expression.
+            pattern: Of the names or paths to search, such as *.html.
+        """
+        skipped: list[str] = []
+        found = _report(_matching(root, _files(root, path, pattern), fold(text), skipped), MOST_MATCHES)
+        names = ", ".join(skipped[:5]) + (f" and {len(skipped) - 5} more" if len(skipped) > 5 else "")
+        note = f"\n[Not searched, as too large, unreadable or not UTF-8 text: {names}]" if skipped else ""
+        return (found or "No matches.") + note
+
+    return [read_file, list_files, search_files]
+
+
+def _files(root: Root, path: str, pattern: str) -> Iterator[PurePath]:
+    start, deadline = root.resolve(path), time.monotonic() + WALK_SECONDS
+    patterns = [fold(pattern), fold(pattern).replace("**/", "")]
+    for file in root.walk(start):
+        if time.monotonic() > deadline:
+            raise TimeoutError
+        if any(matches(fold(str(name)), patterns) for name in (file.name, file, file.relative_to(start))):
+            yield file
+
+
+def _matching(root: Root, files: Iterable[PurePath], wanted: str, skipped: list[str]) -> Iterator[str]:
+    for file in files:
+        try:
+            lines = text_of(root.read(root.resolve(str(file))), file)
+        except InvalidArguments:
+            skipped.append(str(file))
+            continue
+        for number, line in enumerate(lines, 1):
+            if (at := fold(line).find(wanted)) >= 0:
+                yield f"{file}:{number}: {normalize('NFC', line)[max(at - 100, 0) : at + 200].strip()}"
+
+
+def _report(found: Iterator[str], most: int) -> str:
+    lines: list[str] = []
+    try:
+        lines.extend(islice(found, most + 1))
+    except TimeoutError:
+        lines.append(f"[Stopped after {WALK_SECONDS} s. Narrow the path.]")
+    if len(lines) > most:
+        lines[most:] = [f"[These are the first {most}. Narrow the path or the pattern.]"]
+    return "\n".join(lines)
