@@ -34,6 +34,7 @@ from agui_server.runtime.sweep import sweeping
 from agui_server.runtime.worker import Worker
 from agui_server.store.connect import DEFAULT_URL, database_for, is_postgres
 from agui_server.store.database import Database
+from agui_server.tools.delegate import team
 
 log = logging.getLogger(__name__)
 
@@ -62,7 +63,7 @@ class Server:
         worker: bool = True,
         cluster: Cluster | None = None,
     ) -> None:
-        self.agents = _by_name(agents)
+        self.agents = team(_by_name(agents))
         self.database = database or environ.get("AGUI_DATABASE") or DEFAULT_URL
         self.auth = None if auth is None else _sign_in(auth, self.agents)
         self.cors_origins = _origins(cors_origins, authenticated=auth is not None)
@@ -112,7 +113,8 @@ class Server:
             rt = Runtime(
                 db=db,
                 dispatcher=dispatcher,
-                agents=self._served,
+                agents={name: each for name, each in self._served.items() if not each.agent.internal},
+                specialists={name: each for name, each in self._served.items() if each.agent.internal},
                 deps=self.deps,
                 single_user=not self.auth,
                 limits=self.limits,

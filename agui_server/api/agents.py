@@ -23,6 +23,7 @@ class AgentView(Wire):
     name: str
     description: str
     suggestions: list[str]
+    objectives: list[str]
     capabilities: agui.AgentCapabilities
 
 
@@ -66,9 +67,15 @@ def view(served: Served) -> AgentView:
             supported=True, approvals=True, feedback=True, interrupts=True, approve_with_edits=True
         ),
     )
+    if agent.subagents:
+        specialists = [agui.SubagentInfo(name=name) for name in agent.specialists]
+        capabilities.multi_agent = agui.MultiAgentCapabilities(
+            supported=True, delegation=True, subagents=specialists
+        )
     return AgentView(
         name=agent.name,
         description=agent.description,
         suggestions=list(agent.suggestions),
+        objectives=list(agent.objectives),
         capabilities=capabilities,
     )

@@ -20,6 +20,7 @@ from agui_server.api import (
     operations,
     pages,
     runs,
+    tasks,
     threads,
 )
 from agui_server.api.capacity import Intake
@@ -43,6 +44,7 @@ ENDPOINTS: list[Endpoint] = [
     *agents.route.endpoints,
     *runs.route.endpoints,
     *threads.route.endpoints,
+    *tasks.route.endpoints,
     *external.route.endpoints,
     *identity.route.endpoints,
     *inbox.route.endpoints,

@@ -31,6 +31,8 @@ class ThreadSummary(Wire):
     title: str
     status: ThreadStatus
     archived: bool
+    objective: bool
+    """`POST /tasks` made it."""
     leaf: str
     """Names the current branch."""
     usage: list[agui.TokenUsage]
@@ -99,6 +101,7 @@ def summary(thread: Thread) -> ThreadSummary:
         title=thread.title,
         status=thread.status,
         archived=thread.archived,
+        objective=thread.objective,
         leaf=str(thread.leaf),
         usage=[agui.TokenUsage.model_validate(entry) for entry in thread.usage],
         created_at=iso(thread.created_at),

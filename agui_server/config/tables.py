@@ -36,6 +36,14 @@ class LimitsTable(Table):
     """US dollars in one run."""
     first_token_seconds: PositiveFloat = _LIMITS.first_token_seconds
     """How long the model may take to begin its answer."""
+    tasks: PositiveInt = _LIMITS.tasks
+    """Tasks for one message of the user's, nested ones included."""
+    task_depth: PositiveInt = _LIMITS.task_depth
+    """How deeply tasks may be nested."""
+    parallel_tasks: PositiveInt = _LIMITS.parallel_tasks
+    """Tasks that are started side by side."""
+    task_turns: PositiveInt = _LIMITS.task_turns
+    """Model calls of all those tasks together."""
     stall_seconds: PositiveFloat = _LIMITS.stall_seconds
     """How long the model may be silent within its answer."""
 
@@ -106,10 +114,16 @@ class AgentTable(ConnectionKeys):
     """Shown to clients."""
     suggestions: list[Name] = Field(default=[])
     """Prompts that a chat offers on an empty thread."""
+    objectives: list[Name] = Field(default=[])
+    """Longer jobs that the console offers."""
     instructions: Instructions = ""
     """The system prompt: text, a file, or a function of `Context`. Clients never see it."""
     tools: list[Name] = Field(default=[])
     """Each is `module:name`, imported from beside this file, or the name of a built-in tool."""
+    subagents: list[Name] = Field(default=[])
+    """The agents in this file that it may delegate tasks to."""
+    internal: bool = False
+    """Only a supervisor can use it, and clients cannot."""
     middleware: list[Name] = Field(default=[])
     """Each is `module:name` of a `Middleware`, or of such a class that takes no arguments."""
     approvals: dict[str, Rule] = Field(default={})

@@ -12,6 +12,7 @@ from agui_server.core.middleware import Middleware
 from agui_server.core.model import Model
 from agui_server.core.tool import Tool
 
+DELEGATE = "delegate"
 WhenBusy = Literal["queue", "reject", "interrupt"]
 Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
@@ -29,6 +30,11 @@ class Limits:
     """US dollars in one run."""
     first_token_seconds: float = 120
     stall_seconds: float = 60
+    tasks: int = 200
+    """This and the next three hold for all the tasks below one of this agent's threads."""
+    task_depth: int = 3
+    parallel_tasks: int = 8
+    task_turns: int = 1000
 
     def __post_init__(self) -> None:
         for limit in fields(self):
@@ -72,9 +78,15 @@ class Agent:
     description: str = ""
     suggestions: Sequence[str] = ()
     """Prompts that a chat offers on an empty thread."""
+    objectives: Sequence[str] = ()
+    """Longer jobs that the console offers."""
     instructions: str | Callable[[Context], str | Awaitable[str]] = field(default="", repr=False)
     tools: Sequence[Tool] = ()
     middleware: Sequence[Middleware] = ()
+    subagents: Sequence["Agent | str"] = ()
+    """The specialists that it may delegate to: agents, or the names of others on its server."""
+    internal: bool = False
+    """Only a supervisor can use it. So it is with any subagent that the server is not given itself."""
     api_base: str | None = None
     api_key_env: str | None = None
     via_litellm: bool = False
@@ -93,7 +105,15 @@ class Agent:
         if problem := self._problem():
             raise ConfigError(f"Agent {self.name!r}: {problem}")
 
+    @property
+    def specialists(self) -> list[str]:
+        return [each if isinstance(each, str) else each.name for each in self.subagents]
+
     def _problem(self) -> str | None:
+        if isinstance(self.subagents, str | Agent) or not all(
+            isinstance(a, str | Agent) for a in self.subagents
+        ):
+            return "`subagents` must be a list of Agents, or of their names."
         for tool in self.tools:
             if not isinstance(tool, Tool):
                 return f"{getattr(tool, '__name__', tool)!r} is not a tool. Decorate it with @tool."

@@ -25,9 +25,11 @@ class Context:
     """Who asked for the work; never the person who approved it."""
     agent: str
     thread_id: str
+    """The user's thread, also in a task."""
     run_id: str
     state: Json
     """Shared with the client, which can rewrite it: keep no permission here. A tool's changes are saved."""
+    task_id: str | None = None
     deps: Any = None
     forwarded_props: Any = None
     idempotency_key: str = ""

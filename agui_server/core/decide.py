@@ -18,6 +18,8 @@ class Snapshot:
     interrupts: Mapping[str, Interrupt] | None = None
     """What those calls wait for, by call id."""
     inbox: Sequence[Node] = ()
+    paused: bool = False
+    """The thread is a paused task, in which nothing new may start."""
 
     def interrupt(self, call: Call) -> Interrupt | None:
         return (self.interrupts or {}).get(call.id)
@@ -40,6 +42,11 @@ class Review:
 @dataclass(frozen=True, slots=True)
 class Wait:
     """Tools are running."""
+
+
+@dataclass(frozen=True, slots=True)
+class Park:
+    """Let the worker go. Tasks or a directive will wake the run."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -81,12 +88,14 @@ Work = Review | Wait | AskModel
 """The steps that need a worker. All others need only the database."""
 
 
-def decide(snapshot: Snapshot) -> Close | Drain | Work | Outcome:
+def decide(snapshot: Snapshot) -> Close | Drain | Park | Work | Outcome:
     run = snapshot.run
     if snapshot.calls:
         return _with_open_calls(snapshot)
     if run.stop:
         return Cancel("stopped")
+    if snapshot.paused:
+        return Park()
     spent = limit_reached(run, snapshot.limits)
     if snapshot.inbox and not spent:
         return Drain(snapshot.inbox)
@@ -105,14 +114,17 @@ def limit_reached(run: Run, limits: Limits) -> str | None:
     return None
 
 
-def _with_open_calls(snapshot: Snapshot) -> Close | Work | Outcome:
+def _with_open_calls(snapshot: Snapshot) -> Close | Park | Work | Outcome:
     calls = [(call, snapshot.interrupt(call)) for call in snapshot.calls]
     if results := [(call, result) for call, asked in calls if (result := _ends(call, asked, snapshot.run))]:
         return Close(results)
-    if due := [(call, asked) for call, asked in calls if _needs_review(call, asked)]:
+    due = [(call, asked) for call, asked in calls if _needs_review(call, asked)]
+    if due and not snapshot.paused:
         return Review(due)
     if any(call.state == "started" for call, _ in calls):
         return Wait()
+    if due or any(call.state == "supervising" for call, _ in calls):
+        return Park()
     if interrupts := [asked for _, asked in calls if asked is not None]:
         return Suspend(interrupts)
     if any(node.role == "user" for node in snapshot.inbox):
@@ -125,7 +137,7 @@ def _ends(call: Call, interrupt: Interrupt | None, run: Run) -> Result | None:
         return ledger.result_of(interrupt)
     if run.stop and call.state == "delegated":
         return ledger.UNANSWERED
-    return ledger.STOPPED if run.stop and call.state != "started" else None
+    return ledger.STOPPED if run.stop and call.state not in ("started", "supervising") else None
 
 
 def _needs_review(call: Call, interrupt: Interrupt | None) -> bool:

@@ -4,6 +4,9 @@ import os
 import time
 from datetime import UTC, datetime
 
+TASK = "task"
+"""The prefix of every task's id."""
+
 
 def new_id(prefix: str) -> str:
     """An unguessable id that sorts by time, which keeps database indexes compact."""

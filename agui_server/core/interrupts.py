@@ -45,6 +45,7 @@ PAYLOADS: dict[InterruptKind, type[Wire]] = {
     "approval": ApprovalAnswer,
     "unknown_outcome": RetryAnswer,
     "question": QuestionAnswer,
+    "paused": RetryAnswer,
 }
 
 # Written out, because some front ends show their own buttons only for a schema this plain.
@@ -53,6 +54,7 @@ _EXTRAS: Json = {"editedArgs": {"type": "object"}, "remember": {"type": "string"
 _PROPERTIES: dict[InterruptKind, Json] = {
     "approval": _YES_OR_NO | _EXTRAS,
     "unknown_outcome": _YES_OR_NO,
+    "paused": _YES_OR_NO,
     "question": {"answer": {"type": "string"}},
 }
 
@@ -61,7 +63,7 @@ def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
     needed, asks = interrupt.requirement, interrupt.kind == "question"
     metadata = {
         "kind": interrupt.kind,
-        "tool": interrupt.tool,
+        "tool": interrupt.tool or None,
         "args": interrupt.args,
         "parameters": interrupt.parameters,
         "details": needed.details,
@@ -74,12 +76,15 @@ def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
         "canRemember": interrupt.kind == "approval" and needed.can_remember,
         "deadline": iso(interrupt.deadline) if interrupt.deadline else None,
         "problem": problem,
+        "taskId": interrupt.root and interrupt.thread_id,
+        "rootThreadId": interrupt.root,
     }
     return agui.Interrupt(
         id=interrupt.id,
-        reason="input_required" if asks else "tool_call",
+        subagent_run_id=interrupt.subagent,
+        reason="input_required" if asks else "tool_call" if interrupt.call_id else "confirmation",
         message=f"{_prompt(interrupt)} ({problem})" if problem else _prompt(interrupt),
-        tool_call_id=interrupt.call_id,
+        tool_call_id=interrupt.call_id or None,
         response_schema={
             "type": "object",
             "properties": _PROPERTIES[interrupt.kind],

@@ -12,10 +12,11 @@ STEPS: Mapping[CallState, frozenset[CallState]] = {
     "awaiting": frozenset(
         {"ready", "awaiting", "succeeded", "declined", "expired", "cancelled", "denied", "failed"}
     ),
-    "ready": frozenset({"started"}),
+    "ready": frozenset({"started", "supervising"}),
     "started": frozenset({"succeeded", "failed", "unknown"}),
     "unknown": frozenset({"ready", "unknown", "failed"}),
     "delegated": frozenset({"succeeded", "failed", "cancelled"}),
+    "supervising": frozenset({"succeeded", "failed", "cancelled"}),
 }
 """A state that is no key here is final. Only a question goes from `awaiting` to `succeeded`."""
 

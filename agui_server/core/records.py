@@ -9,9 +9,24 @@ from agui_server.core.user import User
 ROOT = 0
 """The parent of a thread's first messages, and the leaf of an empty thread."""
 
+FOLLOW_UP = -1
+"""The position of a call that no model made: a wait for tasks that a person has reopened."""
+
 ThreadStatus = Literal["idle", "running", "interrupted"]
 Via = Literal["agui", "direct", "server"]
 """How a request came: with a client's whole history, as one plain action, or from the server itself."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Tally:
+    """What a root thread's tasks have spent since its user last wrote."""
+
+    tasks: int = 0
+    turns: int = 0
+    tokens: int = 0
+    cost: float = 0.0
+    run: str | None = None
+    """The last run that carried their events."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -25,6 +40,11 @@ class Thread:
     updated_at: int
     title: str = ""
     archived: bool = False
+    objective: bool = False
+    root: str | None = None
+    """For a task's thread, the top of its tree."""
+    tally: Tally | None = None
+    """None until it has tasks."""
     status: ThreadStatus = "idle"
     run: str | None = None
     """The key of the live run."""
@@ -45,8 +65,11 @@ class Thread:
     state: Json = field(default_factory=dict)
 
 
-Role = Literal["user", "assistant", "tool", "reasoning", "activity", "external", "note", "discarded"]
-"""AG-UI's roles. `external` and `note` are activities that the model reads too."""
+Role = Literal[
+    "user", "assistant", "tool", "reasoning", "activity", "external", "note", "discarded", "subagent", "tasks"
+]
+"""AG-UI's roles. `external` and `note` are activities that the model reads too.
+`subagent` is a copy of a specialist's message, and `tasks` is a plan's activity; the model reads neither."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -84,7 +107,8 @@ class Run:
     user: User
     fingerprint: str
     created_at: int
-    status: Literal["queued", "live", "ended"] = "queued"
+    status: Literal["queued", "live", "parked", "ended"] = "queued"
+    """A `parked` run is its thread's run still, but waits for tasks or a directive, and needs no worker."""
     legacy: bool = False
     """The client gave no protocol version."""
     resumes: bool = False
@@ -144,7 +168,9 @@ class Requirement:
 
 
 FinalState = Literal["succeeded", "failed", "declined", "expired", "cancelled", "denied"]
-CallState = Literal["proposed", "awaiting", "ready", "started", "unknown", "delegated", FinalState]
+CallState = Literal[
+    "proposed", "awaiting", "ready", "started", "unknown", "delegated", "supervising", FinalState
+]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -170,7 +196,7 @@ class Call:
     args: Json
 
 
-InterruptKind = Literal["approval", "unknown_outcome", "question"]
+InterruptKind = Literal["approval", "unknown_outcome", "question", "paused"]
 InterruptStatus = Literal["open", "approved", "declined", "answered", "cancelled", "expired"]
 
 
@@ -189,6 +215,9 @@ class Interrupt:
     created_at: int
     status: InterruptStatus = "open"
     deadline: int | None = None
+    root: str | None = None
+    subagent: str | None = None
+    """These two are set in a task."""
     votes: tuple[User, ...] = ()
     answer: Json | None = None
     requirement: Requirement

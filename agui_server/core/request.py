@@ -33,6 +33,7 @@ class RunRequest:
     replaces: str | None = None
     leaf: int | None = None
     """Switch to this branch."""
+    objective: bool = False
 
     @property
     def resumes(self) -> bool:

@@ -29,6 +29,8 @@ class Tool:
     private: bool = False
     question: bool = False
     """A person's answer to the `question` argument is the result, and `run` is never called."""
+    delegates: bool = False
+    """Its arguments become tasks, whose results are its result, and `run` is never called."""
 
     @property
     def spec(self) -> ToolSpec:

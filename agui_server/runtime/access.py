@@ -36,4 +36,4 @@ def usable(rt: Runtime, user: User, agent: str | None) -> Served:
     """The agent with this name, as if the server had none that this user may not use."""
     if user.agents is not None:
         rt = replace(rt, agents={name: each for name, each in rt.agents.items() if user.may_use(name)})
-    return rt.served(agent)
+    return rt.offered(agent)

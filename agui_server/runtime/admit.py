@@ -9,12 +9,13 @@ from agui_server.core.records import Run, Thread
 from agui_server.core.request import RunRequest
 from agui_server.core.user import User
 from agui_server.dispatch.hub import Channel
-from agui_server.runtime import advance, answers, opening, review, stop
+from agui_server.runtime import advance, answers, opening, review, stop, task_answers
 from agui_server.runtime.access import usable, visible
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.quotas import charge as charge
 from agui_server.runtime.quotas import charge_idle_answer
 from agui_server.runtime.runtime import Runtime
+from agui_server.runtime.task_gate import refuse_task
 from agui_server.runtime.threads import blank_thread
 from agui_server.store import messages, runs, threads
 from agui_server.store.database import Tx
@@ -64,7 +65,7 @@ def enter(j: Journal, run: Run, request: RunRequest, bad_edits: Mapping[str, str
     agent = j.rt.served(j.thread.agent).agent
     if j.thread.status != "idle":
         answers.expire(j)
-    taken = answers.take(j, request, run.user, bad_edits)
+    taken = task_answers.take(j, request, run.user, bad_edits)
     run = replace(run, settled=taken.settled, problems=taken.problems)
     if request.via == "direct":
         _check_message_ids(j, request)
@@ -91,8 +92,11 @@ def _thread_for(rt: Runtime, tx: Tx, user: User, request: RunRequest) -> Thread:
     thread = threads.lock(tx, request.thread_id)
     if thread is None and (request.via == "agui" or not (request.resumes or request.replaces)):
         created = blank_thread(request.thread_id, usable(rt, user, request.agent).agent.name, user)
+        created = replace(created, objective=request.objective)
         thread = created if threads.create(tx, created) else threads.lock(tx, request.thread_id)
     thread = visible(thread, user)
+    if request.messages or request.setup or request.state or not request.answers:
+        refuse_task(thread)
     if request.agent not in (None, thread.agent):
         raise Conflict(
             f"This thread belongs to the agent {thread.agent!r}. Use a new thread id for {request.agent!r}.",

@@ -5,7 +5,6 @@ from dataclasses import replace
 from ag_ui import core as agui
 
 from agui_server.core import decide
-from agui_server.core.agent import Limits
 from agui_server.core.decide import Outcome, Work
 from agui_server.core.events import encode
 from agui_server.core.ids import new_id, now
@@ -14,7 +13,7 @@ from agui_server.core.records import Run
 from agui_server.core.request import RunRequest
 from agui_server.core.usage import add_usage
 from agui_server.core.user import User
-from agui_server.runtime import ledger, opening, report
+from agui_server.runtime import ledger, opening, report, task_events, task_gate
 from agui_server.runtime.journal import Journal
 from agui_server.store import calls, events, interrupts, messages, runs
 
@@ -66,6 +65,14 @@ def advance(j: Journal) -> Work | None:
     return work
 
 
+def wake(j: Journal) -> None:
+    """Let a parked run go on, if it can."""
+    if advance(j) is not None:
+        j.update_run(status="live")
+        j.update(epoch=j.thread.epoch + 1)
+        j.rt.dispatcher.send(j.tx, j.ticket)
+
+
 def start_queued(j: Journal) -> None:
     while not j.busy and (waiting := runs.queued(j.tx, j.thread.id, limit=1)):
         start(j, waiting[0], RunRequest.from_json(waiting[0].request or {}), stored=True)
@@ -82,6 +89,12 @@ def _settle(j: Journal) -> Work | None:
                 # Held messages were shown ahead of the results that they now follow.
                 if j.run.resumes or j.run.resync or any(node.role != "external" for node in step.nodes):
                     j.emit_history(reorder=True)
+            case decide.Park():
+                if not j.parked:
+                    # The new epoch voids the ticket, so a copy of it is not taken for a dead worker's.
+                    j.update_run(status="parked", takeovers=0)
+                    j.update(epoch=j.thread.epoch + 1)
+                return None
             case decide.AskModel():
                 if j.run.resync:
                     j.emit_history()
@@ -96,10 +109,11 @@ def _settle(j: Journal) -> Work | None:
 def _snapshot(j: Journal) -> decide.Snapshot:
     unfinished = calls.unfinished(j.tx, j.thread.id)
     asked = [interrupts.get(j.tx, call.interrupt_id) for call in unfinished if call.interrupt_id]
-    served = j.rt.agents.get(j.thread.agent)
+    paused = task_gate.is_paused(j)
     return decide.Snapshot(
         run=j.run,
-        limits=served.agent.limits if served else Limits(),
+        limits=j.limits,
+        paused=paused,
         calls=unfinished,
         interrupts={interrupt.call_id: interrupt for interrupt in asked if interrupt},
         inbox=messages.waiting(j.tx, j.thread.id),
@@ -110,10 +124,12 @@ def finish(j: Journal, outcome: Outcome) -> None:
     """Write the run's only terminal event, and release the thread in the same transaction."""
     run, held = j.run, messages.waiting(j.tx, j.thread.id)
     interrupted = isinstance(outcome, decide.Suspend)
+    # Clients put each result beside its call, so the messages of tasks that overlapped are in another order there.
+    mixed = task_events.suspend_all(j)
     if interrupted:
         j.emit_state()
-    if interrupted or held or run.resync:
-        j.emit_history(reorder=bool(held))
+    if interrupted or held or run.resync or mixed:
+        j.emit_history(reorder=bool(held) or mixed)
     terminal = encode(terminal_event(j.thread.id, run.id, outcome, run))
     j.emit(terminal)
     j.update_run(terminal=terminal.data)

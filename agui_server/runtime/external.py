@@ -13,6 +13,7 @@ from agui_server.runtime.access import visible
 from agui_server.runtime.admit import charge
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.runtime import Runtime
+from agui_server.runtime.task_gate import refuse_task
 from agui_server.store import messages, threads
 from agui_server.store.database import Tx
 
@@ -32,7 +33,7 @@ async def deliver(
     hidden = {"text": from_outside(external.message_type, external.text_content)}
 
     def transaction(tx: Tx) -> Delivered:
-        with Journal(rt, tx, visible(threads.lock(tx, thread_id), user)) as j:
+        with Journal(rt, tx, refuse_task(visible(threads.lock(tx, thread_id), user))) as j:
             if messages.is_known(tx, thread_id, message["id"]):
                 return Delivered(message["id"], duplicate=True)
             if messages.count_waiting(tx, thread_id) >= INBOX_LENGTH:

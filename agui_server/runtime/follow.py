@@ -20,7 +20,8 @@ from agui_server.runtime.access import visible
 from agui_server.runtime.admit import Admitted
 from agui_server.runtime.advance import terminal_event
 from agui_server.runtime.runtime import Runtime
-from agui_server.store import calls, events, interrupts, runs, threads
+from agui_server.runtime.task_gate import open_interrupts
+from agui_server.store import calls, events, runs, threads
 from agui_server.store.database import Tx
 
 PAGE = 100
@@ -149,7 +150,7 @@ async def _join(
 
 
 def _at_rest(tx: Tx, thread: Thread, run_id: str) -> list[Frame]:
-    asked = interrupts.unanswered(tx, thread.id)
+    asked = open_interrupts(tx, thread)
     outcome = (
         decide.Suspend(asked) if asked else decide.Succeed([c.id for c in calls.unfinished(tx, thread.id)])
     )

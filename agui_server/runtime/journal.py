@@ -1,6 +1,7 @@
 """One locked thread, for the length of one transaction. Every change to a thread goes through here."""
 
-from collections.abc import Iterable
+from collections import deque
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from types import TracebackType
 from typing import Any, Self
@@ -8,13 +9,15 @@ from typing import Any, Self
 from ag_ui import core as agui
 
 from agui_server.core import events as wire
+from agui_server.core.agent import Limits
 from agui_server.core.events import Encoded, Logged
 from agui_server.core.history import text_digest
 from agui_server.core.ids import now
 from agui_server.core.records import AuditEntry, Call, Node, Run, Thread, Ticket
 from agui_server.core.text import Json, dump_json
+from agui_server.core.user import User
 from agui_server.runtime import snapshots
-from agui_server.runtime.runtime import Runtime
+from agui_server.runtime.runtime import Runtime, Served
 from agui_server.store import audit, events, messages, runs, threads
 from agui_server.store.database import Tx
 
@@ -22,12 +25,23 @@ from agui_server.store.database import Tx
 class Journal:
     """Use it in a `with` block: the thread, its live run and their events are written when that ends."""
 
-    def __init__(self, rt: Runtime, tx: Tx, locked: Thread) -> None:
+    def __init__(self, rt: Runtime, tx: Tx, locked: Thread, root: "Journal | None" = None) -> None:
         self.rt = rt
         self.tx = tx
         self.thread = self._saved_thread = locked
         self._run = self._saved_run = runs.get(tx, locked.run) if locked.run else None
         self._events: list[Logged] = []
+        # The rest is for `task_flow`, which acts on it when the block ends.
+        self.root = root
+        self.state_before = locked.state
+        self.added: list[Node] = []
+        self.runs: list[tuple[Run | None, Run]] = []
+        """Each run that was written, before and after."""
+        self.delegating: list[Call] = []
+        self.typed_by: User | None = None
+        self.later: deque[Callable[[Journal], None]] = deque()
+        self.due: dict[str, None] = {}
+        """The tasks whose parked runs may now be able to go on."""
 
     def __enter__(self) -> Self:
         return self
@@ -35,11 +49,48 @@ class Journal:
     def __exit__(self, kind: object, error: BaseException | None, trace: TracebackType | None) -> None:
         if error is not None:
             return
+        if self.thread.root is None and not (self.thread.tally or self.delegating):
+            self._write()
+            return
+        # It is built on journals, and a server without tasks never loads it.
+        from agui_server.runtime import task_flow
+
+        if self.thread.root is None:
+            task_flow.settle(self)
+            self._write()
+        elif self.changed or self.root is None:
+            self._write()
+            task_flow.task_changed(self)
+
+    def _write(self) -> None:
         self._save_run()
         threads.rows.save(self.tx, self._saved_thread, self.thread)
         if self._events:
             events.add(self.tx, self.thread.id, self._events)
             self.rt.dispatcher.publish(self.tx, self.thread.id, self._events)
+
+    def below(self, task_id: str) -> "Journal":
+        """One of this root's tasks. Two journals of one thread must never be open at once."""
+        thread = threads.lock(self.tx, task_id)
+        assert thread is not None
+        return Journal(self.rt, self.tx, thread, self)
+
+    @property
+    def changed(self) -> bool:
+        return self.thread is not self._saved_thread or self._run is not self._saved_run
+
+    @property
+    def served(self) -> Served | None:
+        """None if the agent has since been removed."""
+        return self.rt.agents.get(self.thread.agent) or self.rt.specialists.get(self.thread.agent)
+
+    @property
+    def limits(self) -> Limits:
+        return self.served.agent.limits if self.served else Limits()
+
+    @property
+    def parked(self) -> bool:
+        return self._run is not None and self._run.status == "parked"
 
     @property
     def busy(self) -> bool:
@@ -83,6 +134,7 @@ class Journal:
             runs.rows.insert(self.tx, self._run)
         else:
             runs.rows.save(self.tx, self._saved_run, self._run)
+        self.runs.append((self._saved_run, self._run))
         self._saved_run = self._run
 
     def emit(self, *emitted: agui.BaseEvent | Encoded) -> None:
@@ -122,6 +174,7 @@ class Journal:
             for key, node in enumerate(nodes, first)
         ]
         messages.rows.insert(self.tx, *placed)
+        self.added += placed
         self.update(leaf=placed[-1].key, counter=placed[-1].key, updated_at=now())
 
     def hold(self, nodes: Iterable[Node]) -> None:
@@ -149,9 +202,11 @@ class Journal:
         self.emit(wire.of_activity(activity))
 
     def audit(self, action: str, call: Call | None, *, user: str | None = None, **detail: Any) -> None:
+        if self.thread.root is not None:
+            detail["taskId"] = self.thread.id
         entry = AuditEntry(
             at=now(),
-            thread_id=self.thread.id,
+            thread_id=self.thread.root or self.thread.id,
             run_id=self._run.id if self._run else None,
             agent=self.thread.agent,
             owner=self.thread.owner,

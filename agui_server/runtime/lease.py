@@ -87,7 +87,8 @@ def context_for(
     return Context(
         user=call.requester if call else thread.actor,
         agent=thread.agent,
-        thread_id=thread.id,
+        thread_id=thread.root or thread.id,
+        task_id=thread.root and thread.id,
         run_id=run_id,
         state=clean(thread.state) if state is None else state,
         deps=rt.deps,

@@ -6,14 +6,15 @@ from typing import Any
 from ag_ui import core as agui
 
 from agui_server.core import ledger
+from agui_server.core.activities import Notification
 from agui_server.core.approval import Go, Pause, Reviewed, rule
 from agui_server.core.ids import new_id, now
 from agui_server.core.ledger import Result
-from agui_server.core.records import Call, CallState, Interrupt
+from agui_server.core.records import FOLLOW_UP, Call, CallState, Interrupt
 from agui_server.core.text import Json
-from agui_server.runtime import report
+from agui_server.runtime import report, task_gate
 from agui_server.runtime.journal import Journal
-from agui_server.store import calls, interrupts
+from agui_server.store import calls, interrupts, tasks
 
 
 def propose(j: Journal, call: Call) -> None:
@@ -40,6 +41,9 @@ def close(j: Journal, call: Call, result: Result) -> None:
     move(
         j, call, result.state, detail | {"uncertain": result.effect == "maybe" or None}, effect=result.effect
     )
+    if call.position == FOLLOW_UP:
+        _tell_news(j, result)
+        return
     metadata: Json = {"status": result.state}
     if call.edited:
         metadata["editedArgs"] = call.args
@@ -63,21 +67,35 @@ def close(j: Journal, call: Call, result: Result) -> None:
     j.update_run(reply=True)
 
 
+def _tell_news(j: Journal, result: Result) -> None:
+    """No message holds a follow-up call, so its result cannot be a tool message."""
+    notice = Notification(message="The reopened tasks have ended.").as_message(new_id("act"))
+    text = f"[From the server: a person reopened some of your tasks. This is how they ended.]\n{result.text}"
+    j.show(notice, role="note", hidden={"text": text, "calls": []})
+    j.update_run(reply=True)
+
+
 def apply_review(
     j: Journal, call: Call, approved: Interrupt | None, review: Reviewed | Result
 ) -> Call | None:
     """Act on a review. Returns the call if it is now `started`: run it once this commits, and only then."""
+    if task_gate.overtaken(j, call):
+        return None
     if approved is not None and approved.edited_args is not None:
         call = _save(j, call, args=approved.edited_args, edited=True)
     if isinstance(review, Result):
         close(j, call, review)
         return None
     call = _save(j, call, args=review.args, signature=review.tool.signature)
-    match rule(call, review, approved, grants=j.thread.grants, stopping=j.run.stop):
+    repeat = task_gate.guard(j, call, review)
+    grants = () if repeat else j.thread.grants
+    match rule(call, repeat or review, approved, grants=grants, stopping=j.run.stop):
         case Go(because):
             approvers = [user.id for user in approved.votes] if approved else None
             call = move(j, call, "ready", {"because": because, "approvedBy": approvers}, interrupt_id=None)
-            return move(j, call, "started", effect="none" if review.tool.read_only else "maybe")
+            if not review.tool.delegates:
+                return move(j, call, "started", effect="none" if review.tool.read_only else "maybe")
+            j.delegating.append(move(j, call, "supervising"))
         case Pause() as pause:
             _pause(j, call, pause, review.tool.parameters)
         case Result() as result:
@@ -96,6 +114,8 @@ def _pause(j: Journal, call: Call, pause: Pause, parameters: Json) -> None:
     interrupt = Interrupt(
         id=new_id("int"),
         thread_id=call.thread_id,
+        root=j.thread.root,
+        subagent=j.thread.root and tasks.get(j.tx, j.thread.id).invocation,
         call_id=call.id,
         agent=j.thread.agent,
         owner=j.thread.owner,

@@ -13,7 +13,7 @@ from agui_server.core.request import RunRequest
 from agui_server.core.text import Json, text_of
 from agui_server.runtime import answers, branches, ledger, snapshots
 from agui_server.runtime.journal import Journal
-from agui_server.store import calls, interrupts, messages
+from agui_server.store import calls, interrupts, messages, tasks
 
 TITLE_LENGTH = 60
 _FEW = 20
@@ -26,6 +26,7 @@ def begin(j: Journal, request: RunRequest) -> None:
         j.update(setup=j.thread.setup | request.setup)
     if request.via == "direct" and any(message["role"] == "user" for message in request.messages):
         answers.abandon(j, j.run.user, only_theirs=True)
+        j.typed_by = j.run.user
     waiting = calls.unfinished(j.tx, j.thread.id)
     results = _front_end_results(j, waiting, request.messages)
     if results:
@@ -88,7 +89,7 @@ def _without_ledger_copies(j: Journal, given: Sequence[Json]) -> Sequence[Json]:
 
     if not any(map(call_ids, given)):
         return given
-    ours = calls.ids(j.tx, j.thread.id)
+    ours = (tasks.call_ids if j.thread.tally else calls.ids)(j.tx, j.thread.id)
     return [m for m in given if ours.isdisjoint(call_ids(m)) or messages.is_known(j.tx, j.thread.id, m["id"])]
 
 

@@ -39,12 +39,13 @@ def interrupt_settled(j: Journal, interrupt: Interrupt, user: User | None) -> No
 
 
 def call_ended(j: Journal, call: Call) -> None:
-    served = j.rt.agents.get(j.thread.agent)
-    tool = call.name if served and call.name in served.tools else "other"
+    tool = call.name if j.served and call.name in j.served.tools else "other"
     j.tx.after_commit(j.rt.metrics.calls.labels(j.thread.agent, tool, call.state).inc)
 
 
 def run_ended(j: Journal, outcome: decide.Outcome) -> None:
+    if j.thread.root is not None:
+        return  # Its usage is part of its root's run.
     kind = _OUTCOMES[type(outcome)]
     reason = getattr(outcome, "code", None) or getattr(outcome, "reason", None)
     _announce(j, "run.ended", {"runId": j.run.id, "outcome": kind, "reason": reason, "usage": j.run.usage})

@@ -100,7 +100,11 @@ async def check_edits(rt: Runtime, user: User, request: RunRequest) -> dict[str,
 
 def _open_interrupt(thread_id: str, interrupt_id: str, tx: Tx) -> tuple[Thread, Call, Interrupt] | None:
     interrupt = interrupts.get(tx, interrupt_id)
-    if interrupt is None or interrupt.thread_id != thread_id or interrupt.status != "open":
+    if (
+        interrupt is None
+        or thread_id not in (interrupt.thread_id, interrupt.root)
+        or interrupt.status != "open"
+    ):
         return None
-    thread, call = threads.get(tx, thread_id), calls.get(tx, interrupt.call_id)
+    thread, call = threads.get(tx, interrupt.thread_id), calls.get(tx, interrupt.call_id)
     return (thread, call, interrupt) if thread and call else None

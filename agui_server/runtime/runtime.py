@@ -31,6 +31,8 @@ class Runtime:
     db: Database
     dispatcher: Dispatcher
     agents: Mapping[str, Served]
+    specialists: Mapping[str, Served] = field(default_factory=dict)
+    """The agents that only a supervisor can use."""
     deps: Any = None
     single_user: bool = True
     limits: ServerLimits = field(default_factory=ServerLimits)
@@ -41,7 +43,10 @@ class Runtime:
     metrics: Metrics = field(default_factory=Metrics)
 
     def served(self, name: str | None) -> Served:
-        """The agent with this name. A server's only agent needs none."""
+        return self.specialists.get(name or "") or self.offered(name)
+
+    def offered(self, name: str | None) -> Served:
+        """The agent that a client means by this name. A server's only agent needs none."""
         if name is None:
             if len(self.agents) != 1:
                 raise BadRequest(f"Name an `agent`. {suggest('', self.agents)}", code="agent_required")

@@ -1,9 +1,14 @@
 """History snapshots. The log stores a pointer into the tree, and each reader expands it."""
 
+import json
+from collections.abc import Sequence
+from typing import Any
+
 from agui_server.core.events import one_line
 from agui_server.core.records import Thread
+from agui_server.core.tasks import entry
 from agui_server.core.text import Json, dump_json
-from agui_server.store import messages
+from agui_server.store import messages, tasks
 from agui_server.store.database import Tx
 
 # Without this, the official client keeps activity messages from a branch that was left.
@@ -23,9 +28,22 @@ def pointer(tx: Tx, thread: Thread, reorder: bool) -> Json:
     }
 
 
+def shown(tx: Tx, thread_id: str, leaf: int, after: int = 0) -> list[Sequence[Any]]:
+    """As `messages.shown`, with each plan's tasks as they stand."""
+    rows = messages.shown(tx, thread_id, leaf, after)
+    return [(*row[:2], _with_tasks(tx, row[2])) if row[1] == "tasks" else row for row in rows]
+
+
+def _with_tasks(tx: Tx, stored: str) -> str:
+    message = json.loads(stored)
+    plan = tasks.of_call(tx, message["content"]["toolCallId"])
+    message["content"]["tasks"] = [entry(task).data() for task in plan]
+    return dump_json(message)
+
+
 def expand(tx: Tx, thread_id: str, to: Json) -> list[str]:
     """The events for a pointer. A snapshot never moves a known message, so reordering takes an empty one first."""
-    path = messages.shown(tx, thread_id, to["leaf"])
+    path = shown(tx, thread_id, to["leaf"])
     held = messages.once_held(tx, thread_id, *to["held"]) if to["held"] else []
     whole = _event([*map(dump_json, to["before"]), *(row[2] for row in path), *held])
     if not to["reorder"]:

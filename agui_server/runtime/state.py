@@ -6,6 +6,7 @@ import jsonpatch
 from ag_ui import core as agui
 from pydantic_core import to_json
 
+from agui_server.core.merge import merged
 from agui_server.core.text import Json, clean, dump_json, jsonable
 from agui_server.runtime.journal import Journal
 
@@ -17,6 +18,7 @@ class SharedState:
 
     def __init__(self, stored: Json) -> None:
         self.value = clean(stored)
+        self._saved = stored
         self._seen = self._look()
 
     def changed(self) -> bool:
@@ -36,7 +38,9 @@ class SharedState:
         except ValueError as error:
             log.error("A tool's change to the state was not saved: %s", error)
             return
-        replace_state(j, state)
+        # Tasks change their root's state too, while its own tools run.
+        replace_state(j, merged(self._saved, state, j.thread.state) if j.thread.tally else state)
+        j.tx.after_commit(lambda: setattr(self, "_saved", state))
 
 
 def replace_state(j: Journal, state: Json) -> None:

@@ -59,7 +59,7 @@ def request_stop(j: Journal, user: User | None, *, abandon: bool) -> None:
 def _stop_run(j: Journal, run: Run | None, user: User) -> bool:
     if run is None or run.status == "ended":
         return False
-    if run.status == "live":
+    if run.status != "queued":
         request_stop(j, user, abandon=True)
     else:
         # It still gets its turn, so that its message is kept and its stream ends properly.

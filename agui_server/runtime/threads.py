@@ -12,11 +12,12 @@ from agui_server.core.records import Interrupt, Node, Thread
 from agui_server.core.text import Json
 from agui_server.core.tree import Fork, Tree
 from agui_server.core.user import User
-from agui_server.runtime import advance, recover, stop
+from agui_server.runtime import advance, recover, snapshots, stop
 from agui_server.runtime.access import usable, visible
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.runtime import Runtime
-from agui_server.store import calls, interrupts, messages, threads
+from agui_server.runtime.task_gate import open_interrupts, refuse_task
+from agui_server.store import messages, tasks, threads
 from agui_server.store.database import Tx
 
 DELETE_WAIT_SECONDS = 10
@@ -58,9 +59,11 @@ async def create(rt: Runtime, user: User, agent: str | None, thread_id: str | No
 
 
 async def get(rt: Runtime, user: User, thread_id: str) -> Detail:
-    return await rt.db.read(
-        lambda tx: Detail(visible(threads.get(tx, thread_id), user), interrupts.unanswered(tx, thread_id))
-    )
+    def read(tx: Tx) -> Detail:
+        thread = visible(threads.get(tx, thread_id), user)
+        return Detail(thread, open_interrupts(tx, thread))
+
+    return await rt.db.read(read)
 
 
 async def page(
@@ -92,7 +95,7 @@ async def change(
     leaf: int | None = None,
 ) -> Detail:
     def transaction(tx: Tx) -> Detail:
-        with Journal(rt, tx, visible(threads.lock(tx, thread_id), user)) as j:
+        with Journal(rt, tx, refuse_task(visible(threads.lock(tx, thread_id), user))) as j:
             if title is not None:
                 j.update(title=title)
             if archived is not None:
@@ -104,7 +107,7 @@ async def change(
                         "Only an idle thread can switch branches. Wait, or cancel.", code="thread_busy"
                     )
                 advance.start_own(j, leaf=tip)
-        return Detail(j.thread, interrupts.unanswered(tx, thread_id))
+        return Detail(j.thread, open_interrupts(tx, j.thread))
 
     return await rt.db.write(transaction)
 
@@ -123,15 +126,16 @@ async def delete(rt: Runtime, user: User, thread_id: str) -> None:
 
 def erase(rt: Runtime, tx: Tx, locked: Thread, user: User | None) -> bool:
     """Stop a thread and delete it. False if that has to wait for a tool."""
-    with Journal(rt, tx, locked) as j:
+    with Journal(rt, tx, refuse_task(locked)) as j:
         stop.stop_thread(j, user)
-        if any(call.state == "started" for call in calls.unfinished(tx, locked.id)):
+        if tasks.tool_is_running(tx, locked.id):
             return False
         if j.busy:
             recover.abort(j, decide.Cancel("stopped"))
         j.audit("thread_deleted", None, user=user.id if user else None)
+    for gone in (locked.id, *tasks.ids(tx, locked.id)):
+        rt.dispatcher.deleted(tx, gone)
     threads.remove(tx, locked.id)
-    rt.dispatcher.deleted(tx, locked.id)
     return True
 
 
@@ -146,7 +150,7 @@ async def history(
         if leaf is not None and leaf != thread.leaf:
             _branch_of(tx, thread_id, leaf)
             tip, held = leaf, []
-        rows = messages.shown(tx, thread_id, tip, after)
+        rows = snapshots.shown(tx, thread_id, tip, after)
         items = [
             *([] if after else thread.setup.get("preamble", [])),
             *(json.loads(row[2]) for row in rows[:limit]),

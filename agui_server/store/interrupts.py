@@ -7,6 +7,7 @@ from agui_server.store.tables import calls, interrupts
 
 rows = Rows(Interrupt, interrupts)
 
+_BELOW = Query(rows.select("root", "status").order_by(interrupts.c.created_at, interrupts.c.id))
 _GET = Query(rows.select("id"))
 _OPEN = Query(
     rows.select("thread_id", "status")
@@ -17,6 +18,11 @@ _OPEN = Query(
 
 def get(tx: Tx, interrupt_id: str) -> Interrupt | None:
     return rows.first(tx, _GET, id=interrupt_id)
+
+
+def below(tx: Tx, root: str) -> list[Interrupt]:
+    """The open ones of this thread's tasks."""
+    return rows.all(tx, _BELOW, root=root, status="open")
 
 
 def unanswered(tx: Tx, thread_id: str) -> list[Interrupt]:

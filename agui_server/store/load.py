@@ -8,7 +8,7 @@ from agui_server.store.tables import threads
 # The literal lets the planner use the partial index.
 _LIVE = Query(
     select(func.count(), func.count().filter(threads.c.owner == bindparam("owner"))).where(
-        text("status = 'running'")
+        text("status = 'running' AND root IS NULL")
     )
 )
 

@@ -79,7 +79,8 @@ def _set(column: str) -> Query:
 _SHOWN = Query(
     _path(lambda walk: walk.c.parent > bindparam("after"), messages.c.key, messages.c.role, messages.c.data)
 )
-_SINCE_SUMMARY = Query(_path(lambda walk: and_(true(), walk.c.unsummarised), *rows.columns))
+_OWN = or_(messages.c.role != "subagent", messages.c.summary.is_not(None))
+_SINCE_SUMMARY = Query(_path(lambda walk: and_(true(), walk.c.unsummarised), *rows.columns).where(_OWN))
 _LAST = Query(_path(lambda walk: walk.c.depth < bindparam("count"), *rows.columns))
 _UNSPOKEN_END = Query(_path(lambda walk: ~or_(*(walk.c.role == role for role in SPOKEN)), *rows.columns))
 _LINKS = Query(select(*(messages.c[name] for name in Link._fields)).where(_MINE))

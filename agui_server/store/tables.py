@@ -40,18 +40,21 @@ def thread_column(*, key: bool = False) -> Column[str]:
     )
 
 
-_RUNNING = text("status = 'running'")
+_TOP, _BELOW = text("root IS NULL"), text("root IS NOT NULL")
+_RUNNING = text("status = 'running' AND root IS NULL")
 threads = Table(
     "threads",
     metadata,
     Column("id", Text, primary_key=True),
     *columns(Text, "agent", "owner", "title", "status", "run?"),
-    *columns(Boolean, "archived"),
+    Column("root", Text, ForeignKey("threads.id", ondelete="CASCADE")),
+    *columns(Boolean, "archived", "objective"),
     *columns(BigInteger, "created_at", "updated_at", "epoch", "leaf", "counter", "seq", "floor"),
-    *json_columns("actor", "grants", "usage", "setup", "state"),
-    Index("threads_by_time", "archived", "updated_at", "id"),
+    *json_columns("actor", "tally?", "grants", "usage", "setup", "state"),
+    Index("threads_by_time", "archived", "updated_at", "id", sqlite_where=_TOP, postgresql_where=_TOP),
     Index("running_threads", "owner", "status", sqlite_where=_RUNNING, postgresql_where=_RUNNING),
-    Index("threads_by_owner", "owner", "archived", "updated_at", "id"),
+    Index("threads_by_owner", "owner", "archived", "updated_at", "id", sqlite_where=_TOP, postgresql_where=_TOP),
+    Index("threads_by_root", "root", sqlite_where=_BELOW, postgresql_where=_BELOW),
 )
 
 
@@ -119,6 +122,8 @@ interrupts = Table(
     thread_column(),
     *columns(Text, "call_id", "agent", "owner", "requester", "tool", "role", "kind", "status"),
     *columns(BigInteger, "created_at", "deadline?"),
+    *columns(Text, "root?", "subagent?"),
+    Index("interrupts_by_root", "root", "status", sqlite_where=_BELOW, postgresql_where=_BELOW),
     *json_columns("votes", "answer?", "requirement", "args", "parameters"),
     Index("interrupts_by_thread", "thread_id", "status"),
     *(
@@ -133,6 +138,21 @@ interrupts = Table(
     Index(
         "one_open_interrupt_for_each_call", "call_id", unique=True, sqlite_where=_OPEN, postgresql_where=_OPEN
     ),
+)
+
+tasks = Table(
+    "tasks",
+    metadata,
+    Column("id", Text, ForeignKey("threads.id", ondelete="CASCADE"), primary_key=True),
+    *columns(Text, "root", "supervisor", "call_id", "name", "agent", "status", "announced?"),
+    *columns(BigInteger, "position", "number", "depth", "unmet", "attempt", "created_at", "updated_at"),
+    *columns(Boolean, "busy", "active", "settled", "told", "guarded", "invoked"),
+    *columns(Text, "goal", "result?", "error?"),
+    *json_columns("after", "dependants", "unsaid", "directives", "interrupts"),
+    Index("tasks_by_status", "root", "status", "unmet", "busy", "number"),
+    Index("tasks_at_work", "root", "active"),
+    Index("tasks_by_supervisor", "supervisor", "settled"),
+    Index("tasks_by_call", "call_id"),
 )
 
 # No foreign key: the trail outlives its thread.

@@ -9,6 +9,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
+from agui_server.core.ids import TASK
 from agui_server.core.records import Thread
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
@@ -18,11 +19,14 @@ rows = Rows(Thread, threads)
 
 _GET = Query(rows.select("id"))
 _LOCK = Query(rows.select("id").with_for_update(key_share=True))
+_task = threads.alias("task")
+_ITS_ROOT = select(_task.c.root).where(_task.c.id == bindparam("id")).scalar_subquery()
+_LOCK_ROOT = Query(select(threads.c.id).where(threads.c.id == _ITS_ROOT).with_for_update(key_share=True))
 _DELETE = Query(delete(threads).where(threads.c.id == bindparam("id")))
 _STALE = Query(
     select(threads.c.id)
     .where(threads.c.archived == bindparam("archived"), threads.c.updated_at < bindparam("before"))
-    .where(threads.c.status != "running")
+    .where(threads.c.status != "running", threads.c.root.is_(None))
     .limit(bindparam("limit"))
 )
 _CREATE = Query(
@@ -38,6 +42,9 @@ def get(tx: Tx, thread_id: str) -> Thread | None:
 
 
 def lock(tx: Tx, thread_id: str) -> Thread | None:
+    """A task's root is locked first. With one lock for each tree, its threads can be locked in any order."""
+    if thread_id.startswith(TASK):
+        tx.all(_LOCK_ROOT, id=thread_id)
     return rows.first(tx, _LOCK, id=thread_id)
 
 
@@ -79,7 +86,7 @@ def page(
         ]
     equal = {"owner": owner, "agent": agent, "archived": archived}
     given = {name: value for name, value in equal.items() if value is not None}
-    query = rows.select(*given).where(*map(_mentions, words))
+    query = rows.select(*given).where(threads.c.root.is_(None), *map(_mentions, words))
     if before is not None:
         query = query.where(tuple_(threads.c.updated_at, threads.c.id) < before)
     return rows.all(

@@ -43,6 +43,7 @@ class Checker:
         self.running = False
         self.open = set()
         self.has_state = False
+        self.subagents = set()
 
     def see(self, event):
         known = EVENT.validate_python(event, extra="forbid")
@@ -52,6 +53,7 @@ class Checker:
             assert not self.running
             assert event["protocolVersion"] == "1.0"
             self.running, self.open, self.has_state = event["runId"], set(), False
+            self.subagents = set()
             return
         assert self.running, f"{kind} outside a run"
         if kind in ("RUN_FINISHED", "RUN_ERROR"):
@@ -62,6 +64,19 @@ class Checker:
         self.has_state |= kind == "STATE_SNAPSHOT"
         assert self.has_state or kind != "STATE_DELTA"
         self._see_part(event)
+        self._see_subagent(event)
+
+    def _see_subagent(self, event):
+        if (name := event.get("subagentRunId")) is None:
+            return
+        if event["type"] == "SUBAGENT_STARTED":
+            assert name not in self.subagents
+            assert event.get("parentSubagentRunId") in (None, *self.subagents)
+            self.subagents.add(name)
+            self.open.add(("SUBAGENT", name))
+        assert ("SUBAGENT", name) in self.open, event
+        if event["type"] in ("SUBAGENT_FINISHED", "SUBAGENT_ERROR"):
+            self.open.remove(("SUBAGENT", name))
 
     def _see_part(self, event):
         name, _, edge = event["type"].rpartition("_")
@@ -140,6 +155,10 @@ class Transcript:
     def _activity_snapshot(self, event):
         message = self._find(event["messageId"], role="activity")
         message.update(activityType=event["activityType"], content=event["content"])
+
+    def _activity_delta(self, event):
+        message = self._find(event["messageId"])
+        message["content"] = jsonpatch.apply_patch(message["content"], event["patch"])
 
     def _messages_snapshot(self, event):
         given = {message["id"]: message for message in event["messages"]}

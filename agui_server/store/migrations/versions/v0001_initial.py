@@ -53,7 +53,9 @@ def upgrade() -> None:
         sa.Column("title", sa.Text(), nullable=False),
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("run", sa.Text(), nullable=True),
+        sa.Column("root", sa.Text(), nullable=True),
         sa.Column("archived", sa.Boolean(), nullable=False),
+        sa.Column("objective", sa.Boolean(), nullable=False),
         sa.Column("created_at", sa.BigInteger(), nullable=False),
         sa.Column("updated_at", sa.BigInteger(), nullable=False),
         sa.Column("epoch", sa.BigInteger(), nullable=False),
@@ -62,10 +64,14 @@ def upgrade() -> None:
         sa.Column("seq", sa.BigInteger(), nullable=False),
         sa.Column("floor", sa.BigInteger(), nullable=False),
         sa.Column("actor", sa.Text(), nullable=False),
+        sa.Column("tally", sa.Text(), nullable=True),
         sa.Column("grants", sa.Text(), nullable=False),
         sa.Column("usage", sa.Text(), nullable=False),
         sa.Column("setup", sa.Text(), nullable=False),
         sa.Column("state", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["root"], ["threads.id"], name=op.f("threads_root_exists"), ondelete="CASCADE"
+        ),
         sa.PrimaryKeyConstraint("id", name=op.f("threads_key")),
     )
     op.create_index(
@@ -147,6 +153,8 @@ def upgrade() -> None:
         sa.Column("status", sa.Text(), nullable=False),
         sa.Column("created_at", sa.BigInteger(), nullable=False),
         sa.Column("deadline", sa.BigInteger(), nullable=True),
+        sa.Column("root", sa.Text(), nullable=True),
+        sa.Column("subagent", sa.Text(), nullable=True),
         sa.Column("votes", sa.Text(), nullable=False),
         sa.Column("answer", sa.Text(), nullable=True),
         sa.Column("requirement", sa.Text(), nullable=False),
@@ -156,6 +164,14 @@ def upgrade() -> None:
             ["thread_id"], ["threads.id"], name=op.f("interrupts_thread_id_exists"), ondelete="CASCADE"
         ),
         sa.PrimaryKeyConstraint("id", name=op.f("interrupts_key")),
+    )
+    op.create_index(
+        "interrupts_by_root",
+        "interrupts",
+        ["root", "status"],
+        unique=False,
+        sqlite_where=sa.text("root IS NOT NULL"),
+        postgresql_where=sa.text("root IS NOT NULL"),
     )
     op.create_index("interrupts_by_thread", "interrupts", ["thread_id", "status"], unique=False)
     op.create_index(

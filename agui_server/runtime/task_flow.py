@@ -1,0 +1,148 @@
+"""Moves a tree of tasks on, in the same transaction as whatever changed one of its threads.
+
+So nothing is left between a task's end and its dependants' start for a crash to lose, and nothing has to poll.
+"""
+
+import json
+from functools import partial
+
+from agui_server.core import decide
+from agui_server.core import task_plan as words
+from agui_server.core.ids import new_id
+from agui_server.core.interrupts import to_agui
+from agui_server.core.records import Run, Tally
+from agui_server.core.request import RunRequest
+from agui_server.core.tasks import AT_WORK, Task, spent_limit
+from agui_server.core.text import Json
+from agui_server.runtime import advance, task_answers, task_gate, task_graph, task_plan, task_share
+from agui_server.runtime.journal import Journal
+from agui_server.store import interrupts, messages, tasks, threads
+
+
+def task_changed(j: Journal) -> None:
+    """`j` is a task's thread, which has just been written."""
+    if j.root is not None:
+        j.root.later.append(partial(_absorb, j))
+        return
+    locked = threads.get(j.tx, j.thread.root or "")
+    assert locked is not None
+    with Journal(j.rt, j.tx, locked) as root:
+        root.later.append(partial(_absorb, j))
+
+
+def settle(root: Journal) -> None:
+    """Take every step that needs only the database."""
+    # A root that was opened only for one task's sake has nothing new of its own to decide.
+    wake = root.changed or not root.later
+    while True:
+        if any(node.role == "user" for node in root.added) and root.thread.tally:
+            root.update(tally=Tally(run=root.thread.tally.run))
+        root.added.clear()
+        while root.delegating:
+            task_plan.begin(root, root, root.delegating.pop(0))
+        task_answers.overrule(root)
+        _catch_up(root)
+        epoch = root.thread.epoch
+        _supervise(root, root, wake=wake)
+        wake = False
+        if not (root.later or root.due) and root.busy:
+            _hold_to_budget(root)
+        if not (root.later or root.due) and root.busy:
+            _start_ready(root)
+        if not (root.later or root.due) and root.parked and not tasks.count_active(root.tx, root.thread.id):
+            advance.finish(root, decide.Suspend(task_gate.open_interrupts(root.tx, root.thread)))
+            advance.start_queued(root)
+        if not (root.later or root.due or root.typed_by) and epoch == root.thread.epoch:
+            return
+
+
+def _catch_up(root: Journal) -> None:
+    while root.later or root.due:
+        if root.later:
+            root.later.popleft()(root)
+        elif (supervisor := root.due.popitem()[0]) != root.thread.id:
+            with root.below(supervisor) as j:
+                _supervise(root, j, wake=True)
+
+
+def _absorb(past: Journal, root: Journal) -> None:
+    """Bring the task and the root up to date with what `past` did to the task's thread."""
+    task_share.report(root, past)
+    task = tasks.get(root.tx, past.thread.id)
+    # A second run may follow the deciding one, for a copy of an answer.
+    ending = next(filter(None, (_ending(past, run) for _, run in past.runs)), None)
+    with root.below(task.id) as j:
+        for call in past.delegating:
+            task_plan.begin(root, j, call)
+        _supervise(root, j, wake=True)
+        asked = [to_agui(each).model_dump(by_alias=True) for each in interrupts.unanswered(j.tx, task.id)]
+        active = j.busy and not j.parked
+        changes: Json = {"busy": j.thread.status != "idle", "active": active, "interrupts": asked}
+    if task.status in AT_WORK:
+        changes |= ending or {"status": "waiting" if asked and not active else "running"}
+    task_graph.change(root, task.id, **changes)
+    if ending and task.status in AT_WORK:
+        task_graph.halt(root, task.id, past.thread.actor)
+
+
+def _ending(past: Journal, run: Run) -> Json | None:
+    """What a run's end makes of its task. None if the task goes on."""
+    if run.terminal is None:
+        return None
+    event = json.loads(run.terminal)
+    if event["type"] == "RUN_ERROR":
+        return {"status": "failed", "error": event["message"]}
+    if event["outcome"]["type"] == "interrupt":
+        return None
+    if event["outcome"]["type"] == "success":
+        last = messages.last_spoken(past.tx, past.thread.id, past.thread.leaf)
+        said = last.data.get("content") if last and last.role == "assistant" else None
+        return {"status": "succeeded", "result": said or ""}
+    if (reason := event["metadata"]["reason"]) == "stopped":
+        return {"status": "cancelled", "error": "It was stopped."}
+    return {"status": "failed", "error": f"It ended before it was done ({reason})."}
+
+
+def _supervise(root: Journal, j: Journal, *, wake: bool) -> None:
+    """A supervisor that stops takes its tasks with it, and one whose tasks have all settled goes on."""
+    waits = bool(tasks.supervising(j.tx, j.thread.id))
+    if not waits or (j.busy and j.run.stop):
+        task_graph.cancel_all(root, j.thread.id, j.thread.actor, "Its supervisor was stopped.")
+    if not j.parked:
+        return
+    if waits and not tasks.any_unsettled(j.tx, j.thread.id):
+        task_plan.end(j)
+        wake = True
+    if wake:
+        advance.wake(j)
+
+
+def _hold_to_budget(root: Journal) -> None:
+    if limit := spent_limit(root.thread.tally or Tally(), root.run, root.limits):
+        reason = f"The whole job reached its limit on {limit}."
+        task_graph.cancel_all(root, root.thread.id, root.thread.actor, reason)
+
+
+def _start_ready(root: Journal) -> None:
+    free = root.limits.parallel_tasks - tasks.count_active(root.tx, root.thread.id)
+    for task in tasks.ready(root.tx, root.thread.id, free) if free > 0 else ():
+        _start(root, task)
+
+
+def _start(root: Journal, task: Task) -> None:
+    brief = [] if task.attempt else [words.with_inputs(task.goal, tasks.several(root.tx, task.after))]
+    message = {
+        "id": new_id("msg"),
+        "role": "user",
+        "content": "\n\n".join([*brief, *task.unsaid]) or "Go on.",
+    }
+    attempt = task.attempt + (not task.invoked)
+    task_graph.change(
+        root, task.id, status="running", busy=True, active=True, invoked=True, attempt=attempt, unsaid=()
+    )
+    with root.below(task.id) as j:
+        task_share.inherit(root, j)
+        if task.guarded:
+            j.update(grants=())
+        request = RunRequest(thread_id=task.id, via="direct", messages=[message])
+        advance.start(j, advance.new_run(j, request, j.thread.actor), request)

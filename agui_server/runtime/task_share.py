@@ -1,0 +1,50 @@
+"""What a task shares with its root: the application's context, the state, its messages and what it spends."""
+
+from dataclasses import replace
+
+from agui_server.core.merge import merged
+from agui_server.core.records import Run, Tally
+from agui_server.core.text import Json
+from agui_server.core.usage import add_usage
+from agui_server.runtime import task_events, task_graph
+from agui_server.runtime.journal import Journal
+from agui_server.runtime.state import replace_state
+
+
+def inherit(root: Journal, j: Journal) -> None:
+    """No client is attached to a task, so it gets no front-end tools."""
+    setup = {key: value for key, value in root.thread.setup.items() if key != "tools"}
+    j.update(setup=setup, state=root.thread.state)
+    j.state_before = root.thread.state
+
+
+def report(root: Journal, past: Journal) -> None:
+    """Pass on what `past` did in a task's thread."""
+    shown = task_graph.on_air(root)
+    if shown:
+        task_events.mirror(root, past.thread.id, past.added)
+    if past.thread.state is not past.state_before:
+        state = merged(past.state_before, past.thread.state, root.thread.state)
+        if shown:
+            replace_state(root, state)
+        else:
+            root.update(state=state)
+    for before, run in past.runs:
+        if before is not None and (run.turns, run.tokens) != (before.turns, before.tokens):
+            _spend(root, before, run)
+
+
+def _spend(root: Journal, before: Run, run: Run) -> None:
+    tally, tokens, cost = root.thread.tally or Tally(), run.tokens - before.tokens, run.cost - before.cost
+    turns = tally.turns + run.turns - before.turns
+    root.update(tally=replace(tally, turns=turns, tokens=tally.tokens + tokens, cost=tally.cost + cost))
+    usage = add_usage(run.usage, map(_negated, before.usage))
+    if root.busy:
+        own = root.run
+        root.update_run(usage=add_usage(own.usage, usage), tokens=own.tokens + tokens, cost=own.cost + cost)
+    else:
+        root.update(usage=add_usage(root.thread.usage, usage))
+
+
+def _negated(usage: Json) -> Json:
+    return {name: -value if isinstance(value, int) else value for name, value in usage.items()}

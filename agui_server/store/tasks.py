@@ -1,0 +1,165 @@
+"""Tasks. Whatever runs for each step of a task goes by an index, so that its cost does not grow with the graph."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import ColumnElement, bindparam, false, func, or_, select, true, update
+
+from agui_server.core.records import Call
+from agui_server.core.tasks import Task
+from agui_server.store import calls as ledger
+from agui_server.store.database import Query, Tx
+from agui_server.store.rows import Rows
+from agui_server.store.tables import calls, tasks, threads
+
+rows = Rows(Task, tasks)
+
+
+def _in_tree(thread_id: ColumnElement[str]) -> ColumnElement[bool]:
+    below = select(tasks.c.id).where(tasks.c.root == bindparam("root"))
+    return or_(thread_id == bindparam("root"), thread_id.in_(below))
+
+
+def _in_order(*names: str) -> Query:
+    return Query(rows.select(*names).order_by(tasks.c.number))
+
+
+def _page(name: str) -> Query:
+    return Query(
+        rows.select(name)
+        .add_columns(threads.c.usage)
+        .join(threads, threads.c.id == tasks.c.id)
+        .where(tasks.c.number > bindparam("after"))
+        .order_by(tasks.c.number)
+        .limit(bindparam("limit"))
+    )
+
+
+_GET = Query(rows.select("id"))
+_OF_CALL = _in_order("call_id")
+_OF_SUPERVISOR = _in_order("supervisor")
+_UNSETTLED = _in_order("supervisor", "settled")
+_UNTOLD = _in_order("supervisor", "told")
+_WITH_STATUS = _in_order("root", "status")
+_ANNOUNCED = _in_order("root", "announced")
+_NAMED = Query(rows.select("supervisor", "name").order_by(tasks.c.number.desc()).limit(1))
+_READY = Query(
+    rows.select("root", "status", "unmet", "busy").order_by(tasks.c.number).limit(bindparam("limit"))
+)
+_PAGES = {name: _page(name) for name in ("root", "supervisor")}
+_IDS = Query(select(tasks.c.id).where(tasks.c.root == bindparam("root")))
+_ACTIVE = Query(select(func.count()).where(tasks.c.root == bindparam("root"), tasks.c.active == true()))
+_ANY_UNSETTLED = Query(
+    select(tasks.c.id)
+    .where(tasks.c.supervisor == bindparam("supervisor"), tasks.c.settled == false())
+    .limit(1)
+)
+_TELL = Query(
+    update(tasks).where(tasks.c.supervisor == bindparam("by"), tasks.c.told == false()).values(told=true())
+)
+_SUPERVISING = Query(
+    select(calls.c.id)
+    .where(
+        calls.c.thread_id == bindparam("thread_id"), calls.c.open == true(), calls.c.state == "supervising"
+    )
+    .order_by(calls.c.position)
+)
+_CALL_IDS = Query(select(calls.c.id).where(_in_tree(calls.c.thread_id)))
+_STARTED = Query(select(calls.c.id).where(_in_tree(calls.c.thread_id), calls.c.state == "started").limit(1))
+_EFFECTS = Query(ledger.rows.select("name").where(_in_tree(calls.c.thread_id), calls.c.effect != "none"))
+_HAD_EFFECT = Query(
+    select(calls.c.id)
+    .join(tasks, tasks.c.id == calls.c.thread_id)
+    .where(tasks.c.call_id == bindparam("call_id"), calls.c.effect != "none")
+    .limit(1)
+)
+
+
+def find(tx: Tx, task_id: str) -> Task | None:
+    return rows.first(tx, _GET, id=task_id)
+
+
+def get(tx: Tx, task_id: str) -> Task:
+    task = find(tx, task_id)
+    assert task is not None
+    return task
+
+
+def several(tx: Tx, task_ids: Iterable[str]) -> list[Task]:
+    return [get(tx, task_id) for task_id in task_ids]
+
+
+def named(tx: Tx, supervisor: str, name: str) -> Task | None:
+    """The newest, since a later plan may use a name again."""
+    return rows.first(tx, _NAMED, supervisor=supervisor, name=name)
+
+
+def of_call(tx: Tx, call_id: str) -> list[Task]:
+    return rows.all(tx, _OF_CALL, call_id=call_id)
+
+
+def of_supervisor(tx: Tx, supervisor: str) -> list[Task]:
+    return rows.all(tx, _OF_SUPERVISOR, supervisor=supervisor)
+
+
+def unsettled(tx: Tx, supervisor: str) -> list[Task]:
+    return rows.all(tx, _UNSETTLED, supervisor=supervisor, settled=False)
+
+
+def any_unsettled(tx: Tx, supervisor: str) -> bool:
+    return bool(tx.all(_ANY_UNSETTLED, supervisor=supervisor))
+
+
+def tell(tx: Tx, supervisor: str) -> list[Task]:
+    """The tasks that are news to this supervisor, which they now cease to be."""
+    news = rows.all(tx, _UNTOLD, supervisor=supervisor, told=False)
+    tx.all(_TELL, by=supervisor)
+    return news
+
+
+def paused(tx: Tx, root: str) -> list[Task]:
+    return rows.all(tx, _WITH_STATUS, root=root, status="paused")
+
+
+def announced(tx: Tx, root: str, run: str) -> list[Task]:
+    return rows.all(tx, _ANNOUNCED, root=root, announced=run)
+
+
+def ready(tx: Tx, root: str, limit: int) -> list[Task]:
+    return rows.all(tx, _READY, root=root, status="pending", unmet=0, busy=False, limit=limit)
+
+
+def count_active(tx: Tx, root: str) -> int:
+    return int(tx.all(_ACTIVE, root=root)[0][0])
+
+
+def ids(tx: Tx, root: str) -> list[str]:
+    return [row[0] for row in tx.all(_IDS, root=root)]
+
+
+def page(tx: Tx, thread_id: str, *, whole_tree: bool, after: int, limit: int) -> list[tuple[Task, str]]:
+    """Each task with its thread's usage, as JSON text."""
+    name = "root" if whole_tree else "supervisor"
+    found = tx.all(_PAGES[name], **{name: thread_id}, after=after, limit=limit)
+    return [(rows.load(row[:-1]), row[-1]) for row in found]
+
+
+def supervising(tx: Tx, thread_id: str) -> list[str]:
+    """The ids of the calls that wait for this thread's tasks. Their arguments hold a whole plan, and stay unread."""
+    return [row[0] for row in tx.all(_SUPERVISING, thread_id=thread_id)]
+
+
+def call_ids(tx: Tx, root: str) -> set[str]:
+    return {row[0] for row in tx.all(_CALL_IDS, root=root)}
+
+
+def tool_is_running(tx: Tx, root: str) -> bool:
+    return bool(tx.all(_STARTED, root=root))
+
+
+def effects(tx: Tx, root: str, tool: str) -> list[Call]:
+    """The calls of this tool, anywhere in the tree, that had or may have had an effect."""
+    return ledger.rows.all(tx, _EFFECTS, root=root, name=tool)
+
+
+def had_effect(tx: Tx, call_id: str) -> bool:
+    return bool(tx.all(_HAD_EFFECT, call_id=call_id))
