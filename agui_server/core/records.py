@@ -25,8 +25,6 @@ class Tally:
     turns: int = 0
     tokens: int = 0
     cost: float = 0.0
-    run: str | None = None
-    """The last run that carried their events."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -124,12 +124,11 @@ def finish(j: Journal, outcome: Outcome) -> None:
     """Write the run's only terminal event, and release the thread in the same transaction."""
     run, held = j.run, messages.waiting(j.tx, j.thread.id)
     interrupted = isinstance(outcome, decide.Suspend)
-    # Clients put each result beside its call, so the messages of tasks that overlapped are in another order there.
-    mixed = task_events.suspend_all(j)
+    task_events.suspend_all(j)
     if interrupted:
         j.emit_state()
-    if interrupted or held or run.resync or mixed:
-        j.emit_history(reorder=bool(held) or mixed)
+    if interrupted or held or run.resync:
+        j.emit_history(reorder=bool(held))
     terminal = encode(terminal_event(j.thread.id, run.id, outcome, run))
     j.emit(terminal)
     j.update_run(terminal=terminal.data)

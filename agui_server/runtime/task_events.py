@@ -19,7 +19,6 @@ def planned(root: Journal, plan: list[Task]) -> None:
     # The content is read from the tasks whenever the message is shown, so a change never rewrites it.
     root.append(root.node(message | {"content": {"toolCallId": first.call_id}}, role="tasks"))
     root.emit(*_restate(message))
-    _mark(root)
 
 
 def changed(root: Journal, before: Task, task: Task) -> None:
@@ -49,7 +48,6 @@ def announce(root: Journal, task_id: str) -> Task:
             metadata={"taskId": task.id},
         )
     )
-    _mark(root)
     tasks.rows.save(root.tx, task, task := replace(task, announced=root.run.key))
     return task
 
@@ -64,15 +62,14 @@ def ended(root: Journal, task: Task) -> None:
         )
 
 
-def suspend_all(root: Journal) -> bool:
-    """Close what is open before the run ends. True if it carried any task."""
-    if root.thread.tally is None or root.thread.tally.run != root.run.key:
-        return False
+def suspend_all(root: Journal) -> None:
+    """Close what is open before the run ends."""
+    if root.thread.tally is None:
+        return
     for task in reversed(tasks.announced(root.tx, root.thread.id, root.run.key)):
         asked = [interrupt["id"] for interrupt in task.interrupts]
         outcome = agui.SubagentFinishedSuspendedOutcome(interrupt_ids=asked or None)
         root.emit(agui.SubagentFinishedEvent(subagent_run_id=task.invocation, outcome=outcome))
-    return True
 
 
 def mirror(root: Journal, task_id: str, nodes: list[Node]) -> None:
@@ -88,11 +85,6 @@ def mirror(root: Journal, task_id: str, nodes: list[Node]) -> None:
 
 def _is_notice(node: Node) -> bool:
     return node.data.get("activityType") == "notification"
-
-
-def _mark(root: Journal) -> None:
-    if root.thread.tally and root.thread.tally.run != root.run.key:
-        root.update(tally=replace(root.thread.tally, run=root.run.key))
 
 
 def _restate(message: Json) -> Iterator[agui.BaseEvent]:

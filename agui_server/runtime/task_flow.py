@@ -36,7 +36,7 @@ def settle(root: Journal) -> None:
     wake = root.changed or not root.later
     while True:
         if any(node.role == "user" for node in root.added) and root.thread.tally:
-            root.update(tally=Tally(run=root.thread.tally.run))
+            root.update(tally=Tally())
         root.added.clear()
         while root.delegating:
             task_plan.begin(root, root, root.delegating.pop(0))

@@ -53,7 +53,9 @@ threads = Table(
     *json_columns("actor", "tally?", "grants", "usage", "setup", "state"),
     Index("threads_by_time", "archived", "updated_at", "id", sqlite_where=_TOP, postgresql_where=_TOP),
     Index("running_threads", "owner", "status", sqlite_where=_RUNNING, postgresql_where=_RUNNING),
-    Index("threads_by_owner", "owner", "archived", "updated_at", "id", sqlite_where=_TOP, postgresql_where=_TOP),
+    Index(
+        "threads_by_owner", "owner", "archived", "updated_at", "id", sqlite_where=_TOP, postgresql_where=_TOP
+    ),
     Index("threads_by_root", "root", sqlite_where=_BELOW, postgresql_where=_BELOW),
 )
 

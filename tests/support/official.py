@@ -12,6 +12,13 @@ from tests.support.server import new_id, resolved
 ROOT = Path(__file__).parents[2]
 
 
+def _comparable(messages):
+    """The client puts each result beside its call. With tasks at work in between, the store does not."""
+    if not any("subagentRunId" in message for message in messages):
+        return messages
+    return sorted(messages, key=lambda message: message.get("toolCallId", ""))
+
+
 class Official:
     """After each run it has given no warning, and holds the same messages and state as the store."""
 
@@ -26,7 +33,7 @@ class Official:
     async def run(self, **command):
         report = await self.send(**command)
         assert report["warnings"] == []
-        assert report["messages"] == await self.api.messages(self.thread)
+        assert _comparable(report["messages"]) == _comparable(await self.api.messages(self.thread))
         assert report["state"] == (await self.api.thread(self.thread))["state"]
         self.messages, self.state = report["messages"], report["state"]
         return Run(report["events"])

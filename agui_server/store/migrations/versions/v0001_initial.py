@@ -79,11 +79,33 @@ def upgrade() -> None:
         "threads",
         ["owner", "status"],
         unique=False,
-        sqlite_where=sa.text("status = 'running'"),
-        postgresql_where=sa.text("status = 'running'"),
+        sqlite_where=sa.text("status = 'running' AND root IS NULL"),
+        postgresql_where=sa.text("status = 'running' AND root IS NULL"),
     )
-    op.create_index("threads_by_owner", "threads", ["owner", "archived", "updated_at", "id"], unique=False)
-    op.create_index("threads_by_time", "threads", ["archived", "updated_at", "id"], unique=False)
+    op.create_index(
+        "threads_by_owner",
+        "threads",
+        ["owner", "archived", "updated_at", "id"],
+        unique=False,
+        sqlite_where=sa.text("root IS NULL"),
+        postgresql_where=sa.text("root IS NULL"),
+    )
+    op.create_index(
+        "threads_by_root",
+        "threads",
+        ["root"],
+        unique=False,
+        sqlite_where=sa.text("root IS NOT NULL"),
+        postgresql_where=sa.text("root IS NOT NULL"),
+    )
+    op.create_index(
+        "threads_by_time",
+        "threads",
+        ["archived", "updated_at", "id"],
+        unique=False,
+        sqlite_where=sa.text("root IS NULL"),
+        postgresql_where=sa.text("root IS NULL"),
+    )
     op.create_table(
         "calls",
         sa.Column("id", sa.Text(), nullable=False),
@@ -279,6 +301,44 @@ def upgrade() -> None:
         postgresql_where=sa.text("status = 'live'"),
     )
     op.create_index("runs_by_status", "runs", ["thread_id", "status", "position"], unique=False)
+    op.create_table(
+        "tasks",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("root", sa.Text(), nullable=False),
+        sa.Column("supervisor", sa.Text(), nullable=False),
+        sa.Column("call_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("agent", sa.Text(), nullable=False),
+        sa.Column("status", sa.Text(), nullable=False),
+        sa.Column("announced", sa.Text(), nullable=True),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.Column("number", sa.BigInteger(), nullable=False),
+        sa.Column("depth", sa.BigInteger(), nullable=False),
+        sa.Column("unmet", sa.BigInteger(), nullable=False),
+        sa.Column("attempt", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("updated_at", sa.BigInteger(), nullable=False),
+        sa.Column("busy", sa.Boolean(), nullable=False),
+        sa.Column("active", sa.Boolean(), nullable=False),
+        sa.Column("settled", sa.Boolean(), nullable=False),
+        sa.Column("told", sa.Boolean(), nullable=False),
+        sa.Column("guarded", sa.Boolean(), nullable=False),
+        sa.Column("invoked", sa.Boolean(), nullable=False),
+        sa.Column("goal", sa.Text(), nullable=False),
+        sa.Column("result", sa.Text(), nullable=True),
+        sa.Column("error", sa.Text(), nullable=True),
+        sa.Column("after", sa.Text(), nullable=False),
+        sa.Column("dependants", sa.Text(), nullable=False),
+        sa.Column("unsaid", sa.Text(), nullable=False),
+        sa.Column("directives", sa.Text(), nullable=False),
+        sa.Column("interrupts", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(["id"], ["threads.id"], name=op.f("tasks_id_exists"), ondelete="CASCADE"),
+        sa.PrimaryKeyConstraint("id", name=op.f("tasks_key")),
+    )
+    op.create_index("tasks_at_work", "tasks", ["root", "active"], unique=False)
+    op.create_index("tasks_by_call", "tasks", ["call_id"], unique=False)
+    op.create_index("tasks_by_status", "tasks", ["root", "status", "unmet", "busy", "number"], unique=False)
+    op.create_index("tasks_by_supervisor", "tasks", ["supervisor", "settled"], unique=False)
     _beyond_tables()
 
 
