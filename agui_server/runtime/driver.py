@@ -15,7 +15,7 @@ from agui_server.runtime.emit import Pacer
 from agui_server.runtime.execute import execute
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.lease import Fenced, Lease
-from agui_server.runtime.recall import Recalled, recall
+from agui_server.runtime.recall import Recalled, Spent, recall
 from agui_server.runtime.review import review
 from agui_server.runtime.state import SharedState
 from agui_server.runtime.turn import Ending, Turn
@@ -23,7 +23,8 @@ from agui_server.runtime.turn import Ending, Turn
 log = logging.getLogger(__name__)
 
 BURST_SECONDS = 0.3
-"""A run that an external message woke waits this long for more of them."""
+BURST_WAITS = 10
+"""A run that an external message woke waits until a pause brings no more of them, but only this often."""
 
 Step = decide.Review | decide.Wait | Recalled | None
 
@@ -67,9 +68,8 @@ class Driver:
 
     async def _loop(self) -> None:
         step = await self._lease.commit(_claim)
-        if isinstance(step, Recalled) and self._lease.run.via == "server":
-            await asyncio.sleep(BURST_SECONDS)
-            step = await self._lease.commit(_next)
+        if self._lease.run.via == "server":
+            step = await self._after_burst(step)
         while step is not None:
             if self.leaving and not self._tools:
                 raise Leaving
@@ -80,6 +80,16 @@ class Driver:
                     step = await self._review(step)
                 case decide.Wait():
                     step = await self._wait()
+
+    async def _after_burst(self, step: Step) -> Step:
+        seen = None
+        for _ in range(BURST_WAITS):
+            if not isinstance(step, Recalled) or seen == self._lease.thread.leaf:
+                break
+            seen = self._lease.thread.leaf
+            await wait_for_more()
+            step = await self._lease.commit(_next)
+        return step
 
     async def _ask_model(self, recalled: Recalled) -> Step:
         if self._stopped:
@@ -95,6 +105,8 @@ class Driver:
             ending = Ending(outcome=decide.Cancel("stopped"))
         elif (error := asking.exception()) is None:
             ending = Ending(asking.result())
+        elif isinstance(error, Spent):
+            ending = Ending(outcome=decide.Cancel(error.reason))
         elif isinstance(error, Fenced | Unavailable):
             raise error
         else:
@@ -129,6 +141,10 @@ class Driver:
             self._tools.remove(tool)
             tool.result()
         return await self._lease.commit(_next)
+
+
+async def wait_for_more() -> None:
+    await asyncio.sleep(BURST_SECONDS)
 
 
 def failure(error: BaseException) -> decide.Fail:

@@ -113,14 +113,18 @@ class Turn:
             said = sum(len(part.text) for part in (emitter.text, emitter.reasoning, *emitter.calls))
             recall.spend(j, finish, self._asked + said)
         thought = {"id": emitter.reasoning.id, "role": "reasoning", "content": emitter.reasoning.text}
-        if thought["content"] and emitter.reasoned_first:
+        # Clients put results straight after their calls, so no reasoning may be stored between the two.
+        late = not emitter.reasoned_first and not emitter.calls
+        if thought["content"] and not late:
             j.append(j.node(thought))
         if emitter.text.pieces or emitter.calls:
             hidden = {"replay": clean(finish.replay)} if finish and finish.replay else None
             j.append(j.node(self._message(), hidden=hidden, failed=isinstance(ending.outcome, decide.Fail)))
         node = j.thread.leaf
-        if thought["content"] and not emitter.reasoned_first:
+        if thought["content"] and late:
             j.append(j.node(thought))
+        elif thought["content"] and not emitter.reasoned_first:
+            j.emit_history(reorder=True)
         for position, part in enumerate(emitter.calls):
             self._propose(j, part, node, position, ending)
 
