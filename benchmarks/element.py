@@ -10,7 +10,7 @@ import httpx
 from benchmarks.harness import Figure, mock_model, server
 from benchmarks.harness.browser import Tab, browser_tab
 
-MESSAGES, RATE, TOKENS = 1000, 200, 2000
+RATE = 200
 
 ANSWER = """Order **{n}** has [shipped](https://shop.example/{n}).
 
@@ -37,13 +37,14 @@ WATCH = """async (tokens) => {
 }"""
 
 
-async def measure() -> AsyncIterator[Figure]:
+async def measure(quick: bool) -> AsyncIterator[Figure]:
+    messages, tokens = (120, 200) if quick else (1000, 2000)
     async with mock_model() as model, server(model) as served, browser_tab() as tab:
         history = [
             {"id": f"m{n}", "role": "assistant", "content": ANSWER.format(n=n)}
             if n % 2
             else {"id": f"m{n}", "role": "user", "content": f"Where is order {n}?"}
-            for n in range(MESSAGES - 1)
+            for n in range(messages - 1)
         ]
         async with httpx.AsyncClient(base_url=served.url, trust_env=False, timeout=300) as client:
             run = {"threadId": "long", "runId": "first", "messages": history}
@@ -54,24 +55,24 @@ async def measure() -> AsyncIterator[Figure]:
         start = time.perf_counter()
         await tab.page.goto(f"{served.url}/?thread=long")
         await tab.page.locator(".turn.last").wait_for()
-        yield Figure(f"Opening a thread of {MESSAGES:,} messages", (time.perf_counter() - start) * 1e3, "ms")
-        for figure in await stream(tab, "as opened"):
+        yield Figure(f"Opening a thread of {messages:,} messages", (time.perf_counter() - start) * 1e3, "ms")
+        for figure in await stream(tab, tokens, "as opened"):
             yield figure
 
         earlier = tab.page.locator("button.earlier")
         while await earlier.count():
             await earlier.dispatch_event("click")
-        assert await tab.page.locator("[part=user-message]").count() > MESSAGES / 2
-        for figure in await stream(tab, "every message unfolded"):
+        assert await tab.page.locator("[part=user-message]").count() > messages / 2
+        for figure in await stream(tab, tokens, "every message unfolded"):
             yield figure
 
 
-async def stream(tab: Tab, case: str) -> list[Figure]:
-    order = json.dumps({"tokens": TOKENS, "rate": RATE})
+async def stream(tab: Tab, tokens: int, case: str) -> list[Figure]:
+    order = json.dumps({"tokens": tokens, "rate": RATE})
     cpu = await tab.cpu()
     frames = await tab.page.evaluate(
         f"([order, tokens]) => (document.querySelector('agui-chat').send(order), ({WATCH})(tokens))",
-        [order, TOKENS],
+        [order, tokens],
     )
     cpu = await tab.cpu() - cpu
     await tab.page.locator("[part=status]", has_text="Ready").wait_for()

@@ -31,6 +31,11 @@ class Chat:
         self.input.fill(text)
         self.input.press("Enter")
 
+    def sign_in(self, key):
+        self.page.get_by_label("Access key").fill(key)
+        self.button("Continue").click()
+        return self
+
     def settles_on(self, *answers):
         expect(self.answers).to_have_text(list(answers))
         expect(self.status).to_have_text("Ready")

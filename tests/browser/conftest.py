@@ -1,4 +1,5 @@
 import os
+import secrets
 import subprocess
 import threading
 from contextlib import contextmanager
@@ -61,9 +62,9 @@ class Site(ServerProcess):
     """Serves site.py."""
 
     def __init__(self, folder, model, host):
-        super().__init__(
-            "tests.browser.site:app", SITE_FOLDER=str(folder), SITE_MODEL=model.url, SITE_HOST=host.url
-        )
+        self.secret = secrets.token_hex(32)
+        places = {"SITE_FOLDER": str(folder), "SITE_MODEL": model.url, "SITE_HOST": host.url}
+        super().__init__("tests.browser.site:app", SITE_SECRET=self.secret, **places)
         self.folder = folder
 
     def reset(self):

@@ -1,4 +1,4 @@
-"""What the browser tests talk to: one open server, and under /team one that wants a key."""
+"""What the browser tests talk to: one open server, under /team one that wants a key, and under /open one for guests."""
 
 import asyncio
 import os
@@ -11,7 +11,20 @@ from pydantic import Field
 from starlette.applications import Starlette
 from starlette.routing import Mount
 
-from agui_server import Agent, Approval, Ask, Context, Limits, Server, User, ask_user, notify_user, tool
+from agui_server import (
+    Agent,
+    Approval,
+    Ask,
+    Context,
+    Guests,
+    Jwt,
+    Limits,
+    Server,
+    User,
+    ask_user,
+    notify_user,
+    tool,
+)
 
 FOLDER = Path(os.environ["SITE_FOLDER"])
 
@@ -76,9 +89,12 @@ def serve(name, middleware=(), auth=None):
     }
     tools = [refund, deploy, write_page, find_order, ask_user, notify_user]
     about = {"description": "Helps with orders", "suggestions": ["Where is my order?"]}
+    clerk = Agent("clerk", tools=tools, middleware=middleware, **model)
+    foreman = Agent("foreman", subagents=[clerk], **model)
     agents = [
         Agent("shop", tools=tools, middleware=middleware, **about, **model),
         Agent("manual", instructions="You explain the manual.", **model),
+        Agent("lead", subagents=[foreman, clerk], objectives=["Settle the complaint"], **model),
     ]
     database = f"sqlite:///{FOLDER / name}.db"
     return Server(agents, database=database, auth=auth, cors_origins=[os.environ["SITE_HOST"]])
@@ -96,12 +112,19 @@ team = serve(
     [Approval("refund", role="finance", quorum=2, allow_requester=False)],
     lambda request: KEYS.get(request.headers.get("authorization")),
 )
+SECRET = os.environ["SITE_SECRET"]
+visitors = serve(
+    "visitors",
+    auth=[Jwt(secret=SECRET, issuer="shop", audience="chat"), Guests(secret=SECRET[::-1], agents=["shop"])],
+)
 
 
 @asynccontextmanager
 async def lifespan(app):
-    async with public.lifespan(), team.lifespan():
+    async with public.lifespan(), team.lifespan(), visitors.lifespan():
         yield
 
 
-app = Starlette(routes=[Mount("/team", team), Mount("/", public)], lifespan=lifespan)
+app = Starlette(
+    routes=[Mount("/team", team), Mount("/open", visitors), Mount("/", public)], lifespan=lifespan
+)

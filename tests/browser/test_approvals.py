@@ -142,10 +142,7 @@ def test_an_argument_that_the_diff_shows_is_folded_away_but_can_be_read(chat, mo
 
 def test_a_card_says_whom_it_waits_for_as_a_quorum_gathers(open_chat, model, site):
     def sign_in(name, address):
-        chat = open_chat(address)
-        chat.page.get_by_label("Access key").fill(f"key-of-{name}")
-        chat.button("Continue").click()
-        return chat
+        return open_chat(address).sign_in(f"key-of-{name}")
 
     model.play([REFUND, "Refunded."])
     ana = sign_in("ana", "/team/")
@@ -153,10 +150,13 @@ def test_a_card_says_whom_it_waits_for_as_a_quorum_gathers(open_chat, model, sit
     ana.say("Refund A-1")
     terms, waits_for = ana.approval.locator(".terms li"), ["Needs finance", "Someone other than ana"]
     expect(terms).to_have_text([*waits_for, "0 of 2 approvals"])
-    ana.button("Approve").click()
-    expect(ana.approval.get_by_role("alert")).to_contain_text("the role finance")
+    expect(ana.status).to_have_text("Waiting for finance")
+    expect(ana.approval.get_by_role("button")).to_have_count(0)
+    expect(ana.button("Stop")).to_be_visible()
 
-    sign_in("ben", ana.page.url).button("Approve").click()
+    ben = sign_in("ben", ana.page.url)
+    ben.button("Approve").click()
+    expect(ben.approval).to_contain_text("Waiting for someone else")
     expect(terms).to_have_text([*waits_for, "1 of 2 approvals", "Approved by ben"])
     assert site.effects() == []
     sign_in("cy", ana.page.url).button("Approve").click()

@@ -62,6 +62,9 @@ class ServerProcess:
         finally:
             self._start()
 
+    def get(self, path):
+        return httpx.get(self.url + path, timeout=PATIENCE).raise_for_status().json()
+
     def post(self, path, body):
         """Post, and read the answer to its end."""
         return httpx.post(self.url + path, json=body, timeout=PATIENCE).raise_for_status()

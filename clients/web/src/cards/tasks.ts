@@ -7,7 +7,7 @@ import { markdown } from "../text/markdown";
 import { readable } from "../text/visible";
 import { succeeded, type Task, type TaskStatus } from "../thread/tasks";
 import { type IconName, icon } from "../ui/icons";
-import { element, Part } from "../ui/part";
+import { element, type Look, Part } from "../ui/part";
 import { fill, textFor } from "../ui/strings";
 
 const ICONS: Record<TaskStatus, IconName> = {
@@ -26,6 +26,8 @@ const FIRST = 12;
 
 export const taskIcon = ({ status }: Task) =>
   html`<span class="task-icon is-${status}">${icon(ICONS[status] ?? "circle")}</span>`;
+
+export const taskStatus = ({ status }: Task, { strings }: Look) => textFor(strings, "task", status) ?? status;
 
 /** The supervisor's id for a task, as a label: `pay-rent` as "Pay rent". */
 export const taskName = ({ name }: Task) => readable(name.replace(/(?<=[a-z])-(?=[a-z\d])/g, "_"));
@@ -94,7 +96,7 @@ export class TasksCard extends Part {
         ${taskIcon(task)}
         <span class="tool-name" dir="auto">${taskName(task)}</span>
         <span class="tool-gist" dir="auto">${readable(task.agent)}</span>
-        <span class="tool-status">${textFor(this.look.strings, "task", task.status) ?? task.status}</span>
+        <span class="tool-status">${taskStatus(task, this.look)}</span>
         ${icon("chevronRight")}
       </summary>
       ${open ? this.renderWork(task) : nothing}

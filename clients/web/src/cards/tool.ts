@@ -86,7 +86,7 @@ function standardCard(view: CallView, status: string, args: unknown, output: unk
 }
 
 /** A few of the arguments, to tell calls of one tool apart while they are folded. */
-function gist(args: unknown): string {
+export function gist(args: unknown): string {
   const plain = Object.values(isObject(args) ? args : {}).filter((item) =>
     ["string", "number"].includes(typeof item),
   );

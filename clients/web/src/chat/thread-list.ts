@@ -30,6 +30,8 @@ export class ThreadList extends Part {
 
   private query = "";
   private loads = 0;
+  /** Whether loading the first page again would get in the way of a load, or lose later pages. */
+  private engaged = false;
   private typing?: ReturnType<typeof setTimeout>;
 
   protected override updated(changed: Map<string, unknown>) {
@@ -39,6 +41,7 @@ export class ThreadList extends Part {
   /** Loads the first page, or with `cursor` the next. */
   async load(cursor?: string): Promise<void> {
     const load = ++this.loads;
+    this.engaged = true;
     const filters = Object.entries({ limit: `${PAGE}`, q: this.query, agent: this.agent, cursor });
     const search = new URLSearchParams(filters.filter((filter): filter is [string, string] => !!filter[1]));
     await this.attempt(async () => {
@@ -47,6 +50,11 @@ export class ThreadList extends Part {
         (cursor && this.page?.items.filter(({ id }) => !page.items.some((item) => item.id === id))) || [];
       if (load === this.loads) this.page = { ...page, items: [...earlier, ...page.items] };
     });
+    if (load === this.loads) this.engaged = cursor !== undefined;
+  }
+
+  refresh(): void {
+    if (!this.engaged && !this.changing) void this.load();
   }
 
   /** Brings one thread up to date, without losing the pages that are loaded. */
@@ -133,7 +141,7 @@ export class ThreadList extends Part {
   }
 
   private renderThread(thread: ThreadInfo) {
-    const { strings } = this.look;
+    const { strings, viewer } = this.look;
     const { id, status } = thread;
     const title = thread.title || strings.untitled;
     const how = this.changing?.id === id && this.changing.how;
@@ -155,7 +163,9 @@ export class ThreadList extends Part {
     }
     return html`<li class="thread">
       <button class="thread-open" data-id=${id} aria-current=${id === this.current} @click=${() => this.actions.open(id)}>
-        <span class="thread-title" dir="auto">${title}</span>
+        ${thread.objective ? icon("tasks") : nothing}<span class="thread-title" dir="auto">${title}</span>
+        ${viewer && viewer.id !== thread.owner ? html`<span class="owner muted">${thread.owner}</span>` : nothing}
+        ${status === "running" ? html`<span class="dot working" role="img" aria-label=${strings.tool_running}></span>` : nothing}
         ${status === "interrupted" ? html`<span class="dot waiting" role="img" aria-label=${strings.tool_waiting}></span>` : nothing}
       </button>
       <span class="thread-tools">

@@ -14,11 +14,13 @@ export interface AgentInfo {
   description?: string;
   suggestions?: string[];
   objectives?: string[];
+  capabilities?: { multiAgent?: { supported?: boolean } };
 }
 
 export interface Viewer {
   id: string;
   roles: string[];
+  operator: boolean;
   /** False on a server without authentication, whose one user may do everything. */
   authenticated: boolean;
 }

@@ -1,12 +1,18 @@
 import { html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
-import { type IconName, icon } from "./icons";
+import type { IconNode } from "lucide";
+import { drawIcon, type IconName, icon } from "./icons";
 import { element, Part } from "./part";
 
-export function iconButton(name: IconName, label: string, action: () => unknown, disabled = false) {
+export function iconButton(
+  name: IconName | IconNode,
+  label: string,
+  action: () => unknown,
+  disabled = false,
+) {
   // aria-disabled, because a button that becomes disabled drops the keyboard's focus.
   return html`<button type="button" class="icon-button" aria-label=${label} title=${label}
-    aria-disabled=${disabled ? "true" : nothing} @click=${() => disabled || action()}>${icon(name)}</button>`;
+    aria-disabled=${disabled ? "true" : nothing} @click=${() => disabled || action()}>${typeof name === "string" ? icon(name) : drawIcon(name)}</button>`;
 }
 
 export type Level = "info" | "success" | "warning" | "error";
