@@ -3,9 +3,10 @@
 import asyncio
 import os
 import socket
+import sqlite3
 import sys
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -19,6 +20,7 @@ class Process:
     def __init__(self, pid: int, url: str) -> None:
         self.url = url
         self.os = psutil.Process(pid)
+        self.folder = Path()
 
     def cpu(self) -> float:
         """Seconds so far, user and system, on all threads."""
@@ -28,6 +30,15 @@ class Process:
     def megabytes(self) -> float:
         """Resident memory."""
         return self.os.memory_info().rss / 1e6
+
+    def stored(self) -> int:
+        """Bytes in the pages that a server's SQLite file has in use."""
+        with closing(sqlite3.connect(f"file:{self.folder}/agui.db?mode=ro", uri=True)) as db:
+            pages, free, size = (
+                db.execute(f"PRAGMA {name}").fetchone()[0]
+                for name in ("page_count", "freelist_count", "page_size")
+            )
+        return int((pages - free) * size)
 
     async def probe(self) -> dict[str, int]:
         """A server's `commits` to SQLite so far, its asyncio `tasks`, and the `objects` that it keeps alive."""
@@ -68,4 +79,5 @@ async def server(
     with TemporaryDirectory() as folder:
         env = {"AGUI_DATABASE": database or f"sqlite:///{folder}/agui.db"}
         async with launch("benchmarks.harness.serve", app, f"{model.url}/v1", env=env) as process:
+            process.folder = Path(folder)
             yield process
