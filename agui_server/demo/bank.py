@@ -1,11 +1,13 @@
-"""The agent and its tools. `ctx.deps` is the Ledger."""
+"""The supervisor, its specialists and their tools. `ctx.deps` is the Ledger."""
 
+from functools import partial
 from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
 from agui_server import Agent, Ask, Context, Deny, Endpoint, ToolError, Verdict, tool
 from agui_server.demo.ledger import Ledger, Row, dollars
+from agui_server.demo.review import OBJECTIVE
 from agui_server.demo.rules import RuleBasedModel
 from agui_server.tools import ask_user
 
@@ -14,13 +16,21 @@ You are the assistant of a small bank, and serve one customer. Amounts are US do
 Take every figure from a tool. Look up the payees or bills before a payment.
 If the payee or the amount is unclear, call ask_user. Otherwise call pay or transfer at once: the bank asks \
 the customer to approve it. If they decline, do not try again.
+Do a single look-up or payment yourself. Delegate a longer job, such as a review of the bills: first the look-ups, \
+side by side, and then one task for each payment.
 Answer briefly."""
+
+SPECIALIST = """\
+You do one task for the assistant of a small bank. Amounts are US dollars. Take every figure from a tool.
+The bank asks the customer to approve each payment; if they decline, do not try again.
+End with a short report of what you found or did."""
 
 SUGGESTIONS = [
     "What is my balance?",
     "Pay my electricity bill",
     "Show my recent transactions",
     "Pay a bill",
+    OBJECTIVE,
 ]
 
 
@@ -110,11 +120,22 @@ def transfer(ctx: Context, amount: Amount, source: Account, target: Account) -> 
 
 def bank_agent(model: Endpoint | None = None) -> Agent:
     """The assistant, driven by a language model if one is named, and by rules if not."""
+    brain = model or RuleBasedModel()
+    specialist = partial(Agent, model=brain, instructions=SPECIALIST)
+    specialists = [
+        specialist("accounts", description="Gets balances and moves money", tools=[get_balances, transfer]),
+        specialist("transactions", description="Reviews past transactions", tools=[list_transactions]),
+        specialist(
+            "payments", description="Lists and pays bills", tools=[list_bills, list_payees, pay, ask_user]
+        ),
+    ]
     return Agent(
         "bank",
         description="A bank assistant that shows balances, and pays bills once you approve",
-        model=model or RuleBasedModel(),
+        model=brain,
         instructions=INSTRUCTIONS,
         suggestions=SUGGESTIONS,
+        objectives=[OBJECTIVE],
+        subagents=specialists,
         tools=[get_balances, list_transactions, list_bills, list_payees, pay, transfer, ask_user],
     )

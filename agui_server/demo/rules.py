@@ -8,7 +8,9 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from agui_server.core.model import (
+from agui_server.demo import phrases, review
+from agui_server.demo.ledger import Row, dollars
+from agui_server.models import (
     AssistantMessage,
     CallArgs,
     CallStart,
@@ -21,8 +23,6 @@ from agui_server.core.model import (
     ToolResult,
     UserMessage,
 )
-from agui_server.demo import phrases
-from agui_server.demo.ledger import Row, dollars
 
 LABEL = "*I am a rule-based stand-in, not a language model. Start the demo with `--model` for a real one.*"
 HELP = (
@@ -30,9 +30,9 @@ HELP = (
     'accounts. Try "Pay my electricity bill" or "Move $200 to savings".'
 )
 _LONGEST_REQUEST = 500
+_REDIRECT = re.compile(r"^A person has redirected this task. From now on: (.*)", re.MULTILINE)
 
-Calls = list[tuple[str, Row]]
-Reply = str | Calls
+Reply = str | review.Calls
 
 
 class RuleBasedModel(Model):
@@ -40,10 +40,14 @@ class RuleBasedModel(Model):
         self._pause = pause
 
     async def stream(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
-        # The one request without tools is the server's, for a summary of a long thread.
-        reply = _reply(_read(request.messages)) if request.tools else "The customer did some banking."
+        supervises = any(tool.name == "delegate" for tool in request.tools)
+        if supervises:
+            reply = review.supervise(request.messages) or _reply(_read(request.messages))
+        else:
+            # The one request without tools is the server's, for a summary of a long thread.
+            reply = _specialist(request) if request.tools else "The customer did some banking."
         text, calls = (reply, []) if isinstance(reply, str) else ("", reply)
-        if not any(isinstance(message, AssistantMessage) for message in request.messages):
+        if supervises and not any(isinstance(message, AssistantMessage) for message in request.messages):
             text = f"{LABEL}\n\n{text}".strip()
         for word in re.findall(r"\S+\s*", text):
             yield Text(word)
@@ -60,12 +64,17 @@ class _Errand:
 
     request: str = ""
     answers: list[str] = field(default_factory=list)
+    earlier: list[str] = field(default_factory=list)
     results: dict[str, list[Any]] = field(default_factory=dict)
 
     @property
     def said(self) -> list[str]:
         """Newest first, since an answer overrules the request."""
-        return [*reversed(self.answers), self.request]
+        return [*reversed(self.answers), *self.earlier, self.request]
+
+    @property
+    def account(self) -> str:
+        return phrases.account(next((text for text in self.said if re.search("saving|checking", text)), ""))
 
 
 def _read(messages: Sequence[ModelMessage]) -> _Errand:
@@ -84,6 +93,31 @@ def _read(messages: Sequence[ModelMessage]) -> _Errand:
             else:
                 errand.results.setdefault(message.name, []).append(_data(message.text))
     return errand
+
+
+def _specialist(request: ModelRequest) -> Reply:
+    """A task's first line is its goal. What a person has said since overrules that, and so do its inputs."""
+    brief = request.messages[0].text
+    goal = brief.split("\n")[0]
+    spoken = [index for index, message in enumerate(request.messages) if isinstance(message, UserMessage)]
+    errand = _read([UserMessage(goal), *request.messages[spoken[-1] + 1 :]])
+    if goal == review.ACCOUNT_GOAL:
+        return _account(errand)
+    chosen = review.results_in(brief).get("account", {}).get("result", "")
+    redirects = [text for index in spoken for text in _REDIRECT.findall(request.messages[index].text)]
+    errand.earlier = [_plain(text) for text in (*redirects[::-1], chosen) if text]
+    reply = _reply(errand)
+    if isinstance(reply, str) or {name for name, _ in reply} <= {tool.name for tool in request.tools}:
+        return reply
+    return "That is another specialist's work."
+
+
+def _account(errand: _Errand) -> Reply:
+    if not errand.answers:
+        return _ask(errand, "Which account should I pay the bills from?", ["checking", "savings"])
+    if phrases.intent(errand.answers[-1]) == "stop":
+        return "Do not pay."
+    return f"Use {phrases.account(errand.answers[-1])}."
 
 
 def _plain(text: str) -> str:
@@ -122,7 +156,7 @@ def _reply(errand: _Errand) -> Reply:
 
 
 def _report(topic: str, errand: _Errand) -> Reply:
-    account = phrases.account(errand.request)
+    account = errand.account
     tool = "get_balances" if topic == "balances" else f"list_{topic}"
     if tool not in errand.results:
         return [(tool, {"account": account} if topic == "transactions" else {})]
@@ -167,7 +201,7 @@ def _payment(errand: _Errand) -> Reply:
             return _ask(errand, "Which one should I pay?", [payee["name"] for payee in chosen])
         lead = "" if chosen[0]["owed"] else "No bill is open. "
         return _ask(errand, f"{lead}How many dollars should I send to {chosen[0]['name']}?")
-    account = phrases.account(errand.request)
+    account = errand.account
     return [
         (
             "pay",

@@ -2,8 +2,10 @@ import json
 
 import pytest
 
-from agui_server import Context, User
-from agui_server.core.model import (
+from agui_server import Context, Server, User
+from agui_server.demo import Ledger, bank_agent
+from agui_server.demo.rules import RuleBasedModel
+from agui_server.models import (
     AssistantMessage,
     CallArgs,
     CallStart,
@@ -12,10 +14,8 @@ from agui_server.core.model import (
     ToolResult,
     UserMessage,
 )
-from agui_server.demo import Ledger, bank_agent
-from agui_server.demo.rules import RuleBasedModel
 
-TOOLS = {tool.name: tool for tool in bank_agent().tools}
+TOOLS = {tool.name: tool for tool in Server([bank_agent()]).agents["bank"].tools}
 
 
 @pytest.fixture(scope="module")

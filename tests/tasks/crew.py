@@ -64,8 +64,8 @@ class Crew:
 
         @tool
         async def slow(what: str) -> str:
-            await self._pass(what)
             self.effects.append(what)
+            await self._pass(what)
             return f"finished {what}"
 
         return [pay, post, slow, BUILTIN["ask_user"]]
