@@ -16,6 +16,14 @@ install:
 demo *args:
     agui-server demo "$@"
 
+# Run compose.yaml's gateway and two workers as plain processes, on a throwaway PostgreSQL.
+cluster *args:
+    python -m deploy.local "$@"
+
+# Run 1,000 approval flows over a cluster while its processes are killed and frozen. Takes --flows and --seed.
+chaos *args:
+    python -m tests.cluster.chaos "$@"
+
 # Run the tests on every core, or the ones named.
 test *args:
     pytest {{ if args == "" { "-n auto" } else { "" } }} "$@"

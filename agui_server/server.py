@@ -18,6 +18,7 @@ from agui_server.api.app import build_app
 from agui_server.api.auth import Auth, Guests, SignIn
 from agui_server.api.gateway import Gateway
 from agui_server.api.guard import refuse
+from agui_server.api.probes import build_probes
 from agui_server.core.agent import Agent
 from agui_server.core.cluster import Cluster
 from agui_server.core.errors import ConfigError, suggest
@@ -87,6 +88,7 @@ class Server:
             for name, agent in self.agents.items()
         }
         self._app: ASGIApp | None = None
+        self._rt: Runtime | None = None
 
     @classmethod
     def from_file(cls, path: str | PathLike[str], **overrides: Any) -> Self:
@@ -127,7 +129,14 @@ class Server:
             await stack.enter_async_context(sweeping(rt))
             self._app = build_app(gateway, allowed_hosts=self.allowed_hosts, cors_origins=self.cors_origins)
             stack.callback(setattr, self, "_app", None)
+            self._rt = rt
             yield
+
+    def probes(self) -> ASGIApp:
+        """An app of /healthz, /readyz and /metrics alone, which asks for no key. Call this inside the lifespan."""
+        if self._app is None or self._rt is None:
+            raise ConfigError(_NOT_STARTED, code="not_started")
+        return build_probes(self._rt)
 
     def _dispatcher(self, db: Database) -> Dispatcher:
         if is_postgres(self.database):

@@ -7,8 +7,9 @@ import os
 import signal
 import socket
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from types import FrameType
+from typing import Any
 
 import uvicorn
 
@@ -62,7 +63,32 @@ def listen(server: Server, host: str, port: int, log_level: str, announce: Calla
         runner.run(run(listener))
 
 
-def _bind(host: str, port: int) -> socket.socket:
+def work(
+    server: Server, host: str, port: int | None, log_level: str, announce: Callable[[str | None], None]
+) -> None:
+    """Drive runs until a signal. With a port, answer health checks there; `announce` gets that address."""
+    _set_up_logging(log_level)
+    options: dict[str, Any] = {
+        "lifespan": "off",
+        "access_log": False,
+        "log_config": None,
+        "server_header": False,
+    }
+
+    async def run(listeners: list[socket.socket]) -> None:
+        async with server.lifespan():
+            web = _Uvicorn(uvicorn.Config(server.probes(), timeout_graceful_shutdown=1, **options))
+            with web.capture_signals():
+                announce(_address(host, listeners[0].getsockname()[1]) if listeners else None)
+                await web.serve(listeners)
+
+    with nullcontext() if port is None else _bind(host, port, "--health-port") as listener:
+        loop_factory = uvicorn.Config(server, **options).get_loop_factory()
+        with asyncio.Runner(loop_factory=loop_factory) as runner:
+            runner.run(run([listener] if listener else []))
+
+
+def _bind(host: str, port: int, option: str = "--port") -> socket.socket:
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -70,7 +96,7 @@ def _bind(host: str, port: int) -> socket.socket:
     except OSError as error:
         if error.errno == errno.EADDRINUSE:
             raise ConfigError(
-                f"Port {port} is in use. Stop what uses it, or choose another with --port."
+                f"Port {port} is in use. Stop what uses it, or choose another with {option}."
             ) from None
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
         raise ConfigError(f"Cannot listen on {host}, port {port}: {cause}.") from None

@@ -73,12 +73,17 @@ def serve(
     host: Host = "127.0.0.1",
     port: Port = 8000,
     database: Database = None,
+    no_worker: Annotated[
+        bool, typer.Option("--no-worker", help="Be a gateway only, and leave the runs to `worker` processes.")
+    ] = False,
     log_level: LogLevel = "info",
 ) -> None:
     """Serve the agents of an agents.toml or a Python module."""
     from agui_server.cli.listen import listen
 
     server = load_server(target, database)
+    if no_worker:
+        server.worker = False
     listen(server, host, port, log_level, lambda url: _announce(server, url))
 
 
@@ -97,6 +102,8 @@ def _announce(server: "Server", url: str, prompt: str | None = None, **more: str
         *(("AG-UI", f"{url}/agents/{name}") for name in server.agents),
         *more.items(),
     ]
+    if not server.worker:
+        rows.append(("Role", "gateway only: runs wait until `agui-server worker` takes them"))
     if server.auth is None:
         rows.append(("Access", "no authentication: there is one user, `local`, on this machine only"))
     body = {"agent": first.name, "content": prompt or next(iter(first.suggestions), "Hello")}

@@ -14,6 +14,7 @@ from agui_server.config.fields import explain
 from agui_server.config.imports import import_object
 from agui_server.config.tables import File
 from agui_server.core.agent import Agent
+from agui_server.core.cluster import Cluster
 from agui_server.core.errors import ConfigError
 from agui_server.core.limits import ServerLimits
 
@@ -68,6 +69,8 @@ def _options(file: File, folder: Path) -> dict[str, Any]:
             options["webhooks"] = [table.build() for table in file.webhooks]
     if file.limits:
         options["limits"] = ServerLimits(**dict(file.limits))
+    if file.cluster:
+        options["cluster"] = Cluster(**dict(file.cluster))
     if file.retention:
         options["retention"] = file.retention
     return options

@@ -18,9 +18,11 @@ from agui_server.config.fields import (
     shapes,
 )
 from agui_server.core.agent import Effort, Limits, WhenBusy
+from agui_server.core.cluster import Cluster
 from agui_server.core.text import Json
 
 _LIMITS = Limits()
+_CLUSTER = Cluster()
 
 
 class LimitsTable(Table):
@@ -151,6 +153,15 @@ class AgentTable(ConnectionKeys):
         return super().unknown(key)
 
 
+class ClusterTable(Table):
+    concurrency: PositiveInt = _CLUSTER.concurrency
+    """Runs that one worker drives at once."""
+    connections: PositiveInt = _CLUSTER.connections
+    """Connections that each process may open for transactions."""
+    takeover_after: float = Field(default=_CLUSTER.takeover_after, ge=1)
+    """Seconds of silence after which a worker's runs move to another."""
+
+
 class File(Table, title="agents.toml"):
     """The agents and settings of an agui-server."""
 
@@ -172,6 +183,8 @@ class File(Table, title="agents.toml"):
     """Addresses that are told of approvals and of ended runs."""
     limits: ServerLimitsTable | None = None
     """Bounds on what the server takes on at once."""
+    cluster: ClusterTable | None = None
+    """Settings for processes that share a PostgreSQL database."""
     retention: Duration | None = None
     """Delete a thread this long after its last message, such as "90d". The default is never."""
 

@@ -9,8 +9,8 @@ from agui_server.core.errors import ConfigError
 class Cluster:
     concurrency: int = 200
     """Runs that one worker drives at once. The rest wait for a free worker."""
-    connections: int = 10
-    """The size of each process's pool. It opens one more to listen, and a worker another to take runs."""
+    connections: int = 8
+    """Of each process, for transactions. It opens up to four more, for streams, notices and the queue."""
     takeover_after: float = 7.0
     """Seconds of silence after which a worker's runs move to another. Give every worker the same."""
 

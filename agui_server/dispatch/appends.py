@@ -45,7 +45,7 @@ class Appends:
         while self._waiting:
             batch, self._waiting = list(self._waiting.values()), {}
             try:
-                bases = await self._db.pool.run(partial(_write, batch))
+                bases = await self._db.streams.run(partial(_write, batch))
             except Exception as error:
                 for append in batch:
                     if not append.written.done():

@@ -12,13 +12,12 @@ from agui_server.core.events import Encoded, Logged
 from agui_server.core.records import Ticket
 from agui_server.dispatch import jobs, wakeups
 from agui_server.dispatch.appends import Appends
-from agui_server.dispatch.dispatcher import Dispatcher, Worker
+from agui_server.dispatch.dispatcher import Census, Dispatcher, Worker
 from agui_server.dispatch.listener import Listener
 from agui_server.store import postgres_batches as batches
 from agui_server.store import postgres_queue, runs
 from agui_server.store.database import Database, Tx
 from agui_server.store.postgres import Postgres
-from agui_server.store.postgres_queue import Census
 
 log = logging.getLogger(__name__)
 
@@ -34,7 +33,7 @@ class ClusterDispatcher(Dispatcher):
         assert isinstance(db, Postgres)
         self._db = db
         self._settings = settings
-        self._wakeups = wakeups.Wakeups(db.pool, self.hub, self._signal_here)
+        self._wakeups = wakeups.Wakeups(db.streams, self.hub, self._signal_here)
         self._appends = Appends(db, self._published)
         self._consumer = jobs.Consumer(db.url, settings, self._handle) if works else None
         self._drives: dict[asyncio.Task[None], Ticket] = {}
@@ -44,7 +43,7 @@ class ClusterDispatcher(Dispatcher):
     async def start(self, worker: Worker) -> None:
         self._worker = worker
         await self._db.write(jobs.install)
-        callbacks = {wakeups.CHANNEL: self._wakeups.hear}
+        callbacks: dict[str, Callable[[str], None]] = {wakeups.CHANNEL: self._wakeups.hear}
         if self._consumer:
             callbacks[jobs.CHANNEL] = self._consumer.hear
         listener = Listener(self._db.url, callbacks)
@@ -52,13 +51,12 @@ class ClusterDispatcher(Dispatcher):
         self._repeat(self._wakeups.send)
         self._repeat(self._wakeups.read)
         self._repeat(self._poll, POLL_SECONDS)
-        self._repeat(self._warn_if_deserted, SWEEP_SECONDS)
         with suppress(TimeoutError):
             await asyncio.wait_for(listener.listening.wait(), 5)
         if self._consumer:
             await self._consumer.pool.open()
             self._consuming = asyncio.create_task(_consume(self._consumer))
-            self._repeat(self.sweep, SWEEP_SECONDS)
+        self._repeat(self.sweep if self._consumer else self._warn_if_deserted, SWEEP_SECONDS)
 
     async def wind_down(self) -> None:
         if self._consumer is None or self._consumer.closed:
@@ -72,6 +70,7 @@ class ClusterDispatcher(Dispatcher):
                 # With nobody to take them, runs are better finished here.
                 if (await self.census()).workers:
                     self._worker.leave()
+                    log.info("Handing %d runs over to other workers", len(self._drives))
 
     async def stop(self, grace: float) -> None:
         if self._consumer:
@@ -82,7 +81,7 @@ class ClusterDispatcher(Dispatcher):
             await asyncio.wait([self._consuming], timeout=HAND_OVER_SECONDS)
             self._consumer.pool.give_up()
             self._chores.append(self._consuming)
-        self._db.pool.give_up()
+        self._db.give_up()
         for chore in self._chores:
             chore.cancel()
         await asyncio.wait(self._chores, timeout=HAND_OVER_SECONDS)
@@ -110,7 +109,8 @@ class ClusterDispatcher(Dispatcher):
         tx.after_commit(lambda: self._wakeups.tell("deleted", thread_id))
 
     async def census(self) -> Census:
-        return await self._db.pool.run(partial(postgres_queue.census, self._settings.takeover_after))
+        count = partial(postgres_queue.census, self._settings.takeover_after)
+        return Census(*await self._db.streams.run(count, patient=False))
 
     async def sweep(self) -> None:
         """PgQueuer drops a job whose handler fails, so see that every live run has one."""
@@ -143,12 +143,10 @@ class ClusterDispatcher(Dispatcher):
     async def _poll(self) -> None:
         await self._wakeups.poll()
         if held := {ticket.run for ticket in self._drives.values()}:
-            for run in await self._db.pool.run(partial(batches.stopped, held)):
+            for run in await self._db.streams.run(partial(batches.stopped, held)):
                 self._signal_here(run, True)
 
     async def _warn_if_deserted(self) -> None:
-        if self._consumer:
-            return
         census = await self.census()
         deserted = census.waiting > 0 and census.workers == 0
         if deserted and not self._deserted:
@@ -158,9 +156,9 @@ class ClusterDispatcher(Dispatcher):
     def _repeat(self, chore: Callable[[], Awaitable[None]], pause: float = 0) -> None:
         async def forever() -> None:
             while True:
+                await _survive(chore)
                 if pause:
                     await asyncio.sleep(pause)
-                await _survive(chore)
 
         self._chores.append(asyncio.create_task(forever()))
 

@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Sequence
-from typing import Protocol
+from typing import NamedTuple, Protocol
 
 from agui_server.core.events import Encoded, Logged
 from agui_server.core.records import Ticket
@@ -28,6 +28,14 @@ class Worker(Protocol):
         """Take over every live run."""
 
 
+class Census(NamedTuple):
+    workers: int
+    waiting: int
+    """Runs that no living worker holds."""
+    longest_wait: float
+    """In seconds."""
+
+
 class Dispatcher(ABC):
     """Each method that takes a `Tx` has its effect only if that transaction commits."""
 
@@ -43,6 +51,9 @@ class Dispatcher(ABC):
     @abstractmethod
     async def stop(self, grace: float) -> None:
         """Give live runs this many seconds, and leave the rest for the next worker."""
+
+    @abstractmethod
+    async def census(self) -> Census: ...
 
     @abstractmethod
     def send(self, tx: Tx, ticket: Ticket) -> None: ...

@@ -5,7 +5,7 @@ import contextlib
 import contextvars
 
 from agui_server.core.records import Ticket
-from agui_server.dispatch.dispatcher import Dispatcher, Worker
+from agui_server.dispatch.dispatcher import Census, Dispatcher, Worker
 from agui_server.store.database import Tx
 
 
@@ -29,6 +29,9 @@ class LocalDispatcher(Dispatcher):
             drive.cancel()
         if self._drives:
             await asyncio.wait(self._drives, timeout=2)
+
+    async def census(self) -> Census:
+        return Census(workers=1, waiting=0, longest_wait=0)
 
     def send(self, tx: Tx, ticket: Ticket) -> None:
         tx.after_commit(lambda: self._spawn(ticket))

@@ -30,11 +30,15 @@ async def exposition(rt: Runtime) -> bytes:
         live, (waiting, oldest), undelivered = await _probe(
             rt, lambda tx: (load.live_runs(tx, "")[0], pending.backlog(tx), outbox.count(tx))
         )
-    except Unavailable:
+        census = await asyncio.wait_for(rt.dispatcher.census(), PROBE_SECONDS)
+    except (Unavailable, TimeoutError):
         metrics.database_up.set(0)
     else:
         metrics.database_up.set(1)
         metrics.live.set(live)
+        metrics.workers.set(census.workers)
+        metrics.waiting.set(census.waiting)
+        metrics.longest_wait.set(census.longest_wait)
         metrics.open.set(waiting)
         metrics.oldest.set((now() - oldest) / 1000 if oldest else 0)
         metrics.outbox.set(undelivered)

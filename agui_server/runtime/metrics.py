@@ -34,6 +34,9 @@ class Metrics:
         # The rest are read from the database, so every process reports the same.
         self.database_up = gauge("database_up", "Whether the database answered this scrape.")
         self.live = gauge("runs_live", "Runs that have begun and not ended.")
+        self.workers = gauge("workers", "Processes that take runs.")
+        self.waiting = gauge("runs_waiting", "Runs that wait for a worker.")
+        self.longest_wait = gauge("longest_wait_seconds", "How long the oldest of them has waited.")
         self.open = gauge("interrupts_open", "Interrupts that wait for a person.")
         self.oldest = gauge("oldest_interrupt_seconds", "How long the oldest of them has waited.")
         self.outbox = gauge("webhooks_pending", "Webhooks that have yet to be delivered.")

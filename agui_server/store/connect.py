@@ -21,7 +21,7 @@ def file_of(url: str) -> Path | None:
     return None
 
 
-def database_for(url: str, connections: int = 10) -> Database:
+def database_for(url: str, connections: int = 2) -> Database:
     if url == "sqlite://" or url.startswith("sqlite:///"):
         return SQLite(file_of(url))
     if is_postgres(url):

@@ -53,6 +53,8 @@ class Postgres(Database):
     def __init__(self, url: str, connections: int) -> None:
         self.url = url
         self.pool = Pool(url, "pool", connections)
+        self.streams = Pool(url, "streams", 2)
+        """For statements that wait for no lock, so that streams flow while transactions wait for one."""
         self._open = False
         self._running: set[asyncio.Task[Any]] = set()
 
@@ -62,14 +64,20 @@ class Postgres(Database):
         except (*LOST, ValueError, asyncpg.PostgresError, DBAPIError) as error:
             raise ConfigError(f"Cannot open the PostgreSQL database: {_cause(error)}") from None
         await self.pool.open()
+        await self.streams.open()
         self._open = True
 
     async def close(self) -> None:
         self._open = False
-        self.pool.give_up()
+        self.give_up()
         if self._running:
             await asyncio.wait(self._running, timeout=5)
-        await self.pool.close()
+        await asyncio.gather(self.pool.close(), self.streams.close())
+
+    def give_up(self) -> None:
+        """Stop waiting for a database that is away."""
+        self.pool.give_up()
+        self.streams.give_up()
 
     def write(self, transaction: Callable[[Tx], T]) -> asyncio.Future[T]:
         return self.detach(lambda: self.pool.run(partial(_write, transaction)))

@@ -1,7 +1,5 @@
 """What we ask of PgQueuer's tables besides what it asks itself."""
 
-from typing import NamedTuple
-
 from agui_server.store.postgres_pool import Connection
 
 PREFIX = "agui_"
@@ -23,17 +21,10 @@ WHERE status = 'queued' OR heartbeat < now() - make_interval(secs => $1)
 """
 
 
-class Census(NamedTuple):
-    workers: int
-    waiting: int
-    """Runs that no living worker holds."""
-    longest_wait: float
-    """In seconds."""
-
-
-async def census(silence: float, connection: Connection) -> Census:
-    """A worker that has been silent for `silence` seconds does not count."""
-    return Census(*(await connection.fetch(_CENSUS, silence))[0])
+async def census(silence: float, connection: Connection) -> tuple[int, int, float]:
+    """The workers heard within `silence` seconds, the jobs that none of them holds, and the oldest one's age."""
+    ((workers, waiting, oldest),) = await connection.fetch(_CENSUS, silence)
+    return workers, waiting, oldest
 
 
 async def picks(job_id: int, connection: Connection) -> int:

@@ -1,0 +1,28 @@
+"""All that a worker serves: health and metrics, for a private port. Nothing here tells of a user or a thread."""
+
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import Response
+from starlette.routing import Route
+
+from agui_server.api.responses import error_response, json_response
+from agui_server.core.errors import Unavailable
+from agui_server.runtime.health import METRICS_TYPE, check, exposition
+from agui_server.runtime.runtime import Runtime
+
+
+def build_probes(rt: Runtime) -> Starlette:
+    async def alive(_: Request) -> Response:
+        return json_response({"status": "ok"})
+
+    async def ready(request: Request) -> Response:
+        try:
+            await check(rt)
+        except Unavailable as error:
+            return error_response(error)
+        return await alive(request)
+
+    async def metrics(_: Request) -> Response:
+        return Response(await exposition(rt), media_type=METRICS_TYPE)
+
+    return Starlette(routes=[Route("/healthz", alive), Route("/readyz", ready), Route("/metrics", metrics)])

@@ -1,0 +1,32 @@
+"""Runs approval flows over a cluster while it kills and freezes processes and restarts the database."""
+
+import argparse
+import asyncio
+import random
+import sys
+from contextlib import redirect_stdout
+from functools import partial
+from pathlib import Path
+from tempfile import mkdtemp
+
+from tests.cluster.chaos.storm import Storm
+from tests.support.postgres import Postgres
+
+parser = argparse.ArgumentParser("just chaos", description=__doc__)
+parser.add_argument("--flows", type=int, default=1000)
+parser.add_argument("--seed", type=int, default=random.randrange(10**6))
+args = parser.parse_args()
+
+folder = Path(mkdtemp(prefix="agui-chaos-"))
+tell = partial(print, file=sys.stdout, flush=True)
+tell(
+    f"{args.flows} flows with seed {args.seed}. The record of effects and the processes' logs go to {folder}."
+)
+with Postgres(durable=True) as postgres, (folder / "log").open("w") as log, redirect_stdout(log):
+    storm = Storm(postgres, postgres.url(), folder, args.seed, tell)
+    asyncio.run(storm.run(args.flows))
+    print(postgres.log)
+for name, count in sorted(storm.counts.items()):
+    tell(f"  {name:<32} {count:>6}")
+tell("\n".join(storm.problems) or "Every promise held.")
+sys.exit(bool(storm.problems))

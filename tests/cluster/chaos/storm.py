@@ -1,0 +1,126 @@
+"""Two gateways and three workers under approval flows, while processes are killed and frozen."""
+
+import asyncio
+import signal
+from collections import Counter, defaultdict
+from contextlib import AsyncExitStack
+from random import Random
+
+from tests.cluster import bank
+from tests.cluster.chaos import judge
+from tests.cluster.chaos.flow import Flow
+from tests.cluster.processes import GatewayProcess, WorkerProcess
+from tests.support.databases import sql
+from tests.support.server import Api
+
+TAKEOVER_SECONDS = 3
+FLOWS_A_FAULT = 15
+FLOWS_AT_ONCE = 45
+
+
+class Storm:
+    """The seed fixes the flows and the faults. How they interleave is up to the machine."""
+
+    def __init__(self, postgres, database, folder, seed, tell=lambda line: None):
+        self.postgres, self.database, self.folder, self.seed, self.tell = (
+            postgres,
+            database,
+            folder,
+            seed,
+            tell,
+        )
+        self.random = Random(seed)
+        self.counts = Counter()
+        self.problems = []
+        self._finished = []
+        self._room = asyncio.Semaphore(FLOWS_AT_ONCE)
+
+    async def run(self, flows):
+        env = {"BANK": str(self.folder), "BANK_SLOWNESS": "0.06", "BANK_TAKEOVER": str(TAKEOVER_SECONDS)}
+        self.gateways = [GatewayProcess(database=self.database, env=env) for _ in range(2)]
+        self.workers = [WorkerProcess(database=self.database, env=env) for _ in range(3)]
+        async with AsyncExitStack() as stack:
+            for process in self.gateways + self.workers:
+                stack.push_async_callback(process.close)
+            await asyncio.gather(*(process.start() for process in self.gateways + self.workers))
+            self._clients = [await stack.enter_async_context(Api(each.url)) for each in self.gateways]
+            await self._rage(flows)
+        record = defaultdict(list)
+        for entry in bank.noted(self.folder):
+            record[entry[1]].append(entry)
+            self.counts["payments made"] += entry[0] == "paid"
+        for flow in self._finished:
+            self.counts += flow.counts + Counter({"flows settled": 1})
+            self.problems += [f"{flow.name}: {fault}" for fault in judge.faults(flow, record[flow.name])]
+        # A thread's epoch rises once for each run, and once more whenever one changes hands.
+        moved = "SELECT (SELECT sum(epoch) FROM threads) - (SELECT count(*) FROM runs)"
+        self.counts["runs that changed hands"] = int((await sql(self.database, moved))[0][0])
+
+    async def _rage(self, flows):
+        deck = [
+            self.kill_a_worker,
+            self.freeze_a_worker,
+            self.stop_a_worker,
+            self.kill_a_gateway,
+            self.freeze_a_gateway,
+            self.restart_the_database,
+            self.crash_the_database,
+        ]
+        rounds = max(flows // FLOWS_A_FAULT, len(deck))
+        async with asyncio.TaskGroup() as group:
+            for number in range(rounds):
+                if number % len(deck) == 0:
+                    self.random.shuffle(deck)
+                # Staggered, so that the fault finds them at every stage.
+                for flow in range(number, flows, rounds):
+                    await self._room.acquire()
+                    group.create_task(self._flow(f"flow-{flow}"))
+                    await asyncio.sleep(self.random.random() * 0.3)
+                fault = deck[number % len(deck)]
+                name = fault.__name__.replace("_", " ")
+                self.tell(f"{len(self._finished):>5} flows settled; {name}")
+                self.counts[f"faults: {name}"] += 1
+                await fault()
+
+    async def _flow(self, name):
+        flow = Flow(name, Random(f"{self.seed}/{name}"), self._clients, self.folder)
+        try:
+            await flow.run()
+        except Exception as error:
+            self.problems.append(f"{name} did not settle: {error!r}; its last events: {flow.events[-2:]}")
+        else:
+            self._finished.append(flow)
+        finally:
+            self._room.release()
+
+    async def kill_a_worker(self):
+        await self.random.choice(self.workers).restart()
+
+    async def kill_a_gateway(self):
+        await self.random.choice(self.gateways).restart()
+
+    async def stop_a_worker(self):
+        worker = self.random.choice(self.workers)
+        worker.signal(signal.SIGTERM)
+        if status := await worker.ended():
+            self.problems.append(f"A worker left with status {status} on SIGTERM.")
+        await worker.start()
+
+    async def freeze_a_worker(self):
+        await self._freeze(self.random.choice(self.workers), TAKEOVER_SECONDS + self.random.uniform(1, 4))
+
+    async def freeze_a_gateway(self):
+        await self._freeze(self.random.choice(self.gateways), self.random.uniform(1, 7))
+
+    async def restart_the_database(self, crash=False):
+        await asyncio.to_thread(self.postgres.stop, crash=crash)
+        await asyncio.sleep(self.random.uniform(0, 4))
+        await asyncio.to_thread(self.postgres.start)
+
+    async def crash_the_database(self):
+        await self.restart_the_database(crash=True)
+
+    async def _freeze(self, process, seconds):
+        process.signal(signal.SIGSTOP)
+        await asyncio.sleep(seconds)
+        process.signal(signal.SIGCONT)
