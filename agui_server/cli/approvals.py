@@ -1,14 +1,14 @@
 """`approvals`: the inbox from a shell."""
 
-import asyncio
 import json
-import os
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
-from agui_server.core.errors import AguiError, BadRequest
+from agui_server.cli.inert import inert_line
+from agui_server.cli.remote import DEFAULT_URL, with_client
+from agui_server.core.errors import BadRequest
 from agui_server.core.text import Json, parse_json
 
 if TYPE_CHECKING:
@@ -22,14 +22,13 @@ commands = typer.Typer(
     no_args_is_help=True,
 )
 
-LOCAL = "http://127.0.0.1:8000"
 Url = Annotated[str, typer.Option("--url", envvar="AGUI_URL", metavar="URL", help="The server's address.")]
 Id = Annotated[str, typer.Argument(metavar="ID", help="As `approvals list` shows it.")]
 
 
 @commands.command("list")
 def list_open(
-    url: Url = LOCAL,
+    url: Url = DEFAULT_URL,
     everything: Annotated[bool, typer.Option("--all", help="Also what you can see but not answer.")] = False,
     as_json: Annotated[bool, typer.Option("--json", help="One JSON object a line.")] = False,
 ) -> None:
@@ -49,7 +48,7 @@ def list_open(
 @commands.command()
 def approve(
     interrupt_id: Id,
-    url: Url = LOCAL,
+    url: Url = DEFAULT_URL,
     args: Annotated[
         str | None, typer.Option(metavar="JSON", help="Run it with these arguments instead.")
     ] = None,
@@ -66,41 +65,29 @@ def approve(
             "Approved with your arguments. Earlier approvals no longer count, so others may be asked again."
         )
     else:
-        typer.echo(f"Approved {_plain(facts['tool'])}.")
+        typer.echo(f"Approved {inert_line(facts['tool'])}.")
 
 
 @commands.command()
 def decline(
     interrupt_id: Id,
-    url: Url = LOCAL,
+    url: Url = DEFAULT_URL,
     reason: Annotated[str | None, typer.Option(help="The agent reads it.")] = None,
 ) -> None:
     """Decline a call."""
     item = _with_inbox(url, lambda inbox: inbox.decline(interrupt_id, reason))
-    typer.echo(f"Declined {_plain(item.metadata['tool'])}.")
+    typer.echo(f"Declined {inert_line(item.metadata['tool'])}.")
 
 
 @commands.command()
-def answer(interrupt_id: Id, text: str, url: Url = LOCAL) -> None:
+def answer(interrupt_id: Id, text: str, url: Url = DEFAULT_URL) -> None:
     """Answer an agent's question."""
     _with_inbox(url, lambda inbox: inbox.answer(interrupt_id, text))
     typer.echo("Answered.")
 
 
 def _with_inbox(url: str, work: Callable[["Inbox"], Awaitable[T]]) -> T:
-    from agui_client import Client, ClientError, Refused
-
-    async def run() -> T:
-        # There is no option for the key: other users of the machine could read it in the process list.
-        async with Client(url, token=os.environ.get("AGUI_API_KEY")) as client:
-            return await work(client.inbox)
-
-    try:
-        return asyncio.run(run())
-    except ClientError as error:
-        if isinstance(error, Refused) and error.status == 401:
-            raise AguiError("The server needs a valid key or token. Put yours in AGUI_API_KEY.") from None
-        raise AguiError(_plain(error.message)) from None
+    return with_client(url, lambda client: work(client.inbox))
 
 
 def _object(text: str) -> Json:
@@ -133,10 +120,5 @@ def _describe(item: "InboxItem") -> str:
         ("Expires", facts.get("deadline")),
         ("Not yours", item.why_not),
     ]
-    lines = [f"  {label:<9} {_plain(text)}" for label, text in rows if text]
+    lines = [f"  {label:<9} {inert_line(text)}" for label, text in rows if text]
     return "\n".join([f"{item.id}  {item.created_at:%Y-%m-%d %H:%M} UTC", *lines])
-
-
-def _plain(text: str) -> str:
-    """One line, with nothing hidden: a model's text must not move the cursor or pass for another entry."""
-    return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)

@@ -97,6 +97,9 @@ class InvalidArguments(ToolError):
 
 def describe(error: ValidationError, limit: int = 5) -> str:
     """Name the fields at fault, without echoing their values."""
+    # Pydantic lists all of its errors or none, and a million of them would take a gigabyte.
+    if error.error_count() > 20_000:
+        return f"{error.error_count():,} of its fields are wrong"
     problems = [
         f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}".removeprefix(": ")
         for problem in error.errors(include_url=False, include_input=False)[:limit]

@@ -111,15 +111,17 @@ def _item(tx: Tx, interrupt: Interrupt) -> Item:
     thread, call = threads.get(tx, interrupt.thread_id), calls.get(tx, interrupt.call_id)
     assert thread is not None
     assert call is not None
+    # A task's thread holds its goal. The conversation that it serves is its root.
+    top = (thread.root and threads.get(tx, thread.root)) or thread
     said = node = messages.get(tx, thread.id, call.node)
     for _ in range(_STEPS_BACK):
         if node is None or node.role == "user":
             break
         node = messages.get(tx, thread.id, node.parent)
-    waiting = messages.waiting(tx, thread.id) if interrupt.status == "open" else []
+    waiting = messages.waiting(tx, top.id) if interrupt.status == "open" else []
     return Item(
         interrupt,
-        thread.title,
+        top.title,
         request=_excerpt(node if node and node.role == "user" else None),
         explanation=_excerpt(said),
         held=[_excerpt(each) for each in waiting if each.role == "user"][-HELD_SHOWN:],

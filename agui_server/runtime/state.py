@@ -6,6 +6,8 @@ import jsonpatch
 from ag_ui import core as agui
 from pydantic_core import to_json
 
+from agui_server.core.activities import Notification
+from agui_server.core.limits import STATE_LENGTH
 from agui_server.core.merge import merged
 from agui_server.core.text import Json, clean, dump_json, jsonable
 from agui_server.runtime.journal import Journal
@@ -44,7 +46,14 @@ class SharedState:
 
 
 def replace_state(j: Journal, state: Json) -> None:
-    if dump_json(state) == dump_json(j.thread.state):
+    if (text := dump_json(state)) == dump_json(j.thread.state):
+        return
+    if len(text) > STATE_LENGTH:
+        # Clients send the state back, and would be refused from then on.
+        message = (
+            f"A change to the state was not saved: the state may have {STATE_LENGTH:,} characters of JSON."
+        )
+        j.show(Notification(message=message, level="error").as_message(f"{j.run.key}_state_too_large"))
         return
     if patch := jsonpatch.make_patch(j.thread.state, state).patch:
         j.emit(agui.StateDeltaEvent.model_validate({"delta": patch}))
