@@ -5,6 +5,7 @@ from pathlib import Path
 
 from agui_server import config
 from agui_server.api.app import openapi_document
+from agui_server.api.ws import frames
 from agui_server.core.activities import Activity
 from agui_server.core.interrupts import PAYLOADS
 from agui_server.core.text import Json
@@ -18,6 +19,7 @@ def documents() -> dict[str, Json]:
     }
     return {
         "openapi.json": openapi_document(),
+        "websocket.schema.json": DIALECT | frames.json_schema(),
         "agents.schema.json": config.json_schema(),
         **{f"{name}.schema.json": DIALECT | model.model_json_schema() for name, model in shapes.items()},
     }

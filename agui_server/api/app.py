@@ -13,6 +13,7 @@ from starlette.responses import Response
 from agui_server.api import (
     agents,
     audit,
+    copilotkit,
     external,
     identity,
     inbox,
@@ -28,6 +29,7 @@ from agui_server.api.gateway import Gateway
 from agui_server.api.guard import Guard
 from agui_server.api.responses import error_response, json_response
 from agui_server.api.routing import Endpoint, Routes, starlette_routes
+from agui_server.api.ws import session
 from agui_server.core.errors import AguiError
 from agui_server.core.text import Json
 
@@ -49,6 +51,7 @@ ENDPOINTS: list[Endpoint] = [
     *identity.route.endpoints,
     *inbox.route.endpoints,
     *audit.route.endpoints,
+    *copilotkit.route.endpoints,
     *operations.route.endpoints,
     *route.endpoints,
 ]
@@ -72,7 +75,7 @@ def build_app(gateway: Gateway, *, allowed_hosts: Sequence[str], cors_origins: S
         expose_headers=["Retry-After"],
     )
     return Starlette(
-        routes=[*starlette_routes(gateway, ENDPOINTS), *pages.routes],
+        routes=[*starlette_routes(gateway, ENDPOINTS), session.route(gateway), *pages.routes],
         middleware=[guard, *([cors] if cors_origins else []), Middleware(Intake, gateway.rt)],
         exception_handlers={AguiError: _known, HTTPException: _no_route, Exception: _unexpected},
     )

@@ -37,7 +37,7 @@ def document(endpoints: Sequence[Endpoint]) -> Json:
         "paths": paths,
         "security": [{"bearer": []}],
         "components": {
-            "schemas": {**_without_borrowed_prose(definitions["$defs"]), "Event": schemas[_EVENT]},
+            "schemas": {**without_borrowed_prose(definitions["$defs"]), "Event": schemas[_EVENT]},
             "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
         },
     }
@@ -78,7 +78,7 @@ def _operation(endpoint: Endpoint, schemas: dict[Any, Json]) -> Json:
     return operation | ({"security": []} if endpoint.public else {})
 
 
-def _without_borrowed_prose(definitions: Json) -> Json:
+def without_borrowed_prose(definitions: Json) -> Json:
     """AG-UI's types are explained at length by its own specification."""
     for name, schema in definitions.items():
         if hasattr(agui, name) or name == "RunInput":

@@ -1,6 +1,6 @@
 """Threads, their messages and their branches."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from ag_ui import core as agui
 from pydantic import Field
@@ -62,7 +62,7 @@ class ThreadParams(Params):
     q: str = Field("", max_length=200)
     """Words that the title or the messages must hold."""
     agent: str | None = None
-    archived: bool = False
+    archived: bool | Literal["any"] = False
     limit: int = Field(50, ge=1, le=500)
     cursor: str | None = None
 
@@ -127,7 +127,7 @@ async def list_threads(rt: Runtime, user: User, query: ThreadParams) -> Page[Thr
         rt,
         user,
         agent=query.agent,
-        archived=query.archived,
+        archived=None if query.archived == "any" else query.archived,
         search=query.q,
         before=cursors.decode(query.cursor),
         limit=query.limit + 1,

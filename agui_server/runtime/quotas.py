@@ -64,6 +64,19 @@ async def charge_guest_write(rt: Runtime, guest: User) -> None:
     await rt.db.write(lambda tx: _hit(tx, f"/writes/{guest.id}", GUEST_WRITES_PER_MINUTE, rule))
 
 
+async def charge_suggestion(rt: Runtime, agent: Agent, user: User) -> None:
+    """At the rates of runs, but counted apart: a page asks for suggestions by itself, after every answer."""
+
+    def count(tx: Tx) -> None:
+        limits, name = agent.limits, f"/suggestions/{agent.name}"
+        _hit(
+            tx, f"{name}/{user.id}", limits.runs_per_minute, "You may ask for suggestions {} times a minute."
+        )
+        _hit(tx, name, limits.agent_runs_per_minute, "This agent makes suggestions {} times a minute.")
+
+    await rt.db.write(count)
+
+
 def _hit(tx: Tx, name: str, limit: int, rule: str) -> None:
     if (wait := rates.hit(tx, name, limit, now())) is not None:
         raise RateLimited(f"{rule.format(limit)} Try again in {wait:.0f} s.", retry_after=wait)

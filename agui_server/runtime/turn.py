@@ -1,11 +1,14 @@
 """One turn of the model: ask it, stream what it says, and store the answer with its calls."""
 
 import inspect
+from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, replace
 
 from agui_server.core import decide, memory, model, prompt
 from agui_server.core import ledger as words
+from agui_server.core.agent import Agent
+from agui_server.core.context import Context
 from agui_server.core.errors import ContextOverflow, ModelError, suggest
 from agui_server.core.events import Encoded
 from agui_server.core.ledger import Result
@@ -38,7 +41,7 @@ class Turn:
         self._metadata: Json | None = None
 
     async def ask(self, recalled: Recalled) -> model.Finish:
-        own = await self._instructions()
+        own = await own_instructions(self._lease.served.agent, self._lease.context)
         recalled = await recall.fit(self._lease, recalled)
         request = self._request(own, recalled)
         for _ in range(OVERFLOWS):
@@ -54,13 +57,6 @@ class Turn:
                     raise
                 request = shorter
         return await self._stream(request)
-
-    async def _instructions(self) -> str:
-        instructions = self._lease.served.agent.instructions
-        if isinstance(instructions, str):
-            return instructions
-        text = instructions(self._lease.context())
-        return clean_text(await text if inspect.isawaitable(text) else text)
 
     def _request(self, own: str, recalled: Recalled) -> model.ModelRequest:
         thread, tools = self._lease.thread, self._lease.served.tools
@@ -158,6 +154,13 @@ class Turn:
         elif part.name not in own:
             hint = suggest(part.name, [*own, *front_end])
             ledger.close(j, call, Result("failed", f"Not run: there is no tool named {part.name!r}. {hint}"))
+
+
+async def own_instructions(agent: Agent, context: Callable[[], Context]) -> str:
+    if isinstance(agent.instructions, str):
+        return agent.instructions
+    text = agent.instructions(context())
+    return clean_text(await text if inspect.isawaitable(text) else text)
 
 
 def _arguments(part: Part, ending: Ending) -> Json | Result:

@@ -1,0 +1,200 @@
+"""CopilotKit's runtime routes, so that a page needs no Node server: its `runtimeUrl` is `/copilotkit`."""
+
+from importlib.metadata import version
+from typing import Any
+
+from ag_ui import core as agui
+from pydantic import ConfigDict, Field
+from starlette.responses import Response
+
+from agui_server.api import agents, runs, sse, threads
+from agui_server.api.gateway import Gateway
+from agui_server.api.inputs import Id, RunInput, to_request
+from agui_server.api.routing import Params, Routes
+from agui_server.core.errors import NotFound
+from agui_server.core.user import User
+from agui_server.core.wire import Wire
+from agui_server.runtime import admit, follow, stop, suggestions
+from agui_server.runtime.access import usable
+from agui_server.runtime.runtime import Runtime, Served
+
+route = Routes()
+
+DEFAULT = "default"
+"""The id that a page uses when it names no agent."""
+
+
+class CopilotAgent(Wire):
+    name: str
+    description: str
+    capabilities: agui.AgentCapabilities
+
+
+class CopilotThreadEndpoints(Wire):
+    list: bool = True
+    mutations: bool = True
+    inspect: bool = False
+    realtime_metadata: bool = False
+
+
+class CopilotInfo(Wire):
+    version: str
+    mode: str = "sse"
+    agents: dict[str, CopilotAgent]
+    thread_endpoints: CopilotThreadEndpoints
+    suggestions: bool = True
+    telemetry_disabled: bool = True
+
+
+class CopilotThread(Wire):
+    id: str
+    agent_id: str
+    name: str
+    archived: bool
+    created_at: str
+    updated_at: str
+
+
+class CopilotThreads(Wire):
+    threads: list[CopilotThread]
+    next_cursor: str | None = None
+
+
+class CopilotThreadParams(Params):
+    agent_id: str | None = None
+    include_archived: bool = False
+    limit: int = Field(50, ge=1, le=500)
+    cursor: str | None = None
+
+
+class CopilotBody(Wire):
+    """The shape is CopilotKit's, and a later version may add to it."""
+
+    model_config = ConfigDict(extra="ignore")
+
+
+class CopilotStop(CopilotBody):
+    run_id: Id | None = None
+
+
+class CopilotThreadChange(CopilotBody):
+    name: threads.Title | None = None
+    archived: bool | None = None
+
+
+class CopilotDeleted(Wire):
+    deleted: bool = True
+
+
+@route("GET", "/copilotkit/info")
+async def copilotkit_info(rt: Runtime, user: User) -> CopilotInfo:
+    """Tell CopilotKit about the agents."""
+    found = {name: agents.view(served) for name, served in rt.agents.items() if user.may_use(name)}
+    if found:
+        found.setdefault(DEFAULT, next(iter(found.values())))
+    described = {
+        name: CopilotAgent(name=view.name, description=view.description, capabilities=view.capabilities)
+        for name, view in found.items()
+    }
+    return CopilotInfo(
+        version=version("agui-server"), agents=described, thread_endpoints=CopilotThreadEndpoints()
+    )
+
+
+@route("POST", "/copilotkit/agent/{agent}/run", streams=True)
+async def copilotkit_run(gateway: Gateway, user: User, agent: str, body: RunInput) -> Response:
+    """Run an agent. The run outlives the connection, so that a reloaded page can connect to it."""
+    request = to_request(_served(gateway.rt, user, agent).agent.name, body)
+    return sse.run_stream(gateway, await admit.submit(gateway.rt, user, request))
+
+
+@route("POST", "/copilotkit/agent/{agent}/connect", streams=True)
+async def copilotkit_connect(gateway: Gateway, user: User, agent: str, body: RunInput) -> Response:
+    """Stream a thread's history, and then its live run or its open interrupts."""
+    _served(gateway.rt, user, agent)
+    try:
+        frames = await follow.connect(gateway.rt, user, body.thread_id, body.run_id)
+    except NotFound:
+        # A page connects to each new thread before its first message.
+        return Response(media_type="text/event-stream")
+    return sse.Stream(gateway, frames)
+
+
+@route("POST", "/copilotkit/agent/{agent}/stop/{thread_id}")
+async def copilotkit_stop(
+    rt: Runtime, user: User, agent: str, thread_id: str, body: CopilotStop
+) -> runs.Stopped:
+    """Stop a run."""
+    _served(rt, user, agent)
+    return runs.Stopped(stopped=await stop.cancel(rt, user, thread_id, body.run_id))
+
+
+@route("POST", "/copilotkit/agent/{agent}/suggest", streams=True)
+async def copilotkit_suggest(gateway: Gateway, user: User, agent: str, body: RunInput) -> Response:
+    """Ask the model for suggestions. This creates no thread and runs no server tool."""
+    served = _served(gateway.rt, user, agent)
+    request = to_request(served.agent.name, body)
+    return sse.Stream(gateway, await suggestions.ask(gateway.rt, user, served, request, _chosen_tool(body)))
+
+
+@route("GET", "/copilotkit/threads")
+async def copilotkit_threads(rt: Runtime, user: User, query: CopilotThreadParams) -> CopilotThreads:
+    """List threads, newest first."""
+    wanted = threads.ThreadParams(
+        q="",
+        agent=_served(rt, user, query.agent_id).agent.name if query.agent_id else None,
+        archived="any" if query.include_archived else False,
+        limit=query.limit,
+        cursor=query.cursor,
+    )
+    page = await threads.list_threads(rt, user, wanted)
+    return CopilotThreads(
+        threads=[_thread(found, query.agent_id) for found in page.items], next_cursor=page.next_cursor
+    )
+
+
+@route("PATCH", "/copilotkit/threads/{thread_id}")
+async def copilotkit_change(
+    rt: Runtime, user: User, thread_id: str, body: CopilotThreadChange
+) -> CopilotThread:
+    """Rename, archive or unarchive a thread."""
+    change = threads.ThreadChange(title=body.name, archived=body.archived)
+    return _thread(await threads.change_thread(rt, user, thread_id, change))
+
+
+@route("POST", "/copilotkit/threads/{thread_id}/archive")
+async def copilotkit_archive(rt: Runtime, user: User, thread_id: str) -> CopilotThread:
+    """Archive a thread."""
+    return _thread(await threads.change_thread(rt, user, thread_id, threads.ThreadChange(archived=True)))
+
+
+@route("DELETE", "/copilotkit/threads/{thread_id}")
+async def copilotkit_delete(rt: Runtime, user: User, thread_id: str) -> CopilotDeleted:
+    """Stop a thread and delete it."""
+    await threads.delete_thread(rt, user, thread_id)
+    return CopilotDeleted()
+
+
+def _served(rt: Runtime, user: User, name: str) -> Served:
+    if name == DEFAULT and not (name in rt.agents and user.may_use(name)):
+        name = next(filter(user.may_use, rt.agents), name)
+    return usable(rt, user, name)
+
+
+def _thread(thread: threads.ThreadSummary, agent_id: str | None = None) -> CopilotThread:
+    return CopilotThread(
+        id=thread.id,
+        agent_id=agent_id or thread.agent,
+        name=thread.title,
+        archived=thread.archived,
+        created_at=thread.created_at,
+        updated_at=thread.updated_at,
+    )
+
+
+def _chosen_tool(given: RunInput) -> str | None:
+    props: Any = given.forwarded_props
+    match props:
+        case {"toolChoice": {"function": {"name": str(name)}}}:
+            return name
+    return None

@@ -1,0 +1,1 @@
+"""`/ws`: the thread routes and their events over one WebSocket."""
