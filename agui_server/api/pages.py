@@ -1,4 +1,4 @@
-"""The chat page and the embeddable element. Their links are relative, so they work under any prefix."""
+"""The chat page, the console and the embeddable element. Their links are relative, so they work under any prefix."""
 
 import gzip
 import hashlib
@@ -59,6 +59,10 @@ def chat_page(request: Request) -> Response:
     return static_file(request, "index.html", PAGE_HEADERS)
 
 
+def console(request: Request) -> Response:
+    return static_file(request, "console.html", PAGE_HEADERS)
+
+
 def widget(request: Request) -> Response:
     return static_file(request, "widget.js", WIDGET_HEADERS)
 
@@ -70,4 +74,9 @@ def asset(request: Request) -> Response:
     return static_file(request, name, PAGE_HEADERS)
 
 
-routes = [Route("/", chat_page), Route("/widget.js", widget), Route("/assets/{name}", asset)]
+routes = [
+    Route("/", chat_page),
+    Route("/console", console),
+    Route("/widget.js", widget),
+    Route("/assets/{name}", asset),
+]

@@ -15,7 +15,15 @@ const account = Object.assign(document.createElement("button"), {
   onclick: () => (signedIn() ? signOut() : signIn()),
 });
 
+const toConsole = Object.assign(document.createElement("a"), {
+  slot: "sidebar",
+  className: "sidebar-link",
+  href: "console",
+  textContent: "Console",
+});
+
 function showAccount(): void {
+  toConsole.hidden = chat.guest && !signedIn();
   account.hidden = !signedIn() && !chat.guest;
   account.textContent = signedIn() ? "Sign out" : "Sign in";
 }
@@ -41,7 +49,7 @@ Object.assign(chat, {
   agent: parameter("agent"),
   thread: parameter("thread"),
 });
-chat.append(account);
+chat.append(toConsole, account);
 showAccount();
 
 chat.addEventListener("agui-thread", () => {

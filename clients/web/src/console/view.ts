@@ -1,0 +1,43 @@
+import { html, nothing } from "lit";
+import { property, state } from "lit/decorators.js";
+import { fromNow } from "../cards/interrupt-card";
+import type { AgentInfo } from "../thread/types";
+import { type Api, ApiError } from "../transport/api";
+import { problem } from "../ui/controls";
+import { Part } from "../ui/part";
+import { describe } from "../ui/strings";
+
+/** A part of the console that asks things of the server, and says why when it is refused. */
+export class View extends Part {
+  @property({ attribute: false }) api!: Api;
+  @property({ attribute: false }) agents: readonly AgentInfo[] = [];
+  @state() protected working = false;
+  @state() protected failure?: ApiError;
+
+  /** One action at a time, so that a double click does not do it twice. */
+  protected async attempt(action: () => Promise<unknown>): Promise<void> {
+    if (this.working) return;
+    this.working = true;
+    this.failure = undefined;
+    try {
+      await action();
+    } catch (error) {
+      this.failure = ApiError.from(error);
+    }
+    this.working = false;
+  }
+
+  protected renderFailure(other?: ApiError) {
+    const error = this.failure ?? other;
+    return problem(error && error.status !== 401 && describe(error, this.look.strings));
+  }
+}
+
+export const heading = (title: string, about: string, actions: unknown = nothing) =>
+  html`<div class="view-head"><div><h2 tabindex="-1">${title}</h2><p class="muted">${about}</p></div>${actions}</div>`;
+
+export const emptyState = (symbol: unknown, text: string) =>
+  html`<div class="empty"><span class="badge">${symbol}</span><p class="muted">${text}</p></div>`;
+
+export const ago = (time: string) =>
+  html`<time datetime=${time} title=${new Date(time).toLocaleString()}>${fromNow(time, "en")}</time>`;

@@ -1,0 +1,202 @@
+import json
+import re
+
+import pytest
+from playwright.sync_api import expect
+
+from tests.browser.console import Console
+from tests.browser.crew import crew, plan, task
+from tests.support.providers import Call, Hold, Refuse
+
+REFUND = Call("refund", {"order": "A-1", "cents": 500})
+
+
+@pytest.fixture
+def open_console(open_chat):
+    def open_page(address="/console"):
+        console = Console(open_chat(address).page)
+        console.page.set_viewport_size({"width": 1440, "height": 900})
+        return console
+
+    return open_page
+
+
+def test_an_operator_launches_watches_and_steers_an_objective_to_its_answer(open_console, model, site):
+    work = [
+        task("refund", "Refund it", "order"),
+        task("letter", "Write to them"),
+        task("stock", "Count lamps"),
+    ]
+    script = {
+        "Settle the complaint": [
+            plan(task("order", "Find the order")),
+            plan(*work, task("report", "Sum it up", "refund", "letter", "stock")),
+            "All is **settled**.",
+        ],
+        "Find the order": [Call("ask_user", {"question": "Which order?"}), "It is A-1."],
+        "Refund it": [REFUND, "Refunded."],
+        "Write to them": [["Most esteemed", Hold()]],
+        "Keep it short": ["Sorry!"],
+        "Count lamps": [[Hold()]],
+        "Sum it up": ["Summed up."],
+    }
+    model.play(crew(script))
+    console = open_console()
+    console.button("Settle the complaint").click()
+    assert console.accessibility_faults() == []
+    console.button("Launch").click()
+
+    console.inspect("Order", "Waiting")
+    expect(console.nodes).to_have_count(2)
+    console.inspector.get_by_role("textbox", name="Your answer").fill("A-1")
+    console.page.keyboard.press("Enter")
+    expect(console.nodes).to_have_count(6)
+
+    console.inspect("Refund", "Waiting")
+    expect(console.link("Inbox")).to_contain_text("1")
+    assert console.accessibility_faults() == []
+    assert site.effects() == []
+    console.button("Approve").click()
+    expect(console.inspector).to_contain_text(
+        re.compile(r"Refunded\..*Depends on\s*Order.*20 tokens in", re.S)
+    )
+
+    console.inspect("Letter", "Running")
+    console.button("Transcript").click()
+    expect(console.inspector.get_by_role("log")).to_contain_text("Most esteemed")
+    console.button("Overview").click()
+    console.button("Pause").click()
+    expect(console.button("Resume")).to_be_visible()
+    console.command("redirect")
+    console.page.get_by_label("Instruction").fill("Keep it short")
+    console.page.keyboard.press("Enter")
+    expect(console.inspector).to_contain_text(re.compile(r"Sorry!.*Pause by local.*Redirect by local", re.S))
+
+    console.inspect("Stock", "Running")
+    console.direct("Complete by hand", "12 lamps")
+    expect(console.node("Report")).to_contain_text("Done")
+    console.node("Lead").click()
+
+    expect(console.answers).to_have_text(["All is settled."])
+    expect(console.button("5 done")).to_be_visible()
+    assert site.effects() == ["refund A-1 500 slow"]
+    brief = model.requests[-2]["messages"][-1]["content"]
+    assert all(result in brief for result in ("Refunded.", "Sorry!", "12 lamps"))
+    console.page.emulate_media(color_scheme="dark")
+    console.page.keyboard.press("Control+k")
+    assert console.accessibility_faults() == []
+
+
+def test_a_failed_task_is_retried_and_others_are_rewired_and_pruned(open_console, model):
+    script = {
+        "Go": [
+            plan(
+                task("slow", "Wait"),
+                task("fetch", "Fetch"),
+                task("use", "Use", "fetch"),
+                task("end", "End", "slow"),
+            ),
+            "Over.",
+        ],
+        "Wait": [[Hold()]],
+        "Fetch": [Refuse(400, "No such shelf")],
+        "Use": ["Used."],
+    }
+    model.play(crew(script))
+    console = open_console()
+    console.launch("Go")
+    expect(console.node("Use")).to_contain_text("Blocked")
+
+    console.button("1 failed").click()
+    expect(console.inspector.locator(".notice.error")).to_be_visible()
+    script["Fetch"] = ["Fetched."]
+    console.direct("Retry", "Other shelf")
+    expect(console.node("Use")).to_contain_text("Done")
+    assert "Other shelf" in str(model.requests)
+
+    console.command("end")
+    console.button("Add a dependency").click()
+    console.page.get_by_label("Wait for").select_option(label="Use")
+    console.button("Add a dependency").click()
+    expect(console.inspector).to_contain_text(re.compile(r"Depends on\s*Slow\s*Use", re.S))
+
+    console.inspect("Slow", "Running")
+    console.direct("Prune", "Not needed")
+    expect(console.node("End")).to_contain_text("Cancelled")
+
+
+def test_the_graph_pans_zooms_and_follows_the_arrow_keys(open_console, model):
+    model.play(
+        crew(
+            {
+                "Go": [plan(task("first", "One"), task("second", "Two", "first")), "Over."],
+                "One": ["1"],
+                "Two": ["2"],
+            }
+        )
+    )
+    console = open_console()
+    console.launch("Go")
+    expect(console.answers).to_have_text(["Over."])
+    mouse, first = console.page.mouse, console.node("First")
+    fitted = first.bounding_box()
+    assert fitted["y"] + fitted["height"] < console.node("Second").bounding_box()["y"]
+
+    mouse.move(fitted["x"] + 20, fitted["y"] + 20)
+    mouse.down()
+    mouse.move(fitted["x"] + 80, fitted["y"] + 20)
+    mouse.up()
+    assert first.bounding_box()["x"] == pytest.approx(fitted["x"] + 60, abs=1)
+    expect(console.inspector).to_have_count(0)
+    console.button("Zoom in").click()
+    assert first.bounding_box()["width"] > fitted["width"]
+    console.button("Fit the graph").click()
+    assert first.bounding_box() == fitted
+
+    console.node("Lead").focus()
+    for key in ("ArrowDown", "ArrowDown", "Enter"):
+        console.page.keyboard.press(key)
+    expect(console.inspector.get_by_role("heading")).to_have_text("Second")
+    console.page.set_viewport_size({"width": 380, "height": 760})
+    console.page.reload()
+    expect(console.inspector.get_by_role("heading")).to_be_in_viewport()
+    assert console.accessibility_faults() == []
+
+
+def test_an_approver_decides_in_the_inbox_and_the_audit_trail_says_so(open_console, open_chat, model, site):
+    model.play([["It arrived broken.", REFUND], "Refunded."])
+    ben = open_console("/team/console#view=inbox").sign_in("key-of-ben")
+    expect(ben.page.get_by_text("Nothing is waiting for you.")).to_be_visible()
+    ana = open_chat("/team/").sign_in("key-of-ana")
+    expect(ana.button("Where is my order?")).to_be_visible()
+    ana.say("Refund <b>A-1</b>")
+
+    item = ben.page.get_by_role("article")
+    expect(item).to_contain_text(
+        re.compile(r"Refund <b>A-1</b>.*Shop for ana.*It arrived broken\..*500", re.S)
+    )
+    expect(ben.page.get_by_role("navigation").get_by_role("listitem")).to_contain_text("ana")
+    assert ben.accessibility_faults() == []
+    ben.button("Approve").click()
+    expect(item).to_have_count(0)
+    ben.page.get_by_label("Also those that wait for others").check()
+    expect(item).to_contain_text("Approved by ben")
+    expect(item.get_by_role("button")).to_have_count(0)
+    open_console("/team/console#view=inbox").sign_in("key-of-cy").button("Approve").click()
+    ana.settles_on("It arrived broken.", "Refunded.")
+    assert site.effects() == ["refund A-1 500 slow"]
+
+    ben.page.goto(f"{site.url}/team/console#view=audit&thread={ana.thread}")
+    ben.page.get_by_label("Action").fill("decision")
+    ben.page.keyboard.press("Enter")
+    rows = ben.page.locator("tbody tr")
+    expect(rows).to_have_text([re.compile(r"approved.*cy", re.S), re.compile(r"voted.*ben", re.S)])
+    rows.first.get_by_role("button").click()
+    expect(rows.nth(1)).to_contain_text(ana.thread)
+    assert ben.accessibility_faults() == []
+    with ben.page.expect_download() as download:
+        ben.button("Export").click()
+    assert [json.loads(line)["user"] for line in download.value.path().read_text().splitlines()] == [
+        "ben",
+        "cy",
+    ]
