@@ -4,7 +4,7 @@ import asyncio
 import logging
 import re
 from collections import Counter
-from collections.abc import AsyncIterator, Collection, Iterable, Sequence
+from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
 from os import PathLike, environ
@@ -23,6 +23,7 @@ from agui_server.core.agent import Agent
 from agui_server.core.cluster import Cluster
 from agui_server.core.errors import ConfigError, suggest
 from agui_server.core.limits import ServerLimits
+from agui_server.core.tool import Tool
 from agui_server.core.webhooks import Webhook
 from agui_server.dispatch.dispatcher import Dispatcher
 from agui_server.dispatch.local import LocalDispatcher
@@ -33,9 +34,10 @@ from agui_server.runtime.alarm import Alarm
 from agui_server.runtime.runtime import Runtime, Served
 from agui_server.runtime.sweep import sweeping
 from agui_server.runtime.worker import Worker
-from agui_server.store.connect import DEFAULT_URL, database_for, is_postgres
+from agui_server.store.connect import DEFAULT_URL, database_for, file_of, is_postgres
 from agui_server.store.database import Database
 from agui_server.tools.delegate import team
+from agui_server.tools.gather import has_toolsets, listed_tools, require_matches, toolsets_added
 
 log = logging.getLogger(__name__)
 
@@ -83,9 +85,12 @@ class Server:
         database_for(self.database)
         for agent in self.agents.values():
             _check_approvals(agent, authenticated=auth is not None)
+            if not has_toolsets(agent):
+                _check_rules(agent, listed_tools(agent))
+        self._tools = {name: listed_tools(agent) for name, agent in self.agents.items()}
+        self._configuration: list[Path] = []
         self._served = {
-            name: Served(agent, build_model(agent), {tool.name: tool for tool in agent.tools})
-            for name, agent in self.agents.items()
+            name: Served(agent, build_model(agent), self._tools[name]) for name, agent in self.agents.items()
         }
         self._app: ASGIApp | None = None
         self._rt: Runtime | None = None
@@ -96,7 +101,19 @@ class Server:
         from agui_server.config import load
 
         config = load(Path(path))
-        return cls(config.agents, **config.options | overrides)
+        server = cls(config.agents, **config.options | overrides)
+        server._configuration = config.files
+        return server
+
+    @asynccontextmanager
+    async def open_tools(self) -> AsyncIterator[Mapping[str, Mapping[str, Tool]]]:
+        """Each agent's tools, with its toolsets opened and its rules checked. The lifespan does this itself."""
+        own_files = list(filter(None, [*self._configuration, file_of(self.database)]))
+        async with AsyncExitStack() as stack:
+            for name, agent in self.agents.items():
+                await stack.enter_async_context(toolsets_added(agent, self._tools[name], own_files))
+                _check_rules(agent, self._tools[name])
+            yield self._tools
 
     @asynccontextmanager
     async def lifespan(self, app: object = None) -> AsyncIterator[None]:
@@ -109,6 +126,7 @@ class Server:
             dispatcher = self._dispatcher(db)
             await db.open()
             stack.push_async_callback(db.close)
+            await stack.enter_async_context(self.open_tools())
             for served in self._served.values():
                 await served.model.start()
                 stack.push_async_callback(served.model.aclose)
@@ -188,12 +206,15 @@ def _sign_in(auth: Auth, agents: Collection[str]) -> SignIn:
     return sign_in
 
 
+def _check_rules(agent: Agent, tools: Mapping[str, Tool]) -> None:
+    patterns = [each.pattern for each in agent.middleware if isinstance(each, Approval)]
+    require_matches(f"Agent {agent.name!r}: the approval rule", patterns, tools)
+    require_matches(f"Agent {agent.name!r}: `private`", agent.private, tools)
+
+
 def _check_approvals(agent: Agent, *, authenticated: bool) -> None:
-    names = [tool.name for tool in agent.tools]
     for rule in (each for each in agent.middleware if isinstance(each, Approval)):
         where = f"Agent {agent.name!r}: the approval rule {rule.pattern!r}"
-        if not any(map(rule.covers, names)):
-            raise ConfigError(f"{where} matches no tool. {suggest(rule.pattern, names)}")
         if not authenticated and (rule.ask.quorum > 1 or not rule.ask.allow_requester):
             raise ConfigError(f"{where} needs two people, and without authentication there is one user.")
 

@@ -1,5 +1,6 @@
 """`init` and `check`."""
 
+import asyncio
 import os
 import shlex
 from importlib.resources import files
@@ -14,6 +15,7 @@ from agui_server.core.errors import ConfigError
 if TYPE_CHECKING:
     from agui_server.core.agent import Agent
     from agui_server.core.tool import Tool
+    from agui_server.server import Server
 
 commands = typer.Typer()
 
@@ -41,11 +43,16 @@ def init(directory: Annotated[Path, typer.Argument(help="Made if it does not exi
 @commands.command()
 def check(target: Target = "agents.toml") -> None:
     """Validate a configuration, without serving it or opening its database."""
-    for agent in load_server(target).agents.values():
-        typer.echo(f"{agent.name}: {model_name(agent)}")
-        for tool in agent.tools:
-            typer.echo(f"  {tool.name}{_note(tool, agent)}")
+    asyncio.run(_list_agents(load_server(target)))
     typer.echo(f"{target} is valid.")
+
+
+async def _list_agents(server: "Server") -> None:
+    async with server.open_tools() as tools:
+        for agent in server.agents.values():
+            typer.echo(f"{agent.name}: {model_name(agent)}")
+            for tool in tools[agent.name].values():
+                typer.echo(f"  {tool.name}{_note(tool, agent)}{' (private)' if tool.private else ''}")
 
 
 def model_name(agent: "Agent") -> str:

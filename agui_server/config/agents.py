@@ -21,6 +21,7 @@ from agui_server.core.errors import ConfigError, suggest
 from agui_server.core.middleware import Middleware
 from agui_server.core.model import Model
 from agui_server.core.tool import Tool
+from agui_server.core.toolset import Toolset
 from agui_server.middleware import Approval
 from agui_server.tools import BUILTIN
 
@@ -45,8 +46,7 @@ def read_text(path: Path) -> str:
 
 def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
     key = f"agents.{name}"
-    with at(f"{key}.tools"):
-        tools = [_tool(reference, folder) for reference in table.tools]
+    tools = _tools(key, table, folder)
     with at(f"{key}.middleware"):
         middleware = [_instance(reference, Middleware, folder) for reference in table.middleware]
     with at(f"{key}.approvals"):
@@ -68,6 +68,7 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
         fallbacks=fallbacks,
         instructions=instructions,
         tools=tools,
+        private=tuple(table.private),
         middleware=middleware,
         memory=Window(table.memory.window) if isinstance(table.memory, WindowTable) else table.memory,
         limits=Limits(**dict(table.limits)),
@@ -83,7 +84,21 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
     )
 
 
-def _tool(reference: str, folder: Path) -> Tool:
+def _tools(key: str, table: AgentTable, folder: Path) -> list[Tool | Toolset]:
+    with at(f"{key}.tools"):
+        if "query_database" in table.tools and not table.query_database:
+            raise ConfigError(
+                'query_database needs a database. Add query_database = { url = "sqlite:///…" }.'
+            )
+        tools = [_tool(reference, folder) for reference in table.tools if reference != "query_database"]
+    for name, options in {"workspace": table.workspace, "query_database": table.query_database}.items():
+        with at(f"{key}.{name}"):
+            tools += [options.build(folder)] if options else []
+    with at(f"{key}.mcp"):
+        return tools + [server.build(name, folder) for name, server in table.mcp.items()]
+
+
+def _tool(reference: str, folder: Path) -> Tool | Toolset:
     if ":" not in reference:
         if reference not in BUILTIN:
             raise ConfigError(
@@ -92,7 +107,7 @@ def _tool(reference: str, folder: Path) -> Tool:
             )
         return BUILTIN[reference]
     found = import_object(reference, folder)
-    if not isinstance(found, Tool):
+    if not isinstance(found, Tool | Toolset):
         raise ConfigError(f"{reference!r} is not a tool. Decorate it with @tool.")
     return found
 
@@ -109,13 +124,14 @@ def _instance(reference: str, kind: type, folder: Path) -> Any:
     return found
 
 
-def _approval(pattern: str, rule: bool | ApprovalTable, tools: Sequence[Tool]) -> Middleware:
+def _approval(pattern: str, rule: bool | ApprovalTable, tools: Sequence[Tool | Toolset]) -> Middleware:
     if rule is False:
         raise ConfigError(
             f"`{pattern} = false` cannot lift an approval. Write true or a table, or remove it."
         )
-    names = [tool.name for tool in tools]
-    if not any(fnmatchcase(name, pattern) for name in names):
+    names = [tool.name for tool in tools if isinstance(tool, Tool)]
+    # The tools of a toolset are known when the server starts, which checks the rules again.
+    if len(names) == len(tools) and not any(fnmatchcase(name, pattern) for name in names):
         raise ConfigError(
             f"the rule `{pattern}` matches none of this agent's tools. {suggest(pattern, names)}"
         )

@@ -2,6 +2,7 @@
 
 import re
 from datetime import timedelta
+from pathlib import Path
 from typing import Annotated, Any
 
 from pydantic import (
@@ -93,6 +94,12 @@ Duration = Annotated[
 ]
 Variable = Annotated[str, AfterValidator(_variable)]
 Name = Annotated[str, Field(min_length=1)]
+
+
+def anchored(url: str, folder: Path) -> str:
+    """The same database must be found whichever folder the server is started from."""
+    match = re.fullmatch(r"(sqlite:///)(?!:memory:)(.+)", url)
+    return f"{match[1]}{folder / Path(match[2]).expanduser()}" if match else url
 
 
 def explain(error: ValidationError) -> str:

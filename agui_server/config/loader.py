@@ -1,7 +1,6 @@
 """Reading a configuration file."""
 
 import os
-import re
 import tomllib
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,9 +9,9 @@ from typing import Any
 from pydantic import ValidationError
 
 from agui_server.config.agents import at, build_agent, read_text
-from agui_server.config.fields import explain
+from agui_server.config.fields import anchored, explain
 from agui_server.config.imports import import_object
-from agui_server.config.tables import File
+from agui_server.config.tables import File, InstructionsFile
 from agui_server.core.agent import Agent
 from agui_server.core.cluster import Cluster
 from agui_server.core.errors import ConfigError
@@ -24,6 +23,8 @@ class Config:
     agents: list[Agent]
     options: dict[str, Any]
     """The keyword arguments of `Server` that the file sets."""
+    files: list[Path]
+    """The file itself, and those that hold instructions."""
 
 
 def load(path: str | os.PathLike[str]) -> Config:
@@ -34,7 +35,9 @@ def load(path: str | os.PathLike[str]) -> Config:
     with at(path):
         file = _parse(text)
         agents = [build_agent(name, table, folder) for name, table in file.agents.items()]
-        return Config(agents, _options(file, folder))
+        prompts = [table.instructions for table in file.agents.values()]
+        named = [folder / each.file for each in prompts if isinstance(each, InstructionsFile)]
+        return Config(agents, _options(file, folder), [path.absolute(), *named])
 
 
 def database_in(path: Path) -> str | None:
@@ -42,7 +45,7 @@ def database_in(path: Path) -> str | None:
     text = read_text(path)
     with at(path):
         url = _parse(text).database
-    return url and _anchored(url, path.absolute().parent)
+    return url and anchored(url, path.absolute().parent)
 
 
 def _parse(text: str) -> File:
@@ -57,7 +60,7 @@ def _parse(text: str) -> File:
 def _options(file: File, folder: Path) -> dict[str, Any]:
     options = file.model_dump(include={"cors_origins", "allowed_hosts", "shutdown_grace"}, exclude_unset=True)
     if file.database:
-        options["database"] = os.environ.get("AGUI_DATABASE") or _anchored(file.database, folder)
+        options["database"] = os.environ.get("AGUI_DATABASE") or anchored(file.database, folder)
     if file.deps:
         with at("deps"):
             options["deps"] = import_object(file.deps, folder)
@@ -74,9 +77,3 @@ def _options(file: File, folder: Path) -> dict[str, Any]:
     if file.retention:
         options["retention"] = file.retention
     return options
-
-
-def _anchored(url: str, folder: Path) -> str:
-    """The same threads must be found whichever folder the server is started from."""
-    match = re.fullmatch(r"(sqlite:///)(?!:memory:)(.+)", url)
-    return f"{match[1]}{folder / Path(match[2]).expanduser()}" if match else url

@@ -17,6 +17,7 @@ from agui_server.config.fields import (
     Variable,
     shapes,
 )
+from agui_server.config.toolsets import McpTable, QueryDatabaseTable, WorkspaceTable
 from agui_server.core.agent import Effort, Limits, WhenBusy
 from agui_server.core.cluster import Cluster
 from agui_server.core.text import Json
@@ -122,6 +123,14 @@ class AgentTable(ConnectionKeys):
     """The system prompt: text, a file, or a function of `Context`. Clients never see it."""
     tools: list[Name] = Field(default=[])
     """Each is `module:name`, imported from beside this file, or the name of a built-in tool."""
+    private: list[Name] = Field(default=[])
+    """Tools whose results only the model gets, by name or by pattern."""
+    workspace: WorkspaceTable | None = None
+    """Adds tools for the files of a folder, and for listed commands."""
+    query_database: QueryDatabaseTable | None = None
+    """Adds a tool for read-only SQL."""
+    mcp: dict[str, McpTable] = Field(default={})
+    """MCP servers by name. Their tools are named <name>_<tool>, and ask unless allowed."""
     subagents: list[Name] = Field(default=[])
     """The agents in this file that it may delegate tasks to."""
     internal: bool = False

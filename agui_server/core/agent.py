@@ -11,6 +11,7 @@ from agui_server.core.errors import ConfigError, suggest
 from agui_server.core.middleware import Middleware
 from agui_server.core.model import Model
 from agui_server.core.tool import Tool
+from agui_server.core.toolset import Toolset
 
 DELEGATE = "delegate"
 WhenBusy = Literal["queue", "reject", "interrupt"]
@@ -81,7 +82,9 @@ class Agent:
     objectives: Sequence[str] = ()
     """Longer jobs that the console offers."""
     instructions: str | Callable[[Context], str | Awaitable[str]] = field(default="", repr=False)
-    tools: Sequence[Tool] = ()
+    tools: Sequence[Tool | Toolset] = ()
+    private: Sequence[str] = ()
+    """Names or patterns of tools whose results only the model gets."""
     middleware: Sequence[Middleware] = ()
     subagents: Sequence["Agent | str"] = ()
     """The specialists that it may delegate to: agents, or the names of others on its server."""
@@ -115,9 +118,11 @@ class Agent:
         ):
             return "`subagents` must be a list of Agents, or of their names."
         for tool in self.tools:
-            if not isinstance(tool, Tool):
+            if not isinstance(tool, Tool | Toolset):
                 return f"{getattr(tool, '__name__', tool)!r} is not a tool. Decorate it with @tool."
-        for name, count in Counter(tool.name for tool in self.tools).items():
+        if isinstance(self.private, str | bool):
+            return "`private` must be a list of tools' names."
+        for name, count in Counter(tool.name for tool in self.tools if isinstance(tool, Tool)).items():
             if count > 1:
                 return f"two tools are named {name!r}. Rename one."
         for middleware in self.middleware:

@@ -40,7 +40,10 @@ async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> 
     ]
     if tool.review is not None:
         hooks.append(partial(tool.review, clean(args), ctx))
-    verdict = strictest([await _verdict(hook, call) for hook in hooks])
+    try:
+        verdict = strictest([await _verdict(hook, call) for hook in hooks])
+    except InvalidArguments as error:
+        return Result("failed", clean_text(f"Not run: {error.message}"))
     if isinstance(verdict, Deny):
         return Result("denied", clean_text(f"Not run: denied by policy. {verdict.reason}").strip())
     if verdict and verdict.needs_two_people and rt.single_user:
@@ -71,6 +74,8 @@ async def _verdict(hook: Callable[[], Awaitable[Verdict]], call: Call) -> Verdic
             verdict: object = await hook()
         if not isinstance(verdict, Verdict):
             raise TypeError(f"A review must return Allow(), Deny() or Ask(), not {verdict!r}.")
+    except InvalidArguments:
+        raise  # The call cannot work, which is no matter of policy.
     except Exception:
         log.exception("A review of %s failed, which denies the call", call.name)
         return Deny("Its review failed; the server's log has the cause.")

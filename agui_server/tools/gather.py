@@ -1,9 +1,43 @@
 """An agent's tools by name, and the check that its rules name some of them."""
 
-from collections.abc import Iterable
+from collections.abc import AsyncIterator, Iterable, Sequence
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 from fnmatch import fnmatchcase
+from pathlib import Path
 
+from agui_server.core.agent import Agent
 from agui_server.core.errors import ConfigError, suggest
+from agui_server.core.tool import Tool
+from agui_server.core.toolset import Toolset
+
+
+def listed_tools(agent: Agent) -> dict[str, Tool]:
+    """The tools that are known before the server starts."""
+    return {tool.name: _marked(tool, agent) for tool in agent.tools if isinstance(tool, Tool)}
+
+
+def has_toolsets(agent: Agent) -> bool:
+    return any(isinstance(each, Toolset) for each in agent.tools)
+
+
+@asynccontextmanager
+async def toolsets_added(
+    agent: Agent, tools: dict[str, Tool], own_files: Sequence[Path]
+) -> AsyncIterator[None]:
+    """Open the agent's toolsets. Their tools are in `tools` until the block ends."""
+    async with AsyncExitStack() as stack:
+        for toolset in (each for each in agent.tools if isinstance(each, Toolset)):
+            try:
+                offered = await stack.enter_async_context(toolset.open(own_files))
+            except ConfigError as error:
+                raise ConfigError(f"Agent {agent.name!r}: {error.message}") from error.__cause__
+            for tool in offered:
+                if tool.name in tools:
+                    raise ConfigError(f"Agent {agent.name!r}: two tools are named {tool.name!r}. Rename one.")
+                tools[tool.name] = _marked(tool, agent)
+                stack.callback(tools.pop, tool.name)
+        yield
 
 
 def matches(name: str, patterns: Iterable[str]) -> bool:
@@ -16,3 +50,7 @@ def require_matches(rule: str, patterns: Iterable[str], names: Iterable[str]) ->
     for pattern in patterns:
         if not any(fnmatchcase(name, pattern) for name in known):
             raise ConfigError(f"{rule} {pattern!r} matches no tool. {suggest(pattern, known)}")
+
+
+def _marked(tool: Tool, agent: Agent) -> Tool:
+    return replace(tool, private=True) if matches(tool.name, agent.private) else tool

@@ -3,7 +3,7 @@
 import json
 import re
 
-from agui_server.core.model import CallArgs, CallStart, Finish, Model, Text, ToolResult
+from agui_server.models import CallArgs, CallStart, Finish, Model, Text, ToolResult
 
 
 class StandIn(Model):

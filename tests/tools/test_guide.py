@@ -1,0 +1,83 @@
+"""The toolsets as docs/guides/tools.md sets them up."""
+
+import re
+import sqlite3
+from dataclasses import replace
+from pathlib import Path
+
+import pytest
+
+from agui_server import ConfigError, Server
+from agui_server.config import load
+from tests.support.needs import need
+
+GUIDE = (Path(__file__).parents[2] / "docs/guides/tools.md").read_text(encoding="utf-8")
+BANK = Path(__file__).with_name("bank_mcp.py")
+
+
+def example(language, holding):
+    return next(text for text in re.findall(rf"```{language}\n(.*?)```", GUIDE, re.S) if holding in text)
+
+
+@pytest.fixture
+def project(tmp_path, monkeypatch):
+    monkeypatch.setenv("SHOP_DATABASE", f"sqlite:///{tmp_path}/shop.db")
+    monkeypatch.setenv("OPENAI_API_KEY", "unused")
+    (tmp_path / "site").mkdir()
+    (tmp_path / "bank_mcp.py").write_text(f"import sys; sys.argv.append('bank')\n{BANK.read_text()}")
+    db = sqlite3.connect(tmp_path / "shop.db")
+    db.executescript("CREATE TABLE orders AS SELECT 4711 AS id")
+    db.close()
+    return tmp_path
+
+
+def agent_of(project, text):
+    (project / "agents.toml").write_text(text)
+    return load(project / "agents.toml").agents[0]
+
+
+async def test_a_private_database(start, project):
+    chat = await start(agent=agent_of(project, example("toml", "private =")))
+    assert await chat.result("query_database", sql="SELECT * FROM orders") == "[private result: succeeded]"
+    assert "4711" in chat.model.requests[-1].messages[-1].text
+
+
+async def test_a_database_from_the_environment(start, project):
+    chat = await start(agent=agent_of(project, example("toml", "url_env") + 'tools = ["query_database"]'))
+    assert "4711" in await chat.result("query_database", sql="SELECT * FROM orders")
+
+
+async def test_a_workspace_with_commands(start, project):
+    need("git")
+    chat = await start(agent=agent_of(project, example("toml", "git status")))
+    assert (await chat.approved("run_command", argv=["pytest", "--version"])).startswith("Exit status 0")
+
+
+async def test_an_mcp_server_beside_the_file(start, project):
+    agent = agent_of(project, example("toml", "mcp.bank") + '[agents.support.approvals]\n"bank_*" = true')
+    # The second one's address is made up.
+    chat = await start(agent=replace(agent, tools=agent.tools[:1]))
+    assert await chat.approved("bank_get_statement", size=2) == "xx"
+
+
+async def test_toolsets_in_python(project, monkeypatch):
+    monkeypatch.chdir(project)
+    exec(example("python", "Workspace("), scope := {})
+    async with Server([scope["agent"]]).open_tools() as opened:
+        assert opened["assistant"].keys() > {"edit_file", "run_command", "bank_pay"}
+        assert opened["assistant"]["query_shop"].private
+
+
+@pytest.mark.parametrize(
+    ("line", "cause"),
+    [
+        ('tools = ["query_database"]', "needs a database"),
+        ("query_database = {}", "either `url` or `url_env`"),
+        ('query_database.url = "postgresql://a:classified@localhost/b"', "secrets never stand in the file"),
+        ('workspace = { root = "site", command = ["ls"] }', "Did you mean 'commands'"),
+        ("mcp.bank = {}", "agents.a.mcp: MCP server 'bank': give either"),
+    ],
+)
+def test_a_fault_in_a_table_is_named(project, line, cause):
+    with pytest.raises(ConfigError, match=cause):
+        agent_of(project, f'[agents.a]\nmodel = "openai/x"\n{line}')

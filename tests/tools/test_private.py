@@ -1,0 +1,64 @@
+import re
+
+import pytest
+
+from agui_server import Agent, ConfigError, Server, ToolError, tool
+from agui_server.testing import ScriptedModel, call
+from tests.support.server import Tab
+
+SECRET = "xyzzy4711"
+
+
+@tool(private=True)
+def in_code(fault: str = "") -> dict:
+    if fault:
+        raise {"planned": ToolError, "unplanned": KeyError}[fault](SECRET)
+    return {"salary": SECRET}
+
+
+@tool(approval=True)
+def by_rule(n: int) -> str:
+    return SECRET
+
+
+@pytest.mark.databases("sqlite", "postgres")
+async def test_a_private_result_reaches_the_model_and_no_client(serve):
+    calls = [call("in_code", fault=fault) for fault in ("", "planned", "unplanned")]
+    model = ScriptedModel([*calls, call("by_rule", n=1)], then="Done.")
+    options = {"tools": [in_code, by_rule], "private": ["by_*"]}
+    api = await serve(model, **options)
+    tab = Tab(api)
+    asked = await tab.say("Look it up")
+    done = await tab.resume(asked.interrupts[0], approved=True, editedArgs={"n": 2})
+    assert sorted(asked.results + done.results) == [
+        *["[private result: failed]"] * 2,
+        *["[private result: succeeded]"] * 2,
+    ]
+
+    # The model keeps the real results when a client echoes what it was shown, and the rule is gone.
+    api = tab.api = await serve(model, [in_code, by_rule])
+    seen = [asked.events, done.events, (await tab.say("And now?")).events]
+    assert sum(SECRET in message.text for message in model.requests[-1].messages) == 4
+
+    seen.append((await Tab(api).run()).events)
+    seen.append((await Tab(api, messages=tab.messages[:1]).run()).events)
+    seen.append((await api.say("What became of it?")).events)
+    for params, last in (({}, "MESSAGES_SNAPSHOT"), ({"after": 0}, "RUN_FINISHED")):
+        async with api.live("/threads/t/events", params=params) as feed:
+            await feed.until(last)
+            seen.append(feed.events)
+    for branch in (await api.get("/threads/t/branches")).json()["items"]:
+        seen.append(await api.messages(leaf=branch["leaf"]))
+    # Every route that can be read, so that a new one is covered too.
+    for path, methods in (await api.get("/openapi.json")).json()["paths"].items():
+        if "get" in methods and not path.endswith("/events"):
+            for key in ("t", asked.interrupts[0]["id"]) if "{" in path else ("",):
+                seen.append((await api.get(re.sub(r"{\w+}", key, path))).text)
+    assert "[private result" in str(seen[3:])
+    assert SECRET not in str(seen)
+    assert (await api.get("/threads", params={"q": SECRET})).json()["items"] == []
+
+
+def test_a_misspelt_private_name_stops_start_up():
+    with pytest.raises(ConfigError, match=r"`private` 'by_rul' matches no tool. Did you mean 'by_rule'"):
+        Server([Agent("a", model=ScriptedModel(), tools=[by_rule], private=["by_rul"])])
