@@ -39,12 +39,20 @@ lint:
     mypy
     lint-imports
     npm --prefix clients/web run --silent lint
+    just _examples lint
 
 # Format the code, and fix what the linter can.
 format:
     ruff check --fix-only
     ruff format
     npm --prefix clients/web run --silent format
+    just _examples format
+
+_examples script:
+    for example in clients/copilotkit clients/assistant-ui; do \
+        test -f "$example/node_modules/.package-lock.json" || npm --prefix "$example" ci --include=dev --no-audit --no-fund; \
+        npm --prefix "$example" run --silent "$1" || exit; \
+    done
 
 # Build the chat element again after a change to clients/web.
 web:

@@ -1,0 +1,70 @@
+import type { ToolCallMessagePartProps } from "@assistant-ui/react";
+import { useAgUiInterrupts, useAgUiSubmitInterruptResponses } from "@assistant-ui/react-ag-ui";
+import { useState } from "react";
+
+/** assistant-ui turns the server's approval interrupts into its own `approval` on the call. */
+export function ToolCard({ toolName, args, result, approval, respondToApproval }: ToolCallMessagePartProps) {
+  const [reason, setReason] = useState("");
+  const waiting = approval && approval.approved === undefined && !approval.resolution;
+  return (
+    <fieldset className={waiting ? "card waiting" : "card"}>
+      <legend>{waiting ? approval.prompt : toolName}</legend>
+      <pre>{JSON.stringify(args, null, 2)}</pre>
+      {result !== undefined && (
+        <output>{typeof result === "string" ? result : JSON.stringify(result)}</output>
+      )}
+      {waiting && (
+        <>
+          <label>
+            Reason, if you decline
+            <input value={reason} onChange={(event) => setReason(event.target.value)} />
+          </label>
+          <button type="button" className="primary" onClick={() => respondToApproval({ approved: true })}>
+            Approve
+          </button>
+          <button
+            type="button"
+            onClick={() => respondToApproval({ approved: false, reason: reason || undefined })}
+          >
+            Decline
+          </button>
+        </>
+      )}
+    </fieldset>
+  );
+}
+
+/** It leaves questions to the page, and with them any approval that is open at the same time. */
+export function Questions() {
+  const interrupts = useAgUiInterrupts();
+  const submit = useAgUiSubmitInterruptResponses();
+  if (interrupts.every(({ reason }) => reason === "tool_call")) return null;
+
+  const answer = (form: FormData) =>
+    submit(
+      interrupts.map(({ id, reason }) => ({
+        interruptId: id,
+        status: "resolved",
+        payload: reason === "tool_call" ? { approved: form.has(id) } : { answer: form.get(id) },
+      })),
+    );
+
+  return (
+    <form className="card waiting" action={answer}>
+      {interrupts.map(({ id, reason, message, metadata }) => (
+        <label key={id}>
+          {message}
+          {reason === "tool_call" && <code>{JSON.stringify(metadata?.args)}</code>}
+          <input
+            name={id}
+            type={reason === "tool_call" ? "checkbox" : "text"}
+            required={reason !== "tool_call"}
+          />
+        </label>
+      ))}
+      <button type="submit" className="primary">
+        Answer
+      </button>
+    </form>
+  );
+}
