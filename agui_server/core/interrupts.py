@@ -66,7 +66,7 @@ def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
         "tool": interrupt.tool or None,
         "args": interrupt.args,
         "parameters": interrupt.parameters,
-        "details": needed.details,
+        "details": {key: value for key, value in (needed.details or {}).items() if key[:1] != "_"} or None,
         "options": interrupt.args.get("options") if asks else None,
         "roles": list(needed.roles),
         "quorum": needed.quorum,

@@ -41,7 +41,7 @@ class Ask:
     allow_requester: bool = True
     expires: timedelta | None = None
     details: Json | None = None
-    """Shown beside the arguments, such as a diff."""
+    """Shown beside the arguments, such as a diff. A key that begins with "_" is only for `ctx.shown`."""
 
     def __post_init__(self) -> None:
         if self.quorum < 1:

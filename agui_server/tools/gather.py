@@ -53,4 +53,11 @@ def require_matches(rule: str, patterns: Iterable[str], names: Iterable[str]) ->
 
 
 def _marked(tool: Tool, agent: Agent) -> Tool:
-    return replace(tool, private=True) if matches(tool.name, agent.private) else tool
+    if not matches(tool.name, agent.private):
+        return tool
+    if tool.question or tool.delegates:
+        raise ConfigError(
+            f"Agent {agent.name!r}: {tool.name} cannot be private, since clients see the answers and tasks "
+            "that its result is made of. Narrow `private`."
+        )
+    return replace(tool, private=True)

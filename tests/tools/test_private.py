@@ -1,8 +1,10 @@
+import json
 import re
 
 import pytest
+from websockets.asyncio.client import connect
 
-from agui_server import Agent, ConfigError, Server, ToolError, tool
+from agui_server import Agent, ConfigError, Server, ToolError, ask_user, tool
 from agui_server.testing import ScriptedModel, call
 from tests.support.server import Tab
 
@@ -49,6 +51,13 @@ async def test_a_private_result_reaches_the_model_and_no_client(serve):
             seen.append(feed.events)
     for branch in (await api.get("/threads/t/branches")).json()["items"]:
         seen.append(await api.messages(leaf=branch["leaf"]))
+    seen.append((await api.run("/copilotkit/agent/agent/connect", Tab(api).body())).events)
+    async with connect(f"ws{serve.url[4:]}/ws", proxy=None) as socket:
+        await socket.send(json.dumps({"type": "sign_in"}))
+        await socket.send(json.dumps({"type": "history", "threadId": "t"}))
+        await socket.send(json.dumps({"type": "subscribe", "threadId": "t", "after": 0}))
+        while "RUN_FINISHED" not in (frame := await socket.recv()):
+            seen.append(frame)
     # Every route that can be read, so that a new one is covered too.
     for path, methods in (await api.get("/openapi.json")).json()["paths"].items():
         if "get" in methods and not path.endswith("/events"):
@@ -57,6 +66,23 @@ async def test_a_private_result_reaches_the_model_and_no_client(serve):
     assert "[private result" in str(seen[3:])
     assert SECRET not in str(seen)
     assert (await api.get("/threads", params={"q": SECRET})).json()["items"] == []
+
+
+async def test_a_subagents_private_result_stays_private(serve):
+    model = ScriptedModel(call("in_code"), "Looked.")
+    clerk = Agent("clerk", model=model, tools=[in_code])
+    plan = call("delegate", tasks=[{"id": "a", "agent": "clerk", "goal": "Look"}])
+    api = await serve(ScriptedModel(plan, "Done."), subagents=[clerk])
+    run = await api.say("Go")
+    [task] = (await api.get("/threads/t/tasks")).json()["items"]
+    assert SECRET in model.requests[-1].messages[-1].text
+    assert "[private result: succeeded]" in run.results
+    assert SECRET not in str([run.events, task, await api.messages(), await api.messages(task["threadId"])])
+
+
+def test_a_tool_that_cannot_be_private_stops_start_up():
+    with pytest.raises(ConfigError, match="ask_user cannot be private"):
+        Server([Agent("a", model=ScriptedModel(), tools=[ask_user], private=["*"])])
 
 
 def test_a_misspelt_private_name_stops_start_up():

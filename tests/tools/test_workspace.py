@@ -103,6 +103,7 @@ async def test_a_write_shows_its_diff_and_waits(chat, root):
             "--- a/index.html\n+++ b/index.html\n@@ -1,3 +1,3 @@\n"
             " <h1>Café</h1>\n-<p>Open</p>\n+<p>Shut</p>\n <p>Daily</p>\n"
         )
+        assert details(asked).keys() == {"diff", "covers"}
         assert file.read_bytes() == PAGE.encode()
         assert (await chat.approve()).results == ["Saved index.html."]
         assert reader.read() == PAGE.encode(), "the file is replaced whole, never rewritten in place"

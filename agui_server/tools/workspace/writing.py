@@ -30,7 +30,7 @@ class _Change:
         self._file = root.resolve(path)
         self._detour = "" if str(self._file) == normpath(path) else str(self._file)
         # Nothing was shown if a person allowed the tool for the whole thread.
-        self._shown = (ctx.shown or {}).get("version")
+        self._shown = (ctx.shown or {}).get("_version")
 
     def ask(self, *covers: str) -> Ask:
         before = self._root.read(self._file)
@@ -38,7 +38,7 @@ class _Change:
             raise InvalidArguments("This change is too large for a person to review. Make it in parts.")
         return Ask(
             f"{'Create' if before is None else 'Change'} {self._file}?",
-            details={"diff": diff, "covers": covers, "version": self._version(before)},
+            details={"diff": diff, "covers": covers, "_version": self._version(before)},
         )
 
     def make(self) -> str:
