@@ -5,7 +5,9 @@ from tempfile import TemporaryDirectory
 
 from playwright.sync_api import expect
 
+from agui_server.demo.bank import OBJECTIVE
 from tests.browser.chat import Chat
+from tests.browser.console import Console
 from tests.support.browser import chromium
 from tests.support.command import serving
 
@@ -16,6 +18,7 @@ def take(browser, url, folder):
     size = {"width": 1120, "height": 810}
     with browser.new_context(viewport=size, device_scale_factor=2, reduced_motion="reduce") as context:
         page = context.new_page()
+        page.set_default_timeout(60_000)
         page.goto(url)
         chat = Chat(page)
         for prompt in ("Show my recent transactions", "Which bills are due?", "What is my balance?"):
@@ -26,6 +29,19 @@ def take(browser, url, folder):
         expect(chat.status).to_have_text("Waiting for approval")
         expect(chat.threads.get_by_role("img", name="Waiting")).to_be_visible()
         shoot(page, folder, "chat")
+
+        chat.button("Approve").click()
+        expect(chat.status).to_have_text("Ready")
+        page.set_viewport_size({"width": 1440, "height": 860})
+        page.goto(f"{url}/console")
+        console = Console(page)
+        console.launch(OBJECTIVE)
+        console.button("checking").click()
+        expect(console.button("2 waiting")).to_be_visible()
+        console.inspect("Pay water", "Waiting")
+        expect(console.button("Pause")).to_be_visible()
+        expect(console.link("Inbox")).to_contain_text("2")
+        shoot(page, folder, "console")
 
 
 def shoot(page, folder, name):
