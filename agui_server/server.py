@@ -207,8 +207,10 @@ def _sign_in(auth: Auth, agents: Collection[str]) -> SignIn:
 
 
 def _check_rules(agent: Agent, tools: Mapping[str, Tool]) -> None:
-    patterns = [each.pattern for each in agent.middleware if isinstance(each, Approval)]
-    require_matches(f"Agent {agent.name!r}: the approval rule", patterns, tools)
+    rules = [each for each in agent.middleware if isinstance(each, Approval)]
+    require_matches(f"Agent {agent.name!r}: the approval rule", [rule.pattern for rule in rules], tools)
+    for rule in rules:
+        rule.check(tools.values())
     require_matches(f"Agent {agent.name!r}: `private`", agent.private, tools)
 
 

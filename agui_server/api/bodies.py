@@ -2,10 +2,12 @@
 
 import asyncio
 import re
+from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
+from pydantic_core import SchemaValidator
 from starlette.requests import ClientDisconnect, Request
 
 from agui_server.core.errors import BadRequest, TooLarge, describe
@@ -55,12 +57,30 @@ def _parse(source: bytes | str, model: type[M]) -> M:
         data = parse_json(source or "{}")
     except ValueError as error:
         raise BadRequest(f"The request is not valid JSON: {error}.", code="invalid_json") from None
-    return validate(data, model)
+    return validate(data, model, large=len(source) >= _QUICK_BYTES)
 
 
-def validate(data: Any, model: type[M]) -> M:
+def validate(data: Any, model: type[M], *, large: bool = False) -> M:
+    check = _failing_fast(model).validate_python if large else model.model_validate
     try:
         # AG-UI's models keep unknown fields, which clients would warn about when they came back.
-        return model.model_validate(data, extra=None if issubclass(model, Wire) else "ignore")
+        return check(data, extra=None if issubclass(model, Wire) else "ignore")
     except ValidationError as error:
         raise BadRequest(f"The request is not valid. {describe(error)}.", code="invalid_request") from None
+
+
+@cache
+def _failing_fast(model: type[BaseModel]) -> SchemaValidator:
+    """Stops at each list's first bad item. The errors of a million bad ones would exhaust the memory."""
+
+    def hasty(schema: Any) -> Any:
+        if type(schema) is list:
+            return [hasty(part) for part in schema]
+        if type(schema) is not dict:
+            return schema
+        copy = {key: hasty(part) for key, part in schema.items()}
+        return copy | {"fail_fast": True} if schema.get("type") in ("list", "dict") else copy
+
+    model.model_rebuild()
+    # Nested models would otherwise bring their own validators.
+    return SchemaValidator(hasty(model.__pydantic_core_schema__), _use_prebuilt=False)

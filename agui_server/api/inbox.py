@@ -57,6 +57,7 @@ class InboxParams(Params):
     agent: str | None = None
     tool: str | None = None
     thread_id: str | None = None
+    """Those of this thread and of its tasks."""
     all: bool = False
     """Also those that the caller can see but not answer, or has approved already."""
     limit: int = Field(50, ge=1, le=500)
@@ -66,9 +67,11 @@ class InboxParams(Params):
 @route("GET", "/interrupts")
 async def list_interrupts(rt: Runtime, user: User, query: InboxParams) -> Page[InboxItem]:
     """List the open interrupts that wait for the caller, oldest first."""
-    equal = query.model_dump(include={"agent", "tool", "thread_id"}, exclude_none=True)
+    equal = query.model_dump(include={"agent", "tool"}, exclude_none=True)
     after = cursors.decode(query.cursor)
-    found = await inbox.page(rt, user, equal, everything=query.all, after=after, limit=query.limit + 1)
+    found = await inbox.page(
+        rt, user, equal, thread_id=query.thread_id, everything=query.all, after=after, limit=query.limit + 1
+    )
     shown = found[: query.limit]
     last = shown[-1].interrupt if len(found) > query.limit else None
     following = cursors.encode(last.created_at, last.id) if last else None

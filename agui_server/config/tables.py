@@ -62,6 +62,8 @@ class InstructionsFile(Table):
 
 
 class ApprovalTable(Table):
+    when: dict[str, Any] | None = None
+    """Only calls whose arguments match, such as { cents = { minimum = 50000 }, currency = "EUR" }."""
     role: Name | None = None
     """Only people with this role may answer. Without one: the thread's owner and operators."""
     quorum: PositiveInt = 1

@@ -1,8 +1,9 @@
 """Human approval, as a middleware like any other."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from datetime import timedelta
 from fnmatch import fnmatchcase
+from itertools import product
 from typing import Any
 
 from agui_server.core.context import Context
@@ -42,11 +43,10 @@ class Approval(Middleware):
     def covers(self, tool: str) -> bool:
         return fnmatchcase(tool, self.pattern)
 
-    def check(self, tool: Tool) -> None:
-        """Refuse conditions that do not fit a tool which this rule covers."""
-        known = tool.parameters.get("properties", {})
-        for name in self._tests:
-            if name not in known:
+    def check(self, tools: Iterable[Tool]) -> None:
+        """Refuse conditions that do not fit the tools which this rule covers."""
+        for tool, name in product(tools, self._tests):
+            if self.covers(tool.name) and name not in (known := tool.parameters.get("properties", {})):
                 raise ConfigError(
                     f"`when` names {name!r}, which is no argument of {tool.name}. {suggest(name, known)}"
                 )

@@ -39,6 +39,7 @@ async def page(
     user: User,
     equal: Mapping[str, str],
     *,
+    thread_id: str | None,
     everything: bool,
     after: tuple[int, str] | None,
     limit: int,
@@ -51,9 +52,12 @@ async def page(
         return may_answer(user, interrupt) and all(voter.id != user.id for voter in interrupt.votes)
 
     def read(tx: Tx) -> list[Item]:
-        walks = [
-            _walk(tx, {**equal, **queue}, after or (0, ""), limit) for queue in _queues(user, everything)
-        ]
+        queues = (
+            _queues(user, everything)
+            if thread_id is None
+            else [{"thread_id": thread_id}, {"root": thread_id}]
+        )
+        walks = [_walk(tx, {**equal, **queue}, after or (0, ""), limit) for queue in queues]
         found = merge(*walks, key=lambda interrupt: (interrupt.created_at, interrupt.id))
         return [_item(tx, interrupt) for interrupt in islice(filter(wanted, _once(found)), limit)]
 

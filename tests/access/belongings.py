@@ -1,0 +1,17 @@
+"""One of everything that a user can own. Each is keyed by the name that it has in a route's path."""
+
+from agui_server import Agent
+from agui_server.testing import ScriptedModel, call
+from tests.access.office import clerk
+
+MARK = "only-for-ana"
+
+
+async def furnish(office, **options):
+    delegate = call("delegate", tasks=[{"id": "a", "agent": "helper", "goal": MARK}])
+    helper = Agent("helper", model=ScriptedModel(then=MARK))
+    await office.open(model=ScriptedModel(delegate, then=clerk), subagents=[helper], **options)
+    await office.ana.say(MARK, "hers")
+    (task,) = (await office.ana.get("/threads/hers/tasks")).json()["items"]
+    (asked,) = (await office.ana.say(f"pay 5 {MARK}", "hers", state={"note": MARK})).interrupts
+    return {"thread_id": "hers", "interrupt_id": asked["id"], "task_id": task["id"]}

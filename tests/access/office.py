@@ -1,0 +1,85 @@
+"""A small company: people with keys and roles, and an agent that pays."""
+
+import json
+
+from agui_server import ApiKeys, User, tool
+from agui_server.core.model import ToolResult
+from agui_server.testing import ScriptedModel, call
+
+ROLES = {
+    "ana": [],
+    "eve": [],
+    "fay": ["finance"],
+    "fred": ["finance"],
+    "olga": ["operator"],
+    "aud": ["auditor"],
+    "mon": ["monitor"],
+}
+
+
+def key_of(name):
+    return f"a-long-test-key-of-{name}"
+
+
+def bearer(token):
+    return {"Authorization": f"Bearer {token}"}
+
+
+def keys():
+    return ApiKeys({key_of(name): User(name, roles) for name, roles in ROLES.items()})
+
+
+def clerk(request):
+    """Calls `pay` for a message such as "pay 5", and otherwise only talks."""
+    last = request.messages[-1]
+    if not isinstance(last, ToolResult) and last.text.startswith("pay "):
+        return ["I will pay.", call("pay", cents=int(last.text.split()[1]))]
+    return "Done."
+
+
+def code(response):
+    return response.status_code, response.json()["error"]["code"]
+
+
+class Office:
+    def __init__(self, serve):
+        self.serve = serve
+        self.paid = []
+
+    async def open(self, approval=True, *, server=None, model=None, **options):
+        @tool(approval=approval)
+        def pay(cents: int) -> str:
+            """Pay."""
+            self.paid.append(cents)
+            return f"Paid {cents}"
+
+        self.model = model or ScriptedModel(then=clerk)
+        self.stranger = await self.serve(
+            self.model, [pay], server={"auth": keys(), **(server or {})}, **options
+        )
+        self._clients = {}
+        return self
+
+    def __getattr__(self, name):
+        """The client of one of the people."""
+        if name not in ROLES:
+            raise AttributeError(name)
+        if name not in self._clients:
+            self._clients[name] = self.serve.client(headers=bearer(key_of(name)), verify=False)
+        return self._clients[name]
+
+    async def ask(self, cents=5, thread="t", by="ana"):
+        (interrupt,) = (await getattr(self, by).say(f"pay {cents}", thread)).interrupts
+        return interrupt
+
+    async def audit(self, **filters):
+        lines = (await self.olga.get("/audit/export", params=filters)).raise_for_status().text.splitlines()
+        return [json.loads(line) for line in lines]
+
+
+async def inbox(api, **params):
+    return (await api.get("/interrupts", params=params)).raise_for_status().json()["items"]
+
+
+async def decide(api, interrupt, **payload):
+    return await api.post(f"/interrupts/{interrupt['id']}", json=payload)

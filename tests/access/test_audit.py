@@ -1,0 +1,100 @@
+import sqlite3
+from contextlib import closing
+from datetime import timedelta
+
+import asyncpg
+import pytest
+
+from agui_server import Ask, Deny
+from agui_server.core import ids
+from agui_server.runtime import sweep
+from tests.access.office import decide
+from tests.support.databases import sql
+
+pytestmark = pytest.mark.databases("sqlite", "postgres")
+
+
+async def test_trail_tells_who_did_what_and_can_be_filtered(office):
+    await office.open(lambda cents: Deny("Too much") if cents > 100 else Ask("Check", role="finance"))
+    await decide(office.fay, await office.ask(), approved=True, editedArgs={"cents": 4}, reason="a\u2028b")
+    await office.ana.settled()
+    await office.eve.say("pay 500", "other")
+    trail = await office.audit()
+    assert [(entry["action"], entry.get("user"), entry["args"]["cents"]) for entry in trail] == [
+        ("proposed", "ana", 5),
+        ("awaiting", None, 5),
+        ("edited", "fay", 4),
+        ("decision", "fay", 4),
+        ("ready", None, 4),
+        ("started", None, 4),
+        ("succeeded", None, 4),
+        ("proposed", "eve", 500),
+        ("denied", None, 500),
+    ]
+    assert trail[2]["detail"]["before"] == {"cents": 5}
+    assert "Too much" in trail[8]["detail"]["reason"]
+
+    async def read(api, **params):
+        page = (await api.get("/audit", params={"limit": 4, **params})).raise_for_status().json()
+        rest = await read(api, **params | {"cursor": page["nextCursor"]}) if "nextCursor" in page else []
+        return page["items"] + rest
+
+    assert await read(office.aud) == trail
+    assert await read(office.aud, order="newest") == trail[::-1]
+    assert await read(office.aud, user="fay", tool="pay") == trail[2:4]
+    assert await read(office.aud, since=trail[7]["at"]) == trail[7:]
+    assert await read(office.aud, until=trail[7]["at"].removesuffix("Z")) == trail[:7]
+    assert (await read(office.eve), await read(office.eve, threadId="t")) == (trail[7:], [])
+    assert (await office.aud.get("/threads/t")).status_code == 404
+
+
+async def test_trail_outlives_its_thread_and_cannot_be_changed(office, database, database_kind, tmp_path):
+    await office.open()
+    await office.ask()
+    await office.ana.post("/threads/t/external", json={"messageType": "x", "textContent": "PRIVATE"})
+    await office.ana.say("PRIVATE")
+    await office.ask(6)
+    await office.ana.delete("/threads/t")
+    trail = await office.audit(threadId="t")
+    assert [(entry["action"], entry.get("user")) for entry in trail[-3:]] == [
+        ("decision", "ana"),
+        ("cancelled", None),
+        ("thread_deleted", "ana"),
+    ]
+    await office.eve.post("/threads", json={"id": "t"})
+    assert (await office.eve.get("/audit")).json() == {"items": []}
+    for statement in ("DELETE FROM audit", "UPDATE audit SET action = 'x'"):
+        if database_kind == "postgres":
+            with pytest.raises(asyncpg.RaiseError, match="append-only"):
+                await sql(database, statement)
+        else:
+            with (
+                closing(sqlite3.connect(tmp_path / "agui.db")) as db,
+                pytest.raises(sqlite3.Error, match="append"),
+            ):
+                db.execute(statement)
+    await office.serve.stack.aclose()
+    if database_kind == "sqlite":
+        assert b"private" not in b"".join(file.read_bytes().lower() for file in tmp_path.glob("agui.db*"))
+
+
+@pytest.mark.parametrize("retention", [None, timedelta(days=30)])
+async def test_old_threads_are_deleted_only_with_retention(office, monkeypatch, retention):
+    await office.open(server={"retention": retention})
+    await office.ask(5, "waiting")
+    await office.ana.say("hi", "archived")
+    await office.ana.patch("/threads/archived", json={"archived": True})
+    await office.ana.say("hi", "recent")
+    cutoff = ids.now()
+    await office.ana.say("still here", "recent")
+    monkeypatch.setattr(sweep, "now", lambda: cutoff + 30 * 86_400_000)
+    await sweep.tidy(office.serve.server._rt)
+    kept = [
+        name
+        for name in ("waiting", "archived", "recent")
+        if (await office.ana.get(f"/threads/{name}")).is_success
+    ]
+    deleted = {entry["threadId"] for entry in await office.audit(action="thread_deleted")}
+    assert (kept, deleted) == (
+        (["recent"], {"waiting", "archived"}) if retention else (["waiting", "archived", "recent"], set())
+    )

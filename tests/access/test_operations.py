@@ -1,0 +1,131 @@
+import asyncio
+import json
+import logging
+import re
+import signal
+from pathlib import Path
+
+import pytest
+from opentelemetry import trace
+from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
+from prometheus_client.parser import text_string_to_metric_families
+from starlette.responses import Response
+from starlette.routing import Route, Router
+
+from agui_server import JsonFormatter, tool
+from agui_server.runtime import tracing
+from agui_server.testing import ScriptedModel, call
+from tests.access.office import code
+from tests.support.command import serving
+from tests.support.server import running
+
+
+@pytest.mark.databases("sqlite", "postgres")
+async def test_metrics_count_what_happened_and_name_no_user_or_thread(office):
+    await office.open()
+    await office.ana.resume(await office.ask(thread="private-one"), "private-one", approved=True)
+    await office.ask(thread="private-two")
+    await office.ana.get("/private-three")
+    assert (await office.ana.get("/metrics")).status_code == 403
+    text = (await office.mon.get("/metrics")).text
+    families = list(text_string_to_metric_families(text))
+    found = {(each.name, *each.labels.values()): each.value for family in families for each in family.samples}
+    expected = {
+        ("agui_runs_total", "agent", "interrupt"): 2,
+        ("agui_runs_total", "agent", "success"): 1,
+        ("agui_run_seconds_count", "agent"): 3,
+        ("agui_tool_calls_total", "agent", "succeeded", "pay"): 1,
+        ("agui_decisions_total", "agent", "approved"): 1,
+        ("agui_http_requests_total", "POST /threads/{thread_id}/messages", "200"): 2,
+        ("agui_http_requests_total", "other", "404"): 1,
+        ("agui_interrupts_open",): 1,
+        ("agui_runs_live",): 0,
+    }
+    assert {key: found.get(key) for key in expected} == expected
+    assert (found["agui_tokens_total", "agent", "output"] > 0, "private" in text) == (True, False)
+    guide = (Path(__file__).parents[2] / "docs/guides/deploy.md").read_text(encoding="utf-8")
+    assert all(re.search(rf"# TYPE {name} ", text) for name in re.findall(r"`(agui_\w+)`", guide))
+
+
+async def test_server_is_ready_only_while_its_database_answers(office):
+    await office.open()
+    assert (await office.stranger.get("/readyz")).json() == {"status": "ok"}
+    await office.serve.server._rt.db.close()
+    assert code(await office.stranger.get("/readyz"))[0] == 503
+    assert (await office.stranger.get("/healthz")).is_success
+    assert "agui_database_up 0.0" in (await office.mon.get("/metrics")).text
+
+
+@tool
+def look(word: str) -> str:
+    """Look."""
+    logging.getLogger("shop").warning("Looking\nhard")
+    if word == "SECRET-bad":
+        raise ValueError(word)
+    return "SECRET-result"
+
+
+async def test_what_a_tool_logs_names_its_thread_and_run(serve, caplog):
+    caplog.handler.setFormatter(JsonFormatter())
+    api = await serve(ScriptedModel(call("look", word="SECRET"), "SECRET"), [look])
+    with caplog.at_level(logging.INFO, "agui_server"):
+        await api.say("SECRET", runId="r1")
+    lines = [json.loads(line) for line in caplog.text.splitlines()]
+    about = [(line["logger"], line["thread_id"], line["run_id"]) for line in lines if "thread_id" in line]
+    assert (about, "SECRET" in caplog.text) == ([("shop", "t", "r1"), ("agui_server.runs", "t", "r1")], False)
+
+
+@pytest.mark.parametrize("capture", [False, True])
+async def test_spans_follow_the_genai_conventions_and_hold_content_only_on_request(
+    serve, monkeypatch, capture
+):
+    exporter, provider = InMemorySpanExporter(), TracerProvider()
+    provider.add_span_processor(SimpleSpanProcessor(exporter))
+    monkeypatch.setattr(trace, "get_tracer", provider.get_tracer)
+    monkeypatch.setenv(tracing.CAPTURE, str(capture))
+    model = ScriptedModel(
+        call("look", word="SECRET"), call("look", word="SECRET-bad"), RuntimeError("SECRET")
+    )
+    await (await serve(model, [look])).say("SECRET", runId="r1")
+    await serve.stack.aclose()
+    *inner, run = spans = exporter.get_finished_spans()
+    assert [(span.name, span.attributes.get("error.type")) for span in spans] == [
+        ("chat ScriptedModel", None),
+        ("execute_tool look", None),
+        ("chat ScriptedModel", None),
+        ("execute_tool look", "tool_error"),
+        ("chat ScriptedModel", "RuntimeError"),
+        ("invoke_agent agent", "RuntimeError"),
+    ]
+    assert {span.parent.span_id for span in inner} == {run.context.span_id}
+    assert {span.attributes["gen_ai.conversation.id"] for span in spans} == {"t"}
+    assert inner[0].attributes["gen_ai.usage.output_tokens"] == 2
+    assert ["SECRET" in span.to_json() for span in spans] == [capture] * 5 + [False]
+
+
+async def test_command_logs_json_and_exports_its_last_spans_as_it_stops(tmp_path):
+    names = []
+
+    async def collect(request):
+        found = ExportTraceServiceRequest.FromString(await request.body())
+        names.extend(
+            span.name for each in found.resource_spans for scope in each.scope_spans for span in scope.spans
+        )
+        return Response()
+
+    def use(collector):
+        with serving(
+            "demo", cwd=tmp_path, OTEL_EXPORTER_OTLP_ENDPOINT=collector, AGUI_LOG_FORMAT="json"
+        ) as served:
+            served.say("t", "hello")
+            served.process.send_signal(signal.SIGTERM)
+            served.process.wait(60)
+            return [json.loads(line) for line in served.log().splitlines()]
+
+    async with running(Router([Route("/v1/traces", collect, methods=["POST"])])) as url:
+        lines = await asyncio.to_thread(use, url)
+    assert [name.split()[0] for name in names] == ["chat", "invoke_agent"]
+    assert [(line["thread_id"], line["outcome"]) for line in lines if "outcome" in line] == [("t", "success")]
