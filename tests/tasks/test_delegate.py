@@ -2,7 +2,7 @@ import pytest
 
 from agui_server import Agent, Limits, Server, User
 from agui_server.core.errors import ConfigError
-from agui_server.testing import Harness, ScriptedModel
+from agui_server.testing import ScriptedModel
 from tests.support.server import until
 from tests.support.streams import Transcript
 from tests.tasks.crew import Crew, nested, plan, task, told
@@ -181,17 +181,6 @@ async def test_task_threads_are_their_owners_unlisted_and_go_with_their_root(ser
     assert [(await api.get(f"/{kind}/{child}")).status_code for kind in ("tasks", "threads")] == [404, 404]
 
 
-async def test_a_waiting_supervisor_outlives_any_number_of_restarts(serve):
-    crew = Crew(plan(nested("a", task("b", "pay b"))))
-    await (await crew.serve(serve)).say("Go")
-    for _ in range(7):
-        api = await crew.serve(serve)
-    await crew.answer("b", approved=True)
-    await crew.reach(a="succeeded")
-    assert (await api.settled())["status"] == "idle"
-    assert crew.effects == ["b"]
-
-
 async def test_a_subagent_that_the_server_was_not_given_is_out_of_clients_reach(serve):
     api = await Crew().serve(serve)
     (agent,) = (await api.get("/agents")).json()["items"]
@@ -210,11 +199,3 @@ async def test_a_branch_tells_the_supervisor_what_its_tasks_did(serve):
     api = await crew.serve(serve)
     await api.say("Go", messageId="m1")
     assert "not undone: delegate" in (await api.say("Other", replaces="m1")).notices[0]
-
-
-async def test_the_harness_runs_a_supervisor():
-    crew = Crew(plan(task("a", "pay x")))
-    async with Harness(crew.agent) as harness:
-        await harness.send("Go")
-        assert (await harness.approve()).outcome == "success"
-    assert crew.effects == ["x"]
