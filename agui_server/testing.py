@@ -98,7 +98,9 @@ class Run:
 
     @property
     def text(self) -> str:
-        return "".join(event["delta"] for event in self.of("TEXT_MESSAGE_CONTENT"))
+        """What the agent itself said, without its specialists."""
+        said = self.of("TEXT_MESSAGE_CONTENT")
+        return "".join(event["delta"] for event in said if "subagentRunId" not in event)
 
     @property
     def outcome(self) -> str:

@@ -24,6 +24,7 @@ from agui_server.core.tool import Tool
 from agui_server.core.toolset import Toolset
 from agui_server.middleware import Approval
 from agui_server.tools import BUILTIN
+from agui_server.tools.delegate import delegate
 
 
 @contextmanager
@@ -50,7 +51,8 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
     with at(f"{key}.middleware"):
         middleware = [_instance(reference, Middleware, folder) for reference in table.middleware]
     with at(f"{key}.approvals"):
-        middleware += [_approval(pattern, rule, tools) for pattern, rule in table.approvals.items()]
+        ruled = [*tools, delegate] if table.subagents else tools
+        middleware += [_approval(pattern, rule, ruled) for pattern, rule in table.approvals.items()]
     with at(f"{key}.model"):
         model = _model(table.model, table, folder)
     with at(f"{key}.fallbacks"):

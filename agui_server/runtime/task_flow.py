@@ -57,32 +57,41 @@ def settle(root: Journal) -> None:
 
 
 def _catch_up(root: Journal) -> None:
+    """A task's record is refreshed last, so that all it has said goes out before its invocation is closed."""
     while root.later or root.due:
         if root.later:
             root.later.popleft()(root)
-        elif (supervisor := root.due.popitem()[0]) != root.thread.id:
-            with root.below(supervisor) as j:
-                _supervise(root, j, wake=True)
+        elif (task_id := root.due.popitem()[0]) != root.thread.id:
+            _refresh(root, task_id)
 
 
 def _absorb(past: Journal, root: Journal) -> None:
-    """Bring the task and the root up to date with what `past` did to the task's thread."""
+    """Act on what `past` did in a task's thread."""
+    task_id = past.thread.id
     task_share.report(root, past)
-    task = tasks.get(root.tx, past.thread.id)
-    # A second run may follow the deciding one, for a copy of an answer.
-    ending = next(filter(None, (_ending(past, run) for _, run in past.runs)), None)
-    with root.below(task.id) as j:
-        for call in past.delegating:
+    for call in past.delegating:
+        with root.below(task_id) as j:
             task_plan.begin(root, j, call)
+    # A second run may follow the deciding one, for a copy of an answer. That one is stopped.
+    ending = next(filter(None, (_ending(past, run) for _, run in past.runs)), None)
+    if ending and tasks.get(root.tx, task_id).status in AT_WORK:
+        task_graph.halt(root, task_id, past.thread.actor, **ending)
+    root.due[task_id] = None
+
+
+def _refresh(root: Journal, task_id: str) -> None:
+    """Let a task go on if it can, and make its record match its thread."""
+    with root.below(task_id) as j:
         _supervise(root, j, wake=True)
-        asked = [to_agui(each).model_dump(by_alias=True) for each in interrupts.unanswered(j.tx, task.id)]
-        active = j.busy and not j.parked
-        changes: Json = {"busy": j.thread.status != "idle", "active": active, "interrupts": asked}
-    if task.status in AT_WORK:
-        changes |= ending or {"status": "waiting" if asked and not active else "running"}
-    task_graph.change(root, task.id, **changes)
-    if ending and task.status in AT_WORK:
-        task_graph.halt(root, task.id, past.thread.actor)
+    if root.later:
+        root.due[task_id] = None
+        return
+    asked = [to_agui(each).model_dump(by_alias=True) for each in interrupts.unanswered(j.tx, task_id)]
+    active = j.busy and not j.parked
+    changes: Json = {"busy": j.thread.status != "idle", "active": active, "interrupts": asked}
+    if tasks.get(root.tx, task_id).status in AT_WORK:
+        changes["status"] = "waiting" if asked and not active else "running"
+    task_graph.change(root, task_id, **changes)
 
 
 def _ending(past: Journal, run: Run) -> Json | None:

@@ -24,7 +24,7 @@ class PlannedTask(BaseModel):
 
 
 @tool(name=DELEGATE)
-def _delegate(tasks: Annotated[list[PlannedTask], Field(min_length=1)]) -> str:
+def delegate(tasks: Annotated[list[PlannedTask], Field(min_length=1)]) -> str:
     """Hand one or more tasks to specialists, and get their results once all have ended.
 
     Tasks run side by side, unless `after` orders them. A specialist sees only its goal and the results of
@@ -60,5 +60,5 @@ def _equipped(agent: Agent, agents: Mapping[str, Agent]) -> Agent:
 
 def _delegate_to(specialists: Sequence[Agent]) -> Tool:
     listed = [f"- {agent.name}: {agent.description}".removesuffix(": ") for agent in specialists]
-    description = "\n".join([_delegate.description, "", "The specialists:", *listed])
-    return replace(_delegate, description=description, delegates=True)
+    description = "\n".join([delegate.description, "", "The specialists:", *listed])
+    return replace(delegate, description=description, delegates=True)

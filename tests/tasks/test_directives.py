@@ -85,6 +85,18 @@ async def test_running_a_task_again_asks_before_it_repeats_an_effect(launch, goa
     assert crew.effects == ["x", "x"]
 
 
+async def test_a_stopped_supervisors_last_words_come_before_its_end(serve):
+    crew = Crew(plan(nested("a", task("b", "pay b"))))
+    api = await crew.serve(serve)
+    await api.say("Go")
+    async with api.live("/threads/t/events") as feed:
+        await feed.until("RUN_FINISHED")
+        await crew.direct("a", "cancel")
+        await feed.until("RUN_FINISHED")
+    kinds = [event["type"] for event in feed.events if event["type"] in ("TOOL_CALL_RESULT", "SUBAGENT_ERROR")]
+    assert kinds == ["TOOL_CALL_RESULT", "SUBAGENT_ERROR"] * 2 + ["TOOL_CALL_RESULT"]
+
+
 async def test_cancel_blocks_dependants_and_prune_cancels_them(launch):
     chain = task("a", "think a"), task("b", "say", "a"), task("c", "say", "b")
     crew = await launch(*chain, task("other", "think other"))

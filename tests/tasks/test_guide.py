@@ -43,7 +43,9 @@ async def test_its_requests_start_and_steer_the_objective(example, serve):
 
 
 def test_its_file_makes_a_supervisor(example, tmp_path):
-    (path := tmp_path / "agents.toml").write_text(blocks("toml")[0] + "[agents.support.approvals]\ndelegate = true")
+    (path := tmp_path / "agents.toml").write_text(
+        blocks("toml")[0] + "[agents.support.approvals]\ndelegate = true"
+    )
     support, questions = Server.from_file(path).agents.values()
     assert "- questions: Asks the customer" in support.tools[0].description
     assert (support.limits.parallel_tasks, questions.internal) == (4, True)

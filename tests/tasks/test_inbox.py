@@ -14,7 +14,9 @@ def with_rule(crew, rule):
 
 
 async def test_a_nested_approval_is_in_the_inbox_once_and_only_its_role_may_give_it(serve):
-    crew = with_rule(Crew(plan(nested("a", task("b", "post x")), task("c", "think c"))), Approval("post", role="finance"))
+    crew = with_rule(
+        Crew(plan(nested("a", task("b", "post x")), task("c", "think c"))), Approval("post", role="finance")
+    )
     await crew.serve(serve, auth=lambda request: User(name := request.headers["x-user"], [name]))
     crew.api, finance = (serve.client(headers={"x-user": name}) for name in ("ana", "finance"))
     await crew.launch()
@@ -27,7 +29,9 @@ async def test_a_nested_approval_is_in_the_inbox_once_and_only_its_role_may_give
     await crew.reach(a="succeeded", c="running")
     steered = await crew.direct("c", "cancel", "Enough")
     trail = (await crew.api.get("/audit", params={"threadId": "t", "limit": 100})).json()["items"]
-    (decision,), (directive,) = ([e for e in trail if e["action"] == kind] for kind in ("decision", "directive"))
+    (decision,), (directive,) = (
+        [e for e in trail if e["action"] == kind] for kind in ("decision", "directive")
+    )
     assert (decision["user"], decision["detail"]["taskId"]) == ("finance", asked["metadata"]["taskId"])
     assert directive["user"] == "ana"
     assert directive["detail"] == {"taskId": steered["id"], "command": "cancel", "text": "Enough"}

@@ -58,7 +58,9 @@ class Operator:
         if response.is_success:
             self.decided.pop(chosen["id"], None)
             if command in ("complete", "cancel"):
-                self.decided[chosen["id"]] = ("succeeded", text) if command == "complete" else ("cancelled", None)
+                self.decided[chosen["id"]] = (
+                    ("succeeded", text) if command == "complete" else ("cancelled", None)
+                )
 
     async def answer(self):
         api = self.crew.api
