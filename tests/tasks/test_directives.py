@@ -93,7 +93,9 @@ async def test_a_stopped_supervisors_last_words_come_before_its_end(serve):
         await feed.until("RUN_FINISHED")
         await crew.direct("a", "cancel")
         await feed.until("RUN_FINISHED")
-    kinds = [event["type"] for event in feed.events if event["type"] in ("TOOL_CALL_RESULT", "SUBAGENT_ERROR")]
+    kinds = [
+        event["type"] for event in feed.events if event["type"] in ("TOOL_CALL_RESULT", "SUBAGENT_ERROR")
+    ]
     assert kinds == ["TOOL_CALL_RESULT", "SUBAGENT_ERROR"] * 2 + ["TOOL_CALL_RESULT"]
 
 
