@@ -2,6 +2,7 @@
 
 from agui_server.api.auth import ApiKeys, Guests, Jwt
 from agui_server.core.agent import Agent, Endpoint, Limits, Window
+from agui_server.core.attachments import Attachment
 from agui_server.core.cluster import Cluster
 from agui_server.core.context import Context
 from agui_server.core.errors import AguiError, ConfigError, ToolError
@@ -14,7 +15,17 @@ from agui_server.core.user import User
 from agui_server.core.webhooks import Webhook
 from agui_server.middleware import Approval
 from agui_server.server import Server
-from agui_server.tools import McpServer, SqlDatabase, Workspace, ask_user, notify_user, tool
+from agui_server.tools import (
+    McpServer,
+    SqlDatabase,
+    Workspace,
+    ask_user,
+    notify_user,
+    read_attachment,
+    read_document,
+    search_documents,
+    tool,
+)
 
 __all__ = [
     "Agent",
@@ -23,6 +34,7 @@ __all__ = [
     "ApiKeys",
     "Approval",
     "Ask",
+    "Attachment",
     "Cluster",
     "ConfigError",
     "Context",
@@ -48,5 +60,8 @@ __all__ = [
     "Workspace",
     "ask_user",
     "notify_user",
+    "read_attachment",
+    "read_document",
+    "search_documents",
     "tool",
 ]

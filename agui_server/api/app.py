@@ -12,8 +12,10 @@ from starlette.responses import Response
 
 from agui_server.api import (
     agents,
+    attachments,
     audit,
     copilotkit,
+    documents,
     external,
     identity,
     inbox,
@@ -47,6 +49,8 @@ ENDPOINTS: list[Endpoint] = [
     *runs.route.endpoints,
     *threads.route.endpoints,
     *tasks.route.endpoints,
+    *attachments.route.endpoints,
+    *documents.route.endpoints,
     *external.route.endpoints,
     *identity.route.endpoints,
     *inbox.route.endpoints,

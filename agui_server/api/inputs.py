@@ -38,6 +38,15 @@ class RunInput(agui.RunAgentInput):
         return messages
 
 
+def with_media_type(part: Any) -> Any:
+    """The protocol demands one for inline data, but the server goes by the bytes."""
+    source = part.get("source") if isinstance(part, dict) else None
+    if isinstance(source, dict) and source.get("type") == "data" and source.get("mimeType") is None:
+        source.pop("mime_type", None)
+        source["mimeType"] = ""
+    return part
+
+
 def _current_form(part: Any) -> Any:
     kind = part.get("type") if isinstance(part, dict) else None
     if kind == "binary" and isinstance(part.get("data"), str):
@@ -47,7 +56,7 @@ def _current_form(part: Any) -> Any:
             "source": {"type": "data", "value": part["data"], "mimeType": media_type},
             "metadata": {"filename": part.get("filename")},
         }
-    return None if isinstance(kind, str) and kind not in _PARTS else part
+    return None if isinstance(kind, str) and kind not in _PARTS else with_media_type(part)
 
 
 def to_request(agent: str, given: RunInput) -> RunRequest:

@@ -75,6 +75,10 @@ def _operation(endpoint: Endpoint, schemas: dict[Any, Json]) -> Json:
     }
     if "body" in hints:
         operation["requestBody"] = {"required": True, **_json(schemas[hints["body"]])}
+    elif endpoint.upload:
+        file = {"type": "string", "format": "binary"}
+        form = {"type": "object", "properties": {"file": file}, "required": ["file"]}
+        operation["requestBody"] = {"required": True, "content": {"multipart/form-data": {"schema": form}}}
     return operation | ({"security": []} if endpoint.public else {})
 
 

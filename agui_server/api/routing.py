@@ -44,6 +44,8 @@ class Endpoint:
     streams: bool = False
     produces: str | None = None
     """The media type of an answer that is neither JSON nor an event stream."""
+    upload: bool = False
+    """It reads a multipart form with a `file`."""
 
     @cached_property
     def hints(self) -> dict[str, Any]:
@@ -87,9 +89,10 @@ class Routes:
         public: bool = False,
         streams: bool = False,
         produces: str | None = None,
+        upload: bool = False,
     ) -> Callable[[H], H]:
         def declare(handler: H) -> H:
-            self.endpoints.append(Endpoint(method, path, handler, status, public, streams, produces))
+            self.endpoints.append(Endpoint(method, path, handler, status, public, streams, produces, upload))
             return handler
 
         return declare

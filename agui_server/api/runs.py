@@ -1,15 +1,15 @@
 """Runs for clients that keep no history: send one message, answer, cancel, and follow."""
 
-from typing import Self
+from typing import Annotated, Self
 
 from ag_ui import core as agui
-from pydantic import ConfigDict, Field, model_validator
+from pydantic import BeforeValidator, ConfigDict, Field, model_validator
 from starlette.requests import Request
 from starlette.responses import Response
 
 from agui_server.api import sse
 from agui_server.api.gateway import Gateway
-from agui_server.api.inputs import Id, answers_of, check_thread_id, setup_of
+from agui_server.api.inputs import Id, answers_of, check_thread_id, setup_of, with_media_type
 from agui_server.api.responses import json_response
 from agui_server.api.routing import Params, Routes
 from agui_server.core.errors import BadRequest
@@ -55,7 +55,7 @@ class RunBody(Wire):
 
 
 class NewMessage(RunBody):
-    content: str | list[agui.ContentPart]
+    content: str | list[Annotated[agui.ContentPart, BeforeValidator(with_media_type)]]
     agent: str | None = None
     replaces: Id | None = None
     """A user message in whose place this one starts a branch."""

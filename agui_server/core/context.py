@@ -4,6 +4,8 @@ from collections.abc import Awaitable
 from dataclasses import dataclass, field
 from typing import Any, Literal, Protocol
 
+from agui_server.core.attachments import Attachment
+from agui_server.core.documents import Document, Hit
 from agui_server.core.errors import ToolError
 from agui_server.core.text import Json
 from agui_server.core.user import User
@@ -17,6 +19,16 @@ class Chat(Protocol):
     def notify(self, message: str, level: Level) -> Awaitable[None]: ...
 
     def progress(self, done: float, total: float | None, message: str | None) -> Awaitable[None]: ...
+
+
+class Library(Protocol):
+    """A thread's attachments, and its own and its agent's documents. What is not there raises `ToolError`."""
+
+    def attachment(self, name: str | None) -> Attachment: ...
+
+    async def search(self, query: str, limit: int) -> list[Hit]: ...
+
+    async def document(self, document_id: str) -> tuple[Document, str]: ...
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -37,6 +49,17 @@ class Context:
     shown: Json | None = None
     """The `Ask.details` that the approver saw, if any."""
     chat: Chat | None = field(default=None, repr=False)
+    shelf: Library | None = field(default=None, repr=False)
+
+    @property
+    def library(self) -> Library:
+        if self.shelf is None:
+            raise ToolError("Only a thread has attachments and documents, and this context has none.")
+        return self.shelf
+
+    def attachment(self, name: str | None = None) -> Attachment:
+        """One of the thread's files, by id or name, or else the newest. An async tool awaits this."""
+        return self.library.attachment(name)
 
     def notify(self, message: str, level: Level = "info") -> Awaitable[None]:
         """Show a notice in the chat. An async tool awaits this; a sync tool just calls it."""

@@ -191,6 +191,8 @@ class Call:
     interrupt_id: str | None = None
     """The interrupt whose answer it waits for."""
     requirement: Requirement | None = None
+    predicted: Json | None = None
+    """For each key of the state that shows one of its arguments: `value`, and `before` if there was one."""
     args: Json
 
 

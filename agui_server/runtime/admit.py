@@ -9,7 +9,7 @@ from agui_server.core.records import Run, Thread
 from agui_server.core.request import RunRequest
 from agui_server.core.user import User
 from agui_server.dispatch.hub import Channel
-from agui_server.runtime import advance, answers, opening, review, stop, task_answers
+from agui_server.runtime import advance, answers, attachments, opening, review, stop, task_answers
 from agui_server.runtime.access import usable, visible
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.quotas import charge as charge
@@ -39,6 +39,7 @@ async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
     if request.agent is not None:
         usable(rt, user, request.agent)
     check_sizes(request)
+    request, heavy = await attachments.take(rt, user, request)
     fingerprint = request.fingerprint()
     bad_edits = await review.check_edits(rt, user, request)
     channel = rt.dispatcher.hub.channel(request.thread_id)
@@ -52,7 +53,9 @@ async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
                         "This runId was used for other input. Use a new one.", code="run_id_reused"
                     )
                 return known, True, cursor if known.status == "queued" else known.first_seq - 1, cursor
-            run = enter(j, advance.new_run(j, request, user, fingerprint), request, bad_edits)
+            attachments.hold(j, request.messages)
+            run = replace(advance.new_run(j, request, user, fingerprint), resync=heavy)
+            run = enter(j, run, request, bad_edits)
             return run, False, cursor, j.thread.seq
 
     run, retry, cursor, head = await rt.db.write(admit)

@@ -10,6 +10,7 @@ from agui_server.core.errors import Unavailable
 from agui_server.core.records import Call, Run, Thread, Ticket
 from agui_server.core.text import Json, clean
 from agui_server.runtime.journal import Journal
+from agui_server.runtime.library import ThreadLibrary
 from agui_server.runtime.runtime import Runtime, Served
 from agui_server.store import threads
 from agui_server.store.database import Tx
@@ -96,4 +97,5 @@ def context_for(
         idempotency_key=call.id if call else "",
         shown=call.requirement.details if call and call.requirement else None,
         chat=chat,
+        shelf=ThreadLibrary(rt.db, thread.agent, thread.root or thread.id),
     )

@@ -11,7 +11,7 @@ from agui_server.core.history import History, Plan
 from agui_server.core.records import ROOT, Call, Node
 from agui_server.core.request import RunRequest
 from agui_server.core.text import Json, text_of
-from agui_server.runtime import answers, branches, ledger, snapshots
+from agui_server.runtime import answers, attachments, branches, ledger, snapshots
 from agui_server.runtime.journal import Journal
 from agui_server.store import calls, interrupts, messages, tasks
 
@@ -44,6 +44,7 @@ def begin(j: Journal, request: RunRequest) -> None:
     if _takes_state(j, request, plan, bool(added)):
         j.update(state=request.state)
     held = _place(j, request, plan, waiting, inbox)
+    attachments.warn(j, plan.new)
     regenerated = not held and request.via != "server" and _owe_reply(j, plan)
 
     nothing_new = not (added or held) and request.via != "server"

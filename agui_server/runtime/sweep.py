@@ -16,7 +16,7 @@ from agui_server.runtime.alarm import Alarm
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.runtime import Runtime
 from agui_server.runtime.threads import erase
-from agui_server.store import outbox, pending, rates, threads
+from agui_server.store import attachments, outbox, pending, rates, threads
 from agui_server.store.database import Tx
 
 log = logging.getLogger(__name__)
@@ -60,8 +60,9 @@ def _expire(rt: Runtime, thread_id: str, tx: Tx) -> bool:
 
 
 async def tidy(rt: Runtime) -> int | None:
-    """Drop spent counters, and the threads that have outlived the retention period."""
+    """Drop spent counters, uploads that were never sent, and the threads that have outlived the retention period."""
     await rt.db.write(partial(rates.purge, before=now()))
+    await rt.db.write(partial(attachments.purge, before=now()))
     await rt.db.write(partial(outbox.purge, before=now() - OUTBOX_DAYS * 86_400_000))
     if rt.retention is None:
         return None

@@ -17,7 +17,7 @@ from agui_server.runtime.access import usable, visible
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.runtime import Runtime
 from agui_server.runtime.task_gate import open_interrupts, refuse_task
-from agui_server.store import messages, tasks, threads
+from agui_server.store import attachments, messages, tasks, threads
 from agui_server.store.database import Tx
 
 DELETE_WAIT_SECONDS = 10
@@ -135,7 +135,9 @@ def erase(rt: Runtime, tx: Tx, locked: Thread, user: User | None) -> bool:
         j.audit("thread_deleted", None, user=user.id if user else None)
     for gone in (locked.id, *tasks.ids(tx, locked.id)):
         rt.dispatcher.deleted(tx, gone)
+    files = attachments.of_thread(tx, locked.id)
     threads.remove(tx, locked.id)
+    attachments.drop_unheld(tx, files)
     return True
 
 

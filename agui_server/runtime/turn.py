@@ -15,6 +15,7 @@ from agui_server.core.ledger import Result
 from agui_server.core.records import Call
 from agui_server.core.text import Json, clean, clean_text, parse_json
 from agui_server.runtime import ledger, recall, tracing
+from agui_server.runtime.attachment_recall import with_files
 from agui_server.runtime.emit import Emitter, Pacer, Part
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.lease import Lease
@@ -43,14 +44,14 @@ class Turn:
     async def ask(self, recalled: Recalled) -> model.Finish:
         own = await own_instructions(self._lease.served.agent, self._lease.context)
         recalled = await recall.fit(self._lease, recalled)
-        request = self._request(own, recalled)
+        request = await self._request(own, recalled)
         for _ in range(OVERFLOWS):
             try:
                 return await self._stream(request)
             except ContextOverflow:
                 budget = sum(len(message.text) for message in request.messages) // 2
                 recalled = await recall.shrink(self._lease, recalled, max(budget, recall.SMALLEST_BUDGET))
-                shorter = self._request(own, recalled)
+                shorter = await self._request(own, recalled, request)
                 if sum(len(message.text) for message in shorter.messages) > budget:
                     shorter = replace(shorter, messages=memory.with_short_results(shorter.messages, budget))
                 if shorter == request:
@@ -58,11 +59,13 @@ class Turn:
                 request = shorter
         return await self._stream(request)
 
-    def _request(self, own: str, recalled: Recalled) -> model.ModelRequest:
+    async def _request(
+        self, own: str, recalled: Recalled, too_long: model.ModelRequest | None = None
+    ) -> model.ModelRequest:
         thread, tools = self._lease.thread, self._lease.served.tools
         return model.ModelRequest(
             prompt.instructions(own, thread.setup, thread.state, recalled.summary),
-            prompt.conversation(recalled.nodes),
+            prompt.conversation(*await with_files(self._lease, recalled.nodes, too_long)),
             [*(tool.spec for tool in tools.values()), *prompt.front_end_tools(thread.setup, tools).values()],
         )
 

@@ -10,6 +10,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
+    LargeBinary,
     MetaData,
     Table,
     Text,
@@ -112,7 +113,7 @@ calls = Table(
     *columns(BigInteger, "node", "position"),
     *columns(Text, "name", "state", "signature", "effect", "interrupt_id?"),
     *columns(Boolean, "open", "edited"),
-    *json_columns("requester", "requirement?", "args"),
+    *json_columns("requester", "requirement?", "predicted?", "args"),
     Index("calls_by_thread", "thread_id", "open"),
 )
 
@@ -155,6 +156,60 @@ tasks = Table(
     Index("tasks_at_work", "root", "active"),
     Index("tasks_by_supervisor", "supervisor", "settled"),
     Index("tasks_by_call", "call_id"),
+)
+
+attachments = Table(
+    "attachments",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *columns(Text, "owner", "filename", "media_type", "problem?"),
+    *columns(BigInteger, "size", "pages?", "keep_until?"),
+    *columns(Boolean, "as_media"),
+    Index("attachments_by_owner", "owner", "keep_until"),
+    Index("attachments_by_expiry", "keep_until"),
+)
+
+# Apart, because SQLite writes a whole row again to change one column.
+attachment_contents = Table(
+    "attachment_contents",
+    metadata,
+    Column("id", Text, ForeignKey("attachments.id", ondelete="CASCADE"), primary_key=True),
+    *columns(Text, "text"),
+    *columns(LargeBinary, "data"),
+)
+
+thread_attachments = Table(
+    "thread_attachments",
+    metadata,
+    thread_column(key=True),
+    Column("attachment_id", Text, ForeignKey("attachments.id"), primary_key=True),
+    *columns(Text, "filename"),
+    *columns(BigInteger, "position"),
+    Index("threads_by_attachment", "attachment_id"),
+)
+
+documents = Table(
+    "documents",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("thread_id", Text, ForeignKey("threads.id", ondelete="CASCADE")),
+    *columns(Text, "agent", "owner?", "title"),
+    *columns(BigInteger, "length", "created_at", "updated_at"),
+    *columns(Text, "content"),
+    Index("documents_by_time", "updated_at", "id"),
+    *(Index(f"documents_by_{name}", name, "updated_at", "id") for name in ("agent", "owner", "thread_id")),
+)
+
+# The migration derives each database's full-text index from `heading` and `words`.
+passages = Table(
+    "passages",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    Column("document_id", Text, ForeignKey("documents.id", ondelete="CASCADE"), nullable=False),
+    *columns(Text, "agent", "thread_id?", "owner?"),
+    *columns(BigInteger, "start"),
+    *columns(Text, "text", "heading", "words"),
+    Index("passages_by_document", "document_id"),
 )
 
 # No foreign key: the trail outlives its thread.

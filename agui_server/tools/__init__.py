@@ -1,6 +1,7 @@
 """Tools from plain functions, and the ones that come with the server."""
 
 from agui_server.tools.builtin import BUILTIN, ask_user, notify_user
+from agui_server.tools.documents import read_attachment, read_document, search_documents
 from agui_server.tools.function import FunctionTool, tool
 from agui_server.tools.mcp import McpServer
 from agui_server.tools.sql import SqlDatabase
@@ -14,5 +15,8 @@ __all__ = [
     "Workspace",
     "ask_user",
     "notify_user",
+    "read_attachment",
+    "read_document",
+    "search_documents",
     "tool",
 ]

@@ -8,6 +8,7 @@ from pydantic import Field
 from agui_server.core.context import Context, Level
 from agui_server.core.errors import ToolError
 from agui_server.core.tool import Tool
+from agui_server.tools.documents import read_attachment, read_document, search_documents
 from agui_server.tools.function import tool
 
 _Text = Annotated[str, Field(min_length=1)]
@@ -34,4 +35,7 @@ async def notify_user(ctx: Context, message: _Text, level: Level = "info") -> st
     return "The notice was shown."
 
 
-BUILTIN: dict[str, Tool] = {builtin.name: builtin for builtin in (ask_user, notify_user)}
+BUILTIN: dict[str, Tool] = {
+    builtin.name: builtin
+    for builtin in (ask_user, notify_user, read_attachment, read_document, search_documents)
+}

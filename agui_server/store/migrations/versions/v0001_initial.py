@@ -3,11 +3,28 @@
 import sqlalchemy as sa
 from alembic import op
 
+from agui_server.store.migrations.full_text import create_full_text_index
+
 revision = "0001"
 down_revision = None
 
 
 def upgrade() -> None:
+    op.create_table(
+        "attachments",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("filename", sa.Text(), nullable=False),
+        sa.Column("media_type", sa.Text(), nullable=False),
+        sa.Column("problem", sa.Text(), nullable=True),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("pages", sa.BigInteger(), nullable=True),
+        sa.Column("keep_until", sa.BigInteger(), nullable=True),
+        sa.Column("as_media", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("attachments_key")),
+    )
+    op.create_index("attachments_by_expiry", "attachments", ["keep_until"], unique=False)
+    op.create_index("attachments_by_owner", "attachments", ["owner", "keep_until"], unique=False)
     op.create_table(
         "audit",
         sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
@@ -107,6 +124,16 @@ def upgrade() -> None:
         postgresql_where=sa.text("root IS NULL"),
     )
     op.create_table(
+        "attachment_contents",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["id"], ["attachments.id"], name=op.f("attachment_contents_id_exists"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("attachment_contents_key")),
+    )
+    op.create_table(
         "calls",
         sa.Column("id", sa.Text(), nullable=False),
         sa.Column("thread_id", sa.Text(), nullable=False),
@@ -121,6 +148,7 @@ def upgrade() -> None:
         sa.Column("edited", sa.Boolean(), nullable=False),
         sa.Column("requester", sa.Text(), nullable=False),
         sa.Column("requirement", sa.Text(), nullable=True),
+        sa.Column("predicted", sa.Text(), nullable=True),
         sa.Column("args", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(
             ["thread_id"], ["threads.id"], name=op.f("calls_thread_id_exists"), ondelete="CASCADE"
@@ -128,6 +156,26 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("id", name=op.f("calls_key")),
     )
     op.create_index("calls_by_thread", "calls", ["thread_id", "open"], unique=False)
+    op.create_table(
+        "documents",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("thread_id", sa.Text(), nullable=True),
+        sa.Column("agent", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=True),
+        sa.Column("title", sa.Text(), nullable=False),
+        sa.Column("length", sa.BigInteger(), nullable=False),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("updated_at", sa.BigInteger(), nullable=False),
+        sa.Column("content", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["thread_id"], ["threads.id"], name=op.f("documents_thread_id_exists"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("documents_key")),
+    )
+    op.create_index("documents_by_agent", "documents", ["agent", "updated_at", "id"], unique=False)
+    op.create_index("documents_by_owner", "documents", ["owner", "updated_at", "id"], unique=False)
+    op.create_index("documents_by_thread_id", "documents", ["thread_id", "updated_at", "id"], unique=False)
+    op.create_index("documents_by_time", "documents", ["updated_at", "id"], unique=False)
     op.create_table(
         "events",
         sa.Column("thread_id", sa.Text(), nullable=False),
@@ -339,10 +387,46 @@ def upgrade() -> None:
     op.create_index("tasks_by_call", "tasks", ["call_id"], unique=False)
     op.create_index("tasks_by_status", "tasks", ["root", "status", "unmet", "busy", "number"], unique=False)
     op.create_index("tasks_by_supervisor", "tasks", ["supervisor", "settled"], unique=False)
+    op.create_table(
+        "thread_attachments",
+        sa.Column("thread_id", sa.Text(), nullable=False),
+        sa.Column("attachment_id", sa.Text(), nullable=False),
+        sa.Column("filename", sa.Text(), nullable=False),
+        sa.Column("position", sa.BigInteger(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["attachment_id"], ["attachments.id"], name=op.f("thread_attachments_attachment_id_exists")
+        ),
+        sa.ForeignKeyConstraint(
+            ["thread_id"],
+            ["threads.id"],
+            name=op.f("thread_attachments_thread_id_exists"),
+            ondelete="CASCADE",
+        ),
+        sa.PrimaryKeyConstraint("thread_id", "attachment_id", name=op.f("thread_attachments_key")),
+    )
+    op.create_index("threads_by_attachment", "thread_attachments", ["attachment_id"], unique=False)
+    op.create_table(
+        "passages",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        sa.Column("document_id", sa.Text(), nullable=False),
+        sa.Column("agent", sa.Text(), nullable=False),
+        sa.Column("thread_id", sa.Text(), nullable=True),
+        sa.Column("owner", sa.Text(), nullable=True),
+        sa.Column("start", sa.BigInteger(), nullable=False),
+        sa.Column("text", sa.Text(), nullable=False),
+        sa.Column("heading", sa.Text(), nullable=False),
+        sa.Column("words", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["document_id"], ["documents.id"], name=op.f("passages_document_id_exists"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", name=op.f("passages_key")),
+    )
+    op.create_index("passages_by_document", "passages", ["document_id"], unique=False)
     _beyond_tables()
 
 
 def _beyond_tables() -> None:
+    create_full_text_index()
     _append_only_audit()
 
 

@@ -1,0 +1,91 @@
+"""Uploads and downloads."""
+
+from collections.abc import AsyncGenerator
+from urllib.parse import quote
+
+from ag_ui import core as agui
+from starlette.datastructures import UploadFile
+from starlette.requests import Request
+from starlette.responses import Response
+
+from agui_server.api import bodies
+from agui_server.api.responses import PRIVATE
+from agui_server.api.routing import Routes
+from agui_server.core.attachments import FILE_BYTES, display_name, part_for, sentence
+from agui_server.core.errors import BadRequest, TooLarge
+from agui_server.core.user import User
+from agui_server.core.wire import Wire
+from agui_server.runtime import attachments
+from agui_server.runtime.runtime import Runtime
+
+route = Routes()
+
+_FORM_BYTES = 65_536
+_CHUNK_BYTES = 262_144
+_HOW = "Send one file as multipart/form-data, in the field `file`."
+
+
+class Uploaded(Wire):
+    id: str
+    filename: str
+    mime_type: str
+    """Found from the bytes."""
+    size: int
+    pages: int | None = None
+    problem: str | None = None
+    """Why a model cannot read it, or all of it."""
+    part: agui.ContentPart
+    """Put this in a message's `content`."""
+
+
+@route("POST", "/attachments", status=201, upload=True)
+async def upload_attachment(rt: Runtime, user: User, request: Request) -> Uploaded:
+    """Upload a file, to attach it to a message."""
+    name, data = await _file_of(request)
+    file = await attachments.upload(rt, user, name, data)
+    return Uploaded(
+        id=file.id,
+        filename=name,
+        mime_type=file.media_type,
+        size=file.size,
+        pages=file.pages,
+        problem=sentence(name, file.problem),
+        part=part_for(file, name),  # type: ignore[arg-type]
+    )
+
+
+@route("GET", "/attachments/{attachment_id}", produces="*/*")
+async def download_attachment(rt: Runtime, user: User, attachment_id: str) -> Response:
+    """Download a file."""
+    file, data = await attachments.download(rt, user, attachment_id)
+    headers = {
+        "Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.filename, safe='')}",
+        "Content-Security-Policy": "default-src 'none'; sandbox",
+    }
+    return Response(data, headers=PRIVATE | headers, media_type=file.media_type)
+
+
+async def _file_of(request: Request) -> tuple[str, bytes]:
+    from starlette.formparsers import MultiPartException, MultiPartParser
+
+    if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
+        raise BadRequest(_HOW, code="invalid_upload")
+    try:
+        body = await bodies.read_bytes(request, FILE_BYTES + _FORM_BYTES)
+    except TooLarge:
+        raise TooLarge(f"The file {attachments.TOO_LARGE}") from None
+
+    async def chunks() -> AsyncGenerator[bytes, None]:
+        for start in range(0, len(body), _CHUNK_BYTES):
+            yield body[start : start + _CHUNK_BYTES]
+
+    try:
+        form = await MultiPartParser(request.headers, chunks(), max_files=1, max_fields=20).parse()
+    except (MultiPartException, ValueError) as error:
+        raise BadRequest(f"The upload cannot be read ({error}). {_HOW}", code="invalid_upload") from None
+    try:
+        if not isinstance(file := form.get("file"), UploadFile):
+            raise BadRequest(_HOW, code="invalid_upload")
+        return display_name(file.filename), await file.read()
+    finally:
+        await form.close()

@@ -1,0 +1,128 @@
+"""Context documents."""
+
+from typing import Annotated, Self
+
+from pydantic import Field, StringConstraints, model_validator
+
+from agui_server.api import cursors
+from agui_server.api.responses import Page
+from agui_server.api.routing import Params, Routes
+from agui_server.core.documents import Document
+from agui_server.core.ids import iso
+from agui_server.core.text import Json
+from agui_server.core.user import User
+from agui_server.core.wire import Wire
+from agui_server.runtime import documents
+from agui_server.runtime.runtime import Runtime
+
+route = Routes()
+
+DocumentTitle = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=500)]
+
+
+class _About(Wire):
+    id: str
+    title: str
+    agent: str
+    thread_id: str | None = None
+    length: int
+    """In characters."""
+    created_at: str
+    updated_at: str
+
+
+class DocumentSummary(_About):
+    excerpt: str | None = None
+    """The passage that matches `q` best."""
+
+
+class DocumentView(_About):
+    content: str
+
+
+class NewDocument(Wire):
+    """`title` and `content`, or `attachmentId`."""
+
+    title: DocumentTitle | None = None
+    content: str | None = None
+    attachment_id: str | None = None
+    """An upload, whose text becomes the content."""
+    agent: str | None = None
+    thread_id: str | None = None
+    """Without it, the document is for every thread of the agent."""
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if (self.content is None) == (self.attachment_id is None):
+            raise ValueError("give either `content` or `attachmentId`")
+        if self.content is not None and self.title is None:
+            raise ValueError("give a `title`, by which answers can name the document")
+        return self
+
+
+class DocumentChange(Wire):
+    title: DocumentTitle | None = None
+    content: str | None = None
+
+
+class DocumentParams(Params):
+    q: str = Field("", max_length=500)
+    """Gives the best matches, on one page."""
+    agent: str | None = None
+    thread_id: str | None = None
+    limit: int = Field(50, ge=1, le=500)
+    cursor: str | None = None
+
+
+@route("POST", "/documents", status=201)
+async def create_document(rt: Runtime, user: User, body: NewDocument) -> DocumentView:
+    """Add a document to an agent or a thread."""
+    name, content = "", body.content or ""
+    if body.attachment_id is not None:
+        name, content = await documents.text_of_attachment(rt, user, body.attachment_id)
+    title = body.title or name
+    return _view(
+        *await documents.create(rt, user, title, content, agent=body.agent, thread_id=body.thread_id)
+    )
+
+
+@route("GET", "/documents")
+async def list_documents(rt: Runtime, user: User, query: DocumentParams) -> Page[DocumentSummary]:
+    """List or search documents."""
+    if query.q.strip():
+        hits = await documents.find(rt, user, query.agent, query.thread_id, query.q, query.limit)
+        return Page(items=[DocumentSummary(**_about(hit.document), excerpt=hit.text) for hit in hits])
+    before = cursors.decode(query.cursor)
+    found = await documents.page(rt, user, query.agent, query.thread_id, before, query.limit + 1)
+    shown = found[: query.limit]
+    return Page(
+        items=[DocumentSummary(**_about(document)) for document in shown],
+        next_cursor=cursors.encode(shown[-1].updated_at, shown[-1].id) if len(found) > len(shown) else None,
+    )
+
+
+@route("GET", "/documents/{document_id}")
+async def get_document(rt: Runtime, user: User, document_id: str) -> DocumentView:
+    """One document, with its content."""
+    return _view(*await documents.get(rt, user, document_id))
+
+
+@route("PATCH", "/documents/{document_id}")
+async def change_document(rt: Runtime, user: User, document_id: str, body: DocumentChange) -> DocumentView:
+    """Change a document's title or content."""
+    return _view(*await documents.change(rt, user, document_id, body.title, body.content))
+
+
+@route("DELETE", "/documents/{document_id}", status=204)
+async def delete_document(rt: Runtime, user: User, document_id: str) -> None:
+    """Delete a document."""
+    await documents.delete(rt, user, document_id)
+
+
+def _view(document: Document, content: str) -> DocumentView:
+    return DocumentView(**_about(document), content=content)
+
+
+def _about(document: Document) -> Json:
+    same = {name: getattr(document, name) for name in ("id", "title", "agent", "thread_id", "length")}
+    return same | {"created_at": iso(document.created_at), "updated_at": iso(document.updated_at)}

@@ -1,0 +1,68 @@
+"""Context documents, and how their text is prepared for the database's index."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+CONTENT_LENGTH = 2_000_000
+PASSAGE_LENGTH = 1_200
+QUERY_WORDS = 12
+_OVERLAP = 150
+
+# Scripts without spaces between words are indexed a character at a time.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]{{1,64}}")
+_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u00ad]")
+_FILLER = frozenset(
+    re.findall(
+        r"\w+",
+        "a an and are as at be by can did do does for from has have how i in is it me my of on or our s that "
+        "the their there this to was we were what when where which who why will with you your",
+    )
+)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Document:
+    id: str
+    agent: str
+    thread_id: str | None = None
+    """None if it is for every thread of the agent."""
+    owner: str | None = None
+    """Its thread's."""
+    title: str
+    length: int
+    created_at: int
+    updated_at: int
+
+
+@dataclass(frozen=True, slots=True)
+class Hit:
+    document: Document
+    start: int
+    text: str
+
+
+def words(text: str) -> list[str]:
+    """Without case, accents or punctuation. So every database sees the same words, and no query syntax."""
+    plain = _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    return _WORD.findall(unicodedata.normalize("NFC", plain))
+
+
+def query_words(query: str) -> list[str]:
+    found = list(dict.fromkeys(words(query[:2000])))
+    return ([word for word in found if word not in _FILLER] or found)[:QUERY_WORDS]
+
+
+def passages(content: str) -> Iterator[tuple[int, str]]:
+    """Each with its offset. They end at the best break in reach, and overlap where that is inside a paragraph."""
+    start = 0
+    while len(content) - start > PASSAGE_LENGTH:
+        low, high = start + PASSAGE_LENGTH // 2, start + PASSAGE_LENGTH
+        breaks = (content.rfind(mark, low, high) for mark in ("\n\n", "\n", ". ", " "))
+        end = next((at + 1 for at in breaks if at >= 0), high)
+        yield start, content[start:end]
+        inside = content[end - 1 : end + 1] != "\n\n"
+        start = (content.find(" ", end - _OVERLAP, end) + 1 or end - _OVERLAP) if inside else end + 1
+    yield start, content[start:]

@@ -1,0 +1,66 @@
+"""A program that reads a PDF from its input, and writes `{pages, pictures, problem}` as JSON.
+
+It is run by its path and imports nothing of the server. In a process of its own, a hostile file can hold
+neither the server's interpreter lock nor its memory.
+"""
+
+import contextlib
+import io
+import json
+import logging
+import os
+import sys
+from typing import Any
+
+CPU_SECONDS = 60
+MEMORY_BYTES = 2**30
+PAGES = 2_000
+TEXT_LENGTH = 10_000_000
+TOO_COMPLEX = "is a PDF that takes too much time or memory to read. Attach only the pages that matter."
+
+
+def read(data: bytes) -> dict[str, Any]:
+    import pypdf
+
+    try:
+        reader = pypdf.PdfReader(io.BytesIO(data))
+        # Many PDFs are encrypted only to restrict printing, and open without a password.
+        if reader.is_encrypted and not reader.decrypt(""):
+            return {"problem": "is an encrypted PDF that needs a password. Attach a copy without one."}
+        if len(reader.pages) > PAGES:
+            return {"problem": f"has more than {PAGES:,} pages. Attach only those that matter."}
+        pages, pictures, length = [], [], 0
+        for number, page in enumerate(reader.pages, 1):
+            pages.append(text := page.extract_text().strip())
+            if not text and len(page.images):
+                pictures.append(number)
+            if (length := length + len(text)) > TEXT_LENGTH:
+                return {"problem": TOO_COMPLEX}
+        # What was typed into a form is in no page's text.
+        fields = {
+            name: str(field["/V"]) for name, field in (reader.get_fields() or {}).items() if field.get("/V")
+        }
+    except (MemoryError, pypdf.errors.LimitReachedError):
+        return {"problem": TOO_COMPLEX}
+    except Exception:
+        return {"problem": "is a broken PDF. Save or download it again."}
+    return {"pages": pages, "pictures": pictures, "fields": fields}
+
+
+def _confine() -> None:
+    if sys.platform == "win32":
+        return
+    import resource
+
+    os.nice(10)
+    limits = {resource.RLIMIT_CPU: CPU_SECONDS, resource.RLIMIT_AS: MEMORY_BYTES, resource.RLIMIT_CORE: 0}
+    for kind, limit in limits.items():
+        # A lower limit may be in force already, and macOS has none on memory.
+        with contextlib.suppress(ValueError, OSError):
+            resource.setrlimit(kind, (limit, limit))
+
+
+if __name__ == "__main__":
+    _confine()
+    logging.disable()
+    json.dump(read(sys.stdin.buffer.read()), sys.stdout)

@@ -1,0 +1,131 @@
+"""Creating, finding, changing and deleting context documents."""
+
+import asyncio
+from dataclasses import replace
+
+from agui_server.core.attachments import sentence
+from agui_server.core.documents import CONTENT_LENGTH, Document, Hit, query_words
+from agui_server.core.errors import BadRequest, Conflict, Forbidden, NotFound, TooLarge
+from agui_server.core.ids import new_id, now
+from agui_server.core.user import User
+from agui_server.runtime import access
+from agui_server.runtime.attachment_reading import plain_text
+from agui_server.runtime.attachments import visible as visible_attachment
+from agui_server.runtime.runtime import Runtime
+from agui_server.runtime.task_gate import refuse_task
+from agui_server.store import attachments, document_search, documents, threads
+from agui_server.store.database import Tx
+
+
+async def text_of_attachment(rt: Runtime, user: User, attachment_id: str) -> tuple[str, str]:
+    """Its name and its text."""
+    file, (text, _) = await rt.db.read(
+        lambda tx: (visible_attachment(tx, user, attachment_id), attachments.text(tx, attachment_id))
+    )
+    if not text:
+        cause = (
+            sentence(file.filename, file.problem) or f"{file.filename} has no text. Use a PDF or a text file."
+        )
+        raise BadRequest(cause, code="no_text")
+    return file.filename, text
+
+
+async def create(
+    rt: Runtime, user: User, title: str, content: str, *, agent: str | None, thread_id: str | None
+) -> tuple[Document, str]:
+    if thread_id is None:
+        if not user.has_role("operator"):
+            # Every user of the agent would get answers from it.
+            raise Forbidden("Only an operator may add a document to an agent. Give a `threadId` instead.")
+        agent = (rt.specialists.get(agent or "") or access.usable(rt, user, agent)).agent.name
+    text, moment = _checked(content), now()
+    prepared = await asyncio.to_thread(documents.prepare, title, text)
+
+    def write(tx: Tx) -> Document:
+        thread = None if thread_id is None else refuse_task(access.visible(threads.lock(tx, thread_id), user))
+        if thread and agent not in (None, thread.agent):
+            raise Conflict(f"This thread belongs to the agent {thread.agent!r}.", code="wrong_agent")
+        document = Document(
+            id=new_id("doc"),
+            agent=thread.agent if thread else agent or "",
+            thread_id=thread_id,
+            owner=thread.owner if thread else None,
+            title=title,
+            length=len(text),
+            created_at=moment,
+            updated_at=moment,
+        )
+        documents.add(tx, document, text, prepared)
+        return document
+
+    return await rt.db.write(write), text
+
+
+async def get(rt: Runtime, user: User, document_id: str) -> tuple[Document, str]:
+    return await rt.db.read(
+        lambda tx: (_visible(documents.get(tx, document_id), user), documents.content(tx, document_id))
+    )
+
+
+async def change(
+    rt: Runtime, user: User, document_id: str, title: str | None, content: str | None
+) -> tuple[Document, str]:
+    while True:
+        old, text = await get(rt, user, document_id)
+        text = text if content is None else _checked(content)
+        new = replace(
+            old, title=title or old.title, length=len(text), updated_at=max(now(), old.updated_at + 1)
+        )
+        if await _replace(rt, old, new, text):
+            return new, text
+
+
+async def _replace(rt: Runtime, old: Document, new: Document, text: str) -> bool:
+    """False if someone else has changed it meanwhile."""
+    prepared = await asyncio.to_thread(documents.prepare, new.title, text)
+
+    def write(tx: Tx) -> bool:
+        if unchanged := documents.get(tx, old.id, lock=True) == old:
+            documents.change(tx, new, text, prepared)
+        return unchanged
+
+    return await rt.db.write(write)
+
+
+async def delete(rt: Runtime, user: User, document_id: str) -> None:
+    await rt.db.write(lambda tx: documents.remove(tx, _visible(documents.get(tx, document_id), user).id))
+
+
+async def page(
+    rt: Runtime,
+    user: User,
+    agent: str | None,
+    thread_id: str | None,
+    before: tuple[int, str] | None,
+    limit: int,
+) -> list[Document]:
+    return await rt.db.read(lambda tx: documents.page(tx, _scope(user, agent, thread_id), before, limit))
+
+
+async def find(
+    rt: Runtime, user: User, agent: str | None, thread_id: str | None, query: str, limit: int
+) -> list[Hit]:
+    scope = _scope(user, agent, thread_id)
+    return await rt.db.read(lambda tx: document_search.search(tx, query_words(query), scope, limit, each=1))
+
+
+def _scope(user: User, agent: str | None, thread_id: str | None) -> dict[str, str]:
+    wanted = {"owner": None if user.has_role("operator") else user.id, "agent": agent, "thread_id": thread_id}
+    return {name: value for name, value in wanted.items() if value is not None}
+
+
+def _visible(document: Document | None, user: User) -> Document:
+    if document is None or not user.may_see(document.owner or ""):
+        raise NotFound("There is no such document. List them again.", code="unknown_document")
+    return document
+
+
+def _checked(content: str) -> str:
+    if len(content) > CONTENT_LENGTH:
+        raise TooLarge(f"A document may have {CONTENT_LENGTH:,} characters. Split it.")
+    return plain_text(content.removeprefix("\ufeff"))

@@ -1,0 +1,131 @@
+"""Attachments, and which threads hold them. One that no thread holds any more is deleted."""
+
+from collections.abc import Iterable, Mapping
+
+from sqlalchemy import BigInteger, Integer, bindparam, cast, delete, exists, func, null, select, update
+from sqlalchemy.dialects.postgresql import insert
+
+from agui_server.core.attachments import StoredFile
+from agui_server.store.database import Query, Tx
+from agui_server.store.rows import Rows
+from agui_server.store.tables import attachment_contents as contents
+from agui_server.store.tables import attachments, threads
+from agui_server.store.tables import thread_attachments as held
+
+rows = Rows(StoredFile, attachments)
+
+_IS_IT = attachments.c.id == bindparam("attachment_id")
+_ITS_CONTENT = contents.c.id == bindparam("attachment_id")
+_GET = Query(rows.select("id"))
+_CREATE = Query(
+    insert(attachments)
+    .values({column.name: bindparam(column.name) for column in rows.columns})
+    .on_conflict_do_nothing()
+    .returning(attachments.c.id)
+)
+_FILL = Query(insert(contents).values({name: bindparam(name) for name in ("id", "text", "data")}).inline())
+_KEEP = Query(
+    update(attachments)
+    .where(_IS_IT)
+    .values(keep_until=bindparam("until"), filename=bindparam("name"))
+    .returning(attachments.c.id)
+)
+_SETTLE = Query(update(attachments).where(_IS_IT).values(keep_until=null()).returning(attachments.c.id))
+_LOCK = Query(select(attachments.c.id).where(_IS_IT).with_for_update())
+_DROP = Query(
+    delete(attachments).where(
+        _IS_IT, attachments.c.keep_until.is_(None), ~exists().where(held.c.attachment_id == attachments.c.id)
+    )
+)
+_OVERDUE = Query(select(attachments.c.id).where(attachments.c.keep_until < bindparam("before")))
+_UNSENT = Query(
+    select(cast(func.sum(attachments.c.size), BigInteger)).where(
+        attachments.c.owner == bindparam("owner"), attachments.c.keep_until.is_not(None)
+    )
+)
+_DATA = Query(select(contents.c.data).where(_ITS_CONTENT))
+_TEXT = Query(
+    select(
+        func.substr(contents.c.text, bindparam("first", type_=Integer), bindparam("count", type_=Integer)),
+        func.length(contents.c.text),
+    ).where(_ITS_CONTENT)
+)
+_hold = insert(held).values({column.name: bindparam(column.name) for column in held.columns})
+_HOLD = Query(
+    _hold.on_conflict_do_update(
+        index_elements=list(held.primary_key),
+        set_={"filename": _hold.excluded.filename, "position": _hold.excluded.position},
+    ).inline()
+)
+_HELD = Query(
+    select(held.c.attachment_id, held.c.filename)
+    .where(held.c.thread_id == bindparam("thread_id"))
+    .order_by(held.c.position)
+)
+_HOLDERS = Query(
+    select(threads.c.owner)
+    .join_from(held, threads)
+    .where(held.c.attachment_id == bindparam("attachment_id"))
+    .distinct()
+)
+_ALL_TEXT = 2**30
+
+
+def get(tx: Tx, attachment_id: str) -> StoredFile | None:
+    return rows.first(tx, _GET, id=attachment_id)
+
+
+def add(tx: Tx, file: StoredFile, text: str, data: bytes) -> None:
+    if tx.all(_CREATE, **rows.values(file)):
+        tx.all(_FILL, id=file.id, text=text, data=data)
+
+
+def keep(tx: Tx, attachment_id: str, filename: str, until: int) -> bool:
+    """False if it is gone."""
+    return bool(tx.all(_KEEP, attachment_id=attachment_id, name=filename, until=until))
+
+
+def unsent_bytes(tx: Tx, owner: str) -> int:
+    return tx.all(_UNSENT, owner=owner)[0][0] or 0
+
+
+def data(tx: Tx, attachment_id: str) -> bytes:
+    return bytes(tx.all(_DATA, attachment_id=attachment_id)[0][0])
+
+
+def text(tx: Tx, attachment_id: str, count: int = _ALL_TEXT) -> tuple[str, int]:
+    """The first `count` characters, and how many there are in all."""
+    start, length = tx.all(_TEXT, attachment_id=attachment_id, first=1, count=count)[0]
+    return start, length
+
+
+def hold(tx: Tx, thread_id: str, names: Mapping[str, str], position: int) -> None:
+    """`names` has each one's name in this thread, by id."""
+    for place, (attachment_id, filename) in enumerate(names.items(), position):
+        # The update locks its row, so that a deletion elsewhere either sees this thread or has come first.
+        if tx.all(_SETTLE, attachment_id=attachment_id):
+            tx.all(_HOLD, thread_id=thread_id, attachment_id=attachment_id, filename=filename, position=place)
+
+
+def of_thread(tx: Tx, thread_id: str) -> dict[str, str]:
+    """Their names by id, oldest first."""
+    return {row[0]: row[1] for row in tx.all(_HELD, thread_id=thread_id)}
+
+
+def holders(tx: Tx, attachment_id: str) -> list[str]:
+    """The owners of the threads that hold it."""
+    return [row[0] for row in tx.all(_HOLDERS, attachment_id=attachment_id)]
+
+
+def drop_unheld(tx: Tx, attachment_ids: Iterable[str]) -> None:
+    for attachment_id in sorted(attachment_ids):
+        tx.all(_LOCK, attachment_id=attachment_id)
+        tx.all(_DROP, attachment_id=attachment_id)
+
+
+def purge(tx: Tx, before: int) -> None:
+    """Delete the uploads that were never sent."""
+    overdue = sorted(row[0] for row in tx.all(_OVERDUE, before=before))
+    for attachment_id in overdue:
+        tx.all(_SETTLE, attachment_id=attachment_id)
+    drop_unheld(tx, overdue)

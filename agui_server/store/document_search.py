@@ -1,0 +1,114 @@
+"""Full-text search: FTS5 on SQLite, and a GIN index on PostgreSQL.
+
+Ranking every match would cost as much as the collection is large. So the search goes from narrow conditions to wide
+ones, and ranks a bounded number of passages for each.
+"""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import cache
+from typing import Any
+
+from sqlalchemy import text
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.expression import ClauseElement
+
+from agui_server.core.documents import Hit
+from agui_server.store import documents
+from agui_server.store.database import Query, Tx
+
+RANKED = 500
+"""Passages for each condition. A word that fewer passages hold is rare."""
+
+_SCOPES = {
+    "agent": "p.agent = :agent",
+    "owner": "p.owner = :owner",
+    "thread_id": "p.thread_id = :thread_id",
+    "for_thread": "(p.thread_id = :for_thread OR p.thread_id IS NULL AND p.agent = :for_agent)",
+}
+_FTS5 = (
+    "FROM passage_index CROSS JOIN passages p ON p.id = passage_index.rowid WHERE passage_index MATCH :fts5"
+)
+_GIN = "FROM passages p WHERE p.{column} @@ to_tsquery('english', :tsquery)"
+_FOUND = "SELECT p.document_id, p.start, p.text FROM ({}) found JOIN passages p ON p.id = found.id"
+_BEST = " ORDER BY found.score DESC, found.id DESC LIMIT :limit"
+
+Condition = tuple[Sequence[Sequence[str]], bool]
+"""Groups of words, of each of which a passage must hold one; and whether only titles count."""
+
+
+class _PerDialect(ClauseElement):
+    def __init__(self, **sql: str) -> None:
+        self.sql = sql
+
+
+@compiles(_PerDialect)
+def _compile(element: _PerDialect, compiler: SQLCompiler, **options: Any) -> str:
+    return compiler.process(text(element.sql[compiler.dialect.name]), **options)
+
+
+@cache
+def _queries(scope: tuple[str, ...], titles: bool) -> tuple[Query, Query]:
+    """One that counts matches up to the bound, and one that ranks them."""
+    within = "".join(f" AND {_SCOPES[name]}" for name in scope if name != "for_agent")
+    fts5 = f"{_FTS5}{within} ORDER BY passage_index.rowid DESC LIMIT {RANKED}"
+    gin = f"{_GIN.format(column='heading_index' if titles else 'search_index')}{within} LIMIT {RANKED}"
+    count = "SELECT count(*) FROM (SELECT 1 {}) found"
+    bm25 = f"SELECT p.id, -bm25(passage_index, 4.0, 1.0) AS score {fts5}"
+    ts_rank = (
+        "SELECT id, ts_rank(search_index, to_tsquery('english', :any), 1) AS score "
+        f"FROM (SELECT p.id, p.search_index {gin}) matched"
+    )
+    return (
+        Query(_PerDialect(sqlite=count.format(fts5), postgresql=count.format(gin))),
+        Query(_PerDialect(sqlite=_FOUND.format(bm25) + _BEST, postgresql=_FOUND.format(ts_rank) + _BEST)),
+    )
+
+
+def _written(groups: Sequence[Sequence[str]], titles: bool) -> dict[str, str]:
+    """The condition in each database's syntax. Words hold only letters and digits."""
+    fts5 = " AND ".join("(" + " OR ".join(f'"{word}"' for word in group) + ")" for group in groups)
+    return {
+        "fts5": f"heading : ({fts5})" if titles else fts5,
+        "tsquery": " & ".join(f"({' | '.join(group)})" for group in groups),
+        "any": " | ".join(word for group in groups for word in group),
+    }
+
+
+def _conditions(counts: Mapping[str, int]) -> Iterator[Condition]:
+    words = sorted((word for word in counts if counts[word]), key=counts.__getitem__)
+    if not words:
+        return
+    every = [[word] for word in words]
+    if counts[words[0]] >= RANKED:
+        # More may match than are ranked, and a document named for these words must not be among the others.
+        yield every, True
+    yield every, False
+    if len(words) > 1:
+        rare, total = [], 0
+        for word in words:
+            if (total := total + counts[word]) < RANKED:
+                rare.append(word)
+        if 0 < len(rare) < len(words):
+            yield [rare, words], False
+        yield [words], False
+
+
+def search(tx: Tx, words: Sequence[str], scope: Mapping[str, str], limit: int, *, each: int) -> list[Hit]:
+    """The best passages, at most `each` of one document. `scope` has values for some of `_SCOPES`."""
+    count, _ = _queries(tuple(scope), False)
+    counts = {word: tx.all(count, **scope, **_written([[word]], False))[0][0] for word in words}
+    hits: list[Hit] = []
+    starts: dict[str, list[int]] = {}
+    for groups, titles in _conditions(counts):
+        _, rank = _queries(tuple(scope), titles)
+        for document_id, start, passage in tx.all(
+            rank, **scope, **_written(groups, titles), limit=limit * 10
+        ):
+            taken = starts.setdefault(document_id, [])
+            if start not in taken and len(taken) < each and (document := documents.get(tx, document_id)):
+                taken.append(start)
+                hits.append(Hit(document, start, passage))
+                if len(hits) == limit:
+                    return hits
+    return hits

@@ -1,0 +1,74 @@
+"""Context documents, each with the passages that are searched."""
+
+from collections.abc import Sequence
+
+from sqlalchemy import bindparam, delete, insert, select, tuple_, update
+
+from agui_server.core.documents import Document, passages, words
+from agui_server.core.text import Json
+from agui_server.store import tables
+from agui_server.store.database import Query, Tx
+from agui_server.store.rows import Rows
+from agui_server.store.tables import documents
+
+rows = Rows(Document, documents)
+
+_IS_IT = documents.c.id == bindparam("document_id")
+_GET = Query(rows.select("id"))
+_LOCK = Query(rows.select("id").with_for_update())
+_CONTENT = Query(select(documents.c.content).where(_IS_IT))
+_ADD = Query(insert(documents).values({c.name: bindparam(c.name) for c in documents.columns}).inline())
+_CHANGED = ("title", "length", "updated_at", "content")
+_CHANGE = Query(update(documents).where(_IS_IT).values({name: bindparam(name) for name in _CHANGED}))
+_REMOVE = Query(delete(documents).where(_IS_IT))
+_INDEX = Query(
+    insert(tables.passages)
+    .values({c.name: bindparam(c.name) for c in tables.passages.columns if not c.primary_key})
+    .inline()
+)
+_UNINDEX = Query(delete(tables.passages).where(tables.passages.c.document_id == bindparam("document_id")))
+
+
+def get(tx: Tx, document_id: str, *, lock: bool = False) -> Document | None:
+    return rows.first(tx, _LOCK if lock else _GET, id=document_id)
+
+
+def content(tx: Tx, document_id: str) -> str:
+    return str(tx.all(_CONTENT, document_id=document_id)[0][0])
+
+
+def prepare(title: str, text: str) -> list[Json]:
+    """The passages to index. This takes a while for a long text, so it is done outside the transaction."""
+    heading = " ".join(words(title))
+    return [
+        {"start": start, "text": passage, "heading": heading, "words": " ".join(words(passage))}
+        for start, passage in passages(text)
+    ]
+
+
+def add(tx: Tx, document: Document, text: str, prepared: Sequence[Json]) -> None:
+    tx.all(_ADD, **rows.values(document), content=text)
+    _index(tx, document, prepared)
+
+
+def change(tx: Tx, document: Document, text: str, prepared: Sequence[Json]) -> None:
+    tx.all(_CHANGE, **rows.values(document), content=text, document_id=document.id)
+    tx.all(_UNINDEX, document_id=document.id)
+    _index(tx, document, prepared)
+
+
+def remove(tx: Tx, document_id: str) -> None:
+    tx.all(_REMOVE, document_id=document_id)
+
+
+def _index(tx: Tx, document: Document, prepared: Sequence[Json]) -> None:
+    scope = {name: getattr(document, name) for name in ("agent", "thread_id", "owner")}
+    tx.many(_INDEX, ({**passage, **scope, "document_id": document.id} for passage in prepared))
+
+
+def page(tx: Tx, equal: dict[str, str], before: tuple[int, str] | None, limit: int) -> list[Document]:
+    """Last changed first."""
+    query = rows.select(*equal).order_by(documents.c.updated_at.desc(), documents.c.id.desc()).limit(limit)
+    if before is not None:
+        query = query.where(tuple_(documents.c.updated_at, documents.c.id) < before)
+    return rows.all(tx, Query(query), **equal)
