@@ -14,6 +14,7 @@ from typing import Any, Self
 from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from agui_server.api import github
 from agui_server.api.app import build_app
 from agui_server.api.auth import Auth, Guests, SignIn
 from agui_server.api.gateway import Gateway
@@ -62,6 +63,7 @@ class Server:
         webhooks: Sequence[Webhook] = (),
         limits: ServerLimits | None = None,
         retention: timedelta | None = None,
+        github_secret_env: str | None = None,
         shutdown_grace: float = 20.0,
         worker: bool = True,
         cluster: Cluster | None = None,
@@ -79,6 +81,7 @@ class Server:
             raise ConfigError(f"`retention` must be a timedelta above 0, not {retention!r}.")
         if len({webhook.url for webhook in self.webhooks}) < len(self.webhooks):
             raise ConfigError("Two webhooks have the same `url`. Make them one.")
+        self._github_secret = None if github_secret_env is None else github.secret_in(github_secret_env)
         self.shutdown_grace = shutdown_grace
         self.worker = worker
         self.cluster = cluster or Cluster()
@@ -141,7 +144,9 @@ class Server:
                 retention=self.retention,
                 webhooks={webhook: Alarm() for webhook in self.webhooks},
             )
-            gateway = Gateway(rt=rt, auth=self.auth, shutdown_grace=self.shutdown_grace)
+            gateway = Gateway(
+                rt=rt, auth=self.auth, shutdown_grace=self.shutdown_grace, github_secret=self._github_secret
+            )
             await rt.dispatcher.start(Worker(rt))
             stack.push_async_callback(_drain, gateway, asyncio.create_task(_deadline(gateway)))
             await stack.enter_async_context(sweeping(rt))

@@ -5,6 +5,7 @@ from typing import Any
 from pydantic import Field
 from starlette.requests import Request
 
+from agui_server.api import github
 from agui_server.api.routing import Routes
 from agui_server.core.activities import External
 from agui_server.core.user import User
@@ -13,6 +14,7 @@ from agui_server.runtime import external
 from agui_server.runtime.runtime import Runtime
 
 route = Routes()
+route.endpoints += github.route.endpoints
 
 
 class ExternalMessage(Wire):

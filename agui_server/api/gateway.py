@@ -16,6 +16,7 @@ class Gateway:
     rt: Runtime
     auth: SignIn | None
     shutdown_grace: float
+    github_secret: bytes | None = field(default=None, repr=False)
     closing: anyio.Event = field(default_factory=anyio.Event)
     """Set when an open stream learns that the process was told to stop."""
 

@@ -58,7 +58,9 @@ def _parse(text: str) -> File:
 
 
 def _options(file: File, folder: Path) -> dict[str, Any]:
-    options = file.model_dump(include={"cors_origins", "allowed_hosts", "shutdown_grace"}, exclude_unset=True)
+    options = file.model_dump(
+        include={"cors_origins", "allowed_hosts", "github_secret_env", "shutdown_grace"}, exclude_unset=True
+    )
     if file.database:
         options["database"] = os.environ.get("AGUI_DATABASE") or anchored(file.database, folder)
     if file.deps:

@@ -184,6 +184,8 @@ class File(Table, title="agents.toml"):
     """Origins of the pages that may call the server, such as "https://shop.example"."""
     allowed_hosts: list[Name] = Field(default=[])
     """Host names that the server answers to. Without authentication, the default is loopback names only."""
+    github_secret_env: Variable | None = None
+    """The environment variable that holds the secret of GitHub's webhook. Without it, that route is off."""
     shutdown_grace: NonNegativeFloat | None = None
     """Seconds that live runs get to finish when the server stops."""
     deps: Name | None = None

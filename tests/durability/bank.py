@@ -7,7 +7,7 @@ import asyncio
 import os
 import time
 
-from agui_server import Agent, Allow, Context, Limits, Middleware, Server, tool
+from agui_server import Agent, Allow, Cluster, Context, Limits, Middleware, Server, tool
 from agui_server.core.model import ToolResult
 from agui_server.testing import ScriptedModel, call
 
@@ -90,4 +90,6 @@ def app():
         middleware=[Steps()],
         limits=Limits(runs_per_minute=10_000, agent_runs_per_minute=10_000),
     )
-    return Server([agent], shutdown_grace=float(os.environ.get("GRACE", 20)))
+    return Server(
+        [agent], cluster=Cluster(takeover_after=3), shutdown_grace=float(os.environ.get("GRACE", 20))
+    )

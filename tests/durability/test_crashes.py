@@ -5,6 +5,7 @@ from contextlib import suppress
 from random import Random
 
 import httpx
+import pytest
 
 from tests.support.server import Tab, until
 from tests.support.streams import Transcript
@@ -40,6 +41,7 @@ async def bring_to(bank, thread, tool="pay"):
     return None
 
 
+@pytest.mark.databases("sqlite", "postgres")
 async def test_every_step_of_an_approval_survives_kill_9(bank):
     api = bank.api
     await bank.start(STALL="1")

@@ -3,6 +3,7 @@ import json
 
 import pytest
 
+from agui_server.core.limits import MESSAGE_LENGTH, STATE_LENGTH
 from agui_server.runtime import driver
 from agui_server.testing import ScriptedModel, call
 from tests.durability.scene import Gate, paying, read
@@ -93,6 +94,11 @@ async def test_empty_text_is_refused(api, text):
     refused = await tell(api, text)
     assert (refused.status_code, await api.messages()) == (400, [])
     assert "textContent" in refused.json()["error"]["message"]
+
+
+async def test_message_past_the_limits_is_refused(api):
+    answers = [await tell(api, "x" * (MESSAGE_LENGTH + 1)), await tell(api, "x", body="x" * STATE_LENGTH)]
+    assert ([answer.status_code for answer in answers], await api.messages()) == ([413, 413], [])
 
 
 @pytest.mark.parametrize("kind", ["summary", "stateless"])
