@@ -37,7 +37,7 @@ async def converse(client: Client, agent: str | None, thread_id: str | None) -> 
     exists = bool(thread_id) and await chat.find(chat.thread_id)
     if exists and agent not in (None, chat.agent):
         raise ConfigError(f"That thread belongs to the agent {chat.agent!r}. Leave out --agent.")
-    if not (sys.stdin.isatty() and sys.stdout.isatty()):
+    if not sys.stdin.isatty():
         return await chat.once(await asyncio.to_thread(sys.stdin.read))
     await chat.loop(Prompts(), exists)
     return 0
@@ -65,6 +65,8 @@ class Conversation:
 
     async def once(self, text: str) -> int:
         """Without a terminal nobody can be asked, so nothing is ever approved."""
+        if not text.strip():
+            raise ConfigError("Standard input is empty. Pipe a message in, or run this in a terminal.")
         run = self._client.send(self.thread_id, text, agent=self.agent)
         await self._show(run)
         for interrupt in run.interrupts:

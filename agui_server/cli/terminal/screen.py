@@ -87,7 +87,7 @@ class Screen:
             case agui.ActivitySnapshotEvent():
                 self._activity(event.message_id, event.activity_type, event.content)
             case agui.SubagentStartedEvent():
-                self.note(f"» {_brief(event.name)}: {_brief(event.description or 'started')}")
+                self._row(f"» {_brief(event.name)}: {_brief(event.description or 'started')}", "dim")
             case agui.RunFinishedEvent(outcome=agui.RunFinishedCancelledOutcome()):
                 reason = (event.metadata or {}).get("reason", "stopped")
                 self.note(
@@ -113,6 +113,10 @@ class Screen:
         self.console.print(
             Panel(Group(*parts), title=heading, title_align="left", border_style="yellow", expand=False)
         )
+
+    def _row(self, text: str, style: str) -> None:
+        self.console.print(Text(inert(text), style), no_wrap=True, overflow="ellipsis")
+        self._after_prose = False
 
     def _first_time(self, name: str) -> bool:
         known = name in self._shown
@@ -149,12 +153,12 @@ class Screen:
 
     def _call(self, call_id: str, name: str, arguments: str) -> None:
         if self._first_time(call_id):
-            self.note(f"• {_brief(name)} {_brief(arguments)}", "cyan")
+            self._row(f"• {_brief(name)} {_brief(arguments)}", "cyan")
 
     def _result(self, message_id: str, content: str | list[agui.ContentPart], metadata: Json | None) -> None:
         if self._first_time(message_id):
             status = (metadata or {}).get("status", "succeeded")
-            self.note(f"  ↳ {status}: {_brief(_text(content))}", "dim" if status == "succeeded" else "yellow")
+            self._row(f"  ↳ {status}: {_brief(_text(content))}", "dim" if status == "succeeded" else "yellow")
 
     def _activity(self, message_id: str, kind: str, content: Json) -> None:
         if kind == "progress":
