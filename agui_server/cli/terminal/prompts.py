@@ -55,7 +55,7 @@ class Prompts:
         self._drop_typeahead()
         facts = interrupt.metadata or {}
         try:
-            if interrupt.reason == "tool_call":
+            if interrupt.reason != "input_required":
                 return await self._decision(facts)
             options = {str(number): option for number, option in enumerate(facts.get("options", ()), 1)}
             text = await self._line(

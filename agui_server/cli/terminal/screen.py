@@ -18,7 +18,7 @@ from agui_server.cli.terminal.prose import Draft, Prose
 from agui_server.core.text import Json
 
 _LEVELS = {"success": "green", "warning": "yellow", "error": "red"}
-_TITLES = {"question": "Question", "unknown_outcome": "Outcome unknown"}
+_TITLES = {"question": "Question", "unknown_outcome": "Outcome unknown", "paused": "Paused"}
 
 
 class Screen:

@@ -45,7 +45,7 @@ export function Questions() {
       interrupts.map(({ id, reason }) => ({
         interruptId: id,
         status: "resolved",
-        payload: reason === "tool_call" ? { approved: form.has(id) } : { answer: form.get(id) },
+        payload: reason === "input_required" ? { answer: form.get(id) } : { approved: form.has(id) },
       })),
     );
 
@@ -57,8 +57,8 @@ export function Questions() {
           {reason === "tool_call" && <code>{JSON.stringify(metadata?.args)}</code>}
           <input
             name={id}
-            type={reason === "tool_call" ? "checkbox" : "text"}
-            required={reason !== "tool_call"}
+            type={reason === "input_required" ? "text" : "checkbox"}
+            required={reason === "input_required"}
           />
         </label>
       ))}
