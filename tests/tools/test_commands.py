@@ -1,11 +1,10 @@
 import json
-from contextlib import suppress
 
-import psutil
 import pytest
 
 from agui_server import ConfigError, Workspace
 from tests.support.server import until
+from tests.tools.processes import ended
 
 CHILD = "import subprocess; print(subprocess.Popen(['sleep', '600']).pid, flush=True)"
 
@@ -17,12 +16,6 @@ def python(start, tmp_path):
         return await chat.approved("run_command", argv=["python", "-S", "-c", code, *args])
 
     return run
-
-
-def gone(pid):
-    with suppress(psutil.NoSuchProcess):
-        return psutil.Process(int(pid)).status() == psutil.STATUS_ZOMBIE
-    return True
 
 
 async def test_a_listed_command_is_shown_and_runs_in_the_root_with_no_shell(start, tmp_path):
@@ -65,13 +58,13 @@ async def test_a_timeout_ends_the_children_too(start, tmp_path):
     chat = await start(Workspace(tmp_path, commands=["sh"], timeout=2))
     result = await chat.approved("run_command", argv=["sh", "-c", "sleep 600 & echo $!; wait"])
     assert "stopped after 2 s" in result
-    await until(lambda: gone(result.split()[-1]))
+    await until(lambda: ended(result.split()[-1]))
 
 
 async def test_a_child_in_the_background_neither_holds_the_call_nor_outlives_it(python):
     result = await python(CHILD)
     assert result.startswith("Exit status 0")
-    await until(lambda: gone(result.split()[-1]))
+    await until(lambda: ended(result.split()[-1]))
 
 
 async def test_the_sandbox_wraps_each_command(python, tmp_path):

@@ -5,7 +5,6 @@ import json
 import socket
 import subprocess
 import sys
-from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -14,6 +13,7 @@ import pytest
 from agui_server import Approval, ConfigError, McpServer
 from agui_server.testing import call
 from tests.support.server import until
+from tests.tools.processes import ended
 
 BANK = [sys.executable, str(Path(__file__).with_name("bank_mcp.py"))]
 
@@ -57,12 +57,6 @@ def banks(request, tmp_path, monkeypatch):
 
 async def info(chat, name="bank"):
     return json.loads(await chat.result(f"{name}_get_info"))
-
-
-def ended(pid):
-    with suppress(psutil.NoSuchProcess):
-        return psutil.Process(pid).status() == psutil.STATUS_ZOMBIE
-    return True
 
 
 async def test_two_servers_with_the_same_tools_both_work_and_ask_unless_allowed(banks, start):
