@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from itertools import islice
 from weakref import WeakValueDictionary
 
+from agui_server.core.errors import Unavailable
 from agui_server.core.events import Logged
 
 RECENT_BYTES = 32_768
@@ -19,6 +20,7 @@ class Channel:
         self.deleted = False
         self._recent: deque[Logged] = deque()
         self._bytes = 0
+        self._stalls = 0
         self._grown = asyncio.Event()
 
     def publish(self, events: Sequence[Logged]) -> None:
@@ -41,8 +43,19 @@ class Channel:
         self.deleted = True
         self._wake()
 
+    def stall(self) -> None:
+        """Tell those who wait that nothing will come until the disk has space."""
+        self._stalls += 1
+        self._wake()
+
     async def wait_past(self, cursor: int) -> None:
+        stalls = self._stalls
         while self.head <= cursor and not self.deleted:
+            if self._stalls != stalls:
+                cause = (
+                    "The server cannot write to its disk. The run goes on once it can; load the thread then."
+                )
+                raise Unavailable(cause, code="storage_full")
             await self._grown.wait()
 
     def after(self, cursor: int) -> list[Logged]:

@@ -26,6 +26,8 @@ log = logging.getLogger(__name__)
 _Batch = list[tuple[Callable[[Tx], Any], asyncio.Future[Any]]]
 
 READERS = 3
+# A quota or a limit on file size shows as a failed write.
+_FULL = ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
 _DIALECT = sqlite.dialect()
 _PRAGMAS = (
     "journal_mode=WAL",
@@ -68,7 +70,7 @@ class _Connection(aiosqlite.Connection):
                 log.error("The database failed: %s", error)
                 raise Unavailable(
                     f"The database failed ({error}), and nothing was changed. Try again later.",
-                    code="storage_unavailable",
+                    code="storage_full" if error.sqlite_errorname in _FULL else "storage_unavailable",
                     retry_after=5,
                 ) from error
 
