@@ -9,6 +9,7 @@ from agui_server.core.errors import AguiError, ConfigError, ToolError
 from agui_server.core.limits import ServerLimits
 from agui_server.core.logs import JsonFormatter
 from agui_server.core.middleware import Allow, Ask, Deny, Middleware, ToolCall, Verdict
+from agui_server.core.state import PredictState
 from agui_server.core.tool import Tool
 from agui_server.core.toolset import Toolset
 from agui_server.core.user import User
@@ -25,6 +26,7 @@ from agui_server.tools import (
     read_document,
     search_documents,
     tool,
+    update_state,
 )
 
 __all__ = [
@@ -46,6 +48,7 @@ __all__ = [
     "Limits",
     "McpServer",
     "Middleware",
+    "PredictState",
     "Server",
     "ServerLimits",
     "SqlDatabase",
@@ -64,4 +67,5 @@ __all__ = [
     "read_document",
     "search_documents",
     "tool",
+    "update_state",
 ]

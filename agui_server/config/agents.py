@@ -20,6 +20,8 @@ from agui_server.core.agent import Agent, Endpoint, Limits, Window
 from agui_server.core.errors import ConfigError, suggest
 from agui_server.core.middleware import Middleware
 from agui_server.core.model import Model
+from agui_server.core.state import PredictState
+from agui_server.core.text import parse_json
 from agui_server.core.tool import Tool
 from agui_server.core.toolset import Toolset
 from agui_server.middleware import Approval
@@ -64,6 +66,8 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
         ]
     with at(f"{key}.instructions"):
         instructions = _instructions(table.instructions, folder)
+    with at(f"{key}.state_schema"):
+        state_schema = _schema(table.state_schema, folder) if table.state_schema else None
     return Agent(
         name,
         model=model,
@@ -82,6 +86,8 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
         temperature=table.temperature,
         max_tokens=table.max_tokens,
         reasoning_effort=table.reasoning_effort,
+        state_schema=state_schema,
+        predict_state=tuple(PredictState(**dict(rule)) for rule in table.predict_state),
         when_busy=table.when_busy,
     )
 
@@ -148,6 +154,15 @@ def _model(model: str | Imported, keys: ConnectionKeys, folder: Path) -> str | E
         raise ConfigError(f"`{min(given)}` has no effect on an imported model. Remove it.")
     imported: Model = _instance(model.reference, Model, folder)
     return imported
+
+
+def _schema(schema: str | Imported, folder: Path) -> Any:
+    if isinstance(schema, Imported):
+        return import_object(schema.reference, folder)
+    try:
+        return parse_json(read_text(folder / schema))
+    except ValueError as error:
+        raise ConfigError(f"{schema} is not valid JSON: {error}.") from None
 
 
 def _instructions(instructions: str | InstructionsFile | Imported, folder: Path) -> Any:

@@ -61,6 +61,15 @@ class InstructionsFile(Table):
     """A UTF-8 text file, relative to this file."""
 
 
+class PredictStateTable(Table):
+    state_key: Name
+    """The key of the shared state that shows the argument."""
+    tool: Name
+    """One of the agent's tools, or one of the front end's."""
+    tool_argument: Name | None = None
+    """Without it, all the arguments as one object."""
+
+
 class ApprovalTable(Table):
     when: dict[str, Any] | None = None
     """Only calls whose arguments match, such as { cents = { minimum = 50000 }, currency = "EUR" }."""
@@ -102,6 +111,7 @@ Instructions = Annotated[
     Annotated[str, PLAIN] | Annotated[InstructionsFile, TABLE] | Annotated[Imported, IMPORTED],
     shapes(TABLE, IMPORTED),
 ]
+StateSchema = Annotated[Annotated[Name, PLAIN] | Annotated[Imported, IMPORTED], shapes(IMPORTED)]
 ModelChoice = Annotated[Annotated[Name, PLAIN] | Annotated[Imported, IMPORTED], shapes(IMPORTED)]
 Memory = Annotated[
     Annotated[Literal["summary", "stateless"], PLAIN] | Annotated[WindowTable, TABLE], shapes(TABLE)
@@ -151,6 +161,10 @@ class AgentTable(ConnectionKeys):
     """How much a reasoning model thinks before it answers."""
     memory: Memory = "summary"
     """What the model sees of a long thread."""
+    state_schema: StateSchema | None = None
+    """What the shared state must fit: the path of a JSON Schema, or an imported pydantic model."""
+    predict_state: list[PredictStateTable] = Field(default=[])
+    """Tool arguments that stream into the shared state while the model writes them."""
     when_busy: WhenBusy = "queue"
     """What a message does to a thread that is still running."""
     limits: LimitsTable = Field(default_factory=LimitsTable)

@@ -4,12 +4,17 @@ import re
 from collections import Counter
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import KW_ONLY, dataclass, field, fields
+from functools import cached_property
 from typing import Literal, get_args
+
+from pydantic import BaseModel
 
 from agui_server.core.context import Context
 from agui_server.core.errors import ConfigError, suggest
 from agui_server.core.middleware import Middleware
 from agui_server.core.model import Model
+from agui_server.core.state import PredictState, StateRules
+from agui_server.core.text import Json
 from agui_server.core.tool import Tool
 from agui_server.core.toolset import Toolset
 
@@ -101,12 +106,19 @@ class Agent:
     memory: Memory = "summary"
     when_busy: WhenBusy = "queue"
     limits: Limits = field(default_factory=Limits)
+    state_schema: Json | type[BaseModel] | None = None
+    """A JSON Schema, or a pydantic model whose schema is taken."""
+    predict_state: Sequence[PredictState] = ()
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,63}", self.name, re.ASCII):
             raise ConfigError(f"The agent name {self.name!r} must be 1 to 64 letters, digits, '_' or '-'.")
         if problem := self._problem():
             raise ConfigError(f"Agent {self.name!r}: {problem}")
+
+    @cached_property
+    def state_rules(self) -> StateRules:
+        return StateRules(self.state_schema)
 
     @property
     def specialists(self) -> list[str]:
@@ -136,4 +148,16 @@ class Agent:
             return f'memory must be "summary", "stateless" or Window(n), not {self.memory!r}.'
         if not isinstance(self.limits, Limits):
             return "`limits` must be a Limits(...)."
+        rules: object = self.predict_state
+        if not isinstance(rules, Sequence) or not all(isinstance(rule, PredictState) for rule in rules):
+            return "`predict_state` must be a list of PredictState(...)."
+        for rule in rules:
+            # A name that is none of its own may be a front-end tool's.
+            own = next((t for t in self.tools if isinstance(t, Tool) and t.name == rule.tool), None)
+            if own and rule.tool_argument not in (None, *(names := own.parameters.get("properties", {}))):
+                return f"{rule.tool} has no argument {rule.tool_argument!r}. {suggest(rule.tool_argument, names)}"
+        try:
+            _ = self.state_rules
+        except ConfigError as error:
+            return error.message
         return None

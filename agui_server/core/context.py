@@ -7,6 +7,7 @@ from typing import Any, Literal, Protocol
 from agui_server.core.attachments import Attachment
 from agui_server.core.documents import Document, Hit
 from agui_server.core.errors import ToolError
+from agui_server.core.state import StateRules
 from agui_server.core.text import Json
 from agui_server.core.user import User
 
@@ -49,6 +50,7 @@ class Context:
     shown: Json | None = None
     """The `Ask.details` that the approver saw, if any."""
     chat: Chat | None = field(default=None, repr=False)
+    state_rules: StateRules = field(default_factory=StateRules, repr=False)
     shelf: Library | None = field(default=None, repr=False)
 
     @property

@@ -16,6 +16,7 @@ You are the assistant of a small bank, and serve one customer. Amounts are US do
 Take every figure from a tool. Look up the payees or bills before a payment.
 If the payee or the amount is unclear, call ask_user. Otherwise call pay or transfer at once: the bank asks \
 the customer to approve it. If they decline, do not try again.
+To pay an attached invoice, read its payee and the total due, and call pay_invoice.
 Do a single look-up or payment yourself. Delegate a longer job, such as a review of the bills: first the look-ups, \
 side by side, and then one task for each payment.
 Answer briefly."""
@@ -94,8 +95,45 @@ def pay(ctx: Context, payee: str, amount: Amount, account: Account = "checking")
     name = ledger.payee(payee)
     if name is None:
         raise ToolError("There is no such payee.")
+    return _send(ctx, name, amount, account, ctx.idempotency_key)
+
+
+def _review_invoice(ctx: Context, attachment: str, payee: str, amount: float, account: str) -> Verdict:
+    ledger: Ledger = ctx.deps
+    try:
+        invoice = ctx.attachment(attachment)
+    except ToolError as error:
+        return Deny(error.message)
+    if reference := ledger.paid(invoice.id):
+        return Deny(f"{invoice.filename} has been paid already (reference {reference}).")
+    name = ledger.payee(payee)
+    note = "" if name else " This payee is not on your list."
+    return Ask(f"Pay {dollars(amount)} to {name or payee} from {account}, for {invoice.filename}?{note}")
+
+
+@tool(approval=_review_invoice, idempotent=True)
+def pay_invoice(
+    ctx: Context,
+    attachment: str,
+    payee: Annotated[str, Field(min_length=1, max_length=80)],
+    amount: Amount,
+    account: Account = "checking",
+) -> Row:
+    """Pay an invoice that the customer attached. The payee may be a new one.
+
+    Args:
+        attachment: The file's id.
+        account: The account to pay from.
+    """
+    ledger: Ledger = ctx.deps
+    # The same file has the same id, so an invoice that is attached twice is still paid once.
+    return _send(ctx, ledger.payee(payee) or payee, amount, account, ctx.attachment(attachment).id)
+
+
+def _send(ctx: Context, name: str, amount: float, account: str, key: str) -> Row:
+    ledger: Ledger = ctx.deps
     ctx.progress(1, 2, f"Sending {dollars(amount)} to {name}")
-    reference = ledger.pay(account, name, round(amount * 100), key=ctx.idempotency_key)
+    reference = ledger.pay(account, name, round(amount * 100), key=key)
     ctx.progress(2, 2, "Sent")
     ctx.notify(f"Payment {reference} was sent to {name}.", "success")
     balance = get_balances(ctx)[account]
@@ -137,5 +175,14 @@ def bank_agent(model: Endpoint | None = None) -> Agent:
         suggestions=SUGGESTIONS,
         objectives=[OBJECTIVE],
         subagents=specialists,
-        tools=[get_balances, list_transactions, list_bills, list_payees, pay, transfer, ask_user],
+        tools=[
+            get_balances,
+            list_transactions,
+            list_bills,
+            list_payees,
+            pay,
+            pay_invoice,
+            transfer,
+            ask_user,
+        ],
     )

@@ -53,6 +53,11 @@ class Ledger:
         """A payee's name as the books spell it."""
         return next((row["name"] for row in self._read("SELECT name FROM payees WHERE name = ?", name)), None)
 
+    def paid(self, key: str) -> str:
+        """The reference of the payment with this key, or nothing."""
+        with self._transaction() as db:
+            return _reference(db, key)
+
     def pay(self, account: str, payee: str, cents: int, key: str) -> str:
         """Pay once for each key, and return the payment's reference."""
         with self._transaction() as db:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from agui_server.demo import phrases, review
+from agui_server.demo import invoices, phrases, review
 from agui_server.demo.ledger import Row, dollars
 from agui_server.models import (
     AssistantMessage,
@@ -26,11 +26,12 @@ from agui_server.models import (
 
 LABEL = "*I am a rule-based stand-in, not a language model. Start the demo with `--model` for a real one.*"
 HELP = (
-    "I can show your balances, transactions, bills and payees, pay a bill, and move money between your "
-    'accounts. Try "Pay my electricity bill" or "Move $200 to savings".'
+    "I can show your balances, transactions, bills and payees, pay a bill or an attached invoice, "
+    'and move money between your accounts. Try "Pay my electricity bill" or "Move $200 to savings".'
 )
 _LONGEST_REQUEST = 500
 _REDIRECT = re.compile(r"^A person has redirected this task. From now on: (.*)", re.MULTILINE)
+_THAT_FILE = re.compile(r"\b(pay (it|this|that)\b(?! \w*bill)|invoice|attach|pdf)")
 
 Reply = str | review.Calls
 
@@ -66,6 +67,9 @@ class _Errand:
     answers: list[str] = field(default_factory=list)
     earlier: list[str] = field(default_factory=list)
     results: dict[str, list[Any]] = field(default_factory=dict)
+    files: list[invoices.Invoice] = field(default_factory=list)
+    typed: list[str] = field(default_factory=list)
+    """The answers as they were spelt."""
 
     @property
     def said(self) -> list[str]:
@@ -81,15 +85,18 @@ def _read(messages: Sequence[ModelMessage]) -> _Errand:
     errand, asked = _Errand(), False
     for message in messages:
         if isinstance(message, UserMessage):
-            text = _plain(message.text)
-            if asked and phrases.intent(text) is None:
+            words, files = invoices.split(message.text)
+            text = _plain(words)
+            if asked and not files and phrases.intent(text) is None:
+                errand.typed[-1] = words
                 errand.answers[-1] = text  # Typed into the chat, instead of into the question.
             else:
-                errand = _Errand(text)
+                errand = _Errand(text, files=files or (errand.files if _THAT_FILE.search(text) else []))
         asked = isinstance(message, ToolResult) and message.name == "ask_user"
         if isinstance(message, ToolResult):
             if asked:
                 errand.answers.append(_plain(message.text))
+                errand.typed.append(message.text)
             else:
                 errand.results.setdefault(message.name, []).append(_data(message.text))
     return errand
@@ -133,13 +140,19 @@ def _data(text: str) -> Any:
 
 
 def _reply(errand: _Errand) -> Reply:
-    if outcomes := errand.results.get("pay") or errand.results.get("transfer"):
+    if (
+        outcomes := errand.results.get("pay")
+        or errand.results.get("pay_invoice")
+        or errand.results.get("transfer")
+    ):
         return "\n\n".join(map(_receipt, outcomes))
     if any(phrases.intent(text) == "stop" for text in errand.said):
         return "All right, I will leave it."
     for [result, *_] in errand.results.values():
         if isinstance(result, str):
             return f"I could not look that up. {result}"
+    if errand.files:
+        return _invoice(errand)
     match phrases.intent(errand.request):
         case "pay":
             return _payment(errand)
@@ -213,6 +226,32 @@ def _payment(errand: _Errand) -> Reply:
         )
         for payee in chosen
         if amount is not None or payee["owed"]
+    ]
+
+
+def _invoice(errand: _Errand) -> Reply:
+    invoice, *others = errand.files
+    if others:
+        return "My rules take one invoice at a time. Please attach them one by one."
+    if invoice.problem or not invoice.in_dollars:
+        return f"I cannot pay that. {invoice.problem or 'This bank pays only US dollars.'}"
+    if errand.request and phrases.intent(errand.request) != "pay":
+        total = dollars(invoice.amount) if invoice.amount else "unclear"
+        return f'The payee is {invoice.payee or "unclear"}, and the total is {total}. Say "Pay it" to pay it.'
+    if invoice.payee is None and not errand.answers:
+        return _ask(errand, f"I found no payee in {invoice.filename}. Whom should I pay?")
+    payee = invoice.payee or errand.typed[0].strip()
+    sums = errand.answers if invoice.payee else errand.answers[1:]
+    # In "Pay invoice 2041" the number is no sum.
+    said = [*sums[-1:], *re.findall(r"\$[\d.,]+k?|[\d.,]+ dollars", errand.request)]
+    amount = next((found[0] for found in map(phrases.amounts, said) if len(found) == 1), invoice.amount)
+    if amount is None:
+        return _ask(errand, f"I found no clear total in {invoice.filename}. How many dollars should I send?")
+    return [
+        (
+            "pay_invoice",
+            {"attachment": invoice.id, "payee": payee, "amount": amount, "account": errand.account},
+        )
     ]
 
 

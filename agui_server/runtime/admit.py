@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from agui_server.core.errors import Conflict, NotFound, RateLimited
+from agui_server.core.errors import BadRequest, Conflict, NotFound, RateLimited
 from agui_server.core.limits import check_sizes
 from agui_server.core.records import Run, Thread
 from agui_server.core.request import RunRequest
@@ -72,6 +72,8 @@ def enter(j: Journal, run: Run, request: RunRequest, bad_edits: Mapping[str, str
     run = replace(run, settled=taken.settled, problems=taken.problems)
     if request.via == "direct":
         _check_message_ids(j, request)
+        if problem := request.state and agent.state_rules.problem(request.state):
+            raise BadRequest(f"The state was refused: {problem}", code="invalid_state")
     if not taken.settled:
         if taken.known and not _adds_messages(j, request):
             charge_idle_answer(j, run.user)

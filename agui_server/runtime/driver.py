@@ -128,7 +128,8 @@ class Driver:
         )
         started, following = await lease.commit(partial(_apply_reviews, step, reviews))
         for call in started:
-            self._state = self._state or SharedState(lease.thread.state)
+            if self._state is None or all(tool.done() for tool in self._tools):
+                self._state = SharedState(lease.thread.state)
             tool = asyncio.create_task(execute(lease, call, lease.served.tools[call.name], self._state))
             tool.add_done_callback(lambda _: self._changed.set())
             self._tools.add(tool)

@@ -11,6 +11,7 @@ from agui_server.core.events import Encoded, OpenParts, encode
 from agui_server.core.ids import new_id
 from agui_server.core.text import Json, clean_text
 from agui_server.runtime.lease import Fenced, Lease
+from agui_server.runtime.state_prediction import Forecast
 
 FLUSH_SECONDS = 0.045
 ANSWER_LENGTH = 4_000_000
@@ -58,6 +59,7 @@ class Emitter:
         self.reasoning = Part("REASONING_MESSAGE", new_id("rsn"))
         self.calls: list[Part] = []
         self.reasoned_first = False
+        self.forecast = Forecast(() if lease.thread.root else lease.served.agent.predict_state)
         self._open = OpenParts()
         self._current: Part | None = None
         self._unsent: list[agui.BaseEvent] = []
@@ -123,6 +125,7 @@ class Emitter:
             self._unsent.append(agui.ReasoningStartEvent(message_id=part.id))
             self._unsent.append(agui.ReasoningMessageStartEvent(message_id=part.id, role="reasoning"))
         else:
+            self._unsent += self.forecast.announce(part.id, part.name)
             self._unsent.append(
                 agui.ToolCallStartEvent(
                     tool_call_id=part.id, tool_call_name=part.name, parent_message_id=self.text.id
@@ -142,6 +145,7 @@ class Emitter:
             self._unsent.append(agui.ReasoningMessageContentEvent(message_id=part.id, delta=delta))
         else:
             self._unsent.append(agui.ToolCallArgsEvent(tool_call_id=part.id, delta=delta))
+            self._unsent += self.forecast.deltas(part.id, part.name, part.pieces)
 
     def _take(self) -> list[Encoded]:
         self._join()

@@ -137,14 +137,15 @@ def _text(value: Any) -> str:
     return shorten(clean_text(value), RESULT_LENGTH)
 
 
-def _report(activities: list[Json], state: SharedState, j: Journal) -> None:
+def _report(activities: list[Json], state: SharedState, j: Journal, *, ended: bool = False) -> str | None:
     for activity in activities:
         j.show(activity)
-    state.save(j)
+    return state.save(j, ended=ended)
 
 
 def _record(call: Call, result: Result, activities: list[Json], state: SharedState, j: Journal) -> None:
     stored = calls.get(j.tx, call.id)
     if stored is not None and stored.state == "started":
-        _report(activities, state, j)
+        if problem := _report(activities, state, j, ended=True):
+            result = replace(result, text=f"{result.text}\n[{problem}]")
         ledger.close(j, stored, result)

@@ -8,6 +8,7 @@ from typing import TypeVar
 from agui_server.core.context import Chat, Context
 from agui_server.core.errors import Unavailable
 from agui_server.core.records import Call, Run, Thread, Ticket
+from agui_server.core.state import StateRules
 from agui_server.core.text import Json, clean
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.library import ThreadLibrary
@@ -85,6 +86,7 @@ def context_for(
     chat: Chat | None = None,
 ) -> Context:
     """Without `state` it holds a copy of the stored one, whose changes go nowhere."""
+    served = rt.agents.get(thread.agent) or rt.specialists.get(thread.agent)
     return Context(
         user=call.requester if call else thread.actor,
         agent=thread.agent,
@@ -97,5 +99,6 @@ def context_for(
         idempotency_key=call.id if call else "",
         shown=call.requirement.details if call and call.requirement else None,
         chat=chat,
+        state_rules=served.agent.state_rules if served else StateRules(),
         shelf=ThreadLibrary(rt.db, thread.agent, thread.root or thread.id),
     )

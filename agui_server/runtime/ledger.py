@@ -12,7 +12,7 @@ from agui_server.core.ids import new_id, now
 from agui_server.core.ledger import Result
 from agui_server.core.records import FOLLOW_UP, Call, CallState, Interrupt
 from agui_server.core.text import Json
-from agui_server.runtime import report, task_gate
+from agui_server.runtime import report, state_prediction, task_gate
 from agui_server.runtime.journal import Journal
 from agui_server.store import calls, interrupts, tasks
 
@@ -64,6 +64,7 @@ def close(j: Journal, call: Call, result: Result) -> None:
             message_id=message_id, tool_call_id=call.id, content=content, role="tool", metadata=metadata
         )
     )
+    state_prediction.settle(j, call, succeeded=result.state == "succeeded")
     j.update_run(reply=True)
 
 

@@ -11,7 +11,7 @@ from agui_server.core.history import History, Plan
 from agui_server.core.records import ROOT, Call, Node
 from agui_server.core.request import RunRequest
 from agui_server.core.text import Json, text_of
-from agui_server.runtime import answers, attachments, branches, ledger, snapshots
+from agui_server.runtime import answers, attachments, branches, ledger, snapshots, state, state_prediction
 from agui_server.runtime.journal import Journal
 from agui_server.store import calls, interrupts, messages, tasks
 
@@ -29,6 +29,8 @@ def begin(j: Journal, request: RunRequest) -> None:
         j.typed_by = j.run.user
     waiting = calls.unfinished(j.tx, j.thread.id)
     results = _front_end_results(j, waiting, request.messages)
+    failed = {result["toolCallId"] for result in results if result.get("error")}
+    refused = [call for call in waiting if call.id in failed]
     if results:
         waiting = calls.unfinished(j.tx, j.thread.id)
     given = _without_ledger_copies(j, request.messages)
@@ -41,10 +43,13 @@ def begin(j: Journal, request: RunRequest) -> None:
         plan = replace(plan, out_of_step=True)
     quiet = plan.parent == j.thread.leaf and not plan.out_of_step and len(added) <= _FEW
     j.emit(_started(j, added if quiet else [], request))
-    if _takes_state(j, request, plan, bool(added)):
-        j.update(state=request.state)
+    bad_state = _takes_state(j, request, plan, bool(added)) and state.take_state(j, request.state or {})
+    for call in refused:
+        state_prediction.settle(j, call, succeeded=False)
     held = _place(j, request, plan, waiting, inbox)
     attachments.warn(j, plan.new)
+    if bad_state:
+        state.warn_of_state(j, bad_state)
     regenerated = not held and request.via != "server" and _owe_reply(j, plan)
 
     nothing_new = not (added or held) and request.via != "server"

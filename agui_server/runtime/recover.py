@@ -4,7 +4,7 @@ from agui_server.core import decide
 from agui_server.core import ledger as words
 from agui_server.core.events import OpenParts
 from agui_server.core.records import Node
-from agui_server.runtime import advance, answers, ledger
+from agui_server.runtime import advance, answers, ledger, state_prediction
 from agui_server.runtime.journal import Journal
 from agui_server.store import calls, events, messages
 
@@ -53,3 +53,5 @@ def _discard_partial_answer(j: Journal) -> None:
         node = Node(thread_id=j.thread.id, key=j.next_number(), id=message_id, role="discarded", data={})
         messages.rows.insert(j.tx, node)
     j.emit_history()
+    if state_prediction.predictions(j):
+        j.emit_state()

@@ -1,18 +1,14 @@
 """The shared state that a run's tools change."""
 
-import logging
-
 import jsonpatch
 from ag_ui import core as agui
 from pydantic_core import to_json
 
 from agui_server.core.activities import Notification
-from agui_server.core.limits import STATE_LENGTH
 from agui_server.core.merge import merged
+from agui_server.core.state import StateRules
 from agui_server.core.text import Json, clean, dump_json, jsonable
 from agui_server.runtime.journal import Journal
-
-log = logging.getLogger(__name__)
 
 
 class SharedState:
@@ -34,26 +30,66 @@ class SharedState:
         except (ValueError, RuntimeError):
             return None
 
-    def save(self, j: Journal) -> None:
+    def save(self, j: Journal, *, ended: bool = False) -> str | None:
+        """A call at work may pass through states that cannot be saved. If it has `ended` in one, say why."""
         try:
-            state = jsonable(self.value)
+            own = jsonable(self.value)
         except ValueError as error:
-            log.error("A tool's change to the state was not saved: %s", error)
-            return
-        # Tasks change their root's state too, while its own tools run.
-        replace_state(j, merged(self._saved, state, j.thread.state) if j.thread.tally else state)
-        j.tx.after_commit(lambda: setattr(self, "_saved", state))
+            problem: str | None = f"{error}."
+        else:
+            # Tasks and predictions change the stored state too, while tools run.
+            state = merged(self._saved, own, j.thread.state)
+            if (problem := _problem(j, state)) is None:
+                _change(j, state)
+                j.tx.after_commit(lambda: setattr(self, "_saved", own))
+                return None
+        if not ended:
+            return None
+        j.tx.after_commit(self._reset)
+        return _refuse(j, problem or "")
+
+    def _reset(self) -> None:
+        """Or the bad change would spoil those of the other calls."""
+        for key in self.value.keys() - self._saved.keys():
+            del self.value[key]
+        self.value.update(clean(self._saved))
+
+
+def rules_of(j: Journal) -> StateRules:
+    return j.served.agent.state_rules if j.served else StateRules()
 
 
 def replace_state(j: Journal, state: Json) -> None:
-    if (text := dump_json(state)) == dump_json(j.thread.state):
-        return
-    if len(text) > STATE_LENGTH:
-        # Clients send the state back, and would be refused from then on.
-        message = (
-            f"A change to the state was not saved: the state may have {STATE_LENGTH:,} characters of JSON."
-        )
-        j.show(Notification(message=message, level="error").as_message(f"{j.run.key}_state_too_large"))
+    if problem := _problem(j, state):
+        _refuse(j, problem)
+    else:
+        _change(j, state)
+
+
+def take_state(j: Journal, state: Json) -> str | None:
+    """Store a client's state, or else say why not."""
+    if (problem := _problem(j, state)) is None:
+        j.update(state=state)
+    return problem
+
+
+def warn_of_state(j: Journal, problem: str) -> None:
+    message = f"The application's state was not taken: {problem}"
+    j.show(Notification(message=message, level="warning").as_message(f"{j.run.key}_state_not_taken"))
+
+
+def _problem(j: Journal, state: Json) -> str | None:
+    return None if dump_json(state) == dump_json(j.thread.state) else rules_of(j).problem(state)
+
+
+def _refuse(j: Journal, problem: str) -> str:
+    message = f"A change to the state was not saved: {problem}"
+    j.show(Notification(message=message, level="error").as_message(f"{j.run.key}_state_not_saved"))
+    return message
+
+
+def _change(j: Journal, state: Json) -> None:
+    if dump_json(state) == dump_json(j.thread.state):
         return
     if patch := jsonpatch.make_patch(j.thread.state, state).patch:
         j.emit(agui.StateDeltaEvent.model_validate({"delta": patch}))

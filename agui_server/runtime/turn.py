@@ -13,8 +13,8 @@ from agui_server.core.errors import ContextOverflow, ModelError, suggest
 from agui_server.core.events import Encoded
 from agui_server.core.ledger import Result
 from agui_server.core.records import Call
-from agui_server.core.text import Json, clean, clean_text, parse_json
-from agui_server.runtime import ledger, recall, tracing
+from agui_server.core.text import Json, clean, clean_text, dump_json, parse_json
+from agui_server.runtime import ledger, recall, state_prediction, tracing
 from agui_server.runtime.attachment_recall import with_files
 from agui_server.runtime.emit import Emitter, Pacer, Part
 from agui_server.runtime.journal import Journal
@@ -63,6 +63,8 @@ class Turn:
         self, own: str, recalled: Recalled, too_long: model.ModelRequest | None = None
     ) -> model.ModelRequest:
         thread, tools = self._lease.thread, self._lease.served.tools
+        if "update_state" in tools and (schema := self._lease.served.agent.state_rules.schema):
+            own = f"{own}\n\nThe shared state must fit this JSON Schema:\n{dump_json(schema)}".lstrip()
         return model.ModelRequest(
             prompt.instructions(own, thread.setup, thread.state, recalled.summary),
             prompt.conversation(*await with_files(self._lease, recalled.nodes, too_long)),
@@ -126,6 +128,8 @@ class Turn:
             j.emit_history(reorder=True)
         for position, part in enumerate(emitter.calls):
             self._propose(j, part, node, position, ending)
+        if emitter.forecast.began:
+            state_prediction.store(j)
 
     def _message(self) -> Json:
         emitter = self._emitter

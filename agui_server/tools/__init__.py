@@ -5,6 +5,7 @@ from agui_server.tools.documents import read_attachment, read_document, search_d
 from agui_server.tools.function import FunctionTool, tool
 from agui_server.tools.mcp import McpServer
 from agui_server.tools.sql import SqlDatabase
+from agui_server.tools.state import update_state
 from agui_server.tools.workspace import Workspace
 
 __all__ = [
@@ -19,4 +20,5 @@ __all__ = [
     "read_document",
     "search_documents",
     "tool",
+    "update_state",
 ]

@@ -10,6 +10,7 @@ from agui_server.core.errors import ToolError
 from agui_server.core.tool import Tool
 from agui_server.tools.documents import read_attachment, read_document, search_documents
 from agui_server.tools.function import tool
+from agui_server.tools.state import update_state
 
 _Text = Annotated[str, Field(min_length=1)]
 
@@ -37,5 +38,5 @@ async def notify_user(ctx: Context, message: _Text, level: Level = "info") -> st
 
 BUILTIN: dict[str, Tool] = {
     builtin.name: builtin
-    for builtin in (ask_user, notify_user, read_attachment, read_document, search_documents)
+    for builtin in (ask_user, notify_user, read_attachment, read_document, search_documents, update_state)
 }
