@@ -64,7 +64,8 @@ class Guard:
         return {**scope, "headers": [header for header in scope["headers"] if header[0] != b"cookie"]}
 
     def _serves(self, name: str) -> bool:
-        if is_loopback(name) or (self._authenticated and not self._hosts):
+        # Probes and scrapers call a process by its address, which no other site's name can be made to pass for.
+        if is_loopback(name) or (self._authenticated and (not self._hosts or _is_address(name))):
             return True
         return any(fnmatchcase(name, pattern) for pattern in self._hosts)
 
@@ -74,6 +75,14 @@ async def refuse(error: AguiError, scope: Scope, receive: Receive, send: Send) -
         await send({"type": "websocket.close", "code": 1008, "reason": error.code})
     else:
         await error_response(error)(scope, receive, send)
+
+
+def _is_address(host: str) -> bool:
+    try:
+        ip_address(host)
+    except ValueError:
+        return False
+    return True
 
 
 def _is_own(origin: str, headers: Headers) -> bool:

@@ -14,4 +14,12 @@ async def furnish(office, **options):
     await office.ana.say(MARK, "hers")
     (task,) = (await office.ana.get("/threads/hers/tasks")).json()["items"]
     (asked,) = (await office.ana.say(f"pay 5 {MARK}", "hers", state={"note": MARK})).interrupts
-    return {"thread_id": "hers", "interrupt_id": asked["id"], "task_id": task["id"]}
+    attachment = await office.ana.post("/attachments", files={"file": ("note.txt", MARK.encode())})
+    document = await office.ana.post("/documents", json={"title": MARK, "content": MARK, "threadId": "hers"})
+    return {
+        "thread_id": "hers",
+        "interrupt_id": asked["id"],
+        "task_id": task["id"],
+        "attachment_id": attachment.json()["id"],
+        "document_id": document.json()["id"],
+    }

@@ -50,6 +50,12 @@ async def test_metrics_count_what_happened_and_name_no_user_or_thread(office):
     assert all(re.search(rf"# TYPE {name} ", text) for name in re.findall(r"`(agui_\w+)`", guide))
 
 
+async def test_probe_by_address_passes_allowed_hosts_and_a_foreign_name_does_not(office):
+    await office.open(server={"allowed_hosts": ["agent.shop.example"]})
+    for host, status in (("192.0.2.7:8000", 200), ("[2001:db8::1]", 200), ("other.example", 403)):
+        assert (await office.stranger.get("/readyz", headers={"Host": host})).status_code == status
+
+
 async def test_server_is_ready_only_while_its_database_answers(office):
     await office.open()
     assert (await office.stranger.get("/readyz")).json() == {"status": "ok"}

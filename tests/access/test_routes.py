@@ -99,7 +99,7 @@ async def test_another_user_gets_nothing_and_changes_nothing_on_any_route(office
         return [(await office.ana.request(**arguments)).text for arguments, _ in reads]
 
     before = await owners_view()
-    assert sum(MARK in text for text in before) >= 5
+    assert sum(MARK in text for text in before) >= 10
     for method, path in table(office):
         arguments, names_theirs = request(method, path, ids)
         answer = await getattr(office, who).request(**arguments)
