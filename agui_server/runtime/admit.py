@@ -111,8 +111,8 @@ def _thread_for(rt: Runtime, tx: Tx, user: User, request: RunRequest) -> Thread:
 
 
 def _check_message_ids(j: Journal, request: RunRequest) -> None:
-    if request.replaces and not messages.is_known(j.tx, j.thread.id, request.replaces):
-        raise NotFound("`replaces` names no message of this thread.", code="unknown_message")
+    if request.replaces and not messages.is_users(j.tx, j.thread.id, request.replaces):
+        raise NotFound("`replaces` names no user message of this thread.", code="unknown_message")
     for message in request.messages:
         if message["role"] == "user" and messages.is_known(j.tx, j.thread.id, message["id"]):
             raise Conflict(

@@ -15,6 +15,7 @@ from sqlalchemy import (
     or_,
     select,
     true,
+    union_all,
     update,
 )
 
@@ -88,6 +89,7 @@ _BY_KEY = Query(rows.select("thread_id", "key"))
 _BY_ROLE = Query(rows.select("thread_id", "role"))
 _KEY = Query(_has_id(messages))
 _KNOWN = Query(_has_id(messages).union_all(_has_id(inbox)))
+_USERS = Query(union_all(*(_has_id(table).where(table.c.role == "user") for table in (messages, inbox))))
 _SET_DATA, _SET_SUMMARY = _set("data"), _set("summary")
 _INBOX = Query(held.select("thread_id").order_by(inbox.c.key))
 _INBOX_IDS = Query(
@@ -133,6 +135,11 @@ def notes(tx: Tx, thread_id: str) -> list[Node]:
 def is_known(tx: Tx, thread_id: str, message_id: str) -> bool:
     """On any branch, in the inbox, or discarded."""
     return bool(tx.all(_KNOWN, thread_id=thread_id, id=message_id))
+
+
+def is_users(tx: Tx, thread_id: str, message_id: str) -> bool:
+    """Whether it is a user message, on any branch or in the inbox."""
+    return bool(tx.all(_USERS, thread_id=thread_id, id=message_id))
 
 
 def key_of(tx: Tx, thread_id: str, message_id: str) -> int | None:

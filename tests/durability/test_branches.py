@@ -37,10 +37,14 @@ async def test_edit_and_regenerate_branch_and_overwrite_nothing(api):
     assert await branches(api) == [[*first, "two", "Re:two"], [*first, "2", "Re:2"], first]
 
 
-async def test_script_replaces_a_user_message(api):
+async def test_script_replaces_only_user_messages(api):
     await api.say("one", messageId="m")
     await api.say("1", replaces="m")
     assert await branches(api) == [["one", "Re:one"], ["1", "Re:1"]]
+    wrong = await api.post(
+        "/threads/t/messages", json={"content": "x", "replaces": (await api.messages())[1]["id"]}
+    )
+    assert (wrong.status_code, wrong.json()["error"]["code"]) == (404, "unknown_message")
 
 
 async def test_switching_branches_calls_no_model_even_with_a_front_end_call_open(serve):
