@@ -4,6 +4,7 @@ import asyncio
 import statistics
 import time
 from collections.abc import AsyncIterator
+from typing import Any
 
 import aiohttp
 
@@ -31,8 +32,7 @@ async def measure(quick: bool) -> AsyncIterator[Figure]:
         admitted = asyncio.gather(
             *(client.chat(f"admitted-{n}", tokens=tokens, rate=50) for n in range(RUNS))
         )
-        while not admitted.done() and await _running(client) < RUNS:
-            await asyncio.sleep(0.01)
+        await _until_full(client, admitted)
         waits = await at_most(50, (_refusal(client, f"flood-{n}") for n in range(flood)))
         await admitted
         took = time.perf_counter() - began
@@ -47,9 +47,11 @@ async def measure(quick: bool) -> AsyncIterator[Figure]:
         yield Figure("Memory after the flood", served.megabytes(), "MB")
 
 
-async def _running(client: Client) -> int:
-    async with client.http.get("/threads") as response:
-        return sum(thread["status"] == "running" for thread in (await response.json())["items"])
+async def _until_full(client: Client, admitted: asyncio.Future[Any]) -> None:
+    while not admitted.done():
+        async with client.http.get("/threads") as response:
+            if sum(thread["status"] == "running" for thread in (await response.json())["items"]) == RUNS:
+                return
 
 
 async def _refusal(client: Client, thread: str) -> float | None:

@@ -59,13 +59,13 @@ class Imported(Table):
 
 
 # A value of several shapes is checked only as the shape that it has, so that there is one error for it.
-PLAIN, TABLE, IMPORTED = Tag("<plain>"), Tag("<table>"), Tag("<import>")
+PLAIN, TABLE, IMPORTED, LIST = Tag("<plain>"), Tag("<table>"), Tag("<import>"), Tag("<list>")
 
 
 def shapes(*tags: Tag) -> Discriminator:
     def shape(value: Any) -> str:
         if not isinstance(value, dict):
-            return PLAIN.tag
+            return LIST.tag if LIST in tags and isinstance(value, list) else PLAIN.tag
         return IMPORTED.tag if IMPORTED in tags and ("import" in value or TABLE not in tags) else TABLE.tag
 
     return Discriminator(shape)
@@ -104,7 +104,7 @@ def anchored(url: str, folder: Path) -> str:
 
 def explain(error: ValidationError) -> str:
     """Name each key at fault, without its value, which may be a secret in the wrong place."""
-    tags = {tag.tag for tag in (PLAIN, TABLE, IMPORTED)}
+    tags = {tag.tag for tag in (PLAIN, TABLE, IMPORTED, LIST)}
     problems = []
     for problem in error.errors(include_url=False)[:5]:
         key = ".".join(str(part) for part in problem["loc"] if part not in tags)

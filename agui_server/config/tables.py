@@ -8,6 +8,7 @@ from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 from agui_server.config.access import AuthTable, ServerLimitsTable, WebhookTable
 from agui_server.config.fields import (
     IMPORTED,
+    LIST,
     PLAIN,
     TABLE,
     Duration,
@@ -117,8 +118,10 @@ Memory = Annotated[
     Annotated[Literal["summary", "stateless"], PLAIN] | Annotated[WindowTable, TABLE], shapes(TABLE)
 ]
 Rule = Annotated[
-    Annotated[bool, PLAIN, Field(json_schema_extra={"const": True})] | Annotated[ApprovalTable, TABLE],
-    shapes(TABLE),
+    Annotated[bool, PLAIN, Field(json_schema_extra={"const": True})]
+    | Annotated[ApprovalTable, TABLE]
+    | Annotated[list[ApprovalTable], LIST, Field(min_length=1)],
+    shapes(TABLE, LIST),
 ]
 
 
