@@ -54,7 +54,9 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
         middleware = [_instance(reference, Middleware, folder) for reference in table.middleware]
     with at(f"{key}.approvals"):
         ruled = [*tools, delegate] if table.subagents else tools
-        middleware += [_approval(pattern, rule, ruled) for pattern, rule in table.approvals.items()]
+        for pattern, rules in table.approvals.items():
+            listed = rules if isinstance(rules, list) else [rules]
+            middleware += [_approval(pattern, rule, ruled) for rule in listed]
     with at(f"{key}.model"):
         model = _model(table.model, table, folder)
     with at(f"{key}.fallbacks"):

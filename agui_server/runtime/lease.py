@@ -63,7 +63,10 @@ class Lease:
         while True:
             try:
                 return await self.commit(work)
-            except Unavailable:
+            except Unavailable as error:
+                # A full disk seldom passes in moments, so its client is told instead of left waiting.
+                if error.code == "storage_full":
+                    self.rt.dispatcher.hub.channel(self.ticket.thread_id).stall()
                 await asyncio.sleep(1)
 
     async def confirm(self) -> None:
