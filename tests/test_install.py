@@ -8,6 +8,7 @@ from itertools import chain
 from pathlib import Path
 from sys import executable
 
+import httpx
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
@@ -23,8 +24,8 @@ ROOT = Path(__file__).parents[1]
 pytestmark = pytest.mark.timeout(900)
 
 
-def run(*command, cwd):
-    result = subprocess.run(command, cwd=cwd, env=environment(), capture_output=True, text=True)
+def run(*command, cwd, **env):
+    result = subprocess.run(command, cwd=cwd, env=environment(**env), capture_output=True, text=True)
     assert result.returncode == 0, result.stderr
     return result.stdout
 
@@ -56,6 +57,16 @@ def venv(tmp_path_factory):
     return folder / "venv"
 
 
+def path_without_node(folder):
+    """A wheel needs no Node, and a build from source fetches its own."""
+    folder.mkdir()
+    programs = {path.name: path for path in chain(Path("/bin").iterdir(), Path("/usr/bin").iterdir())}
+    for name, path in (programs | {"git": need("git")}).items():
+        if name not in ("node", "nodejs", "npm"):
+            (folder / name).symlink_to(path)
+    return str(folder)
+
+
 @pytest.mark.parametrize("source", ["wheel", "git"])
 def test_the_installed_demo_completes_a_payment(repository, venv, tmp_path, source):
     uv = find_uv_bin()
@@ -67,10 +78,12 @@ def test_the_installed_demo_completes_a_payment(repository, venv, tmp_path, sour
         package = f"git+{repository.as_uri()}"
     run(uv, "pip", "uninstall", "--python", venv, "agui-server", cwd=tmp_path)
     lock = ROOT / "requirements-dev.txt"
-    run(uv, "pip", "install", "--python", venv, "--constraints", lock, package, cwd=tmp_path)
+    path = path_without_node(tmp_path / "bin")
+    run(uv, "pip", "install", "--python", venv, "--constraints", lock, package, cwd=tmp_path, PATH=path)
     program = [venv / "bin/agui-server"]
 
     with serving("demo", cwd=tmp_path, program=program) as demo:
+        assert "agui-chat" in httpx.get(f"{demo.url}/widget.js", trust_env=False).text
         asked = demo.say("t", "Pay my electricity bill")
         assert "I sent **$84.20**" in said(demo.answer("t", asked, approved=True))
     assert Ledger(tmp_path / "agui-bank.db").balances()["checking"] == 2415.80

@@ -31,6 +31,11 @@ class Chat:
         self.input.fill(text)
         self.input.press("Enter")
 
+    def pick(self, file, button="Attach files"):
+        with self.page.expect_file_chooser() as chooser:
+            self.button(button).click()
+        chooser.value.set_files(file)
+
     def sign_in(self, key):
         self.page.get_by_label("Access key").fill(key)
         self.button("Continue").click()

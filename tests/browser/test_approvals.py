@@ -106,6 +106,29 @@ def test_answering_one_of_two_approvals_keeps_what_was_typed_in_the_other(chat, 
     assert site.effects() == ["refund A-1 500 slow"]
 
 
+def test_a_card_that_slides_under_the_pointer_takes_no_click_at_first(context, open_chat, model, site):
+    context.clock.install()
+    model.play([[REFUND, Call("refund", {"order": "B-2", "cents": 1})], "Done."])
+    chat = open_chat("/")
+    chat.say("Refund both")
+    expect(chat.approval).to_have_count(2)
+    first = site.get("/interrupts")["items"][0]["id"]
+    # The test's own pace must not end the moment.
+    chat.page.evaluate(
+        "() => { const real = setTimeout; setTimeout = (call, ms) => real(call, ms === 600 ? 6e4 : ms) }"
+    )
+
+    site.post(f"/interrupts/{first}", {"approved": False})
+    expect(chat.approval).to_have_count(1)
+    chat.button("Approve").click(force=True)
+
+    expect(chat.approval).to_have_attribute("aria-busy", "false")
+    context.clock.fast_forward(60_000)
+    assert site.effects() == []
+    chat.button("Approve").click()
+    chat.settles_on("Done.")
+
+
 def test_typing_instead_of_answering_abandons_the_call(chat, model, site):
     model.play([REFUND, "Left as it was."])
     chat.say("Refund A-1")

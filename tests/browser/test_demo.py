@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 
 from agui_server.demo import Ledger
 from tests.support.command import serving
+from tests.support.pdfs import invoice
 
 
 @pytest.fixture(scope="module")
@@ -34,3 +35,19 @@ def test_two_clicks_lead_to_an_approved_payment(open_chat, demo, home):
     expect(chat.answers.last).to_contain_text("$84.20")
     expect(chat.status).to_have_text("Ready")
     assert before - checking(home) == pytest.approx(84.20)
+
+
+def test_an_invoice_is_read_approved_and_paid_once(open_chat, demo, home):
+    before = checking(home)
+    chat = open_chat(demo.url)
+
+    chat.pick({"name": "Invoice.PDF", "mimeType": "application/octet-stream", "buffer": invoice()})
+    chat.say("Pay this invoice")
+    expect(chat.approval).to_contain_text("$216.40 to Northwind Supplies")
+    chat.page.reload()
+    assert checking(home) == before
+    chat.button("Approve").dblclick()
+
+    expect(chat.answers.last).to_contain_text("$216.40")
+    expect(chat.status).to_have_text("Ready")
+    assert before - checking(home) == pytest.approx(216.40)

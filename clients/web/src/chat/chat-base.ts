@@ -6,7 +6,7 @@ import type { Thread } from "../thread/reducer";
 import { Session, type SessionHost } from "../thread/session";
 import type { Task } from "../thread/tasks";
 import type { AgentInfo, Content, ThreadInfo, Viewer, WireEvent } from "../thread/types";
-import { Api, ApiError, type HeaderSource, newId, type Page } from "../transport/api";
+import { Api, ApiError, type HeaderSource, newId, type Page, resolved } from "../transport/api";
 import { forgetGuest, guestToken } from "../transport/guest";
 import { allTabs, thisTab } from "../ui/storage";
 
@@ -166,7 +166,7 @@ export abstract class ChatBase extends LitElement {
   }
 
   private async signedHeaders(): Promise<Headers> {
-    const headers = new Headers(typeof this.headers === "function" ? await this.headers() : this.headers);
+    const headers = await resolved(this.headers);
     if (this.guest && !headers.has("Authorization"))
       headers.set("Authorization", `Bearer ${await guestToken(this.api.access())}`);
     return headers;
@@ -175,8 +175,7 @@ export abstract class ChatBase extends LitElement {
   /** A guest whose token has run out becomes a new one, but only once, lest it go round in circles. */
   private async unauthorized(error: ApiError): Promise<void> {
     const { api, guest, headers } = this;
-    const named =
-      guest && new Headers(typeof headers === "function" ? await headers() : headers).has("Authorization");
+    const named = guest && (await resolved(headers)).has("Authorization");
     if (api !== this.api) return;
     if (!guest || named || this.newGuest) return this.report(error);
     this.newGuest = true;

@@ -2,11 +2,12 @@ import { html, nothing, type PropertyValues, unsafeCSS } from "lit";
 import { property, query, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import type { Renderers } from "../cards/host-card";
+import { Dropping } from "../files/dropping";
 import sheet from "../styles/chat.css";
 import { readable } from "../text/visible";
 import { waitsForOthers } from "../thread/approvers";
 import type { Thread } from "../thread/reducer";
-import { opensSnapshot, type ThreadInfo, type WireEvent } from "../thread/types";
+import { type Content, opensSnapshot, type ThreadInfo, type WireEvent } from "../thread/types";
 import { iconButton, notice } from "../ui/controls";
 import { icon } from "../ui/icons";
 import { DEFAULT_LOOK, element, onEscape } from "../ui/part";
@@ -33,6 +34,7 @@ export class Chat extends ChatBase {
   @property({ reflect: true }) theme?: "light" | "dark" | "auto";
   @property() heading?: string;
   @property({ type: Boolean, attribute: "no-threads" }) noThreads = false;
+  @property({ type: Boolean, attribute: "no-attachments" }) noAttachments = false;
   @property({ attribute: "image-origins" }) imageOrigins = "";
   @property({ type: Array }) suggestions?: string[];
   @property({ type: Object }) strings: Partial<Strings> = {};
@@ -49,6 +51,11 @@ export class Chat extends ChatBase {
   private asked: string[] = [];
   /** The thread before the live run. */
   private beforeRun?: Thread;
+  private readonly dropping = new Dropping(
+    this,
+    () => !this.noAttachments,
+    (files) => this.composer?.attach(files),
+  );
   private readonly widths = new ResizeObserver(() => this.measure());
 
   override focus(): void {
@@ -181,6 +188,7 @@ export class Chat extends ChatBase {
         ${listed ? this.renderSidebar() : nothing}
         ${covered ? html`<div class="scrim" @click=${dismiss}></div>` : nothing}
         <div class="main" ?inert=${covered}>${this.renderBar()} ${this.renderConversation()}</div>
+        ${this.dropping.over ? html`<div class="drop-zone">${icon("file")}${strings.dropFiles}</div>` : nothing}
       </div>
       <div class="unseen-label" aria-live="polite">${this.announcement}</div>
       ${
@@ -246,7 +254,7 @@ export class Chat extends ChatBase {
       session.loaded && !session.thread.messages.length && !session.outbox.items.length && !session.busy;
     // Stop is then the one way to withdraw the request.
     const elsewhere = session.thread.interrupts.some((interrupt) => waitsForOthers(interrupt, look));
-    const send = (text: string) => void this.send(text);
+    const send = (content: Content) => void this.send(content);
     return html`${
       blank
         ? welcome({ ...agent, suggestions: this.suggestions ?? agent?.suggestions }, send, look)
@@ -257,7 +265,7 @@ export class Chat extends ChatBase {
         <agui-composer .look=${look} .draftKey=${`draft:${this.server}:${this.thread || this.id}`}
           .busy=${session.busy || session.thread.pendingCalls.length > 0 || elsewhere}
           .placeholder=${session.thread.interrupts.length && !elsewhere ? strings.placeholderWaiting : strings.placeholder}
-          .send=${send} .stop=${() => this.stop()}></agui-composer>
+          .api=${this.noAttachments ? undefined : this.api} .send=${send} .stop=${() => this.stop()}></agui-composer>
       </div>`;
   }
 

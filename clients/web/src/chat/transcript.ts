@@ -6,6 +6,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { activityCard } from "../cards/activity";
 import { interruptCard } from "../cards/interrupt";
 import type { Respond } from "../cards/interrupt-card";
+import { keepSteady } from "../cards/steady";
 import { taskName } from "../cards/tasks";
 import { readable } from "../text/visible";
 import { callsOf } from "../thread/reducer";
@@ -37,6 +38,11 @@ export class Transcript extends Part {
   private rows: Row[] = [];
   private readonly forkAt = new Map<number, Fork | undefined>();
   private outgoing = 0;
+
+  constructor() {
+    super();
+    keepSteady(this, () => this.session.thread.interrupts);
+  }
 
   private readonly respond: Respond = (id, answer) => this.session.answer(id, answer);
 

@@ -5,17 +5,21 @@ import type { Outgoing } from "../thread/outbox";
 import type { Session } from "../thread/session";
 import { type Content, textOf } from "../thread/types";
 import { iconButton } from "../ui/controls";
-import { icon } from "../ui/icons";
+import "../files/chip";
 import { element, type Look, onEscape, onSubmit, Part, submitOnEnter } from "../ui/part";
 import { describe } from "../ui/strings";
 
 const filesOf = (content: Content) =>
   typeof content === "string" ? [] : content.filter(({ type }) => type !== "text");
 
-function bubble(content: Content, { strings }: Look) {
+function bubble(content: Content, { api }: Session, look: Look) {
+  const { strings } = look;
+  const files = filesOf(content).map(
+    (part) => html`<agui-attachment .look=${look} .api=${api} .content=${part}></agui-attachment>`,
+  );
   const text = textOf(content);
   return html`<span class="unseen-label">${strings.you}</span>
-    ${filesOf(content).map((part) => html`<span class="file">${icon("file")}${part.metadata?.filename ?? strings.attachment}</span>`)}
+    ${files.length ? html`<div class="files">${files}</div>` : nothing}
     ${text ? html`<div class="bubble text" part="user-message" dir="auto">${text}</div>` : nothing}`;
 }
 
@@ -30,7 +34,7 @@ export function outgoingMessage({ request, error, accepted }: Outgoing, session:
       <button class="button small" @click=${() => session.resend(request)}>${strings.retry}</button>`;
   }
   if (!request.messageId && !error) return nothing;
-  return html`<div class="user">${bubble(request.content, look)}<div class="actions shown">${note}</div></div>`;
+  return html`<div class="user">${bubble(request.content, session, look)}<div class="actions shown">${note}</div></div>`;
 }
 
 @element("agui-user-message")
@@ -65,7 +69,7 @@ export class UserMessageView extends Part {
     const { strings } = look;
     const text = textOf(message.content);
     if (draft === undefined) {
-      return html`<div class="user">${bubble(message.content, look)}
+      return html`<div class="user">${bubble(message.content, this.session, look)}
         <div class="actions">
           <agui-copy .look=${look} .text=${text}></agui-copy>
           ${this.fixed ? nothing : iconButton("pencil", strings.editMessage, () => this.edit(text))} ${this.switcher}

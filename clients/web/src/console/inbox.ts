@@ -5,6 +5,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { Inbox } from "lucide";
 import { interruptCard } from "../cards/interrupt";
 import type { Respond } from "../cards/interrupt-card";
+import { keepSteady } from "../cards/steady";
 import { folded, readable } from "../text/visible";
 import { drawIcon } from "../ui/icons";
 import { element } from "../ui/part";
@@ -22,34 +23,16 @@ interface Item extends Interrupt {
   context: { request?: string; explanation?: string; held?: string[] };
 }
 
-/** How long cards ignore clicks after they have moved. */
-const STEADY_MS = 600;
-
 @element("agui-inbox")
 export class InboxView extends View {
   @property({ attribute: false }) answered!: () => void;
   @state() private all = false;
   private readonly list = new Listing<Item>(this, () => `interrupts?${query({ all: this.all })}`);
-  private shown: string[] = [];
-  private movedAt = -STEADY_MS;
 
   constructor() {
     super();
     poll(this, () => this.list.refresh());
-    // When someone else answers, the next card slides under the pointer. A click meant for the first must not approve it.
-    const steady = (click: MouseEvent) => {
-      if (!click.detail || click.timeStamp - this.movedAt > STEADY_MS) return;
-      if (!(click.target as Element).closest(".ask button")) return;
-      click.preventDefault();
-      click.stopPropagation();
-    };
-    this.addEventListener("click", steady, { capture: true });
-  }
-
-  protected override updated() {
-    const ids = this.list.items?.map(({ id }) => id) ?? [];
-    if (this.shown.some((id, index) => id !== ids[index])) this.movedAt = performance.now();
-    this.shown = ids;
+    keepSteady(this, () => this.list.items ?? []);
   }
 
   private readonly respond: Respond = async (id, answer) => {

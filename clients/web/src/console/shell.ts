@@ -1,7 +1,7 @@
 import { html, LitElement, nothing, type PropertyValues, unsafeCSS } from "lit";
 import { query, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
-import { Command as CommandKey, Inbox, LogOut, Plus, ScrollText } from "lucide";
+import { BookOpen, Command as CommandKey, Inbox, LogOut, Plus, ScrollText } from "lucide";
 import "../chat/thread-list";
 import type { ThreadActions, ThreadList } from "../chat/thread-list";
 import sheet from "../styles/console.css";
@@ -13,6 +13,7 @@ import { DEFAULT_LOOK, element, onEscape } from "../ui/part";
 import { askForKey, keyHeaders, signedIn, signOut } from "../ui/sign-in";
 import { describe } from "../ui/strings";
 import "./audit";
+import "./documents";
 import "./inbox";
 import "./launch";
 import { Listing, poll } from "./listing";
@@ -27,6 +28,7 @@ const SERVER = new URL(".", location.href).href;
 const VIEWS = [
   { view: undefined, label: "New objective", symbol: Plus },
   { view: "inbox", label: "Inbox", symbol: Inbox },
+  { view: "documents", label: "Documents", symbol: BookOpen },
   { view: "audit", label: "Audit trail", symbol: ScrollText },
 ];
 

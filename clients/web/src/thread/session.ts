@@ -53,7 +53,7 @@ export class Session {
   private readonly path: string;
 
   constructor(
-    private readonly api: Api,
+    readonly api: Api,
     readonly id: string,
     private readonly host: SessionHost,
     /** Nothing has been sent to it, so the server does not know it yet. */

@@ -14,7 +14,7 @@ export interface AgentInfo {
   description?: string;
   suggestions?: string[];
   objectives?: string[];
-  capabilities?: { multiAgent?: { supported?: boolean } };
+  capabilities?: { multiAgent?: { supported?: boolean; subagents?: { name: string }[] } };
 }
 
 export interface Viewer {

@@ -43,6 +43,9 @@ export function newId(prefix: string): string {
   return `${prefix}_${Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("")}`;
 }
 
+export const resolved = async (source?: HeaderSource) =>
+  new Headers(typeof source === "function" ? await source() : source);
+
 export const threadPath = (id: string) => `threads/${encodeURIComponent(id)}`;
 
 /** Requests to one server. `access` is read anew for each, so that a refreshed token is used. */
@@ -52,24 +55,31 @@ export class Api {
     private readonly onUnauthorized: (error: ApiError) => void = () => {},
   ) {}
 
-  async open(path: string, init: RequestInit = {}): Promise<Response> {
+  /** Where a request goes, and what signs it. */
+  async addressed(path: string) {
     const { server, headers: source, credentials } = this.access();
+    return { url: `${server.replace(/\/$/, "")}/${path}`, headers: await resolved(source), credentials };
+  }
+
+  refusal(status: number, body?: { error?: { code?: string; message?: string } }): ApiError {
+    const { code = "http_error", message = `HTTP ${status}` } = body?.error ?? {};
+    const error = new ApiError(status, code, message);
+    if (status === 401) this.onUnauthorized(error);
+    return error;
+  }
+
+  async open(path: string, init: RequestInit = {}): Promise<Response> {
     let response: Response;
     try {
-      const headers = new Headers(typeof source === "function" ? await source() : source);
+      const { url, headers, credentials } = await this.addressed(path);
       for (const [name, value] of new Headers(init.headers)) headers.set(name, value);
-      const url = `${server.replace(/\/$/, "")}/${path}`;
       // With a cache, browsers make one tab's stream wait for another's.
       response = await fetch(url, { ...init, headers, credentials, cache: "no-store" });
     } catch (error) {
       throw ApiError.from(error);
     }
     if (response.ok) return response;
-    const { error: body } = await response.json().catch(() => ({}));
-    const { status } = response;
-    const error = new ApiError(status, body?.code ?? "http_error", body?.message ?? `HTTP ${status}`);
-    if (status === 401) this.onUnauthorized(error);
-    throw error;
+    throw this.refusal(response.status, await response.json().catch(() => ({})));
   }
 
   async json<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {
