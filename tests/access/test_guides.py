@@ -1,0 +1,205 @@
+"""The examples of the approvals and deployment guides, run as they stand."""
+
+import asyncio
+import base64
+import json
+import os
+import re
+import socket
+import ssl
+import subprocess
+import sys
+from contextlib import suppress
+from datetime import UTC, datetime
+from pathlib import Path
+from types import SimpleNamespace
+
+import httpx
+import pytest
+import standardwebhooks
+from websockets.asyncio.client import connect
+
+from agui_server import Agent, Server, User
+from agui_server.config import load
+from agui_server.testing import Harness, ScriptedModel, call
+from tests.access.office import bearer, code, inbox, key_of, keys
+from tests.support.command import environment
+from tests.support.needs import need
+from tests.support.server import Api, Tab, running, until
+
+GUIDES = Path(__file__).parents[2] / "docs/guides"
+SECRET = base64.b64encode(b"s" * 32).decode()
+
+
+def examples(guide, language):
+    return re.findall(rf"```{language}\n(.*?)```", (GUIDES / guide).read_text(encoding="utf-8"), re.S)
+
+
+def run_python(source):
+    names = {"__name__": __name__}
+    exec(source, names)
+    return SimpleNamespace(**names)
+
+
+@pytest.fixture(autouse=True)
+def _secrets(monkeypatch):
+    for name in ("ANA_KEY", "GUEST_SECRET", "HOOK_SECRET", "OPENAI_API_KEY"):
+        monkeypatch.setenv(name, SECRET)
+
+
+async def test_rules_in_the_file_add_up_and_the_shell_examples_decide_and_export(serve, tmp_path):
+    need("jq"), need("curl")
+    (tmp_path / "guide_shop.py").write_text(
+        examples("approvals.md", "python")[0]
+        + '\n@tool\ndef delete_order(order_id: str):\n    """Delete."""\n'
+    )
+    (tmp_path / "agents.toml").write_text(
+        "\n".join(examples("approvals.md", "toml")).replace('"shop:', '"guide_shop:')
+    )
+    config = load(tmp_path / "agents.toml")
+    assert config.options["webhooks"][0].host == "shop.example"
+    calls = [call("refund", order_id="A-1", cents=cents) for cents in (60_000, 5, 600_000)]
+    model = ScriptedModel([*calls, call("delete_order", order_id="A-1")])
+    (agent,) = config.agents
+    await serve(model, agent.tools, middleware=agent.middleware, server={"auth": keys()})
+    fay = serve.client(headers=bearer(key_of("fay")))
+    asked = [each["metadata"] for each in (await fay.say("go")).interrupts]
+    assert [(each["roles"], each["quorum"], "deadline" in each) for each in asked] == [
+        (["finance"], 1, True),
+        ([], 1, True),
+        (["finance"], 2, True),
+        ([], 1, False),
+    ]
+    await fay.post("/threads/t/cancel")
+    model.turns.extend([calls[0], "Done."])
+    await fay.say("go", "u")
+    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
+    env = environment(AGUI_URL=serve.url, AGUI_API_KEY=key_of("fay"), PATH=path, NO_PROXY="*")
+    shell = await asyncio.create_subprocess_exec(
+        "sh", "-ec", "".join(examples("approvals.md", "sh")), env=env, cwd=tmp_path
+    )
+    assert await shell.wait() == 0
+    await fay.settled("u")
+    assert (await fay.messages("u"))[-2]["content"] == "Refunded 55000 cents."
+    assert "edited" in [
+        json.loads(line)["action"] for line in (tmp_path / "audit.jsonl").read_text().splitlines()
+    ]
+
+
+async def test_policy_in_code_and_the_webhook_receiver(capsys):
+    policy, receiver = map(run_python, examples("approvals.md", "python"))
+    model = ScriptedModel(
+        then=lambda request: (
+            call("refund", order_id="A-1", cents=60_000) if len(request.messages) == 1 else "Ok"
+        )
+    )
+    agent = Agent("support", model=model, tools=[policy.refund], middleware=[policy.RefundPolicy()])
+    async with Harness(agent) as chat:
+        assert (await chat.send("go")).interrupts[0]["metadata"]["roles"] == ["finance"]
+    async with Harness(agent, user=User("visitor", guest=True)) as chat:
+        assert "must sign in" in (await chat.send("go")).results[0]
+    body, moment = (
+        '{"type": "approval.requested", "data": {"requester": "ana", "tool": "refund"}}',
+        datetime.now(UTC),
+    )
+    signature = standardwebhooks.Webhook(SECRET).sign("1", moment, body)
+    headers = {
+        "webhook-id": "1",
+        "webhook-timestamp": str(int(moment.timestamp())),
+        "webhook-signature": signature,
+    }
+    receiver.on_hook(body.encode(), headers)
+    assert capsys.readouterr().out == "ana asks for refund\n"
+
+
+async def test_sign_in_examples(tmp_path, monkeypatch):
+    monkeypatch.setenv("AGUI_DATABASE", "sqlite://")
+    (tmp_path / "agents.toml").write_text(examples("deploy.md", "toml")[0])
+    async with running(Server.from_file(tmp_path / "agents.toml")) as url, Api(url) as api:
+        assert (await api.get("/me", headers=bearer(SECRET))).json()["roles"] == ["operator", "finance"]
+        guest = (await api.post("/guests")).json()["token"]
+        assert (await api.get("/me", headers=bearer(guest))).json()["guest"]
+    monkeypatch.setitem(
+        sys.modules, "shop", SimpleNamespace(sessions={"s1": SimpleNamespace(id=7, roles=[])})
+    )
+    async with running(run_python(examples("deploy.md", "python")[0]).app) as url, Api(url) as api:
+        assert (await api.get("/me", headers={"Cookie": "session=s1"})).json()["id"] == "7"
+        assert (await api.get("/me")).status_code == 401
+
+
+@pytest.fixture
+async def nginx(serve, tmp_path):
+    """Starts the guide's configuration in front of the current server, with only its port and paths changed."""
+    program, started = need("nginx", "/usr/sbin/nginx"), []
+    stem = tmp_path / "agent.shop.example"
+    request = "req -x509 -newkey rsa:2048 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
+    subprocess.run(
+        [need("openssl"), *request.split(), "-keyout", f"{stem}.key", "-out", f"{stem}.crt"], check=True
+    )
+    trust = ssl.create_default_context(cafile=f"{stem}.crt")
+
+    async def start():
+        with socket.create_server(("127.0.0.1", 0)) as free:
+            port = free.getsockname()[1]
+        (site,) = examples("deploy.md", "nginx")
+        site = site.replace("listen 443", f"listen 127.0.0.1:{port}").replace("/etc/ssl", str(tmp_path))
+        site = site.replace("http://127.0.0.1:8000", serve.url)
+        folders = "".join(
+            f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+        )
+        main = "daemon off; master_process off; pid pid; error_log stderr; events {}"
+        (tmp_path / "nginx.conf").write_text(f"{main} http {{ access_log off; {folders}\n{site} }}")
+        started.append(subprocess.Popen([program, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]))
+        api = Api(f"https://127.0.0.1:{port}", verify=trust, http2=True)
+        serve.stack.push_async_callback(api.aclose)
+
+        async def answers():
+            assert started[0].poll() is None, "nginx refused the configuration"
+            with suppress(httpx.TransportError):
+                return await api.get("/healthz")
+
+        await until(answers)
+        return api, trust
+
+    yield start
+    for process in started:
+        process.kill()
+        process.wait()
+
+
+async def test_nginx_streams_passes_a_hang_up_on_and_carries_uploads_and_websockets(office, nginx):
+    hung_up = asyncio.Event()
+
+    async def never(request):
+        try:
+            await asyncio.Event().wait()
+        finally:
+            hung_up.set()
+
+    await office.open(model=ScriptedModel(["First ", never], call("pay", cents=5), "Done."))
+    api, trust = await nginx()
+    origin = str(api.base_url).rstrip("/")
+    assert (await api.get("/me")).status_code == 401
+    api.headers.update(bearer(key_of("ana")) | {"Origin": origin})
+    assert (await api.get("/me")).http_version == "HTTP/2"
+
+    async with Api(origin, verify=trust, headers=api.headers) as plain:
+        tab = Tab(plain).type("hi")
+        async with plain.live(tab.path, tab.body()) as run:
+            assert (await run.until("TEXT_MESSAGE_CONTENT"))["delta"] == "First"
+    await until(hung_up.is_set)
+
+    (asked,) = (await api.say("pay", "u", state={"large": "x" * 2_000_000})).interrupts
+    assert [item["id"] for item in await inbox(api)] == [asked["id"]]
+    assert (await api.resume(asked, "u", approved=True)).results == ["Paid 5"]
+    async with connect(f"{origin.replace('https', 'wss')}/ws", ssl=trust, origin=origin, proxy=None) as ws:
+        await (await ws.ping())
+
+
+async def test_server_without_authentication_stays_closed_behind_nginx(serve, nginx):
+    await serve(ScriptedModel())
+    api, _ = await nginx()
+    assert code(await api.get("/threads", headers={"Host": "agent.shop.example"})) == (
+        403,
+        "host_not_allowed",
+    )
