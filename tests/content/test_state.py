@@ -34,9 +34,8 @@ async def test_update_state_applies_a_whole_patch_or_nothing(serve):
     turns = [call("update_state", patch=patch) for patch in good + bad]
     tab = Tab(await serve(ScriptedModel(*turns, "Done."), [update_state], state_schema=SCHEMA))
     run = await tab.say("Go", state={"list": ["x" * 1000], "old": 0, "gone": 0, "deep": {"a": 1}})
-    assert [result.startswith("Error: The state is unchanged") for result in run.results] == [False] * 2 + [
-        True
-    ] * 6
+    refused = [result.startswith("Error: The state is unchanged") for result in run.results]
+    assert refused == [False] * len(good) + [True] * len(bad)
     assert tab.state == {"list": ["x" * 1000, 2], "new": 0, "deep": {"a": 1, "b": 2}}
 
 

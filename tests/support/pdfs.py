@@ -34,7 +34,7 @@ def _stream(writer, data, **entries):
     return writer._add_object(stream.flate_encode())
 
 
-def pdf(*pages, password=None):
+def pdf(*pages: str | bytes | None, password: str | None = None) -> bytes:
     """A page is its text, None for a scan, or the bytes of its content stream. The password "" only restricts."""
     writer = pypdf.PdfWriter()
     font = _names(Type="/Font", Subtype="/Type1", BaseFont="/Helvetica", Encoding="/WinAnsiEncoding")
@@ -60,7 +60,7 @@ def invoice():
     return pdf(INVOICE)
 
 
-def png(side=2):
+def png(side: int = 2) -> bytes:
     """Grey noise, of about `side` squared bytes."""
     noise = random.Random(side)
     rows = b"".join(b"\0" + noise.randbytes(side) for _ in range(side))
