@@ -17,11 +17,16 @@ def test_schemas_folder_matches_the_code():
     assert stored == generate.documents(), "run `just schemas`"
 
 
+def is_not_the_search_index(name, kind, parents):
+    return not (kind == "table" and name.startswith("passage_index"))
+
+
 def test_migrations_build_the_tables_that_the_code_uses():
     engine = create_engine("sqlite://")
     with engine.begin() as connection:
         migrations.upgrade(connection)
-        context = MigrationContext.configure(connection, opts={"version_table": migrations.VERSION_TABLE})
+        options = {"version_table": migrations.VERSION_TABLE, "include_name": is_not_the_search_index}
+        context = MigrationContext.configure(connection, opts=options)
         assert compare_metadata(context, tables.metadata) == []
     engine.dispose()
     assert ScriptDirectory(Path(migrations.__file__).parent).get_current_head() == migrations.HEAD

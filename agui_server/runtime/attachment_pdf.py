@@ -1,4 +1,4 @@
-"""A program that reads a PDF from its input, and writes `{pages, pictures, problem}` as JSON.
+"""A program that reads a PDF from its input, and writes `{pages, pictures, fields}` or `{problem}` as JSON.
 
 It is run by its path and imports nothing of the server. In a process of its own, a hostile file can hold
 neither the server's interpreter lock nor its memory.
@@ -16,6 +16,8 @@ CPU_SECONDS = 60
 MEMORY_BYTES = 2**30
 PAGES = 2_000
 TEXT_LENGTH = 10_000_000
+STAMP_LENGTH = 60
+"""Scanners stamp a few words on a page that is otherwise a picture."""
 TOO_COMPLEX = "is a PDF that takes too much time or memory to read. Attach only the pages that matter."
 
 
@@ -32,19 +34,25 @@ def read(data: bytes) -> dict[str, Any]:
         pages, pictures, length = [], [], 0
         for number, page in enumerate(reader.pages, 1):
             pages.append(text := page.extract_text().strip())
-            if not text and len(page.images):
+            if len(text) < STAMP_LENGTH and len(page.images):
                 pictures.append(number)
             if (length := length + len(text)) > TEXT_LENGTH:
                 return {"problem": TOO_COMPLEX}
-        # What was typed into a form is in no page's text.
-        fields = {
-            name: str(field["/V"]) for name, field in (reader.get_fields() or {}).items() if field.get("/V")
-        }
     except (MemoryError, pypdf.errors.LimitReachedError):
         return {"problem": TOO_COMPLEX}
     except Exception:
         return {"problem": "is a broken PDF. Save or download it again."}
-    return {"pages": pages, "pictures": pictures, "fields": fields}
+    return {"pages": pages, "pictures": pictures, "fields": _fields(reader)}
+
+
+def _fields(reader: Any) -> dict[str, str]:
+    """What was typed into a form is in no page's text. A faulty form does not spoil the pages."""
+    try:
+        return {
+            name: str(field["/V"]) for name, field in (reader.get_fields() or {}).items() if field.get("/V")
+        }
+    except Exception:
+        return {"(all)": "[The form's fields could not be read.]"}
 
 
 def _confine() -> None:

@@ -58,4 +58,11 @@ async def _health(_: web.Request) -> web.Response:
 if __name__ == "__main__":
     app = web.Application(client_max_size=2**30)
     app.add_routes([web.post("/v1/chat/completions", _complete), web.get("/healthz", _health)])
-    web.run_app(app, sock=socket.socket(fileno=int(sys.argv[1])), backlog=4096, print=None, access_log=None)
+    web.run_app(
+        app,
+        sock=socket.socket(fileno=int(sys.argv[1])),
+        backlog=4096,
+        print=None,
+        access_log=None,
+        handler_cancellation=True,
+    )

@@ -110,10 +110,13 @@ async def test_a_pdf_that_unpacks_to_too_much_is_refused():
 
 def test_what_was_typed_into_a_form_is_read():
     writer = pypdf.PdfWriter(io.BytesIO(pdf("Claim")))
-    source = b"<< /Fields [<< /FT /Tx /T (Amount) /V (12.50) >>] >> "
-    writer.root_object[pypdf.generic.NameObject("/AcroForm")] = pypdf.generic.read_object(
-        io.BytesIO(source), None
-    )
+
+    def parse(source):
+        return pypdf.generic.read_object(io.BytesIO(source), None)
+
+    fields = parse(b"<< /Fields [] >> ")
+    fields["/Fields"].append(writer._add_object(parse(b"<< /FT /Tx /T (Amount) /V (12.50) >> ")))
+    writer.root_object[pypdf.generic.NameObject("/AcroForm")] = fields
     writer.write(form := io.BytesIO())
     assert attachment_pdf.read(form.getvalue())["fields"] == {"Amount": "12.50"}
 
