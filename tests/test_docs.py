@@ -1,0 +1,77 @@
+"""The README and the Python reference. Each guide's examples are run beside the tests of its feature."""
+
+import inspect
+import re
+from dataclasses import fields
+from pathlib import Path
+
+import pytest
+
+import agui_server
+from agui_server import testing
+from agui_server.testing import Harness, ScriptedModel, call
+
+ROOT = Path(__file__).parents[1]
+PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("[ce]*/*/README.md")])
+README = (ROOT / "README.md").read_text(encoding="utf-8")
+PYTHON = (ROOT / "docs/reference/python.md").read_text(encoding="utf-8")
+
+
+def prose(page):
+    return re.sub(r"(?ms)^```.*?^```", "", page.read_text(encoding="utf-8"))
+
+
+def anchors(page):
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading).lower().replace(" ", "-") for heading in headings}
+
+
+@pytest.fixture
+def run_examples(monkeypatch):
+    monkeypatch.setenv("OPENAI_API_KEY", "unused")
+
+    def run(text):
+        exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", text)), scope := {})
+        return scope
+
+    return run
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
+def test_links_lead_somewhere(page):
+    for path, anchor in re.findall(r"\]\((?!https?:)([^)#]*)#?([^)]*)\)", prose(page)):
+        target = page.parent / path if path else page
+        assert target.exists(), path
+        assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
+
+
+def test_the_readme_lists_every_page():
+    pages = [page.relative_to(ROOT).as_posix() for page in ROOT.glob("docs/**/*.md")]
+    assert [page for page in pages if f"({page})" not in README] == []
+
+
+def test_ci_runs_the_readmes_test_command():
+    assert re.search(r"(?m)^python3 .*pytest.*$", README)[0] in (ROOT / ".ci/run").read_text()
+
+
+async def test_the_readmes_agent_asks_and_then_refunds(run_examples):
+    agent = run_examples(README)["app"].agents["support"]
+    model = ScriptedModel(call("refund", order_id="A1", cents=5), "Done.")
+    async with Harness(agent, model=model) as chat:
+        assert (await chat.send("Refund A1")).outcome == "interrupt"
+        assert (await chat.approve()).results == ["Refunded 5 cents of order A1."]
+
+
+async def test_the_python_references_test_passes(run_examples):
+    await run_examples(PYTHON)["test_a_refund_waits_for_approval"]()
+
+
+def test_every_public_name_is_in_the_reference():
+    reference = PYTHON + (ROOT / "docs/reference/configuration.md").read_text(encoding="utf-8")
+    names = [
+        *agui_server.__all__,
+        *testing.__all__,
+        *inspect.signature(agui_server.Server).parameters,
+        *(field.name for record in (agui_server.Agent, agui_server.Limits) for field in fields(record)),
+    ]
+    assert [name for name in names if not re.search(rf"[`@(]{name}\b", reference)] == []

@@ -1,0 +1,77 @@
+"""What an earlier version stored must open whole, and its open approvals must still run once."""
+
+import json
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import asyncpg
+import pytest
+
+from agui_server.store.migrations import HEAD
+from tests.upgrade import scene
+
+FORMATS = sorted(Path(__file__).with_name("formats").iterdir())
+pytestmark = pytest.mark.databases("sqlite", "postgres")
+
+
+def as_then(now, then):
+    """`now`, without the fields that were added since `then`."""
+    if isinstance(now, dict) and isinstance(then, dict):
+        return {key: as_then(now[key], then[key]) for key in then.keys() & now.keys()}
+    if isinstance(now, list) and isinstance(then, list) and len(now) == len(then):
+        return list(map(as_then, now, then))
+    return now
+
+
+@pytest.fixture(params=FORMATS, ids=lambda folder: folder.name)
+def recorded(request, database_kind):
+    return request.param / database_kind
+
+
+@pytest.fixture
+def database(request, database_kind, tmp_path):
+    if database_kind == "postgres":
+        return request.getfixturevalue("new_postgres_database")("template0")
+    return f"sqlite:///{tmp_path}/agui.db"
+
+
+async def restore(database, statements):
+    if database.startswith("sqlite"):
+        with closing(sqlite3.connect(database.removeprefix("sqlite:///"))) as connection:
+            connection.executescript(statements)
+    else:
+        connection = await asyncpg.connect(database)
+        await connection.execute(statements)
+        await connection.close()
+
+
+def test_the_current_format_is_recorded():
+    assert FORMATS[-1].name == HEAD
+
+
+async def test_a_recorded_database_opens_whole_and_goes_on(recorded, database, serve):
+    await restore(database, recorded.with_suffix(".sql").read_text(encoding="utf-8"))
+    then = json.loads(recorded.with_suffix(".json").read_text(encoding="utf-8"))
+    api = await serve.agents(scene.agents(paid := []))
+
+    for page, seen in then["pages"].items():
+        assert as_then((await api.get(page)).json(), seen) == seen, page
+    assert len(then["pages"]["/threads/chat/branches"]["items"]) == 2
+    download = await api.get(f"/attachments/{then['attachment']['id']}")
+    assert (download.content[:4], len(download.content)) == (b"%PDF", then["attachment"]["size"])
+
+    replay = await api.say("Pay the rent", "chat", replaces="greeting", runId="asking")
+    for thread, (interrupt,) in (
+        ("chat", replay.interrupts),
+        ("graph", (await api.thread("graph"))["interrupts"]),
+    ):
+        for _ in range(2):
+            assert (await api.resume(interrupt, thread, approved=True)).outcome == "success"
+    assert paid == [("Landlord", 90_000), ("Waterworks", 3_175)]
+    assert (await api.thread("chat"))["state"] == {"n": 1, "lastPayee": "Landlord"}
+    tasks = (await api.get("/threads/graph/tasks")).json()["items"]
+    assert [task["status"] for task in tasks] == ["succeeded"] * 3
+
+    assert "Northwind Supplies" in (await api.say("Read the invoice", "chat")).results[0]
+    assert "five working days" in (await api.say("Look up refunds", "chat")).results[0]
