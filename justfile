@@ -74,3 +74,7 @@ lock *args:
 # Approve and decline a real language model's call, on both model paths. The first run fetches the model.
 live *args:
     pytest -m live tests/live "$@"
+
+# Record this version's database format for tests/upgrade.
+record-format:
+    python -m tests.upgrade.record
