@@ -1,4 +1,4 @@
-"""Runs the benchmarks that are named, or all of them."""
+"""Runs the benchmarks that are named, or all of them but the soak."""
 
 import argparse
 import asyncio
@@ -6,6 +6,7 @@ import importlib
 import os
 import pkgutil
 import platform
+import resource
 import sys
 from dataclasses import replace
 
@@ -21,9 +22,12 @@ def main() -> int:
         "--quick", action="store_true", help="small sizes, which only show that a benchmark works"
     )
     args = parser.parse_args()
-    names = args.names or known
+    names = args.names or [name for name in known if name != "soak"]
     if unknown := set(names) - set(known):
         parser.error(f"there is no benchmark {min(unknown)!r}. Choose from: {', '.join(known)}.")
+    # Thousands of streams need as many descriptors, here and in the children.
+    _, most = resource.getrlimit(resource.RLIMIT_NOFILE)
+    resource.setrlimit(resource.RLIMIT_NOFILE, (min(most, 20_000), most))
     print(f"Python {platform.python_version()}, {platform.machine()}, {os.cpu_count()} cores")
     within = [asyncio.run(report(name, args.quick)) for name in names]
     return 0 if all(within) else 1

@@ -13,13 +13,13 @@ def bench(*args):
 
 
 def test_a_quick_benchmark_reports_its_figures():
-    done = bench("--quick", "streaming")
+    done = bench("--quick", "peers")
     assert (done.returncode, done.stderr) == (0, "")
-    for figure in ("Idle memory", "CPU a token", "Commits a token", "CPU a 20-token run"):
+    for figure in ("Idle memory", "CPU a token", "CPU an approval round trip", "CPU a 20-token run"):
         assert figure in done.stdout
 
 
 def test_an_unknown_name_is_refused_with_the_known_ones():
-    done = bench("steaming")
+    done = bench("pears")
     assert done.returncode == 2
-    assert "streaming" in done.stderr
+    assert "peers" in done.stderr

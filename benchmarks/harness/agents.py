@@ -1,15 +1,5 @@
-"""The server that most benchmarks measure. Only its rate limits differ from the defaults."""
+"""The server that most benchmarks measure. It lives where it can be served without importing the harness."""
 
-from agui_server import Agent, Limits, Server, tool
+from benchmarks.comparison.apps.ours import UNLIMITED, app, pay
 
-UNLIMITED = Limits(runs_per_minute=10**9, agent_runs_per_minute=10**9)
-
-
-@tool(approval=True)
-async def pay(cents: int) -> str:
-    """Pay an amount."""
-    return f"Paid {cents}"
-
-
-def app(api_base: str) -> Server:
-    return Server([Agent("agent", model="openai/mock", api_base=api_base, tools=[pay], limits=UNLIMITED)])
+__all__ = ["UNLIMITED", "app", "pay"]

@@ -12,9 +12,9 @@ T = TypeVar("T")
 Json = dict[str, Any]
 
 
-def words(count: int) -> list[str]:
+def words(count: int, width: int = 0) -> list[str]:
     """What the mock model answers."""
-    return [f"w{number} " for number in range(count)]
+    return [f"w{number} ".ljust(width) for number in range(count)]
 
 
 class Client:

@@ -6,7 +6,7 @@ import socket
 import sqlite3
 import sys
 from collections.abc import AsyncIterator
-from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, closing, suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -21,11 +21,19 @@ class Process:
         self.url = url
         self.os = psutil.Process(pid)
         self.folder = Path()
+        self.database: psutil.Process | None = None
+        """A database server whose CPU counts as this process's."""
 
     def cpu(self) -> float:
         """Seconds so far, user and system, on all threads."""
-        times = self.os.cpu_times()
-        return times.user + times.system
+        seconds = sum(self.os.cpu_times()[:2])
+        if self.database is not None:
+            # A child that has ended is in its parent's times.
+            seconds += sum(self.database.cpu_times()[:4])
+            for child in self.database.children():
+                with suppress(psutil.NoSuchProcess):
+                    seconds += sum(child.cpu_times()[:2])
+        return seconds
 
     def megabytes(self) -> float:
         """Resident memory."""
@@ -47,19 +55,23 @@ class Process:
 
 
 @asynccontextmanager
-async def launch(module: str, *args: str, env: dict[str, str] | None = None) -> AsyncIterator[Process]:
-    """Run a module whose first argument is a listening socket's descriptor. It is ready once /healthz answers."""
+async def launch(
+    module: str, *args: str, env: dict[str, str] | None = None, python: str = sys.executable
+) -> AsyncIterator[Process]:
+    """Run a module whose first argument is a listening socket's descriptor. It is ready once it answers."""
     with socket.create_server(("127.0.0.1", 0), backlog=4096) as listener:
         url, descriptor = f"http://127.0.0.1:{listener.getsockname()[1]}", listener.fileno()
         child = await asyncio.create_subprocess_exec(
-            *(sys.executable, "-m", module, str(descriptor), *args),
+            *(python, "-m", module, str(descriptor), *args),
             cwd=ROOT,
             env=os.environ | (env or {}),
             pass_fds=[descriptor],
         )
     try:
         async with httpx.AsyncClient(trust_env=False, timeout=120) as client:
-            (await client.get(f"{url}/healthz")).raise_for_status()
+            # A peer has no such route, and its 404 shows as well that it is serving.
+            if (answer := await client.get(f"{url}/healthz")).status_code != 404:
+                answer.raise_for_status()
         yield Process(child.pid, url)
     finally:
         if child.returncode is None:

@@ -3,16 +3,15 @@
 import asyncio
 import gc
 import pkgutil
-import socket
 import sys
 from collections import Counter
 from typing import Any
 
-import uvicorn
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from agui_server.store import sqlite
+from benchmarks.comparison.listen import listen
 
 
 def count_transactions() -> Counter[str]:
@@ -46,6 +45,4 @@ def with_probe(app: ASGIApp) -> ASGIApp:
 
 if __name__ == "__main__":
     descriptor, factory, api_base = sys.argv[1:]
-    app = with_probe(pkgutil.resolve_name(factory)(api_base))
-    config = uvicorn.Config(app, log_level="warning", backlog=4096, timeout_keep_alive=60)
-    uvicorn.Server(config).run([socket.socket(fileno=int(descriptor))])
+    listen(with_probe(pkgutil.resolve_name(factory)(api_base)), int(descriptor))

@@ -1,0 +1,1 @@
+"""The parts of the `peers` benchmark. The peers import this package, so it imports nothing."""

@@ -1,0 +1,103 @@
+"""The servers that are compared, and how each is installed and started."""
+
+import asyncio
+import hashlib
+import os
+import re
+import subprocess
+import sys
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Literal
+
+import psutil
+
+from benchmarks.harness import Process, launch
+from tests.support.postgres import Postgres
+
+APPS = Path(__file__).parent / "apps"
+CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "agui-server" / "bench"
+_ENV = {
+    "AGENT_FRAMEWORK_USER_AGENT_DISABLED": "true",
+    "DO_NOT_TRACK": "1",
+    "ENABLE_INSTRUMENTATION": "false",
+    "LANGCHAIN_TRACING_V2": "false",
+    "LANGSMITH_TRACING": "false",
+    "NO_PROXY": "127.0.0.1",
+    "PYDANTIC_AI_NO_BANNER": "1",
+    "PYTHONDONTWRITEBYTECODE": "",
+    "no_proxy": "127.0.0.1",
+}
+
+
+@dataclass(frozen=True)
+class Contender:
+    name: str
+    kind: Literal["ours", "peer", "floor"]
+    module: str
+    factory: str = "app"
+    package: str | None = None
+    """The one whose version is reported."""
+    postgres: bool = False
+
+    @property
+    def pins(self) -> Path:
+        return APPS / f"{self.module}.txt"
+
+    @property
+    def version(self) -> str:
+        pinned = self.package and re.search(rf"^{self.package}==\S+", self.pins.read_text(), re.MULTILINE)
+        return pinned[0].replace("==", " ") if pinned else ""
+
+
+OURS = Contender("agui-server", "ours", "ours")
+CONTENDERS = [
+    OURS,
+    Contender("agui-server, PostgreSQL", "ours", "ours", postgres=True),
+    Contender("agui-server, LiteLLM", "ours", "ours", "litellm_app"),
+    Contender("Microsoft Agent Framework", "peer", "with_agent_framework", package="agent-framework-ag-ui"),
+    Contender("Pydantic AI", "peer", "with_pydantic_ai", package="pydantic-ai-slim"),
+    Contender("LangGraph, SQLite", "peer", "with_langgraph", package="langgraph"),
+    Contender("Bare relay", "floor", "relay"),
+]
+
+
+def python_for(contender: Contender) -> str:
+    """Ours runs from this checkout. The others are installed once for each set of pins."""
+    if contender.kind == "ours":
+        return sys.executable
+    key = hashlib.sha256(contender.pins.read_bytes() + sys.version.encode()).hexdigest()[:12]
+    folder = CACHE / f"{contender.module}-{key}"
+    python, done = str(folder / "bin" / "python"), folder / "installed"
+    if not done.exists():
+        print(f"  Installing {contender.name} in {folder}", flush=True)
+        uv = [sys.executable, "-m", "uv", "--quiet"]
+        subprocess.run([*uv, "venv", "--clear", "--python", sys.executable, folder], check=True)
+        subprocess.run([*uv, "pip", "sync", "--python", python, contender.pins], check=True)
+        done.touch()
+    return python
+
+
+@asynccontextmanager
+async def serving(contender: Contender, model: Process, core: int) -> AsyncIterator[Process]:
+    """On one core, with a new database. A PostgreSQL shares that core, and its CPU counts as the server's."""
+    python = await asyncio.to_thread(python_for, contender)
+    with ExitStack() as stack:
+        folder = stack.enter_context(TemporaryDirectory())
+        env = _ENV | {"AGUI_DATABASE": f"sqlite:///{folder}/agui.db", "CHECKPOINTS": f"{folder}/graph.db"}
+        own_cores = os.sched_getaffinity(0)
+        # Children and their threads inherit this.
+        os.sched_setaffinity(0, {core})
+        stack.callback(os.sched_setaffinity, 0, own_cores)
+        database = stack.enter_context(Postgres(durable=True)) if contender.postgres else None
+        if database:
+            env["AGUI_DATABASE"] = database.url()
+        app = f"{__package__}.apps.{contender.module}:{contender.factory}"
+        async with launch(f"{__package__}.listen", app, f"{model.url}/v1", env=env, python=python) as process:
+            os.sched_setaffinity(0, own_cores)
+            if database and database.process:
+                process.database = psutil.Process(database.process.pid)
+            yield process
