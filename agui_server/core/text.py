@@ -18,7 +18,8 @@ _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 def clean_text(text: str) -> str:
     """Replace NUL and lone surrogates with U+FFFD, and join surrogates that do form a pair."""
-    if not _UNSTORABLE.search(text):
+    # The first test is far quicker, which counts for the megabytes of an inline file.
+    if (text.isascii() and "\x00" not in text) or not _UNSTORABLE.search(text):
         return text
     return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\x00", "\ufffd")
 
