@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import asyncpg
-from sqlalchemy import Boolean, Column, Table, select
+from sqlalchemy import Boolean, Column, LargeBinary, Table, select
 from sqlalchemy.dialects import sqlite
 
 from agui_server.core.errors import ConfigError
@@ -29,8 +29,12 @@ class _Sum:
     def add(self, row: Iterable[Any]) -> tuple[Any, ...]:
         values = tuple(row)
         self.rows += 1
-        self.digest += int.from_bytes(blake2b(repr(values).encode(), digest_size=16).digest())
+        self.digest += int.from_bytes(blake2b(repr([*map(_brief, values)]).encode(), digest_size=16).digest())
         return values
+
+
+def _brief(value: object) -> object:
+    return blake2b(value).digest() if isinstance(value, bytes) else value
 
 
 async def copy_database(source: Path, target: Database) -> dict[str, int]:
@@ -70,7 +74,8 @@ async def _copy(table: Table, reader: sqlite3.Connection, writer: Connection) ->
     await writer.copy_records_to_table(
         table.name, columns=[column.name for column in columns], records=map(sent.add, _rows(reader, columns))
     )
-    async for row in writer.cursor(str(select(*columns).compile(dialect=DIALECT))):
+    holds_files = any(isinstance(column.type, LargeBinary) for column in columns)
+    async for row in writer.cursor(str(select(*columns).compile(dialect=DIALECT)), prefetch=1 if holds_files else 50):
         stored.add(row)
     if (sent.rows, sent.digest) != (stored.rows, stored.digest):
         raise ConfigError(f"The copy of {table.name} differs from its source, so everything was undone.")

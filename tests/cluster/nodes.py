@@ -16,9 +16,9 @@ class Nodes:
         self.database = database
         self._stacks = {}
 
-    def serve(self, model, tools=(), *, server=None, **options):
-        """Set the one agent, named `agent`, of the nodes to come."""
-        self.agents = [Agent("agent", model=model, tools=tools, **options)]
+    def serve(self, model, tools=(), *, agents=None, server=None, **options):
+        """Set the one agent, named `agent`, of the nodes to come; or else give their `agents`."""
+        self.agents = agents or [Agent("agent", model=model, tools=tools, **options)]
         self.options = {"shutdown_grace": 0, **(server or {})}
 
     async def gateway(self, **settings):

@@ -69,6 +69,9 @@ class Postgres:
                 *settings,
             ]
             self.process = subprocess.Popen(command, stdout=log, stderr=log, **self._as)
+        # If this process is killed, the pipe closes, and the server does not outlive it.
+        watch = ["sh", "-c", 'read _; kill -QUIT "$0"; sleep 2; rm -r "$1"', str(self.process.pid), str(self.folder)]
+        self._watch = subprocess.Popen(watch, stdin=subprocess.PIPE, start_new_session=True)
         while not self._ready(self.process.pid):
             if self.process.poll() is not None:
                 raise RuntimeError(f"PostgreSQL did not start:\n{self.log}")
@@ -77,6 +80,8 @@ class Postgres:
     def stop(self, *, crash: bool = False) -> None:
         """With `crash` it writes no checkpoint, and must recover when it starts again."""
         if self.process is not None:
+            self._watch.kill()
+            self._watch.communicate()
             self.process.send_signal(signal.SIGQUIT if crash else signal.SIGINT)
             self.process.wait()
             self.process = None

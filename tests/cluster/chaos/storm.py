@@ -94,20 +94,20 @@ class Storm:
             self._room.release()
 
     async def kill_a_worker(self):
-        await self.random.choice(self.workers).restart()
+        await (await self._busy_worker()).restart()
 
     async def kill_a_gateway(self):
         await self.random.choice(self.gateways).restart()
 
     async def stop_a_worker(self):
-        worker = self.random.choice(self.workers)
+        worker = await self._busy_worker()
         worker.signal(signal.SIGTERM)
         if status := await worker.ended():
             self.problems.append(f"A worker left with status {status} on SIGTERM.")
         await worker.start()
 
     async def freeze_a_worker(self):
-        await self._freeze(self.random.choice(self.workers), TAKEOVER_SECONDS + self.random.uniform(1, 4))
+        await self._freeze(await self._busy_worker(), TAKEOVER_SECONDS + self.random.uniform(1, 4))
 
     async def freeze_a_gateway(self):
         await self._freeze(self.random.choice(self.gateways), self.random.uniform(1, 7))
@@ -119,6 +119,19 @@ class Storm:
 
     async def crash_the_database(self):
         await self.restart_the_database(crash=True)
+
+    async def _busy_worker(self):
+        """One that has just entered a tool or the model, if any does within a few seconds."""
+        where, delay = self.random.choice(["tool", "model"]), self.random.random() * 0.3
+        marks = {self.folder / f"in-{where}-{worker.child.pid}": worker for worker in self.workers}
+        for mark in marks:
+            mark.unlink(missing_ok=True)
+        for _ in range(150):
+            await asyncio.sleep(0.02)
+            if busy := [worker for mark, worker in marks.items() if mark.exists()]:
+                await asyncio.sleep(delay)
+                return busy[0]
+        return self.workers[0]
 
     async def _freeze(self, process, seconds):
         process.signal(signal.SIGSTOP)

@@ -1,0 +1,198 @@
+"""A gateway and workers on PostgreSQL: added latency, the cost of a run, growth with workers, and takeover."""
+
+import asyncio
+import json
+import random
+import statistics
+import time
+import uuid
+from collections.abc import AsyncIterator, Awaitable
+from contextlib import AsyncExitStack, suppress
+from typing import Any
+
+import asyncpg
+import psutil
+
+from agui_server import Agent, Cluster, Server, ServerLimits
+from benchmarks.harness import Client, Figure, Process, at_most, mock_model, server
+from benchmarks.harness.agents import UNLIMITED
+from tests.support.postgres import Postgres
+
+PLACES = 5
+"""The concurrency of a small worker, chosen so that it is the limit, and not this machine's cores."""
+
+
+def _app(api_base: str, **options: Any) -> Server:
+    agent = Agent("agent", model="openai/mock", api_base=api_base, limits=UNLIMITED)
+    return Server([agent], limits=ServerLimits(runs=10**6), **options)
+
+
+def gateway(api_base: str) -> Server:
+    return _app(api_base, worker=False)
+
+
+def worker(api_base: str) -> Server:
+    return _app(api_base)
+
+
+def small_worker(api_base: str) -> Server:
+    return _app(api_base, cluster=Cluster(concurrency=PLACES))
+
+
+class Rig:
+    def __init__(self, postgres: Postgres, model: Process) -> None:
+        self.postgres = postgres
+        self.model = model
+
+    async def start(self, stack: AsyncExitStack, role: str) -> Process:
+        app = f"{__name__}:{role}"
+        return await stack.enter_async_context(server(self.model, app, database=self.postgres.url()))
+
+    def cpu(self) -> float:
+        """Seconds of all PostgreSQL's processes, past ones included."""
+        assert self.postgres.process is not None
+        head = psutil.Process(self.postgres.process.pid)
+        total = sum(head.cpu_times()[:4])
+        for child in head.children():
+            with suppress(psutil.NoSuchProcess):
+                total += sum(child.cpu_times()[:2])
+        return float(total)
+
+    async def totals(self) -> tuple[int, int, int]:
+        """Transactions of every kind (a listener reads notices in one), bytes stored, and flushes to disk."""
+        connection = await asyncpg.connect(self.postgres.url())
+        # An idle session reports its count up to ten seconds late, and at once when it ends.
+        await connection.execute(
+            "SELECT pg_terminate_backend(pid, 5000) FROM pg_stat_activity WHERE application_name LIKE 'agui-server%'"
+        )
+        (row,) = await connection.fetch(
+            "SELECT xact_commit + xact_rollback, (SELECT sum(pg_total_relation_size(relid))::bigint"
+            " FROM pg_stat_user_tables WHERE relname NOT LIKE '%pgqueuer%'), (SELECT wal_sync FROM pg_stat_wal)"
+            " FROM pg_stat_database WHERE datname = current_database()"
+        )
+        await connection.close()
+        return row[0], row[1], row[2]
+
+
+async def measure(quick: bool) -> AsyncIterator[Figure]:
+    async with AsyncExitStack() as stack:
+        rig = Rig(stack.enter_context(Postgres(durable=True)), await stack.enter_async_context(mock_model()))
+        front = await rig.start(stack, "gateway")
+        client = await stack.enter_async_context(Client(front.url))
+        async with AsyncExitStack() as workers:
+            back = await rig.start(workers, "worker")
+            async for figure in _latency(rig, client, 10 if quick else 200):
+                yield figure
+            async for figure in _costs(rig, client, {"gateway": front, "worker": back}, quick):
+                yield figure
+        async for figure in _growth(rig, client, 2 if quick else 12):
+            yield figure
+        slowest = max([await _takeover(rig, client) for _ in range(1 if quick else 5)])
+        yield Figure("Takeover: from kill -9 to the next token, the slowest", slowest, "s", limit=10)
+        yield await _admissions(client, 40 if quick else 500)
+
+
+async def _admissions(client: Client, count: int) -> Figure:
+    """No worker takes these runs, so this comes last."""
+
+    async def admit() -> None:
+        path = f"/threads/{uuid.uuid4().hex}/messages?stream=false"
+        (await client.http.post(path, json={"content": "Hello"})).release()
+
+    began = time.perf_counter()
+    await at_most(8, (admit() for _ in range(count)))
+    return Figure("Admissions a second for one agent", count / (time.perf_counter() - began))
+
+
+async def _latency(rig: Rig, cluster: Client, runs: int) -> AsyncIterator[Figure]:
+    async with server(rig.model) as single, Client(single.url) as alone:
+        waits = [(await _first_token(alone), await _first_token(cluster)) for _ in range(runs + 5)][5:]
+    one, many = (statistics.median(column) * 1000 for column in zip(*waits, strict=True))
+    yield Figure("First token, one process on SQLite, median", one, "ms")
+    yield Figure("First token, gateway and worker, median", many, "ms")
+    yield Figure("Time that the cluster adds to a first token", many - one, "ms", limit=25)
+
+
+async def _costs(rig: Rig, client: Client, ours: dict[str, Process], quick: bool) -> AsyncIterator[Figure]:
+    def cpu() -> dict[str, float]:
+        return {name: process.cpu() for name, process in ours.items()} | {"PostgreSQL": rig.cpu()}
+
+    def chats(count: int, **order: Any) -> Any:
+        return (client.chat(uuid.uuid4().hex, **order) for _ in range(count))
+
+    runs = 40 if quick else 1000
+    for at_once in (1, 40):
+        before = await rig.totals()
+        await at_most(at_once, chats(runs, tokens=20))
+        after = await rig.totals()
+        yield Figure(f"Transactions a 20-token run, {at_once} at once", (after[0] - before[0]) / runs)
+        yield Figure(f"Flushes to disk a 20-token run, {at_once} at once", (after[2] - before[2]) / runs)
+    yield Figure("Storage a 20-token run", (after[1] - before[1]) / runs / 1000, "kB")
+
+    await at_most(40, chats(80, tokens=20))
+    start, began = cpu(), time.perf_counter()
+    await at_most(40, chats(runs, tokens=20))
+    yield Figure("20-token runs a second, one gateway and one worker", runs / (time.perf_counter() - began))
+    for name, seconds in cpu().items():
+        yield Figure(f"CPU a 20-token run, {name}", (seconds - start[name]) / runs * 1000, "ms")
+
+    streams, length = (10, 2) if quick else (40, 30)
+    start = cpu()
+    await at_most(streams, chats(streams, tokens=50 * length, rate=50))
+    for name, seconds in cpu().items():
+        used = (seconds - start[name]) / streams / length * 1000
+        yield Figure(f"CPU a second of a 50-token/s stream, {name}", used, "ms")
+
+
+async def _growth(rig: Rig, client: Client, rounds: int) -> AsyncIterator[Figure]:
+    def chats(count: int) -> Awaitable[object]:
+        return at_most(40, (client.chat(uuid.uuid4().hex, tokens=11, rate=10) for _ in range(count)))
+
+    rates: list[float] = []
+    async with AsyncExitStack() as workers:
+        for count in range(1, 5):
+            await rig.start(workers, "small_worker")
+            await chats(PLACES * count)
+            began = time.perf_counter()
+            await chats(PLACES * count * rounds)
+            rates.append(PLACES * count * rounds / (time.perf_counter() - began))
+            yield Figure(f"One-second runs a second, workers of concurrency {PLACES}: {count}", rates[-1])
+    yield Figure(
+        "Four workers fall short of four times one by", (1 - rates[3] / rates[0] / 4) * 100, "%", limit=10
+    )
+
+
+async def _takeover(rig: Rig, client: Client) -> float:
+    async with AsyncExitStack() as workers:
+        doomed = await rig.start(workers, "worker")
+        thread = uuid.uuid4().hex
+        tokens = _tokens(client, thread, {"tokens": 10_000, "rate": 10})
+        first = await anext(tokens)
+        await rig.start(workers, "worker")
+        # At any point between two heartbeats.
+        await asyncio.sleep(random.uniform(0, 2))
+        doomed.os.kill()
+        died = time.perf_counter()
+        while await anext(tokens) == first:
+            pass
+        seconds = time.perf_counter() - died
+        (await client.http.post(f"/threads/{thread}/cancel")).release()
+        async for _ in tokens:
+            pass
+        return seconds
+
+
+async def _first_token(client: Client) -> float:
+    began = time.perf_counter()
+    tokens = _tokens(client, uuid.uuid4().hex, {"tokens": 2, "rate": 20})
+    return min([time.perf_counter() async for _ in tokens]) - began
+
+
+async def _tokens(client: Client, thread: str, order: dict[str, int]) -> AsyncIterator[str]:
+    """For each piece of text as it comes, the id of its message."""
+    async with client.http.post(
+        f"/threads/{thread}/messages", json={"content": json.dumps(order)}
+    ) as response:
+        async for line in response.content:
+            if b'"TEXT_MESSAGE_CONTENT"' in line:
+                yield json.loads(line[5:])["messageId"]

@@ -1,0 +1,14 @@
+"""A short storm. `just chaos` runs a long one."""
+
+import pytest
+
+from tests.cluster.chaos.storm import Storm
+
+
+@pytest.mark.timeout(600)
+async def test_every_promise_holds_through_each_kind_of_fault(postgres, database, tmp_path):
+    storm = Storm(postgres, database, tmp_path, seed=8)
+    await storm.run(flows=42)
+    assert storm.problems == []
+    assert storm.counts["flows settled"] == 42
+    assert storm.counts["payments made"] > 10

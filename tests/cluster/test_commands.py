@@ -1,0 +1,40 @@
+"""What the cluster's commands and settings refuse, and the guide's examples."""
+
+import re
+
+import pytest
+
+from agui_server import Cluster, ConfigError, Server
+from tests.support.command import run_command
+from tests.support.process import ROOT
+
+AGENT = '[agents.a]\nmodel = "openai/x"\napi_base = "http://127.0.0.1:9/v1"\n'
+
+
+@pytest.mark.parametrize(
+    ("command", "cause"),
+    [
+        ("worker", "A worker needs PostgreSQL"),
+        ("serve --no-worker --port=0", "A gateway without a worker needs PostgreSQL"),
+        ("copy-database postgresql://host/name agui.db", "Name a SQLite file first"),
+    ],
+)
+def test_a_role_that_sqlite_cannot_have_is_refused(tmp_path, command, cause):
+    (tmp_path / "agents.toml").write_text(AGENT)
+    done = run_command(*command.split(), cwd=tmp_path)
+    assert (done.returncode, len(done.stderr.splitlines())) == (1, 1)
+    assert cause in done.stderr
+    assert not list(tmp_path.glob("*.db"))
+
+
+def test_the_guides_settings_are_the_defaults(tmp_path):
+    (settings,) = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/guides/cluster.md").read_text(), re.DOTALL)
+    (path := tmp_path / "agents.toml").write_text(settings + AGENT)
+    assert Server.from_file(path).cluster == Cluster()
+    path.write_text(settings.replace("200", "3") + AGENT)
+    assert Server.from_file(path).cluster == Cluster(concurrency=3)
+
+
+def test_a_worker_must_have_room():
+    with pytest.raises(ConfigError, match="`concurrency` must be at least 1"):
+        Cluster(concurrency=0)

@@ -1,0 +1,164 @@
+"""Five ways in which a queue in PostgreSQL loses or repeats work."""
+
+import asyncio
+import signal
+
+import pytest
+
+from agui_server import Cluster, tool
+from agui_server.core.records import Ticket
+from agui_server.dispatch import cluster
+from agui_server.dispatch.cluster import ClusterDispatcher
+from agui_server.runtime.worker import Worker
+from agui_server.store import postgres_pool, threads
+from agui_server.store.connect import database_for
+from agui_server.testing import ScriptedModel, call
+from tests.cluster import bank
+from tests.cluster.nodes import Gate, jobs, silence_workers
+from tests.cluster.processes import WorkerProcess
+from tests.support.databases import sql
+from tests.support.server import until
+
+
+@pytest.fixture
+async def db(database):
+    db = database_for(database)
+    await db.open()
+    yield db
+    await db.close()
+
+
+async def test_a_frozen_worker_wakes_to_write_nothing_and_leaves_its_successor_a_job(
+    nodes, database, tmp_path
+):
+    gate = Gate()
+    nodes.serve(ScriptedModel(["Second,", gate, "try."]))
+    api = await nodes.gateway()
+    (tmp_path / "hold-model").touch()
+    async with (
+        WorkerProcess(database=database, env={"BANK": str(tmp_path)}) as frozen,
+        api.live("/threads/t/messages", {"content": "Hello"}) as live,
+    ):
+        assert (await live.until("TEXT_MESSAGE_CONTENT"))["delta"] == bank.WORDS[0]
+        (first,) = await jobs(database)
+        frozen.signal(signal.SIGSTOP)
+        await silence_workers(database)
+        await nodes.worker()
+        assert (await live.until("TEXT_MESSAGE_CONTENT"))["delta"] == "Second,"
+        held = await jobs(database)
+
+        (tmp_path / "hold-model").unlink()
+        frozen.signal(signal.SIGCONT)
+        frozen.signal(signal.SIGTERM)
+        assert await frozen.ended() == 0
+        assert await jobs(database) == [job for job in held if job != first] != []
+        gate.open()
+        assert (await live.rest()).text == f"{bank.WORDS[0]}Second,try."
+    assert [message["content"] for message in await api.messages()] == ["Hello", "Second,try."]
+
+
+async def test_a_job_that_comes_again_is_replaced_even_if_its_first_holder_had_not_begun(nodes, database):
+    gate = Gate()
+    nodes.serve(ScriptedModel([gate, "Hello."]))
+    api = await nodes.gateway()
+    await api.post("/threads/t/messages?stream=false", json={"content": "Hello"})
+    (first,) = await jobs(database)
+    await sql(database, "UPDATE agui_pgqueuer SET status = 'picked'")
+    await sql(
+        database,
+        "INSERT INTO agui_pgqueuer_log (job_id, status, priority, entrypoint) VALUES ($1, 'picked', 0, 'run')",
+        first,
+    )
+    await silence_workers(database)
+    await nodes.worker()
+    await until(lambda: gate.waiting)
+    assert set(await jobs(database)) - {first}
+
+
+async def test_a_job_is_rolled_back_with_its_transaction_even_as_the_first_statement(db, database):
+    dispatcher = ClusterDispatcher(db, Cluster(), works=False)
+
+    def refused(tx):
+        dispatcher.send(tx, Ticket("t", "r", 1))
+        raise LookupError
+
+    with pytest.raises(LookupError):
+        await db.write(refused)
+    assert await jobs(database) == []
+    await db.write(lambda tx: dispatcher.send(tx, Ticket("t", "r", 1)))
+    assert len(await jobs(database)) == 1
+
+
+async def test_a_run_whose_job_was_dropped_gets_another_and_a_held_run_does_not(nodes, database, monkeypatch):
+    drive, sweep, tickets, sweeps = Worker.drive, ClusterDispatcher.sweep, [], []
+
+    async def fails_once(self, ticket):
+        tickets.append(ticket)
+        if len(tickets) == 1:
+            raise RuntimeError("A fault in the handler")
+        await drive(self, ticket)
+
+    async def counted(self):
+        sweeps.append(await sweep(self))
+
+    monkeypatch.setattr(Worker, "drive", fails_once)
+    monkeypatch.setattr(ClusterDispatcher, "sweep", counted)
+    monkeypatch.setattr(cluster, "SWEEP_SECONDS", 0.1)
+    gate = Gate()
+    nodes.serve(ScriptedModel([gate, "Hello."]))
+    api = await nodes.worker()
+    saying = asyncio.create_task(api.say("Hello"))
+    await until(lambda: gate.waiting)
+    sweeps.clear()
+    await until(lambda: len(sweeps) > 1)
+    assert len(await jobs(database)) == 1
+    gate.open()
+    assert (await saying).text == "Hello."
+
+
+async def test_a_process_that_stalls_inside_a_transaction_loses_its_locks(nodes, database, monkeypatch):
+    nodes.serve(ScriptedModel("Hello."))
+    api = await nodes.worker()
+    await api.post("/threads", json={"id": "t"})
+    monkeypatch.setattr(postgres_pool, "STALL_SECONDS", 0.5)
+    stalling, gate = database_for(database), Gate()
+    await stalling.open()
+
+    def stall(tx):
+        threads.lock(tx, "t")
+        tx.wait(gate())
+
+    stalled = stalling.write(stall)
+    await until(lambda: gate.waiting)
+    assert (await api.say("Hello")).text == "Hello."
+    gate.open()
+    with pytest.raises(Exception, match="may or may not"):
+        await stalled
+    await stalling.close()
+
+
+@pytest.mark.parametrize("crash", [False, True])
+async def test_a_database_restart_costs_no_stream_no_result_and_no_worker(nodes, postgres, crash):
+    gate, paid = Gate(), []
+
+    @tool
+    async def pay() -> str:
+        """Pay."""
+        await gate()
+        paid.append(1)
+        return "Paid"
+
+    api, other = await nodes.trio(ScriptedModel(call("pay"), then="Done."), [pay])
+    async with api.live("/threads/t/messages", {"content": "Pay"}) as live:
+        await until(lambda: gate.waiting)
+        await asyncio.to_thread(postgres.stop, crash=crash)
+        try:
+            gate.open()
+            sent_meanwhile = asyncio.create_task(other.say("Hello", thread="u"))
+            # Longer than the pause between two of a worker's dequeues.
+            await asyncio.sleep(1.5)
+        finally:
+            await asyncio.to_thread(postgres.start)
+        run = await live.rest()
+    assert (run.results, run.text, paid) == (["Paid"], "Done.", [1])
+    assert (await sent_meanwhile).text == "Done."

@@ -1,0 +1,79 @@
+"""What a transaction promises, on each database."""
+
+import asyncio
+
+import pytest
+from sqlalchemy import text
+
+from agui_server import ConfigError, User
+from agui_server.core.errors import Unavailable
+from agui_server.runtime.threads import blank_thread
+from agui_server.store import rates, threads
+from agui_server.store.connect import database_for
+from agui_server.store.database import Query
+
+
+@pytest.fixture
+async def db(database):
+    db = database_for(database)
+    await db.open()
+    yield db
+    await db.close()
+
+
+def create(tx, name="t", title=""):
+    return threads.create(tx, blank_thread(name, "agent", User("ana"), title))
+
+
+async def test_a_failed_transaction_changes_nothing_and_spares_the_others(db):
+    called = []
+
+    def work(name, tx):
+        create(tx, name)
+        tx.after_commit(lambda: called.append(name))
+        if name == "bad":
+            raise LookupError
+
+    good, bad = db.write(lambda tx: work("good", tx)), db.write(lambda tx: work("bad", tx))
+    with pytest.raises(LookupError):
+        await bad
+    await good
+    assert called == ["good"]
+    assert await db.read(lambda tx: [bool(threads.get(tx, name)) for name in ("good", "bad")]) == [
+        True,
+        False,
+    ]
+
+
+async def test_a_write_lands_even_if_its_caller_gives_up(db):
+    landed = asyncio.Event()
+    db.write(lambda tx: (create(tx), tx.after_commit(landed.set))).cancel()
+    await landed.wait()
+    assert await db.read(lambda tx: threads.get(tx, "t"))
+
+
+async def test_of_many_who_create_one_thread_one_succeeds(db):
+    assert sum(await asyncio.gather(*(db.write(create) for _ in range(20)))) == 1
+
+
+async def test_a_rate_is_exact_under_contention(db):
+    waits = await asyncio.gather(*(db.write(lambda tx: rates.hit(tx, "r", 7, 0)) for _ in range(20)))
+    assert waits.count(None) == 7
+
+
+async def test_a_key_with_nul_finds_nothing(db):
+    await db.write(create)
+    assert await db.read(lambda tx: threads.get(tx, "t\0")) is None
+
+
+async def test_a_closed_database_says_so(db):
+    await db.close()
+    with pytest.raises(Unavailable, match="shutting down"):
+        await db.write(create)
+
+
+async def test_a_newer_schema_is_refused(db, database):
+    await db.write(lambda tx: tx.all(Query(text("UPDATE agui_version SET version_num = '9999'"))))
+    await db.close()
+    with pytest.raises(ConfigError, match="schema 9999, from a newer agui-server"):
+        await database_for(database).open()
