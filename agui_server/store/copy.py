@@ -75,7 +75,9 @@ async def _copy(table: Table, reader: sqlite3.Connection, writer: Connection) ->
         table.name, columns=[column.name for column in columns], records=map(sent.add, _rows(reader, columns))
     )
     holds_files = any(isinstance(column.type, LargeBinary) for column in columns)
-    async for row in writer.cursor(str(select(*columns).compile(dialect=DIALECT)), prefetch=1 if holds_files else 50):
+    async for row in writer.cursor(
+        str(select(*columns).compile(dialect=DIALECT)), prefetch=1 if holds_files else 50
+    ):
         stored.add(row)
     if (sent.rows, sent.digest) != (stored.rows, stored.digest):
         raise ConfigError(f"The copy of {table.name} differs from its source, so everything was undone.")

@@ -48,7 +48,9 @@ async def small(serve, source, pay):
     model = ScriptedModel(call("pay", cents=5), ["Half,", gate])
     api = await serve(model, [pay], server={"database": f"sqlite:///{source}"})
     api.file = (await api.post("/attachments", files={"file": ("a.png", png())})).json()
-    await api.post("/documents", json={"title": "Refunds", "content": "Refunds take a week.", "agent": "agent"})
+    await api.post(
+        "/documents", json={"title": "Refunds", "content": "Refunds take a week.", "agent": "agent"}
+    )
     await api.say([{"type": "text", "text": SAID}, api.file["part"]], state={"ratio": 0.1})
     await api.post("/threads/live/messages?stream=false", json={"content": "Hello"})
     await until(lambda: gate.waiting)

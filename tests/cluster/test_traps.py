@@ -6,6 +6,7 @@ import signal
 import pytest
 
 from agui_server import Cluster, tool
+from agui_server.core.errors import Unavailable
 from agui_server.core.records import Ticket
 from agui_server.dispatch import cluster
 from agui_server.dispatch.cluster import ClusterDispatcher
@@ -17,7 +18,7 @@ from tests.cluster import bank
 from tests.cluster.nodes import Gate, jobs, silence_workers
 from tests.cluster.processes import WorkerProcess
 from tests.support.databases import sql
-from tests.support.server import until
+from tests.support.server import PATIENCE, until
 
 
 @pytest.fixture
@@ -130,11 +131,13 @@ async def test_a_process_that_stalls_inside_a_transaction_loses_its_locks(nodes,
 
     stalled = stalling.write(stall)
     await until(lambda: gate.waiting)
-    assert (await api.say("Hello")).text == "Hello."
-    gate.open()
-    with pytest.raises(Exception, match="may or may not"):
+    try:
+        assert (await asyncio.wait_for(api.say("Hello"), PATIENCE)).text == "Hello."
+    finally:
+        gate.open()
+        await stalling.close()
+    with pytest.raises(Unavailable, match="may or may not"):
         await stalled
-    await stalling.close()
 
 
 @pytest.mark.parametrize("crash", [False, True])

@@ -40,7 +40,9 @@ async def test_the_migrations_give_the_declared_tables(database):
         )
     await engine.dispose()
     # The queue's tables and the search indexes, with their columns, are not declared there.
-    assert [change for change in found if change[0] not in ("remove_table", "remove_index", "remove_column")] == []
+    assert [
+        change for change in found if change[0] not in ("remove_table", "remove_index", "remove_column")
+    ] == []
 
 
 async def test_servers_that_start_together_take_turns_at_the_schema(new_postgres_database, database_kind):

@@ -70,7 +70,13 @@ class Postgres:
             ]
             self.process = subprocess.Popen(command, stdout=log, stderr=log, **self._as)
         # If this process is killed, the pipe closes, and the server does not outlive it.
-        watch = ["sh", "-c", 'read _; kill -QUIT "$0"; sleep 2; rm -r "$1"', str(self.process.pid), str(self.folder)]
+        watch = [
+            "sh",
+            "-c",
+            'read _; kill -QUIT "$0"; sleep 2; rm -r "$1"',
+            str(self.process.pid),
+            str(self.folder),
+        ]
         self._watch = subprocess.Popen(watch, stdin=subprocess.PIPE, start_new_session=True)
         while not self._ready(self.process.pid):
             if self.process.poll() is not None:
