@@ -35,7 +35,7 @@ class Storm:
         self._finished = []
         self._room = asyncio.Semaphore(FLOWS_AT_ONCE)
 
-    async def run(self, flows):
+    async def run(self, flows, faults=None):
         env = {"BANK": str(self.folder), "BANK_SLOWNESS": "0.06", "BANK_TAKEOVER": str(TAKEOVER_SECONDS)}
         self.gateways = [GatewayProcess(database=self.database, env=env) for _ in range(2)]
         self.workers = [WorkerProcess(database=self.database, env=env) for _ in range(3)]
@@ -44,7 +44,10 @@ class Storm:
                 stack.push_async_callback(process.close)
             await asyncio.gather(*(process.start() for process in self.gateways + self.workers))
             self._clients = [await stack.enter_async_context(Api(each.url)) for each in self.gateways]
-            await self._rage(flows)
+            try:
+                await self._rage(flows, faults or flows // FLOWS_A_FAULT)
+            except Exception as error:
+                self.problems.append(f"The storm broke off, and only settled flows are judged: {error!r}")
         record = defaultdict(list)
         for entry in bank.noted(self.folder):
             record[entry[1]].append(entry)
@@ -56,7 +59,7 @@ class Storm:
         moved = "SELECT (SELECT sum(epoch) FROM threads) - (SELECT count(*) FROM runs)"
         self.counts["runs that changed hands"] = int((await sql(self.database, moved))[0][0])
 
-    async def _rage(self, flows):
+    async def _rage(self, flows, faults):
         deck = [
             self.kill_a_worker,
             self.freeze_a_worker,
@@ -66,7 +69,7 @@ class Storm:
             self.restart_the_database,
             self.crash_the_database,
         ]
-        rounds = max(flows // FLOWS_A_FAULT, len(deck))
+        rounds = max(faults, len(deck))
         async with asyncio.TaskGroup() as group:
             for number in range(rounds):
                 if number % len(deck) == 0:
