@@ -2,9 +2,8 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import Literal
 
-from agui_server.core.records import Call, CallState, FinalState, Interrupt
+from agui_server.core.records import Call, CallState, Effect, FinalState, Interrupt
 from agui_server.core.text import dump_json
 
 STEPS: Mapping[CallState, frozenset[CallState]] = {
@@ -21,6 +20,7 @@ STEPS: Mapping[CallState, frozenset[CallState]] = {
 """A state that is no key here is final. Only a question goes from `awaiting` to `succeeded`."""
 
 MAY_HAVE_RUN = "It may or may not have taken effect, so check before trying it again."
+HAS_RUN = "The call itself was carried out; what failed came after it."
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +32,7 @@ class Result:
     shown: str | None = None
     """What clients see instead, where `text` is only for the model."""
     private: bool = False
-    effect: Literal["none", "maybe", "done"] = "none"
+    effect: Effect = "none"
 
 
 STOPPED = Result("cancelled", "Not run: the run was stopped.")

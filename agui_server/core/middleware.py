@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable
 from dataclasses import KW_ONLY, dataclass
 from datetime import timedelta
+from types import UnionType
 from typing import Any
 
 from agui_server.core.context import Context
@@ -44,11 +45,20 @@ class Ask:
     """Shown beside the arguments, such as a diff. A key that begins with "_" is only for `ctx.shown`."""
 
     def __post_init__(self) -> None:
+        for name, (kind, expected) in _ASK_OPTIONS.items():
+            if not isinstance(value := getattr(self, name), kind):
+                raise ConfigError(f"`{name}` must be {expected}, not {value!r}.")
         if self.quorum < 1:
             raise ConfigError(f"A quorum must be at least 1, not {self.quorum}.")
-        if self.expires is not None and not isinstance(self.expires, timedelta):
-            raise ConfigError(f"`expires` must be a timedelta, not {self.expires!r}.")
 
+
+_ASK_OPTIONS: dict[str, tuple[type | UnionType, str]] = {
+    "role": (str | None, "the name of one role"),
+    "quorum": (int, "a whole number"),
+    "allow_requester": (bool, "True or False"),
+    "expires": (timedelta | None, "a timedelta"),
+    "details": (dict | None, "a dict"),
+}
 
 Verdict = Allow | Deny | Ask
 

@@ -165,6 +165,7 @@ class Requirement:
         return not self.roles and not self.needs_two_people
 
 
+Effect = Literal["none", "maybe", "done"]
 FinalState = Literal["succeeded", "failed", "declined", "expired", "cancelled", "denied"]
 CallState = Literal[
     "proposed", "awaiting", "ready", "started", "unknown", "delegated", "supervising", FinalState
@@ -187,7 +188,7 @@ class Call:
     signature: str = ""
     """Of the tool's schema when the arguments were first validated."""
     edited: bool = False
-    effect: Literal["none", "maybe", "done"] = "none"
+    effect: Effect = "none"
     interrupt_id: str | None = None
     """The interrupt whose answer it waits for."""
     requirement: Requirement | None = None

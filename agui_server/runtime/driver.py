@@ -2,14 +2,15 @@
 
 import asyncio
 import logging
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
 from functools import partial
+from typing import Any, TypeVar
 
 from agui_server.core import decide
 from agui_server.core.approval import Reviewed
 from agui_server.core.errors import AguiError, Unavailable
-from agui_server.core.ledger import Result
-from agui_server.core.records import Call
+from agui_server.core.ledger import STOPPED, Result
+from agui_server.core.records import Call, Interrupt
 from agui_server.runtime import advance, ledger, tracing
 from agui_server.runtime.emit import Pacer
 from agui_server.runtime.execute import execute
@@ -20,6 +21,7 @@ from agui_server.runtime.review import review
 from agui_server.runtime.state import SharedState
 from agui_server.runtime.turn import Ending, Turn
 
+T = TypeVar("T")
 log = logging.getLogger(__name__)
 
 BURST_SECONDS = 0.3
@@ -44,7 +46,7 @@ class Driver:
         self._stopped = False
         self.leaving = False
         self._changed = asyncio.Event()
-        self._asking: asyncio.Task[object] | None = None
+        self._stoppable: set[asyncio.Task[Any]] = set()
         self._tools: set[asyncio.Task[None]] = set()
         self._state: SharedState | None = None
 
@@ -52,8 +54,8 @@ class Driver:
         self._changed.set()
         if stop and not self._stopped:
             self._stopped = True
-            if self._asking is not None:
-                self._asking.cancel()
+            for task in self._stoppable:
+                task.cancel()
 
     async def drive(self) -> None:
         try:
@@ -91,16 +93,24 @@ class Driver:
             step = await self._lease.commit(_next)
         return step
 
+    async def _unless_stopped(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """The task that did `work`, once it has ended. A stop cancels it."""
+        task = asyncio.create_task(work)
+        self._stoppable.add(task)
+        if self._stopped:
+            task.cancel()
+        try:
+            await asyncio.wait([task])
+        finally:
+            self._stoppable.remove(task)
+            task.cancel()
+        return task
+
     async def _ask_model(self, recalled: Recalled) -> Step:
         if self._stopped:
             return await self._lease.commit(_next)
         turn = Turn(self._lease, self._pacer)
-        self._asking = asking = asyncio.create_task(turn.ask(recalled))
-        try:
-            await asyncio.wait([asking])
-        finally:
-            self._asking = None
-            asking.cancel()
+        asking = await self._unless_stopped(turn.ask(recalled))
         if asking.cancelled():
             ending = Ending(outcome=decide.Cancel("stopped"))
         elif (error := asking.exception()) is None:
@@ -115,17 +125,7 @@ class Driver:
 
     async def _review(self, step: decide.Review) -> Step:
         lease = self._lease
-        reviews = await asyncio.gather(
-            *(
-                review(
-                    lease.rt,
-                    call,
-                    approved.edited_args if approved else None,
-                    lease.context(call),
-                )
-                for call, approved in step.calls
-            )
-        )
+        reviews = await asyncio.gather(*(self._judge(*due) for due in step.calls))
         started, following = await lease.commit(partial(_apply_reviews, step, reviews))
         for call in started:
             if self._state is None or all(tool.done() for tool in self._tools):
@@ -134,6 +134,14 @@ class Driver:
             tool.add_done_callback(lambda _: self._changed.set())
             self._tools.add(tool)
         return following
+
+    async def _judge(self, call: Call, approved: Interrupt | None) -> Reviewed | Result:
+        rt, ctx = self._lease.rt, self._lease.context(call)
+        if approved:
+            # A person's approval outranks a stop that came after it.
+            return await review(rt, call, approved.edited_args, ctx)
+        reviewing = await self._unless_stopped(review(rt, call, None, ctx))
+        return STOPPED if reviewing.cancelled() else reviewing.result()
 
     async def _wait(self) -> Step:
         await self._changed.wait()

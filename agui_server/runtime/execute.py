@@ -12,9 +12,9 @@ from agui_server.core.activities import Notification, Progress
 from agui_server.core.context import Context, Level
 from agui_server.core.errors import OutcomeUnknown, ToolError, Unavailable
 from agui_server.core.ids import new_id
-from agui_server.core.ledger import MAY_HAVE_RUN, Result
+from agui_server.core.ledger import HAS_RUN, MAY_HAVE_RUN, Result
 from agui_server.core.middleware import ToolCall
-from agui_server.core.records import Call
+from agui_server.core.records import Call, Effect
 from agui_server.core.text import Json, clean, clean_text, dump_json, jsonable, shorten
 from agui_server.core.tool import Tool
 from agui_server.runtime import ledger, tracing
@@ -22,6 +22,7 @@ from agui_server.runtime.journal import Journal
 from agui_server.runtime.lease import Fenced, Lease
 from agui_server.runtime.state import SharedState
 from agui_server.store import calls
+from agui_server.tools.threads import contained
 
 log = logging.getLogger(__name__)
 
@@ -97,34 +98,55 @@ async def _traced(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result:
         return result
 
 
+class _Effect:
+    """The tool itself, inside every `wrap`. It knows how far the tool got, whatever a middleware makes of that."""
+
+    def __init__(self, lease: Lease, call: Call, tool: Tool, ctx: Context) -> None:
+        self._lease, self._call, self._tool, self._ctx = lease, call, tool, ctx
+        self._tried = False
+        self._reached: Effect = "none"
+
+    async def run(self) -> Any:
+        if self._tried and not self._tool.repeatable:
+            self._reach("maybe")
+            raise ToolError(f"A middleware tried to run {self._tool.name} again, and it may run only once.")
+        self._tried = True
+        await self._lease.confirm()
+        try:
+            value = await self._tool.run(clean(self._call.args), self._ctx)
+        except (asyncio.CancelledError, OutcomeUnknown):
+            self._reach("maybe")
+            raise
+        self._reach("done")
+        return value
+
+    def _reach(self, effect: Effect) -> None:
+        if self._reached != "done" and not self._tool.read_only:
+            self._reached = effect
+
+    def failed(self, text: str, shown: str | None = None) -> Result:
+        caveat = {"none": "", "maybe": f" {MAY_HAVE_RUN}", "done": f" {HAS_RUN}"}[self._reached]
+        return Result("failed", _text(text + caveat), shown=shown and shown + caveat, effect=self._reached)
+
+
 async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result:
-    attempts = 0
-
-    async def run() -> Any:
-        nonlocal attempts
-        if (attempts := attempts + 1) > 1 and not tool.repeatable:
-            raise ToolError(
-                f"A middleware tried to run {tool.name} again, and it may run only once. {MAY_HAVE_RUN}"
-            )
-        await lease.confirm()
-        return await tool.run(clean(call.args), ctx)
-
-    proceed: Callable[[], Awaitable[Any]] = run
+    effect = _Effect(lease, call, tool, ctx)
+    proceed: Callable[[], Awaitable[Any]] = effect.run
     for middleware in reversed(lease.served.agent.middleware):
         proceed = partial(middleware.wrap, ToolCall(call.id, call.name, clean(call.args)), ctx, proceed)
     try:
-        value = await proceed()
+        value = await contained(proceed())
     except Fenced:
         raise
     except OutcomeUnknown as error:
         return Result("failed", _text(f"Error: {error.message}"), effect="maybe")
     except ToolError as error:
-        return Result("failed", _text(f"Error: {error.message}"))
-    except (Exception, SystemExit) as error:
+        return effect.failed(f"Error: {error.message}")
+    except Exception as error:
         log.exception("The tool %s failed", tool.name)
         # An unplanned error may quote a query, a path or a key, so clients get only its kind.
         kind = type(error).__name__
-        return Result("failed", _text(f"Error: {kind}: {error}"), shown=f"Error: the tool failed ({kind}).")
+        return effect.failed(f"Error: {kind}: {error}", f"Error: the tool failed ({kind}).")
     return Result("succeeded", _text(value), effect="none" if tool.read_only else "done")
 
 

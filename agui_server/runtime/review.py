@@ -21,6 +21,7 @@ from agui_server.runtime.lease import context_for
 from agui_server.runtime.runtime import Runtime
 from agui_server.store import calls, interrupts, threads
 from agui_server.store.database import Tx
+from agui_server.tools.threads import invoke
 
 log = logging.getLogger(__name__)
 
@@ -35,11 +36,11 @@ async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> 
     if isinstance(args, Result):
         return args
     hooks: list[Callable[[], Awaitable[Verdict]]] = [
-        partial(middleware.review, ToolCall(call.id, call.name, clean(args)), ctx)
+        partial(invoke, middleware.review, ToolCall(call.id, call.name, clean(args)), ctx)
         for middleware in served.agent.middleware
     ]
     if tool.review is not None:
-        hooks.append(partial(tool.review, clean(args), ctx))
+        hooks.append(partial(invoke, tool.review, clean(args), ctx))
     try:
         verdict = strictest([await _verdict(hook, call) for hook in hooks])
     except InvalidArguments as error:
@@ -76,7 +77,10 @@ async def _verdict(hook: Callable[[], Awaitable[Verdict]], call: Call) -> Verdic
             raise TypeError(f"A review must return Allow(), Deny() or Ask(), not {verdict!r}.")
     except InvalidArguments:
         raise  # The call cannot work, which is no matter of policy.
-    except Exception:
+    except (Exception, asyncio.CancelledError):
+        # A hook that awaits a cancelled task gets this error too, though nobody has cancelled the review.
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise
         log.exception("A review of %s failed, which denies the call", call.name)
         return Deny("Its review failed; the server's log has the cause.")
     return verdict

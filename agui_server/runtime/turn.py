@@ -1,6 +1,5 @@
 """One turn of the model: ask it, stream what it says, and store the answer with its calls."""
 
-import inspect
 from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass, replace
@@ -20,6 +19,7 @@ from agui_server.runtime.emit import Emitter, Pacer, Part
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.lease import Lease
 from agui_server.runtime.recall import Recalled
+from agui_server.tools.threads import invoke
 
 OVERFLOWS = 6
 """Each one halves what the model is sent."""
@@ -166,8 +166,7 @@ class Turn:
 async def own_instructions(agent: Agent, context: Callable[[], Context]) -> str:
     if isinstance(agent.instructions, str):
         return agent.instructions
-    text = agent.instructions(context())
-    return clean_text(await text if inspect.isawaitable(text) else text)
+    return clean_text(await invoke(agent.instructions, context()))
 
 
 def _arguments(part: Part, ending: Ending) -> Json | Result:

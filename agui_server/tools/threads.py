@@ -4,7 +4,7 @@ import asyncio
 import contextvars
 import inspect
 import threading
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
 from typing import Any, TypeVar
 
@@ -13,10 +13,20 @@ T = TypeVar("T")
 
 async def invoke(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     if inspect.iscoroutinefunction(function):
-        return await function(*args, **kwargs)
+        return await contained(function(*args, **kwargs))
     result = await in_thread(lambda: function(*args, **kwargs))
     # A sync decorator around an async function hands back its coroutine.
-    return await result if inspect.isawaitable(result) else result
+    return await contained(result) if inspect.isawaitable(result) else result
+
+
+async def contained(work: Awaitable[T]) -> T:
+    """Await a user's code, so that `except Exception` catches whatever goes wrong in it."""
+    try:
+        return await work
+    except (Exception, asyncio.CancelledError, GeneratorExit, KeyboardInterrupt):
+        raise
+    except BaseException as error:
+        raise _deliverable(error) from error
 
 
 async def in_thread(work: Callable[[], T]) -> T:
@@ -42,6 +52,6 @@ def _deliverable(error: BaseException) -> Exception:
     """SystemExit would stop the event loop, and a future cannot carry StopIteration."""
     if isinstance(error, Exception) and not isinstance(error, StopIteration):
         return error
-    wrapped = RuntimeError(f"The function raised {type(error).__name__}.")
+    wrapped = RuntimeError(f"The function raised {error!r}.")
     wrapped.__cause__ = error
     return wrapped
