@@ -4,6 +4,7 @@ Ranking every match would cost as much as the collection is large. So the search
 ones, and ranks a bounded number of passages for each.
 """
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -29,7 +30,17 @@ _SCOPES = {
 _FTS5 = (
     "FROM passage_index CROSS JOIN passages p ON p.id = passage_index.rowid WHERE passage_index MATCH :fts5"
 )
-_GIN = "FROM passages p WHERE p.{column} @@ to_tsquery('english', :tsquery)"
+# As a subquery it is parsed once, and the planner takes the index whatever its statistics say.
+_GIN = "FROM passages p WHERE p.{column} @@ (SELECT to_tsquery('english', :tsquery))"
+# `ts_rank` does not know how rare a word is, so each word brings a weight.
+_TS_RANK = """
+    WITH terms AS MATERIALIZED (
+        SELECT to_tsquery('english', word) AS term, weight
+        FROM unnest(CAST(:words AS text[]), CAST(:weights AS float8[])) AS given(word, weight)
+    )
+    SELECT id, (SELECT sum(weight * sqrt(ts_rank(search_index, term, 1))) FROM terms) AS score
+    FROM (SELECT p.id, p.search_index {}) matched
+"""
 _FOUND = "SELECT p.document_id, p.start, p.text FROM ({}) found JOIN passages p ON p.id = found.id"
 _BEST = " ORDER BY found.score DESC, found.id DESC LIMIT :limit"
 
@@ -55,10 +66,7 @@ def _queries(scope: tuple[str, ...], titles: bool) -> tuple[Query, Query]:
     gin = f"{_GIN.format(column='heading_index' if titles else 'search_index')}{within} LIMIT {RANKED}"
     count = "SELECT count(*) FROM (SELECT 1 {}) found"
     bm25 = f"SELECT p.id, -bm25(passage_index, 4.0, 1.0) AS score {fts5}"
-    ts_rank = (
-        "SELECT id, ts_rank(search_index, to_tsquery('english', :any), 1) AS score "
-        f"FROM (SELECT p.id, p.search_index {gin}) matched"
-    )
+    ts_rank = _TS_RANK.format(gin)
     return (
         Query(_PerDialect(sqlite=count.format(fts5), postgresql=count.format(gin))),
         Query(_PerDialect(sqlite=_FOUND.format(bm25) + _BEST, postgresql=_FOUND.format(ts_rank) + _BEST)),
@@ -71,7 +79,6 @@ def _written(groups: Sequence[Sequence[str]], titles: bool) -> dict[str, str]:
     return {
         "fts5": f"heading : ({fts5})" if titles else fts5,
         "tsquery": " & ".join(f"({' | '.join(group)})" for group in groups),
-        "any": " | ".join(word for group in groups for word in group),
     }
 
 
@@ -98,13 +105,13 @@ def search(tx: Tx, words: Sequence[str], scope: Mapping[str, str], limit: int, *
     """The best passages, at most `each` of one document. `scope` has values for some of `_SCOPES`."""
     count, _ = _queries(tuple(scope), False)
     counts = {word: tx.all(count, **scope, **_written([[word]], False))[0][0] for word in words}
+    weights = [math.log(2 * RANKED / max(counts[word], 1)) for word in words]
     hits: list[Hit] = []
     starts: dict[str, list[int]] = {}
     for groups, titles in _conditions(counts):
         _, rank = _queries(tuple(scope), titles)
-        for document_id, start, passage in tx.all(
-            rank, **scope, **_written(groups, titles), limit=limit * 10
-        ):
+        given = {**scope, **_written(groups, titles), "words": list(words), "weights": weights}
+        for document_id, start, passage in tx.all(rank, **given, limit=limit * 10):
             taken = starts.setdefault(document_id, [])
             if start not in taken and len(taken) < each and (document := documents.get(tx, document_id)):
                 taken.append(start)

@@ -79,6 +79,14 @@ async def test_the_best_match_is_found_among_more_than_are_ranked(serve, model, 
         document_search._queries.cache_clear()
 
 
+async def test_a_rare_word_counts_for_more_than_a_repeated_common_one(serve, model):
+    api = await serve(model)
+    await add(api, "Rare", "One zebra was seen.")
+    for number in range(8):
+        await add(api, f"Common {number}", "Horse after horse after horse.")
+    assert (await titles(api, "horse zebra"))[0] == "Rare"
+
+
 async def test_an_agent_finds_a_passage_and_reads_on(serve):
     def read(request):
         hit = json.loads(request.messages[-1].text)[0]
