@@ -69,7 +69,7 @@ class Server:
         cluster: Cluster | None = None,
     ) -> None:
         self.agents = team(_by_name(agents))
-        self.database = database or environ.get("AGUI_DATABASE") or DEFAULT_URL
+        self.database = str(database or environ.get("AGUI_DATABASE") or DEFAULT_URL)
         self.auth = None if auth is None else _sign_in(auth, self.agents)
         self.cors_origins = _origins(cors_origins, authenticated=auth is not None)
         self.allowed_hosts = _hosts(allowed_hosts)

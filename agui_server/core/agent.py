@@ -2,16 +2,18 @@
 
 import re
 from collections import Counter
-from collections.abc import Awaitable, Callable, Sequence
-from dataclasses import KW_ONLY, dataclass, field, fields
+from collections.abc import Awaitable, Callable, Collection, Sequence
+from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
+from types import UnionType
 from typing import Literal, get_args
 
 from pydantic import BaseModel
 
 from agui_server.core.context import Context
 from agui_server.core.errors import ConfigError, suggest
-from agui_server.core.middleware import Middleware
+from agui_server.core.limits import check_positive
+from agui_server.core.middleware import Middleware, middleware_problem, takes
 from agui_server.core.model import Model
 from agui_server.core.state import PredictState, StateRules
 from agui_server.core.text import Json
@@ -43,9 +45,7 @@ class Limits:
     task_turns: int = 1000
 
     def __post_init__(self) -> None:
-        for limit in fields(self):
-            if (value := getattr(self, limit.name)) is not None and not value > 0:
-                raise ConfigError(f"The limit `{limit.name}` must be above 0, not {value}.")
+        check_positive(self)
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +74,24 @@ class Endpoint:
     input_price: float | None = None
     """US dollars a million tokens, for a model whose price LiteLLM does not know."""
     output_price: float | None = None
+
+
+_LISTS = (
+    "tools",
+    "private",
+    "middleware",
+    "subagents",
+    "fallbacks",
+    "suggestions",
+    "objectives",
+    "predict_state",
+)
+_SCALARS: dict[str, tuple[type | UnionType, str]] = {
+    "description": (str, "text"),
+    "temperature": (int | float | None, "a number"),
+    "max_tokens": (int | None, "a whole number"),
+    "limits": (Limits, "a Limits(...)"),
+}
 
 
 @dataclass(frozen=True)
@@ -125,37 +143,39 @@ class Agent:
         return [each if isinstance(each, str) else each.name for each in self.subagents]
 
     def _problem(self) -> str | None:
-        if isinstance(self.subagents, str | Agent) or not all(
-            isinstance(a, str | Agent) for a in self.subagents
-        ):
+        for name in _LISTS:
+            # An iterator would be used up by these checks, and the agent would then run without its gates.
+            if isinstance(value := getattr(self, name), str) or not isinstance(value, Collection):
+                return f"`{name}` must be a list, not {type(value).__name__}."
+        for name, (kind, expected) in _SCALARS.items():
+            if not isinstance(value := getattr(self, name), kind):
+                return f"`{name}` must be {expected}, not {value!r}."
+        if not (isinstance(self.instructions, str) or takes(self.instructions, 1)):
+            return "`instructions` must be text, or a function of one argument, the Context."
+        if not all(isinstance(each, str | Agent) for each in self.subagents):
             return "`subagents` must be a list of Agents, or of their names."
         for tool in self.tools:
             if not isinstance(tool, Tool | Toolset):
                 return f"{getattr(tool, '__name__', tool)!r} is not a tool. Decorate it with @tool."
-        if isinstance(self.private, str | bool):
-            return "`private` must be a list of tools' names."
         for name, count in Counter(tool.name for tool in self.tools if isinstance(tool, Tool)).items():
             if count > 1:
                 return f"two tools are named {name!r}. Rename one."
         for middleware in self.middleware:
-            if not isinstance(middleware, Middleware):
-                return f"{middleware!r} is not an instance of Middleware."
+            if problem := middleware_problem(middleware):
+                return problem
         if self.when_busy not in get_args(WhenBusy):
             return f"unknown when_busy {self.when_busy!r}. {suggest(self.when_busy, get_args(WhenBusy))}"
         if (effort := self.reasoning_effort) is not None and effort not in get_args(Effort):
             return f"unknown reasoning_effort {effort!r}. {suggest(str(effort), get_args(Effort))}"
         if not isinstance(self.memory, Window) and self.memory not in ("summary", "stateless"):
             return f'memory must be "summary", "stateless" or Window(n), not {self.memory!r}.'
-        if not isinstance(self.limits, Limits):
-            return "`limits` must be a Limits(...)."
-        rules: object = self.predict_state
-        if not isinstance(rules, Sequence) or not all(isinstance(rule, PredictState) for rule in rules):
+        if not all(isinstance(rule, PredictState) for rule in self.predict_state):
             return "`predict_state` must be a list of PredictState(...)."
-        for rule in rules:
+        for rule in self.predict_state:
             # A name that is none of its own may be a front-end tool's.
             own = next((t for t in self.tools if isinstance(t, Tool) and t.name == rule.tool), None)
             if own and rule.tool_argument not in (None, *(names := own.parameters.get("properties", {}))):
-                return f"{rule.tool} has no argument {rule.tool_argument!r}. {suggest(rule.tool_argument, names)}"
+                return f"{rule.tool} has no argument {rule.tool_argument!r}. {suggest(str(rule.tool_argument), names)}"
         try:
             _ = self.state_rules
         except ConfigError as error:

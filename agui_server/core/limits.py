@@ -1,6 +1,7 @@
 """Bounds on what a server takes on, and on what one request may bring."""
 
 from dataclasses import dataclass, fields
+from typing import Any
 
 from agui_server.core.errors import ConfigError, TooLarge
 from agui_server.core.request import RunRequest
@@ -26,9 +27,15 @@ class ServerLimits:
     """Waiting for their answer to begin, in each process."""
 
     def __post_init__(self) -> None:
-        for limit in fields(self):
-            if not (value := getattr(self, limit.name)) > 0:
-                raise ConfigError(f"The limit `{limit.name}` must be above 0, not {value}.")
+        check_positive(self)
+
+
+def check_positive(limits: Any) -> None:
+    """Each field of this dataclass is a number above 0, or None where that is its default."""
+    for limit in fields(limits):
+        value = getattr(limits, limit.name)
+        if not (value is limit.default or (isinstance(value, int | float) and value > 0)):
+            raise ConfigError(f"The limit `{limit.name}` must be a number above 0, not {value!r}.")
 
 
 def check_sizes(request: RunRequest) -> None:

@@ -1,5 +1,6 @@
 """The two hooks around a tool call, and the verdicts of the first."""
 
+import inspect
 from collections.abc import Awaitable, Callable
 from dataclasses import KW_ONLY, dataclass
 from datetime import timedelta
@@ -76,3 +77,29 @@ class Middleware:
     async def wrap(self, call: ToolCall, ctx: Context, proceed: Callable[[], Awaitable[Any]]) -> Any:
         """Surround the execution. `proceed()` runs the tool with the stored arguments."""
         return await proceed()
+
+
+_HOOKS = {"review": ("call", "ctx"), "wrap": ("call", "ctx", "proceed")}
+
+
+def middleware_problem(given: object) -> str | None:
+    if not isinstance(given, Middleware):
+        return f"{given!r} is not an instance of Middleware."
+    name = type(given).__name__
+    hooks = {hook: getattr(given, hook) for hook in _HOOKS}
+    # A misspelt `review` would allow every call.
+    if all(getattr(method, "__func__", None) is getattr(Middleware, hook) for hook, method in hooks.items()):
+        return f"the middleware {name} overrides neither `review` nor `wrap`. Check their spelling."
+    for hook, parameters in _HOOKS.items():
+        if not takes(hooks[hook], len(parameters)):
+            return f"{name}.{hook} must take (self, {', '.join(parameters)})."
+    return None
+
+
+def takes(function: Any, count: int) -> bool:
+    """Whether this can be called with that many positional arguments."""
+    try:
+        inspect.signature(function, follow_wrapped=False).bind(*range(count))
+    except TypeError:
+        return False
+    return True

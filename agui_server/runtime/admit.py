@@ -17,7 +17,7 @@ from agui_server.runtime.quotas import charge_idle_answer
 from agui_server.runtime.runtime import Runtime
 from agui_server.runtime.task_gate import refuse_task
 from agui_server.runtime.threads import blank_thread
-from agui_server.store import messages, runs, threads
+from agui_server.store import calls, messages, runs, threads
 from agui_server.store.database import Tx
 
 QUEUE_LENGTH = 20
@@ -118,6 +118,23 @@ def _check_message_ids(j: Journal, request: RunRequest) -> None:
             raise Conflict(
                 "This messageId is taken. To retry a request, send its runId again.", code="message_id_reused"
             )
+        if message["role"] == "tool":
+            _check_result(j, message["toolCallId"])
+
+
+def _check_result(j: Journal, call_id: str) -> None:
+    """A result for a call that has ended is a late copy, and harmless."""
+    call = calls.get(j.tx, call_id)
+    if call is None or call.thread_id != j.thread.id:
+        raise NotFound(
+            f"This thread has no tool call {call_id[:80]!r}. Use an id from `pendingToolCallIds`.",
+            code="unknown_tool_call",
+        )
+    if call.open and call.state != "delegated":
+        raise Conflict(
+            f"{call.name} is the server's tool, so no client gives its result. Answer its interrupt instead.",
+            code="not_a_front_end_call",
+        )
 
 
 def _adds_messages(j: Journal, request: RunRequest) -> bool:

@@ -19,10 +19,14 @@ async def invoke(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> 
     return await contained(result) if inspect.isawaitable(result) else result
 
 
-async def contained(work: Awaitable[T]) -> T:
+async def contained(work: Awaitable[Any]) -> Any:
     """Await a user's code, so that `except Exception` catches whatever goes wrong in it."""
     try:
-        return await work
+        result: Any = await work
+        # With an `await` forgotten, a call would be reported as done and never run.
+        while inspect.iscoroutine(result):
+            result = await result
+        return result
     except (Exception, asyncio.CancelledError, GeneratorExit, KeyboardInterrupt):
         raise
     except BaseException as error:

@@ -68,7 +68,7 @@ async def test_a_clients_bad_state_is_not_taken(serve, model):
     [
         ({"state_schema": {"type": "thing"}}, "not a JSON Schema"),
         ({"state_schema": "schema.json"}, "or a pydantic model"),
-        ({"predict_state": PREDICT[0]}, "a list of PredictState"),
+        ({"predict_state": PREDICT[0]}, "`predict_state` must be a list"),
         ({"predict_state": [PredictState("draft", "publish", "txt")]}, "Did you mean 'text'"),
     ],
 )

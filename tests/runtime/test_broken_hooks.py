@@ -119,3 +119,18 @@ async def test_cancel_does_not_wait_for_a_slow_review(serve):
 def test_ask_names_an_option_of_the_wrong_type(options):
     with pytest.raises(ConfigError, match=next(iter(options))):
         Ask(**options)
+
+
+async def test_forgotten_await_does_not_pass_for_a_call_that_ran(serve):
+    class Forgets(Middleware):
+        async def wrap(self, call, ctx, proceed):
+            return proceed()
+
+    paid = []
+
+    @tool
+    async def settle() -> str:
+        return paying(paid)()
+
+    api = await serve(ScriptedModel(call("settle"), "Done."), [settle], middleware=[Forgets()])
+    assert ((await api.say("pay")).results, paid) == (["Paid"], [5])
