@@ -4,6 +4,7 @@ import asyncio
 import logging
 import random
 from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
 from typing import Any, TypeAlias, TypeVar
 
 import asyncpg
@@ -38,7 +39,7 @@ LOST = (
 async def connect(url: str, name: str, **options: Any) -> "asyncpg.Connection[Any]":
     """`name` is what pg_stat_activity shows."""
     connection: asyncpg.Connection[Any] = await asyncpg.connect(
-        url, timeout=5, server_settings={"application_name": f"agui-server {name}"}, **options
+        url, timeout=10, server_settings={"application_name": f"agui-server {name}"}, **options
     )
     return connection
 
@@ -103,12 +104,19 @@ class Pool:
             pause = min(pause * 2, 0.5)
 
     async def _attempt(self, work: Callable[[Connection], Awaitable[T]]) -> T:
-        async with self._pool.acquire(timeout=PATIENCE_SECONDS) as connection:
-            try:
-                result = await work(connection)
-            except LOST:
-                discard(connection)
-                raise
+        try:
+            connection = await self._pool.acquire(timeout=PATIENCE_SECONDS)
+        except TimeoutError:
+            raise TimeoutError(f"no connection of {self.name!r} could be opened or became free") from None
+        try:
+            result = await work(connection)
+        except LOST:
+            discard(connection)
+            raise
+        finally:
+            # A failure here must not pass for one of the work, which may have committed.
+            with suppress(*LOST):
+                await self._pool.release(connection)
         self._failing = False
         return result
 
@@ -125,10 +133,9 @@ class Pool:
 
 
 def discard(connection: Connection) -> None:
-    try:
+    # One that has closed has been taken back by the pool already.
+    with suppress(asyncpg.InterfaceError):
         connection.terminate()
-    except asyncpg.InterfaceError:
-        return  # It has closed, and the pool has taken it back.
 
 
 async def _keep_settings(connection: object) -> None:

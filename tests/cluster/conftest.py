@@ -1,5 +1,6 @@
 import pytest
 
+from agui_server import tool
 from tests.cluster.nodes import Nodes
 
 
@@ -13,3 +14,19 @@ async def nodes(database):
     nodes = Nodes(database)
     yield nodes
     await nodes.stop()
+
+
+@pytest.fixture
+def paid():
+    return []
+
+
+@pytest.fixture
+def pay(paid):
+    @tool(approval=True)
+    def pay(cents: int) -> str:
+        """Pay."""
+        paid.append(cents)
+        return "Paid"
+
+    return pay

@@ -44,24 +44,6 @@ class Nodes:
         return api
 
 
-class Gate:
-    """Holds up a scripted model, or a tool, until it is opened."""
-
-    def __init__(self):
-        self.waiting = 0
-        self._open = asyncio.Event()
-
-    async def __call__(self, request=None):
-        self.waiting += 1
-        try:
-            await self._open.wait()
-        finally:
-            self.waiting -= 1
-
-    def open(self):
-        self._open.set()
-
-
 async def silence_workers(database):
     """Make it look as if the workers that hold jobs now had been silent for an hour."""
     await sql(

@@ -18,26 +18,10 @@ from agui_server.dispatch.hub import Hub
 from agui_server.dispatch.listener import Listener
 from agui_server.store.connect import database_for
 from agui_server.testing import ScriptedModel, call
-from tests.cluster.nodes import Gate
+from tests.durability.scene import Gate
 from tests.support.databases import sql
 from tests.support.server import running, until
 from tests.tasks.crew import Crew, plan, task
-
-
-@pytest.fixture
-def paid():
-    return []
-
-
-@pytest.fixture
-def pay(paid):
-    @tool(approval=True)
-    def pay(cents: int) -> str:
-        """Pay."""
-        paid.append(cents)
-        return "Paid"
-
-    return pay
 
 
 @pytest.fixture(params=["by notice", "by poll"])

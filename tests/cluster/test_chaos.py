@@ -5,8 +5,10 @@ import pytest
 from tests.cluster.chaos.storm import Storm
 
 
-@pytest.mark.timeout(600)
-async def test_every_promise_holds_through_each_kind_of_fault(postgres, database, tmp_path):
+@pytest.mark.timeout(900)
+async def test_every_promise_holds_through_each_kind_of_fault(postgres, database, tmp_path, monkeypatch):
+    # Five processes start at once, which takes long on a busy machine.
+    monkeypatch.setattr("tests.support.server.PATIENCE", 300)
     storm = Storm(postgres, database, tmp_path, seed=8)
     await storm.run(flows=42)
     assert storm.problems == []

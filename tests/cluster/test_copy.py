@@ -6,12 +6,12 @@ from contextlib import closing
 
 import pytest
 
-from agui_server import ConfigError, tool
+from agui_server import ConfigError
 from agui_server.store.connect import database_for
 from agui_server.store.copy import copy_database
 from agui_server.store.tables import metadata
 from agui_server.testing import ScriptedModel, call
-from tests.cluster.nodes import Gate
+from tests.durability.scene import Gate
 from tests.support.command import run_command
 from tests.support.databases import sql
 from tests.support.pdfs import png
@@ -23,22 +23,6 @@ SAID = "Pay Zoë 💶\t'5' \\N\r\n"
 @pytest.fixture
 def source(tmp_path):
     return tmp_path / "small.db"
-
-
-@pytest.fixture
-def paid():
-    return []
-
-
-@pytest.fixture
-def pay(paid):
-    @tool(approval=True)
-    def pay(cents: int) -> str:
-        """Pay."""
-        paid.append(cents)
-        return "Paid"
-
-    return pay
 
 
 @pytest.fixture

@@ -15,8 +15,9 @@ from agui_server.store import postgres_pool, threads
 from agui_server.store.connect import database_for
 from agui_server.testing import ScriptedModel, call
 from tests.cluster import bank
-from tests.cluster.nodes import Gate, jobs, silence_workers
+from tests.cluster.nodes import jobs, silence_workers
 from tests.cluster.processes import WorkerProcess
+from tests.durability.scene import Gate
 from tests.support.databases import sql
 from tests.support.server import PATIENCE, until
 

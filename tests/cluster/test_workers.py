@@ -11,8 +11,9 @@ from agui_server.dispatch import cluster
 from agui_server.runtime.lease import FRESH_SECONDS
 from agui_server.testing import ScriptedModel, call
 from tests.cluster import bank
-from tests.cluster.nodes import Gate, gauges, jobs, silence_workers
+from tests.cluster.nodes import gauges, jobs, silence_workers
 from tests.cluster.processes import WorkerProcess
+from tests.durability.scene import Gate
 from tests.support.databases import sql
 from tests.support.server import until
 

@@ -3,6 +3,7 @@
 import asyncio
 from functools import partial
 
+import asyncpg
 import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
@@ -72,6 +73,19 @@ async def test_a_deadlock_is_run_again(db):
         "a",
     ]
     assert len(attempts) > 2
+
+
+async def test_a_connection_that_fails_after_its_commit_does_not_repeat_the_write(db, monkeypatch):
+    release, writes = asyncpg.Pool.release, []
+
+    async def breaks(pool, connection):
+        await release(pool, connection)
+        if len(writes) == 1:
+            raise ConnectionResetError
+
+    monkeypatch.setattr(asyncpg.Pool, "release", breaks)
+    await db.write(writes.append)
+    assert len(writes) == 1
 
 
 async def test_a_long_outage_is_reported_and_then_outlived(db, postgres, monkeypatch):
