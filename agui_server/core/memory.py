@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from agui_server.core import model
 from agui_server.core.agent import Memory, Window
-from agui_server.core.prompt import calls_of, model_text
+from agui_server.core.prompt import calls_of, is_private, model_text
 from agui_server.core.records import Node
 from agui_server.core.text import shorten
 
@@ -96,7 +96,8 @@ def summary_request(
         lines.append(text)
     head = f"Earlier summary:\n{shorten(earlier, budget)}\n\n" if earlier else ""
     transcript = model.UserMessage(f"{head}Conversation:\n{''.join(lines)}")
-    return model.ModelRequest(SUMMARY_INSTRUCTIONS, [transcript]), len(lines)
+    private = any(map(is_private, nodes))
+    return model.ModelRequest(SUMMARY_INSTRUCTIONS, [transcript], quotes_private=private), len(lines)
 
 
 def with_short_results(messages: Sequence[model.ModelMessage], budget: int) -> list[model.ModelMessage]:

@@ -53,6 +53,7 @@ class ToolResult:
     call_id: str
     name: str
     text: str
+    private: bool = False
 
 
 ModelMessage = UserMessage | AssistantMessage | ToolResult
@@ -66,6 +67,13 @@ class ModelRequest:
     messages: Sequence[ModelMessage]
     tools: Sequence[ToolSpec] = ()
     force_tool: str | None = None
+    quotes_private: bool = False
+    """Private results stand in its other text."""
+
+    @property
+    def private(self) -> bool:
+        """Whether it holds what only the model may read."""
+        return self.quotes_private or any(isinstance(m, ToolResult) and m.private for m in self.messages)
 
 
 @dataclass(frozen=True, slots=True)

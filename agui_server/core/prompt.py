@@ -59,6 +59,10 @@ def model_text(node: Node, files: Sequence[str] | None = None) -> str:
     return "\n".join(filter(None, [text_of(content), *files, *error]))
 
 
+def is_private(node: Node) -> bool:
+    return isinstance(metadata := node.data.get("metadata"), dict) and metadata.get("private") is True
+
+
 def conversation(
     nodes: Sequence[Node], media: Mapping[int, Sequence[model.Media]] | None = None
 ) -> list[model.ModelMessage]:
@@ -84,7 +88,10 @@ def _turn(node: Node, results: Mapping[tuple[int, str], Node]) -> Iterator[model
         yield model.AssistantMessage(text, calls, (node.hidden or {}).get("replay"))
     for call in calls:
         result = results.get((node.key, call.id))
-        yield model.ToolResult(call.id, call.name, model_text(result) if result else NO_RESULT)
+        if result is None:
+            yield model.ToolResult(call.id, call.name, NO_RESULT)
+        else:
+            yield model.ToolResult(call.id, call.name, model_text(result), is_private(result))
 
 
 def _pair(nodes: Sequence[Node]) -> dict[tuple[int, str], Node]:

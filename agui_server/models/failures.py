@@ -77,8 +77,8 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
     return None
 
 
-def explain(failure: Failure, target: Target, *, answering: bool) -> ModelError:
-    """`answering` says that part of the answer has been passed on."""
+def explain(failure: Failure, target: Target, *, answering: bool, private: bool) -> ModelError:
+    """`answering` says that part of the answer has been passed on, and `private` that the request has secrets."""
     model, status = f"The model {target.label}", failure.status
     if status in (401, 403) or _BAD_KEY.search(failure.text):
         # The provider's words are left out: this is where they quote the key.
@@ -90,6 +90,8 @@ def explain(failure: Failure, target: Target, *, answering: bool) -> ModelError:
         return ModelError(f"{model} refused access. {advice}", code="model_auth")
     said = redact(failure.text, target.secrets)
     said = f" The provider said: {said}" if said else ""
+    if said and private:
+        said = " The provider's words are left out, since they may quote a private result."
     if answering and status is not None:
         return ModelError(f"{model} failed in the middle of its answer. Try again.{said}", code="model_error")
     if answering:

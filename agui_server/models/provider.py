@@ -83,7 +83,7 @@ class ProviderModel(Model):
                 log.warning("%s refused a request's %s. Asking again without.", self.target.label, refused)
                 without.add(refused)
                 continue
-            error = explain(failure, self.target, answering=answering)
+            error = explain(failure, self.target, answering=answering, private=request.private)
             wait = failure.retry_after or BACKOFF_SECONDS * 2**retries * random.uniform(0.75, 1.25)
             if answering or not failure.transient or retries == RETRIES or wait > LONGEST_WAIT_SECONDS:
                 raise error

@@ -3,6 +3,7 @@
 import asyncio
 import contextlib
 import logging
+import traceback
 from collections.abc import Awaitable, Callable, Generator
 from dataclasses import replace
 from functools import partial
@@ -143,11 +144,20 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result
     except ToolError as error:
         return effect.failed(f"Error: {error.message}")
     except Exception as error:
-        log.exception("The tool %s failed", tool.name)
+        _log_failure(tool, error)
         # An unplanned error may quote a query, a path or a key, so clients get only its kind.
         kind = type(error).__name__
         return effect.failed(f"Error: {kind}: {error}", f"Error: the tool failed ({kind}).")
     return Result("succeeded", _text(value), effect="none" if tool.read_only else "done")
+
+
+def _log_failure(tool: Tool, error: BaseException) -> None:
+    if tool.private:
+        # The error's own text is its result.
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        log.error("The private tool %s failed with %s\n%s", tool.name, type(error).__name__, frames)
+    else:
+        log.error("The tool %s failed", tool.name, exc_info=error)
 
 
 def _text(value: Any) -> str:

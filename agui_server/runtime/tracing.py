@@ -95,7 +95,9 @@ def chat_span(lease: Lease, request: model.ModelRequest) -> Iterator["Span | Non
                 _about(lease) | {"gen_ai.provider.name": provider, "gen_ai.request.model": name}
             )
             if _captures():
-                said = [_text_message(_ROLES[type(message)], message.text) for message in request.messages]
+                said = [
+                    _text_message(_ROLES[type(message)], _traceable(message)) for message in request.messages
+                ]
                 span.set_attribute("gen_ai.input.messages", dump_json(said))
         yield span
 
@@ -187,6 +189,10 @@ def _model_of(agent: Agent) -> tuple[str, str]:
 
 def _captures() -> bool:
     return os.environ.get(CAPTURE, "").lower() in ("true", "span_only", "span_and_event")
+
+
+def _traceable(message: model.ModelMessage) -> str:
+    return "[private result]" if isinstance(message, model.ToolResult) and message.private else message.text
 
 
 def _text_message(role: str, text: str) -> Json:

@@ -2,10 +2,17 @@ import json
 import re
 
 import pytest
+from opentelemetry import trace
+from opentelemetry.sdk.trace import TracerProvider
+from opentelemetry.sdk.trace.export import SimpleSpanProcessor
+from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 from websockets.asyncio.client import connect
 
 from agui_server import Agent, ConfigError, Server, ToolError, ask_user, tool
+from agui_server.core import memory
+from agui_server.runtime import tracing
 from agui_server.testing import ScriptedModel, call
+from tests.support.providers import Call, OpenAIMock, Refuse
 from tests.support.server import Tab
 
 SECRET = "xyzzy4711"
@@ -66,6 +73,30 @@ async def test_a_private_result_reaches_the_model_and_no_client(serve):
     assert "[private result" in str(seen[3:])
     assert SECRET not in str(seen)
     assert (await api.get("/threads", params={"q": SECRET})).json()["items"] == []
+
+
+async def test_a_private_result_is_in_no_log_or_trace_even_if_the_provider_quotes_it(
+    serve, caplog, monkeypatch
+):
+    exporter, provider = InMemorySpanExporter(), TracerProvider()
+    provider.add_span_processor(SimpleSpanProcessor(exporter))
+    monkeypatch.setattr(trace, "get_tracer", provider.get_tracer)
+    monkeypatch.setenv(tracing.CAPTURE, "true")
+    caplog.set_level("DEBUG", "agui_server")
+    quoting = Refuse(400, f"Invalid message: {SECRET}")
+    script = [Call("in_code"), Call("in_code", {"fault": "unplanned"}), quoting, quoting, quoting]
+    with OpenAIMock(script) as model:
+        api = await serve(model.model, [in_code], api_base=model.url)
+        refused = await api.say("Look it up")
+        monkeypatch.setattr(memory, "SUMMARISE_ABOVE", 100)
+        again = await api.say("Once more, " * 5)
+        await serve.stack.aclose()
+    spans = "".join(span.to_json() for span in exporter.get_finished_spans())
+    assert "may quote a private result" in refused.events[-1]["message"]
+    assert "could not be summarised" in caplog.text
+    assert "KeyError" in caplog.text
+    assert "Look it up" in spans
+    assert SECRET not in str([refused.events, again.events, caplog.text, spans])
 
 
 async def test_a_subagents_private_result_stays_private(serve):
