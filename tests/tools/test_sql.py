@@ -72,6 +72,15 @@ async def test_the_schema_comes_on_request_and_rows_keep_their_types(start, url)
     assert "nope" in await chat.result("query_database", sql="SELECT nope FROM orders")
 
 
+async def test_a_misspelt_name_in_double_quotes_is_an_error_and_not_a_string(start, url):
+    chat = await start(SqlDatabase(url))
+    wrong = await chat.result("query_database", sql='SELECT count(*) FROM orders WHERE "prize" > 4')
+    assert wrong.startswith("Error: ")
+    assert "prize" in wrong
+    sql = """SELECT "item" AS "a ""b"" `c`", '"d"' AS e /* it's */ FROM "orders" WHERE "price" > 4"""
+    assert await query(chat, sql) == {"columns": ['a "b" `c`', "e"], "rows": [["Café", '"d"']]}
+
+
 async def test_the_database_refuses_every_write(start, url, tmp_path):
     chat = await start(SqlDatabase(url))
     for sql in [

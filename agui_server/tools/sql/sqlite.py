@@ -1,5 +1,6 @@
 """A SQLite file, opened read-only for each query."""
 
+import re
 import sqlite3
 import time
 from collections.abc import Iterator, Sequence
@@ -20,6 +21,7 @@ _HARMLESS_PRAGMAS = {
 _SCHEMA = (
     "SELECT name, sql || ';' FROM sqlite_master WHERE type IN ('table', 'view') AND name NOT GLOB 'sqlite_*'"
 )
+_TOKEN = re.compile(r"""'[^']*'|`[^`]*`|\[[^]]*]|--[^\n]*|/\*.*?\*/|"((?:[^"]|"")*+)\"""", re.DOTALL)
 
 
 class SQLiteSource:
@@ -46,7 +48,7 @@ class SQLiteSource:
     async def query(self, sql: str, most: int) -> Rows:
         def read() -> Rows:
             with self._connection() as connection:
-                cursor = connection.execute(sql)
+                cursor = connection.execute(_TOKEN.sub(_strictly_quoted, sql))
                 if cursor.description is None:
                     raise ToolError(ONLY_SELECT)
                 values = [list(map(cell, row)) for row in islice(cursor, most)]
@@ -72,8 +74,18 @@ class SQLiteSource:
             code = getattr(error, "sqlite_errorcode", None)
             if code == sqlite3.SQLITE_INTERRUPT:
                 raise too_slow(self._seconds) from None
-            refused = code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_AUTH)
-            raise ToolError(f"{str(error).rstrip('.')}. {ONLY_SELECT if refused else ''}".strip()) from None
+            advice = ONLY_SELECT if code in (sqlite3.SQLITE_READONLY, sqlite3.SQLITE_AUTH) else ""
+            if str(error).startswith("no such column"):
+                advice = "Check the schema. A string takes single quotes."
+            raise ToolError(f"{str(error).rstrip('.')}. {advice}".strip()) from None
+
+
+def _strictly_quoted(token: re.Match[str]) -> str:
+    """SQLite takes a misspelt "name" for a string, and gives wrong rows. A `name` it refuses.
+
+    Its switch against that would also break the views that have such strings.
+    """
+    return token[0] if token[1] is None else "`" + token[1].replace('""', '"').replace("`", "``") + "`"
 
 
 def _authorize(action: int, name: str | None, *_: str | None) -> int:
