@@ -139,3 +139,31 @@ async def test_a_wrong_key_or_rule_stops_start_up(banks, start):
 async def test_a_server_that_cannot_start_is_named(start, options, cause):
     with pytest.raises(ConfigError, match=cause):
         await start(McpServer("bank", **options))
+
+
+def odd(**schema):
+    command = [sys.executable, "-S", str(Path(__file__).with_name("odd_mcp.py")), json.dumps(schema)]
+    return McpServer("odd", command=command, allow=["echo"])
+
+
+async def test_older_dialects_and_loose_references_in_a_schema_work(start):
+    properties = {"n": {"minimum": 0, "exclusiveMinimum": True}, "lost": {"$ref": "#/$defs/Gone"}}
+    chat = await start(odd(type="object", properties=properties))
+    assert "not valid: n: 0 is less than or equal" in await chat.result("odd_echo", n=0)
+    assert await chat.result("odd_echo", n=1, lost=1, result={"content": []}) == "The tool returned nothing."
+    with pytest.raises(ConfigError, match=r"not valid MCP \(tools.0.inputSchema.type: Field required"):
+        await start(odd())
+    with pytest.raises(ConfigError, match=r"'echo' has a broken schema \(\$.properties.n.type"):
+        await start(odd(type="object", properties={"n": {"type": "int"}}))
+
+
+async def test_the_model_gets_structured_data_once(start):
+    chat = await start(odd(type="object"))
+    for text, data, told in [
+        ("Found one.", {"ids": [7]}, 'Found one.\n{"ids":[7]}'),
+        ('{"ids": [7]}', {"ids": [7]}, '{"ids": [7]}'),
+        ("Paid.", {"content": "Paid."}, "Paid."),
+        ("", {"result": 7}, '{"result":7}'),
+    ]:
+        result = {"content": [{"type": "text", "text": text}], "structuredContent": data}
+        assert await chat.result("odd_echo", result=result) == told

@@ -12,6 +12,7 @@ import httpx2
 import mcp
 from mcp import types
 from mcp.client.streamable_http import streamable_http_client
+from pydantic import ValidationError
 
 from agui_server.core.errors import ConfigError, ToolError
 from agui_server.tools.environment import child_environment, variable
@@ -106,6 +107,9 @@ class _Link:
             return error.message.rstrip(".")
         if self._status:
             return f"it answered HTTP {self._status}"
+        if isinstance(error, ValidationError):
+            fault = error.errors()[0]
+            return f"its answer is not valid MCP ({'.'.join(map(str, fault['loc']))}: {fault['msg']})"
         if isinstance(error, OSError) and self._server.command:
             return f"{self._server.command[0]} could not be started: {error.strerror}"
         cause = error.message if isinstance(error, mcp.MCPError) else type(error).__name__

@@ -1,22 +1,24 @@
 """One tool of an MCP server, as a tool of ours."""
 
+import json
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import mcp
-from jsonschema import Draft202012Validator, SchemaError
+from jsonschema import Draft4Validator, Draft7Validator, Draft202012Validator, SchemaError
 from jsonschema.exceptions import best_match
 from jsonschema.validators import validator_for
 from mcp import types
 from referencing import Registry
+from referencing.exceptions import Unresolvable
 
 from agui_server.core.context import Context
 from agui_server.core.errors import ConfigError, InvalidArguments, OutcomeUnknown, ToolError
 from agui_server.core.ledger import MAY_HAVE_RUN
 from agui_server.core.middleware import Ask, Verdict
-from agui_server.core.text import Json, clean, digest, shorten
+from agui_server.core.text import Json, clean, digest, dump_json, shorten
 from agui_server.core.tool import Tool
 from agui_server.tools.gather import matches
 from agui_server.tools.mcp.connection import Connection
@@ -30,7 +32,7 @@ _REFUSALS = (types.INVALID_PARAMS, types.METHOD_NOT_FOUND)
 def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool) -> Tool:
     """It is never read-only or idempotent: the server's word for that would let a write be repeated."""
 
-    async def run(args: Json, ctx: Context) -> Any:
+    async def run(args: Json, ctx: Context) -> str:
         async def report(progress: float, total: float | None, message: str | None) -> None:
             await ctx.progress(progress, total, message)
 
@@ -49,8 +51,8 @@ def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool)
                 cause = error.message if isinstance(error, mcp.MCPError) else type(error).__name__
                 raise OutcomeUnknown(f"The MCP server gave no result ({cause}). {MAY_HAVE_RUN}") from None
         if result.is_error:
-            raise ToolError(str(_content(result)))
-        return _content(result)
+            raise ToolError(_content(result) or "The tool failed, and gave no reason.")
+        return _content(result) or "The tool returned nothing."
 
     made = Tool(
         name=_name(f"{server.name}_{remote.name}"),
@@ -79,21 +81,28 @@ def _schema(remote: types.Tool) -> Json:
 
 
 def _validator(schema: Json, whose: str) -> Callable[[Json], Json]:
-    kind = validator_for(schema, default=Draft202012Validator)
-    try:
-        # Formats are not checked: patterns in JavaScript's dialect would be refused.
-        kind.check_schema(schema, format_checker=None)  # type: ignore[call-arg]
-    except SchemaError as error:
-        problem = shorten(error.message, 200)
-        raise ConfigError(f"{whose} has a broken schema ({problem}). Leave it out with `tools`.") from None
+    problems = []
+    # Many servers write an older dialect without naming it.
+    for default in (Draft202012Validator, Draft7Validator, Draft4Validator):
+        kind = validator_for(schema, default=default)
+        try:
+            # Formats are not checked: patterns in JavaScript's dialect would be refused.
+            kind.check_schema(schema, format_checker=None)  # type: ignore[call-arg]
+            break
+        except SchemaError as error:
+            problems.append(shorten(f"{error.json_path}: {error.message}", 200))
+    else:
+        raise ConfigError(f"{whose} has a broken schema ({problems[0]}). Leave it out with `tools`.")
     # With a registry of its own, it fetches no `$ref`.
     validator = kind(schema, registry=Registry())
 
     def validate(args: Json) -> Json:
         try:
             error = best_match(validator.iter_errors(args))
-        except re.error:
-            return args  # Only the server can read this pattern, and it checks its arguments itself.
+        except (re.error, Unresolvable):
+            return (
+                args  # Only the server can read this pattern or `$ref`, and it checks its arguments itself.
+            )
         if error:
             problem = f"{'.'.join(map(str, error.absolute_path))}: {error.message}".removeprefix(": ")
             raise InvalidArguments(f"The arguments are not valid: {shorten(problem, 500)}.")
@@ -102,10 +111,21 @@ def _validator(schema: Json, whose: str) -> Callable[[Json], Json]:
     return validate
 
 
-def _content(result: types.CallToolResult) -> Any:
-    if not result.content and result.structured_content is not None:
-        return result.structured_content
-    return "\n".join(map(_text, result.content)) or "The tool returned nothing."
+def _content(result: types.CallToolResult) -> str:
+    text, data = "\n".join(map(_text, result.content)), result.structured_content
+    # Most servers give the same data both ways. Some give only a sentence about it as text.
+    wrapped = text and isinstance(data, dict) and (data.keys() == {"result"} or text in data.values())
+    if data is None or wrapped or _is_json(text):
+        return text
+    return f"{text}\n{dump_json(data)}".lstrip()
+
+
+def _is_json(text: str) -> bool:
+    try:
+        json.loads(text)
+    except ValueError:
+        return False
+    return True
 
 
 def _text(block: types.ContentBlock) -> str:
@@ -116,4 +136,6 @@ def _text(block: types.ContentBlock) -> str:
             return resource.text
         case types.ResourceLink():
             return f"[{block.name}]({block.uri})"
+        case types.EmbeddedResource():
+            return f"[The tool returned the binary file {block.resource.uri}, which is left out.]"
     return f"[The tool returned {block.type} content, which is left out.]"
