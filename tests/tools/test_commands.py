@@ -1,6 +1,7 @@
 import json
 
 import pytest
+import uvloop
 
 from agui_server import ConfigError, Workspace
 from tests.support.server import until
@@ -48,6 +49,16 @@ async def test_a_failure_gives_its_status_and_both_ends_of_its_output(python):
     assert result.startswith("Exit status 1\nfirst x")
     assert result.endswith("x\nlast\n")
     assert len(result) < 31_000
+
+
+def test_a_script_can_write_to_dev_stderr_on_the_servers_event_loop(tmp_path, ctx):
+    async def run():
+        async with Workspace(tmp_path, commands=["sh"]).open([]) as tools:
+            return await tools[-1].run(
+                {"argv": ["sh", "-c", "echo a >/dev/stdout; echo b >/dev/stderr"]}, ctx
+            )
+
+    assert uvloop.run(run()) == "Exit status 0\na\nb\n"
 
 
 async def test_endless_output_is_stopped(python):

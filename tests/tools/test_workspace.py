@@ -1,6 +1,7 @@
 import os
 from pathlib import PurePath
 from unicodedata import normalize
+from unittest.mock import patch
 
 import pytest
 from hypothesis import given, settings
@@ -8,8 +9,10 @@ from hypothesis import strategies as st
 
 from agui_server import ConfigError, Server, ToolError, Workspace
 from agui_server.testing import call
+from agui_server.tools.workspace import reading
 from agui_server.tools.workspace.root import Root
 from agui_server.tools.workspace.text import Revision
+from tests.support.pdfs import png
 from tests.support.server import Api, running
 
 PAGE = "<h1>Café</h1>\n<p>Open</p>\n<p>Daily</p>\n"
@@ -41,11 +44,24 @@ async def test_reads_run_without_asking(chat, root):
     assert await chat.result("list_files") == "home.html\nindex.html\ncss/main.css"
     assert await chat.result("list_files", pattern="**/*.css") == "css/main.css"
     assert await chat.result("list_files", path="node_modules") == "node_modules/x/open.js"
+    assert await chat.result("list_files", pattern="./{css,js}/*.{css,js}") == "css/main.css"
+    (root / "images").symlink_to("css")
+    (root / "icon.png").write_bytes(png())
+    assert await chat.result("list_files", pattern="i*") == "icon.png\nimages/\nindex.html"
     assert await chat.result("search_files", text="OPEN", pattern="i*") == "index.html:2: <p>Open</p>"
 
 
 async def test_nothing_outside_or_secret_is_read_written_listed_or_found(start, root, tmp_path):
     hidden = ["../out.txt", ".env", "a/.ENV.local", "tls.PEM", ".git/config", "agents.toml", "drafts/x.md"]
+    hidden += [
+        ".env~",
+        ".env_prod",
+        "#.env#",
+        "tls.key.bak",
+        "x.tfstate.backup",
+        "agents copy.toml",
+        "a/z.log",
+    ]
     for name in hidden:
         (root / name).parent.mkdir(exist_ok=True)
         (root / name).write_text("classified")
@@ -54,7 +70,7 @@ async def test_nothing_outside_or_secret_is_read_written_listed_or_found(start, 
     links = {"up": "..", "out": "../out.txt", "env": ".env", "repo": ".git", "gone": "../new.txt"}
     for name, target in links.items():
         (root / name).symlink_to(target)
-    chat = await start(Workspace(root, hide=["drafts/"], reveal=["deck.key"]))
+    chat = await start(Workspace(root, hide=["drafts/", "a/**/*.{log,tmp}"], reveal=["deck.key"]))
 
     for path in [*hidden, str(tmp_path / "out.txt"), "up/out.txt", "out", "env", "repo/config", "gone"]:
         for name, args in (("read_file", {}), ("write_file", {"content": "x"})):
@@ -62,6 +78,28 @@ async def test_nothing_outside_or_secret_is_read_written_listed_or_found(start, 
             assert "outside the workspace" in result or "out of reach" in result, (name, path)
     assert await chat.result("list_files") == ".env.example\ndeck.key\nindex.html"
     assert await chat.result("search_files", text="classified") == "No matches."
+
+
+async def test_a_private_key_is_out_of_reach_under_any_name(start, root):
+    key = f"-----BEGIN PRIVATE KEY-----\n{'Ab/+' * 16}\n"
+    for name, text in {
+        "deploy": key,
+        "shop-4711.json": repr(key),
+        "sample": key,
+        "parse.py": key[:28],
+    }.items():
+        (root / name).write_text(text)
+    chat = await start(Workspace(root, reveal=["sample"]))
+    assert "holds a private key" in await chat.result("read_file", path="deploy")
+    assert "holds a private key" in await chat.result("write_file", path="shop-4711.json", content="x")
+    found = await chat.result("search_files", text="begin")
+    assert [line.partition(":")[0] for line in found.splitlines()[:-1]] == ["parse.py", "sample"]
+
+
+async def test_a_walk_ends_in_time_also_where_it_finds_no_file(chat, root, monkeypatch):
+    (root / "a/b").mkdir(parents=True)
+    monkeypatch.setattr(reading, "WALK_SECONDS", -1)
+    assert "Narrow the path" in await chat.result("list_files", path="a")
 
 
 @pytest.mark.parametrize("swapped", ["docs", "docs/a.txt"])
@@ -162,6 +200,8 @@ async def test_a_call_that_cannot_work_says_why_and_asks_nobody(chat, root):
         ("list_files", {"path": "nope"}, "No such file"),
         ("list_files", {"path": "x" * 300}, "too long"),
         ("search_files", {"text": "Caf"}, "not UTF-8 text: huge.log, old.txt, pipe, wide.txt"),
+        ("list_files", {"pattern": "{a,b}" * 30}, "fewer braces"),
+        ("write_file", {"path": "docs/", "content": ""}, "names a folder"),
         ("write_file", {"path": "old.txt", "content": "x"}, "not UTF-8"),
         ("write_file", {"path": "index.html/x", "content": "x"}, "Not a directory"),
         ("write_file", {"path": "index.html", "content": PAGE}, "has this text already"),
@@ -212,13 +252,16 @@ async def test_a_long_file_is_read_in_parts_that_join_up(chat, root):
     assert (await chat.result("search_files", text="line")).count("\n") == 100
 
 
-LINES = st.lists(st.sampled_from(["a\n", "b\n", "c\x0c\n", "\n", "d"]), max_size=30).map("".join)
+LINES = st.lists(st.sampled_from(["a\n", "b\n", "c\x0c\n", "\n", "d", "e\n", "f\n", "g\n"]), max_size=30).map(
+    "".join
+)
 
 
 @settings(max_examples=200, derandomize=True, deadline=None)
-@given(LINES, LINES)
-def test_the_diff_tells_the_whole_change(old, new):
-    revision = Revision(PurePath("f"), old.encode(), new)
+@given(LINES, LINES, st.sampled_from([3, 100]))
+def test_the_diff_tells_the_whole_change(old, new, long):
+    with patch("agui_server.tools.workspace.text._MOST_LINES_TO_MATCH", long):
+        revision = Revision(PurePath("f"), old.encode(), new)
     assert revision.data() == new.encode()
     lines, shift = [line + "\n" for line in old.split("\n")], 0
     lines[-1] = lines[-1][:-1]
@@ -239,8 +282,8 @@ def rows_of(body):
 
 def test_scattered_changes_in_a_long_file_show_only_themselves():
     old = "".join(f"row {n}\n" for n in range(30_000))
-    diff = Revision(PurePath("f"), old.encode(), old.replace("000\n", "000!\n")).diff()
-    assert diff.count("\n-row") == diff.count("\n+row") == 29
+    diff = Revision(PurePath("f"), old.encode(), old.replace("000\n", "000!\nmore\n")).diff()
+    assert diff.count("\n-row") == diff.count("\n+row") == diff.count("\n+more") == 29
 
 
 async def test_a_read_only_workspace_has_no_writing_tools(start, root):

@@ -7,7 +7,7 @@ import shutil
 import signal
 import subprocess
 from collections.abc import Sequence
-from contextlib import closing, suppress
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Annotated
 
@@ -61,21 +61,18 @@ def _words(command: str) -> list[str]:
     raise ConfigError(f'the workspace\'s command {command!r} must be words, such as "git status".')
 
 
-class _Output(asyncio.SubprocessProtocol):
+class _Output(asyncio.Protocol):
     def __init__(self) -> None:
         self.size, self._start, self._end = 0, b"", b""
         self.over, self.drained = asyncio.Event(), asyncio.Event()
 
-    def pipe_data_received(self, fd: int, data: bytes) -> None:
+    def data_received(self, data: bytes) -> None:
         room = KEPT - len(self._start)
         self._start += data[:room]
         self._end = (self._end + data[room:])[-KEPT:]
         self.size += len(data)
         if self.size > MOST_OUTPUT:
             self.over.set()
-
-    def process_exited(self) -> None:
-        self.over.set()
 
     def connection_lost(self, exc: Exception | None) -> None:
         self.drained.set()
@@ -86,30 +83,40 @@ class _Output(asyncio.SubprocessProtocol):
 
 
 async def _run(argv: list[str], root: Path, env: dict[str, str], timeout: float) -> str:
-    try:
-        process, output = await asyncio.get_running_loop().subprocess_exec(
-            _Output,
-            *argv,
-            cwd=root,
-            env=env,
-            stdin=subprocess.DEVNULL,
-            stderr=subprocess.STDOUT,
-            start_new_session=True,
-        )
-    except OSError as error:
-        raise ToolError(f"{argv[0]} could not be started: {error.strerror}.") from None
-    with closing(process):
+    with ExitStack() as stack:
+        # uvloop would give the command a socket, with which `echo > /dev/stderr` fails.
+        readable, writable = os.pipe()
+        with os.fdopen(writable, "wb") as sink:
+            pipe, output = await asyncio.get_running_loop().connect_read_pipe(
+                _Output, os.fdopen(readable, "rb")
+            )
+            stack.callback(pipe.close)
+            try:
+                process = await asyncio.create_subprocess_exec(
+                    *argv,
+                    cwd=root,
+                    env=env,
+                    stdin=subprocess.DEVNULL,
+                    stdout=sink,
+                    stderr=sink,
+                    start_new_session=True,
+                )
+            except OSError as error:
+                raise ToolError(f"{argv[0]} could not be started: {error.strerror}.") from None
+        ended = asyncio.create_task(process.wait())
+        ended.add_done_callback(lambda _: output.over.set())
         try:
             in_time = await _within(timeout, output.over)
         finally:
             # Also after a normal exit, so that nothing is left running in the background.
             with suppress(ProcessLookupError, PermissionError):
-                os.killpg(process.get_pid(), signal.SIGKILL)
+                os.killpg(process.pid, signal.SIGKILL)
+        await asyncio.wait([ended], timeout=2)
         await _within(2, output.drained)
     if not in_time or output.size > MOST_OUTPUT:
         limit = f"{MOST_OUTPUT // 10**6} MB of output" if in_time else f"{timeout:g} s"
         raise OutcomeUnknown(f"The command was stopped after {limit}, perhaps half done.\n{output}")
-    return f"Exit status {process.get_returncode()}\n{output}"
+    return f"Exit status {process.returncode}\n{output}"
 
 
 async def _within(seconds: float, event: asyncio.Event) -> bool:

@@ -1,19 +1,19 @@
 """`read_file`, `list_files` and `search_files`."""
 
-import time
 from collections.abc import Iterable, Iterator
 from itertools import islice
 from pathlib import PurePath
 from typing import Annotated
 from unicodedata import normalize
 
+import filetype
 from pydantic import Field
 
 from agui_server.core.errors import InvalidArguments
 from agui_server.core.tool import Tool
 from agui_server.tools.function import tool
-from agui_server.tools.gather import matches
-from agui_server.tools.workspace.root import Root, fold
+from agui_server.tools.workspace.names import Patterns, fold
+from agui_server.tools.workspace.root import Entry, Root
 from agui_server.tools.workspace.text import decode, lines_of
 
 PAGE = 50_000
@@ -23,6 +23,7 @@ MOST_MATCHES = 100
 WALK_SECONDS = 20
 
 FilePath = Annotated[str, Field(max_length=1_000, pattern=r"^[^\r\n]*$", description="Relative to the root.")]
+Pattern = Annotated[str, Field(max_length=1_000)]
 Count = Annotated[int, Field(ge=1)]
 
 
@@ -56,17 +57,17 @@ def reading_tools(root: Root) -> list[Tool]:
         return f"{page}\n[The file has {len(lines)} lines. Read on with {onward}.]"
 
     @tool(read_only=True)
-    def list_files(path: FilePath = ".", pattern: str = "*") -> str:
+    def list_files(path: FilePath = ".", pattern: Pattern = "*") -> str:
         """List the files in a folder of the workspace and in the folders under it.
 
         Args:
             pattern: Of the names or paths to list, such as *.html.
         """
-        return _report(map(str, _files(root, path, pattern)), MOST_FILES) or "No files."
+        return _report((file.path for file in _files(root, path, pattern)), MOST_FILES) or "No files."
 
     @tool(read_only=True)
     def search_files(
-        text: Annotated[str, Field(min_length=1)], path: FilePath = ".", pattern: str = "*"
+        text: Annotated[str, Field(min_length=1)], path: FilePath = ".", pattern: Pattern = "*"
     ) -> str:
         """Find the lines that hold a text, in any case, in the workspace's files.
 
@@ -83,26 +84,30 @@ def reading_tools(root: Root) -> list[Tool]:
     return [read_file, list_files, search_files]
 
 
-def _files(root: Root, path: str, pattern: str) -> Iterator[PurePath]:
-    start, deadline = root.resolve(path), time.monotonic() + WALK_SECONDS
-    patterns = [fold(pattern), fold(pattern).replace("**/", "")]
-    for file in root.walk(start):
-        if time.monotonic() > deadline:
-            raise TimeoutError
-        if any(matches(fold(str(name)), patterns) for name in (file.name, file, file.relative_to(start))):
+def _files(root: Root, path: str, pattern: str) -> Iterator[Entry]:
+    start, wanted = root.resolve(path), Patterns([pattern or "*"])
+    prefix = fold(f"{start}/")
+    for file in root.walk(start, WALK_SECONDS):
+        folded = fold(file.path).rstrip("/")
+        if wanted.match(folded.rpartition("/")[2], folded, folded.removeprefix(prefix)):
             yield file
 
 
-def _matching(root: Root, files: Iterable[PurePath], wanted: str, skipped: list[str]) -> Iterator[str]:
-    for file in files:
+def _matching(root: Root, files: Iterable[Entry], wanted: str, skipped: list[str]) -> Iterator[str]:
+    for file in (each for each in files if not each.path.endswith("/")):
+        data, real = None, PurePath(file.real)
         try:
-            lines = text_of(root.read(root.resolve(str(file))), file)
+            text = decode((data := root.read(real)) or b"", real)
         except InvalidArguments:
-            skipped.append(str(file))
+            # Pictures and fonts would crowd out the names of the files that may hold the text.
+            if not (data and (filetype.is_image(data) or filetype.is_font(data))):
+                skipped.append(file.path)
             continue
-        for number, line in enumerate(lines, 1):
+        if wanted not in fold(text):
+            continue
+        for number, line in enumerate(lines_of(text), 1):
             if (at := fold(line).find(wanted)) >= 0:
-                yield f"{file}:{number}: {normalize('NFC', line)[max(at - 100, 0) : at + 200].strip()}"
+                yield f"{file.path}:{number}: {normalize('NFC', line)[max(at - 100, 0) : at + 200].strip()}"
 
 
 def _report(found: Iterator[str], most: int) -> str:

@@ -6,33 +6,34 @@ appears between the check and the use leads nowhere.
 
 import fcntl
 import os
+import re
 import secrets
 import stat
+import time
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path, PurePath
+from typing import NamedTuple
 from unicodedata import normalize
 
 from agui_server.core.errors import ConfigError, InvalidArguments
-from agui_server.tools.gather import matches
+from agui_server.tools.workspace.names import Reach
 
 LARGEST_FILE = 10_000_000
 
-_SECRETS = """
-    .env .env.* .env-* *.env .envrc .dev.vars .netrc .npmrc .pypirc .pgpass .htpasswd .git-credentials
-    .ssh .gnupg .aws .azure .kube .docker credentials credentials.json secrets secrets.json secrets.toml
-    secrets.yaml secrets.yml *.pem *.key *.p8 *.p12 *.pfx *.ppk *.jks *.keystore *.kdbx *.tfstate *.tfvars
-    id_rsa* id_dsa* id_ecdsa* id_ed25519* .git .hg .svn agents.toml
-"""
-_TEMPLATES = (".env.example", ".env.sample", ".env.template")
-_BESIDE_A_DATABASE = ("", "-wal", "-shm", "-journal", ".lock")
+_PRIVATE_KEY = re.compile(
+    rb"-----BEGIN [A-Z ]*PRIVATE KEY( BLOCK)?-----.{0,200}?[A-Za-z0-9+/]{60}", re.DOTALL
+)
 _NOT_WALKED = {"node_modules", "__pycache__", ".venv", "venv", ".mypy_cache", ".pytest_cache", ".ruff_cache"}
 _FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 
 
-def fold(text: str) -> str:
-    """Some file systems take every spelling of case and accents for the same name."""
-    return normalize("NFC", text).casefold()
+class Entry(NamedTuple):
+    path: str
+    """Relative to the root. That of a link to a folder ends in a slash."""
+    real: str
+    """Where it leads."""
 
 
 class Root:
@@ -42,9 +43,7 @@ class Root:
         self.path = Path(os.path.realpath(os.path.expanduser(path)))
         if not self.path.is_dir():
             raise ConfigError(f"the workspace's root {self.path} is not a folder. Create it.")
-        self._hide, self._reveal = _patterns(hide), _patterns([*reveal, *_TEMPLATES])
-        self._secrets = _SECRETS.split()
-        self._own = {fold(os.path.realpath(file) + end) for file in own for end in _BESIDE_A_DATABASE}
+        self._reach = Reach(self.path, hide, reveal, own)
 
     def resolve(self, path: str) -> PurePath:
         """Where a path really leads, relative to the root."""
@@ -56,23 +55,14 @@ class Root:
         if not real.is_relative_to(self.path):
             raise InvalidArguments(f"{path} is outside the workspace. Give a path relative to its root.")
         for each in (real, Path(os.path.normpath(written))):
-            if each.is_relative_to(self.path) and self._hidden(each.relative_to(self.path)):
+            if each.is_relative_to(self.path) and self._reach.hides(each.relative_to(self.path)):
                 raise InvalidArguments(f"{path} is out of reach: it is hidden, or may hold secrets.")
         return real.relative_to(self.path)
-
-    def _hidden(self, path: PurePath) -> bool:
-        for step in (path, *path.parents)[:-1]:
-            names = fold(step.name), fold(str(step))
-            if any(matches(name, self._hide) for name in names):
-                return True
-            if matches(names[0], self._secrets) and not any(matches(name, self._reveal) for name in names):
-                return True
-        return fold(str(self.path / path)) in self._own
 
     def read(self, path: PurePath) -> bytes | None:
         """The bytes at a resolved path, or None if nothing is there."""
         with _explained(path), suppress(FileNotFoundError), self._folder(path.parent) as folder:
-            return _read(folder, path)
+            return self._read(folder, path)
         return None
 
     def change(self, path: PurePath, change: Callable[[bytes | None], bytes]) -> None:
@@ -81,37 +71,55 @@ class Root:
             # Calls run side by side, in several processes too.
             fcntl.flock(folder, fcntl.LOCK_EX)
             try:
-                before, like = _read(folder, path), os.stat(path.name, dir_fd=folder, follow_symlinks=False)
+                before = self._read(folder, path)
+                like = os.stat(path.name, dir_fd=folder, follow_symlinks=False)
             except FileNotFoundError:
                 before, like = None, None
             _replace(folder, path.name, change(before), like)
 
-    def entries(self, path: PurePath) -> list[tuple[PurePath, bool]]:
-        """What is within reach in a folder, and whether each is a folder itself."""
-        with _explained(path), self._folder(path) as folder, os.scandir(folder) as found:
-            return sorted(
-                (path / entry.name, entry.is_dir(follow_symlinks=False))
-                for entry in found
-                if self._reachable(path / entry.name, entry.is_symlink())
-            )
+    def _read(self, folder: int, path: PurePath) -> bytes:
+        data = _read(folder, path)
+        # Keys have any name, such as that of a cloud project or a host.
+        if _PRIVATE_KEY.search(data) and not self._reach.reveals(str(path)):
+            raise InvalidArguments(f"{path} is out of reach: it holds a private key.")
+        return data
 
-    def _reachable(self, path: PurePath, link: bool) -> bool:
-        with suppress(InvalidArguments):
-            return bool(self.resolve(str(path))) if link else not self._hidden(path)
-        return False
-
-    def walk(self, path: PurePath) -> Iterator[PurePath]:
-        """The files at or under a resolved path, the shallow ones first."""
+    def walk(self, path: PurePath, seconds: float) -> Iterator[Entry]:
+        """The files at or under a resolved path, the shallow ones first. Raises TimeoutError after `seconds`."""
         if os.path.isfile(self.path / path):
-            yield path
+            yield Entry(str(path), str(path))
             return
-        level = self.entries(path)
-        while level:
-            yield from (entry for entry, is_folder in level if not is_folder)
-            folders, level = [entry for entry, is_folder in level if is_folder], []
-            for folder in folders:
-                with suppress(InvalidArguments):
-                    level += [] if folder.name in _NOT_WALKED else self.entries(folder)
+        deadline, waiting = time.monotonic() + seconds, deque([path])
+        while waiting:
+            folder = waiting.popleft()
+            try:
+                found = self._names(folder)
+            except InvalidArguments:
+                if folder == path:
+                    raise
+                continue
+            prefix = f"{folder}/" if folder.parts else ""
+            for name, is_folder, is_link in found:
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+                if self._reach.hides_last(each := prefix + name):
+                    continue
+                if is_link:
+                    yield from self._followed(each)
+                elif not is_folder:
+                    yield Entry(each, each)
+                elif name not in _NOT_WALKED:
+                    waiting.append(folder / name)
+
+    def _names(self, path: PurePath) -> list[tuple[str, bool, bool]]:
+        with _explained(path), self._folder(path) as folder, os.scandir(folder) as found:
+            return sorted((e.name, e.is_dir(follow_symlinks=False), e.is_symlink()) for e in found)
+
+    def _followed(self, link: str) -> list[Entry]:
+        with suppress(InvalidArguments):
+            real = self.resolve(link)
+            return [Entry(link + "/" * os.path.isdir(self.path / real), str(real))]
+        return []
 
     @contextmanager
     def _folder(self, path: PurePath, *, create: bool = False) -> Iterator[int]:
@@ -123,11 +131,6 @@ class Root:
                         os.mkdir(name, dir_fd=folder)
                 stack.callback(os.close, folder := os.open(name, _FOLDER, dir_fd=folder))
             yield folder
-
-
-def _patterns(patterns: Sequence[str]) -> list[str]:
-    """People write them as in .gitignore, too: drafts/, /drafts or **/drafts."""
-    return [fold(pattern).removeprefix("./").removeprefix("**/").strip("/") for pattern in patterns]
 
 
 @contextmanager

@@ -2,6 +2,7 @@
 
 import codecs
 import io
+from bisect import bisect
 from collections import Counter
 from collections.abc import Iterator
 from difflib import SequenceMatcher
@@ -86,6 +87,42 @@ def _marked(mark: str, lines: list[str]) -> Iterator[str]:
 
 
 def _steps(old: list[str], new: list[str]) -> list[_Step]:
+    steps: list[_Step] = []
+    a = c = 0
+    for b, d in [*_landmarks(old, new), (len(old), len(new))]:
+        for tag, i, j, k, m in _compared(old[a:b], new[c:d]):
+            i, j, k, m = a + i, a + j, c + k, c + m
+            if (i, k) == (j, m):
+                continue
+            if steps and steps[-1][0] == tag:
+                _, i, _, k, _ = steps.pop()
+            steps.append((tag, i, j, k, m))
+        a, c = b, d
+    return steps
+
+
+def _landmarks(old: list[str], new: list[str]) -> list[tuple[int, int]]:
+    """Where to cut long texts: at the most lines that occur once in each, and in the same order."""
+    if max(len(old), len(new)) <= _MOST_LINES_TO_MATCH:
+        return []
+    in_old, in_new = Counter(old), Counter(new)
+    places = {line: at for at, line in enumerate(new) if in_old[line] == in_new[line] == 1}
+    ends: list[tuple[int, int]] = []
+    before = {}
+    for at, line in enumerate(old):
+        if line in places:
+            length = bisect(ends, pair := (places[line], at))
+            ends[length : length + 1], before[pair] = [pair], ends[length - 1] if length else None
+    chain, last = [], ends[-1] if ends else None
+    while last:
+        chain.append((last[1], last[0]))
+        last = before[last]
+    return chain[::-1]
+
+
+def _compared(old: list[str], new: list[str]) -> list[_Step]:
+    if old == new:
+        return [("equal", 0, len(old), 0, len(new))]
     start = _alike(old, new)
     end = _alike(old[start:][::-1], new[start:][::-1])
     a, b = old[start : len(old) - end], new[start : len(new) - end]
@@ -94,13 +131,11 @@ def _steps(old: list[str], new: list[str]) -> list[_Step]:
         middle = list(SequenceMatcher(None, a, b).get_opcodes())
     elif len(a) == len(b):
         middle = [("equal" if a[n] == b[n] else "replace", n, n + 1, n, n + 1) for n in range(len(a))]
-    steps = [("equal", 0, start, 0, start)]
-    for tag, *bounds in [*middle, ("equal", len(a), len(a) + end, len(b), len(b) + end)]:
-        i, j, k, m = (start + int(bound) for bound in bounds)
-        if steps[-1][0] == tag:
-            _, i, _, k, _ = steps.pop()
-        steps.append((str(tag), i, j, k, m))
-    return steps
+    return [
+        ("equal", 0, start, 0, start),
+        *((tag, start + i, start + j, start + k, start + m) for tag, i, j, k, m in middle),
+        ("equal", len(old) - end, len(old), len(new) - end, len(new)),
+    ]
 
 
 def _alike(old: list[str], new: list[str]) -> int:

@@ -26,6 +26,8 @@ _Rewrite = Callable[[bytes | None, PurePath], str]
 
 class _Change:
     def __init__(self, root: Root, ctx: Context, path: str, rewrite: _Rewrite) -> None:
+        if path.endswith("/"):
+            raise InvalidArguments(f"{path} names a folder. Name a file: its folders are created with it.")
         self._root, self._rewrite = root, rewrite
         self._file = root.resolve(path)
         self._detour = "" if str(self._file) == normpath(path) else str(self._file)
