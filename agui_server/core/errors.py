@@ -101,10 +101,15 @@ def describe(error: ValidationError, limit: int = 5) -> str:
     if error.error_count() > 20_000:
         return f"{error.error_count():,} of its fields are wrong"
     problems = [
-        f"{'.'.join(map(str, problem['loc']))}: {problem['msg']}".removeprefix(": ")
+        f"{_place(problem['loc'])}: {problem['msg'].removeprefix('Value error, ')}".removeprefix(": ")
         for problem in error.errors(include_url=False, include_input=False)[:limit]
     ]
     return "; ".join(problems)
+
+
+def _place(steps: Iterable[str | int]) -> str:
+    """Pydantic names the member of a union that it tried, with all of that type's inner workings."""
+    return ".".join(str(step) for step in steps if not str(step).endswith("]"))
 
 
 def suggest(name: str, valid: Iterable[str]) -> str:

@@ -3,6 +3,8 @@
 import json
 import math
 import re
+from collections.abc import Mapping, MappingView, Sequence
+from decimal import Decimal
 from hashlib import blake2b
 from typing import Any, TypeVar, cast
 
@@ -13,6 +15,8 @@ T = TypeVar("T")
 
 MAX_DEPTH = 64
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
+_LONGEST_INT = 14_000
+"""In bits. JSON parsers refuse a number of over 4,300 digits, so a longer one is kept as text."""
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -29,13 +33,18 @@ def clean(value: T, depth: int = MAX_DEPTH) -> T:
     if isinstance(value, str):
         return cast(T, clean_text(value))
     if not isinstance(value, dict | list | tuple):
-        return value
+        too_long = isinstance(value, int) and value.bit_length() > _LONGEST_INT
+        return cast(T, str(Decimal(cast(int, value)))) if too_long else value
     if depth == 0:
         raise ValueError(_TOO_DEEP)
     # Copy first: a sync tool's thread may be changing shared state while it is read here.
     if isinstance(value, dict):
-        return cast(T, {clean(key): clean(item, depth - 1) for key, item in list(value.items())})
+        return cast(T, {_key(key): clean(item, depth - 1) for key, item in list(value.items())})
     return cast(T, [clean(item, depth - 1) for item in list(value)])
+
+
+def _key(key: object) -> object:
+    return clean_text(key) if isinstance(key, str) else key
 
 
 def parse_json(source: str | bytes) -> Any:
@@ -54,7 +63,14 @@ def _finite(number: str) -> float:
 
 def jsonable(value: Any) -> Any:
     """Any Python value as clean JSON data. What JSON has no form for becomes its `str`."""
-    return clean(to_jsonable_python(clean(value), fallback=str, inf_nan_mode="null", bytes_mode="base64"))
+    return clean(to_jsonable_python(clean(value), fallback=_plain, inf_nan_mode="null", bytes_mode="base64"))
+
+
+def _plain(value: Any) -> Any:
+    """A database driver's rows are of these kinds, and their `str` holds none of their data."""
+    if isinstance(value, Mapping | Sequence) and hasattr(value, "keys"):
+        return dict(value)
+    return list(cast(Sequence[Any], value)) if isinstance(value, Sequence | MappingView) else str(value)
 
 
 def dump_json(value: Any) -> str:

@@ -27,14 +27,14 @@ class SharedState:
     def _look(self) -> bytes | None:
         try:
             return to_json(self.value, fallback=str, bytes_mode="base64")
-        except (ValueError, RuntimeError):
+        except Exception:
             return None
 
     def save(self, j: Journal, *, ended: bool = False) -> str | None:
         """A call at work may pass through states that cannot be saved. If it has `ended` in one, say why."""
         try:
             own = jsonable(self.value)
-        except ValueError as error:
+        except Exception as error:
             problem: str | None = f"{error}."
         else:
             # Tasks and predictions change the stored state too, while tools run.

@@ -25,6 +25,7 @@ async def test_bad_requests_name_the_cause_and_change_nothing(api):
         ("/agents/agent?on_disconnect=maybe", json.dumps(VALID), 400, "continue"),
         ("/agents/agnet", json.dumps(VALID), 404, "Did you mean 'agent'?"),
         ("/threads/t/messages", '{"content": "  "}', 400, "empty"),
+        ("/threads/t/messages", '{"content": 5}', 400, "; content: Input should be a valid list"),
         ("/threads/t/messages", '{"text": "hi"}', 400, "content"),
         ("/threads/t/messages", '{"content": "hi", "agent": "other"}', 404, "other"),
         ("/threads/t/resume", '{"approved": true}', 400, "interruptId"),

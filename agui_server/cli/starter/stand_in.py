@@ -3,12 +3,12 @@
 import json
 import re
 
-from agui_server.models import CallArgs, CallStart, Finish, Model, Text, ToolResult
+from agui_server.models import CallArgs, CallStart, Finish, Model, Text, ToolResult, UserMessage
 
 
 class StandIn(Model):
     async def stream(self, request):
-        last = request.messages[-1]
+        last = request.messages[-1] if request.messages else UserMessage("")
         if isinstance(last, ToolResult):
             yield Text(f"`{last.name}` answered: {last.text}")
         elif order := re.search(r"\bA\d+\b", last.text.upper()):
