@@ -107,6 +107,8 @@ async def test_rows_values_and_time_are_limited(start, url):
     assert "more than these 40 rows" in many["note"]
     wide = await query(chat, ENDLESS.format(f"'{'x' * 3000}'"))
     assert wide["rows"] == [["x" * 2000 + "[… cut]"]] * 24
+    widest = "SELECT " + ", ".join([f"'{'x' * 2000}'"] * 25)
+    assert "Select fewer columns" in await chat.result("query_database", sql=widest)
     assert "stopped after 1 s" in await chat.result("hasty", sql=ENDLESS.format("count(*)"))
 
 

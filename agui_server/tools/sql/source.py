@@ -50,6 +50,10 @@ def as_result(rows: Rows, most: int) -> Json:
         if (size := size + len(dump_json(row))) > LONGEST_RESULT:
             break
         kept.append(row)
+    if rows.values and not kept:
+        raise ToolError(
+            f"The first row alone is longer than {LONGEST_RESULT:,} characters. Select fewer columns."
+        )
     result: Json = {"columns": rows.columns, "rows": kept}
     if len(kept) < len(rows.values):
         result["note"] = f"There are more than these {len(kept)} rows. Aggregate, filter or select less."
