@@ -10,10 +10,16 @@ PASSAGE_LENGTH = 1_200
 QUERY_WORDS = 12
 _OVERLAP = 150
 
-# Scripts without spaces between words are indexed a character at a time.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff"
-_WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]{{1,64}}")
+# Scripts without spaces between words, or before their endings, are indexed a character at a time.
+_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
+# In the scripts of India, vowels are marks, which `\w` leaves out.
+_WORD = re.compile(f"[{_UNSPACED}]|(?:[^\\W_{_UNSPACED}]|[\u0900-\u0963\u0970-\u0df3]){{1,64}}")
 _MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u00ad]")
+# Unicode does not take these apart into a letter and an accent.
+_LETTERS = str.maketrans(
+    {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe"}
+)
+_HYPHENATED = re.compile(r"\b([^\W\d]{1,30})[-\u00ad\u2010]\n? *([^\W\d]{1,30})\b")
 _FILLER = frozenset(
     re.findall(
         r"\w+",
@@ -46,8 +52,13 @@ class Hit:
 
 def words(text: str) -> list[str]:
     """Without case, accents or punctuation. So every database sees the same words, and no query syntax."""
-    plain = _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold())
+    plain = _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_LETTERS)
     return _WORD.findall(unicodedata.normalize("NFC", plain))
+
+
+def indexed_words(text: str) -> str:
+    """With hyphenated words also in one piece: PDFs break them at the ends of lines."""
+    return " ".join(words(" ".join([text, *map("".join, _HYPHENATED.findall(text))])))
 
 
 def query_words(query: str) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import bindparam, delete, insert, select, tuple_, update
 
-from agui_server.core.documents import Document, passages, words
+from agui_server.core.documents import Document, indexed_words, passages
 from agui_server.core.text import Json
 from agui_server.store import tables
 from agui_server.store.database import Query, Tx
@@ -39,9 +39,9 @@ def content(tx: Tx, document_id: str) -> str:
 
 def prepare(title: str, text: str) -> list[Json]:
     """The passages to index. This takes a while for a long text, so it is done outside the transaction."""
-    heading = " ".join(words(title))
+    heading = indexed_words(title)
     return [
-        {"start": start, "text": passage, "heading": heading, "words": " ".join(words(passage))}
+        {"start": start, "text": passage, "heading": heading, "words": indexed_words(passage)}
         for start, passage in passages(text)
     ]
 

@@ -50,7 +50,10 @@ async def test_search_takes_what_people_type(serve, model):
     await add(
         api, "Shipping", "Parcels are shipped within two days. 東京都の配送は無料です。 Доставка бесплатна."
     )
+    await add(api, "Offices", "Łódź, København, Œuvre. E-mail the manu-\nfacturer. 환불 정책은 किताब")
+    await add(api, "Other", "बात कम")
     wanted = {
+        "Offices": ["lodz", "kobenhavn", "oeuvre", "email", "e-mail", "manufacturer", "정책", "किताब"],
         "Café": ["cafe", "CREME", "cre\u0300me", "strasse", "inv-2041", "2041", "chef@shop.example"],
         "Shipping": [
             "When will my parcel ship?",
