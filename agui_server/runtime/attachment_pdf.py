@@ -9,7 +9,10 @@ import io
 import json
 import logging
 import os
+import re
 import sys
+import unicodedata
+from collections import defaultdict
 from typing import Any
 
 CPU_SECONDS = 60
@@ -19,6 +22,10 @@ TEXT_LENGTH = 10_000_000
 STAMP_LENGTH = 60
 """Scanners stamp a few words on a page that is otherwise a picture."""
 TOO_COMPLEX = "is a PDF that takes too much time or memory to read. Attach only the pages that matter."
+
+_ROW = re.compile(r" \S{0,20}\d\S{0,2}( \S{1,3})? *$", re.MULTILINE)
+"""The end of a line whose last cell is a number, perhaps with a unit."""
+_LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
 
 def read(data: bytes) -> dict[str, Any]:
@@ -33,7 +40,7 @@ def read(data: bytes) -> dict[str, Any]:
             return {"problem": f"has more than {PAGES:,} pages. Attach only those that matter."}
         pages, pictures, length = [], [], 0
         for number, page in enumerate(reader.pages, 1):
-            pages.append(text := page.extract_text().strip())
+            pages.append(text := _text(page))
             if len(text) < STAMP_LENGTH and len(page.images):
                 pictures.append(number)
             if (length := length + len(text)) > TEXT_LENGTH:
@@ -43,6 +50,22 @@ def read(data: bytes) -> dict[str, Any]:
     except Exception:
         return {"problem": "is a broken PDF. Save or download it again."}
     return {"pages": pages, "pictures": pictures, "fields": _fields(reader)}
+
+
+def _text(page: Any) -> str:
+    """In reading order. A table's rows keep their gaps, since only its place tells a debit from a credit."""
+    text: str = page.extract_text().strip()
+    if len(_ROW.findall(text)) > 1:
+        # This mode alone would join blocks that stand side by side, and miss rotated text.
+        rows: defaultdict[str, list[str]] = defaultdict(list)
+        with contextlib.suppress(Exception):
+            for row in page.extract_text(extraction_mode="layout", layout_mode_space_vertically=False).split(
+                "\n"
+            ):
+                if "   " in row.strip():
+                    rows["".join(row.split())].append(row.rstrip())
+        text = "\n".join((rows["".join(line.split())] or [line]).pop(0) for line in text.split("\n"))
+    return text.translate(_LIGATURES)
 
 
 def _fields(reader: Any) -> dict[str, str]:

@@ -61,7 +61,8 @@ def _other(data: bytes, suffix: str) -> Reading:
     media_type = filetype.guess_mime(data)
     if media_type in _PERCEIVED:
         return Reading(media_type, as_media=True)
-    if media_type is not None:
+    # Some types are known by two letters, with which a text in another encoding may begin too.
+    if media_type is not None and b"\0" in data:
         advice = "PNG or JPEG" if media_type.startswith("image/") else "PDF or plain text"
         return Reading(
             media_type, problem=f"is of a type that cannot be read ({media_type}). Save it as {advice}."

@@ -88,7 +88,8 @@ async def test_an_unreadable_pdf_is_named_with_its_cause_and_the_thread_goes_on(
     [
         (TABLE.encode("cp1252"), "UTF-8"),
         ("abc".encode("utf-16-le"), "UTF-8"),
-        (b"PK\3\4\xff" * 9, "PDF or plain text"),
+        ("BMW,Coupé".encode("cp1252"), "UTF-8"),
+        (b"PK\3\4\xff\0" * 9, "PDF or plain text"),
     ],
 )
 async def test_what_is_not_understood_is_never_misread(data, advice):
@@ -106,6 +107,27 @@ async def test_a_pdf_that_takes_too_long_is_ended(monkeypatch):
 async def test_a_pdf_that_unpacks_to_too_much_is_refused():
     reading = await attachment_reading.read(pdf(b" " * 100_000_000), "bomb.pdf")
     assert reading.problem == attachment_pdf.TOO_COMPLEX
+
+
+def test_a_tables_numbers_stay_under_their_headings_and_blocks_stay_apart():
+    cells = [(72, 740, "From:"), (72, 725, "Us"), (300, 740, "To:"), (300, 725, "You")]
+    cells += [(72, 700, "Item"), (200, 700, "Debit"), (300, 700, "Credit")]
+    cells += [(72, 680, "Paper"), (200, 680, "7.00"), (72, 660, "Paper"), (300, 660, "7.00")]
+    table = " ".join(f"BT /F 11 Tf {x} {y} Td ({text}) Tj ET" for x, y, text in cells).encode()
+    [page] = attachment_pdf.read(pdf(table))["pages"]
+    *blocks, head, bought, returned = page.splitlines()
+    assert blocks == ["From:", "Us", "To:", "You"]
+    assert abs(bought.index("7.00") - head.index("Debit")) < 4
+    assert abs(returned.index("7.00") - head.index("Credit")) < 4
+
+
+def test_a_ligature_is_read_as_its_letters():
+    writer = pypdf.PdfWriter(io.BytesIO(pdf(b"BT /F 11 Tf (Of\\256ce) Tj ET")))
+    # In this encoding, that character is the "fi" that typesetters join.
+    font = writer.pages[0]["/Resources"]["/Font"]["/F"]
+    font[pypdf.generic.NameObject("/Encoding")] = pypdf.generic.NameObject("/StandardEncoding")
+    writer.write(typeset := io.BytesIO())
+    assert attachment_pdf.read(typeset.getvalue())["pages"] == ["Office"]
 
 
 def test_what_was_typed_into_a_form_is_read():
