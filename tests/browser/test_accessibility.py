@@ -40,6 +40,8 @@ def test_a_call_can_be_approved_with_the_keyboard_alone(chat, model, site):
     expect(chat.status).to_have_text("Waiting for approval")
 
     keyboard.press("Shift+Tab")
+    expect(chat.button("Attach files")).to_be_focused()
+    keyboard.press("Shift+Tab")
     expect(chat.button("Approve")).to_be_focused()
     keyboard.press("Enter")
 
