@@ -1,16 +1,18 @@
 """Reading and exporting the audit trail."""
 
+import re
 from collections.abc import AsyncIterator
 from dataclasses import asdict
 from datetime import UTC, datetime
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 from starlette.responses import Response, StreamingResponse
 
 from agui_server.api.responses import PRIVATE, Page
 from agui_server.api.routing import Params, Routes
 from agui_server.core.ids import iso
+from agui_server.core.records import AuditAction
 from agui_server.core.text import Json, dump_json
 from agui_server.core.user import User
 from agui_server.core.wire import Wire
@@ -25,6 +27,19 @@ _JSON_LINES = "application/x-ndjson"
 _COLUMNS = {"thread_id", "call_id", "user", "tool", "agent", "action"}
 # Some readers end a line at these too.
 _LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+def _time(given: str) -> datetime:
+    # A zone's + that was typed into a URL arrives as a space.
+    text = re.sub(r"(:\d\d(?:\.\d+)?) (\d\d:?\d\d)$", r"\1+\2", given)
+    try:
+        # Pydantic would take 2025 or 20250131 for seconds since 1970, and select the wrong entries.
+        return datetime.fromisoformat(text.upper())
+    except ValueError:
+        raise ValueError("write a time such as 2025-01-31 or 2025-01-31T09:00:00+01:00") from None
+
+
+Time = Annotated[datetime, BeforeValidator(_time)]
 
 
 class AuditView(Wire):
@@ -49,10 +64,10 @@ class AuditFilter(Params):
     user: str | None = None
     tool: str | None = None
     agent: str | None = None
-    action: str | None = None
-    since: datetime | None = None
+    action: AuditAction | None = None
+    since: Time | None = None
     """From this time on. Without a zone it is UTC."""
-    until: datetime | None = None
+    until: Time | None = None
     """Before this time."""
     order: Literal["oldest", "newest"] = "oldest"
 

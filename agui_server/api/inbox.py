@@ -21,6 +21,8 @@ route = Routes()
 class InterruptContext(Wire):
     request: str | None = None
     """The user's last message before the call."""
+    goal: str | None = None
+    """For a specialist's call, what its task was last told to do."""
     explanation: str | None = None
     """What the agent said with the call."""
     held: list[str]
@@ -106,6 +108,9 @@ def _view(item: inbox.Item, user: User) -> InboxItem:
         can_answer=refusal is None,
         why_not=refusal,
         context=InterruptContext(
-            request=item.request or None, explanation=item.explanation or None, held=item.held
+            request=item.request or None,
+            goal=item.goal or None,
+            explanation=item.explanation or None,
+            held=item.held,
         ),
     )

@@ -60,10 +60,8 @@ def approve(
     facts = item.metadata
     if item.status == "open":
         typer.echo(f"Your approval counts: {len(facts['approvedBy'])} of {facts['quorum']} so far.")
-    elif len(facts["approvedBy"]) < facts["quorum"]:
-        typer.echo(
-            "Approved with your arguments. Earlier approvals no longer count, so others may be asked again."
-        )
+    elif edited is not None:
+        typer.echo("Approved with your arguments. They are reviewed again, so others may yet be asked.")
     else:
         typer.echo(f"Approved {inert_line(facts['tool'])}.")
 
@@ -113,6 +111,7 @@ def _describe(item: "InboxItem") -> str:
         ("Details", facts.get("details") and json.dumps(facts["details"], ensure_ascii=False)),
         ("For", f"{facts['requester']}, with {item.agent}, in thread {item.thread_id}"),
         ("Request", context.request),
+        ("Task", context.goal),
         ("Agent", context.explanation),
         *(("Since", text) for text in context.held),
         ("Needs", ", ".join(needs)),

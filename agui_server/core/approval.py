@@ -60,6 +60,8 @@ def why_not(user: User, requirement: Requirement, *, owner: str, requester: str)
         return "Only the thread's owner or an operator may answer this."
     if not requirement.allow_requester and user.id in (requester, owner):
         return "Someone other than the requester must answer this."
+    if user.id in requirement.authors:
+        return "You have written in this thread, so you count as a requester. Someone else must answer this."
     return None
 
 

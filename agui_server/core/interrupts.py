@@ -134,6 +134,9 @@ def answered(interrupt: Interrupt, answer: Answer, user: User) -> Interrupt:
         return replace(interrupt, status=status, answer=payload)
     # Earlier votes were for other arguments. The review that follows asks again if one vote is too few.
     if "editedArgs" in payload:
+        if user.id == interrupt.owner != interrupt.requester:
+            rights = f"This call runs with the rights of {interrupt.requester}, who asked for it."
+            raise Forbidden(f"{rights} Approve it unchanged, or decline it.", code="may_not_edit")
         return replace(interrupt, status=status, answer=payload, votes=(user,))
     if any(voter.id == user.id for voter in interrupt.votes):
         return interrupt

@@ -11,12 +11,16 @@ from agui_server.core.text import Json
 run_ids: ContextVar[Callable[[], Json]] = ContextVar("run_ids", default=dict)
 """Gives the ids of the run that this task works for."""
 
+RUNS = "agui_server.runs"
+"""The logger that tells of each run's end."""
+
 _BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message"}
 
 
 class TextFormatter(logging.Formatter):
     def formatMessage(self, record: logging.LogRecord) -> str:
-        ids = run_ids.get()()
+        # A line that names its own run may be written from another's task, after a shared commit.
+        ids = {} if record.name == RUNS else run_ids.get()()
         about = f" (thread {ids['thread_id']!r}, run {ids.get('run_id')!r})" if ids else ""
         return f"{self.formatTime(record)} {record.levelname} {record.name}: {record.message}{about}"
 

@@ -33,7 +33,7 @@ class Thread:
     agent: str
     owner: str
     actor: User
-    """Who wrote last. The agent acts for them, whoever approves."""
+    """Who wrote last, or the owner if they have steered it since. The agent acts for them, whoever approves."""
     created_at: int
     updated_at: int
     title: str = ""
@@ -153,6 +153,8 @@ class Requirement:
     """Each approver holds all of them."""
     quorum: int = 1
     allow_requester: bool = True
+    authors: tuple[str, ...] = ()
+    """Those besides its owner who had steered the thread. Without `allow_requester` they may not answer."""
     expires_ms: int | None = None
     details: Json | None = None
 
@@ -230,6 +232,9 @@ class Interrupt:
         return (self.answer or {}).get("editedArgs")
 
 
+AuditAction = Literal[CallState, "decision", "edited", "steered", "directive", "thread_deleted"]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class AuditEntry:
     at: int
@@ -239,7 +244,7 @@ class AuditEntry:
     owner: str
     call_id: str | None
     tool: str | None
-    action: str
+    action: AuditAction
     user: str | None
     """None where the server itself acted."""
     args: Json | None

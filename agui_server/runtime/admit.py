@@ -12,8 +12,7 @@ from agui_server.dispatch.hub import Channel
 from agui_server.runtime import advance, answers, attachments, opening, review, stop, task_answers
 from agui_server.runtime.access import usable, visible
 from agui_server.runtime.journal import Journal
-from agui_server.runtime.quotas import charge as charge
-from agui_server.runtime.quotas import charge_idle_answer
+from agui_server.runtime.quotas import charge, charge_idle_answer
 from agui_server.runtime.runtime import Runtime
 from agui_server.runtime.task_gate import refuse_task
 from agui_server.runtime.threads import blank_thread

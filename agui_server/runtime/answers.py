@@ -7,11 +7,12 @@ from dataclasses import dataclass, field, replace
 from agui_server.core.approval import may_answer
 from agui_server.core.errors import AguiError, BadRequest, NotFound
 from agui_server.core.ids import now
-from agui_server.core.interrupts import answered
+from agui_server.core.interrupts import answered, read
 from agui_server.core.records import Interrupt
 from agui_server.core.request import Answer, RunRequest
+from agui_server.core.text import Json
 from agui_server.core.user import User
-from agui_server.runtime import report
+from agui_server.runtime import report, steering
 from agui_server.runtime.journal import Journal
 from agui_server.store import calls, interrupts
 
@@ -77,13 +78,21 @@ def _take(j: Journal, interrupt: Interrupt, answer: Answer, user: User, bad_edit
         return False
     if bad_edit and after.edited_args is not None:
         raise BadRequest(f"The edited arguments were not accepted. {bad_edit}", code="invalid_edit")
-    _record(j, interrupt, after, user)
+    # A vote that leaves a quorum short is not the interrupt's answer, but its reason belongs in the record.
+    said = read(interrupt, answer)[1]
+    _record(j, interrupt, after, user, said)
+    if "answer" in said:
+        steering.note(j, user, "answer")
+    elif said.get("reason"):
+        steering.reclaim(j, user)
     if after.status == "approved" and (after.answer or {}).get("remember") and after.requirement.can_remember:
         j.update(grants=tuple(sorted({*j.thread.grants, after.tool})))
     return True
 
 
-def _record(j: Journal, before: Interrupt, after: Interrupt, user: User | None) -> None:
+def _record(
+    j: Journal, before: Interrupt, after: Interrupt, user: User | None, said: Json | None = None
+) -> None:
     interrupts.rows.save(j.tx, before, after, compare="status")
     call = calls.get(j.tx, after.call_id)
     assert call is not None
@@ -98,7 +107,7 @@ def _record(j: Journal, before: Interrupt, after: Interrupt, user: User | None) 
         user=user.id if user else None,
         decision=decision,
         interruptId=after.id,
-        answer=after.answer,
+        answer=said,
     )
     if after.status != "open":
         report.interrupt_settled(j, after, user)

@@ -12,7 +12,7 @@ from agui_server.core.task_plan import cycle
 from agui_server.core.tasks import BLOCKING, UNFINISHED, Command, Directive, Task, activity_id
 from agui_server.core.tree import Tree
 from agui_server.core.user import User
-from agui_server.runtime import task_graph
+from agui_server.runtime import quotas, steering, task_graph
 from agui_server.runtime.journal import Journal
 from agui_server.store import calls, messages, tasks
 
@@ -24,7 +24,11 @@ def direct(root: Journal, task: Task, command: Command, text: str | None, user: 
         raise _refused(reason)
     if command in ("retry", "redirect") and (cause := task_graph.blocker(root, task)):
         raise _refused(f"It needs the result of {cause.name}. Retry or complete that task first.")
-    _reach_supervisor(root, task)
+    _reach_supervisor(root, task, user)
+    if text and command != "add_dependency":
+        steering.note(root, user, "directive")
+        with root.below(task.id) as j:
+            steering.reclaim(j, user)
     carry_out(root, task, command, text, user)
 
 
@@ -43,7 +47,7 @@ def _refused(reason: str) -> Conflict:
     return Conflict(reason, code="not_applicable")
 
 
-def _reach_supervisor(root: Journal, task: Task) -> None:
+def _reach_supervisor(root: Journal, task: Task, user: User) -> None:
     """A task may work only while its supervisor waits for it. An idle root is made to wait again."""
     if task.told and not _on_current_branch(root, task):
         raise _refused("The task belongs to another branch of its thread. Switch to that branch first.")
@@ -55,6 +59,8 @@ def _reach_supervisor(root: Journal, task: Task) -> None:
         if parent.status not in UNFINISHED or parent.status == "pending":
             raise _refused(f"Its supervisor, the task {parent.name}, has stopped. Direct that task instead.")
     elif not waits and root.thread.status == "idle" and not calls.unfinished(root.tx, root.thread.id):
+        # This starts a run, with a fresh budget for tasks.
+        quotas.charge(root, root.rt.served(root.thread.agent).agent, user)
         _wait_again(root)
         return
     if not waits:

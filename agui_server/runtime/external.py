@@ -10,10 +10,10 @@ from agui_server.core.prompt import from_outside
 from agui_server.core.records import Thread
 from agui_server.core.text import digest
 from agui_server.core.user import LOCAL, User
-from agui_server.runtime import advance
+from agui_server.runtime import advance, steering
 from agui_server.runtime.access import visible
-from agui_server.runtime.admit import charge
 from agui_server.runtime.journal import Journal
+from agui_server.runtime.quotas import charge
 from agui_server.runtime.runtime import Runtime
 from agui_server.runtime.task_gate import refuse_task
 from agui_server.store import messages, threads
@@ -51,6 +51,8 @@ async def deliver(
             if messages.count_waiting(tx, thread_id) >= INBOX_LENGTH:
                 full = f"{INBOX_LENGTH} messages already wait on this thread."
                 raise RateLimited(full, code="inbox_full", retry_after=30)
+            if user is not None:
+                steering.note(j, user, "external")
             j.hold([j.node(message, role="external", wake=wake, hidden=hidden)])
             if not j.busy:
                 if wake and j.thread.status == "idle":

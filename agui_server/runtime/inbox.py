@@ -7,7 +7,7 @@ from itertools import groupby, islice
 
 from agui_server.core.approval import may_answer
 from agui_server.core.limits import check_sizes
-from agui_server.core.records import Interrupt, Node
+from agui_server.core.records import Call, Interrupt, Node
 from agui_server.core.request import Answer, RunRequest
 from agui_server.core.text import Json, shorten, text_of
 from agui_server.core.user import EVERY_ROLE, User
@@ -15,7 +15,7 @@ from agui_server.runtime import advance, answers, review
 from agui_server.runtime.access import may_see_interrupt, visible_interrupt
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.runtime import Runtime
-from agui_server.store import calls, interrupts, messages, pending, threads
+from agui_server.store import calls, interrupts, messages, pending, tasks, threads
 from agui_server.store.database import Tx
 
 CONTEXT_LENGTH = 4_000
@@ -30,6 +30,7 @@ class Item:
     interrupt: Interrupt
     title: str
     request: str
+    goal: str
     explanation: str
     held: list[str]
 
@@ -112,24 +113,31 @@ def _once(found: Iterator[Interrupt]) -> Iterator[Interrupt]:
 
 
 def _item(tx: Tx, interrupt: Interrupt) -> Item:
-    thread, call = threads.get(tx, interrupt.thread_id), calls.get(tx, interrupt.call_id)
-    assert thread is not None
+    top, call = threads.get(tx, interrupt.root or interrupt.thread_id), calls.get(tx, interrupt.call_id)
+    assert top is not None
     assert call is not None
-    # A task's thread holds its goal. The conversation that it serves is its root.
-    top = (thread.root and threads.get(tx, thread.root)) or thread
-    said = node = messages.get(tx, thread.id, call.node)
-    for _ in range(_STEPS_BACK):
-        if node is None or node.role == "user":
-            break
-        node = messages.get(tx, thread.id, node.parent)
+    # In a task's thread the "user" is a supervisor. What a person asked for is in the root.
+    origin: Call | None = call
+    while origin and origin.thread_id != top.id:
+        origin = calls.get(tx, tasks.get(tx, origin.thread_id).call_id)
     waiting = messages.waiting(tx, top.id) if interrupt.status == "open" else []
     return Item(
         interrupt,
         top.title,
-        request=_excerpt(node if node and node.role == "user" else None),
-        explanation=_excerpt(said),
+        request=_excerpt(_asked_before(tx, origin)) if origin else "",
+        goal=_excerpt(_asked_before(tx, call)) if interrupt.root else "",
+        explanation=_excerpt(messages.get(tx, call.thread_id, call.node)),
         held=[_excerpt(each) for each in waiting if each.role == "user"][-HELD_SHOWN:],
     )
+
+
+def _asked_before(tx: Tx, call: Call) -> Node | None:
+    node = messages.get(tx, call.thread_id, call.node)
+    for _ in range(_STEPS_BACK):
+        if node is None or node.role == "user":
+            return node
+        node = messages.get(tx, call.thread_id, node.parent)
+    return None
 
 
 def _excerpt(node: Node | None) -> str:

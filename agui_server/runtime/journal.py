@@ -13,7 +13,7 @@ from agui_server.core.agent import Limits
 from agui_server.core.events import Encoded, Logged
 from agui_server.core.history import text_digest
 from agui_server.core.ids import now
-from agui_server.core.records import AuditEntry, Call, Node, Run, Thread, Ticket
+from agui_server.core.records import AuditAction, AuditEntry, Call, Node, Run, Thread, Ticket
 from agui_server.core.text import Json, dump_json
 from agui_server.core.user import User
 from agui_server.runtime import snapshots
@@ -39,6 +39,7 @@ class Journal:
         """Each run that was written, before and after."""
         self.delegating: list[Call] = []
         self.typed_by: User | None = None
+        self.stopped_by: User | None = None
         self.later: deque[Callable[[Journal], None]] = deque()
         self.due: dict[str, None] = {}
         """The tasks whose parked runs may now be able to go on."""
@@ -201,7 +202,9 @@ class Journal:
             messages.set_data(self.tx, self.thread.id, key, activity)
         self.emit(wire.of_activity(activity))
 
-    def audit(self, action: str, call: Call | None, *, user: str | None = None, **detail: Any) -> None:
+    def audit(
+        self, action: AuditAction, call: Call | None, *, user: str | None = None, **detail: Any
+    ) -> None:
         if self.thread.root is not None:
             detail["taskId"] = self.thread.id
         entry = AuditEntry(

@@ -8,11 +8,11 @@ from ag_ui import core as agui
 from agui_server.core import ledger
 from agui_server.core.activities import Notification
 from agui_server.core.approval import Go, Pause, Reviewed, rule
-from agui_server.core.ids import new_id, now
+from agui_server.core.ids import iso, new_id, now
 from agui_server.core.ledger import Result
 from agui_server.core.records import FOLLOW_UP, Call, CallState, Interrupt
 from agui_server.core.text import Json
-from agui_server.runtime import report, state_prediction, task_gate
+from agui_server.runtime import report, state_prediction, steering, task_gate
 from agui_server.runtime.journal import Journal
 from agui_server.store import calls, interrupts, tasks
 
@@ -88,6 +88,7 @@ def apply_review(
         close(j, call, review)
         return None
     call = _save(j, call, args=review.args, signature=review.tool.signature)
+    review = steering.with_authors(j, call, review)
     repeat = task_gate.guard(j, call, review)
     grants = () if repeat else j.thread.grants
     match rule(call, repeat or review, approved, grants=grants, stopping=j.run.stop):
@@ -138,6 +139,8 @@ def _pause(j: Journal, call: Call, pause: Pause, parameters: Json) -> None:
         "reason": needed.reason,
         "roles": needed.roles,
         "quorum": needed.quorum,
+        "allowRequester": needed.allow_requester,
+        "deadline": interrupt.deadline and iso(interrupt.deadline),
     }
     state: CallState = "unknown" if call.state == "unknown" else "awaiting"
     move(j, call, state, detail, interrupt_id=interrupt.id, requirement=needed)

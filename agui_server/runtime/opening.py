@@ -11,7 +11,16 @@ from agui_server.core.history import History, Plan
 from agui_server.core.records import ROOT, Call, Node
 from agui_server.core.request import RunRequest
 from agui_server.core.text import Json, text_of
-from agui_server.runtime import answers, attachments, branches, ledger, snapshots, state, state_prediction
+from agui_server.runtime import (
+    answers,
+    attachments,
+    branches,
+    ledger,
+    snapshots,
+    state,
+    state_prediction,
+    steering,
+)
 from agui_server.runtime.journal import Journal
 from agui_server.store import calls, interrupts, messages, tasks
 
@@ -22,6 +31,7 @@ _FEW = 20
 
 def begin(j: Journal, request: RunRequest) -> None:
     """`j` has just taken the request's run."""
+    instructs = request.setup.get("preamble") not in (None, [], j.thread.setup.get("preamble"))
     if request.setup:
         j.update(setup=j.thread.setup | request.setup)
     if request.via == "direct" and any(message["role"] == "user" for message in request.messages):
@@ -37,6 +47,9 @@ def begin(j: Journal, request: RunRequest) -> None:
     plan = _plan(j, request, given, waiting)
 
     added = [*results, *plan.new]
+    # A stock client sends its whole set-up with an approval too, and that alone steers nothing.
+    if j.thread.root is None and (added or instructs or (request.via == "agui" and not request.answers)):
+        steering.note(j, j.run.user, "message")
     inbox = [] if request.via == "server" else messages.waiting(j.tx, j.thread.id)
     if inbox and not (waiting and plan.parent == j.thread.leaf):
         # What was held joins the history now, ahead of messages that the client has already.

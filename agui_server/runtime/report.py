@@ -3,7 +3,7 @@
 import logging
 from functools import partial
 
-from agui_server.core import decide
+from agui_server.core import decide, logs
 from agui_server.core.ids import iso, new_id, now
 from agui_server.core.interrupts import to_agui
 from agui_server.core.records import Call, Interrupt, Run, Thread
@@ -14,7 +14,7 @@ from agui_server.runtime.journal import Journal
 from agui_server.runtime.runtime import Runtime
 from agui_server.store import outbox
 
-log = logging.getLogger("agui_server.runs")
+log = logging.getLogger(logs.RUNS)
 
 _OUTCOMES = {
     decide.Succeed: "success",

@@ -39,6 +39,7 @@ def stop_thread(j: Journal, user: User | None) -> bool:
         return True
     if not calls.unfinished(j.tx, j.thread.id):
         return False
+    (j.root or j).stopped_by = user
     answers.abandon(j, user)
     advance.start_own(j, stop=True)
     return True
@@ -47,6 +48,7 @@ def stop_thread(j: Journal, user: User | None) -> bool:
 def request_stop(j: Journal, user: User | None, *, abandon: bool) -> None:
     """Ask the live run's driver to stop. It ends the run once its started tools have their results."""
     j.update_run(stop=True)
+    (j.root or j).stopped_by = user
     if abandon:
         answers.abandon(j, user)
     # A waiting copy of a resume would otherwise go on with the turn that was just stopped.

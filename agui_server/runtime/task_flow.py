@@ -27,6 +27,7 @@ def task_changed(j: Journal) -> None:
     locked = threads.get(j.tx, j.thread.root or "")
     assert locked is not None
     with Journal(j.rt, j.tx, locked) as root:
+        root.stopped_by = j.stopped_by
         root.later.append(partial(_absorb, j))
 
 
@@ -75,7 +76,7 @@ def _absorb(past: Journal, root: Journal) -> None:
     # A second run may follow the deciding one, for a copy of an answer. That one is stopped.
     ending = next(filter(None, (_ending(past, run) for _, run in past.runs)), None)
     if ending and tasks.get(root.tx, task_id).status in AT_WORK:
-        task_graph.halt(root, task_id, past.thread.actor, **ending)
+        task_graph.halt(root, task_id, root.stopped_by, **ending)
     root.due[task_id] = None
 
 
@@ -116,7 +117,7 @@ def _supervise(root: Journal, j: Journal, *, wake: bool) -> None:
     """A supervisor that stops takes its tasks with it, and one whose tasks have all settled goes on."""
     waits = bool(tasks.supervising(j.tx, j.thread.id))
     if not waits or (j.busy and j.run.stop):
-        task_graph.cancel_all(root, j.thread.id, j.thread.actor, "Its supervisor was stopped.")
+        task_graph.cancel_all(root, j.thread.id, root.stopped_by, "Its supervisor was stopped.")
     if not j.parked:
         return
     if waits and not tasks.any_unsettled(j.tx, j.thread.id):
@@ -129,7 +130,7 @@ def _supervise(root: Journal, j: Journal, *, wake: bool) -> None:
 def _hold_to_budget(root: Journal) -> None:
     if limit := spent_limit(root.thread.tally or Tally(), root.run, root.limits):
         reason = f"The whole job reached its limit on {limit}."
-        task_graph.cancel_all(root, root.thread.id, root.thread.actor, reason)
+        task_graph.cancel_all(root, root.thread.id, None, reason)
 
 
 def _start_ready(root: Journal) -> None:

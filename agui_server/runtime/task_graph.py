@@ -55,7 +55,7 @@ def blocker(root: Journal, task: Task) -> Task | None:
     return next((each for each in tasks.several(root.tx, task.after) if each.status in BLOCKING), None)
 
 
-def halt(root: Journal, task_id: str, user: User, **changes: Any) -> Task:
+def halt(root: Journal, task_id: str, user: User | None, **changes: Any) -> Task:
     """Change a task, and stop its thread as a cancel does."""
     was_paused = tasks.get(root.tx, task_id).status == "paused"
     task = change(root, task_id, **changes)
@@ -69,7 +69,7 @@ def halt(root: Journal, task_id: str, user: User, **changes: Any) -> Task:
     return task
 
 
-def cancel_all(root: Journal, supervisor: str, user: User, reason: str) -> None:
+def cancel_all(root: Journal, supervisor: str, user: User | None, reason: str) -> None:
     # Dependants first, so that they are not shown as blocked on the way.
     for task in reversed(tasks.unsettled(root.tx, supervisor)):
         if task.status in UNFINISHED:

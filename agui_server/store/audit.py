@@ -2,12 +2,26 @@
 
 from collections.abc import Mapping
 
+from sqlalchemy import bindparam, select
+
 from agui_server.core.records import AuditEntry
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import audit
 
 rows = Rows(AuditEntry, audit)
+
+_USERS = Query(
+    select(audit.c.user)
+    .where(audit.c.thread_id == bindparam("thread_id"), audit.c.action == bindparam("action"))
+    .where(audit.c.at >= bindparam("since"))
+    .distinct()
+)
+
+
+def users(tx: Tx, thread_id: str, action: str, *, since: int) -> tuple[str, ...]:
+    """Everyone who has done this in a thread."""
+    return tuple(sorted(row[0] for row in tx.all(_USERS, thread_id=thread_id, action=action, since=since)))
 
 
 def page(

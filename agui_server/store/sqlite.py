@@ -1,6 +1,7 @@
 """SQLite for one process: one writer that commits waiting transactions together, and a few readers."""
 
 import asyncio
+import contextvars
 import logging
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
@@ -123,7 +124,8 @@ class SQLite(Database):
         future = asyncio.get_running_loop().create_future()
         self._waiting.append((transaction, future))
         if self._pump is None:
-            self._pump = asyncio.create_task(self._commit_waiting(writer))
+            # It commits for everyone, so what it logs must not name the run that happened to start it.
+            self._pump = asyncio.create_task(self._commit_waiting(writer), context=contextvars.Context())
         return future
 
     async def read(self, transaction: Callable[[Tx], T]) -> T:

@@ -12,6 +12,7 @@ ROLES = {
     "fay": ["finance"],
     "fred": ["finance"],
     "olga": ["operator"],
+    "otto": ["operator"],
     "aud": ["auditor"],
     "mon": ["monitor"],
 }
@@ -46,7 +47,7 @@ class Office:
         self.serve = serve
         self.paid = []
 
-    async def open(self, approval=True, *, server=None, model=None, **options):
+    async def open(self, approval=True, *, server=None, model=None, tools=(), **options):
         @tool(approval=approval)
         def pay(cents: int) -> str:
             """Pay."""
@@ -55,7 +56,7 @@ class Office:
 
         self.model = model or ScriptedModel(then=clerk)
         self.stranger = await self.serve(
-            self.model, [pay], server={"auth": keys(), **(server or {})}, **options
+            self.model, [pay, *tools], server={"auth": keys(), **(server or {})}, **options
         )
         self._clients = {}
         return self

@@ -48,6 +48,20 @@ async def test_trail_tells_who_did_what_and_can_be_filtered(office):
     assert (await office.aud.get("/threads/t")).status_code == 404
 
 
+@pytest.mark.databases("sqlite")
+async def test_filter_means_what_was_typed_or_is_refused(office):
+    await office.open()
+    await office.ask()
+    for query, count in {
+        "since=20990131": 0,
+        "until=2099-01-31T09:00:00+01:00": 2,
+        "action=awaiting": 1,
+    }.items():
+        assert len((await office.aud.get(f"/audit?{query}")).json()["items"]) == count, query
+    for query, hint in {"until=2099": "such as 2025-01-31", "action=approved": "'decision'"}.items():
+        assert hint in (await office.aud.get(f"/audit?{query}")).json()["error"]["message"]
+
+
 async def test_trail_outlives_its_thread_and_cannot_be_changed(office, database, database_kind, tmp_path):
     await office.open()
     await office.ask()

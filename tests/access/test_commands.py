@@ -44,6 +44,8 @@ async def test_approvals_are_listed_and_decided_from_a_shell(office):
             await approvals(who, *args)
     await office.ana.settled()
     assert office.paid == [5]
+    third = await office.ask(7, "third")
+    assert "reviewed again" in await approvals("fay", "approve", third["id"], "--args", '{"cents": 8}')
 
 
 @pytest.mark.databases("sqlite")

@@ -16,11 +16,13 @@ from starlette.responses import Response
 from starlette.routing import Route, Router
 
 from agui_server import JsonFormatter, tool
+from agui_server.core.logs import TextFormatter
 from agui_server.runtime import tracing
 from agui_server.testing import ScriptedModel, call
 from tests.access.office import code
 from tests.support.command import serving
 from tests.support.server import running
+from tests.tasks.crew import Crew, plan, task
 
 
 @pytest.mark.databases("sqlite", "postgres")
@@ -82,6 +84,15 @@ async def test_what_a_tool_logs_names_its_thread_and_run(serve, caplog):
     lines = [json.loads(line) for line in caplog.text.splitlines()]
     about = [(line["logger"], line["thread_id"], line["run_id"]) for line in lines if "thread_id" in line]
     assert (about, "SECRET" in caplog.text) == ([("shop", "t", "r1"), ("agui_server.runs", "t", "r1")], False)
+
+
+@pytest.mark.databases("sqlite", "postgres")
+async def test_line_for_a_supervisors_end_names_no_other_run(serve, caplog):
+    caplog.handler.setFormatter(TextFormatter())
+    api = await Crew(plan(task("a", "pay rent"))).serve(serve)
+    with caplog.at_level(logging.INFO, "agui_server.runs"):
+        await api.say("Go", runId="r1")
+    assert caplog.text.endswith("Run 'r1' of thread 't' ended: interrupt\n")
 
 
 @pytest.mark.parametrize("capture", [False, True])

@@ -66,6 +66,7 @@ async def test_jwt_needs_the_right_signature_issuer_audience_and_expiry(serve):
     absent = [{name: None} for name in ("iss", "aud", "exp", "sub")]
     for bad in (*(token(**each) for each in wrong + absent), token("x" * 64), token(None, "none"), "a.b.c"):
         assert code(await me(api, bad)) == (401, "unauthorized")
+    assert WHO["issuer"] in (await me(api, token(iss="https://id.example/"))).json()["error"]["message"]
 
 
 async def test_jwks_follows_rotation_outlasts_an_outage_and_is_not_fetched_for_each_bad_token(

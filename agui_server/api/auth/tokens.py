@@ -81,6 +81,10 @@ def verified(
         return None
     except jwt.ExpiredSignatureError:
         raise Unauthorized("The token has expired. Sign in again.", code="token_expired") from None
+    except jwt.InvalidIssuerError:
+        raise Unauthorized(f"The token's `iss` must be exactly {issuer!r}.") from None
+    except jwt.InvalidAudienceError:
+        raise Unauthorized(f"The token's `aud` must name {audience!r}.") from None
     except jwt.PyJWTError as error:
         raise Unauthorized(f"The token was not accepted: {error}.") from None
 

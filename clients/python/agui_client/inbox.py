@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 
 class InboxContext(Shape):
     request: str | None = None
+    goal: str | None = None
     explanation: str | None = None
     held: list[str]
 

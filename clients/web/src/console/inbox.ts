@@ -20,7 +20,7 @@ interface Item extends Interrupt {
   owner: string;
   createdAt: string;
   whyNot?: string;
-  context: { request?: string; explanation?: string; held?: string[] };
+  context: { request?: string; goal?: string; explanation?: string; held?: string[] };
 }
 
 @element("agui-inbox")
@@ -76,7 +76,8 @@ export class InboxView extends View {
         <h3 dir="auto">${mayOpen ? html`<a href=${linkTo(place)}>${title}</a>` : title}</h3>
         <p class="muted footnote">${readable(item.agent)} for ${owner} · ${ago(item.createdAt)}</p>
         <dl class="facts">
-          ${context.request === title ? nothing : said("Request", context.request)} ${said("The agent said", context.explanation)}
+          ${context.request === title ? nothing : said("Request", context.request)} ${said("Task", context.goal)}
+          ${said("The agent said", context.explanation)}
           ${context.held?.map((text) => said("Written since, and not yet read by the agent", text))}
         </dl>
       </div>
