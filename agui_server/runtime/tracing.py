@@ -53,7 +53,7 @@ def _export_from_environment() -> None:
         from opentelemetry.sdk.trace import TracerProvider
         from opentelemetry.sdk.trace.export import BatchSpanProcessor
     except ImportError:
-        log.warning("No spans are exported. For that, install agui-server[otel].")
+        log.warning("No spans are exported. For that, install the `otel` extra.")
         return
     name = os.environ.get("OTEL_SERVICE_NAME", "agui-server")
     provider = TracerProvider(resource=Resource.create({"service.name": name}))
