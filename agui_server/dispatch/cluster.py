@@ -15,7 +15,7 @@ from agui_server.dispatch.appends import Appends
 from agui_server.dispatch.dispatcher import Census, Dispatcher, Worker
 from agui_server.dispatch.listener import Listener
 from agui_server.store import postgres_batches as batches
-from agui_server.store import postgres_queue, runs
+from agui_server.store import postgres_pool, postgres_queue
 from agui_server.store.database import Database, Tx
 from agui_server.store.postgres import Postgres
 
@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 POLL_SECONDS = 1.0
 SWEEP_SECONDS = 5.0
+EVICT_SECONDS = 2.5
 HAND_OVER_SECONDS = 3.0
 
 
@@ -51,6 +52,7 @@ class ClusterDispatcher(Dispatcher):
         self._repeat(self._wakeups.send)
         self._repeat(self._wakeups.read)
         self._repeat(self._poll, POLL_SECONDS)
+        self._repeat(partial(self._db.streams.run, postgres_pool.evict_stalled), EVICT_SECONDS)
         with suppress(TimeoutError):
             await asyncio.wait_for(listener.listening.wait(), 5)
         if self._consumer:
@@ -114,7 +116,7 @@ class ClusterDispatcher(Dispatcher):
 
     async def sweep(self) -> None:
         """PgQueuer drops a job whose handler fails, so see that every live run has one."""
-        if tickets := await self._db.read(runs.tickets):
+        if tickets := await self._db.pool.run(postgres_queue.jobless):
             await self._db.write(lambda tx: jobs.enqueue(tx, tickets, urgent=True))
         await self._db.pool.run(postgres_queue.trim_log)
 

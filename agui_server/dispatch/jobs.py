@@ -55,11 +55,13 @@ def _queries_in(tx: Tx) -> tuple[Callable[[Awaitable[Any]], Any], Queries]:
 
 
 def install(tx: Tx) -> None:
+    assert isinstance(tx, PostgresTx)
     wait, queries = _queries_in(tx)
     wait(queries.driver.execute(LOCK_SCHEMA))
     if not wait(queries.has_table(_SETTINGS.queue_table)):
         wait(queries.install())
         wait(queries.optimize_autovacuum())
+        wait(postgres_queue.announce_only_new_jobs(_SETTINGS.trigger, _SETTINGS.function, tx.connection))
 
 
 def enqueue(tx: Tx, tickets: Sequence[Ticket], *, urgent: bool = False) -> None:
@@ -70,7 +72,7 @@ def enqueue(tx: Tx, tickets: Sequence[Ticket], *, urgent: bool = False) -> None:
             [ENTRYPOINT] * len(tickets),
             [json.dumps(astuple(ticket)).encode() for ticket in tickets],
             [int(urgent)] * len(tickets),
-            dedupe_key=[f"{ticket.run}:{ticket.epoch}" for ticket in tickets],
+            dedupe_key=[postgres_queue.job_name(ticket) for ticket in tickets],
             on_conflict="skip",
         )
     )
@@ -187,11 +189,12 @@ class _Driver(Driver):
         """A new job has been announced since the last dequeue began."""
 
     def hear(self, payload: str) -> None:
-        operation = json.loads(payload).get("operation")
-        if operation == "insert" and not self.announced:
+        """One announcement is enough to bring on a dequeue, however many jobs follow it."""
+        if not self.announced:
             self.announced = True
-        elif operation is not None:
-            return
+            self._pass_on(payload)
+
+    def _pass_on(self, payload: str) -> None:
         if self._callback is not None:
             self._callback(payload)
 
@@ -204,7 +207,7 @@ class _Driver(Driver):
 
     async def notify(self, channel: str, payload: str) -> None:
         """It sends only probes of its listener, and ours probes itself."""
-        self.hear(payload)
+        self._pass_on(payload)
 
     async def add_listener(self, channel: str, callback: NotifyCallback) -> None:
         self._callback = callback

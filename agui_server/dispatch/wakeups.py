@@ -59,6 +59,8 @@ class Wakeups:
         self._to_read.clear()
         unread, self._unread = self._unread, set()
         channels = {name: channel for name in unread if (channel := self._hub.watched(name))}
+        if not channels:
+            return
         cursors = {name: channel.head for name, channel in channels.items()}
         for name, events in (await self._pool.run(partial(batches.newest, cursors))).items():
             if fresh := [event for event in events if event.seq > channels[name].head]:

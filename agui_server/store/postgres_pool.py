@@ -35,6 +35,13 @@ LOST = (
     asyncpg.TargetServerAttributeNotMatched,
 )
 
+_EVICT = """
+SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+WHERE datname = current_database() AND usename = current_user AND application_name = 'agui-server pool'
+AND backend_xid IS NOT NULL AND state = 'active' AND wait_event_type = 'Client'
+AND state_change < now() - make_interval(secs => $1)
+"""
+
 
 async def connect(url: str, name: str, **options: Any) -> "asyncpg.Connection[Any]":
     """`name` is what pg_stat_activity shows."""
@@ -130,6 +137,15 @@ class Pool:
             connection.terminate()
             raise
         return connection
+
+
+async def evict_stalled(connection: Connection) -> None:
+    """End the transactions of processes that stalled in the middle of a statement.
+
+    A session that has prepared a statement, or has been sent half of one, counts as active. No timeout of
+    PostgreSQL's ends it, so its locks would last for as long as its process is frozen or its machine is gone.
+    """
+    await connection.execute(_EVICT, STALL_SECONDS)
 
 
 def discard(connection: Connection) -> None:

@@ -1,5 +1,6 @@
 """What we ask of PgQueuer's tables besides what it asks itself."""
 
+from agui_server.core.records import Ticket
 from agui_server.store.postgres_pool import Connection
 
 PREFIX = "agui_"
@@ -9,6 +10,13 @@ WORKER = "worker"
 
 _PICKS = f"SELECT count(*) FROM {PREFIX}pgqueuer_log WHERE job_id = $1 AND status = 'picked'"
 _TRIM = f"DELETE FROM {PREFIX}pgqueuer_log WHERE created < now() - interval '10 minutes'"
+_JOBLESS = f"""
+SELECT threads.id, runs.key, threads.epoch FROM runs JOIN threads ON threads.id = runs.thread_id
+WHERE runs.status = 'live' AND NOT EXISTS (
+    SELECT FROM {PREFIX}pgqueuer WHERE dedupe_key = runs.key || ':' || threads.epoch
+)
+ORDER BY runs.key
+"""
 # Another role's `state_change` is hidden, and then the connection alone must count.
 _CENSUS = f"""
 SELECT (
@@ -25,6 +33,23 @@ async def census(silence: float, connection: Connection) -> tuple[int, int, floa
     """The workers heard within `silence` seconds, the jobs that none of them holds, and the oldest one's age."""
     ((workers, waiting, oldest),) = await connection.fetch(_CENSUS, silence)
     return workers, waiting, oldest
+
+
+def job_name(ticket: Ticket) -> str:
+    return f"{ticket.run}:{ticket.epoch}"
+
+
+async def jobless(connection: Connection) -> list[Ticket]:
+    """The tickets of live runs that have lost their jobs."""
+    return [Ticket(*row) for row in await connection.fetch(_JOBLESS)]
+
+
+async def announce_only_new_jobs(trigger: str, function: str, connection: Connection) -> None:
+    """PgQueuer also announces each finished one, which costs every listening process a transaction."""
+    await connection.execute(
+        f"DROP TRIGGER {trigger} ON {PREFIX}pgqueuer;"
+        f"CREATE TRIGGER {trigger} AFTER INSERT ON {PREFIX}pgqueuer FOR EACH ROW EXECUTE FUNCTION {function}()"
+    )
 
 
 async def picks(job_id: int, connection: Connection) -> int:

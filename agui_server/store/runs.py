@@ -2,10 +2,10 @@
 
 from sqlalchemy import bindparam, func, select, text
 
-from agui_server.core.records import Run, Ticket
+from agui_server.core.records import Run
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
-from agui_server.store.tables import runs, threads
+from agui_server.store.tables import runs
 
 rows = Rows(Run, runs)
 
@@ -16,11 +16,6 @@ _QUEUED = Query(rows.select().where(*_IS_QUEUED).order_by(runs.c.position).limit
 _QUEUE_LENGTH = Query(select(func.count()).where(*_IS_QUEUED))
 # The literal lets the planner use the partial index.
 _BUSY_THREADS = Query(select(runs.c.thread_id).where(text("status = 'live'")))
-_TICKETS = Query(
-    select(threads.c.id, runs.c.key, threads.c.epoch)
-    .join_from(runs, threads)
-    .where(text("runs.status = 'live'"))
-)
 
 
 def get(tx: Tx, key: str) -> Run | None:
@@ -41,8 +36,3 @@ def queue_length(tx: Tx, thread_id: str) -> int:
 
 def busy_threads(tx: Tx) -> list[str]:
     return [row[0] for row in tx.all(_BUSY_THREADS)]
-
-
-def tickets(tx: Tx) -> list[Ticket]:
-    """Of every run that should have a worker."""
-    return [Ticket(*row) for row in tx.all(_TICKETS)]

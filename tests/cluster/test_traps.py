@@ -10,8 +10,9 @@ from agui_server.core.errors import Unavailable
 from agui_server.core.records import Ticket
 from agui_server.dispatch import cluster
 from agui_server.dispatch.cluster import ClusterDispatcher
+from agui_server.dispatch.jobs import CHANNEL
 from agui_server.runtime.worker import Worker
-from agui_server.store import postgres_pool, threads
+from agui_server.store import postgres_pool, postgres_queue, threads
 from agui_server.store.connect import database_for
 from agui_server.testing import ScriptedModel, call
 from tests.cluster import bank
@@ -118,7 +119,11 @@ async def test_a_run_whose_job_was_dropped_gets_another_and_a_held_run_does_not(
     assert (await saying).text == "Hello."
 
 
-async def test_a_process_that_stalls_inside_a_transaction_loses_its_locks(nodes, database, monkeypatch):
+@pytest.mark.parametrize("prepared", [False, True], ids=["between statements", "within a statement"])
+async def test_a_process_that_stalls_inside_a_transaction_loses_its_locks(
+    nodes, database, monkeypatch, prepared
+):
+    monkeypatch.setattr(cluster, "EVICT_SECONDS", 0.1)
     nodes.serve(ScriptedModel("Hello."))
     api = await nodes.worker()
     await api.post("/threads", json={"id": "t"})
@@ -128,6 +133,9 @@ async def test_a_process_that_stalls_inside_a_transaction_loses_its_locks(nodes,
 
     def stall(tx):
         threads.lock(tx, "t")
+        if prepared:
+            # As the driver does before it first runs a statement on a connection.
+            tx.wait(tx.connection.prepare("SELECT 1"))
         tx.wait(gate())
 
     stalled = stalling.write(stall)
@@ -139,6 +147,29 @@ async def test_a_process_that_stalls_inside_a_transaction_loses_its_locks(nodes,
         await stalling.close()
     with pytest.raises(Unavailable, match="may or may not"):
         await stalled
+
+
+async def test_only_a_new_job_is_announced_and_a_held_run_is_not_offered_again(nodes, db, database):
+    gate, heard = Gate(), []
+    nodes.serve(ScriptedModel([gate, "Hello."]))
+    api = await nodes.worker()
+    listening = await postgres_pool.connect(database, "test")
+    try:
+        await listening.add_listener(CHANNEL, lambda *notice: heard.append(notice[-1]))
+        saying = asyncio.create_task(api.say("Hello"))
+        await until(lambda: gate.waiting)
+        assert await db.pool.run(postgres_queue.jobless) == []
+        gate.open()
+        await saying
+        while await jobs(database):
+            await asyncio.sleep(0.02)
+        # Notices come in order, so this one marks the end.
+        await listening.add_listener("last", lambda *notice: heard.append("last"))
+        await sql(database, "NOTIFY last")
+        await until(lambda: "last" in heard)
+    finally:
+        await listening.close()
+    assert len(heard) == 2
 
 
 @pytest.mark.parametrize("crash", [False, True])
