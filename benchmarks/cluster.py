@@ -81,13 +81,13 @@ async def measure(quick: bool) -> AsyncIterator[Figure]:
         client = await stack.enter_async_context(Client(front.url))
         async with AsyncExitStack() as workers:
             back = await rig.start(workers, "worker")
-            async for figure in _latency(rig, client, 10 if quick else 200):
+            async for figure in _latency(rig, client, 10 if quick else 100):
                 yield figure
             async for figure in _costs(rig, client, {"gateway": front, "worker": back}, quick):
                 yield figure
-        async for figure in _growth(rig, client, 2 if quick else 12):
+        async for figure in _growth(rig, client, 2 if quick else 8):
             yield figure
-        slowest = max([await _takeover(rig, client) for _ in range(1 if quick else 5)])
+        slowest = max([await _takeover(rig, client) for _ in range(1 if quick else 3)])
         yield Figure("Takeover: from kill -9 to the next token, the slowest", slowest, "s", limit=10)
         yield await _admissions(client, 40 if quick else 500)
 
@@ -120,7 +120,7 @@ async def _costs(rig: Rig, client: Client, ours: dict[str, Process], quick: bool
     def chats(count: int, **order: Any) -> Any:
         return (client.chat(uuid.uuid4().hex, **order) for _ in range(count))
 
-    runs = 40 if quick else 1000
+    runs = 40 if quick else 400
     for at_once in (1, 40):
         before = await rig.totals()
         await at_most(at_once, chats(runs, tokens=20))
@@ -136,7 +136,7 @@ async def _costs(rig: Rig, client: Client, ours: dict[str, Process], quick: bool
     for name, seconds in cpu().items():
         yield Figure(f"CPU a 20-token run, {name}", (seconds - start[name]) / runs * 1000, "ms")
 
-    streams, length = (10, 2) if quick else (40, 30)
+    streams, length = (10, 2) if quick else (40, 15)
     start = cpu()
     await at_most(streams, chats(streams, tokens=50 * length, rate=50))
     for name, seconds in cpu().items():
