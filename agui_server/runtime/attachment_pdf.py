@@ -8,8 +8,10 @@ import contextlib
 import io
 import json
 import logging
+import math
 import os
 import re
+import string
 import sys
 import unicodedata
 from collections import defaultdict
@@ -25,6 +27,7 @@ TOO_COMPLEX = "is a PDF that takes too much time or memory to read. Attach only 
 
 _ROW = re.compile(r" \S{0,20}\d\S{0,2}( \S{1,3})? *$", re.MULTILINE)
 """The end of a line whose last cell is a number, perhaps with a unit."""
+_RAISED = str.maketrans(string.digits, "⁰¹²³⁴⁵⁶⁷⁸⁹")
 _LIGATURES = {code: unicodedata.normalize("NFKC", chr(code)) for code in range(0xFB00, 0xFB07)}
 
 
@@ -53,19 +56,46 @@ def read(data: bytes) -> dict[str, Any]:
 
 
 def _text(page: Any) -> str:
-    """In reading order. A table's rows keep their gaps, since only its place tells a debit from a credit."""
-    text: str = page.extract_text().strip()
+    """In reading order, with what only size and place say: a price's raised cents, and a table's columns."""
+    runs: list[tuple[str, float]] = []
+
+    def note(run: str, cm: list[float], tm: list[float], font: object, size: float) -> None:
+        runs.append((run.strip(), abs(size) * math.hypot(*cm[2:4]) * math.hypot(*tm[2:4])))
+
+    text: str = page.extract_text(visitor_text=note).strip()
+    marked = _with_small_digits_raised(text, runs)
     if len(_ROW.findall(text)) > 1:
+        # Only the white space differs between the two.
+        letters = iter("".join(marked.split()))
+        marked = re.sub(r"\S", lambda _: next(letters), _in_columns(page, text))
+    return marked.translate(_LIGATURES)
+
+
+def _with_small_digits_raised(text: str, runs: list[tuple[str, float]]) -> str:
+    """Or else $19 with raised cents would read as $1999, and 120 with a footnote's mark as 1201."""
+    letters, end, size_before = list(text), 0, 0.0
+    for run, size in runs:
+        if not run or (start := text.find(run, end)) < 0:
+            continue
+        if start == end and text[start - 1].isdigit() and size < 0.9 * size_before:
+            count = len(run) - len(run.lstrip(string.digits))
+            letters[start : start + count] = run[:count].translate(_RAISED)
+            # The next run may hold more of the same number.
+            size = size_before if count == len(run) else size
+        end, size_before = start + len(run), size
+    return "".join(letters)
+
+
+def _in_columns(page: Any, text: str) -> str:
+    """A table's rows get their gaps back, since only its place tells a debit from a credit."""
+    rows: defaultdict[str, list[str]] = defaultdict(list)
+    with contextlib.suppress(Exception):
         # This mode alone would join blocks that stand side by side, and miss rotated text.
-        rows: defaultdict[str, list[str]] = defaultdict(list)
-        with contextlib.suppress(Exception):
-            for row in page.extract_text(extraction_mode="layout", layout_mode_space_vertically=False).split(
-                "\n"
-            ):
-                if "   " in row.strip():
-                    rows["".join(row.split())].append(row.rstrip())
-        text = "\n".join((rows["".join(line.split())] or [line]).pop(0) for line in text.split("\n"))
-    return text.translate(_LIGATURES)
+        laid_out = page.extract_text(extraction_mode="layout", layout_mode_space_vertically=False)
+        for row in laid_out.split("\n"):
+            if "   " in row.strip():
+                rows["".join(row.split())].append(row.rstrip())
+    return "\n".join((rows["".join(line.split())] or [line]).pop(0) for line in text.split("\n"))
 
 
 def _fields(reader: Any) -> dict[str, str]:

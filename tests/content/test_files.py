@@ -121,6 +121,20 @@ def test_a_tables_numbers_stay_under_their_headings_and_blocks_stay_apart():
     assert abs(returned.index("7.00") - head.index("Credit")) < 4
 
 
+@pytest.mark.parametrize(
+    ("rest", "read"),
+    [
+        ("/F 7 Tf 4 Ts (99) Tj", "$19⁹⁹"),
+        ("ET BT /F 1 Tf 7 0 0 7 90.4 744 Tm (9) Tj ET BT /F 7 Tf 94.3 744 Td (9 each) Tj", "$19⁹⁹ each"),
+        ("/F 11 Tf (99) Tj", "$1999"),
+        ("/F 7 Tf ( 99) Tj", "$19 99"),
+    ],
+)
+def test_small_digits_do_not_join_the_number_before_them(rest, read):
+    page = f"BT /F 11 Tf 72 740 Td ($19) Tj {rest} ET".encode()
+    assert attachment_pdf.read(pdf(page))["pages"] == [read]
+
+
 def test_a_ligature_is_read_as_its_letters():
     writer = pypdf.PdfWriter(io.BytesIO(pdf(b"BT /F 11 Tf (Of\\256ce) Tj ET")))
     # In this encoding, that character is the "fi" that typesetters join.
