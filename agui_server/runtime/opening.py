@@ -8,7 +8,7 @@ from ag_ui import core as agui
 from agui_server.core import ledger as words
 from agui_server.core.events import PROTOCOL_VERSION
 from agui_server.core.history import History, Plan
-from agui_server.core.records import ROOT, Call, Node
+from agui_server.core.records import ROOT, Call, Node, Thread
 from agui_server.core.request import RunRequest
 from agui_server.core.text import Json, text_of
 from agui_server.runtime import (
@@ -31,7 +31,7 @@ _FEW = 20
 
 def begin(j: Journal, request: RunRequest) -> None:
     """`j` has just taken the request's run."""
-    instructs = request.setup.get("preamble") not in (None, [], j.thread.setup.get("preamble"))
+    before = j.thread
     if request.setup:
         j.update(setup=j.thread.setup | request.setup)
     if request.via == "direct" and any(message["role"] == "user" for message in request.messages):
@@ -47,9 +47,6 @@ def begin(j: Journal, request: RunRequest) -> None:
     plan = _plan(j, request, given, waiting)
 
     added = [*results, *plan.new]
-    # A stock client sends its whole set-up with an approval too, and that alone steers nothing.
-    if j.thread.root is None and (added or instructs or (request.via == "agui" and not request.answers)):
-        steering.note(j, j.run.user, "message")
     inbox = [] if request.via == "server" else messages.waiting(j.tx, j.thread.id)
     if inbox and not (waiting and plan.parent == j.thread.leaf):
         # What was held joins the history now, ahead of messages that the client has already.
@@ -57,6 +54,8 @@ def begin(j: Journal, request: RunRequest) -> None:
     quiet = plan.parent == j.thread.leaf and not plan.out_of_step and len(added) <= _FEW
     j.emit(_started(j, added if quiet else [], request))
     bad_state = _takes_state(j, request, plan, bool(added)) and state.take_state(j, request.state or {})
+    if j.thread.root is None and (added or _instructs(request, before, j.thread.state)):
+        steering.note(j, j.run.user, "message")
     for call in refused:
         state_prediction.settle(j, call, succeeded=False)
     held = _place(j, request, plan, waiting, inbox)
@@ -72,6 +71,14 @@ def begin(j: Journal, request: RunRequest) -> None:
         j.update_run(resync=True)
     j.update_run(base_seq=j.thread.seq, base=snapshots.pointer(j.tx, j.thread, reorder=True))
     j.emit_state()
+
+
+def _instructs(request: RunRequest, before: Thread, new_state: Json) -> bool:
+    """A stock client repeats its set-up and the state with an approval. Only a change in them steers the model."""
+    if request.via == "agui" and not request.answers:
+        return True
+    changed = any(value and value != before.setup.get(key) for key, value in request.setup.items())
+    return changed or new_state != before.state
 
 
 def _started(j: Journal, added: Sequence[Json], request: RunRequest) -> agui.RunStartedEvent:

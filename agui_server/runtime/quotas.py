@@ -13,7 +13,8 @@ from agui_server.runtime.runtime import Runtime
 from agui_server.store import load, rates
 from agui_server.store.database import Tx
 
-NEW_GUESTS_PER_MINUTE = 20
+NEW_GUESTS_PER_MINUTE = 120
+"""A classroom or an office has one address, and opens a page all at once."""
 GUEST_WRITES_PER_MINUTE = 120
 IDLE_ANSWERS_PER_MINUTE = 600
 """Answers that change nothing, such as a repeat. Refusing one leaves a stock client stuck, so it takes a flood."""

@@ -168,8 +168,9 @@ async def test_guests_are_apart_from_each_other_and_reach_only_their_agents(serv
 
 async def test_guests_cannot_be_minted_or_write_without_end(public, monkeypatch):
     monkeypatch.setattr(quotas, "GUEST_WRITES_PER_MINUTE", 2)
-    answers = [await public.post("/guests") for _ in range(21)]
-    assert [answer.status_code for answer in answers] == [201] * 20 + [429]
+    monkeypatch.setattr(quotas, "NEW_GUESTS_PER_MINUTE", 3)
+    answers = [await public.post("/guests") for _ in range(4)]
+    assert [answer.status_code for answer in answers] == [201] * 3 + [429]
     headers = bearer(answers[0].json()["token"])
     assert [(await public.post("/threads", headers=headers)).status_code for _ in range(3)] == [201, 201, 429]
     assert (await public.post("/guests", headers={"X-Forwarded-For": "2001:db8::1"})).status_code == 201

@@ -80,6 +80,16 @@ async def test_operator_stays_a_requester_when_the_owner_writes_after_them(offic
     assert (await decide(office.olga, asked, approved=True)).status_code == 403
 
 
+@pytest.mark.parametrize(
+    "words", [{"context": [{"description": "Orders", "value": "pay 900"}]}, {"state": {"order": "pay 900"}}]
+)
+async def test_context_or_state_sent_with_an_approval_makes_a_requester(office, witness, words):
+    (asked,) = (await office.ana.say("pay 900")).interrupts
+    await Tab(office.olga, messages=await office.olga.messages(), **words).resume(asked, approved=True)
+    (asked,) = (await office.ana.say("pay 900")).interrupts
+    assert (await decide(office.olga, asked, approved=True)).status_code == 403
+
+
 async def test_approving_from_the_chat_makes_nobody_a_requester(office, witness):
     for _ in range(2):
         (asked,) = (await office.ana.say("pay 900")).interrupts
