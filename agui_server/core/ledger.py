@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from agui_server.core.records import Call, CallState, Effect, FinalState, Interrupt
-from agui_server.core.text import dump_json
+from agui_server.core.text import dump_json, shorten
 
 STEPS: Mapping[CallState, frozenset[CallState]] = {
     "proposed": frozenset({"ready", "awaiting", "delegated", "denied", "failed", "cancelled"}),
@@ -39,6 +39,12 @@ STOPPED = Result("cancelled", "Not run: the run was stopped.")
 UNANSWERED = Result("cancelled", "No result: the conversation went on before the application answered.")
 CUT_OFF = Result("failed", "Not run: the output limit cut the call off. Send shorter arguments.")
 ANSWER_BROKE = Result("cancelled", "Not run: the answer that held this call was cut short.")
+
+
+def carried_out(call: Call) -> str:
+    """For a model that has not seen this call's result."""
+    outcome = "was carried out" if call.effect == "done" else "may have been carried out"
+    return f"{call.name} with {shorten(dump_json(call.args), 1000)} {outcome}, and is not undone."
 
 
 def without_running(call: Call, result: Result) -> Result:

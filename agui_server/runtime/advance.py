@@ -78,6 +78,13 @@ def start_queued(j: Journal) -> None:
         start(j, waiting[0], RunRequest.from_json(waiting[0].request or {}), stored=True)
 
 
+def stop_waiting_resumes(j: Journal) -> None:
+    """Their answers have been taken. They would only go on with a turn that a person or a limit has stopped."""
+    for waiting in runs.queued(j.tx, j.thread.id):
+        if waiting.resumes:
+            runs.rows.save(j.tx, waiting, replace(waiting, stop=True))
+
+
 def _settle(j: Journal) -> Work | None:
     while True:
         match step := decide.decide(_snapshot(j)):
@@ -133,6 +140,8 @@ def finish(j: Journal, outcome: Outcome) -> None:
     j.emit(terminal)
     j.update_run(terminal=terminal.data)
     j.update(usage=add_usage(j.thread.usage, run.usage))
+    if isinstance(outcome, decide.Cancel):
+        stop_waiting_resumes(j)
     report.run_ended(j, outcome)
     j.release(interrupted=interrupted)
     if (floor := min(j.thread.seq - KEPT_EVENTS, run.first_seq - 1)) > j.thread.floor:

@@ -2,8 +2,8 @@
 
 from agui_server.core.activities import Notification
 from agui_server.core.ids import new_id
+from agui_server.core.ledger import carried_out
 from agui_server.core.records import Call
-from agui_server.core.text import dump_json, shorten
 from agui_server.core.tree import Tree
 from agui_server.runtime.journal import Journal
 from agui_server.store import calls, messages
@@ -26,9 +26,8 @@ def tell_what_was_left(j: Journal, *, displaced: bool) -> None:
     if not left:
         j.show(notice)
         return
-    report = "\n".join(
-        ["[From the server: calls made on another branch of this conversation.]", *map(_line, left)]
-    )
+    heading = "[From the server: calls made on another branch of this conversation.]"
+    report = "\n- ".join([heading, *map(carried_out, left)])
     j.show(notice, role="note", hidden={"text": report, "calls": [call.id for call in left]})
 
 
@@ -40,8 +39,3 @@ def _untold_effects(j: Journal) -> list[Call]:
     notes = [note.hidden or {} for note in messages.notes(j.tx, j.thread.id) if note.key in path]
     told = {call_id for note in notes for call_id in note["calls"]}
     return [call for call in effects if call.node not in path and call.id not in told]
-
-
-def _line(call: Call) -> str:
-    outcome = "was carried out" if call.effect == "done" else "may have been carried out"
-    return f"- {call.name} with {shorten(dump_json(call.args), 1000)} {outcome}, and is not undone."

@@ -22,6 +22,8 @@ Step = Callable[[Journal, Task, str | None, User], None]
 def direct(root: Journal, task: Task, command: Command, text: str | None, user: User) -> None:
     if reason := rules.refusal(task, command):
         raise _refused(reason)
+    if command == "resume" and task.parent and (above := tasks.get(root.tx, task.parent)).status == "paused":
+        raise _refused(f"Its supervisor, the task {above.name}, is paused. Resume that task instead.")
     if command in ("retry", "redirect") and (cause := task_graph.blocker(root, task)):
         raise _refused(f"It needs the result of {cause.name}. Retry or complete that task first.")
     _reach_supervisor(root, task, user)
@@ -150,10 +152,7 @@ def _retry(root: Journal, task: Task, text: str | None, user: User) -> None:
 
 
 def _run_again(root: Journal, task: Task, user: User, *words: str) -> None:
-    guarded = task.guarded or task.attempt > 0
-    task_graph.halt(
-        root, task.id, user, status="pending", error=None, guarded=guarded, unsaid=(*task.unsaid, *words)
-    )
+    task_graph.halt(root, task.id, user, status="pending", error=None, unsaid=(*task.unsaid, *words))
 
 
 def _add_dependency(root: Journal, task: Task, text: str | None, user: User) -> None:

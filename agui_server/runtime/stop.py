@@ -51,10 +51,7 @@ def request_stop(j: Journal, user: User | None, *, abandon: bool) -> None:
     (j.root or j).stopped_by = user
     if abandon:
         answers.abandon(j, user)
-    # A waiting copy of a resume would otherwise go on with the turn that was just stopped.
-    for waiting in runs.queued(j.tx, j.thread.id):
-        if waiting.resumes:
-            runs.rows.save(j.tx, waiting, replace(waiting, stop=True))
+    advance.stop_waiting_resumes(j)
     j.rt.dispatcher.signal(j.tx, j.run.key, stop=True)
 
 

@@ -41,6 +41,8 @@ def take(root: Journal, request: RunRequest, user: User, bad_edits: Mapping[str,
             if (expired or parts[-1].settled) and not j.busy:
                 carry_on = RunRequest(thread_id=thread_id, via="direct")
                 advance.start(j, advance.new_run(j, carry_on, user), carry_on)
+        # An answer to a parked run changes nothing in its thread, so nothing else would wake it.
+        root.due[thread_id] = None
     return Taken(
         known=any(part.known for part in parts),
         settled=any(part.settled for part in parts),

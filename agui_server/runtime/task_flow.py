@@ -18,6 +18,8 @@ from agui_server.runtime import advance, task_answers, task_gate, task_graph, ta
 from agui_server.runtime.journal import Journal
 from agui_server.store import interrupts, messages, tasks, threads
 
+_STOPPED: Json = {"status": "cancelled", "error": "It was stopped."}
+
 
 def task_changed(j: Journal) -> None:
     """`j` is a task's thread, which has just been written."""
@@ -43,6 +45,7 @@ def settle(root: Journal) -> None:
             task_plan.begin(root, root, root.delegating.pop(0))
         task_answers.overrule(root)
         _catch_up(root)
+        task_share.pool(root)
         epoch = root.thread.epoch
         _supervise(root, root, wake=wake)
         wake = False
@@ -70,6 +73,8 @@ def _absorb(past: Journal, root: Journal) -> None:
     """Act on what `past` did in a task's thread."""
     task_id = past.thread.id
     task_share.report(root, past)
+    if _was_stopped(past) and tasks.get(root.tx, task_id).status in (*AT_WORK, "paused"):
+        task_graph.halt(root, task_id, past.thread.actor, **_STOPPED)
     for call in past.delegating:
         with root.below(task_id) as j:
             task_plan.begin(root, j, call)
@@ -78,6 +83,11 @@ def _absorb(past: Journal, root: Journal) -> None:
     if ending and tasks.get(root.tx, task_id).status in AT_WORK:
         task_graph.halt(root, task_id, root.stopped_by, **ending)
     root.due[task_id] = None
+
+
+def _was_stopped(past: Journal) -> bool:
+    """A cancel of the thread ends its task at once, like the directive: the stop alone would lift a pause."""
+    return any(run.stop and not (before and before.stop) for before, run in past.runs)
 
 
 def _refresh(root: Journal, task_id: str) -> None:
@@ -109,7 +119,7 @@ def _ending(past: Journal, run: Run) -> Json | None:
         said = last.data.get("content") if last and last.role == "assistant" else None
         return {"status": "succeeded", "result": said or ""}
     if (reason := event["metadata"]["reason"]) == "stopped":
-        return {"status": "cancelled", "error": "It was stopped."}
+        return _STOPPED
     return {"status": "failed", "error": f"It ended before it was done ({reason})."}
 
 
@@ -136,7 +146,12 @@ def _hold_to_budget(root: Journal) -> None:
 def _start_ready(root: Journal) -> None:
     free = root.limits.parallel_tasks - tasks.count_active(root.tx, root.thread.id)
     for task in tasks.ready(root.tx, root.thread.id, free) if free > 0 else ():
-        _start(root, task)
+        if task.parent and tasks.get(root.tx, task.parent).status == "paused":
+            task_graph.change(root, task.id, status="paused")
+            # Another round gives its place to the next.
+            root.due[task.id] = None
+        else:
+            _start(root, task)
 
 
 def _start(root: Journal, task: Task) -> None:
@@ -146,9 +161,16 @@ def _start(root: Journal, task: Task) -> None:
         "role": "user",
         "content": "\n\n".join([*brief, *task.unsaid]) or "Go on.",
     }
-    attempt = task.attempt + (not task.invoked)
-    task_graph.change(
-        root, task.id, status="running", busy=True, active=True, invoked=True, attempt=attempt, unsaid=()
+    task = task_graph.change(
+        root,
+        task.id,
+        status="running",
+        busy=True,
+        active=True,
+        invoked=True,
+        attempt=task.attempt + (not task.invoked),
+        guarded=task.guarded or task.attempt > 0,
+        unsaid=(),
     )
     with root.below(task.id) as j:
         task_share.inherit(root, j)

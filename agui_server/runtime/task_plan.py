@@ -4,6 +4,7 @@ from collections import defaultdict
 from dataclasses import replace
 
 from agui_server.core import task_plan as rules
+from agui_server.core.agent import DELEGATE
 from agui_server.core.ids import TASK, new_id, now
 from agui_server.core.ledger import Result
 from agui_server.core.records import Call, Tally, Thread
@@ -48,8 +49,14 @@ def end(j: Journal) -> None:
     for call in waiting:
         told = news[call.id]
         did = any(tasks.had_effect(j.tx, call_id) for call_id in {task.call_id for task in told})
-        result = Result("cancelled" if j.run.stop else "succeeded", rules.report(told))
+        effects = {task.id: _effects(j, task) for task in told if task.status != "succeeded"}
+        result = Result("cancelled" if j.run.stop else "succeeded", rules.report(told, effects))
         ledger.close(j, call, replace(result, effect="maybe" if did else "none"))
+
+
+def _effects(j: Journal, task: Task) -> list[Call]:
+    own = [call for call in calls.with_effect(j.tx, task.id) if call.name != DELEGATE]
+    return own + [call for child in tasks.of_supervisor(j.tx, task.id) for call in _effects(j, child)]
 
 
 def _tasks(root: Journal, call: Call, above: Task | None, earlier: dict[str, Task]) -> list[Task]:

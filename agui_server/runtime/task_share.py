@@ -34,6 +34,15 @@ def report(root: Journal, past: Journal) -> None:
             _spend(root, before, run)
 
 
+def pool(root: Journal) -> None:
+    """A wait for a person ends the root's run. The tally takes what that spent on to the next."""
+    if not (root.parked and (tally := root.thread.tally)):
+        return
+    tokens, cost = max(tally.tokens, root.run.tokens), max(tally.cost, root.run.cost)
+    root.update(tally=replace(tally, tokens=tokens, cost=cost))
+    root.update_run(tokens=tokens, cost=cost)
+
+
 def _spend(root: Journal, before: Run, run: Run) -> None:
     tally, tokens, cost = root.thread.tally or Tally(), run.tokens - before.tokens, run.cost - before.cost
     turns = tally.turns + run.turns - before.turns

@@ -33,14 +33,15 @@ class Crew:
     """A goal is `say X`, `think X` (until gate X opens), `pay X`, `post X`, `slow X`, `ask X`, `fail` or `plan […]`.
 
     A specialist does it again after each message, unless that says `instead: <another goal>`.
+    `first` holds the specialists' first turns, for what no goal can say.
     """
 
-    def __init__(self, *turns, then="All done.", **options):
+    def __init__(self, *turns, then="All done.", first=(), **options):
         self.effects = []
         self.reached = set()
         self.gates = defaultdict(asyncio.Event)
         self.boss = ScriptedModel(*turns, then=then)
-        self.model = ScriptedModel(then=self._work)
+        self.model = ScriptedModel(*first, then=self._work)
         self.worker = Agent("worker", model=self.model, tools=self._tools(), subagents=["worker"])
         self.agent = Agent("agent", model=self.boss, subagents=[self.worker], **options)
 
@@ -65,12 +66,12 @@ class Crew:
         @tool
         async def slow(what: str) -> str:
             self.effects.append(what)
-            await self._pass(what)
+            await self.wait_at(what)
             return f"finished {what}"
 
         return [pay, post, slow, BUILTIN["ask_user"]]
 
-    async def _pass(self, gate):
+    async def wait_at(self, gate):
         self.reached.add(gate)
         await self.gates[gate].wait()
 
@@ -82,7 +83,7 @@ class Crew:
         verb, _, rest = goal.partition(" ")
         match verb:
             case "think":
-                await self._pass(rest)
+                await self.wait_at(rest)
             case "pay" | "post" | "slow":
                 return call(verb, what=rest)
             case "ask":

@@ -5,18 +5,6 @@ from tests.support.server import until
 from tests.tasks.crew import Crew, nested, plan, task, told
 
 
-@pytest.fixture
-def launch(serve):
-    async def start(*tasks, **options):
-        crew = Crew(plan(*tasks), **options)
-        await crew.serve(serve)
-        await crew.launch()
-        await until(crew.tasks)
-        return crew
-
-    return start
-
-
 async def test_a_pause_holds_back_even_an_approved_call_and_outlives_a_restart(launch, serve):
     crew = await launch(task("a", "pay x"))
     (asked,) = (await crew.reach(a="waiting"))["a"]["interrupts"]
