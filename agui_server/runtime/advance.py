@@ -15,7 +15,7 @@ from agui_server.core.usage import add_usage
 from agui_server.core.user import User
 from agui_server.runtime import ledger, opening, report, task_events, task_gate
 from agui_server.runtime.journal import Journal
-from agui_server.store import calls, events, interrupts, messages, runs
+from agui_server.store import calls, events, interrupts, messages, runs, tasks
 
 KEPT_EVENTS = 2_000
 """A thread keeps at least this many events, and all of its last run."""
@@ -39,6 +39,9 @@ def new_run(j: Journal, request: RunRequest, user: User, fingerprint: str = "") 
 def start(j: Journal, run: Run, request: RunRequest, *, stored: bool = False) -> None:
     """Start a run on a thread that has none. A run that needs no worker also ends here."""
     j.take(run, stored=stored)
+    if stored and run.stop and tasks.supervising(j.tx, j.thread.id):
+        # It was stopped in the queue, and the tasks that it would take with it are another run's.
+        j.update_run(stop=False)
     opening.begin(j, request)
     if _settle(j) is not None:
         j.rt.dispatcher.send(j.tx, j.ticket)

@@ -87,3 +87,14 @@ async def test_an_answer_given_while_tasks_work_buys_the_supervisor_no_second_ru
     crew.gates["b"].set()
     await crew.api.settled()
     assert len(crew.boss.requests) == 1
+
+
+async def test_a_request_that_was_stopped_in_the_queue_leaves_a_later_graph_alone(serve):
+    crew = Crew(plan(task("a", "pay x"), task("b", "think b")), plan(task("c", "pay y")))
+    api = await crew.serve(serve)
+    await crew.launch()
+    (await api.post("/threads/t/messages?stream=false", json={"content": "Next"})).raise_for_status()
+    await crew.answer("a", approved=True)
+    await api.post("/threads/t/cancel")
+    await api.settled()
+    assert (await crew.statuses())["c"] == "waiting"
