@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ag_ui import core as agui
 
 from agui_server.core.ids import now
-from agui_server.core.text import Json
+from agui_server.core.text import Json, dump_json
 
 TERMINAL = ("RUN_FINISHED", "RUN_ERROR")
 PROTOCOL_VERSION = "1.0"
@@ -29,6 +29,15 @@ class Logged(NamedTuple):
 def encode(event: agui.BaseEvent) -> Encoded:
     event.timestamp = now()
     return Encoded(event.type.value, one_line(event.model_dump_json(by_alias=True)))
+
+
+def encode_delta(kind: str, part_id: str, delta: str) -> Encoded:
+    """What `encode` gives for a piece of a text, of reasoning or of a call's arguments, without building a model."""
+    event_type, owner = (
+        (f"{kind}_ARGS", "toolCallId") if kind == "TOOL_CALL" else (f"{kind}_CONTENT", "messageId")
+    )
+    event = {"type": event_type, "timestamp": now(), owner: part_id, "delta": delta}
+    return Encoded(event_type, one_line(dump_json(event)))
 
 
 def one_line(data: str) -> str:

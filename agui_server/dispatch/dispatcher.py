@@ -1,7 +1,7 @@
 """The seam between a transaction that creates work and the process that does it."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Awaitable, Sequence
+from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from typing import NamedTuple, Protocol
 
 from agui_server.core.events import Encoded, Logged
@@ -10,10 +10,15 @@ from agui_server.dispatch.hub import Hub
 from agui_server.store import events as log
 from agui_server.store.database import Database, Tx
 
+Drive = Callable[[], Coroutine[None, None, None]]
+
 
 class Worker(Protocol):
     async def drive(self, ticket: Ticket) -> None:
         """Take the run as far as it goes. A stale ticket does nothing, and a used one takes the run over."""
+
+    def claim(self, tx: Tx, ticket: Ticket) -> Drive:
+        """Do the first transaction of `drive` in `tx`. Once that is committed, the result does the rest."""
 
     async def reissue(self, ticket: Ticket, *, planned: bool) -> None:
         """Void the ticket and send a new one. Unless `planned`, that counts against the run."""

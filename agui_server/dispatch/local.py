@@ -3,45 +3,111 @@
 import asyncio
 import contextlib
 import contextvars
+from collections.abc import Awaitable, Sequence
+from functools import partial
 
+from agui_server.core.errors import Unavailable
+from agui_server.core.events import Encoded
 from agui_server.core.records import Ticket
-from agui_server.dispatch.dispatcher import Census, Dispatcher, Worker
-from agui_server.store.database import Tx
+from agui_server.dispatch.dispatcher import Census, Dispatcher, Drive, Worker
+from agui_server.store import sqlite_batches
+from agui_server.store.database import Database, Tx
+
+_Appends = dict[asyncio.Future[bool], tuple[Ticket, Sequence[Encoded]]]
 
 
 class LocalDispatcher(Dispatcher):
     def __init__(self) -> None:
         super().__init__()
         self._worker: Worker | None = None
-        self._drives: set[asyncio.Task[None]] = set()
+        self._tasks: set[asyncio.Task[None]] = set()
+        self._appends: _Appends = {}
+        self._recovered = False
 
     async def start(self, worker: Worker) -> None:
         self._worker = worker
         await worker.recover()
+        self._recovered = True
 
     async def stop(self, grace: float) -> None:
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(grace):
-                while self._drives:
-                    await asyncio.wait(self._drives)
+                while self._tasks:
+                    await asyncio.wait(self._tasks)
         self._worker = None
-        for drive in self._drives:
-            drive.cancel()
-        if self._drives:
-            await asyncio.wait(self._drives, timeout=2)
+        for task in self._tasks:
+            task.cancel()
+        if self._tasks:
+            await asyncio.wait(self._tasks, timeout=2)
 
     async def census(self) -> Census:
         return Census(workers=1, waiting=0, longest_wait=0)
 
     def send(self, tx: Tx, ticket: Ticket) -> None:
-        tx.after_commit(lambda: self._spawn(ticket))
+        """The claim shares this commit, which spares the first token a wait for the disk.
+
+        Not so at recovery: a takeover must be counted even if the claim kills the process again.
+        """
+        if (worker := self._worker) is None:
+            return
+        drive: Drive = partial(worker.drive, ticket)
+
+        def claim(tx: Tx) -> None:
+            nonlocal drive
+            drive = worker.claim(tx, ticket)
+
+        if self._recovered:
+            tx.then(claim)
+        tx.after_commit(lambda: self._spawn(drive))
 
     def signal(self, tx: Tx, run: str, *, stop: bool) -> None:
-        tx.after_commit(lambda: self._worker.signal(run, stop=stop) if self._worker else None)
+        def deliver() -> None:
+            # A run that was claimed in the same commit has a driver only once its task has begun.
+            if self._worker is not None:
+                asyncio.get_running_loop().call_soon(partial(self._worker.signal, run, stop=stop))
 
-    def _spawn(self, ticket: Ticket) -> None:
+        tx.after_commit(deliver)
+
+    def append(self, db: Database, ticket: Ticket, encoded: Sequence[Encoded]) -> Awaitable[bool]:
+        """All that streams flush in one turn of the loop is written together."""
+        loop = asyncio.get_running_loop()
+        if not self._appends:
+            self._track(loop.create_task(self._write_appends(db)))
+        written = loop.create_future()
+        self._appends[written] = (ticket, encoded)
+        return written
+
+    async def _write_appends(self, db: Database) -> None:
+        batch, self._appends = self._appends, {}
+        answers: Sequence[bool | BaseException]
+        try:
+            answers = await db.write(partial(self._append_all, list(batch.values())))
+        except Unavailable as error:
+            answers = [error] * len(batch)
+        except Exception:
+            # One bad stream must not fail the others.
+            alone = [Dispatcher.append(self, db, *each) for each in batch.values()]
+            answers = await asyncio.gather(*alone, return_exceptions=True)
+        for written, answer in zip(batch, answers, strict=True):
+            if written.cancelled():
+                continue
+            if isinstance(answer, BaseException):
+                written.set_exception(answer)
+            else:
+                written.set_result(answer)
+
+    def _append_all(self, batch: Sequence[tuple[Ticket, Sequence[Encoded]]], tx: Tx) -> list[bool]:
+        results = sqlite_batches.append(tx, batch)
+        for (ticket, _), logged in zip(batch, results, strict=True):
+            if logged is not None:
+                self.publish(tx, ticket.thread_id, logged)
+        return [logged is not None for logged in results]
+
+    def _spawn(self, drive: Drive) -> None:
         if self._worker is not None:
             # Commits are shared, so the context here may be that of another user's request.
-            drive = asyncio.create_task(self._worker.drive(ticket), context=contextvars.Context())
-            self._drives.add(drive)
-            drive.add_done_callback(self._drives.discard)
+            self._track(asyncio.create_task(drive(), context=contextvars.Context()))
+
+    def _track(self, task: asyncio.Task[None]) -> None:
+        self._tasks.add(task)
+        task.add_done_callback(self._tasks.discard)

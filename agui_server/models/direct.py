@@ -9,6 +9,7 @@ from urllib.parse import urlsplit
 from urllib.request import getproxies, proxy_bypass
 
 import aiohttp
+from pydantic_core import from_json
 
 from agui_server.core.text import Json
 from agui_server.models.failures import Failure, retry_after
@@ -104,6 +105,10 @@ class _Events:
 
 
 def _parse(event: bytes) -> Any:
+    try:
+        return from_json(event)
+    except ValueError:
+        pass  # Several times as fast, but it refuses half a surrogate pair and a raw control character.
     try:
         return _decode(event.decode(errors="replace"))
     except (ValueError, RecursionError):

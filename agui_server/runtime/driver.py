@@ -10,7 +10,7 @@ from agui_server.core import decide
 from agui_server.core.approval import Reviewed
 from agui_server.core.errors import AguiError, Unavailable
 from agui_server.core.ledger import STOPPED, Result
-from agui_server.core.records import Call, Interrupt
+from agui_server.core.records import Call, Interrupt, Run, Thread
 from agui_server.runtime import advance, ledger, tracing
 from agui_server.runtime.emit import Pacer
 from agui_server.runtime.execute import execute
@@ -29,6 +29,7 @@ BURST_WAITS = 10
 """A run that an external message woke waits until a pause brings no more of them, but only this often."""
 
 Step = decide.Review | decide.Wait | Recalled | None
+Claimed = tuple[Step, Thread, Run]
 
 
 class Orphaned(Exception):
@@ -57,9 +58,9 @@ class Driver:
             for task in self._stoppable:
                 task.cancel()
 
-    async def drive(self) -> None:
+    async def drive(self, claimed: Claimed | None) -> None:
         try:
-            await self._loop()
+            await self._loop(claimed)
         except asyncio.CancelledError:
             for tool in self._tools:
                 tool.cancel()
@@ -68,8 +69,11 @@ class Driver:
             # Whatever went wrong here, a tool that has started gets to finish.
             await asyncio.gather(*self._tools, return_exceptions=True)
 
-    async def _loop(self) -> None:
-        step = await self._lease.commit(_claim)
+    async def _loop(self, claimed: Claimed | None) -> None:
+        if claimed is None:
+            step = await self._lease.commit(claim)
+        else:
+            step, self._lease.thread, self._lease.run = claimed
         if self._lease.run.via == "server":
             step = await self._after_burst(step)
         while step is not None:
@@ -165,7 +169,7 @@ def failure(error: BaseException) -> decide.Fail:
     return decide.Fail("internal_error", "The run failed unexpectedly. The server's log has the cause.")
 
 
-def _claim(j: Journal) -> Step:
+def claim(j: Journal) -> Step:
     if j.run.claimed == j.thread.epoch:
         raise Orphaned
     j.update_run(claimed=j.thread.epoch)

@@ -7,13 +7,13 @@ from ag_ui import core as agui
 
 from agui_server.core import model
 from agui_server.core.errors import ModelError
-from agui_server.core.events import Encoded, OpenParts, encode
+from agui_server.core.events import Encoded, OpenParts, encode, encode_delta
 from agui_server.core.ids import new_id
 from agui_server.core.text import Json, clean_text
 from agui_server.runtime.lease import Fenced, Lease
 from agui_server.runtime.state_prediction import Forecast
 
-FLUSH_SECONDS = 0.045
+FLUSH_SECONDS = 0.05
 ANSWER_LENGTH = 4_000_000
 
 
@@ -62,10 +62,10 @@ class Emitter:
         self.forecast = Forecast(() if lease.thread.root else lease.served.agent.predict_state)
         self._open = OpenParts()
         self._current: Part | None = None
-        self._unsent: list[agui.BaseEvent] = []
+        self._unsent: list[agui.BaseEvent | Encoded] = []
         self._length = 0
         self._started = False
-        self._writing: asyncio.Future[None] | None = None
+        self._writing: asyncio.Future[bool] | None = None
 
     def add(self, delta: model.Text | model.Reasoning | model.CallStart | model.CallArgs) -> None:
         if isinstance(delta, model.CallStart):
@@ -83,7 +83,8 @@ class Emitter:
             if self._length > ANSWER_LENGTH:
                 raise ModelError(f"The answer ran past {ANSWER_LENGTH} characters.", code="answer_too_long")
         if self._writing is not None and self._writing.done():
-            self._writing.result()
+            if not self._writing.result():
+                raise Fenced
             self._writing = None
         if self._started:
             self._pacer.add(self)
@@ -95,16 +96,17 @@ class Emitter:
         # One write at a time: a later one must never land after an earlier one has failed.
         if self._writing is not None and not self._writing.done():
             self._pacer.add(self)
-        elif (self._writing is None or self._writing.exception() is None) and (encoded := self._take()):
-            self._writing = asyncio.create_task(self._write(encoded))
+        elif (self._writing is None or _landed(self._writing)) and (encoded := self._take()):
+            rt = self._lease.rt
+            self._writing = asyncio.ensure_future(rt.dispatcher.append(rt.db, self._lease.ticket, encoded))
 
     async def end(self, metadata: Json | None) -> list[Encoded]:
         """The events still to be written, in the transaction that stores the answer."""
         self._join()
         self._unsent += self._open.end(metadata=metadata)
         last = self._take()
-        if self._writing is not None:
-            await self._writing
+        if self._writing is not None and not await self._writing:
+            raise Fenced
         return last
 
     @property
@@ -139,20 +141,15 @@ class Emitter:
         if part is None or part.sent == len(part.pieces):
             return
         delta, part.sent = "".join(part.pieces[part.sent :]), len(part.pieces)
-        if part is self.text:
-            self._unsent.append(agui.TextMessageContentEvent(message_id=part.id, delta=delta))
-        elif part is self.reasoning:
-            self._unsent.append(agui.ReasoningMessageContentEvent(message_id=part.id, delta=delta))
-        else:
-            self._unsent.append(agui.ToolCallArgsEvent(tool_call_id=part.id, delta=delta))
+        self._unsent.append(encode_delta(part.kind, part.id, delta))
+        if part.kind == "TOOL_CALL":
             self._unsent += self.forecast.deltas(part.id, part.name, part.pieces)
 
     def _take(self) -> list[Encoded]:
         self._join()
         unsent, self._unsent = self._unsent, []
-        return [encode(event) for event in unsent]
+        return [event if isinstance(event, Encoded) else encode(event) for event in unsent]
 
-    async def _write(self, encoded: list[Encoded]) -> None:
-        rt = self._lease.rt
-        if not await rt.dispatcher.append(rt.db, self._lease.ticket, encoded):
-            raise Fenced
+
+def _landed(write: asyncio.Future[bool]) -> bool:
+    return not write.cancelled() and write.exception() is None and write.result()

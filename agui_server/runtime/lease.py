@@ -3,6 +3,7 @@
 import asyncio
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from agui_server.core.context import Chat, Context
@@ -42,19 +43,12 @@ class Lease:
         return self.rt.served(self.thread.agent)
 
     async def commit(self, work: Callable[[Journal], T]) -> T:
-        def fenced(tx: Tx) -> tuple[T, Thread, Run]:
-            thread = threads.lock(tx, self.ticket.thread_id)
-            if thread is None or (thread.run, thread.epoch) != (self.ticket.run, self.ticket.epoch):
-                raise Fenced
-            with Journal(self.rt, tx, thread) as j:
-                before = j.run
-                result = work(j)
-                return result, j.thread, j.run if j.thread.run == before.key else before
-
         async with self._in_order:
             # The wall clock goes on while a machine is suspended.
             began = time.time()
-            result, self.thread, self.run = await self.rt.db.write(fenced)
+            result, self.thread, self.run = await self.rt.db.write(
+                partial(fenced, self.rt, self.ticket, work)
+            )
             self._held_at = began
         return result
 
@@ -78,6 +72,17 @@ class Lease:
         self, call: Call | None = None, state: Json | None = None, chat: Chat | None = None
     ) -> Context:
         return context_for(self.rt, self.thread, self.run.id, call, state, chat)
+
+
+def fenced(rt: Runtime, ticket: Ticket, work: Callable[[Journal], T], tx: Tx) -> tuple[T, Thread, Run]:
+    """The result of `work`, and the thread and the run as it left them."""
+    thread = threads.lock(tx, ticket.thread_id)
+    if thread is None or (thread.run, thread.epoch) != (ticket.run, ticket.epoch):
+        raise Fenced
+    with Journal(rt, tx, thread) as j:
+        before = j.run
+        result = work(j)
+        return result, j.thread, j.run if j.thread.run == before.key else before
 
 
 def context_for(

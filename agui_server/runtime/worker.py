@@ -8,11 +8,12 @@ from functools import partial
 from agui_server.core import decide
 from agui_server.core.errors import Unavailable
 from agui_server.core.records import Ticket
+from agui_server.dispatch.dispatcher import Drive
 from agui_server.runtime import advance, recover, tracing
-from agui_server.runtime.driver import Driver, Leaving, Orphaned, failure
+from agui_server.runtime.driver import Claimed, Driver, Leaving, Orphaned, claim, failure
 from agui_server.runtime.emit import Pacer
 from agui_server.runtime.journal import Journal
-from agui_server.runtime.lease import Fenced, Lease
+from agui_server.runtime.lease import Fenced, Lease, fenced
 from agui_server.runtime.runtime import Runtime
 from agui_server.store import runs, threads
 from agui_server.store.database import Tx
@@ -27,14 +28,17 @@ class Worker:
         self._drivers: dict[Driver, Ticket] = {}
         self._leaving = False
 
-    async def drive(self, ticket: Ticket) -> None:
+    def claim(self, tx: Tx, ticket: Ticket) -> Drive:
+        return partial(self.drive, ticket, fenced(self._rt, ticket, claim, tx))
+
+    async def drive(self, ticket: Ticket, claimed: Claimed | None = None) -> None:
         lease = Lease(self._rt, ticket)
         driver = Driver(lease, self._pacer)
         driver.leaving = self._leaving
         self._drivers[driver] = ticket
         try:
             with tracing.run_span(lease):
-                await driver.drive()
+                await driver.drive(claimed)
         except Fenced:
             pass
         except Leaving:

@@ -38,6 +38,7 @@ class Query:
 class Tx(ABC):
     def __init__(self) -> None:
         self.callbacks: list[Callable[[], object]] = []
+        self.sequels: list[Callable[[Tx], object]] = []
 
     @abstractmethod
     def all(self, query: Query, /, **params: Any) -> Sequence[Row]: ...
@@ -52,6 +53,13 @@ class Tx(ABC):
     def after_commit(self, callback: Callable[[], object]) -> None:
         """Call this on the event loop once the transaction is durable, even if nobody awaits it any more."""
         self.callbacks.append(callback)
+
+    def then(self, sequel: Callable[["Tx"], object]) -> None:
+        """Offer another transaction that could share this one's commit, straight after it.
+
+        It only saves time: a database may ignore it, and one that raises is undone by itself, in silence.
+        """
+        self.sequels.append(sequel)
 
 
 class Database(ABC):

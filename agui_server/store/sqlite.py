@@ -169,6 +169,8 @@ def _attempt(connection: sqlite3.Connection, transaction: Callable[[Tx], Any]) -
         connection.execute("ROLLBACK TO one")
         done = _Done(error=error)
     connection.execute("RELEASE one")
+    for sequel in tx.sequels if done.error is None else ():
+        tx.callbacks += _attempt(connection, sequel).callbacks
     return done
 
 

@@ -5,4 +5,6 @@ A peer runs in an environment of its own. NAME.in says what that needs, and NAME
     uv pip compile NAME.in --universal --python-version 3.11 --no-annotate --no-header -o NAME.txt
 
 Keep uvicorn, uvloop and httptools at the versions in requirements-dev.txt.
+
+The peers get a long timeout for the model: the default of 5 s to connect would fail runs on a saturated core.
 """

@@ -4,6 +4,7 @@ from agent_framework import Agent, tool
 from agent_framework.ag_ui import add_agent_framework_fastapi_endpoint
 from agent_framework.openai import OpenAIChatCompletionClient
 from fastapi import FastAPI
+from openai import AsyncOpenAI
 
 
 @tool(approval_mode="always_require")
@@ -13,7 +14,8 @@ async def pay(cents: int) -> str:
 
 
 def app(api_base: str) -> FastAPI:
-    client = OpenAIChatCompletionClient(model="mock", base_url=api_base, api_key="none")
+    openai = AsyncOpenAI(base_url=api_base, api_key="none", timeout=120)
+    client = OpenAIChatCompletionClient(model="mock", async_client=openai)
     api = FastAPI()
     agent = Agent(name="agent", client=client, tools=[pay])
     add_agent_framework_fastapi_endpoint(api, agent, "/agents/agent", single_user=True)

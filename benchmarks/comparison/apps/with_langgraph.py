@@ -24,7 +24,7 @@ def app(api_base: str) -> FastAPI:
     @asynccontextmanager
     async def lifespan(api: FastAPI) -> AsyncIterator[None]:
         async with AsyncSqliteSaver.from_conn_string(os.environ["CHECKPOINTS"]) as saver:
-            model = ChatOpenAI(model="mock", base_url=api_base, api_key="none")
+            model = ChatOpenAI(model="mock", base_url=api_base, api_key="none", timeout=120)
             graph = create_agent(model, [pay], checkpointer=saver)
             agent = LangGraphAgent(name="agent", graph=graph, emit_interrupt_outcome=True)
             add_langgraph_fastapi_endpoint(api, agent, "/agents/agent")

@@ -1,5 +1,6 @@
 """Pydantic AI's AG-UI adapter. It keeps nothing: the client brings the history and the call back."""
 
+from openai import AsyncOpenAI
 from pydantic_ai import Agent, DeferredToolRequests
 from pydantic_ai.models.openai import OpenAIChatModel
 from pydantic_ai.providers.openai import OpenAIProvider
@@ -11,7 +12,8 @@ from starlette.routing import Route
 
 
 def app(api_base: str) -> Starlette:
-    model = OpenAIChatModel("mock", provider=OpenAIProvider(base_url=api_base, api_key="none"))
+    openai = AsyncOpenAI(base_url=api_base, api_key="none", timeout=120)
+    model = OpenAIChatModel("mock", provider=OpenAIProvider(openai_client=openai))
     agent = Agent(model, output_type=[str, DeferredToolRequests])
 
     @agent.tool_plain(requires_approval=True)
