@@ -1,10 +1,12 @@
 """Frames as server-sent events."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import aclosing, suppress
+import asyncio
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
+import anyio
 from sse_starlette import EventSourceResponse, ServerSentEvent
-from starlette.types import Message, Receive, Scope, Send
+from starlette.types import Receive, Scope, Send
 
 from agui_server.api.gateway import Gateway
 from agui_server.core.errors import AguiError
@@ -13,7 +15,8 @@ from agui_server.runtime.admit import Admitted
 from agui_server.runtime.follow import Frame, Frames
 
 PING_SECONDS = 15
-_PING = ServerSentEvent(comment="ping", sep="\n")
+CLEAN_UP_SECONDS = 5
+_PING = ServerSentEvent(comment="ping", sep="\n").encode()
 _HEADERS = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
 
 
@@ -29,7 +32,11 @@ def run_stream(
 
 
 class Stream(EventSourceResponse):
-    """At shutdown a stream of one run gets the grace period to end, and an `endless` one is closed at once."""
+    """At shutdown a stream of one run gets the grace period to end, and an `endless` one is closed at once.
+
+    The library gives the headers and notices a shutdown. Its own loop is replaced, because its two task groups
+    were a large part of a short run's CPU and of an idle subscriber's memory.
+    """
 
     def __init__(
         self,
@@ -40,41 +47,75 @@ class Stream(EventSourceResponse):
         on_hang_up: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
         super().__init__(
-            self._encode(frames),
+            frames,
             headers=_HEADERS,
-            sep="\n",
-            ping=PING_SECONDS,
-            ping_message_factory=lambda: _PING,
             shutdown_event=gateway.closing,
             shutdown_grace_period=0 if endless else gateway.shutdown_grace,
-            client_close_handler_callable=self._client_left,
         )
+        self._frames = frames
         self._on_hang_up = on_hang_up
-        self._owes_ending = not endless
+        self._endless = endless
+        self._left = self._sending = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        async def send_with_ending(message: Message) -> None:
-            if message["type"] == "http.response.body" and not message.get("more_body") and self._owes_ending:
-                cause = "The server is restarting. The run goes on afterwards; load the thread to see it."
-                message = {**message, "body": _encode([follow.error_frame("server_restarting", cause)])}
-            await send(message)
-
-        await super().__call__(scope, receive, send_with_ending)
-
-    async def _encode(self, frames: Frames) -> AsyncIterator[bytes]:
+        ending: list[Frame] | None = []
         try:
-            async with aclosing(frames):
-                async for batch in frames:
-                    # An empty batch still sends something, so that proxies pass the headers on.
-                    yield _encode(batch) or _PING.encode()
-        except AguiError as error:
-            if self._owes_ending:
-                yield _encode([follow.error_frame(error.code, error.message)])
-        self._owes_ending = False
+            await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
+            if scope["method"] != "HEAD":
+                ending = await self._until_cut(receive, send)
+        finally:
+            with anyio.move_on_after(CLEAN_UP_SECONDS, shield=True):
+                await self._frames.aclose()
+        if ending is None and self._left and self._on_hang_up is not None:
+            with anyio.move_on_after(CLEAN_UP_SECONDS, shield=True):
+                await self._on_hang_up()
+        # A client that has stopped reading would hold up the shutdown.
+        if not (self._left or self._sending):
+            if ending is None:
+                cause = "The server is restarting. The run goes on afterwards; load the thread to see it."
+                ending = [follow.error_frame("server_restarting", cause)]
+            await send({"type": "http.response.body", "body": b"" if self._endless else _encode(ending)})
 
-    async def _client_left(self, _: Message) -> None:
-        if self._on_hang_up is not None and self._owes_ending:
-            await self._on_hang_up()
+    async def _until_cut(self, receive: Receive, send: Send) -> list[Frame] | None:
+        """The frames that end the stream. None if a hang-up or a shutdown came first."""
+        with anyio.CancelScope() as streaming:
+            causes = (
+                self._hung_up(receive),
+                self._keep_alive(send),
+                self._listen_for_exit_signal_with_grace(),
+            )
+            watchers = [asyncio.create_task(cause) for cause in causes]
+            for watcher in watchers:
+                watcher.add_done_callback(lambda _: streaming.cancel())
+            try:
+                return await self._relay(send)
+            finally:
+                for watcher in watchers:
+                    watcher.cancel()
+        return None
+
+    async def _relay(self, send: Send) -> list[Frame]:
+        try:
+            async for batch in self._frames:
+                self._sending = True
+                # An empty batch still sends something, so that proxies pass the headers on.
+                await send({"type": "http.response.body", "body": _encode(batch) or _PING, "more_body": True})
+                self._sending = False
+        except AguiError as error:
+            return [follow.error_frame(error.code, error.message)]
+        return []
+
+    async def _hung_up(self, receive: Receive) -> None:
+        while not self._left:
+            self._left = (await receive())["type"] == "http.disconnect"
+
+    async def _keep_alive(self, send: Send) -> None:
+        while not self._left:
+            await asyncio.sleep(PING_SECONDS)
+            try:
+                await send({"type": "http.response.body", "body": _PING, "more_body": True})
+            except OSError:
+                self._left = True
 
 
 def _encode(frames: list[Frame]) -> bytes:
