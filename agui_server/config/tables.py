@@ -20,7 +20,7 @@ from agui_server.config.fields import (
 )
 from agui_server.config.toolsets import McpTable, QueryDatabaseTable, WorkspaceTable
 from agui_server.core.agent import Effort, Limits, WhenBusy
-from agui_server.core.cluster import Cluster
+from agui_server.core.cluster import SOONEST_TAKEOVER, Cluster
 from agui_server.core.text import Json
 
 _LIMITS = Limits()
@@ -186,7 +186,7 @@ class ClusterTable(Table):
     """Runs that one worker drives at once."""
     connections: PositiveInt = _CLUSTER.connections
     """Connections that each process may open for transactions."""
-    takeover_after: float = Field(default=_CLUSTER.takeover_after, ge=1)
+    takeover_after: float = Field(default=_CLUSTER.takeover_after, ge=SOONEST_TAKEOVER)
     """Seconds of silence after which a worker's runs move to another."""
 
 

@@ -4,6 +4,9 @@ from dataclasses import dataclass
 
 from agui_server.core.errors import ConfigError
 
+SOONEST_TAKEOVER = 3
+"""In seconds. A worker starts a tool on the word of a commit two seconds old, so its run must not move sooner."""
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Cluster:
@@ -15,6 +18,6 @@ class Cluster:
     """Seconds of silence after which a worker's runs move to another. Give every worker the same."""
 
     def __post_init__(self) -> None:
-        for name in ("concurrency", "connections", "takeover_after"):
-            if not getattr(self, name) >= 1:
-                raise ConfigError(f"Cluster: `{name}` must be at least 1.")
+        for name, least in (("concurrency", 1), ("connections", 1), ("takeover_after", SOONEST_TAKEOVER)):
+            if not getattr(self, name) >= least:
+                raise ConfigError(f"Cluster: `{name}` must be at least {least}.")

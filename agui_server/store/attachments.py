@@ -37,7 +37,12 @@ _DROP = Query(
         _IS_IT, attachments.c.keep_until.is_(None), ~exists().where(held.c.attachment_id == attachments.c.id)
     )
 )
-_OVERDUE = Query(select(attachments.c.id).where(attachments.c.keep_until < bindparam("before")))
+# One that is locked is being uploaded again, or sent.
+_OVERDUE = Query(
+    select(attachments.c.id)
+    .where(attachments.c.keep_until < bindparam("before"))
+    .with_for_update(skip_locked=True)
+)
 _UNSENT = Query(
     select(cast(func.sum(attachments.c.size), BigInteger)).where(
         attachments.c.owner == bindparam("owner"), attachments.c.keep_until.is_not(None)

@@ -1,12 +1,21 @@
 import pytest
 
 from agui_server import tool
+from agui_server.store.connect import database_for
 from tests.cluster.nodes import Nodes
 
 
 @pytest.fixture
 def database_kind():
     return "postgres"
+
+
+@pytest.fixture
+async def db(database):
+    db = database_for(database)
+    await db.open()
+    yield db
+    await db.close()
 
 
 @pytest.fixture

@@ -5,6 +5,7 @@ import re
 import pytest
 
 from agui_server import Cluster, ConfigError, Server
+from agui_server.runtime.lease import FRESH_SECONDS
 from tests.support.command import run_command
 from tests.support.process import ROOT
 
@@ -38,3 +39,8 @@ def test_the_guides_settings_are_the_defaults(tmp_path):
 def test_a_worker_must_have_room():
     with pytest.raises(ConfigError, match="`concurrency` must be at least 1"):
         Cluster(concurrency=0)
+
+
+def test_a_takeover_cannot_come_while_a_frozen_worker_would_still_start_a_tool():
+    with pytest.raises(ConfigError, match="`takeover_after` must be at least 3"):
+        Cluster(takeover_after=FRESH_SECONDS)

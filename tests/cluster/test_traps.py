@@ -23,14 +23,6 @@ from tests.support.databases import sql
 from tests.support.server import PATIENCE, until
 
 
-@pytest.fixture
-async def db(database):
-    db = database_for(database)
-    await db.open()
-    yield db
-    await db.close()
-
-
 async def test_a_frozen_worker_wakes_to_write_nothing_and_leaves_its_successor_a_job(
     nodes, database, tmp_path
 ):

@@ -62,10 +62,9 @@ async def test_a_worker_takes_no_more_than_its_concurrency(nodes):
 async def test_heartbeats_keep_a_long_run_with_its_worker(nodes, database):
     gate = Gate()
     nodes.serve(ScriptedModel([gate, "Hello."]))
-    await send(await nodes.worker(takeover_after=1), "t")
-    await until(
-        lambda: sql(database, "SELECT 1 FROM agui_pgqueuer WHERE heartbeat > created + interval '1.5s'")
-    )
+    await send(await nodes.worker(takeover_after=3), "t")
+    # A pick sets both times, and a heartbeat only its own.
+    await until(lambda: sql(database, "SELECT 1 FROM agui_pgqueuer WHERE heartbeat > updated"))
     assert (gate.waiting, await sql(database, "SELECT takeovers FROM runs")) == (1, [(0,)])
 
 

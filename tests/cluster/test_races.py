@@ -1,0 +1,30 @@
+"""Transactions that overlap, as they never do on SQLite."""
+
+import asyncio
+from functools import partial
+
+from agui_server.core.attachments import StoredFile
+from agui_server.store import attachments
+from tests.durability.scene import Gate
+from tests.support.databases import sql
+from tests.support.server import until
+
+WAITING = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
+
+
+async def test_a_file_that_is_uploaded_again_while_it_is_purged_stays(db, database):
+    file = StoredFile(id="f", owner="ana", filename="a.txt", media_type="text/plain", size=1, keep_until=1)
+    await db.write(lambda tx: attachments.add(tx, file, "a", b"a"))
+    gate = Gate()
+
+    def upload_again(tx):
+        assert attachments.keep(tx, "f", "a.txt", until=100)
+        tx.wait(gate())
+
+    uploading = db.write(upload_again)
+    await until(lambda: gate.waiting)
+    purging = db.write(partial(attachments.purge, before=50))
+    await until(lambda: purging.done() or sql(database, WAITING))
+    gate.open()
+    await asyncio.gather(uploading, purging)
+    assert (await db.read(partial(attachments.get, attachment_id="f"))).keep_until == 100
