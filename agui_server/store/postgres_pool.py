@@ -64,6 +64,8 @@ class Pool:
         self._url = url
         self.name = name
         self._size = size
+        # asyncpg lets a newcomer take a freed connection, so under load a waiter can lose again and again.
+        self._turns = asyncio.Semaphore(size)
         self._settings = {
             "idle_in_transaction_session_timeout": f"{STALL_SECONDS}s",
             # The same for a process that stalls while the server is sending to it.
@@ -112,9 +114,16 @@ class Pool:
 
     async def _attempt(self, work: Callable[[Connection], Awaitable[T]]) -> T:
         try:
-            connection = await self._pool.acquire(timeout=PATIENCE_SECONDS)
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await self._turns.acquire()
         except TimeoutError:
-            raise TimeoutError(f"no connection of {self.name!r} could be opened or became free") from None
+            raise TimeoutError(f"no connection of {self.name!r} became free") from None
+        try:
+            return await self._use(await self._pool.acquire(), work)
+        finally:
+            self._turns.release()
+
+    async def _use(self, connection: Any, work: Callable[[Connection], Awaitable[T]]) -> T:
         try:
             result = await work(connection)
         except LOST:
@@ -123,13 +132,18 @@ class Pool:
         finally:
             # A failure here must not pass for one of the work, which may have committed.
             with suppress(*LOST):
-                await self._pool.release(connection)
+                await self._pool.release(connection, timeout=PATIENCE_SECONDS)
         self._failing = False
         return result
 
     async def _connect(self, *_: Any, **options: Any) -> "asyncpg.Connection[Any]":
         connection = await connect(
-            self._url, self.name, command_timeout=STATEMENT_SECONDS, statement_cache_size=512, **options
+            self._url,
+            self.name,
+            command_timeout=STATEMENT_SECONDS,
+            statement_cache_size=512,
+            max_cached_statement_lifetime=0,
+            **options,
         )
         try:
             await connection.execute(";".join(f"SET {key} = '{to}'" for key, to in self._settings.items()))

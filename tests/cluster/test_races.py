@@ -1,10 +1,12 @@
 """Transactions that overlap, as they never do on SQLite."""
 
 import asyncio
+import itertools
 from functools import partial
 
 from agui_server.core.attachments import StoredFile
 from agui_server.store import attachments
+from agui_server.store.postgres_pool import Pool
 from tests.durability.scene import Gate
 from tests.support.databases import sql
 from tests.support.server import until
@@ -28,3 +30,20 @@ async def test_a_file_that_is_uploaded_again_while_it_is_purged_stays(db, databa
     gate.open()
     await asyncio.gather(uploading, purging)
     assert (await db.read(partial(attachments.get, attachment_id="f"))).keep_until == 100
+
+
+async def test_connections_go_to_those_who_have_waited_longest(database):
+    pool, asked, served = Pool(database, "pool", 1), itertools.count(), []
+
+    async def note(number, connection):
+        served.append(number)
+        await connection.execute("SELECT 1")
+
+    async def keep_asking():
+        for _ in range(5):
+            await pool.run(partial(note, next(asked)))
+
+    await pool.open()
+    await asyncio.gather(*(keep_asking() for _ in range(4)))
+    await pool.close()
+    assert served == list(range(20))
