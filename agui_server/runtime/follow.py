@@ -154,8 +154,21 @@ def _at_rest(tx: Tx, thread: Thread, run_id: str) -> list[Frame]:
     outcome = (
         decide.Suspend(asked) if asked else decide.Succeed([c.id for c in calls.unfinished(tx, thread.id)])
     )
-    terminal = encode(terminal_event(thread.id, run_id, outcome))
-    return [*_restated(tx, thread, run_id), Frame(thread.seq, terminal.data)]
+    terminal = terminal_event(thread.id, run_id, outcome)
+    # Not as the outcome: a stock client would take an old failure for one of its own request.
+    if ending := _early_ending(tx, thread):
+        terminal.metadata = {"ending": ending}
+    return [*_restated(tx, thread, run_id), Frame(thread.seq, encode(terminal).data)]
+
+
+def _early_ending(tx: Tx, thread: Thread) -> dict[str, str] | None:
+    """At rest, a thread's last event is the one that ended its last run."""
+    match [json.loads(event.data) for event in events.after(tx, thread.id, thread.seq - 1, limit=1)]:
+        case [{"type": "RUN_ERROR", "code": code, "message": message}]:
+            return {"code": code, "error": message}
+        case [{"outcome": {"type": "cancelled"}, "metadata": {"reason": reason}}]:
+            return {"reason": reason}
+    return None
 
 
 def _replay_if_trimmed(run: Run, tx: Tx) -> list[Frame] | None:

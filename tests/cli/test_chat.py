@@ -9,6 +9,7 @@ import pexpect
 import pytest
 
 from agui_server import User, ask_user, tool
+from agui_server.models import ModelError
 from agui_server.testing import ScriptedModel, call
 from tests.support.server import PATIENCE, until
 
@@ -145,8 +146,11 @@ async def test_stop_news_and_an_approval_from_elsewhere(serve, terminal, pay, pa
 
 async def test_outside_text_cannot_act_on_the_terminal(serve, terminal, pay):
     fenced = f"{HOSTILE}\n\n```{HOSTILE}\n{HOSTILE}\n```\n\n[click](http://b.example/hidden)"
-    await serve(ScriptedModel([fenced, call("pay", to=f"A\u200bna{HOSTILE}", cents=1)], "Done."), [pay])
-    chat = terminal(serve.url)
+    asking = [fenced, call("pay", to=f"A\u200bna{HOSTILE}", cents=1)]
+    api = await serve(ScriptedModel(ModelError(f"No luck {HOSTILE}"), asking, "Done."), [pay])
+    await api.say("hi")
+    chat = terminal(serve.url, "--thread", "t")
+    await chat.see("The last run failed.", "No luck")
     await chat.reply("\n>", "go")
     await chat.see("[red]x[/red] List<T>", "b.example/hidden", "Approval: pay", "A\\u200bna\\x1b]0;pwn")
     await chat.reply("Approve?", "y")

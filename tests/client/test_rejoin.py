@@ -6,6 +6,7 @@ import pytest
 from ag_ui import core as agui
 
 from agui_client import Refused, Unreachable
+from agui_server.runtime import advance
 from agui_server.testing import ScriptedModel
 
 WORDS = " ".join(f"wörd{number}" for number in range(20))
@@ -65,6 +66,35 @@ async def test_rejoining_does_not_bring_back_a_deleted_thread(serve, connect):
     await client.delete_thread("t")
     with pytest.raises(Refused, match="no such thread"):
         await run
+
+
+async def test_a_run_is_rejoined_after_its_events_were_trimmed(serve, connect, monkeypatch):
+    monkeypatch.setattr(advance, "KEPT_EVENTS", 0)
+    model = ScriptedModel(WORDS, "A later answer.")
+    await serve(model)
+    client = connect(serve.url)
+    run = client.send("t", "hi")
+    await read_to(run, agui.TextMessageStartEvent)
+    await client.send("t", "hi", run_id=run.id)
+    await client.send("t", "and then?")
+
+    rest = [event async for event in run]
+
+    assert rest[0].metadata == {"snapshot": True}
+    assert (run.outcome, run.text, len(model.requests)) == ("success", WORDS, 2)
+
+
+async def test_a_feed_opens_with_how_the_last_run_ended(serve, connect):
+    await serve(ScriptedModel(["Well", lambda _: asyncio.Event().wait()], "Fine."))
+    client = connect(serve.url)
+    await read_to(client.send("t", "hi"), agui.TextMessageContentEvent)
+    await client.cancel("t")
+    await read_to(client.follow("t", after=0), agui.RunFinishedEvent)
+    opened = await read_to(client.follow("t"), agui.RunFinishedEvent)
+    assert (opened.outcome.type, opened.metadata) == ("success", {"ending": {"reason": "stopped"}})
+
+    await client.send("t", "again")
+    assert (await read_to(client.follow("t"), agui.RunFinishedEvent)).metadata is None
 
 
 async def test_a_feed_goes_on_from_its_cursor(serve, connect):

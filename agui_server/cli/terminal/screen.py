@@ -93,6 +93,8 @@ class Screen:
                 self.note(
                     "Stopped." if reason == "stopped" else f"Stopped: {reason.replace('_', ' ')}.", "yellow"
                 )
+            case agui.RunFinishedEvent(metadata={"ending": {"error": cause}}):
+                self.note(f"The last run failed. {cause}", "red")
 
     def card(self, interrupt: agui.Interrupt) -> None:
         """Nothing here is shortened: the person decides on what they see."""

@@ -55,6 +55,7 @@ export function announcementOf(before: Thread, after: Thread, strings: Strings):
     return (message.role === "assistant" && message.content?.replace(/[*#`|]+/g, "")) || [];
   });
   const asked = after.interrupts.map((interrupt) => askingOf(interrupt, strings));
-  const failed = after.ending && "error" in after.ending ? [after.ending.error] : [];
+  const { ending } = after;
+  const failed = ending && ending !== before.ending && "error" in ending ? [ending.error] : [];
   return [...said, ...asked, ...failed].join("\n");
 }

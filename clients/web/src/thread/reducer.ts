@@ -46,7 +46,7 @@ function progress(thread: Thread, event: WireEvent): Partial<Thread> | undefined
         writing: [],
         interrupts: outcome?.type === "interrupt" ? outcome.interrupts : [],
         pendingCalls: (outcome?.type === "success" && outcome.pendingToolCallIds) || [],
-        ending: outcome?.type === "cancelled" ? { reason: metadata?.reason ?? "stopped" } : undefined,
+        ending: outcome?.type === "cancelled" ? { reason: metadata?.reason ?? "stopped" } : metadata?.ending,
       };
     }
     case "RUN_ERROR":
