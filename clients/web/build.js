@@ -4,7 +4,8 @@ import { cp, readdir, rm } from "node:fs/promises";
 import { build } from "esbuild";
 
 const STATIC = "../../agui_server/static";
-const target = ["chrome123", "firefox120", "safari17.5"];
+// Earlier Firefox and Safari lack JSON.rawJSON, and so round long integers.
+const target = ["chrome123", "firefox135", "safari18.4"];
 
 /** Imports a style sheet as minified text, for a shadow root to adopt. */
 const sheets = {

@@ -154,7 +154,9 @@ def test_a_tool_card_shows_progress_and_then_the_result(chat, model, site):
 def test_a_failed_run_says_why_and_can_be_tried_again(chat, model):
     model.play([Refuse(401, "Bad key"), "Hello."])
     chat.say("Hi")
-    expect(chat.log.locator(".notice.error")).to_be_visible()
+    cause = chat.log.locator(".notice.error").text_content()
+    chat.page.reload()
+    expect(chat.log.locator(".notice.error")).to_have_text(cause)
 
     chat.button("Try again").click()
 
@@ -178,7 +180,7 @@ def test_external_messages_appear_while_the_chat_is_idle(chat, model, site):
         "workflow": "CI",
         "runNumber": 412,
         "branch": "main",
-        "actor": "octocat",
+        "actor": {"toString": "is no function"},
     }
     run |= {
         "commit": "9fceb02d0ae5",

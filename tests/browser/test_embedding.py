@@ -56,13 +56,19 @@ def test_the_hosts_headers_context_and_state_go_with_requests(open_host, model, 
     script = """
         let tokens = 0;
         chat.headers = async () => ({ Authorization: `Bearer token-${++tokens}` });
-        chat.context = () => [{ description: "The open page", value: "Checkout" }];
+        let asked = 0;
+        chat.context = async () => {
+          if (!asked++) throw new Error("The basket is not loaded.");
+          return [{ description: "The open page", value: "Checkout" }];
+        };
         chat.state = { currency: "NOK" };
         chat.addEventListener("agui-state", ({ detail }) => { document.title = JSON.stringify(detail.state); });
     """
     chat = open_host(INLINE, script)
 
     chat.say("Where is A-1?")
+    expect(chat.log.get_by_role("alert")).to_contain_text("The basket is not loaded.")
+    chat.button("Try again").click()
 
     chat.settles_on("Found.")
     assert json.loads(chat.page.title()) == {"currency": "NOK", "looked_up": "A-1"}

@@ -50,9 +50,9 @@ def test_a_guest_keeps_their_threads_through_a_renewal_and_starts_anew_when_refu
     expect(chat.threads.get_by_role("listitem")).to_have_text(["Hi again"])
 
 
-def test_the_hosts_token_outranks_the_guest(open_guest, model, site):
+def test_the_hosts_token_outranks_the_guest_and_the_next_user_starts_anew(open_guest, model, site):
     claims = {"iss": "shop", "aud": "chat", "sub": "ana", "exp": time.time() + 600}
-    model.play(["Hello."])
+    model.play(["Hello.", "Hello, Ben."])
     chat = open_guest(f'chat.headers = {{ Authorization: "Bearer {jwt.encode(claims, site.secret)}" }}')
 
     # Guests have only one agent, and so nothing to pick.
@@ -61,6 +61,12 @@ def test_the_hosts_token_outranks_the_guest(open_guest, model, site):
 
     chat.settles_on("Hello.")
     assert "agui:guest" not in chat.page.evaluate("JSON.stringify(localStorage)")
+
+    headers = {"Authorization": f"Bearer {jwt.encode(claims | {'sub': 'ben'}, site.secret)}"}
+    chat.page.locator("agui-chat").evaluate("(chat, headers) => { chat.headers = headers }", headers)
+    expect(chat.page.locator("[part=welcome]")).to_be_visible()
+    chat.say("Hi")
+    chat.settles_on("Hello, Ben.")
 
 
 def test_a_server_without_guests_says_so(open_host, site):

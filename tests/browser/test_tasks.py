@@ -8,6 +8,9 @@ from playwright.sync_api import expect
 from tests.browser.crew import crew, plan, task
 from tests.support.providers import Call, Hold
 
+LONG = 12345678901234567891
+"""More digits than a JavaScript number holds."""
+
 
 @pytest.fixture
 def lead(open_chat):
@@ -30,7 +33,7 @@ def test_a_nested_tasks_approval_is_answered_while_another_task_works(lead, mode
             "Settled.",
         ],
         "See to the money": [plan(task("pay-back", "Refund A-1")), "The money is back."],
-        "Refund A-1": [Call("refund", {"order": "A-1", "cents": 5}), "Refunded five cents."],
+        "Refund A-1": [Call("refund", {"order": "A-1", "cents": LONG}), "Refunded five cents."],
         "Write": [[hold, "Dear customer"]],
     }
     model.play(crew(script))
@@ -38,7 +41,9 @@ def test_a_nested_tasks_approval_is_answered_while_another_task_works(lead, mode
 
     expect(rows(lead)).to_have_text(states("Money:Running", "Pay back:Waiting", "Letter:Running"))
     expect(lead.page.locator("[aria-live=polite]")).to_have_text("Approval needed: Refund")
+    expect(lead.approval).to_contain_text(str(LONG))
     lead.page.reload()
+    expect(lead.approval).to_contain_text(str(LONG))
     expect(lead.page.locator(".asker")).to_have_text("Pay back · Clerk")
     expect(lead.status).to_have_text("Waiting for approval")
     lead.button("Approve").click()
@@ -47,7 +52,7 @@ def test_a_nested_tasks_approval_is_answered_while_another_task_works(lead, mode
     hold.release()
 
     lead.settles_on("Settled.")
-    assert site.effects() == ["refund A-1 5 slow"]
+    assert site.effects() == [f"refund A-1 {LONG} slow"]
     expect(lead.log).not_to_contain_text("Refunded five cents.")
     rows(lead).nth(1).click()
     work = lead.page.locator(".task .task .task-work")

@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import { hasUnseen, readable, visible } from "../text/visible";
-import type { JsonObject } from "../transport/json";
+import { asText, type JsonObject } from "../transport/json";
 import { icon } from "../ui/icons";
 import type { Look } from "../ui/part";
 import { edited, type Field, InvalidField } from "./schema-fields";
@@ -22,13 +22,13 @@ function input({ kind, text, choices, required, nullable, schema }: Field, name:
   if (kind === "choice") {
     const option = (choice: unknown) => {
       const json = JSON.stringify(choice);
-      return html`<option value=${json} ?selected=${json === text}>${typeof choice === "string" ? choice : json}</option>`;
+      return html`<option value=${json} ?selected=${json === text}>${asText(choice)}</option>`;
     };
     return html`<span class="picker"><select class="input" name=${name} @input=${forgive}>
       ${required && !nullable ? nothing : html`<option value=""></option>`}${choices.map(option)}
     </select>${icon("chevronDown")}</span>`;
   }
-  const placeholder = schema.default == null ? nothing : String(schema.default);
+  const placeholder = schema.default == null ? nothing : asText(schema.default);
   if (kind === "number" || kind === "integer") {
     // Not type="number", which rounds long integers and changes under the mouse wheel.
     return html`<input class="input" name=${name} inputmode="decimal" autocomplete="off" value=${text}

@@ -1,6 +1,6 @@
 import { html, nothing } from "lit";
 import { linkable, readable } from "../text/visible";
-import type { JsonObject } from "../transport/json";
+import { asText, type JsonObject } from "../transport/json";
 import { type IconName, icon } from "../ui/icons";
 import type { Look } from "../ui/part";
 import { textFor } from "../ui/strings";
@@ -17,7 +17,7 @@ const LOOKS = new Map<string, [tone: string, IconName]>([
 ]);
 
 export function workflowRunCard(run: JsonObject, { strings }: Look) {
-  const text = (name: string) => String(run[name] ?? "");
+  const text = (name: string) => asText(run[name] ?? "");
   const outcome = text("conclusion") || text("status");
   const [tone, symbol] = LOOKS.get(outcome) ?? ["", "clock"];
   const url = linkable(run.url);

@@ -1,6 +1,7 @@
 import { html } from "lit";
 import { property } from "lit/decorators.js";
 import { newId } from "../transport/api";
+import { plain } from "../transport/json";
 import { element, Part } from "../ui/part";
 
 /**
@@ -48,7 +49,7 @@ export class HostCard extends Part {
 
   override render() {
     try {
-      const card = this.renderer?.(structuredClone(this.data) as never, this.container);
+      const card = this.renderer?.(plain(this.data) as never, this.container);
       if (card !== undefined && card !== this.container) this.container.replaceChildren(card);
       return html`<slot name=${this.container.slot}></slot>`;
     } catch (error) {

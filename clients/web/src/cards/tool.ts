@@ -41,7 +41,7 @@ export function toolCard(view: CallView, look: Look) {
   const renderer = rendererFor(look.renderers.tools, name);
   if (!renderer || view.runHere) return card;
   const data = { id: call.id, name, status, args: isObject(args) ? args : {}, result: output };
-  return hostCard(renderer, JSON.parse(JSON.stringify(data)), card);
+  return hostCard(renderer, data, card);
 }
 
 /** A question stays in the conversation with its answer, which is the reader's own words. */

@@ -1,6 +1,6 @@
 import { html } from "lit";
 import { folded, readable, visible } from "../text/visible";
-import { isObject, type JsonObject } from "../transport/json";
+import { asText, isObject, type JsonObject } from "../transport/json";
 import type { Look } from "../ui/part";
 
 /** Larger or deeper values read better, and cost less, as JSON. */
@@ -36,7 +36,7 @@ export function command(argv: unknown[], look: Look) {
   const quote = (word: string) =>
     /^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", `'\\''`)}'`;
   return html`<div class="command text" role="group" aria-label=${look.strings.command}>${folded(
-    argv.map((word) => quote(String(word))).join(" "),
+    argv.map((word) => quote(asText(word))).join(" "),
     look,
   )}</div>`;
 }

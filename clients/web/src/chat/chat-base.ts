@@ -8,6 +8,7 @@ import type { Task } from "../thread/tasks";
 import type { AgentInfo, Content, ThreadInfo, Viewer, WireEvent } from "../thread/types";
 import { Api, ApiError, type HeaderSource, newId, type Page, resolved } from "../transport/api";
 import { forgetGuest, guestToken } from "../transport/guest";
+import { plain } from "../transport/json";
 import { allTabs, thisTab } from "../ui/storage";
 
 const AGENTS_RETRY_MS = 5000;
@@ -42,8 +43,8 @@ export abstract class ChatBase extends LitElement {
   @state() protected api = this.newApi();
   @state() protected session!: Session;
 
-  /** The thread that the element chose itself, and so may give up if the server does not know it. */
-  private recalled?: string;
+  /** The thread that the host did not name, and so may be given up if it is gone or another user's. */
+  private chosen?: string;
   private sharedState: unknown = {};
   private stateUnsent = false;
   private toldTasks: readonly Task[] = [];
@@ -61,13 +62,12 @@ export abstract class ChatBase extends LitElement {
 
   set state(value: unknown) {
     if (JSON.stringify(value) === JSON.stringify(this.sharedState)) return;
-    // Not structuredClone, which refuses the proxies that frameworks wrap their state in.
-    this.sharedState = JSON.parse(JSON.stringify(value ?? {}));
+    this.sharedState = plain(value ?? {});
     this.stateUnsent = true;
   }
 
   get messages() {
-    return structuredClone(this.session?.thread.messages ?? []);
+    return plain(this.session?.thread.messages ?? []);
   }
 
   async send(content: Content): Promise<void> {
@@ -111,8 +111,8 @@ export abstract class ChatBase extends LitElement {
   protected override willUpdate(changed: PropertyValues) {
     const moved = changed.has("server") || changed.has("agent");
     if (!this.hasUpdated ? !this.thread : moved && !changed.has("thread")) {
-      this.recalled = this.recall();
-      this.thread = this.recalled;
+      this.chosen = this.recall();
+      this.thread = this.chosen;
       if (this.thread || this.hasUpdated) this.emit("agui-thread", { threadId: this.thread });
     }
     if (this.hasUpdated && (moved || this.accessChanged(changed))) this.reload();
@@ -140,6 +140,7 @@ export abstract class ChatBase extends LitElement {
   protected choose(threadId: string | undefined): void {
     if (threadId === (this.thread || undefined)) return;
     this.thread = threadId;
+    this.chosen = threadId;
     if (this.remember !== "none") thisTab.set(this.memoryKey, threadId ?? "");
     if (this.remember === "browser") allTabs.set(this.memoryKey, threadId);
     this.emit("agui-thread", { threadId });
@@ -213,9 +214,9 @@ export abstract class ChatBase extends LitElement {
 
   private share(state: unknown): void {
     if (JSON.stringify(state) === JSON.stringify(this.sharedState)) return;
-    this.sharedState = structuredClone(state);
+    this.sharedState = state;
     this.stateUnsent = false;
-    this.emit("agui-state", { state: structuredClone(state) });
+    this.emit("agui-state", { state: plain(state) });
   }
 
   private readonly sessionHost: SessionHost = {
@@ -241,9 +242,9 @@ export abstract class ChatBase extends LitElement {
     event: (event, thread) => {
       // A snapshot only restates what the server held, and must not undo what the page has set since.
       const restated = event.type === "STATE_SNAPSHOT" && !this.stateUnsent;
-      if (restated || event.type === "STATE_DELTA") this.share(thread.state);
+      if (restated || event.type === "STATE_DELTA") this.share(plain(thread.state));
       this.observe(event, thread);
-      this.emit("agui-event", { event });
+      this.emit("agui-event", { event: plain(event) });
     },
     failed: (error) => {
       this.failure = error;
@@ -251,7 +252,7 @@ export abstract class ChatBase extends LitElement {
     },
     missing: (deleted) => {
       if (deleted) this.vanished(this.session.id);
-      if (deleted || (this.thread === this.recalled && !this.session.outbox.items.length)) this.newThread();
+      if (deleted || (this.thread === this.chosen && !this.session.outbox.items.length)) this.newThread();
     },
   };
 }

@@ -3,6 +3,7 @@ import { html, nothing, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
 import { visible } from "../text/visible";
 import { type Api, ApiError } from "../transport/api";
+import { asText } from "../transport/json";
 import { icon } from "../ui/icons";
 import { element, type Look, Part } from "../ui/part";
 import { save } from "../ui/save";
@@ -81,7 +82,7 @@ export class Attachment extends Part {
   @state() private error?: string;
 
   private get name(): string {
-    return String(this.content.metadata?.filename ?? this.look.strings.attachment);
+    return asText(this.content.metadata?.filename ?? this.look.strings.attachment);
   }
 
   private async keep(): Promise<void> {

@@ -4,6 +4,7 @@ import type { Content } from "./types";
 
 export interface MessageRequest {
   runId: string;
+  agent?: string;
   content: Content;
   messageId?: string;
   replaces?: string;
@@ -33,13 +34,18 @@ export class Outbox {
     this.keep(this.items.map((item) => (item.request === request ? { request, ...outcome } : item)));
   }
 
+  /** Call it after a request has been changed in place. */
+  save(): void {
+    const unsent = this.items.filter((item) => !item.accepted).map((item) => item.request);
+    thisTab.set(this.key, unsent.length ? unsent : undefined);
+  }
+
   drop(test: (item: Outgoing) => boolean | undefined): void {
     if (this.items.some(test)) this.keep(this.items.filter((item) => !test(item)));
   }
 
   private keep(items: Outgoing[]): void {
     this.items = items;
-    const unsent = items.filter((item) => !item.accepted).map((item) => item.request);
-    thisTab.set(this.key, unsent.length ? unsent : undefined);
+    this.save();
   }
 }

@@ -124,7 +124,7 @@ export class Session {
   /** Rejects with the server's reason if the answer is refused. */
   async answer(interruptId: string, answer: Answer): Promise<void> {
     try {
-      await this.act("resume", { ...(await this.runFields()), interruptId, ...answer }, interruptId);
+      await this.act("resume", { runId: newId("run"), interruptId, ...answer }, interruptId);
     } catch (error) {
       // Someone else has decided, so what is shown is stale.
       if ([404, 409].includes(ApiError.from(error).status)) {
@@ -173,19 +173,26 @@ export class Session {
       runOnce(calls, async (results) => {
         // The reader may have stopped the run or typed on while a handler ran.
         const toolResults = results.filter(({ toolCallId }) => this.latest.pendingCalls.includes(toolCallId));
-        if (toolResults.length) await this.act("resume", { ...(await this.runFields()), toolResults });
+        if (toolResults.length) await this.act("resume", { runId: newId("run"), toolResults });
       }),
     );
     for (const [call] of calls) this.runningCalls.delete(call.id);
   }
 
-  private async post(message: Omit<MessageRequest, "runId">): Promise<void> {
+  private post(message: Omit<MessageRequest, "runId">): Promise<void> {
     const agent = this.info?.agent ?? this.host.agent();
-    await this.resend({ ...(await this.runFields()), ...message, ...(agent && { agent }) });
+    return this.resend({ ...message, agent, runId: newId("run") });
   }
 
-  private async runFields() {
-    return { ...(await this.host.extras()), runId: newId("run"), tools: declared(this.host.tools()) };
+  /** Adds what the page sends along, but only once, since a repeat must be the same request. */
+  private async complete(body: object): Promise<void> {
+    if ("tools" in body) return;
+    try {
+      Object.assign(body, await this.host.extras(), { tools: declared(this.host.tools()) });
+    } catch (error) {
+      throw new ApiError(400, "page_error", ApiError.from(error).message);
+    }
+    if (!this.closed) this.outbox.save();
   }
 
   private async act<Body extends { runId: string }>(
@@ -196,8 +203,9 @@ export class Session {
     thisTab.set(`driving:${this.id}`, true);
     this.awaited.set(body.runId, answers);
     // One at a time, so that messages arrive in the order in which they were typed.
-    const delivered = this.delivery.then(() => this.api.deliver(`${this.path}/${route}`, body));
-    this.delivery = delivered.catch(() => {});
+    const ready = Promise.all([this.complete(body), this.delivery]);
+    const delivered = ready.then(() => this.api.deliver(`${this.path}/${route}`, body));
+    this.delivery = Promise.allSettled([this.delivery, delivered]).then(() => {});
     await delivered;
     this.fresh = false;
     this.wake();

@@ -20,7 +20,7 @@ const BETWEEN_VISITS_MS = 2000;
 const BACKOFF_MS = [250, 500, 1000, 2000, 3000, 5000];
 const REFUSED_MS = 15_000;
 
-/** The cursor for a thread that is only just made. A snapshot would not tell how its first run ended. */
+/** The cursor for a thread that is only just made. A snapshot would keep its first run's events from the host. */
 export const BEGINNING = "0";
 
 /** Follows a thread's events, and rejoins after the last one seen whenever the connection ends. */
@@ -128,9 +128,7 @@ export class Feed {
    * for the next id, so that the listener never holds half a snapshot, however the bytes arrive or are cut.
    */
   private receive({ id, data }: EventSourceMessage, held: WireEvent[], signal: AbortSignal): void {
-    const event: WireEvent = JSON.parse(data);
-    // Interrupts hold the arguments that a person approves.
-    held.push(event.type === "RUN_FINISHED" ? (parseExact(data) as WireEvent) : event);
+    held.push(parseExact(data) as WireEvent);
     if (!id || signal.aborted) return;
     this.cursor = id;
     for (const each of held.splice(0)) this.listener.event(each);

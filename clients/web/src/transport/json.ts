@@ -20,6 +20,12 @@ export function parseOrText(text: string): unknown {
   }
 }
 
+/** A copy for the host page, of ordinary values only. Unlike structuredClone it takes exact integers and proxies. */
+export const plain = <Value>(value: Value): Value => JSON.parse(JSON.stringify(value));
+
+/** Unlike `String`, it hides nothing as "[object Object]", and no JSON value makes it throw. */
+export const asText = (value: unknown): string => (typeof value === "string" ? value : JSON.stringify(value));
+
 export function isObject(value: unknown): value is JsonObject {
   return typeof value === "object" && value !== null && !Array.isArray(value) && !exact.isRawJSON?.(value);
 }
