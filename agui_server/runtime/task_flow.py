@@ -74,7 +74,7 @@ def _absorb(past: Journal, root: Journal) -> None:
     task_id = past.thread.id
     task_share.report(root, past)
     if _was_stopped(past) and tasks.get(root.tx, task_id).status in (*AT_WORK, "paused"):
-        task_graph.halt(root, task_id, past.thread.actor, **_STOPPED)
+        task_graph.halt(root, task_id, root.stopped_by, **_STOPPED)
     for call in past.delegating:
         with root.below(task_id) as j:
             task_plan.begin(root, j, call)
