@@ -7,8 +7,10 @@ import sys
 
 import pexpect
 import pytest
+from ag_ui import core as agui
 
 from agui_server import User, ask_user, tool
+from agui_server.cli.terminal.screen import Screen
 from agui_server.models import ModelError
 from agui_server.testing import ScriptedModel, call
 from tests.support.server import PATIENCE, until
@@ -188,3 +190,13 @@ async def _piped(text, *arguments):
     process = await asyncio.create_subprocess_exec(*COMMAND, *arguments, env=env, **pipes)
     output, error = await asyncio.wait_for(process.communicate(text), PATIENCE)
     return process.returncode, output.decode(), error.decode()
+
+
+def test_results_that_come_out_of_order_name_their_tools(capsys):
+    screen = Screen()
+    for name in ("first", "second"):
+        screen.show(agui.ToolCallStartEvent(tool_call_id=name, tool_call_name=name))
+        screen.show(agui.ToolCallEndEvent(tool_call_id=name))
+    for name, content in [("second", "2"), ("first", "1")]:
+        screen.show(agui.ToolCallResultEvent(message_id=content, tool_call_id=name, content=content))
+    assert capsys.readouterr().out.splitlines()[2:] == ["  ↳ second succeeded: 2", "  ↳ first succeeded: 1"]

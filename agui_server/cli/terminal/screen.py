@@ -28,6 +28,7 @@ class Screen:
         self._draft = Draft()
         self._shown: set[str] = set()
         self._calls: dict[str, list[str]] = {}
+        self._tools: dict[str, str] = {}
         self._own = False
         self._after_prose = False
 
@@ -82,7 +83,7 @@ class Screen:
                 name, *pieces = self._calls.pop(event.tool_call_id)
                 self._call(event.tool_call_id, name, "".join(pieces))
             case agui.ToolCallResultEvent():
-                self._result(event.message_id, event.content, event.metadata)
+                self._result(event.message_id, event)
                 self.status("Working")
             case agui.ActivitySnapshotEvent():
                 self._activity(event.message_id, event.activity_type, event.content)
@@ -149,18 +150,22 @@ class Screen:
                     for call in message.tool_calls or ():
                         self._call(call.id, call.function.name, call.function.arguments)
                 case agui.ToolMessage(subagent_run_id=None):
-                    self._result(message.id, message.content, message.metadata)
+                    self._result(message.id, message)
                 case agui.ActivityMessage():
                     self._activity(message.id, message.activity_type, message.content)
 
     def _call(self, call_id: str, name: str, arguments: str) -> None:
+        self._tools[call_id] = name
         if self._first_time(call_id):
             self._row(f"• {_brief(name)} {_brief(arguments)}", "cyan")
 
-    def _result(self, message_id: str, content: str | list[agui.ContentPart], metadata: Json | None) -> None:
+    def _result(self, message_id: str, result: agui.ToolCallResultEvent | agui.ToolMessage) -> None:
+        """It names its tool, since the results of calls made side by side come in any order."""
         if self._first_time(message_id):
-            status = (metadata or {}).get("status", "succeeded")
-            self._row(f"  ↳ {status}: {_brief(_text(content))}", "dim" if status == "succeeded" else "yellow")
+            status = (result.metadata or {}).get("status", "succeeded")
+            tool = _brief(self._tools.pop(result.tool_call_id, "call"))
+            style = "dim" if status == "succeeded" else "yellow"
+            self._row(f"  ↳ {tool} {status}: {_brief(_text(result.content))}", style)
 
     def _activity(self, message_id: str, kind: str, content: Json) -> None:
         if kind == "progress":
