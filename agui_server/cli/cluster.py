@@ -67,7 +67,7 @@ def copy_database(
     path = Path(source.removeprefix("sqlite:///")).expanduser()
     counts = asyncio.run(copy.copy_database(path, target))
     for table, rows in counts.items():
-        typer.echo(f"  {table:<16} {rows:>12,}")
+        typer.echo(f"  {table:<20} {rows:>12,}")
     typer.echo(
         f"Copied and verified {sum(counts.values()):,} rows. Keep {path} as a backup, and do not serve it "
         "again: its open approvals could be answered a second time."

@@ -1,7 +1,6 @@
 """Transactions that overlap, as they never do on SQLite."""
 
 import asyncio
-import itertools
 from functools import partial
 
 from agui_server.core.attachments import StoredFile
@@ -33,17 +32,20 @@ async def test_a_file_that_is_uploaded_again_while_it_is_purged_stays(db, databa
 
 
 async def test_connections_go_to_those_who_have_waited_longest(database):
-    pool, asked, served = Pool(database, "pool", 1), itertools.count(), []
+    pool, gate, served = Pool(database, "pool", 1), Gate(), []
 
     async def note(number, connection):
         served.append(number)
-        await connection.execute("SELECT 1")
-
-    async def keep_asking():
-        for _ in range(5):
-            await pool.run(partial(note, next(asked)))
 
     await pool.open()
-    await asyncio.gather(*(keep_asking() for _ in range(4)))
+    asking = [asyncio.create_task(pool.run(lambda connection: gate()))]
+    await until(lambda: gate.waiting)
+    # A newcomer at each turn of the loop, so that one comes just as the connection is freed.
+    for number in range(50):
+        asking.append(asyncio.create_task(pool.run(partial(note, number))))
+        await asyncio.sleep(0)
+        if number == 5:
+            gate.open()
+    await asyncio.gather(*asking)
     await pool.close()
-    assert served == list(range(20))
+    assert served == list(range(50))
