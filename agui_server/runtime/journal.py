@@ -10,6 +10,7 @@ from ag_ui import core as agui
 
 from agui_server.core import events as wire
 from agui_server.core.agent import Limits
+from agui_server.core.copies import copier
 from agui_server.core.events import Encoded, Logged
 from agui_server.core.history import text_digest
 from agui_server.core.ids import now
@@ -20,6 +21,8 @@ from agui_server.runtime import snapshots
 from agui_server.runtime.runtime import Runtime, Served
 from agui_server.store import audit, events, messages, runs, threads
 from agui_server.store.database import Tx
+
+_changed_thread, _changed_run = copier(Thread), copier(Run)
 
 
 class Journal:
@@ -107,10 +110,10 @@ class Journal:
         return Ticket(self.thread.id, self.run.key, self.thread.epoch)
 
     def update(self, **changes: Any) -> None:
-        self.thread = replace(self.thread, **changes)
+        self.thread = _changed_thread(self.thread, changes)
 
     def update_run(self, **changes: Any) -> None:
-        self._run = replace(self.run, **changes)
+        self._run = _changed_run(self.run, changes)
 
     def next_number(self) -> int:
         self.update(counter=self.thread.counter + 1)

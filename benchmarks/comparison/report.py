@@ -78,7 +78,7 @@ def markdown(entries: Sequence[Entry]) -> str:
                 f"{number(v.theirs)} {v.measure.unit}".strip() + f" ({v.peer})",
                 f"{v.ratio:.2f}",
                 f"{'at least' if v.measure.more_is_better else 'at most'} {v.measure.target:.3g}",
-                "met" if v.met else "**missed**",
+                "met" if v.met else "**missed**" if v.theirs else "**no figure for a peer**",
             ]
             for v in verdicts(entries)
         ],
