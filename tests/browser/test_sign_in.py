@@ -62,11 +62,20 @@ def test_the_hosts_token_outranks_the_guest_and_the_next_user_starts_anew(open_g
     chat.settles_on("Hello.")
     assert "agui:guest" not in chat.page.evaluate("JSON.stringify(localStorage)")
 
+    first = chat.page.locator("agui-chat").evaluate("chat => chat.thread")
+    chat.page.locator("agui-chat").evaluate("chat => chat.newThread()")
+    expect(chat.page.locator("[part=welcome]")).to_be_visible()
+    chat.page.locator("textarea").fill("Ana's secret")
+    chat.page.locator("agui-chat").evaluate("(chat, id) => chat.choose(id)", first)
+    chat.settles_on("Hello.")
+
     headers = {"Authorization": f"Bearer {jwt.encode(claims | {'sub': 'ben'}, site.secret)}"}
     chat.page.locator("agui-chat").evaluate("(chat, headers) => { chat.headers = headers }", headers)
     expect(chat.page.locator("[part=welcome]")).to_be_visible()
+    expect(chat.page.locator("textarea")).to_have_value("")
     chat.say("Hi")
     chat.settles_on("Hello, Ben.")
+    assert "secret" not in chat.page.evaluate("JSON.stringify(sessionStorage)")
 
 
 def test_a_server_without_guests_says_so(open_host, site):

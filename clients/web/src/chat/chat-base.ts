@@ -6,6 +6,7 @@ import type { Thread } from "../thread/reducer";
 import { Session, type SessionHost } from "../thread/session";
 import type { Task } from "../thread/tasks";
 import type { AgentInfo, Content, ThreadInfo, Viewer, WireEvent } from "../thread/types";
+import { forgetOthersUnsent } from "../thread/unsent";
 import { Api, ApiError, type HeaderSource, newId, type Page, resolved } from "../transport/api";
 import { forgetGuest, guestToken } from "../transport/guest";
 import { plain } from "../transport/json";
@@ -36,6 +37,8 @@ export abstract class ChatBase extends LitElement {
 
   @state() protected agents: AgentInfo[] = [];
   @state() protected viewer?: Viewer;
+  /** How often another user has taken this chat over. */
+  @state() protected handovers = 0;
   @state() protected picked?: string;
   /** Why the list of agents could not be had. */
   @state() protected trouble?: ApiError;
@@ -202,6 +205,10 @@ export abstract class ChatBase extends LitElement {
     if (!(outcome instanceof ApiError)) {
       [{ items: this.agents }, this.viewer] = outcome;
       this.newGuest = false;
+      if (this.viewer && forgetOthersUnsent(api.access().server, this.viewer)) {
+        this.handovers++;
+        this.openSession();
+      }
     } else if (outcome.passing) this.retry = setTimeout(() => this.loadAgents(), AGENTS_RETRY_MS);
   }
 

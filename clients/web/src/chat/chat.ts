@@ -8,6 +8,7 @@ import { readable } from "../text/visible";
 import { waitsForOthers } from "../thread/approvers";
 import type { Thread } from "../thread/reducer";
 import { type Content, opensSnapshot, type ThreadInfo, type WireEvent } from "../thread/types";
+import { unsentKey } from "../thread/unsent";
 import { iconButton, notice } from "../ui/controls";
 import { icon } from "../ui/icons";
 import { DEFAULT_LOOK, element, onEscape } from "../ui/part";
@@ -255,6 +256,7 @@ export class Chat extends ChatBase {
     // Stop is then the one way to withdraw the request.
     const elsewhere = session.thread.interrupts.some((interrupt) => waitsForOthers(interrupt, look));
     const send = (content: Content) => void this.send(content);
+    const draftKey = unsentKey(this.api.access().server, `draft:${this.thread || this.id}`);
     return html`${
       blank
         ? welcome({ ...agent, suggestions: this.suggestions ?? agent?.suggestions }, send, look)
@@ -262,10 +264,13 @@ export class Chat extends ChatBase {
     }
       <div class="dock">
         <div role="alert">${this.renderFailure(!agent && this.agents.length > 0)}</div>
-        <agui-composer .look=${look} .draftKey=${`draft:${this.server}:${this.thread || this.id}`}
+        ${keyed(
+          this.handovers,
+          html`<agui-composer .look=${look} .draftKey=${draftKey}
           .busy=${session.busy || session.thread.pendingCalls.length > 0 || elsewhere}
           .placeholder=${session.thread.interrupts.length && !elsewhere ? strings.placeholderWaiting : strings.placeholder}
-          .api=${this.noAttachments ? undefined : this.api} .send=${send} .stop=${() => this.stop()}></agui-composer>
+          .api=${this.noAttachments ? undefined : this.api} .send=${send} .stop=${() => this.stop()}></agui-composer>`,
+        )}
       </div>`;
   }
 

@@ -8,6 +8,7 @@ import { EMPTY, reduce, type Thread } from "./reducer";
 import { openCalls } from "./rows";
 import { type Task, tasksIn, withTaskInterrupts } from "./tasks";
 import type { Answer, Content, Fork, ThreadInfo, WireEvent } from "./types";
+import { unsentKey } from "./unsent";
 
 export interface SessionHost {
   /** What goes with each request: `context`, `state`, `forwardedProps`. */
@@ -60,7 +61,7 @@ export class Session {
     public fresh = false,
   ) {
     this.path = threadPath(id);
-    this.outbox = new Outbox(`outbox:${id}`);
+    this.outbox = new Outbox(unsentKey(api.access().server, `outbox:${id}`));
     this.loaded = fresh;
     this.connection = fresh ? "missing" : "connecting";
     if (!fresh) this.wake();

@@ -21,6 +21,7 @@ export interface Viewer {
   id: string;
   roles: string[];
   operator: boolean;
+  guest: boolean;
   /** False on a server without authentication, whose one user may do everything. */
   authenticated: boolean;
 }
