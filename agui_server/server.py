@@ -30,10 +30,10 @@ from agui_server.dispatch.dispatcher import Dispatcher
 from agui_server.dispatch.local import LocalDispatcher
 from agui_server.middleware import Approval
 from agui_server.models import build_model
-from agui_server.runtime import tracing
-from agui_server.runtime.alarm import Alarm
+from agui_server.runtime.operations import tracing
+from agui_server.runtime.operations.alarm import Alarm
+from agui_server.runtime.operations.sweep import sweeping
 from agui_server.runtime.runtime import Runtime, Served
-from agui_server.runtime.sweep import sweeping
 from agui_server.runtime.worker import Worker
 from agui_server.store.connect import DEFAULT_URL, database_for, file_of, is_postgres
 from agui_server.store.database import Database

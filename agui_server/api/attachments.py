@@ -15,7 +15,7 @@ from agui_server.core.attachments import FILE_BYTES, display_name, part_for, sen
 from agui_server.core.errors import BadRequest, TooLarge
 from agui_server.core.user import User
 from agui_server.core.wire import Wire
-from agui_server.runtime import attachments
+from agui_server.runtime.content import attachments
 from agui_server.runtime.runtime import Runtime
 
 route = Routes()

@@ -12,7 +12,7 @@ from agui_server.core.ids import iso
 from agui_server.core.text import Json
 from agui_server.core.user import User
 from agui_server.core.wire import Wire
-from agui_server.runtime import documents
+from agui_server.runtime.content import documents
 from agui_server.runtime.runtime import Runtime
 
 route = Routes()

@@ -10,7 +10,7 @@ from agui_server.api.routing import Routes
 from agui_server.core.errors import Forbidden, Unavailable
 from agui_server.core.user import User
 from agui_server.core.wire import Wire
-from agui_server.runtime.health import METRICS_TYPE, check, exposition
+from agui_server.runtime.operations.health import METRICS_TYPE, check, exposition
 from agui_server.runtime.runtime import Runtime
 
 route = Routes()

@@ -7,7 +7,7 @@ from starlette.routing import Route
 
 from agui_server.api.responses import error_response, json_response
 from agui_server.core.errors import Unavailable
-from agui_server.runtime.health import METRICS_TYPE, check, exposition
+from agui_server.runtime.operations.health import METRICS_TYPE, check, exposition
 from agui_server.runtime.runtime import Runtime
 
 

@@ -9,12 +9,14 @@ from agui_server.core.records import Run, Thread
 from agui_server.core.request import RunRequest
 from agui_server.core.user import User
 from agui_server.dispatch.hub import Channel
-from agui_server.runtime import advance, answers, attachments, opening, review, stop, task_answers
+from agui_server.runtime import advance, answers, opening, review, stop
 from agui_server.runtime.access import usable, visible
+from agui_server.runtime.content import attachments
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.quotas import charge, charge_idle_answer
 from agui_server.runtime.runtime import Runtime
-from agui_server.runtime.task_gate import refuse_task
+from agui_server.runtime.tasks import task_answers
+from agui_server.runtime.tasks.task_gate import refuse_task
 from agui_server.runtime.threads import blank_thread
 from agui_server.store import calls, messages, runs, threads
 from agui_server.store.database import Tx

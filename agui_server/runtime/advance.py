@@ -13,8 +13,10 @@ from agui_server.core.records import Run
 from agui_server.core.request import RunRequest
 from agui_server.core.usage import add_usage
 from agui_server.core.user import User
-from agui_server.runtime import ledger, opening, report, task_events, task_gate
+from agui_server.runtime import ledger, opening
 from agui_server.runtime.journal import Journal
+from agui_server.runtime.operations import report
+from agui_server.runtime.tasks import task_events, task_gate
 from agui_server.store import calls, events, interrupts, messages, runs, tasks
 
 KEPT_EVENTS = 2_000

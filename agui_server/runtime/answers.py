@@ -12,8 +12,9 @@ from agui_server.core.records import Interrupt
 from agui_server.core.request import Answer, RunRequest
 from agui_server.core.text import Json
 from agui_server.core.user import User
-from agui_server.runtime import report, steering
+from agui_server.runtime import steering
 from agui_server.runtime.journal import Journal
+from agui_server.runtime.operations import report
 from agui_server.store import calls, interrupts
 
 log = logging.getLogger(__name__)

@@ -11,14 +11,15 @@ from agui_server.core.approval import Reviewed
 from agui_server.core.errors import AguiError, Unavailable
 from agui_server.core.ledger import STOPPED, Result
 from agui_server.core.records import Call, Interrupt, Run, Thread
-from agui_server.runtime import advance, ledger, tracing
+from agui_server.runtime import advance, ledger
+from agui_server.runtime.content.state import SharedState
 from agui_server.runtime.emit import Pacer
 from agui_server.runtime.execute import execute
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.lease import Fenced, Lease
+from agui_server.runtime.operations import tracing
 from agui_server.runtime.recall import Recalled, Spent, recall
 from agui_server.runtime.review import review
-from agui_server.runtime.state import SharedState
 from agui_server.runtime.turn import Ending, Turn
 
 T = TypeVar("T")

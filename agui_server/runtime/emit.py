@@ -10,8 +10,8 @@ from agui_server.core.errors import ModelError
 from agui_server.core.events import Encoded, OpenParts, encode, encode_delta
 from agui_server.core.ids import new_id
 from agui_server.core.text import Json, clean_text
+from agui_server.runtime.content.state_prediction import Forecast
 from agui_server.runtime.lease import Fenced, Lease
-from agui_server.runtime.state_prediction import Forecast
 
 FLUSH_SECONDS = 0.05
 ANSWER_LENGTH = 4_000_000

@@ -18,10 +18,11 @@ from agui_server.core.middleware import ToolCall
 from agui_server.core.records import Call, Effect
 from agui_server.core.text import Json, clean, clean_text, dump_json, jsonable, shorten
 from agui_server.core.tool import Tool
-from agui_server.runtime import ledger, tracing
+from agui_server.runtime import ledger
+from agui_server.runtime.content.state import SharedState
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.lease import Fenced, Lease
-from agui_server.runtime.state import SharedState
+from agui_server.runtime.operations import tracing
 from agui_server.store import calls
 from agui_server.tools.threads import contained
 

@@ -15,7 +15,7 @@ from agui_server.runtime.access import visible
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.quotas import charge
 from agui_server.runtime.runtime import Runtime
-from agui_server.runtime.task_gate import refuse_task
+from agui_server.runtime.tasks.task_gate import refuse_task
 from agui_server.store import messages, threads
 from agui_server.store.database import Tx
 

@@ -20,7 +20,7 @@ from agui_server.runtime.access import visible
 from agui_server.runtime.admit import Admitted
 from agui_server.runtime.advance import terminal_event
 from agui_server.runtime.runtime import Runtime
-from agui_server.runtime.task_gate import open_interrupts
+from agui_server.runtime.tasks.task_gate import open_interrupts
 from agui_server.store import calls, events, runs, threads
 from agui_server.store.database import Tx
 

@@ -57,7 +57,7 @@ class Journal:
             self._write()
             return
         # It is built on journals, and a server without tasks never loads it.
-        from agui_server.runtime import task_flow
+        from agui_server.runtime.tasks import task_flow
 
         if self.thread.root is None:
             task_flow.settle(self)

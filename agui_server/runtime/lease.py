@@ -11,8 +11,8 @@ from agui_server.core.errors import Unavailable
 from agui_server.core.records import Call, Run, Thread, Ticket
 from agui_server.core.state import StateRules
 from agui_server.core.text import Json, clean
+from agui_server.runtime.content.library import ThreadLibrary
 from agui_server.runtime.journal import Journal
-from agui_server.runtime.library import ThreadLibrary
 from agui_server.runtime.runtime import Runtime, Served
 from agui_server.store import threads
 from agui_server.store.database import Tx

@@ -12,8 +12,11 @@ from agui_server.core.ids import iso, new_id, now
 from agui_server.core.ledger import Result
 from agui_server.core.records import FOLLOW_UP, Call, CallState, Interrupt
 from agui_server.core.text import Json
-from agui_server.runtime import report, state_prediction, steering, task_gate
+from agui_server.runtime import steering
+from agui_server.runtime.content import state_prediction
 from agui_server.runtime.journal import Journal
+from agui_server.runtime.operations import report
+from agui_server.runtime.tasks import task_gate
 from agui_server.store import calls, interrupts, tasks
 
 

@@ -11,16 +11,8 @@ from agui_server.core.history import History, Plan
 from agui_server.core.records import ROOT, Call, Node, Thread
 from agui_server.core.request import RunRequest
 from agui_server.core.text import Json, text_of
-from agui_server.runtime import (
-    answers,
-    attachments,
-    branches,
-    ledger,
-    snapshots,
-    state,
-    state_prediction,
-    steering,
-)
+from agui_server.runtime import answers, branches, ledger, snapshots, steering
+from agui_server.runtime.content import attachments, state, state_prediction
 from agui_server.runtime.journal import Journal
 from agui_server.store import calls, interrupts, messages, tasks
 

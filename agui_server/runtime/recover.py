@@ -4,7 +4,8 @@ from agui_server.core import decide
 from agui_server.core import ledger as words
 from agui_server.core.events import OpenParts
 from agui_server.core.records import Node
-from agui_server.runtime import advance, answers, ledger, state_prediction
+from agui_server.runtime import advance, answers, ledger
+from agui_server.runtime.content import state_prediction
 from agui_server.runtime.journal import Journal
 from agui_server.store import calls, events, messages
 

@@ -12,8 +12,8 @@ from agui_server.core.model import Model
 from agui_server.core.tool import Tool
 from agui_server.core.webhooks import Webhook
 from agui_server.dispatch.dispatcher import Dispatcher
-from agui_server.runtime.alarm import Alarm
-from agui_server.runtime.metrics import Metrics
+from agui_server.runtime.operations.alarm import Alarm
+from agui_server.runtime.operations.metrics import Metrics
 from agui_server.store.database import Database
 
 

@@ -16,7 +16,7 @@ from agui_server.runtime import advance, recover, snapshots, stop
 from agui_server.runtime.access import usable, visible
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.runtime import Runtime
-from agui_server.runtime.task_gate import open_interrupts, refuse_task
+from agui_server.runtime.tasks.task_gate import open_interrupts, refuse_task
 from agui_server.store import attachments, messages, tasks, threads
 from agui_server.store.database import Tx
 

@@ -13,11 +13,13 @@ from agui_server.core.events import Encoded
 from agui_server.core.ledger import Result
 from agui_server.core.records import Call
 from agui_server.core.text import Json, clean, clean_text, dump_json, parse_json
-from agui_server.runtime import ledger, recall, state_prediction, tracing
-from agui_server.runtime.attachment_recall import with_files
+from agui_server.runtime import ledger, recall
+from agui_server.runtime.content import state_prediction
+from agui_server.runtime.content.attachment_recall import with_files
 from agui_server.runtime.emit import Emitter, Pacer, Part
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.lease import Lease
+from agui_server.runtime.operations import tracing
 from agui_server.runtime.recall import Recalled
 from agui_server.tools.threads import invoke
 

@@ -9,11 +9,12 @@ from agui_server.core import decide
 from agui_server.core.errors import Unavailable
 from agui_server.core.records import Ticket
 from agui_server.dispatch.dispatcher import Drive
-from agui_server.runtime import advance, recover, tracing
+from agui_server.runtime import advance, recover
 from agui_server.runtime.driver import Claimed, Driver, Leaving, Orphaned, claim, failure
 from agui_server.runtime.emit import Pacer
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.lease import Fenced, Lease, fenced
+from agui_server.runtime.operations import tracing
 from agui_server.runtime.runtime import Runtime
 from agui_server.store import runs, threads
 from agui_server.store.database import Tx

@@ -7,7 +7,7 @@ import pytest
 
 from agui_server import Ask, Deny
 from agui_server.core import ids
-from agui_server.runtime import sweep
+from agui_server.runtime.operations import sweep
 from tests.access.office import decide
 from tests.support.databases import sql
 

@@ -7,7 +7,8 @@ import pytest
 
 from agui_server import Ask, Limits
 from agui_server.core import ids
-from agui_server.runtime import answers, sweep
+from agui_server.runtime import answers
+from agui_server.runtime.operations import sweep
 from tests.access.office import Office, decide
 from tests.conftest import Servers
 

@@ -7,7 +7,7 @@ from starlette.responses import Response
 from starlette.routing import Route, Router
 
 from agui_server import Ask, Webhook
-from agui_server.runtime import alarm, courier
+from agui_server.runtime.operations import alarm, courier
 from tests.access.office import Office, decide
 from tests.conftest import Servers
 from tests.support.server import running, until

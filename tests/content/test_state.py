@@ -5,7 +5,7 @@ import pytest
 
 from agui_server import Agent, ConfigError, Context, PredictState, tool, update_state
 from agui_server.models import CallArgs, CallStart
-from agui_server.runtime.state_prediction import Forecast
+from agui_server.runtime.content.state_prediction import Forecast
 from agui_server.testing import ScriptedModel, call
 from tests.support.official import official_client
 from tests.support.server import Tab, new_id, until

@@ -10,8 +10,9 @@ from agui_server.core.ledger import Result
 from agui_server.core.records import Call, Tally, Thread
 from agui_server.core.tasks import Task, spent_limit
 from agui_server.core.text import Json
-from agui_server.runtime import ledger, task_events, task_graph
+from agui_server.runtime import ledger
 from agui_server.runtime.journal import Journal
+from agui_server.runtime.tasks import task_events, task_graph
 from agui_server.store import calls, tasks, threads
 
 _TITLE_LENGTH = 60

@@ -8,10 +8,10 @@ from agui_server.core.records import Thread
 from agui_server.core.tasks import Command, Task
 from agui_server.core.text import Json
 from agui_server.core.user import User
-from agui_server.runtime import directives
 from agui_server.runtime.access import visible
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.runtime import Runtime
+from agui_server.runtime.tasks import directives
 from agui_server.store import tasks, threads
 from agui_server.store.database import Tx
 

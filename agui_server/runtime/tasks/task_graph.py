@@ -11,8 +11,9 @@ from agui_server.core import ledger as words
 from agui_server.core.ids import now
 from agui_server.core.tasks import BLOCKING, UNFINISHED, Task
 from agui_server.core.user import User
-from agui_server.runtime import advance, ledger, stop, task_events
+from agui_server.runtime import advance, ledger, stop
 from agui_server.runtime.journal import Journal
+from agui_server.runtime.tasks import task_events
 from agui_server.store import calls, tasks
 
 

@@ -11,7 +11,7 @@ from weakref import WeakKeyDictionary
 
 from agui_server.core.errors import Unavailable
 from agui_server.core.text import clean_text
-from agui_server.runtime import attachment_pdf
+from agui_server.runtime.content import attachment_pdf
 
 log = logging.getLogger(__name__)
 

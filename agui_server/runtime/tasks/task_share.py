@@ -6,9 +6,9 @@ from agui_server.core.merge import merged
 from agui_server.core.records import Run, Tally
 from agui_server.core.text import Json
 from agui_server.core.usage import add_usage
-from agui_server.runtime import task_events, task_graph
+from agui_server.runtime.content.state import replace_state
 from agui_server.runtime.journal import Journal
-from agui_server.runtime.state import replace_state
+from agui_server.runtime.tasks import task_events, task_graph
 
 
 def inherit(root: Journal, j: Journal) -> None:

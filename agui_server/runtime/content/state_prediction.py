@@ -10,8 +10,8 @@ from pydantic_core import from_json
 from agui_server.core.records import Call
 from agui_server.core.state import PredictState, foreseen, rolled_back, still_shown
 from agui_server.core.text import Json, clean
+from agui_server.runtime.content.state import rules_of
 from agui_server.runtime.journal import Journal
-from agui_server.runtime.state import rules_of
 from agui_server.store import calls
 
 GROWTH = 1.05

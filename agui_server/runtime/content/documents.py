@@ -9,10 +9,10 @@ from agui_server.core.errors import BadRequest, Conflict, Forbidden, NotFound, T
 from agui_server.core.ids import new_id, now
 from agui_server.core.user import User
 from agui_server.runtime import access
-from agui_server.runtime.attachment_reading import plain_text
-from agui_server.runtime.attachments import visible as visible_attachment
+from agui_server.runtime.content.attachment_reading import plain_text
+from agui_server.runtime.content.attachments import visible as visible_attachment
 from agui_server.runtime.runtime import Runtime
-from agui_server.runtime.task_gate import refuse_task
+from agui_server.runtime.tasks.task_gate import refuse_task
 from agui_server.store import attachments, document_search, documents, threads
 from agui_server.store.database import Tx
 

@@ -27,7 +27,7 @@ from agui_server.core.ids import new_id, now
 from agui_server.core.request import RunRequest
 from agui_server.core.text import Json
 from agui_server.core.user import User
-from agui_server.runtime import attachment_reading
+from agui_server.runtime.content import attachment_reading
 from agui_server.runtime.journal import Journal
 from agui_server.runtime.runtime import Runtime
 from agui_server.store import attachments

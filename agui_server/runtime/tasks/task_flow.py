@@ -14,8 +14,9 @@ from agui_server.core.records import Run, Tally
 from agui_server.core.request import RunRequest
 from agui_server.core.tasks import AT_WORK, Task, spent_limit
 from agui_server.core.text import Json
-from agui_server.runtime import advance, task_answers, task_gate, task_graph, task_plan, task_share
+from agui_server.runtime import advance
 from agui_server.runtime.journal import Journal
+from agui_server.runtime.tasks import task_answers, task_gate, task_graph, task_plan, task_share
 from agui_server.store import interrupts, messages, tasks, threads
 
 _STOPPED: Json = {"status": "cancelled", "error": "It was stopped."}

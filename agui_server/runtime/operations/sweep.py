@@ -12,8 +12,8 @@ from functools import partial
 from agui_server.core.errors import Unavailable
 from agui_server.core.ids import now
 from agui_server.runtime import advance, answers
-from agui_server.runtime.alarm import Alarm
 from agui_server.runtime.journal import Journal
+from agui_server.runtime.operations.alarm import Alarm
 from agui_server.runtime.runtime import Runtime
 from agui_server.runtime.threads import erase
 from agui_server.store import attachments, outbox, pending, rates, threads
@@ -31,7 +31,7 @@ OUTBOX_DAYS = 7
 async def sweeping(rt: Runtime) -> AsyncIterator[None]:
     chores = [rt.deadlines.repeat(partial(expire, rt)), Alarm().repeat(partial(tidy, rt), TIDY_SECONDS)]
     if rt.webhooks:
-        from agui_server.runtime.courier import deliver_forever
+        from agui_server.runtime.operations.courier import deliver_forever
 
         chores += [deliver_forever(rt, webhook) for webhook in rt.webhooks]
     tasks = [asyncio.create_task(chore) for chore in chores]

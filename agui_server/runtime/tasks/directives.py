@@ -12,8 +12,9 @@ from agui_server.core.task_plan import cycle
 from agui_server.core.tasks import BLOCKING, UNFINISHED, Command, Directive, Task, activity_id
 from agui_server.core.tree import Tree
 from agui_server.core.user import User
-from agui_server.runtime import quotas, steering, task_graph
+from agui_server.runtime import quotas, steering
 from agui_server.runtime.journal import Journal
+from agui_server.runtime.tasks import task_graph
 from agui_server.store import calls, messages, tasks
 
 Step = Callable[[Journal, Task, str | None, User], None]

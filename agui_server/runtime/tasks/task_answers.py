@@ -10,9 +10,10 @@ from agui_server.core.interrupts import answered
 from agui_server.core.request import Answer, RunRequest
 from agui_server.core.tasks import UNFINISHED, Command, Task, pause_interrupt
 from agui_server.core.user import User
-from agui_server.runtime import advance, answers, directives, task_graph
+from agui_server.runtime import advance, answers
 from agui_server.runtime.answers import Taken
 from agui_server.runtime.journal import Journal
+from agui_server.runtime.tasks import directives, task_graph
 from agui_server.store import interrupts, tasks
 
 

@@ -1,0 +1,1 @@
+"""What a thread holds besides its messages: attachments, documents and shared state."""

@@ -1,0 +1,1 @@
+"""What the server does and tells outside any chat: sweeps, webhooks, health, metrics and traces."""
