@@ -50,7 +50,8 @@ def main() -> int:
         for words in commands(port):
             command = [sys.executable, "-m", "agui_server", *words]
             children.append(subprocess.Popen(command, cwd=folder, env=env, start_new_session=True))
-            stack.enter_context(children[-1])
+            # After Ctrl+C, a Popen's own `with` block would not wait for it.
+            stack.callback(children[-1].wait)
             stack.callback(children[-1].terminate)
             print(f"Process {children[-1].pid}: agui-server {' '.join(words)}", flush=True)
         # Killing a worker is something to try; without the gateway there is nothing left to see.

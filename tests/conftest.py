@@ -1,3 +1,4 @@
+import os
 from contextlib import AsyncExitStack
 
 import pytest
@@ -6,6 +7,12 @@ from agui_server import Agent, Server
 from tests.support.server import Api, running
 
 pytest_plugins = ["tests.support.databases"]
+
+
+@pytest.hookimpl(optionalhook=True)
+def pytest_xdist_auto_num_workers():
+    """One more than there are cores, since tests spend much of their time waiting for a server."""
+    return min(os.cpu_count() + 1, 8)
 
 
 class Servers:

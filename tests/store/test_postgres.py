@@ -78,8 +78,8 @@ async def test_a_deadlock_is_run_again(db):
 async def test_a_connection_that_fails_after_its_commit_does_not_repeat_the_write(db, monkeypatch):
     release, writes = asyncpg.Pool.release, []
 
-    async def breaks(pool, connection):
-        await release(pool, connection)
+    async def breaks(pool, connection, **options):
+        await release(pool, connection, **options)
         if len(writes) == 1:
             raise ConnectionResetError
 

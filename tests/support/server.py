@@ -2,6 +2,7 @@
 
 import asyncio
 import socket
+import ssl
 import uuid
 from contextlib import asynccontextmanager, nullcontext
 
@@ -12,6 +13,8 @@ from agui_server.testing import Run
 from tests.support import streams
 
 PATIENCE = 60
+_NO_AUTHORITIES = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
+"""Loading the usual certificates would cost each client more than most tests do."""
 
 
 def new_id():
@@ -88,8 +91,8 @@ class Live:
 
 
 class Api(httpx.AsyncClient):
-    def __init__(self, url, **options):
-        super().__init__(base_url=url, timeout=PATIENCE, trust_env=False, **options)
+    def __init__(self, url, *, verify=_NO_AUTHORITIES, **options):
+        super().__init__(base_url=url, timeout=PATIENCE, trust_env=False, verify=verify, **options)
 
     async def run(self, path, body):
         response = await self.post(path, json=body)

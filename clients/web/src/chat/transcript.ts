@@ -106,9 +106,10 @@ export class Transcript extends Part {
     const { thread, forks } = session;
     // Forks and messages change a moment apart. Meanwhile a switcher stays, and keeps the focus.
     const known = this.forkAt.get(index);
+    const stands = known && (thread.running || forks.some(({ leaves }) => `${leaves}` === `${known.leaves}`));
     const fork =
       forks.find(({ messageId }) => row.messages.some(({ id }) => id === messageId)) ??
-      (known && (thread.running || forks.includes(known)) ? known : undefined);
+      (stands ? known : undefined);
     this.forkAt.set(index, fork);
     const last = index === rows.length - 1;
     const before = rows[index - 1];
