@@ -57,10 +57,15 @@ def test_the_picked_agent_answers_and_stays_with_its_thread(chat, model):
     chat.say("Which page?")
     chat.settles_on("Page 4.")
 
+    # The message must find its agent even if it is sent before the page has learnt about the thread.
+    chat.page.route("**/branches", lambda route: route.abort())
     chat.page.reload()
+    expect(picker).to_be_visible()
     chat.say("And then?")
-
     chat.settles_on("Page 4.", "Page 5.")
+
+    chat.page.unroute("**/branches")
+    chat.page.reload()
     expect(picker).to_have_value("manual")
     assert all("You explain the manual." in request["messages"][0]["content"] for request in model.requests)
 

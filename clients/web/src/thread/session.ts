@@ -188,6 +188,11 @@ export class Session {
   /** Adds what the page sends along, but only once, since a repeat must be the same request. */
   private async complete(body: object): Promise<void> {
     if ("tools" in body) return;
+    if ("agent" in body && !this.info && this.connection !== "missing") {
+      // That was a guess, and the server refuses any other agent than the thread's own.
+      const known = await this.api.json<ThreadInfo>("GET", this.path).catch(() => undefined);
+      body.agent = known?.agent ?? body.agent;
+    }
     try {
       Object.assign(body, await this.host.extras(), { tools: declared(this.host.tools()) });
     } catch (error) {
