@@ -4,6 +4,7 @@ from contextlib import AsyncExitStack
 import pytest
 
 from agui_server import Agent, Server
+from agui_server.store.connect import database_for
 from tests.support.server import Api, running
 
 pytest_plugins = ["tests.support.databases"]
@@ -43,3 +44,16 @@ async def serve(database):
     servers = Servers(database)
     yield servers
     await servers.stack.aclose()
+
+
+@pytest.fixture
+async def db(database):
+    db = database_for(database)
+    await db.open()
+    yield db
+    await db.close()
+
+
+@pytest.fixture
+def paid():
+    return []

@@ -19,11 +19,6 @@ def page(api, action="run", agent="default", **options):
 
 
 @pytest.fixture
-def paid():
-    return []
-
-
-@pytest.fixture
 def pay(paid):
     @tool(approval=True)
     def pay() -> str:

@@ -69,11 +69,6 @@ def terminal():
 
 
 @pytest.fixture
-def paid():
-    return []
-
-
-@pytest.fixture
 def pay(paid):
     @tool(approval=True)
     def pay(to: str, cents: int) -> str:

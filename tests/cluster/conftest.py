@@ -1,7 +1,6 @@
 import pytest
 
 from agui_server import tool
-from agui_server.store.connect import database_for
 from tests.cluster.nodes import Nodes
 
 
@@ -11,23 +10,10 @@ def database_kind():
 
 
 @pytest.fixture
-async def db(database):
-    db = database_for(database)
-    await db.open()
-    yield db
-    await db.close()
-
-
-@pytest.fixture
 async def nodes(database):
     nodes = Nodes(database)
     yield nodes
     await nodes.stop()
-
-
-@pytest.fixture
-def paid():
-    return []
 
 
 @pytest.fixture

@@ -40,11 +40,6 @@ def built(request, tmp_path_factory):
 
 
 @pytest.fixture
-def paid():
-    return []
-
-
-@pytest.fixture
 async def open_example(built, serve, paid):
     """Opens the page on a model. The test fails on an uncaught error, or a request to any other place."""
     faults = []

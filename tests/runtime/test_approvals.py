@@ -10,11 +10,6 @@ PAINT = {"name": "paint", "description": "Paints the page", "parameters": {"type
 
 
 @pytest.fixture
-def paid():
-    return []
-
-
-@pytest.fixture
 def pay(paid):
     @tool(approval=True)
     def pay(cents: int) -> str:

@@ -13,14 +13,6 @@ from agui_server.store.connect import database_for
 from agui_server.store.database import Query
 
 
-@pytest.fixture
-async def db(database):
-    db = database_for(database)
-    await db.open()
-    yield db
-    await db.close()
-
-
 def create(tx, name="t", title=""):
     return threads.create(tx, blank_thread(name, "agent", User("ana"), title))
 

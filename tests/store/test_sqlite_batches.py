@@ -11,19 +11,10 @@ from agui_server.core.records import Ticket
 from agui_server.dispatch.local import LocalDispatcher
 from agui_server.runtime.threads import blank_thread
 from agui_server.store import events, threads
-from agui_server.store.connect import database_for
 
 pytestmark = pytest.mark.databases("sqlite")
 
 ODD = 'a "thread" \\u0000 é 😀'
-
-
-@pytest.fixture
-async def db(database):
-    db = database_for(database)
-    await db.open()
-    yield db
-    await db.close()
 
 
 def create(tx, name):
