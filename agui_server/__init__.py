@@ -2,18 +2,18 @@
 
 from agui_server.api.auth import ApiKeys, Guests, Jwt
 from agui_server.core.agent import Agent, Endpoint, Limits, Window
-from agui_server.core.attachments import Attachment
-from agui_server.core.cluster import Cluster
-from agui_server.core.context import Context
-from agui_server.core.errors import AguiError, ConfigError, ToolError
-from agui_server.core.limits import ServerLimits
-from agui_server.core.logs import JsonFormatter
-from agui_server.core.middleware import Allow, Ask, Deny, Middleware, ToolCall, Verdict
-from agui_server.core.state import PredictState
-from agui_server.core.tool import Tool
-from agui_server.core.toolset import Toolset
-from agui_server.core.user import User
-from agui_server.core.webhooks import Webhook
+from agui_server.core.base.errors import AguiError, ConfigError, ToolError
+from agui_server.core.base.limits import ServerLimits
+from agui_server.core.base.logs import JsonFormatter
+from agui_server.core.base.user import User
+from agui_server.core.calls.context import Context
+from agui_server.core.calls.middleware import Allow, Ask, Deny, Middleware, ToolCall, Verdict
+from agui_server.core.calls.tool import Tool
+from agui_server.core.calls.toolset import Toolset
+from agui_server.core.content.attachments import Attachment
+from agui_server.core.content.state import PredictState
+from agui_server.core.ops.cluster import Cluster
+from agui_server.core.ops.webhooks import Webhook
 from agui_server.middleware import Approval
 from agui_server.server import Server
 from agui_server.tools import (

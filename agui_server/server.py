@@ -21,20 +21,20 @@ from agui_server.api.gateway import Gateway
 from agui_server.api.guard import refuse
 from agui_server.api.probes import build_probes
 from agui_server.core.agent import Agent
-from agui_server.core.cluster import Cluster
-from agui_server.core.errors import ConfigError, suggest
-from agui_server.core.limits import ServerLimits
-from agui_server.core.tool import Tool
-from agui_server.core.webhooks import Webhook
+from agui_server.core.base.errors import ConfigError, suggest
+from agui_server.core.base.limits import ServerLimits
+from agui_server.core.calls.tool import Tool
+from agui_server.core.ops.cluster import Cluster
+from agui_server.core.ops.webhooks import Webhook
 from agui_server.dispatch.dispatcher import Dispatcher
 from agui_server.dispatch.local import LocalDispatcher
 from agui_server.middleware import Approval
 from agui_server.models import build_model
-from agui_server.runtime.operations import tracing
-from agui_server.runtime.operations.alarm import Alarm
-from agui_server.runtime.operations.sweep import sweeping
-from agui_server.runtime.runtime import Runtime, Served
-from agui_server.runtime.worker import Worker
+from agui_server.runtime.base import tracing
+from agui_server.runtime.base.runtime import Runtime, Served
+from agui_server.runtime.base.timer import Alarm
+from agui_server.runtime.ops.maintenance import sweeping
+from agui_server.runtime.worker.worker import Worker
 from agui_server.store.connect import DEFAULT_URL, database_for, file_of, is_postgres
 from agui_server.store.database import Database
 from agui_server.tools.delegate import team

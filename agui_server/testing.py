@@ -12,13 +12,13 @@ from typing import Any, Self
 import httpx
 from ag_ui.core import TokenUsage
 
-from agui_server.core import model
 from agui_server.core.agent import Agent
-from agui_server.core.errors import ModelError
-from agui_server.core.ids import new_id
-from agui_server.core.model import Reasoning
-from agui_server.core.text import Json
-from agui_server.core.user import LOCAL, User
+from agui_server.core.base.errors import ModelError
+from agui_server.core.base.ids import new_id
+from agui_server.core.base.text import Json
+from agui_server.core.base.user import LOCAL, User
+from agui_server.core.responders import model
+from agui_server.core.responders.model import Reasoning
 from agui_server.server import Server
 
 __all__ = ["Harness", "Reasoning", "Run", "ScriptedModel", "call"]

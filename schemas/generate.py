@@ -6,9 +6,9 @@ from pathlib import Path
 from agui_server import config
 from agui_server.api.app import openapi_document
 from agui_server.api.ws import frames
-from agui_server.core.activities import Activity
-from agui_server.core.interrupts import PAYLOADS
-from agui_server.core.text import Json
+from agui_server.core.base.activities import Activity
+from agui_server.core.base.text import Json
+from agui_server.core.calls.interrupts import PAYLOADS
 
 DIALECT = {"$schema": "https://json-schema.org/draft/2020-12/schema"}
 

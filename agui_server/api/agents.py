@@ -10,11 +10,11 @@ from agui_server.api.gateway import Gateway
 from agui_server.api.inputs import RunInput, to_request
 from agui_server.api.responses import Page
 from agui_server.api.routing import Params, Routes
-from agui_server.core.user import User
-from agui_server.core.wire import Wire
-from agui_server.runtime import admit
-from agui_server.runtime.access import usable
-from agui_server.runtime.runtime import Runtime, Served
+from agui_server.core.base.user import User
+from agui_server.core.base.wire import Wire
+from agui_server.runtime.base.access import usable
+from agui_server.runtime.base.runtime import Runtime, Served
+from agui_server.runtime.runs import admit
 
 route = Routes()
 

@@ -32,8 +32,8 @@ from agui_server.api.guard import Guard
 from agui_server.api.responses import error_response, json_response
 from agui_server.api.routing import Endpoint, Routes, starlette_routes
 from agui_server.api.ws import session
-from agui_server.core.errors import AguiError
-from agui_server.core.text import Json
+from agui_server.core.base.errors import AguiError
+from agui_server.core.base.text import Json
 
 route = Routes()
 

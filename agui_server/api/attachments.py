@@ -11,12 +11,12 @@ from starlette.responses import Response
 from agui_server.api import bodies
 from agui_server.api.responses import PRIVATE
 from agui_server.api.routing import Routes
-from agui_server.core.attachments import FILE_BYTES, display_name, part_for, sentence
-from agui_server.core.errors import BadRequest, TooLarge
-from agui_server.core.user import User
-from agui_server.core.wire import Wire
-from agui_server.runtime.content import attachments
-from agui_server.runtime.runtime import Runtime
+from agui_server.core.base.errors import BadRequest, TooLarge
+from agui_server.core.base.user import User
+from agui_server.core.base.wire import Wire
+from agui_server.core.content.attachments import FILE_BYTES, display_name, part_for, sentence
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.content.attachments import intake
 
 route = Routes()
 
@@ -42,7 +42,7 @@ class Uploaded(Wire):
 async def upload_attachment(rt: Runtime, user: User, request: Request) -> Uploaded:
     """Upload a file, to attach it to a message."""
     name, data = await _file_of(request)
-    file = await attachments.upload(rt, user, name, data)
+    file = await intake.upload(rt, user, name, data)
     return Uploaded(
         id=file.id,
         filename=name,
@@ -57,7 +57,7 @@ async def upload_attachment(rt: Runtime, user: User, request: Request) -> Upload
 @route("GET", "/attachments/{attachment_id}", produces="*/*")
 async def download_attachment(rt: Runtime, user: User, attachment_id: str) -> Response:
     """Download a file."""
-    file, data = await attachments.download(rt, user, attachment_id)
+    file, data = await intake.download(rt, user, attachment_id)
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.filename, safe='')}",
         "Content-Security-Policy": "default-src 'none'; sandbox",
@@ -73,7 +73,7 @@ async def _file_of(request: Request) -> tuple[str, bytes]:
     try:
         body = await bodies.read_bytes(request, FILE_BYTES + _FORM_BYTES)
     except TooLarge:
-        raise TooLarge(f"The file {attachments.TOO_LARGE}") from None
+        raise TooLarge(f"The file {intake.TOO_LARGE}") from None
 
     async def chunks() -> AsyncGenerator[bytes, None]:
         for start in range(0, len(body), _CHUNK_BYTES):

@@ -11,13 +11,13 @@ from starlette.responses import Response, StreamingResponse
 
 from agui_server.api.responses import PRIVATE, Page
 from agui_server.api.routing import Params, Routes
-from agui_server.core.ids import iso
-from agui_server.core.records import AuditAction
-from agui_server.core.text import Json, dump_json
-from agui_server.core.user import User
-from agui_server.core.wire import Wire
-from agui_server.runtime.access import audit_scope
-from agui_server.runtime.runtime import Runtime
+from agui_server.core.base.ids import iso
+from agui_server.core.base.records import AuditAction
+from agui_server.core.base.text import Json, dump_json
+from agui_server.core.base.user import User
+from agui_server.core.base.wire import Wire
+from agui_server.runtime.base.access import audit_scope
+from agui_server.runtime.base.runtime import Runtime
 from agui_server.store import audit
 
 route = Routes()

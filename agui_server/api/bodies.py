@@ -10,9 +10,9 @@ from pydantic import BaseModel, ValidationError
 from pydantic_core import SchemaValidator
 from starlette.requests import ClientDisconnect, Request
 
-from agui_server.core.errors import BadRequest, TooLarge, describe
-from agui_server.core.text import parse_json
-from agui_server.core.wire import Wire
+from agui_server.core.base.errors import BadRequest, TooLarge, describe
+from agui_server.core.base.text import parse_json
+from agui_server.core.base.wire import Wire
 
 M = TypeVar("M", bound=BaseModel)
 

@@ -8,9 +8,9 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from agui_server.api.bodies import BODY_BYTES
 from agui_server.api.responses import error_response
-from agui_server.core.errors import RateLimited, Unavailable
-from agui_server.core.user import User
-from agui_server.runtime.runtime import Runtime
+from agui_server.core.base.errors import RateLimited, Unavailable
+from agui_server.core.base.user import User
+from agui_server.runtime.base.runtime import Runtime
 
 UNANSWERED_BYTES = 2 * BODY_BYTES
 """Of all requests that have no answer yet. Small ones are let in beyond it."""

@@ -11,12 +11,13 @@ from agui_server.api import agents, runs, sse, threads
 from agui_server.api.gateway import Gateway
 from agui_server.api.inputs import Id, RunInput, to_request
 from agui_server.api.routing import Params, Routes
-from agui_server.core.errors import NotFound
-from agui_server.core.user import User
-from agui_server.core.wire import Wire
-from agui_server.runtime import admit, follow, stop, suggestions
-from agui_server.runtime.access import usable
-from agui_server.runtime.runtime import Runtime, Served
+from agui_server.core.base.errors import NotFound
+from agui_server.core.base.user import User
+from agui_server.core.base.wire import Wire
+from agui_server.runtime.base.access import usable
+from agui_server.runtime.base.runtime import Runtime, Served
+from agui_server.runtime.responders.model import suggestions
+from agui_server.runtime.runs import admit, follow, stop
 
 route = Routes()
 

@@ -2,8 +2,8 @@
 
 import base64
 
-from agui_server.core.errors import BadRequest
-from agui_server.core.text import clean_text
+from agui_server.core.base.errors import BadRequest
+from agui_server.core.base.text import clean_text
 
 
 def encode(moment: int, item_id: str) -> str:

@@ -7,13 +7,13 @@ from pydantic import Field, StringConstraints, model_validator
 from agui_server.api import cursors
 from agui_server.api.responses import Page
 from agui_server.api.routing import Params, Routes
-from agui_server.core.documents import Document
-from agui_server.core.ids import iso
-from agui_server.core.text import Json
-from agui_server.core.user import User
-from agui_server.core.wire import Wire
+from agui_server.core.base.ids import iso
+from agui_server.core.base.text import Json
+from agui_server.core.base.user import User
+from agui_server.core.base.wire import Wire
+from agui_server.core.content.documents import Document
+from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.content import documents
-from agui_server.runtime.runtime import Runtime
 
 route = Routes()
 

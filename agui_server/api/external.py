@@ -7,11 +7,11 @@ from starlette.requests import Request
 
 from agui_server.api import github
 from agui_server.api.routing import Routes
-from agui_server.core.activities import External
-from agui_server.core.user import User
-from agui_server.core.wire import Wire
-from agui_server.runtime import external
-from agui_server.runtime.runtime import Runtime
+from agui_server.core.base.activities import External
+from agui_server.core.base.user import User
+from agui_server.core.base.wire import Wire
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.runs import external
 
 route = Routes()
 route.endpoints += github.route.endpoints

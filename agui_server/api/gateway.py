@@ -7,8 +7,8 @@ from starlette.requests import HTTPConnection
 
 from agui_server.api.auth.methods import SignIn, with_token
 from agui_server.api.capacity import Streams
-from agui_server.core.user import LOCAL, User
-from agui_server.runtime.runtime import Runtime
+from agui_server.core.base.user import LOCAL, User
+from agui_server.runtime.base.runtime import Runtime
 
 
 @dataclass(kw_only=True)

@@ -10,11 +10,11 @@ from starlette.requests import Request
 from agui_server.api import bodies
 from agui_server.api.gateway import Gateway
 from agui_server.api.routing import Routes
-from agui_server.core.activities import External
-from agui_server.core.errors import ConfigError, NotFound, RateLimited, Unauthorized
-from agui_server.core.text import digest
-from agui_server.core.wire import Wire
-from agui_server.runtime import external
+from agui_server.core.base.activities import External
+from agui_server.core.base.errors import ConfigError, NotFound, RateLimited, Unauthorized
+from agui_server.core.base.text import digest
+from agui_server.core.base.wire import Wire
+from agui_server.runtime.runs import external
 
 route = Routes()
 

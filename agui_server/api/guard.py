@@ -9,7 +9,7 @@ from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from agui_server.api.responses import error_response
-from agui_server.core.errors import AguiError, Forbidden
+from agui_server.core.base.errors import AguiError, Forbidden
 
 
 def is_loopback(host: str) -> bool:

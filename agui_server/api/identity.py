@@ -8,11 +8,11 @@ from agui_server.api.auth import Guests
 from agui_server.api.auth.methods import bearer_token
 from agui_server.api.gateway import Gateway
 from agui_server.api.routing import Routes
-from agui_server.core.errors import NotFound, Unauthorized
-from agui_server.core.ids import iso, new_id
-from agui_server.core.user import User
-from agui_server.core.wire import Wire
-from agui_server.runtime import quotas
+from agui_server.core.base.errors import NotFound, Unauthorized
+from agui_server.core.base.ids import iso, new_id
+from agui_server.core.base.user import User
+from agui_server.core.base.wire import Wire
+from agui_server.runtime.base import quotas
 
 route = Routes()
 

@@ -5,15 +5,15 @@ from pydantic import ConfigDict, Field
 from agui_server.api import cursors
 from agui_server.api.responses import Page
 from agui_server.api.routing import Params, Routes
-from agui_server.core.approval import why_not
-from agui_server.core.ids import iso
-from agui_server.core.interrupts import to_agui
-from agui_server.core.records import InterruptStatus
-from agui_server.core.text import Json
-from agui_server.core.user import User
-from agui_server.core.wire import Wire
-from agui_server.runtime import inbox
-from agui_server.runtime.runtime import Runtime
+from agui_server.core.base.ids import iso
+from agui_server.core.base.records import InterruptStatus
+from agui_server.core.base.text import Json
+from agui_server.core.base.user import User
+from agui_server.core.base.wire import Wire
+from agui_server.core.calls.approval import why_not
+from agui_server.core.calls.interrupts import to_agui
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.runs import inbox
 
 route = Routes()
 

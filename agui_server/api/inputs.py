@@ -7,10 +7,10 @@ from typing import Annotated, Any
 from ag_ui import core as agui
 from pydantic import Field, field_validator
 
-from agui_server.core.errors import BadRequest
-from agui_server.core.request import Answer, RunRequest
-from agui_server.core.text import Json
-from agui_server.core.tree import SPOKEN
+from agui_server.core.base.errors import BadRequest
+from agui_server.core.base.request import Answer, RunRequest
+from agui_server.core.base.text import Json
+from agui_server.core.runs.tree import SPOKEN
 
 Id = Annotated[str, Field(min_length=1, max_length=256)]
 THREAD_ID = r"^[^/\x00-\x1f\x7f]{1,256}$"

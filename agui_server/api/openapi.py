@@ -13,7 +13,7 @@ from pydantic.json_schema import JsonSchemaMode
 from agui_server.api.responses import ErrorBody
 from agui_server.api.routing import Endpoint
 from agui_server.api.runs import Accepted
-from agui_server.core.text import Json
+from agui_server.core.base.text import Json
 
 _MODE: JsonSchemaMode = "validation"
 _EVENT = "event"

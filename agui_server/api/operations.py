@@ -7,11 +7,11 @@ from starlette.responses import Response
 from agui_server.api.gateway import Gateway
 from agui_server.api.responses import PRIVATE
 from agui_server.api.routing import Routes
-from agui_server.core.errors import Forbidden, Unavailable
-from agui_server.core.user import User
-from agui_server.core.wire import Wire
-from agui_server.runtime.operations.health import METRICS_TYPE, check, exposition
-from agui_server.runtime.runtime import Runtime
+from agui_server.core.base.errors import Forbidden, Unavailable
+from agui_server.core.base.user import User
+from agui_server.core.base.wire import Wire
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.ops.health import METRICS_TYPE, check, exposition
 
 route = Routes()
 

@@ -6,9 +6,9 @@ from starlette.responses import Response
 from starlette.routing import Route
 
 from agui_server.api.responses import error_response, json_response
-from agui_server.core.errors import Unavailable
-from agui_server.runtime.operations.health import METRICS_TYPE, check, exposition
-from agui_server.runtime.runtime import Runtime
+from agui_server.core.base.errors import Unavailable
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.ops.health import METRICS_TYPE, check, exposition
 
 
 def build_probes(rt: Runtime) -> Starlette:

@@ -5,9 +5,9 @@ from typing import Any, Generic, TypeVar
 
 from starlette.responses import Response
 
-from agui_server.core.errors import AguiError
-from agui_server.core.text import dump_json
-from agui_server.core.wire import Wire
+from agui_server.core.base.errors import AguiError
+from agui_server.core.base.text import dump_json
+from agui_server.core.base.wire import Wire
 
 T = TypeVar("T")
 

@@ -13,10 +13,10 @@ from starlette.routing import Route
 from agui_server.api import bodies
 from agui_server.api.gateway import Gateway
 from agui_server.api.responses import json_response
-from agui_server.api.seats import seated
-from agui_server.core.text import clean
-from agui_server.core.wire import Wire
-from agui_server.runtime import quotas
+from agui_server.api.stream_limits import seated
+from agui_server.core.base.text import clean
+from agui_server.core.base.wire import Wire
+from agui_server.runtime.base import quotas
 
 Handler = Callable[..., Awaitable[Any]]
 H = TypeVar("H", bound=Handler)

@@ -12,14 +12,14 @@ from agui_server.api.gateway import Gateway
 from agui_server.api.inputs import Id, answers_of, check_thread_id, setup_of, with_media_type
 from agui_server.api.responses import json_response
 from agui_server.api.routing import Params, Routes
-from agui_server.core.errors import BadRequest
-from agui_server.core.ids import new_id
-from agui_server.core.request import Answer, RunRequest
-from agui_server.core.text import Json, digest
-from agui_server.core.user import User
-from agui_server.core.wire import Wire
-from agui_server.runtime import admit, follow, stop
-from agui_server.runtime.runtime import Runtime
+from agui_server.core.base.errors import BadRequest
+from agui_server.core.base.ids import new_id
+from agui_server.core.base.request import Answer, RunRequest
+from agui_server.core.base.text import Json, digest
+from agui_server.core.base.user import User
+from agui_server.core.base.wire import Wire
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.runs import admit, follow, stop
 
 route = Routes()
 

@@ -9,10 +9,10 @@ from sse_starlette import EventSourceResponse, ServerSentEvent
 from starlette.types import Receive, Scope, Send
 
 from agui_server.api.gateway import Gateway
-from agui_server.core.errors import AguiError
-from agui_server.runtime import follow, stop
-from agui_server.runtime.admit import Admitted
-from agui_server.runtime.follow import Frame, Frames
+from agui_server.core.base.errors import AguiError
+from agui_server.runtime.runs import follow, stop
+from agui_server.runtime.runs.admit import Admitted
+from agui_server.runtime.runs.follow import Frame, Frames
 
 PING_SECONDS = 15
 CLEAN_UP_SECONDS = 5

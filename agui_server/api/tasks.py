@@ -10,15 +10,15 @@ from agui_server.api.responses import Page
 from agui_server.api.routing import Routes
 from agui_server.api.runs import Accepted
 from agui_server.api.threads import BranchParams
-from agui_server.core.directives import TEXT_NEEDED, commands
-from agui_server.core.ids import iso, new_id
-from agui_server.core.request import RunRequest
-from agui_server.core.tasks import Command, TaskEntry, entry
-from agui_server.core.user import User
-from agui_server.core.wire import Wire
-from agui_server.runtime import admit
-from agui_server.runtime.runtime import Runtime
-from agui_server.runtime.tasks import task_steering
+from agui_server.core.base.ids import iso, new_id
+from agui_server.core.base.request import RunRequest
+from agui_server.core.base.user import User
+from agui_server.core.base.wire import Wire
+from agui_server.core.tasks.directives import TEXT_NEEDED, commands
+from agui_server.core.tasks.task import Command, TaskEntry, entry
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.runs import admit
+from agui_server.runtime.tasks import queries
 
 route = Routes()
 
@@ -63,7 +63,7 @@ class TaskView(TaskEntry):
     updated_at: str
 
 
-def view(detail: task_steering.Detail) -> TaskView:
+def view(detail: queries.Detail) -> TaskView:
     task = detail.task
     uncut = entry(task).model_copy(update={"goal": task.goal, "result": task.result, "error": task.error})
     return TaskView(
@@ -102,7 +102,7 @@ async def start_objective(rt: Runtime, user: User, body: Objective) -> Accepted:
 @route("GET", "/threads/{thread_id}/tasks")
 async def list_tasks(rt: Runtime, user: User, thread_id: str, query: BranchParams) -> Page[TaskView]:
     """Read a thread's graph of tasks, oldest first."""
-    found = await task_steering.page(rt, user, thread_id, after=int(query.cursor), limit=query.limit + 1)
+    found = await queries.page(rt, user, thread_id, after=int(query.cursor), limit=query.limit + 1)
     shown = found[: query.limit]
     following = str(shown[-1].task.number) if len(found) > query.limit else None
     return Page(items=[view(each) for each in shown], next_cursor=following)
@@ -111,10 +111,10 @@ async def list_tasks(rt: Runtime, user: User, thread_id: str, query: BranchParam
 @route("GET", "/tasks/{task_id}")
 async def get_task(rt: Runtime, user: User, task_id: str) -> TaskView:
     """Read a task."""
-    return view(await task_steering.get(rt, user, task_id))
+    return view(await queries.get(rt, user, task_id))
 
 
 @route("POST", "/tasks/{task_id}/directives")
 async def direct_task(rt: Runtime, user: User, task_id: str, body: NewDirective) -> TaskView:
     """Pause, resume, cancel, redirect, complete, retry or prune a task, or add a dependency."""
-    return view(await task_steering.direct(rt, user, task_id, body.command, body.text))
+    return view(await queries.direct(rt, user, task_id, body.command, body.text))

@@ -5,7 +5,7 @@ import sys
 import typer
 
 from agui_server.cli import approvals, backup, chat, cluster, project, serve
-from agui_server.core.errors import AguiError
+from agui_server.core.base.errors import AguiError
 
 app = typer.Typer(
     help="Serve LLM agents over AG-UI, with approvals that hold.",

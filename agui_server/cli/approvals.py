@@ -8,8 +8,8 @@ import typer
 
 from agui_server.cli.inert import inert_line
 from agui_server.cli.remote import DEFAULT_URL, with_client
-from agui_server.core.errors import BadRequest
-from agui_server.core.text import Json, parse_json
+from agui_server.core.base.errors import BadRequest
+from agui_server.core.base.text import Json, parse_json
 
 if TYPE_CHECKING:
     from agui_client import Inbox, InboxItem

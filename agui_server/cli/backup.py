@@ -21,8 +21,8 @@ def backup(
 ) -> None:
     """Write a consistent copy of a SQLite database, while its server runs or not."""
     from agui_server.config.loader import database_in
-    from agui_server.store.backup import back_up
     from agui_server.store.connect import DEFAULT_URL
+    from agui_server.store.sqlite.backup import back_up
 
     file = config or Path("agents.toml")
     if not database and (config or file.exists()):

@@ -8,7 +8,7 @@ import typer
 
 from agui_server.cli.serve import LogLevel
 from agui_server.cli.target import Database, Target, load_server
-from agui_server.core.errors import ConfigError
+from agui_server.core.base.errors import ConfigError
 
 commands = typer.Typer()
 

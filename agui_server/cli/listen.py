@@ -14,8 +14,8 @@ from typing import Any
 import uvicorn
 
 from agui_server.api.guard import is_loopback
-from agui_server.core.errors import ConfigError
-from agui_server.core.logs import JsonFormatter, TextFormatter
+from agui_server.core.base.errors import ConfigError
+from agui_server.core.base.logs import JsonFormatter, TextFormatter
 from agui_server.server import Server
 
 

@@ -10,11 +10,11 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from agui_server.cli.target import Target, load_server
-from agui_server.core.errors import ConfigError
+from agui_server.core.base.errors import ConfigError
 
 if TYPE_CHECKING:
     from agui_server.core.agent import Agent
-    from agui_server.core.tool import Tool
+    from agui_server.core.calls.tool import Tool
     from agui_server.server import Server
 
 commands = typer.Typer()

@@ -6,7 +6,7 @@ from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, TypeVar
 
 from agui_server.cli.inert import inert
-from agui_server.core.errors import AguiError, ConfigError
+from agui_server.core.base.errors import AguiError, ConfigError
 
 if TYPE_CHECKING:
     from agui_client import Client, ClientError

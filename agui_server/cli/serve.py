@@ -10,7 +10,7 @@ import typer
 
 from agui_server.cli.target import Database, Target, load_server
 from agui_server.core.agent import Endpoint
-from agui_server.core.errors import ConfigError
+from agui_server.core.base.errors import ConfigError
 
 if TYPE_CHECKING:
     from agui_server.server import Server

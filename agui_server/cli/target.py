@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
-from agui_server.core.errors import ConfigError
+from agui_server.core.base.errors import ConfigError
 
 if TYPE_CHECKING:
     from agui_server.server import Server

@@ -10,10 +10,10 @@ from pydantic import Field, PositiveInt
 from agui_server.api.auth import ApiKeys, Guests, Jwt
 from agui_server.config.fields import Duration, Name, Table, Variable
 from agui_server.config.imports import import_object
-from agui_server.core.errors import ConfigError
-from agui_server.core.limits import ServerLimits
-from agui_server.core.user import User
-from agui_server.core.webhooks import EVENT_TYPES, EventType, Webhook
+from agui_server.core.base.errors import ConfigError
+from agui_server.core.base.limits import ServerLimits
+from agui_server.core.base.user import User
+from agui_server.core.ops.webhooks import EVENT_TYPES, EventType, Webhook
 
 _LIMITS = ServerLimits()
 

@@ -17,13 +17,13 @@ from agui_server.config.tables import (
     WindowTable,
 )
 from agui_server.core.agent import Agent, Endpoint, Limits, Window
-from agui_server.core.errors import ConfigError, suggest
-from agui_server.core.middleware import Middleware
-from agui_server.core.model import Model
-from agui_server.core.state import PredictState
-from agui_server.core.text import parse_json
-from agui_server.core.tool import Tool
-from agui_server.core.toolset import Toolset
+from agui_server.core.base.errors import ConfigError, suggest
+from agui_server.core.base.text import parse_json
+from agui_server.core.calls.middleware import Middleware
+from agui_server.core.calls.tool import Tool
+from agui_server.core.calls.toolset import Toolset
+from agui_server.core.content.state import PredictState
+from agui_server.core.responders.model import Model
 from agui_server.middleware import Approval
 from agui_server.tools import BUILTIN
 from agui_server.tools.delegate import delegate

@@ -18,7 +18,7 @@ from pydantic import (
     model_validator,
 )
 
-from agui_server.core.errors import suggest
+from agui_server.core.base.errors import suggest
 
 
 class Table(BaseModel):

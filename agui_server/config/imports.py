@@ -8,7 +8,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from agui_server.core.errors import AguiError, ConfigError, suggest
+from agui_server.core.base.errors import AguiError, ConfigError, suggest
 
 
 def import_object(reference: str, folder: Path) -> Any:

@@ -13,9 +13,9 @@ from agui_server.config.fields import anchored, explain
 from agui_server.config.imports import import_object
 from agui_server.config.tables import File, InstructionsFile
 from agui_server.core.agent import Agent
-from agui_server.core.cluster import Cluster
-from agui_server.core.errors import ConfigError
-from agui_server.core.limits import ServerLimits
+from agui_server.core.base.errors import ConfigError
+from agui_server.core.base.limits import ServerLimits
+from agui_server.core.ops.cluster import Cluster
 
 
 @dataclass(frozen=True, slots=True)

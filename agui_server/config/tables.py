@@ -20,8 +20,8 @@ from agui_server.config.fields import (
 )
 from agui_server.config.toolsets import McpTable, QueryDatabaseTable, WorkspaceTable
 from agui_server.core.agent import Effort, Limits, WhenBusy
-from agui_server.core.cluster import SOONEST_TAKEOVER, Cluster
-from agui_server.core.text import Json
+from agui_server.core.base.text import Json
+from agui_server.core.ops.cluster import SOONEST_TAKEOVER, Cluster
 
 _LIMITS = Limits()
 _CLUSTER = Cluster()

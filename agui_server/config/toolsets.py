@@ -6,7 +6,7 @@ from urllib.parse import parse_qs, urlsplit
 from pydantic import Field, PositiveFloat, PositiveInt
 
 from agui_server.config.fields import Name, Table, Variable, anchored
-from agui_server.core.errors import ConfigError
+from agui_server.core.base.errors import ConfigError
 from agui_server.tools import McpServer, SqlDatabase, Workspace
 from agui_server.tools.environment import variable
 

@@ -10,15 +10,15 @@ from typing import Literal, get_args
 
 from pydantic import BaseModel
 
-from agui_server.core.context import Context
-from agui_server.core.errors import ConfigError, suggest
-from agui_server.core.limits import check_positive
-from agui_server.core.middleware import Middleware, middleware_problem, takes
-from agui_server.core.model import Model
-from agui_server.core.state import PredictState, StateRules
-from agui_server.core.text import Json
-from agui_server.core.tool import Tool
-from agui_server.core.toolset import Toolset
+from agui_server.core.base.errors import ConfigError, suggest
+from agui_server.core.base.limits import check_positive
+from agui_server.core.base.text import Json
+from agui_server.core.calls.context import Context
+from agui_server.core.calls.middleware import Middleware, middleware_problem, takes
+from agui_server.core.calls.tool import Tool
+from agui_server.core.calls.toolset import Toolset
+from agui_server.core.content.state import PredictState, StateRules
+from agui_server.core.responders.model import Model
 
 DELEGATE = "delegate"
 WhenBusy = Literal["queue", "reject", "interrupt"]

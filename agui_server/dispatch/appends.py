@@ -7,11 +7,11 @@ from typing import NamedTuple
 
 import asyncpg
 
-from agui_server.core.events import Encoded, Logged
-from agui_server.core.records import Ticket
-from agui_server.store import postgres_batches as batches
-from agui_server.store.postgres import Postgres
-from agui_server.store.postgres_pool import LOST, Connection, discard, unavailable
+from agui_server.core.base.events import Encoded, Logged
+from agui_server.core.base.records import Ticket
+from agui_server.store.postgres import batches
+from agui_server.store.postgres.database import Postgres
+from agui_server.store.postgres.pool import LOST, Connection, discard, unavailable
 
 
 class _Append(NamedTuple):

@@ -6,18 +6,18 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 
-from agui_server.core.cluster import Cluster
-from agui_server.core.errors import Unavailable
-from agui_server.core.events import Encoded, Logged
-from agui_server.core.records import Ticket
+from agui_server.core.base.errors import Unavailable
+from agui_server.core.base.events import Encoded, Logged
+from agui_server.core.base.records import Ticket
+from agui_server.core.ops.cluster import Cluster
 from agui_server.dispatch import jobs, wakeups
 from agui_server.dispatch.appends import Appends
 from agui_server.dispatch.dispatcher import Census, Dispatcher, Worker
 from agui_server.dispatch.listener import Listener
-from agui_server.store import postgres_batches as batches
-from agui_server.store import postgres_pool, postgres_queue
 from agui_server.store.database import Database, Tx
-from agui_server.store.postgres import Postgres
+from agui_server.store.postgres import batches, queue
+from agui_server.store.postgres import pool as postgres_pool
+from agui_server.store.postgres.database import Postgres
 
 log = logging.getLogger(__name__)
 
@@ -68,7 +68,7 @@ class ClusterDispatcher(Dispatcher):
         pool.name = "leaving"
         with suppress(Unavailable, TimeoutError):
             async with asyncio.timeout(HAND_OVER_SECONDS):
-                await pool.run(partial(postgres_queue.rename, pool.name))
+                await pool.run(partial(queue.rename, pool.name))
                 # With nobody to take them, runs are better finished here.
                 if (await self.census()).workers:
                     self._worker.leave()
@@ -111,14 +111,14 @@ class ClusterDispatcher(Dispatcher):
         tx.after_commit(lambda: self._wakeups.tell("deleted", thread_id))
 
     async def census(self) -> Census:
-        count = partial(postgres_queue.census, self._settings.takeover_after)
+        count = partial(queue.census, self._settings.takeover_after)
         return Census(*await self._db.streams.run(count, patient=False))
 
     async def sweep(self) -> None:
         """PgQueuer drops a job whose handler fails, so see that every live run has one."""
-        if tickets := await self._db.pool.run(postgres_queue.jobless):
+        if tickets := await self._db.pool.run(queue.jobless):
             await self._db.write(lambda tx: jobs.enqueue(tx, tickets, urgent=True))
-        await self._db.pool.run(postgres_queue.trim_log)
+        await self._db.pool.run(queue.trim_log)
 
     def _published(self, thread_id: str, events: Sequence[Logged]) -> None:
         self.hub.publish(thread_id, events)

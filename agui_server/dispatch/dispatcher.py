@@ -4,8 +4,8 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
 from typing import NamedTuple, Protocol
 
-from agui_server.core.events import Encoded, Logged
-from agui_server.core.records import Ticket
+from agui_server.core.base.events import Encoded, Logged
+from agui_server.core.base.records import Ticket
 from agui_server.dispatch.hub import Hub
 from agui_server.store import events as log
 from agui_server.store.database import Database, Tx

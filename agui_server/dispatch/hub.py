@@ -6,8 +6,8 @@ from collections.abc import Sequence
 from itertools import islice
 from weakref import WeakValueDictionary
 
-from agui_server.core.errors import Unavailable
-from agui_server.core.events import Logged
+from agui_server.core.base.errors import Unavailable
+from agui_server.core.base.events import Logged
 
 RECENT_BYTES = 32_768
 

@@ -17,13 +17,13 @@ from pgqueuer.models import Context
 from pgqueuer.ports.driver import Driver, NotifyCallback
 from pgqueuer.ports.repository import EntrypointExecutionParameter
 
-from agui_server.core.cluster import Cluster
-from agui_server.core.errors import Unavailable
-from agui_server.core.records import Ticket
-from agui_server.store import postgres_queue
+from agui_server.core.base.errors import Unavailable
+from agui_server.core.base.records import Ticket
+from agui_server.core.ops.cluster import Cluster
 from agui_server.store.database import Tx
-from agui_server.store.postgres import LOCK_SCHEMA, PostgresTx
-from agui_server.store.postgres_pool import Pool
+from agui_server.store.postgres import queue
+from agui_server.store.postgres.database import LOCK_SCHEMA, PostgresTx
+from agui_server.store.postgres.pool import Pool
 
 ENTRYPOINT = "run"
 POLL_SECONDS = 1.0
@@ -39,7 +39,7 @@ class _Settings(DBSettings):
         return (sources["init_settings"],)
 
 
-_SETTINGS = _Settings(prefix=postgres_queue.PREFIX)
+_SETTINGS = _Settings(prefix=queue.PREFIX)
 _BUILDERS = (
     qb.QueryBuilderEnvironment(_SETTINGS),
     qb.QueryQueueBuilder(_SETTINGS),
@@ -61,7 +61,7 @@ def install(tx: Tx) -> None:
     if not wait(queries.has_table(_SETTINGS.queue_table)):
         wait(queries.install())
         wait(queries.optimize_autovacuum())
-        wait(postgres_queue.announce_only_new_jobs(_SETTINGS.trigger, _SETTINGS.function, tx.connection))
+        wait(queue.announce_only_new_jobs(_SETTINGS.trigger, _SETTINGS.function, tx.connection))
 
 
 def enqueue(tx: Tx, tickets: Sequence[Ticket], *, urgent: bool = False) -> None:
@@ -72,7 +72,7 @@ def enqueue(tx: Tx, tickets: Sequence[Ticket], *, urgent: bool = False) -> None:
             [ENTRYPOINT] * len(tickets),
             [json.dumps(astuple(ticket)).encode() for ticket in tickets],
             [int(urgent)] * len(tickets),
-            dedupe_key=[postgres_queue.job_name(ticket) for ticket in tickets],
+            dedupe_key=[queue.job_name(ticket) for ticket in tickets],
             on_conflict="skip",
         )
     )
@@ -88,7 +88,7 @@ class Consumer:
         self._settings = settings
         self._handle = handle
         # Whatever a crash loses of picks and heartbeats, the job is only delivered again.
-        self.pool = Pool(url, postgres_queue.WORKER, 1, {"synchronous_commit": "off"})
+        self.pool = Pool(url, queue.WORKER, 1, {"synchronous_commit": "off"})
         self._driver = _Driver(self.pool)
         self._manager: _Manager | None = None
         self.closed = False
@@ -119,7 +119,7 @@ class Consumer:
     async def _work(self, job: Job) -> None:
         again = False
         if (job.updated - job.created).total_seconds() > self._settings.takeover_after:
-            again = await self.pool.run(partial(postgres_queue.picks, job.id)) > 1
+            again = await self.pool.run(partial(queue.picks, job.id)) > 1
         await self._handle(Ticket(*json.loads(job.payload or b"")), again)
 
 

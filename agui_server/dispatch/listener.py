@@ -7,7 +7,7 @@ from typing import Any
 
 import asyncpg
 
-from agui_server.store.postgres_pool import LOST, connect
+from agui_server.store.postgres.pool import LOST, connect
 
 log = logging.getLogger(__name__)
 

@@ -6,12 +6,12 @@ import contextvars
 from collections.abc import Awaitable, Sequence
 from functools import partial
 
-from agui_server.core.errors import Unavailable
-from agui_server.core.events import Encoded
-from agui_server.core.records import Ticket
+from agui_server.core.base.errors import Unavailable
+from agui_server.core.base.events import Encoded
+from agui_server.core.base.records import Ticket
 from agui_server.dispatch.dispatcher import Census, Dispatcher, Drive, Worker
-from agui_server.store import sqlite_batches
 from agui_server.store.database import Database, Tx
+from agui_server.store.sqlite import batches
 
 _Appends = dict[asyncio.Future[bool], tuple[Ticket, Sequence[Encoded]]]
 
@@ -97,7 +97,7 @@ class LocalDispatcher(Dispatcher):
                 written.set_result(answer)
 
     def _append_all(self, batch: Sequence[tuple[Ticket, Sequence[Encoded]]], tx: Tx) -> list[bool]:
-        results = sqlite_batches.append(tx, batch)
+        results = batches.append(tx, batch)
         for (ticket, _), logged in zip(batch, results, strict=True):
             if logged is not None:
                 self.publish(tx, ticket.thread_id, logged)

@@ -6,10 +6,10 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import Any
 
-from agui_server.core.ids import new_id
+from agui_server.core.base.ids import new_id
 from agui_server.dispatch.hub import Hub
-from agui_server.store import postgres_batches as batches
-from agui_server.store.postgres_pool import Pool
+from agui_server.store.postgres import batches
+from agui_server.store.postgres.pool import Pool
 
 CHANNEL = "agui_wakeups"
 _PAYLOAD_BYTES = 7_800

@@ -6,11 +6,11 @@ from fnmatch import fnmatchcase
 from itertools import product
 from typing import Any
 
-from agui_server.core.context import Context
-from agui_server.core.errors import ConfigError, suggest
-from agui_server.core.middleware import Allow, Ask, Middleware, ToolCall, Verdict
-from agui_server.core.text import Json
-from agui_server.core.tool import Tool
+from agui_server.core.base.errors import ConfigError, suggest
+from agui_server.core.base.text import Json
+from agui_server.core.calls.context import Context
+from agui_server.core.calls.middleware import Allow, Ask, Middleware, ToolCall, Verdict
+from agui_server.core.calls.tool import Tool
 
 _BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "minItems")
 _KEYWORDS = (*_BOUNDS, "const", "enum", "pattern", "not", "anyOf", "properties", "contains")

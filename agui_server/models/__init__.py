@@ -1,7 +1,7 @@
 """Language models: `build_model` for an agent's own, and the types that a model of yours is written with."""
 
-from agui_server.core.errors import ContextOverflow, ModelError
-from agui_server.core.model import (
+from agui_server.core.base.errors import ContextOverflow, ModelError
+from agui_server.core.responders.model import (
     AssistantMessage,
     Call,
     CallArgs,

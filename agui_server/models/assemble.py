@@ -5,8 +5,8 @@ import re
 from dataclasses import dataclass, field
 from typing import Literal
 
-from agui_server.core.model import CallArgs, CallStart, Delta, Finish, Reasoning, Text
-from agui_server.core.text import Json, clean, clean_text
+from agui_server.core.base.text import Json, clean, clean_text
+from agui_server.core.responders.model import CallArgs, CallStart, Delta, Finish, Reasoning, Text
 from agui_server.models.failures import Failure
 from agui_server.models.request import is_json_object
 from agui_server.models.target import Target

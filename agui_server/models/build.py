@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from agui_server.core.agent import Agent, Endpoint
-from agui_server.core.errors import ConfigError
-from agui_server.core.model import Model
+from agui_server.core.base.errors import ConfigError
+from agui_server.core.responders.model import Model
 from agui_server.models.fallbacks import Fallbacks
 from agui_server.models.provider import ProviderModel, Transport
 from agui_server.models.target import Target, resolve

@@ -10,8 +10,8 @@ from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
-from agui_server.core.errors import ConfigError, suggest
-from agui_server.core.text import Json
+from agui_server.core.base.errors import ConfigError, suggest
+from agui_server.core.base.text import Json
 
 _QUIET = {
     "LITELLM_LOCAL_MODEL_COST_MAP": "True",

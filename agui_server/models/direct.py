@@ -11,7 +11,7 @@ from urllib.request import getproxies, proxy_bypass
 import aiohttp
 from pydantic_core import from_json
 
-from agui_server.core.text import Json
+from agui_server.core.base.text import Json
 from agui_server.models.failures import Failure, retry_after
 from agui_server.models.target import Target, is_loopback
 

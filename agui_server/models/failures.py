@@ -8,8 +8,8 @@ from contextlib import suppress
 from email.utils import parsedate_to_datetime
 from typing import Any
 
-from agui_server.core.errors import ContextOverflow, ModelError
-from agui_server.core.text import clean_text
+from agui_server.core.base.errors import ContextOverflow, ModelError
+from agui_server.core.base.text import clean_text
 from agui_server.models.target import Target
 
 _OVERFLOW = re.compile(

@@ -4,8 +4,8 @@ import logging
 from collections.abc import AsyncGenerator, Sequence
 from contextlib import AsyncExitStack, aclosing
 
-from agui_server.core.errors import ContextOverflow, ModelError
-from agui_server.core.model import Delta, Model, ModelRequest
+from agui_server.core.base.errors import ContextOverflow, ModelError
+from agui_server.core.responders.model import Delta, Model, ModelRequest
 
 log = logging.getLogger(__name__)
 

@@ -4,8 +4,8 @@ import re
 import unicodedata
 from base64 import b64encode
 
-from agui_server.core.model import Media
-from agui_server.core.text import Json, clean_text
+from agui_server.core.base.text import Json, clean_text
+from agui_server.core.responders.model import Media
 from agui_server.models.target import Target
 
 _IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")

@@ -10,9 +10,9 @@ from contextlib import aclosing, closing
 from typing import Protocol
 
 from agui_server.core.agent import Agent
-from agui_server.core.errors import ModelError
-from agui_server.core.model import Delta, Model, ModelRequest
-from agui_server.core.text import Json
+from agui_server.core.base.errors import ModelError
+from agui_server.core.base.text import Json
+from agui_server.core.responders.model import Delta, Model, ModelRequest
 from agui_server.models.assemble import Assembler
 from agui_server.models.deadline import Deadline
 from agui_server.models.failures import Failure, explain

@@ -5,8 +5,15 @@ from collections.abc import Collection, Sequence
 
 from pydantic_core import from_json
 
-from agui_server.core.model import AssistantMessage, Call, ModelMessage, ModelRequest, ToolResult, UserMessage
-from agui_server.core.text import Json, digest
+from agui_server.core.base.text import Json, digest
+from agui_server.core.responders.model import (
+    AssistantMessage,
+    Call,
+    ModelMessage,
+    ModelRequest,
+    ToolResult,
+    UserMessage,
+)
 from agui_server.models.media import media_part
 from agui_server.models.target import Target
 

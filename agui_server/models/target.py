@@ -9,8 +9,8 @@ from ipaddress import ip_address
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from agui_server.core.agent import Endpoint
-from agui_server.core.errors import ConfigError
-from agui_server.core.text import Json, digest
+from agui_server.core.base.errors import ConfigError
+from agui_server.core.base.text import Json, digest
 from agui_server.models import catalog
 
 log = logging.getLogger(__name__)

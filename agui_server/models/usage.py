@@ -5,8 +5,8 @@ from collections.abc import Mapping
 
 from ag_ui.core import TokenUsage
 
-from agui_server.core.memory import CHARACTERS_A_TOKEN
-from agui_server.core.text import Json, dump_json
+from agui_server.core.base.text import Json, dump_json
+from agui_server.core.responders.memory import CHARACTERS_A_TOKEN
 from agui_server.models.target import Target
 
 _PLACES = {

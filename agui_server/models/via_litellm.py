@@ -7,7 +7,7 @@ from typing import Any
 
 import httpx
 
-from agui_server.core.text import Json
+from agui_server.core.base.text import Json
 from agui_server.models.catalog import load_litellm
 from agui_server.models.failures import Failure, retry_after
 from agui_server.models.target import Target

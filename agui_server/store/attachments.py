@@ -5,7 +5,7 @@ from collections.abc import Iterable, Mapping
 from sqlalchemy import BigInteger, Integer, bindparam, cast, delete, exists, func, null, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from agui_server.core.attachments import StoredFile
+from agui_server.core.content.attachments import StoredFile
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import attachment_contents as contents

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from sqlalchemy import bindparam, select
 
-from agui_server.core.records import AuditEntry
+from agui_server.core.base.records import AuditEntry
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import audit

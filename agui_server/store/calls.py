@@ -2,7 +2,7 @@
 
 from sqlalchemy import bindparam, select
 
-from agui_server.core.records import Call
+from agui_server.core.base.records import Call
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import calls

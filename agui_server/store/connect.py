@@ -3,9 +3,9 @@
 from importlib.util import find_spec
 from pathlib import Path
 
-from agui_server.core.errors import ConfigError
+from agui_server.core.base.errors import ConfigError
 from agui_server.store.database import Database
-from agui_server.store.sqlite import SQLite
+from agui_server.store.sqlite.database import SQLite
 
 DEFAULT_URL = "sqlite:///agui.db"
 _POSTGRES = ("postgresql", "postgres", "postgresql+asyncpg")
@@ -27,7 +27,7 @@ def database_for(url: str, connections: int = 2) -> Database:
     if is_postgres(url):
         if not (find_spec("asyncpg") and find_spec("pgqueuer")):
             raise ConfigError("PostgreSQL needs the `postgres` extra: install agui-server[postgres].")
-        from agui_server.store.postgres import Postgres
+        from agui_server.store.postgres.database import Postgres
 
         return Postgres(f"postgresql://{url.partition('://')[2]}", connections)
     # The URL is not repeated here: it may hold a password.

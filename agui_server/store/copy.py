@@ -12,11 +12,11 @@ import asyncpg
 from sqlalchemy import Boolean, Column, LargeBinary, Table, select
 from sqlalchemy.dialects import sqlite
 
-from agui_server.core.errors import ConfigError
+from agui_server.core.base.errors import ConfigError
 from agui_server.store.database import Database
-from agui_server.store.postgres import DIALECT, Postgres
-from agui_server.store.postgres_pool import LOST, Connection, connect
-from agui_server.store.sqlite import SQLite
+from agui_server.store.postgres.database import DIALECT, Postgres
+from agui_server.store.postgres.pool import LOST, Connection, connect
+from agui_server.store.sqlite.database import SQLite
 from agui_server.store.tables import metadata
 
 

@@ -14,7 +14,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.expression import ClauseElement
 
-from agui_server.core.documents import Hit
+from agui_server.core.content.documents import Hit
 from agui_server.store import documents
 from agui_server.store.database import Query, Tx
 

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import bindparam, delete, insert, select, tuple_, update
 
-from agui_server.core.documents import Document, indexed_words, passages
-from agui_server.core.text import Json
+from agui_server.core.base.text import Json
+from agui_server.core.content.documents import Document, indexed_words, passages
 from agui_server.store import tables
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows

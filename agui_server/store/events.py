@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import bindparam, delete, insert, select, update
 
-from agui_server.core.events import Encoded, Logged
-from agui_server.core.records import Ticket
+from agui_server.core.base.events import Encoded, Logged
+from agui_server.core.base.records import Ticket
 from agui_server.store.database import Query, Tx
 from agui_server.store.tables import events, threads
 

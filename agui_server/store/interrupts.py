@@ -1,6 +1,6 @@
 """Approvals and questions."""
 
-from agui_server.core.records import Interrupt
+from agui_server.core.base.records import Interrupt
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import calls, interrupts

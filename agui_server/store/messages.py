@@ -19,9 +19,9 @@ from sqlalchemy import (
     update,
 )
 
-from agui_server.core.records import Node
-from agui_server.core.text import Json, dump_json
-from agui_server.core.tree import SPOKEN, Link
+from agui_server.core.base.records import Node
+from agui_server.core.base.text import Json, dump_json
+from agui_server.core.runs.tree import SPOKEN, Link
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import inbox, messages

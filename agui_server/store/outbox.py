@@ -2,7 +2,7 @@
 
 from sqlalchemy import bindparam, delete, func, select, update
 
-from agui_server.core.webhooks import Delivery
+from agui_server.core.ops.webhooks import Delivery
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import outbox

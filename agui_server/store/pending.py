@@ -5,7 +5,7 @@ from functools import cache
 
 from sqlalchemy import BigInteger, Text, bindparam, func, select, text, tuple_
 
-from agui_server.core.records import Interrupt
+from agui_server.core.base.records import Interrupt
 from agui_server.store.database import Query, Tx
 from agui_server.store.interrupts import rows
 from agui_server.store.tables import interrupts

@@ -2,7 +2,7 @@
 
 from sqlalchemy import bindparam, func, select, text
 
-from agui_server.core.records import Run
+from agui_server.core.base.records import Run
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import runs

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from sqlalchemy import ColumnElement, bindparam, false, func, or_, select, true, update
 
-from agui_server.core.records import Call
-from agui_server.core.tasks import Task
+from agui_server.core.base.records import Call
+from agui_server.core.tasks.task import Task
 from agui_server.store import calls as ledger
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows

@@ -9,8 +9,8 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
-from agui_server.core.ids import TASK
-from agui_server.core.records import Thread
+from agui_server.core.base.ids import TASK
+from agui_server.core.base.records import Thread
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import messages, threads

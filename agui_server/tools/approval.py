@@ -5,13 +5,13 @@ from collections.abc import Awaitable, Callable
 from copy import deepcopy
 from typing import Any, Literal
 
-from agui_server.core.context import Context
-from agui_server.core.errors import ConfigError, suggest
-from agui_server.core.middleware import Allow, Ask, Verdict
-from agui_server.core.text import Json
+from agui_server.core.base.errors import ConfigError, suggest
+from agui_server.core.base.text import Json
+from agui_server.core.calls.context import Context
+from agui_server.core.calls.middleware import Allow, Ask, Verdict
 from agui_server.tools.arguments import Arguments
+from agui_server.tools.invoke import invoke
 from agui_server.tools.signature import bind
-from agui_server.tools.threads import invoke
 
 ApprovalOption = bool | Ask | Callable[..., bool | Verdict | Awaitable[bool | Verdict]]
 Review = Callable[[Json, Context], Awaitable[Verdict]]

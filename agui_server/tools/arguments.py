@@ -28,8 +28,8 @@ from pydantic.fields import FieldInfo
 from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import to_jsonable_python
 
-from agui_server.core.errors import ConfigError, InvalidArguments, ToolError, describe
-from agui_server.core.text import Json, clean
+from agui_server.core.base.errors import ConfigError, InvalidArguments, ToolError, describe
+from agui_server.core.base.text import Json, clean
 
 logger = logging.getLogger(__name__)
 

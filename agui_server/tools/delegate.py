@@ -7,8 +7,8 @@ from typing import Annotated
 from pydantic import BaseModel, ConfigDict, Field
 
 from agui_server.core.agent import DELEGATE, Agent
-from agui_server.core.errors import ConfigError, ToolError, suggest
-from agui_server.core.tool import Tool
+from agui_server.core.base.errors import ConfigError, ToolError, suggest
+from agui_server.core.calls.tool import Tool
 from agui_server.tools.function import tool
 
 _Name = Annotated[str, Field(min_length=1, max_length=100)]

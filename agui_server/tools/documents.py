@@ -4,9 +4,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from agui_server.core.context import Context
-from agui_server.core.errors import ToolError
-from agui_server.core.text import Json
+from agui_server.core.base.errors import ToolError
+from agui_server.core.base.text import Json
+from agui_server.core.calls.context import Context
 from agui_server.tools.function import tool
 
 PAGE_LENGTH = 20_000

@@ -4,7 +4,7 @@ import os
 import sys
 from collections.abc import Iterable
 
-from agui_server.core.errors import ConfigError
+from agui_server.core.base.errors import ConfigError
 
 _HARMLESS = ("HOME", "LANG", "LC_ALL", "LC_CTYPE", "LOGNAME", "TMPDIR", "TZ", "USER")
 

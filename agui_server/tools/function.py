@@ -9,14 +9,14 @@ from functools import partial
 from types import MethodType
 from typing import Any, Generic, ParamSpec, TypedDict, TypeVar, Unpack, overload
 
-from agui_server.core.context import Context
-from agui_server.core.errors import ConfigError, suggest
-from agui_server.core.text import Json
-from agui_server.core.tool import DEFAULT_TIMEOUT, Tool
+from agui_server.core.base.errors import ConfigError, suggest
+from agui_server.core.base.text import Json
+from agui_server.core.calls.context import Context
+from agui_server.core.calls.tool import DEFAULT_TIMEOUT, Tool
 from agui_server.tools.approval import ApprovalOption, as_review
 from agui_server.tools.arguments import Arguments
+from agui_server.tools.invoke import invoke
 from agui_server.tools.signature import bind, read_docs, read_signature, wants_context
-from agui_server.tools.threads import invoke
 
 P = ParamSpec("P")
 R = TypeVar("R")

@@ -7,9 +7,9 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 
 from agui_server.core.agent import Agent
-from agui_server.core.errors import ConfigError, suggest
-from agui_server.core.tool import Tool
-from agui_server.core.toolset import Toolset
+from agui_server.core.base.errors import ConfigError, suggest
+from agui_server.core.calls.tool import Tool
+from agui_server.core.calls.toolset import Toolset
 
 
 def listed_tools(agent: Agent) -> dict[str, Tool]:

@@ -1,6 +1,6 @@
 """Checks of the options that toolsets are made with."""
 
-from agui_server.core.errors import ConfigError
+from agui_server.core.base.errors import ConfigError
 
 
 def require_lists(toolset: object, *names: str) -> None:

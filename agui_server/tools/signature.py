@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from types import SimpleNamespace, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
-from agui_server.core.context import Context
-from agui_server.core.errors import ConfigError
+from agui_server.core.base.errors import ConfigError
+from agui_server.core.calls.context import Context
 
 
 @dataclass(frozen=True, slots=True)

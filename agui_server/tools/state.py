@@ -7,10 +7,10 @@ from jsonpointer import JsonPointerException
 from pydantic import Field
 from typing_extensions import TypedDict
 
-from agui_server.core.context import Context
-from agui_server.core.errors import ToolError
-from agui_server.core.limits import is_oversized
-from agui_server.core.text import Json, clean, shorten
+from agui_server.core.base.errors import ToolError
+from agui_server.core.base.limits import is_oversized
+from agui_server.core.base.text import Json, clean, shorten
+from agui_server.core.calls.context import Context
 from agui_server.tools.function import tool
 
 Operation = TypedDict(

@@ -3,7 +3,7 @@
 import json
 
 from agui_server import ApiKeys, User, tool
-from agui_server.core.model import ToolResult
+from agui_server.core.responders.model import ToolResult
 from agui_server.testing import ScriptedModel, call
 
 ROLES = {

@@ -6,8 +6,8 @@ import asyncpg
 import pytest
 
 from agui_server import Ask, Deny
-from agui_server.core import ids
-from agui_server.runtime.operations import sweep
+from agui_server.core.base import ids
+from agui_server.runtime.ops import maintenance
 from tests.access.office import decide
 from tests.support.databases import sql
 
@@ -101,8 +101,8 @@ async def test_old_threads_are_deleted_only_with_retention(office, monkeypatch, 
     await office.ana.say("hi", "recent")
     cutoff = ids.now()
     await office.ana.say("still here", "recent")
-    monkeypatch.setattr(sweep, "now", lambda: cutoff + 30 * 86_400_000)
-    await sweep.tidy(office.serve.server._rt)
+    monkeypatch.setattr(maintenance, "now", lambda: cutoff + 30 * 86_400_000)
+    await maintenance.tidy(office.serve.server._rt)
     kept = [
         name
         for name in ("waiting", "archived", "recent")

@@ -6,8 +6,8 @@ import pytest
 
 from agui_server import Agent, Context, ServerLimits, tool
 from agui_server.api import capacity
-from agui_server.core import limits
-from agui_server.runtime import quotas
+from agui_server.core.base import limits
+from agui_server.runtime.base import quotas
 from agui_server.testing import ScriptedModel, call
 from tests.access.office import bearer, code, key_of, keys
 from tests.conftest import Servers

@@ -16,8 +16,8 @@ from starlette.responses import Response
 from starlette.routing import Route, Router
 
 from agui_server import JsonFormatter, tool
-from agui_server.core.logs import TextFormatter
-from agui_server.runtime.operations import tracing
+from agui_server.core.base.logs import TextFormatter
+from agui_server.runtime.base import tracing
 from agui_server.testing import ScriptedModel, call
 from tests.access.office import code
 from tests.support.command import serving

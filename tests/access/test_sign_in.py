@@ -11,9 +11,9 @@ from starlette.responses import JSONResponse
 from starlette.routing import Route, Router
 
 from agui_server import Agent, ApiKeys, ConfigError, Guests, Jwt, Server, User
-from agui_server.api import seats
+from agui_server.api import stream_limits
 from agui_server.api.auth import jwks
-from agui_server.runtime import quotas
+from agui_server.runtime.base import quotas
 from agui_server.testing import ScriptedModel
 from tests.access.office import bearer, code, key_of, keys
 from tests.support.server import running
@@ -120,7 +120,7 @@ async def test_callback_that_returns_something_else_lets_nobody_in(serve):
 
 
 async def test_feed_ends_when_its_sign_in_does(serve, monkeypatch):
-    monkeypatch.setattr(seats, "RECHECK_SECONDS", 0.01)
+    monkeypatch.setattr(stream_limits, "RECHECK_SECONDS", 0.01)
     sessions = [User("ana")]
 
     async def login(request):

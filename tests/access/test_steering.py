@@ -3,7 +3,7 @@
 import pytest
 
 from agui_server import Approval, Ask, Limits, Middleware, ask_user
-from agui_server.core.model import ToolResult
+from agui_server.core.responders.model import ToolResult
 from agui_server.testing import ScriptedModel, call
 from tests.access.office import bearer, code, decide, inbox, key_of, keys
 from tests.support.server import Tab, until

@@ -7,7 +7,8 @@ from starlette.responses import Response
 from starlette.routing import Route, Router
 
 from agui_server import Ask, Webhook
-from agui_server.runtime.operations import alarm, courier
+from agui_server.runtime.base import timer
+from agui_server.runtime.ops.channels import webhooks
 from tests.access.office import Office, decide
 from tests.conftest import Servers
 from tests.support.server import running, until
@@ -67,7 +68,7 @@ async def test_signed_events_tell_of_an_approval_and_its_runs_and_never_of_a_ref
 
 
 async def test_failed_delivery_is_retried_under_one_id_and_follows_no_redirect(receiver, office, monkeypatch):
-    monkeypatch.setattr(courier, "RETRY_SECONDS", (0.01, 0.01))
+    monkeypatch.setattr(webhooks, "RETRY_SECONDS", (0.01, 0.01))
     receiver.statuses = [500, 307, 204, 500, 500, 500]
     await office.open(server=receiver.hooks("run.ended"))
     for _ in range(2):
@@ -84,7 +85,7 @@ async def test_undelivered_event_and_deadline_outlast_a_restart(receiver, office
 
     hooks = receiver.hooks("approval.requested", "approval.settled")
     with monkeypatch.context() as stalled:
-        stalled.setattr(alarm.Alarm, "repeat", idle)
+        stalled.setattr(timer.Alarm, "repeat", idle)
         await office.open(Ask(expires=timedelta(milliseconds=1)), server=hooks)
         await office.ask()
     assert receiver.tried == []
@@ -97,7 +98,7 @@ async def test_undelivered_event_and_deadline_outlast_a_restart(receiver, office
 async def test_servers_that_share_a_database_expire_and_deliver_each_once(
     receiver, office, database, monkeypatch
 ):
-    monkeypatch.setattr(alarm, "POLL_SECONDS", 0.02)
+    monkeypatch.setattr(timer, "POLL_SECONDS", 0.02)
     options = {"approval": Ask(expires=timedelta(milliseconds=100)), "server": receiver.hooks()}
     await office.open(**options)
     servers = Servers(database)

@@ -10,8 +10,9 @@ from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from agui_server import User, tool
-from agui_server.api import seats
-from agui_server.api.ws import line, session
+from agui_server.api import stream_limits
+from agui_server.api.ws import connection as line
+from agui_server.api.ws import session
 from agui_server.testing import Run, ScriptedModel, call
 from tests.support import streams
 from tests.support.server import PATIENCE, until
@@ -199,7 +200,7 @@ async def test_a_socket_that_does_not_sign_in_is_closed(guarded, dial, monkeypat
 
 
 async def test_a_socket_lasts_as_long_as_its_newest_token(guarded, dial, users, monkeypatch):
-    monkeypatch.setattr(seats, "RECHECK_SECONDS", 0.01)
+    monkeypatch.setattr(stream_limits, "RECHECK_SECONDS", 0.01)
     renewed, expiring = await dial(), await dial()
     for ws in (renewed, expiring):
         await ws.ask("sign_in", token="ana")

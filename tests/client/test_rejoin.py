@@ -6,7 +6,7 @@ import pytest
 from ag_ui import core as agui
 
 from agui_client import Refused, Unreachable
-from agui_server.runtime import advance
+from agui_server.runtime.runs import advance
 from agui_server.testing import ScriptedModel
 
 WORDS = " ".join(f"wörd{number}" for number in range(20))

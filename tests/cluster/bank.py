@@ -7,7 +7,15 @@ import signal
 from pathlib import Path
 
 from agui_server import Agent, Cluster, Limits, Middleware, Server, tool
-from agui_server.core.model import CallArgs, CallStart, Finish, Model, Text, ToolResult, UserMessage
+from agui_server.core.responders.model import (
+    CallArgs,
+    CallStart,
+    Finish,
+    Model,
+    Text,
+    ToolResult,
+    UserMessage,
+)
 
 WORDS = [f"w{number} " for number in range(12)]
 FOLDER = Path(os.environ.get("BANK", ""))

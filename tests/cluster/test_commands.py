@@ -5,7 +5,7 @@ import re
 import pytest
 
 from agui_server import Cluster, ConfigError, Server
-from agui_server.runtime.lease import FRESH_SECONDS
+from agui_server.runtime.base.lease import FRESH_SECONDS
 from tests.support.command import run_command
 from tests.support.process import ROOT
 

@@ -3,9 +3,9 @@
 import asyncio
 from functools import partial
 
-from agui_server.core.attachments import StoredFile
+from agui_server.core.content.attachments import StoredFile
 from agui_server.store import attachments
-from agui_server.store.postgres_pool import Pool
+from agui_server.store.postgres.pool import Pool
 from tests.durability.scene import Gate
 from tests.support.databases import sql
 from tests.support.server import until

@@ -6,14 +6,15 @@ import signal
 import pytest
 
 from agui_server import Cluster, tool
-from agui_server.core.errors import Unavailable
-from agui_server.core.records import Ticket
+from agui_server.core.base.errors import Unavailable
+from agui_server.core.base.records import Ticket
 from agui_server.dispatch import cluster
 from agui_server.dispatch.cluster import ClusterDispatcher
 from agui_server.dispatch.jobs import CHANNEL
-from agui_server.runtime.worker import Worker
-from agui_server.store import postgres_pool, postgres_queue, threads
+from agui_server.runtime.worker.worker import Worker
+from agui_server.store import threads
 from agui_server.store.connect import database_for
+from agui_server.store.postgres import pool, queue
 from agui_server.testing import ScriptedModel, call
 from tests.cluster import bank
 from tests.cluster.nodes import jobs, silence_workers
@@ -119,7 +120,7 @@ async def test_a_process_that_stalls_inside_a_transaction_loses_its_locks(
     nodes.serve(ScriptedModel("Hello."))
     api = await nodes.worker()
     await api.post("/threads", json={"id": "t"})
-    monkeypatch.setattr(postgres_pool, "STALL_SECONDS", 0.5)
+    monkeypatch.setattr(pool, "STALL_SECONDS", 0.5)
     stalling, gate = database_for(database), Gate()
     await stalling.open()
 
@@ -145,12 +146,12 @@ async def test_only_a_new_job_is_announced_and_a_held_run_is_not_offered_again(n
     gate, heard = Gate(), []
     nodes.serve(ScriptedModel([gate, "Hello."]))
     api = await nodes.worker()
-    listening = await postgres_pool.connect(database, "test")
+    listening = await pool.connect(database, "test")
     try:
         await listening.add_listener(CHANNEL, lambda *notice: heard.append(notice[-1]))
         saying = asyncio.create_task(api.say("Hello"))
         await until(lambda: gate.waiting)
-        assert await db.pool.run(postgres_queue.jobless) == []
+        assert await db.pool.run(queue.jobless) == []
         gate.open()
         await saying
         while await jobs(database):

@@ -8,7 +8,7 @@ import pytest
 
 from agui_server import tool
 from agui_server.dispatch import cluster
-from agui_server.runtime.lease import FRESH_SECONDS
+from agui_server.runtime.base.lease import FRESH_SECONDS
 from agui_server.testing import ScriptedModel, call
 from tests.cluster import bank
 from tests.cluster.nodes import gauges, jobs, silence_workers

@@ -11,7 +11,7 @@ import pytest
 from agui_server import Agent, Allow, Ask, Context, Endpoint, Limits, ToolCall, User, Window
 from agui_server.config import json_schema, load
 from agui_server.config.tables import AgentTable, EndpointTable, LimitsTable
-from agui_server.core.errors import ConfigError
+from agui_server.core.base.errors import ConfigError
 
 SHOP = """
 from agui_server import Middleware, tool

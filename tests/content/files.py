@@ -2,7 +2,7 @@ import base64
 import json
 
 from agui_server import ApiKeys, User
-from agui_server.core.attachments import HEADING
+from agui_server.core.content.attachments import HEADING
 
 KEYS = ApiKeys(
     {

@@ -6,10 +6,10 @@ from functools import partial
 import pytest
 
 from agui_server import Agent, Context, read_attachment, tool
-from agui_server.core.attachments import FILE_BYTES
-from agui_server.core.errors import ContextOverflow
-from agui_server.core.ids import now
-from agui_server.runtime.content import attachments as intake
+from agui_server.core.base.errors import ContextOverflow
+from agui_server.core.base.ids import now
+from agui_server.core.content.attachments import FILE_BYTES
+from agui_server.runtime.content.attachments import intake
 from agui_server.store import attachments
 from agui_server.testing import ScriptedModel, call
 from tests.content.files import KEYS, inline, signed_in, text, told, upload

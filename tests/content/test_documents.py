@@ -4,7 +4,7 @@ import random
 import pytest
 
 from agui_server import Agent, read_document, search_documents
-from agui_server.core.documents import PASSAGE_LENGTH, passages
+from agui_server.core.content.documents import PASSAGE_LENGTH, passages
 from agui_server.store import document_search
 from agui_server.testing import ScriptedModel, call
 from tests.content.files import KEYS, signed_in, upload

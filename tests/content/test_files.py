@@ -8,8 +8,9 @@ import psutil
 import pypdf
 import pytest
 
-from agui_server.core.attachments import display_name
-from agui_server.runtime.content import attachment_pdf, attachment_reading
+from agui_server.core.content.attachments import display_name
+from agui_server.runtime.content.attachments import pdf as attachment_pdf
+from agui_server.runtime.content.attachments import reading as attachment_reading
 from tests.content.files import inline, told, upload
 from tests.models.wire import Wire
 from tests.support.pdfs import pdf, png

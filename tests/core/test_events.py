@@ -1,7 +1,7 @@
 import pytest
 from ag_ui import core as agui
 
-from agui_server.core import events
+from agui_server.core.base import events
 
 TEXT = 'a "quote" \\ \n é 😀 \u2028'
 

@@ -7,9 +7,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agui_server.core.history import History, text_digest
-from agui_server.core.records import ROOT
-from agui_server.core.tree import Link, Tree
+from agui_server.core.base.records import ROOT
+from agui_server.core.runs.history import History, text_digest
+from agui_server.core.runs.tree import Link, Tree
 
 ROLES = {"u": "user", "s": "user", "a": "assistant", "t": "tool", "x": "external", "r": "reasoning"}
 

@@ -5,9 +5,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agui_server import Window
-from agui_server.core import memory, prompt
-from agui_server.core.model import ToolResult, UserMessage
-from agui_server.core.records import Node
+from agui_server.core.base.records import Node
+from agui_server.core.responders import memory, prompt
+from agui_server.core.responders.model import ToolResult, UserMessage
 from tests.support.requests import check_pairs
 
 ROLES = {

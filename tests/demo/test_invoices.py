@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from agui_server.core.attachments import HEADING
+from agui_server.core.content.attachments import HEADING
 from agui_server.demo import Ledger, bank_agent, invoices
 from tests.content.files import inline, text, upload
 from tests.support.pdfs import INVOICE, invoice, pdf

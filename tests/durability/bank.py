@@ -8,7 +8,7 @@ import os
 import time
 
 from agui_server import Agent, Allow, Cluster, Context, Limits, Middleware, Server, tool
-from agui_server.core.model import ToolResult
+from agui_server.core.responders.model import ToolResult
 from agui_server.testing import ScriptedModel, call
 
 

@@ -3,7 +3,7 @@ import json
 import pytest
 
 from agui_server import Context, tool
-from agui_server.core.errors import ModelError
+from agui_server.core.base.errors import ModelError
 from agui_server.testing import Reasoning, ScriptedModel, call
 from tests.durability.scene import PAINT, contents, paying, read
 from tests.support.server import Tab

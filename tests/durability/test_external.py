@@ -3,8 +3,8 @@ import json
 
 import pytest
 
-from agui_server.core.limits import MESSAGE_LENGTH, STATE_LENGTH
-from agui_server.runtime import driver
+from agui_server.core.base.limits import MESSAGE_LENGTH, STATE_LENGTH
+from agui_server.runtime.worker import driver
 from agui_server.testing import ScriptedModel, call
 from tests.durability.scene import Gate, paying, read
 from tests.support.server import Tab

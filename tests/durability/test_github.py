@@ -6,7 +6,7 @@ from urllib.parse import urlencode
 import pytest
 
 from agui_server import Agent, ApiKeys, Limits, Server, User
-from agui_server.core.errors import ConfigError
+from agui_server.core.base.errors import ConfigError
 from agui_server.testing import ScriptedModel
 from tests.durability.scene import read
 

@@ -1,8 +1,8 @@
 import pytest
 
 from agui_server import Limits, Window, tool
-from agui_server.core import memory
-from agui_server.core.errors import ContextOverflow, ModelError
+from agui_server.core.base.errors import ContextOverflow, ModelError
+from agui_server.core.responders import memory
 from agui_server.testing import ScriptedModel, call
 from tests.durability.scene import contents, read
 from tests.support.requests import check_request

@@ -5,7 +5,7 @@ import pytest
 
 from agui_server import Context, Limits, tool
 from agui_server.api import sse
-from agui_server.runtime import advance
+from agui_server.runtime.runs import advance
 from agui_server.store import events
 from agui_server.testing import ScriptedModel, call
 from tests.durability.scene import Gate, contents, paying
@@ -145,7 +145,7 @@ async def test_turn_count_outlives_a_restart(serve):
 
 
 async def test_run_that_never_outlives_its_server_is_given_up(serve, monkeypatch):
-    monkeypatch.setattr("agui_server.runtime.recover.TAKEOVERS", 1)
+    monkeypatch.setattr("agui_server.runtime.runs.recover.TAKEOVERS", 1)
     attempts, gate = [], Gate()
 
     @tool(read_only=True)

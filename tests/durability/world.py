@@ -5,8 +5,8 @@ import itertools
 import json
 
 from agui_server import Context, tool
-from agui_server.core import memory, model
-from agui_server.core.errors import ContextOverflow, ModelError
+from agui_server.core.base.errors import ContextOverflow, ModelError
+from agui_server.core.responders import memory, model
 from tests.support.requests import check_request
 
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agui_server.core import model as seam
 from agui_server.core.agent import Endpoint
-from agui_server.core.model import AssistantMessage, Media, ModelRequest, ToolResult, UserMessage
+from agui_server.core.responders import model as seam
+from agui_server.core.responders.model import AssistantMessage, Media, ModelRequest, ToolResult, UserMessage
 from agui_server.models.request import build_request
 from agui_server.models.target import resolve
 from tests.models.wire import HELLO, NOW, PATHS, PAY, Wire, collect, only, openai_format

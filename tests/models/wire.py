@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 import pytest
 
 from agui_server.core.agent import Agent
-from agui_server.core.errors import ModelError
-from agui_server.core.model import (
+from agui_server.core.base.errors import ModelError
+from agui_server.core.responders.model import (
     AssistantMessage,
     Call,
     CallArgs,

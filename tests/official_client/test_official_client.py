@@ -1,7 +1,7 @@
 import asyncio
 
 from agui_server import Context, ask_user, tool
-from agui_server.core.errors import ModelError
+from agui_server.core.base.errors import ModelError
 from agui_server.testing import Reasoning, ScriptedModel, call
 from tests.support.official import official_client
 from tests.support.server import resolved

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agui_server import Agent, Allow, Ask, Context, Deny, Limits, Middleware, ToolError, tool
-from agui_server.core.model import CallArgs, CallStart, Finish, Text
-from agui_server.core.text import dump_json
+from agui_server.core.base.text import dump_json
+from agui_server.core.responders.model import CallArgs, CallStart, Finish, Text
 from agui_server.testing import Harness, Reasoning, ScriptedModel, call
 from tests.support.server import Tab
 from tests.support.streams import Transcript

@@ -6,8 +6,8 @@ import pytest
 from sqlalchemy import text
 
 from agui_server import ConfigError, User
-from agui_server.core.errors import Unavailable
-from agui_server.runtime.threads import blank_thread
+from agui_server.core.base.errors import Unavailable
+from agui_server.runtime.runs.threads import blank_thread
 from agui_server.store import rates, threads
 from agui_server.store.connect import database_for
 from agui_server.store.database import Query

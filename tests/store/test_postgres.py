@@ -10,10 +10,11 @@ from alembic.migration import MigrationContext
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from agui_server import Agent, ConfigError, Server, User
-from agui_server.core.errors import Unavailable
-from agui_server.runtime.threads import blank_thread
-from agui_server.store import postgres_pool, threads
+from agui_server.core.base.errors import Unavailable
+from agui_server.runtime.runs.threads import blank_thread
+from agui_server.store import threads
 from agui_server.store.connect import database_for
+from agui_server.store.postgres import pool as postgres_pool
 from agui_server.store.tables import metadata
 from agui_server.testing import ScriptedModel
 from tests.support.databases import sql

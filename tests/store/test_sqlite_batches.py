@@ -6,10 +6,10 @@ from dataclasses import replace
 import pytest
 
 from agui_server import User
-from agui_server.core.events import Encoded, Logged
-from agui_server.core.records import Ticket
+from agui_server.core.base.events import Encoded, Logged
+from agui_server.core.base.records import Ticket
 from agui_server.dispatch.local import LocalDispatcher
-from agui_server.runtime.threads import blank_thread
+from agui_server.runtime.runs.threads import blank_thread
 from agui_server.store import events, threads
 
 pytestmark = pytest.mark.databases("sqlite")

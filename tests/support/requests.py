@@ -1,6 +1,6 @@
 """What every provider demands of a request to a model."""
 
-from agui_server.core.model import AssistantMessage, ToolResult, UserMessage
+from agui_server.core.responders.model import AssistantMessage, ToolResult, UserMessage
 
 
 def check_pairs(messages):

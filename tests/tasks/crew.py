@@ -5,8 +5,8 @@ import json
 from collections import defaultdict
 
 from agui_server import Agent, Context, tool
-from agui_server.core.errors import ModelError
-from agui_server.core.model import ToolResult, UserMessage
+from agui_server.core.base.errors import ModelError
+from agui_server.core.responders.model import ToolResult, UserMessage
 from agui_server.testing import ScriptedModel, call
 from agui_server.tools import BUILTIN
 from tests.support.server import until

@@ -1,7 +1,7 @@
 import pytest
 
 from agui_server import Agent, Limits, Server, User
-from agui_server.core.errors import ConfigError
+from agui_server.core.base.errors import ConfigError
 from agui_server.testing import ScriptedModel
 from tests.support.server import until
 from tests.support.streams import Transcript

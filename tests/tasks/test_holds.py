@@ -1,7 +1,7 @@
 """Orders of events in which a pause, an answer, a limit or the record of an effect is easily lost."""
 
 from agui_server import Limits
-from agui_server.core.errors import ModelError
+from agui_server.core.base.errors import ModelError
 from agui_server.testing import call
 from tests.support.server import until
 from tests.tasks.crew import Crew, nested, plan, task, told

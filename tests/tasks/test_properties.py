@@ -9,7 +9,7 @@ from collections import Counter
 import pytest
 
 from agui_server import Limits
-from agui_server.core.directives import APPLIES
+from agui_server.core.tasks.directives import APPLIES
 from tests.support.server import until
 from tests.tasks.crew import Crew, nested, plan, task
 

@@ -3,8 +3,8 @@ from contextlib import AsyncExitStack
 import pytest
 
 from agui_server import Agent, Limits
-from agui_server.core.context import Context
-from agui_server.core.user import LOCAL
+from agui_server.core.base.user import LOCAL
+from agui_server.core.calls.context import Context
 from agui_server.testing import Harness, ScriptedModel, call
 
 

@@ -1,8 +1,8 @@
 import pytest
 
-from agui_server.core.context import Context
-from agui_server.core.errors import ConfigError
-from agui_server.core.middleware import Allow, Ask, Deny
+from agui_server.core.base.errors import ConfigError
+from agui_server.core.calls.context import Context
+from agui_server.core.calls.middleware import Allow, Ask, Deny
 from agui_server.tools import tool
 
 

@@ -14,7 +14,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field, SecretStr, field_serializer
 
-from agui_server.core.errors import InvalidArguments
+from agui_server.core.base.errors import InvalidArguments
 from agui_server.tools import tool
 
 

@@ -12,8 +12,8 @@ import pytest
 from pydantic import Field
 
 from agui_server.core.agent import Agent
-from agui_server.core.context import Context
-from agui_server.core.errors import ConfigError, InvalidArguments
+from agui_server.core.base.errors import ConfigError, InvalidArguments
+from agui_server.core.calls.context import Context
 from agui_server.tools import BUILTIN, ask_user, notify_user, tool
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanE
 from websockets.asyncio.client import connect
 
 from agui_server import Agent, ConfigError, Server, ToolError, ask_user, tool
-from agui_server.core import memory
-from agui_server.runtime.operations import tracing
+from agui_server.core.responders import memory
+from agui_server.runtime.base import tracing
 from agui_server.testing import ScriptedModel, call
 from tests.support.providers import Call, OpenAIMock, Refuse
 from tests.support.server import Tab

@@ -5,9 +5,9 @@ from datetime import timedelta
 
 from agui_server.api.auth.methods import Bearer, strong
 from agui_server.api.auth.tokens import verified
-from agui_server.core.errors import ConfigError
-from agui_server.core.ids import now
-from agui_server.core.user import User
+from agui_server.core.base.errors import ConfigError
+from agui_server.core.base.ids import now
+from agui_server.core.base.user import User
 
 _ISSUER, _AUDIENCE = "agui-server", "agui-server/guest"
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from urllib.parse import urlsplit
 
 from agui_server.api.guard import is_loopback
-from agui_server.core.errors import ConfigError, Unavailable
+from agui_server.core.base.errors import ConfigError, Unavailable
 
 if TYPE_CHECKING:
     from jwt import PyJWK

@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from hashlib import sha256
 
 from agui_server.api.auth.methods import NEW_SECRET, Bearer
-from agui_server.core.errors import ConfigError
-from agui_server.core.user import User
+from agui_server.core.base.errors import ConfigError
+from agui_server.core.base.user import User
 
 log = logging.getLogger(__name__)
 

@@ -8,8 +8,8 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 
-from agui_server.core.errors import ConfigError, Unauthorized
-from agui_server.core.user import User
+from agui_server.core.base.errors import ConfigError, Unauthorized
+from agui_server.core.base.user import User
 
 SECRET_LENGTH = 32
 NEW_SECRET = "Make one with `openssl rand -base64 32`."

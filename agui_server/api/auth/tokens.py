@@ -5,9 +5,9 @@ from typing import Any
 
 from agui_server.api.auth.jwks import KeySet
 from agui_server.api.auth.methods import Bearer, strong
-from agui_server.core.errors import ConfigError, Unauthorized
-from agui_server.core.text import Json
-from agui_server.core.user import EVERY_ROLE, User
+from agui_server.core.base.errors import ConfigError, Unauthorized
+from agui_server.core.base.text import Json
+from agui_server.core.base.user import EVERY_ROLE, User
 
 LEEWAY_SECONDS = 30
 """For clocks that differ."""

@@ -9,8 +9,8 @@ from agui_server.api import runs, threads
 from agui_server.api.inputs import ThreadId
 from agui_server.api.openapi import without_borrowed_prose
 from agui_server.api.responses import Page, Problem
-from agui_server.core.text import Json
-from agui_server.core.wire import Wire
+from agui_server.core.base.text import Json
+from agui_server.core.base.wire import Wire
 
 RequestId = Annotated[StrictStr, Field(max_length=256)] | StrictInt
 

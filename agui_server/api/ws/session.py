@@ -11,13 +11,14 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from agui_server.api import bodies, runs, threads
 from agui_server.api.gateway import Gateway
-from agui_server.api.seats import signed_out
+from agui_server.api.stream_limits import signed_out
 from agui_server.api.ws import frames
-from agui_server.api.ws.line import Envelope, Line
-from agui_server.core.errors import AguiError, BadRequest, Forbidden, Unauthorized, suggest
-from agui_server.core.user import User
-from agui_server.core.wire import Wire
-from agui_server.runtime import admit, follow, quotas
+from agui_server.api.ws.connection import Envelope, Line
+from agui_server.core.base.errors import AguiError, BadRequest, Forbidden, Unauthorized, suggest
+from agui_server.core.base.user import User
+from agui_server.core.base.wire import Wire
+from agui_server.runtime.base import quotas
+from agui_server.runtime.runs import admit, follow
 
 log = logging.getLogger(__name__)
 

@@ -13,8 +13,8 @@ from agui_client import Client, ClientError, Feed, Refused, Run, RunFailed, Unre
 from agui_server.cli.remote import explain
 from agui_server.cli.terminal.prompts import Prompts
 from agui_server.cli.terminal.screen import Screen
-from agui_server.core.errors import ConfigError, suggest
-from agui_server.core.ids import new_id
+from agui_server.core.base.errors import ConfigError, suggest
+from agui_server.core.base.ids import new_id
 
 T = TypeVar("T")
 

@@ -11,7 +11,7 @@ from prompt_toolkit.input.typeahead import clear_typeahead
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.validation import Validator
 
-from agui_server.core.text import Json, parse_json
+from agui_server.core.base.text import Json, parse_json
 
 _MENU = {
     "yes": "[y]es",

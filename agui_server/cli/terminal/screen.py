@@ -15,7 +15,7 @@ from rich.text import Text
 
 from agui_server.cli.inert import inert, inert_line
 from agui_server.cli.terminal.prose import Draft, Prose
-from agui_server.core.text import Json
+from agui_server.core.base.text import Json
 
 _LEVELS = {"success": "green", "warning": "yellow", "error": "red"}
 _TITLES = {"question": "Question", "unknown_outcome": "Outcome unknown", "paused": "Paused"}

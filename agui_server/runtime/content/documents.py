@@ -3,16 +3,16 @@
 import asyncio
 from dataclasses import replace
 
-from agui_server.core.attachments import sentence
-from agui_server.core.documents import CONTENT_LENGTH, Document, Hit, query_words
-from agui_server.core.errors import BadRequest, Conflict, Forbidden, NotFound, TooLarge
-from agui_server.core.ids import new_id, now
-from agui_server.core.user import User
-from agui_server.runtime import access
-from agui_server.runtime.content.attachment_reading import plain_text
-from agui_server.runtime.content.attachments import visible as visible_attachment
-from agui_server.runtime.runtime import Runtime
-from agui_server.runtime.tasks.task_gate import refuse_task
+from agui_server.core.base.errors import BadRequest, Conflict, Forbidden, NotFound, TooLarge
+from agui_server.core.base.ids import new_id, now
+from agui_server.core.base.user import User
+from agui_server.core.content.attachments import sentence
+from agui_server.core.content.documents import CONTENT_LENGTH, Document, Hit, query_words
+from agui_server.runtime.base import access
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.content.attachments.intake import visible as visible_attachment
+from agui_server.runtime.content.attachments.reading import plain_text
+from agui_server.runtime.tasks.gate import refuse_task
 from agui_server.store import attachments, document_search, documents, threads
 from agui_server.store.database import Tx
 

@@ -5,9 +5,9 @@ from collections.abc import Callable, Generator
 from functools import partial
 from typing import Any, cast
 
-from agui_server.core.attachments import Attachment, display_name, sentence
-from agui_server.core.documents import Document, Hit, query_words
-from agui_server.core.errors import ToolError
+from agui_server.core.base.errors import ToolError
+from agui_server.core.content.attachments import Attachment, display_name, sentence
+from agui_server.core.content.documents import Document, Hit, query_words
 from agui_server.store import attachments, document_search, documents
 from agui_server.store.database import Database, Tx
 

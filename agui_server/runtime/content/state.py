@@ -4,11 +4,11 @@ import jsonpatch
 from ag_ui import core as agui
 from pydantic_core import to_json
 
-from agui_server.core.activities import Notification
-from agui_server.core.merge import merged
-from agui_server.core.state import StateRules
-from agui_server.core.text import Json, clean, dump_json, jsonable
-from agui_server.runtime.journal import Journal
+from agui_server.core.base.activities import Notification
+from agui_server.core.base.text import Json, clean, dump_json, jsonable
+from agui_server.core.content.state import StateRules
+from agui_server.core.content.state_merge import merged
+from agui_server.runtime.base.journal import Journal
 
 
 class SharedState:

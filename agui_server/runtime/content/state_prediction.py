@@ -7,11 +7,11 @@ from ag_ui import core as agui
 from jsonpointer import escape
 from pydantic_core import from_json
 
-from agui_server.core.records import Call
-from agui_server.core.state import PredictState, foreseen, rolled_back, still_shown
-from agui_server.core.text import Json, clean
+from agui_server.core.base.records import Call
+from agui_server.core.base.text import Json, clean
+from agui_server.core.content.state import PredictState, foreseen, rolled_back, still_shown
+from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.content.state import rules_of
-from agui_server.runtime.journal import Journal
 from agui_server.store import calls
 
 GROWTH = 1.05

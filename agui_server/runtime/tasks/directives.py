@@ -3,18 +3,19 @@
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 
-from agui_server.core import directives as rules
 from agui_server.core.agent import DELEGATE
-from agui_server.core.errors import Conflict, suggest
-from agui_server.core.ids import new_id, now
-from agui_server.core.records import FOLLOW_UP, Call, Tally
-from agui_server.core.task_plan import cycle
-from agui_server.core.tasks import BLOCKING, UNFINISHED, Command, Directive, Task, activity_id
-from agui_server.core.tree import Tree
-from agui_server.core.user import User
-from agui_server.runtime import quotas, steering
-from agui_server.runtime.journal import Journal
-from agui_server.runtime.tasks import task_graph
+from agui_server.core.base.errors import Conflict, suggest
+from agui_server.core.base.ids import new_id, now
+from agui_server.core.base.records import FOLLOW_UP, Call, Tally
+from agui_server.core.base.user import User
+from agui_server.core.runs.tree import Tree
+from agui_server.core.tasks import directives as rules
+from agui_server.core.tasks.plans import cycle
+from agui_server.core.tasks.task import BLOCKING, UNFINISHED, Command, Directive, Task, activity_id
+from agui_server.runtime.base import quotas
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.calls import requesters
+from agui_server.runtime.tasks import graph
 from agui_server.store import calls, messages, tasks
 
 Step = Callable[[Journal, Task, str | None, User], None]
@@ -25,13 +26,13 @@ def direct(root: Journal, task: Task, command: Command, text: str | None, user: 
         raise _refused(reason)
     if command == "resume" and task.parent and (above := tasks.get(root.tx, task.parent)).status == "paused":
         raise _refused(f"Its supervisor, the task {above.name}, is paused. Resume that task instead.")
-    if command in ("retry", "redirect") and (cause := task_graph.blocker(root, task)):
+    if command in ("retry", "redirect") and (cause := graph.blocker(root, task)):
         raise _refused(f"It needs the result of {cause.name}. Retry or complete that task first.")
     _reach_supervisor(root, task, user)
     if text and command != "add_dependency":
-        steering.note(root, user, "directive")
+        requesters.note(root, user, "directive")
         with root.below(task.id) as j:
-            steering.reclaim(j, user)
+            requesters.reclaim(j, user)
     carry_out(root, task, command, text, user)
 
 
@@ -97,11 +98,11 @@ def _below(root: Journal, task: Task) -> Iterator[Task]:
 
 
 def _pause(root: Journal, task: Task, text: str | None, user: User) -> None:
-    task_graph.change(root, task.id, status="paused")
+    graph.change(root, task.id, status="paused")
     for child in _below(root, task):
         if rules.refusal(child, "pause") is None:
             _note(root, child, "pause", text, user)
-            task_graph.change(root, child.id, status="paused")
+            graph.change(root, child.id, status="paused")
 
 
 def _resume(root: Journal, task: Task, text: str | None, user: User) -> None:
@@ -116,13 +117,13 @@ def _release(root: Journal, task: Task) -> None:
     with root.below(task.id) as j:
         goes_on = j.thread.status != "idle" and not (j.busy and j.run.stop)
         waits = bool(task.interrupts) and not task.active
-    task_graph.change(root, task.id, status="pending" if not goes_on else "waiting" if waits else "running")
-    task_graph.recheck(root, [task.id])
+    graph.change(root, task.id, status="pending" if not goes_on else "waiting" if waits else "running")
+    graph.recheck(root, [task.id])
     root.due[task.id] = None
 
 
 def _cancel(root: Journal, task: Task, text: str | None, user: User) -> None:
-    task_graph.halt(root, task.id, user, status="cancelled", error=_because("cancelled", text))
+    graph.halt(root, task.id, user, status="cancelled", error=_because("cancelled", text))
 
 
 def _prune(root: Journal, task: Task, text: str | None, user: User) -> None:
@@ -130,7 +131,7 @@ def _prune(root: Journal, task: Task, text: str | None, user: User) -> None:
     for task_id in due:
         each = tasks.get(root.tx, task_id)
         if each.status != "succeeded":
-            task_graph.halt(root, task_id, user, status="cancelled", error=_because("pruned", text))
+            graph.halt(root, task_id, user, status="cancelled", error=_because("pruned", text))
             due += [dependant for dependant in each.dependants if dependant not in seen]
             seen.update(each.dependants)
 
@@ -140,7 +141,7 @@ def _because(done: str, text: str | None) -> str:
 
 
 def _complete(root: Journal, task: Task, text: str | None, user: User) -> None:
-    task_graph.halt(root, task.id, user, status="succeeded", result=text, error=None)
+    graph.halt(root, task.id, user, status="succeeded", result=text, error=None)
 
 
 def _redirect(root: Journal, task: Task, text: str | None, user: User) -> None:
@@ -153,7 +154,7 @@ def _retry(root: Journal, task: Task, text: str | None, user: User) -> None:
 
 
 def _run_again(root: Journal, task: Task, user: User, *words: str) -> None:
-    task_graph.halt(root, task.id, user, status="pending", error=None, unsaid=(*task.unsaid, *words))
+    graph.halt(root, task.id, user, status="pending", error=None, unsaid=(*task.unsaid, *words))
 
 
 def _add_dependency(root: Journal, task: Task, text: str | None, user: User) -> None:
@@ -168,9 +169,9 @@ def _add_dependency(root: Journal, task: Task, text: str | None, user: User) -> 
     if loop := cycle({each.id: each.after for each in siblings} | {task.id: after}):
         raise _refused(f"That would make a cycle: {' -> '.join(known[each].name for each in loop)}.")
     tasks.rows.save(root.tx, needed, replace(needed, dependants=(*needed.dependants, task.id)))
-    task_graph.change(root, task.id, after=after, unmet=task.unmet + (not needed.delivered))
+    graph.change(root, task.id, after=after, unmet=task.unmet + (not needed.delivered))
     if needed.status in BLOCKING:
-        task_graph.recheck(root, [task.id])
+        graph.recheck(root, [task.id])
 
 
 _STEPS: dict[Command, Step] = {

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from sqlalchemy import Connection, inspect, text
 
-from agui_server.core.errors import ConfigError
+from agui_server.core.base.errors import ConfigError
 
 HEAD = "0001"
 VERSION_TABLE = "agui_version"

@@ -14,7 +14,7 @@ from mcp import types
 from mcp.client.streamable_http import streamable_http_client
 from pydantic import ValidationError
 
-from agui_server.core.errors import ConfigError, ToolError
+from agui_server.core.base.errors import ConfigError, ToolError
 from agui_server.tools.environment import child_environment, variable
 
 if TYPE_CHECKING:

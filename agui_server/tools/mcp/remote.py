@@ -14,12 +14,12 @@ from mcp import types
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from agui_server.core.context import Context
-from agui_server.core.errors import ConfigError, InvalidArguments, OutcomeUnknown, ToolError
-from agui_server.core.ledger import MAY_HAVE_RUN
-from agui_server.core.middleware import Ask, Verdict
-from agui_server.core.text import Json, clean, digest, dump_json, shorten
-from agui_server.core.tool import Tool
+from agui_server.core.base.errors import ConfigError, InvalidArguments, OutcomeUnknown, ToolError
+from agui_server.core.base.text import Json, clean, digest, dump_json, shorten
+from agui_server.core.calls.context import Context
+from agui_server.core.calls.middleware import Ask, Verdict
+from agui_server.core.calls.results import MAY_HAVE_RUN
+from agui_server.core.calls.tool import Tool
 from agui_server.tools.gather import matches
 from agui_server.tools.mcp.connection import Connection
 

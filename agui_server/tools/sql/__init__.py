@@ -6,10 +6,10 @@ from dataclasses import KW_ONLY, dataclass, field
 from importlib.util import find_spec
 from pathlib import Path
 
-from agui_server.core.errors import ConfigError, ToolError, suggest
-from agui_server.core.text import Json, shorten
-from agui_server.core.tool import Tool
-from agui_server.core.toolset import Toolset
+from agui_server.core.base.errors import ConfigError, ToolError, suggest
+from agui_server.core.base.text import Json, shorten
+from agui_server.core.calls.tool import Tool
+from agui_server.core.calls.toolset import Toolset
 from agui_server.tools.function import tool
 from agui_server.tools.options import require_positive
 from agui_server.tools.sql.source import LONGEST_RESULT, Source, as_result

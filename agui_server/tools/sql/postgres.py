@@ -10,7 +10,7 @@ from typing import Any
 
 import asyncpg
 
-from agui_server.core.errors import ConfigError, ToolError
+from agui_server.core.base.errors import ConfigError, ToolError
 from agui_server.store import tables
 from agui_server.tools.sql.source import LONGEST_VALUE, ONLY_SELECT, Rows, cell, too_slow
 

@@ -6,8 +6,8 @@ from math import isfinite
 from pathlib import Path
 from typing import Any, Protocol
 
-from agui_server.core.errors import ToolError
-from agui_server.core.text import Json, dump_json
+from agui_server.core.base.errors import ToolError
+from agui_server.core.base.text import Json, dump_json
 
 LONGEST_VALUE = 2_000
 LONGEST_RESULT = 50_000

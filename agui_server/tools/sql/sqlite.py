@@ -8,9 +8,9 @@ from contextlib import closing, contextmanager
 from itertools import islice
 from pathlib import Path
 
-from agui_server.core.errors import ConfigError, ToolError
+from agui_server.core.base.errors import ConfigError, ToolError
+from agui_server.tools.invoke import in_thread
 from agui_server.tools.sql.source import ONLY_SELECT, Rows, cell, too_slow
-from agui_server.tools.threads import in_thread
 
 _LARGEST_VALUE = 50_000_000
 _HARMLESS_PRAGMAS = {

@@ -6,9 +6,9 @@ from contextlib import asynccontextmanager
 from dataclasses import KW_ONLY, dataclass
 from pathlib import Path
 
-from agui_server.core.errors import ConfigError
-from agui_server.core.tool import Tool
-from agui_server.core.toolset import Toolset
+from agui_server.core.base.errors import ConfigError
+from agui_server.core.calls.tool import Tool
+from agui_server.core.calls.toolset import Toolset
 from agui_server.tools.options import require_lists, require_positive
 
 

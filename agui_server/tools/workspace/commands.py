@@ -13,9 +13,9 @@ from typing import Annotated
 
 from pydantic import Field
 
-from agui_server.core.errors import ConfigError, OutcomeUnknown, ToolError
-from agui_server.core.middleware import Ask, Deny, Verdict
-from agui_server.core.tool import Tool
+from agui_server.core.base.errors import ConfigError, OutcomeUnknown, ToolError
+from agui_server.core.calls.middleware import Ask, Deny, Verdict
+from agui_server.core.calls.tool import Tool
 from agui_server.tools.environment import child_environment
 from agui_server.tools.function import tool
 

@@ -9,7 +9,7 @@ from math import prod
 from pathlib import Path, PurePath
 from unicodedata import normalize
 
-from agui_server.core.errors import InvalidArguments
+from agui_server.core.base.errors import InvalidArguments
 
 _SECRETS = """
     .env .env[-._]* *.env .envrc .dev.vars .netrc .npmrc .pypirc .pgpass .my.cnf .htpasswd .git-credentials

@@ -9,8 +9,8 @@ from unicodedata import normalize
 import filetype
 from pydantic import Field
 
-from agui_server.core.errors import InvalidArguments
-from agui_server.core.tool import Tool
+from agui_server.core.base.errors import InvalidArguments
+from agui_server.core.calls.tool import Tool
 from agui_server.tools.function import tool
 from agui_server.tools.workspace.names import Patterns, fold
 from agui_server.tools.workspace.root import Entry, Root

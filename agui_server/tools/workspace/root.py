@@ -17,7 +17,7 @@ from pathlib import Path, PurePath
 from typing import NamedTuple
 from unicodedata import normalize
 
-from agui_server.core.errors import ConfigError, InvalidArguments
+from agui_server.core.base.errors import ConfigError, InvalidArguments
 from agui_server.tools.workspace.names import Reach
 
 LARGEST_FILE = 10_000_000

@@ -9,7 +9,7 @@ from difflib import SequenceMatcher
 from pathlib import PurePath
 from typing import Any
 
-from agui_server.core.errors import InvalidArguments
+from agui_server.core.base.errors import InvalidArguments
 
 _MOST_LINES_TO_MATCH = 2_000
 """Finding the smallest diff takes quadratic time or worse."""

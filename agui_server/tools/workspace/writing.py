@@ -10,10 +10,10 @@ from unicodedata import normalize
 
 from pydantic import Field
 
-from agui_server.core.context import Context
-from agui_server.core.errors import InvalidArguments
-from agui_server.core.middleware import Ask
-from agui_server.core.tool import Tool
+from agui_server.core.base.errors import InvalidArguments
+from agui_server.core.calls.context import Context
+from agui_server.core.calls.middleware import Ask
+from agui_server.core.calls.tool import Tool
 from agui_server.tools.function import tool
 from agui_server.tools.workspace.reading import FilePath, text_of
 from agui_server.tools.workspace.root import LARGEST_FILE, Root

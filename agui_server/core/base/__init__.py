@@ -1,0 +1,1 @@
+"""Records, errors, ids and text: what every other part builds on."""

@@ -1,0 +1,48 @@
+"""The content of each type of activity message."""
+
+from typing import Any, ClassVar
+
+from agui_server.core.base.text import Json
+from agui_server.core.base.wire import Wire
+from agui_server.core.calls.context import Level
+
+
+class Activity(Wire):
+    activity_type: ClassVar[str]
+
+    def as_message(self, message_id: str) -> Json:
+        return {
+            "id": message_id,
+            "role": "activity",
+            "activityType": self.activity_type,
+            "content": self.data(),
+        }
+
+
+class Notification(Activity):
+    """A notice that pauses nothing."""
+
+    activity_type = "notification"
+    message: str
+    level: Level = "info"
+
+
+class Progress(Activity):
+    """How far a call has come. Each update replaces the last."""
+
+    activity_type = "progress"
+    tool_call_id: str
+    done: float
+    total: float | None = None
+    message: str | None = None
+
+
+class External(Activity):
+    """Something that happened outside the chat."""
+
+    activity_type = "external"
+    message_type: str
+    text_content: str
+    """What the model reads."""
+    body: Any = None
+    """What the chat may show. The model never sees it."""

@@ -1,0 +1,60 @@
+"""Bounds on what a server takes on, and on what one request may bring."""
+
+from dataclasses import dataclass, fields
+from typing import Any
+
+from agui_server.core.base.errors import ConfigError, TooLarge
+from agui_server.core.base.request import RunRequest
+from agui_server.core.base.text import Json, dump_json, text_of
+
+MESSAGE_LENGTH = 2_000_000
+"""Characters. Clients send tool results back, so this stays above the length at which those are cut."""
+STATE_LENGTH = 4_000_000
+"""Characters of JSON: for the state, for the set-up (tools, context, forwardedProps), and for an answer."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class ServerLimits:
+    runs_per_user: int = 50
+    """Live at once, in all processes together. Only with authentication."""
+    runs: int = 2_000
+    """Live at once, for all users and processes together."""
+    streams_per_user: int = 50
+    """Open at once in each process. Only with authentication."""
+    streams: int = 10_000
+    """Open at once in each process."""
+    requests: int = 2_000
+    """Waiting for their answer to begin, in each process."""
+
+    def __post_init__(self) -> None:
+        check_positive(self)
+
+
+def check_positive(limits: Any) -> None:
+    """Each field of this dataclass is a number above 0, or None where that is its default."""
+    for limit in fields(limits):
+        value = getattr(limits, limit.name)
+        if not (value is limit.default or (isinstance(value, int | float) and value > 0)):
+            raise ConfigError(f"The limit `{limit.name}` must be a number above 0, not {value!r}.")
+
+
+def check_sizes(request: RunRequest) -> None:
+    for message in request.messages:
+        check_message(text_of(message.get("content")))
+    parts = {
+        "The state": request.state,
+        "The set-up (tools, context, forwardedProps and system messages)": request.setup,
+        "The answer": [answer.payload for answer in request.answers],
+    }
+    for name, part in parts.items():
+        if part and is_oversized(part):
+            raise TooLarge(f"{name} is longer than {STATE_LENGTH:,} characters of JSON. Send less.")
+
+
+def check_message(text: str) -> None:
+    if len(text) > MESSAGE_LENGTH:
+        raise TooLarge(f"A message may have {MESSAGE_LENGTH:,} characters. Shorten it, or attach a file.")
+
+
+def is_oversized(data: Json | list[Json]) -> bool:
+    return len(dump_json(data)) > STATE_LENGTH

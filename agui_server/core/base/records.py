@@ -1,0 +1,251 @@
+"""What the database holds, a class for each table."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from agui_server.core.base.text import Json
+from agui_server.core.base.user import User
+
+ROOT = 0
+"""The parent of a thread's first messages, and the leaf of an empty thread."""
+
+FOLLOW_UP = -1
+"""The position of a call that no model made: a wait for tasks that a person has reopened."""
+
+ThreadStatus = Literal["idle", "running", "interrupted"]
+Via = Literal["agui", "direct", "server"]
+"""How a request came: with a client's whole history, as one plain action, or from the server itself."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Tally:
+    """What a root thread's tasks have spent since its user last wrote."""
+
+    tasks: int = 0
+    turns: int = 0
+    tokens: int = 0
+    cost: float = 0.0
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Thread:
+    id: str
+    agent: str
+    owner: str
+    actor: User
+    """Who wrote last, or the owner if they have steered it since. The agent acts for them, whoever approves."""
+    created_at: int
+    updated_at: int
+    title: str = ""
+    archived: bool = False
+    objective: bool = False
+    root: str | None = None
+    """For a task's thread, the top of its tree."""
+    tally: Tally | None = None
+    """None until it has tasks."""
+    status: ThreadStatus = "idle"
+    run: str | None = None
+    """The key of the live run."""
+    epoch: int = 0
+    """Rises whenever a run starts or changes hands. A worker with an older one can write nothing."""
+    leaf: int = ROOT
+    counter: int = 0
+    """The last number given to a message or a request."""
+    seq: int = 0
+    """The last event's number."""
+    floor: int = 0
+    """Events up to this number are trimmed."""
+    grants: tuple[str, ...] = ()
+    """Tools that a person allowed for this thread."""
+    usage: list[Json] = field(default_factory=list)
+    setup: Json = field(default_factory=dict)
+    """The client's last `tools`, `context`, `forwardedProps` and `preamble` (its system messages)."""
+    state: Json = field(default_factory=dict)
+
+
+Role = Literal[
+    "user", "assistant", "tool", "reasoning", "activity", "external", "note", "discarded", "subagent", "tasks"
+]
+"""AG-UI's roles. `external` and `note` are activities that the model reads too.
+`subagent` is a copy of a specialist's message, and `tasks` is a plan's activity; the model reads neither."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Node:
+    """A message in the tree, or in the inbox. An edit keeps the message's id, so the key is our own."""
+
+    thread_id: str
+    key: int
+    parent: int = ROOT
+    id: str
+    role: Role
+    digest: str = ""
+    """Of a user message's text, to tell an edit."""
+    via_agui: bool = False
+    failed: bool = False
+    wake: bool = False
+    """The model should answer once this leaves the inbox."""
+    created_at: int = 0
+    summary: str | None = None
+    """Of the path up to and including this message."""
+    hidden: Json | None = None
+    """Never sent to a client: `text` that the model reads instead, the provider's `replay` data."""
+    data: Json
+    """The AG-UI message."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Run:
+    key: str
+    thread_id: str
+    id: str
+    """The client's name for it, unique only in its thread."""
+    position: int
+    via: Via
+    user: User
+    fingerprint: str
+    created_at: int
+    status: Literal["queued", "live", "parked", "ended"] = "queued"
+    """A `parked` run is its thread's run still, but waits for tasks or a directive, and needs no worker."""
+    legacy: bool = False
+    """The client gave no protocol version."""
+    resumes: bool = False
+    settled: bool = False
+    """Its request decided, or voted on, an interrupt."""
+    reply: bool = False
+    """The model has something to answer."""
+    stop: bool = False
+    resync: bool = False
+    """The client's history needs a snapshot once the open calls have their results."""
+    claimed: int = 0
+    """The epoch of the last ticket that a worker took."""
+    takeovers: int = 0
+    turns: int = 0
+    tokens: int = 0
+    cost: float = 0.0
+    usage: list[Json] = field(default_factory=list)
+    problems: dict[str, str] = field(default_factory=dict)
+    """Why an answer was not taken, by interrupt."""
+    first_seq: int = 0
+    base_seq: int = 0
+    base: Json | None = None
+    """The history as it stood at `base_seq`, for clients that join late."""
+    terminal: str | None = None
+    request: Json | None = None
+    """Kept only while it waits in the queue."""
+
+
+@dataclass(frozen=True, slots=True)
+class Ticket:
+    """The right to drive one run, once."""
+
+    thread_id: str
+    run: str
+    epoch: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Requirement:
+    """All the `Ask` verdicts on one call, as one."""
+
+    reason: str = ""
+    roles: tuple[str, ...] = ()
+    """Each approver holds all of them."""
+    quorum: int = 1
+    allow_requester: bool = True
+    authors: tuple[str, ...] = ()
+    """Those besides its owner who had steered the thread. Without `allow_requester` they may not answer."""
+    expires_ms: int | None = None
+    details: Json | None = None
+
+    @property
+    def needs_two_people(self) -> bool:
+        return self.quorum > 1 or not self.allow_requester
+
+    @property
+    def can_remember(self) -> bool:
+        return not self.roles and not self.needs_two_people
+
+
+Effect = Literal["none", "maybe", "done"]
+FinalState = Literal["succeeded", "failed", "declined", "expired", "cancelled", "denied"]
+CallState = Literal[
+    "proposed", "awaiting", "ready", "started", "unknown", "delegated", "supervising", FinalState
+]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Call:
+    """A row of the ledger. Nothing runs but one of these."""
+
+    id: str
+    thread_id: str
+    node: int
+    """The assistant message that proposed it."""
+    position: int
+    name: str
+    requester: User
+    state: CallState = "proposed"
+    open: bool = True
+    signature: str = ""
+    """Of the tool's schema when the arguments were first validated."""
+    edited: bool = False
+    effect: Effect = "none"
+    interrupt_id: str | None = None
+    """The interrupt whose answer it waits for."""
+    requirement: Requirement | None = None
+    predicted: Json | None = None
+    """For each key of the state that shows one of its arguments: `value`, and `before` if there was one."""
+    args: Json
+
+
+InterruptKind = Literal["approval", "unknown_outcome", "question", "paused"]
+InterruptStatus = Literal["open", "approved", "declined", "answered", "cancelled", "expired"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Interrupt:
+    id: str
+    thread_id: str
+    call_id: str
+    agent: str
+    owner: str
+    requester: str
+    tool: str
+    role: str = ""
+    """The first role that it asks for, by which the inbox finds it."""
+    kind: InterruptKind
+    created_at: int
+    status: InterruptStatus = "open"
+    deadline: int | None = None
+    root: str | None = None
+    subagent: str | None = None
+    """These two are set in a task."""
+    votes: tuple[User, ...] = ()
+    answer: Json | None = None
+    requirement: Requirement
+    args: Json
+    parameters: Json
+
+    @property
+    def edited_args(self) -> Json | None:
+        return (self.answer or {}).get("editedArgs")
+
+
+AuditAction = Literal[CallState, "decision", "edited", "steered", "directive", "thread_deleted"]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class AuditEntry:
+    at: int
+    thread_id: str
+    run_id: str | None
+    agent: str
+    owner: str
+    call_id: str | None
+    tool: str | None
+    action: AuditAction
+    user: str | None
+    """None where the server itself acted."""
+    args: Json | None
+    detail: Json | None

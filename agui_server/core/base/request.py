@@ -1,0 +1,54 @@
+"""What every way in is translated to."""
+
+from dataclasses import dataclass, field, fields, replace
+from typing import Any, Literal
+
+from agui_server.core.base.ids import new_id
+from agui_server.core.base.records import Via
+from agui_server.core.base.text import Json, digest
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """An AG-UI resume entry."""
+
+    interrupt_id: str
+    status: Literal["resolved", "cancelled"] = "resolved"
+    payload: Any = None
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RunRequest:
+    thread_id: str
+    via: Via
+    run_id: str = field(default_factory=lambda: new_id("run"))
+    agent: str | None = None
+    messages: list[Json] = field(default_factory=list)
+    """Only user, assistant and tool messages."""
+    answers: tuple[Answer, ...] = ()
+    state: Json | None = None
+    setup: Json = field(default_factory=dict)
+    """The keys of `Thread.setup` to replace."""
+    legacy: bool = False
+    replaces: str | None = None
+    leaf: int | None = None
+    """Switch to this branch."""
+    objective: bool = False
+
+    @property
+    def resumes(self) -> bool:
+        """It goes on with a paused turn, so a busy thread never turns it away."""
+        return bool(self.answers) or (bool(self.messages) and self.messages[-1]["role"] == "tool")
+
+    def as_json(self) -> Json:
+        data = {item.name: getattr(self, item.name) for item in fields(self)}
+        return data | {
+            "answers": [[entry.interrupt_id, entry.status, entry.payload] for entry in self.answers]
+        }
+
+    @classmethod
+    def from_json(cls, data: Json) -> "RunRequest":
+        return replace(cls(**data), answers=tuple(Answer(*entry) for entry in data["answers"]))
+
+    def fingerprint(self) -> str:
+        return digest(self.as_json())

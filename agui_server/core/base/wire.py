@@ -1,0 +1,21 @@
+"""The base of the server's own JSON shapes."""
+
+from pydantic import BaseModel, ConfigDict
+from pydantic.alias_generators import to_camel
+
+from agui_server.core.base.text import Json
+
+
+class Wire(BaseModel):
+    """camelCase out, either case in. An unknown field is refused, so that a typo is never ignored."""
+
+    model_config = ConfigDict(
+        alias_generator=to_camel,
+        validate_by_name=True,
+        extra="forbid",
+        use_attribute_docstrings=True,
+        defer_build=True,
+    )
+
+    def data(self) -> Json:
+        return self.model_dump(mode="json", by_alias=True, exclude_none=True)

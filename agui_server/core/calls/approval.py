@@ -1,0 +1,108 @@
+"""From verdicts and votes to what happens to a call. This is the gate."""
+
+from collections.abc import Collection, Iterable, Sequence
+from dataclasses import dataclass, replace
+
+from agui_server.core.base.records import Call, Interrupt, InterruptKind, Requirement
+from agui_server.core.base.text import Json, clean_text, jsonable
+from agui_server.core.base.user import User
+from agui_server.core.calls import results
+from agui_server.core.calls.middleware import Ask, Deny, Verdict
+from agui_server.core.calls.results import Result
+from agui_server.core.calls.tool import Tool
+
+
+@dataclass(frozen=True, slots=True)
+class Reviewed:
+    """Valid arguments for a tool that exists, and what its reviewers demand."""
+
+    tool: Tool
+    args: Json
+    requirement: Requirement | None
+
+
+@dataclass(frozen=True, slots=True)
+class Go:
+    because: str
+
+
+@dataclass(frozen=True, slots=True)
+class Pause:
+    kind: InterruptKind
+    requirement: Requirement
+    votes: tuple[User, ...] = ()
+
+
+def strictest(verdicts: Sequence[Verdict]) -> Deny | Requirement | None:
+    """Any denial; else everything that the `Ask` verdicts demand together; else None."""
+    for verdict in verdicts:
+        if isinstance(verdict, Deny):
+            return verdict
+    asks = [verdict for verdict in verdicts if isinstance(verdict, Ask)]
+    if not asks:
+        return None
+    expiries = [int(ask.expires.total_seconds() * 1000) for ask in asks if ask.expires is not None]
+    return Requirement(
+        reason=clean_text("; ".join(dict.fromkeys(str(ask.reason) for ask in asks if ask.reason))),
+        roles=tuple(sorted({ask.role for ask in asks if ask.role})),
+        quorum=max(ask.quorum for ask in asks),
+        allow_requester=all(ask.allow_requester for ask in asks),
+        expires_ms=min(expiries, default=None),
+        details=jsonable({key: value for ask in asks for key, value in (ask.details or {}).items()}) or None,
+    )
+
+
+def why_not(user: User, requirement: Requirement, *, owner: str, requester: str) -> str | None:
+    """The reason that this person may not answer, or None if they may."""
+    if missing := [role for role in requirement.roles if not user.has_role(role)]:
+        return f"This needs an answer from someone with the role {' and '.join(missing)}."
+    if not requirement.roles and not user.may_see(owner):
+        return "Only the thread's owner or an operator may answer this."
+    if not requirement.allow_requester and user.id in (requester, owner):
+        return "Someone other than the requester must answer this."
+    if user.id in requirement.authors:
+        return "You have written in this thread, so you count as a requester. Someone else must answer this."
+    return None
+
+
+def may_answer(user: User, interrupt: Interrupt) -> bool:
+    return not why_not(user, interrupt.requirement, owner=interrupt.owner, requester=interrupt.requester)
+
+
+def rule(
+    call: Call, reviewed: Reviewed, approved: Interrupt | None, *, grants: Collection[str], stopping: bool
+) -> Go | Pause | Result:
+    """What happens to a call that has just been reviewed. `approved` is the interrupt that it waited for."""
+    ruling = _rule(call, reviewed, approved, grants)
+    # A person's approval outranks a stop that came after it.
+    if stopping and not (approved and isinstance(ruling, Go)):
+        return results.STOPPED
+    return ruling
+
+
+def _rule(call: Call, reviewed: Reviewed, approved: Interrupt | None, grants: Collection[str]) -> Go | Pause:
+    needed = reviewed.requirement
+    if reviewed.tool.question:
+        return Pause("question", replace(needed or Requirement(), quorum=1))
+    if approved is not None:
+        if needed is None:
+            return Go("approved")
+        votes = _counting(approved.votes, needed, approved)
+        return Go("approved") if len(votes) >= needed.quorum else Pause(approved.kind, needed, votes)
+    if call.state == "unknown":
+        if reviewed.tool.repeatable:
+            return Go("safe to repeat")
+        return Pause("unknown_outcome", call.requirement or needed or Requirement())
+    if needed is None:
+        return Go("allowed")
+    if call.name in grants and needed.can_remember:
+        return Go("allowed for this thread")
+    return Pause("approval", needed)
+
+
+def _counting(votes: Iterable[User], needed: Requirement, interrupt: Interrupt) -> tuple[User, ...]:
+    return tuple(
+        user
+        for user in votes
+        if not why_not(user, needed, owner=interrupt.owner, requester=interrupt.requester)
+    )

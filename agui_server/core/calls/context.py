@@ -1,0 +1,79 @@
+"""What tools, middleware and instructions know about the run that they serve."""
+
+from collections.abc import Awaitable
+from dataclasses import dataclass, field
+from typing import Any, Literal, Protocol
+
+from agui_server.core.base.errors import ToolError
+from agui_server.core.base.text import Json
+from agui_server.core.base.user import User
+from agui_server.core.content.attachments import Attachment
+from agui_server.core.content.documents import Document, Hit
+from agui_server.core.content.state import StateRules
+
+Level = Literal["info", "success", "warning", "error"]
+
+
+class Chat(Protocol):
+    """A running call's line to the chat. It may be used from any thread."""
+
+    def notify(self, message: str, level: Level) -> Awaitable[None]: ...
+
+    def progress(self, done: float, total: float | None, message: str | None) -> Awaitable[None]: ...
+
+
+class Library(Protocol):
+    """A thread's attachments, and its own and its agent's documents. What is not there raises `ToolError`."""
+
+    def attachment(self, name: str | None) -> Attachment: ...
+
+    async def search(self, query: str, limit: int) -> list[Hit]: ...
+
+    async def document(self, document_id: str) -> tuple[Document, str]: ...
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Context:
+    user: User
+    """Who asked for the work; never the person who approved it."""
+    agent: str
+    thread_id: str
+    """The user's thread, also in a task."""
+    run_id: str
+    state: Json
+    """Shared with the client, which can rewrite it: keep no permission here. A tool's changes are saved."""
+    task_id: str | None = None
+    deps: Any = None
+    forwarded_props: Any = None
+    idempotency_key: str = ""
+    """The same for every attempt at one call. Pass it on to the service that the tool changes."""
+    shown: Json | None = None
+    """The `Ask.details` that the approver saw, if any."""
+    chat: Chat | None = field(default=None, repr=False)
+    state_rules: StateRules = field(default_factory=StateRules, repr=False)
+    shelf: Library | None = field(default=None, repr=False)
+
+    @property
+    def library(self) -> Library:
+        if self.shelf is None:
+            raise ToolError("Only a thread has attachments and documents, and this context has none.")
+        return self.shelf
+
+    def attachment(self, name: str | None = None) -> Attachment:
+        """One of the thread's files, by id or name, or else the newest. An async tool awaits this."""
+        return self.library.attachment(name)
+
+    def notify(self, message: str, level: Level = "info") -> Awaitable[None]:
+        """Show a notice in the chat. An async tool awaits this; a sync tool just calls it."""
+        return self._chat().notify(message, level)
+
+    def progress(
+        self, done: float, total: float | None = None, message: str | None = None
+    ) -> Awaitable[None]:
+        """Show or move this call's progress bar. An async tool awaits this; a sync tool just calls it."""
+        return self._chat().progress(done, total, message)
+
+    def _chat(self) -> Chat:
+        if self.chat is None:
+            raise ToolError("Only a running tool, or a middleware's `wrap`, can write to the chat.")
+        return self.chat

@@ -1,0 +1,146 @@
+"""An interrupt as clients see it, and what an answer does to it."""
+
+from dataclasses import replace
+from typing import Literal
+
+from ag_ui import core as agui
+from pydantic import Field, StrictBool, StrictStr, ValidationError
+
+from agui_server.core.base.errors import BadRequest, Conflict, Forbidden, describe
+from agui_server.core.base.ids import iso
+from agui_server.core.base.records import Interrupt, InterruptKind, InterruptStatus
+from agui_server.core.base.request import Answer
+from agui_server.core.base.text import Json, digest
+from agui_server.core.base.user import User
+from agui_server.core.base.wire import Wire
+from agui_server.core.calls.approval import why_not
+
+
+class RetryAnswer(Wire):
+    """The answer when a call may or may not have run. Approving runs it again."""
+
+    approved: StrictBool
+    reason: StrictStr | None = None
+
+
+class ApprovalAnswer(Wire):
+    """The answer to an approval."""
+
+    approved: StrictBool
+    reason: StrictStr | None = None
+    """Feedback for the model."""
+    edited_args: Json | None = None
+    """Replaces the arguments whole."""
+    remember: Literal["thread"] | None = None
+    """Do not ask again for this tool in this thread."""
+
+
+class QuestionAnswer(Wire):
+    """The answer to a question."""
+
+    answer: StrictStr = Field(pattern=r"\S")
+
+
+PAYLOADS: dict[InterruptKind, type[Wire]] = {
+    "approval": ApprovalAnswer,
+    "unknown_outcome": RetryAnswer,
+    "question": QuestionAnswer,
+    "paused": RetryAnswer,
+}
+
+# Written out, because some front ends show their own buttons only for a schema this plain.
+_YES_OR_NO: Json = {"approved": {"type": "boolean"}, "reason": {"type": "string"}}
+_EXTRAS: Json = {"editedArgs": {"type": "object"}, "remember": {"type": "string", "enum": ["thread"]}}
+_PROPERTIES: dict[InterruptKind, Json] = {
+    "approval": _YES_OR_NO | _EXTRAS,
+    "unknown_outcome": _YES_OR_NO,
+    "paused": _YES_OR_NO,
+    "question": {"answer": {"type": "string"}},
+}
+
+
+def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
+    needed, asks = interrupt.requirement, interrupt.kind == "question"
+    metadata = {
+        "kind": interrupt.kind,
+        "tool": interrupt.tool or None,
+        "args": interrupt.args,
+        "parameters": interrupt.parameters,
+        "details": {key: value for key, value in (needed.details or {}).items() if key[:1] != "_"} or None,
+        "options": interrupt.args.get("options") if asks else None,
+        "roles": list(needed.roles),
+        "quorum": needed.quorum,
+        "allowRequester": needed.allow_requester,
+        "requester": interrupt.requester,
+        "approvedBy": [user.id for user in interrupt.votes],
+        "canRemember": interrupt.kind == "approval" and needed.can_remember,
+        "deadline": iso(interrupt.deadline) if interrupt.deadline else None,
+        "problem": problem,
+        "taskId": interrupt.root and interrupt.thread_id,
+        "rootThreadId": interrupt.root,
+    }
+    return agui.Interrupt(
+        id=interrupt.id,
+        subagent_run_id=interrupt.subagent,
+        reason="input_required" if asks else "tool_call" if interrupt.call_id else "confirmation",
+        message=f"{_prompt(interrupt)} ({problem})" if problem else _prompt(interrupt),
+        tool_call_id=interrupt.call_id or None,
+        response_schema={
+            "type": "object",
+            "properties": _PROPERTIES[interrupt.kind],
+            "required": ["answer" if asks else "approved"],
+        },
+        metadata={key: value for key, value in metadata.items() if value is not None},
+    )
+
+
+def _prompt(interrupt: Interrupt) -> str:
+    match interrupt.kind:
+        case "question":
+            return str(interrupt.args.get("question", ""))
+        case "unknown_outcome":
+            return f"The server stopped while {interrupt.tool} ran. It may have taken effect. Run it again?"
+    return interrupt.requirement.reason or f"Allow {interrupt.tool}?"
+
+
+def read(interrupt: Interrupt, answer: Answer) -> tuple[InterruptStatus, Json]:
+    """The decision that an answer stands for, and its checked payload."""
+    if answer.status == "cancelled":
+        return "cancelled", {}
+    try:
+        given = {} if answer.payload is None else answer.payload
+        payload = PAYLOADS[interrupt.kind].model_validate(given).data()
+    except ValidationError as error:
+        raise BadRequest(f"The answer is not valid: {describe(error)}.", code="invalid_answer") from None
+    if interrupt.kind == "question":
+        return "answered", payload
+    if not payload["approved"] or digest(payload.get("editedArgs")) == digest(interrupt.args):
+        payload.pop("editedArgs", None)
+    return ("approved" if payload["approved"] else "declined"), payload
+
+
+def answered(interrupt: Interrupt, answer: Answer, user: User) -> Interrupt:
+    """The interrupt after this answer. It is the same object if the answer changes nothing."""
+    if reason := why_not(user, interrupt.requirement, owner=interrupt.owner, requester=interrupt.requester):
+        raise Forbidden(reason, code="may_not_answer")
+    status, payload = read(interrupt, answer)
+    if interrupt.status != "open":
+        first = interrupt.answer or {}
+        same = all(payload.get(key) == first.get(key) for key in ("editedArgs", "answer"))
+        if same and status == interrupt.status:
+            return interrupt
+        raise Conflict(f"This was already {interrupt.status}, and that stands.", code="already_settled")
+    if status != "approved":
+        return replace(interrupt, status=status, answer=payload)
+    # Earlier votes were for other arguments. The review that follows asks again if one vote is too few.
+    if "editedArgs" in payload:
+        if user.id == interrupt.owner != interrupt.requester:
+            rights = f"This call runs with the rights of {interrupt.requester}, who asked for it."
+            raise Forbidden(f"{rights} Approve it unchanged, or decline it.", code="may_not_edit")
+        return replace(interrupt, status=status, answer=payload, votes=(user,))
+    if any(voter.id == user.id for voter in interrupt.votes):
+        return interrupt
+    votes = (*interrupt.votes, user)
+    if len(votes) < interrupt.requirement.quorum:
+        return replace(interrupt, votes=votes)
+    return replace(interrupt, status=status, answer=payload, votes=votes)

@@ -1,0 +1,105 @@
+"""The two hooks around a tool call, and the verdicts of the first."""
+
+import inspect
+from collections.abc import Awaitable, Callable
+from dataclasses import KW_ONLY, dataclass
+from datetime import timedelta
+from types import UnionType
+from typing import Any
+
+from agui_server.core.base.errors import ConfigError
+from agui_server.core.base.text import Json
+from agui_server.core.calls.context import Context
+
+
+@dataclass(frozen=True, slots=True)
+class ToolCall:
+    id: str
+    name: str
+    args: Json
+    """Validated, with defaults filled in. This is a copy: changing it changes nothing."""
+
+
+@dataclass(frozen=True, slots=True)
+class Allow:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Deny:
+    reason: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class Ask:
+    """Pause until a person decides."""
+
+    reason: str = ""
+    _: KW_ONLY
+    role: str | None = None
+    """Only people with this role may answer. Without one: the thread's owner and operators."""
+    quorum: int = 1
+    """How many different people must approve. One refusal is enough."""
+    allow_requester: bool = True
+    expires: timedelta | None = None
+    details: Json | None = None
+    """Shown beside the arguments, such as a diff. A key that begins with "_" is only for `ctx.shown`."""
+
+    def __post_init__(self) -> None:
+        for name, (kind, expected) in _ASK_OPTIONS.items():
+            if not isinstance(value := getattr(self, name), kind):
+                raise ConfigError(f"`{name}` must be {expected}, not {value!r}.")
+        if self.quorum < 1:
+            raise ConfigError(f"A quorum must be at least 1, not {self.quorum}.")
+
+
+_ASK_OPTIONS: dict[str, tuple[type | UnionType, str]] = {
+    "role": (str | None, "the name of one role"),
+    "quorum": (int, "a whole number"),
+    "allow_requester": (bool, "True or False"),
+    "expires": (timedelta | None, "a timedelta"),
+    "details": (dict | None, "a dict"),
+}
+
+Verdict = Allow | Deny | Ask
+
+
+class Middleware:
+    """Override either hook, or both."""
+
+    async def review(self, call: ToolCall, ctx: Context) -> Verdict:
+        """Judge a call. The strictest verdict wins, and an exception denies.
+
+        It is asked again after an approval or a restart, so it must have no effect of its own.
+        """
+        return Allow()
+
+    async def wrap(self, call: ToolCall, ctx: Context, proceed: Callable[[], Awaitable[Any]]) -> Any:
+        """Surround the execution. `proceed()` runs the tool with the stored arguments."""
+        return await proceed()
+
+
+_HOOKS = {"review": ("call", "ctx"), "wrap": ("call", "ctx", "proceed")}
+
+
+def middleware_problem(given: object) -> str | None:
+    if not isinstance(given, Middleware):
+        return f"{given!r} is not an instance of Middleware."
+    name = type(given).__name__
+    hooks = {hook: getattr(given, hook) for hook in _HOOKS}
+    # A misspelt `review` would allow every call.
+    if all(getattr(method, "__func__", None) is getattr(Middleware, hook) for hook, method in hooks.items()):
+        return f"the middleware {name} overrides neither `review` nor `wrap`. Check their spelling."
+    for hook, parameters in _HOOKS.items():
+        if not takes(hooks[hook], len(parameters)):
+            return f"{name}.{hook} must take (self, {', '.join(parameters)})."
+    return None
+
+
+def takes(function: Any, count: int) -> bool:
+    """Whether this can be called with that many positional arguments."""
+    try:
+        inspect.signature(function, follow_wrapped=False).bind(*range(count))
+    except TypeError:
+        return False
+    return True

@@ -1,0 +1,84 @@
+"""The steps that a tool call may take, and the words for each way in which it can end."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from agui_server.core.base.records import Call, CallState, Effect, FinalState, Interrupt
+from agui_server.core.base.text import dump_json, shorten
+
+STEPS: Mapping[CallState, frozenset[CallState]] = {
+    "proposed": frozenset({"ready", "awaiting", "delegated", "denied", "failed", "cancelled"}),
+    "awaiting": frozenset(
+        {"ready", "awaiting", "succeeded", "declined", "expired", "cancelled", "denied", "failed"}
+    ),
+    "ready": frozenset({"started", "supervising"}),
+    "started": frozenset({"succeeded", "failed", "unknown"}),
+    "unknown": frozenset({"ready", "unknown", "failed"}),
+    "delegated": frozenset({"succeeded", "failed", "cancelled"}),
+    "supervising": frozenset({"succeeded", "failed", "cancelled"}),
+}
+"""A state that is no key here is final. Only a question goes from `awaiting` to `succeeded`."""
+
+MAY_HAVE_RUN = "It may or may not have taken effect, so check before trying it again."
+HAS_RUN = "The call itself was carried out; what failed came after it."
+
+
+@dataclass(frozen=True, slots=True)
+class Result:
+    """How a call ends. It becomes the call's one tool message."""
+
+    state: FinalState
+    text: str
+    shown: str | None = None
+    """What clients see instead, where `text` is only for the model."""
+    private: bool = False
+    effect: Effect = "none"
+
+
+STOPPED = Result("cancelled", "Not run: the run was stopped.")
+UNANSWERED = Result("cancelled", "No result: the conversation went on before the application answered.")
+CUT_OFF = Result("failed", "Not run: the output limit cut the call off. Send shorter arguments.")
+ANSWER_BROKE = Result("cancelled", "Not run: the answer that held this call was cut short.")
+
+
+def carried_out(call: Call) -> str:
+    """For a model that has not seen this call's result."""
+    outcome = "was carried out" if call.effect == "done" else "may have been carried out"
+    return f"{call.name} with {shorten(dump_json(call.args), 1000)} {outcome}, and is not undone."
+
+
+def without_running(call: Call, result: Result) -> Result:
+    """`result` says that a call is not run. If an earlier attempt was cut off, that is not the whole truth."""
+    if call.state != "unknown":
+        return result
+    earlier = "The server stopped while this call was running, and it was not run again."
+    if call.effect == "none":
+        return Result("failed", earlier)
+    reason = result.text.removeprefix("Not run: ")
+    return Result("failed", f"{earlier} {MAY_HAVE_RUN} Why it was not repeated: {reason}", effect="maybe")
+
+
+def result_of(interrupt: Interrupt) -> Result | None:
+    """How a settled interrupt ends its call. None while it is open, and for an approval."""
+    answer = interrupt.answer or {}
+    match interrupt.status:
+        case "answered":
+            return Result("succeeded", answer["answer"])
+        case "declined":
+            reason = f" Their reason: {answer['reason']}" if answer.get("reason") else ""
+            return Result("declined", f"Not run: a person declined this call.{reason}")
+        case "cancelled" if interrupt.kind == "question":
+            return Result("cancelled", "No answer: the question was abandoned.")
+        case "cancelled":
+            return Result(
+                "cancelled", "Not run: the approval request was abandoned (cancelled), not decided."
+            )
+        case "expired":
+            return Result("expired", "Not run: the request expired before anyone decided.")
+    return None
+
+
+def for_model(call: Call, result: Result) -> str:
+    if not call.edited:
+        return result.text
+    return f"[A person edited the arguments of this call to {dump_json(call.args)}]\n{result.text}"

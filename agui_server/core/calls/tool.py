@@ -1,0 +1,58 @@
+"""A tool as the agent loop sees it."""
+
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Any
+
+from agui_server.core.base.text import Json, digest
+from agui_server.core.calls.context import Context
+from agui_server.core.calls.middleware import Verdict
+from agui_server.core.responders.model import ToolSpec
+
+DEFAULT_TIMEOUT = 300.0
+
+
+@dataclass(frozen=True, kw_only=True)
+class Tool:
+    name: str
+    description: str
+    parameters: Json
+    """JSON Schema of the arguments."""
+    validate: Callable[[Json], Json]
+    """Returns the arguments as they will run, as JSON data, or raises `InvalidArguments`."""
+    run: Callable[[Json, Context], Awaitable[Any]]
+    review: Callable[[Json, Context], Awaitable[Verdict]] | None = None
+    """The tool's own verdict on a call, which no middleware or rule can loosen."""
+    read_only: bool = False
+    idempotent: bool = False
+    timeout: float = DEFAULT_TIMEOUT
+    private: bool = False
+    question: bool = False
+    """A person's answer to the `question` argument is the result, and `run` is never called."""
+    delegates: bool = False
+    """Its arguments become tasks, whose results are its result, and `run` is never called."""
+
+    @property
+    def spec(self) -> ToolSpec:
+        return ToolSpec(self.name, self.description, self.parameters)
+
+    @property
+    def repeatable(self) -> bool:
+        return self.read_only or self.idempotent
+
+    @property
+    def signature(self) -> str:
+        """Changes when the arguments' schema does, but not when it is only reworded."""
+        return digest(_without_prose(self.parameters))
+
+
+def _without_prose(schema: Any) -> Any:
+    if isinstance(schema, list):
+        return [_without_prose(item) for item in schema]
+    if isinstance(schema, dict):
+        return {
+            key: _without_prose(value)
+            for key, value in schema.items()
+            if not (key in ("description", "title") and isinstance(value, str))
+        }
+    return schema

@@ -1,0 +1,1 @@
+"""Rules for attachments, documents and shared state."""

@@ -1,0 +1,1 @@
+"""Settings for running the server: webhooks and clusters."""

@@ -1,0 +1,73 @@
+"""Where the server announces what happens."""
+
+import base64
+from collections.abc import Sequence
+from dataclasses import KW_ONLY, dataclass, field
+from functools import cached_property
+from typing import Literal, get_args
+from urllib.parse import urlsplit
+
+from agui_server.core.base.errors import ConfigError, suggest
+from agui_server.core.base.text import digest
+
+EventType = Literal["approval.requested", "approval.settled", "run.ended"]
+EVENT_TYPES: tuple[EventType, ...] = get_args(EventType)
+
+
+@dataclass(frozen=True)
+class Webhook:
+    """An address that gets signed events, as Standard Webhooks describes."""
+
+    url: str = field(repr=False)
+    _: KW_ONLY
+    secret: str = field(repr=False)
+    """Base64 of at least 24 bytes, with or without the prefix `whsec_`."""
+    events: Sequence[EventType] = EVENT_TYPES
+
+    def __post_init__(self) -> None:
+        object.__setattr__(
+            self, "events", (self.events,) if isinstance(self.events, str) else (*self.events,)
+        )
+        for event in self.events:
+            if event not in EVENT_TYPES:
+                raise ConfigError(f"There is no webhook event {event!r}. {suggest(event, EVENT_TYPES)}")
+        if not self.url.startswith(("http://", "https://")) or not self.host:
+            raise ConfigError("A webhook's `url` must look like https://shop.example/hooks.")
+        if len(self.key) < 24:
+            raise ConfigError(
+                f"The secret of the webhook to {self.host} must be at least 24 bytes in base64. "
+                "Make one with `openssl rand -base64 32`."
+            )
+
+    @cached_property
+    def key(self) -> bytes:
+        text = self.secret.strip().removeprefix("whsec_").rstrip("=")
+        try:
+            return base64.b64decode(text + "=" * (-len(text) % 4), validate=True)
+        except ValueError:
+            return b""
+
+    @cached_property
+    def host(self) -> str:
+        """All that logs say of the address, whose path may be a secret."""
+        try:
+            return urlsplit(self.url).hostname or ""
+        except ValueError:
+            return ""
+
+    @cached_property
+    def target(self) -> str:
+        """Its name in the outbox. No address is ever read from the database."""
+        return digest(self.url)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Delivery:
+    """A row of the outbox."""
+
+    id: str
+    target: str
+    created_at: int
+    due: int
+    attempts: int = 0
+    body: str

@@ -1,0 +1,1 @@
+"""The interface of a language model, and the rules for what it is sent."""

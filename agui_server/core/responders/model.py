@@ -1,0 +1,129 @@
+"""The seam between the agent loop and a language model."""
+
+from collections.abc import AsyncGenerator, Sequence
+from dataclasses import dataclass, field
+from typing import Literal
+
+from ag_ui.core import TokenUsage
+
+from agui_server.core.base.text import Json
+
+
+@dataclass(frozen=True, slots=True)
+class ToolSpec:
+    name: str
+    description: str
+    parameters: Json
+
+
+@dataclass(frozen=True, slots=True)
+class Media:
+    """A file's bytes. There is no URL form, so no provider library can be made to fetch one."""
+
+    media_type: str
+    data: bytes
+    filename: str = ""
+
+
+@dataclass(frozen=True, slots=True)
+class UserMessage:
+    text: str
+    media: Sequence[Media] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Call:
+    """A call in the history. `id` is ours; `arguments` is the model's text, which may not parse."""
+
+    id: str
+    name: str
+    arguments: str
+
+
+@dataclass(frozen=True, slots=True)
+class AssistantMessage:
+    text: str
+    calls: Sequence[Call] = ()
+    replay: Json | None = None
+    """What `Finish.replay` held when the model wrote this message."""
+
+
+@dataclass(frozen=True, slots=True)
+class ToolResult:
+    call_id: str
+    name: str
+    text: str
+    private: bool = False
+
+
+ModelMessage = UserMessage | AssistantMessage | ToolResult
+
+
+@dataclass(frozen=True, slots=True)
+class ModelRequest:
+    """In `messages`, each assistant message is followed directly by one result for each call, in order."""
+
+    instructions: str
+    messages: Sequence[ModelMessage]
+    tools: Sequence[ToolSpec] = ()
+    force_tool: str | None = None
+    quotes_private: bool = False
+    """Private results stand in its other text."""
+
+    @property
+    def private(self) -> bool:
+        """Whether it holds what only the model may read."""
+        return self.quotes_private or any(isinstance(m, ToolResult) and m.private for m in self.messages)
+
+
+@dataclass(frozen=True, slots=True)
+class Text:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Reasoning:
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class CallStart:
+    """Opens a call. Calls count from 0, in the order in which they open."""
+
+    index: int
+    name: str
+
+
+@dataclass(frozen=True, slots=True)
+class CallArgs:
+    index: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Finish:
+    """The last delta of every complete answer. A stream that ends without one was cut."""
+
+    reason: Literal["stop", "length", "filtered"] = "stop"
+    usage: TokenUsage | None = None
+    cost: float | None = None
+    """US dollars, where the price is known."""
+    replay: Json | None = field(default=None, repr=False)
+    """Whatever the provider needs back with this message: its call ids, signatures, thinking blocks."""
+
+
+Delta = Text | Reasoning | CallStart | CallArgs | Finish
+
+
+class Model:
+    """Subclass this to plug in a model of your own."""
+
+    async def start(self) -> None:
+        """Get ready, before the server takes requests."""
+
+    async def aclose(self) -> None:
+        """Release what `start` took."""
+
+    def stream(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
+        """Yield one answer, or raise `ModelError`. Closing the generator must close the connection."""
+        raise NotImplementedError

@@ -1,0 +1,146 @@
+"""The agent loop's one question: given what is stored, what comes next?"""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from agui_server.core.agent import Limits
+from agui_server.core.base.records import Call, Interrupt, Node, Run
+from agui_server.core.calls import results as ledger
+from agui_server.core.calls.results import Result
+
+
+@dataclass(frozen=True, slots=True)
+class Snapshot:
+    run: Run
+    limits: Limits
+    calls: Sequence[Call] = ()
+    """The open ones, in the model's order."""
+    interrupts: Mapping[str, Interrupt] | None = None
+    """What those calls wait for, by call id."""
+    inbox: Sequence[Node] = ()
+    paused: bool = False
+    """The thread is a paused task, in which nothing new may start."""
+
+    def interrupt(self, call: Call) -> Interrupt | None:
+        return (self.interrupts or {}).get(call.id)
+
+
+@dataclass(frozen=True, slots=True)
+class Close:
+    """End calls that will not run."""
+
+    results: Sequence[tuple[Call, Result]]
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """Judge calls, each with the approval that it has been given, and start those that pass."""
+
+    calls: Sequence[tuple[Call, Interrupt | None]]
+
+
+@dataclass(frozen=True, slots=True)
+class Wait:
+    """Tools are running."""
+
+
+@dataclass(frozen=True, slots=True)
+class Park:
+    """Let the worker go. Tasks or a directive will wake the run."""
+
+
+@dataclass(frozen=True, slots=True)
+class Drain:
+    """Move the inbox into the history."""
+
+    nodes: Sequence[Node]
+
+
+@dataclass(frozen=True, slots=True)
+class AskModel:
+    pass
+
+
+@dataclass(frozen=True, slots=True)
+class Succeed:
+    pending: Sequence[str] = ()
+    """Front-end calls that the client has yet to answer."""
+
+
+@dataclass(frozen=True, slots=True)
+class Suspend:
+    interrupts: Sequence[Interrupt]
+
+
+@dataclass(frozen=True, slots=True)
+class Cancel:
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class Fail:
+    code: str
+    message: str
+
+
+Outcome = Succeed | Suspend | Cancel | Fail
+Work = Review | Wait | AskModel
+"""The steps that need a worker. All others need only the database."""
+
+
+def decide(snapshot: Snapshot) -> Close | Drain | Park | Work | Outcome:
+    run = snapshot.run
+    if snapshot.calls:
+        return _with_open_calls(snapshot)
+    if run.stop:
+        return Cancel("stopped")
+    if snapshot.paused:
+        return Park()
+    spent = limit_reached(run, snapshot.limits)
+    if snapshot.inbox and not spent:
+        return Drain(snapshot.inbox)
+    if not run.reply:
+        return Succeed()
+    return Cancel(spent) if spent else AskModel()
+
+
+def limit_reached(run: Run, limits: Limits) -> str | None:
+    if run.turns >= limits.turns:
+        return "turn_limit"
+    if limits.tokens is not None and run.tokens >= limits.tokens:
+        return "token_limit"
+    if limits.cost is not None and run.cost >= limits.cost:
+        return "cost_limit"
+    return None
+
+
+def _with_open_calls(snapshot: Snapshot) -> Close | Park | Work | Outcome:
+    calls = [(call, snapshot.interrupt(call)) for call in snapshot.calls]
+    if results := [(call, result) for call, asked in calls if (result := _ends(call, asked, snapshot.run))]:
+        return Close(results)
+    due = [(call, asked) for call, asked in calls if _needs_review(call, asked)]
+    if due and not snapshot.paused:
+        return Review(due)
+    if any(call.state == "started" for call, _ in calls):
+        return Wait()
+    if due or any(call.state == "supervising" for call, _ in calls):
+        return Park()
+    if interrupts := [asked for _, asked in calls if asked is not None]:
+        return Suspend(interrupts)
+    if any(node.role == "user" for node in snapshot.inbox):
+        return Close([(call, ledger.UNANSWERED) for call, _ in calls])
+    return Succeed([call.id for call, _ in calls])
+
+
+def _ends(call: Call, interrupt: Interrupt | None, run: Run) -> Result | None:
+    if interrupt is not None:
+        return ledger.result_of(interrupt)
+    if run.stop and call.state == "delegated":
+        return ledger.UNANSWERED
+    return ledger.STOPPED if run.stop and call.state not in ("started", "supervising") else None
+
+
+def _needs_review(call: Call, interrupt: Interrupt | None) -> bool:
+    if interrupt is not None:
+        return interrupt.status == "approved"
+    return call.state in ("proposed", "unknown")

@@ -1,0 +1,158 @@
+"""A task: one specialist's share of a plan. Its work is done in a thread with the same id."""
+
+from dataclasses import dataclass, field
+from typing import Literal
+
+from agui_server.core.agent import Limits
+from agui_server.core.base.activities import Activity
+from agui_server.core.base.records import Interrupt, Requirement, Run, Tally
+from agui_server.core.base.text import Json, shorten
+from agui_server.core.base.wire import Wire
+
+TaskStatus = Literal["pending", "running", "waiting", "paused", "succeeded", "failed", "blocked", "cancelled"]
+Command = Literal["pause", "resume", "cancel", "redirect", "complete", "retry", "prune", "add_dependency"]
+
+AT_WORK: tuple[TaskStatus, ...] = ("running", "waiting")
+"""Only in these does its thread decide how it ends. That is why a directive wins over a late result."""
+UNFINISHED: tuple[TaskStatus, ...] = ("pending", *AT_WORK, "paused")
+BLOCKING: tuple[TaskStatus, ...] = ("failed", "cancelled", "blocked")
+
+SHOWN_LENGTH = 500
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Directive:
+    command: Command
+    text: str | None
+    user: str
+    at: int
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Task:
+    id: str
+    root: str
+    supervisor: str
+    """The thread that delegated it: the root, or another task."""
+    call_id: str
+    position: int
+    """In its call's plan."""
+    number: int
+    """In the whole tree."""
+    depth: int
+    name: str
+    agent: str
+    goal: str
+    created_at: int
+    updated_at: int
+    after: tuple[str, ...] = ()
+    dependants: tuple[str, ...] = ()
+    unmet: int = 0
+    """How many of `after` have yet to deliver."""
+    status: TaskStatus = "pending"
+    busy: bool = False
+    """Its thread has a run or an open call. It may outlast the status, while a tool finishes."""
+    active: bool = False
+    """Its thread needs a worker."""
+    settled: bool = False
+    """It is neither unfinished nor busy."""
+    told: bool = False
+    """Its supervisor knows how it ended."""
+    guarded: bool = False
+    """It goes over old ground, so a call that repeats an effect needs an approval."""
+    attempt: int = 0
+    invoked: bool = False
+    """Its subagent invocation has begun and not ended."""
+    announced: str | None = None
+    """The root's run in which that invocation is open."""
+    result: str | None = None
+    error: str | None = None
+    unsaid: tuple[str, ...] = ()
+    """What the specialist is to read when it next starts."""
+    directives: tuple[Directive, ...] = ()
+    interrupts: list[Json] = field(default_factory=list)
+
+    @property
+    def parent(self) -> str | None:
+        return None if self.supervisor == self.root else self.supervisor
+
+    @property
+    def invocation(self) -> str:
+        """AG-UI forbids a second invocation under an id that has ended in the same run."""
+        return self.id if self.attempt < 2 else f"{self.id}.{self.attempt}"
+
+    @property
+    def delivered(self) -> bool:
+        return self.settled and self.status == "succeeded"
+
+
+class TaskEntry(Wire):
+    id: str
+    name: str
+    agent: str
+    goal: str
+    status: TaskStatus
+    after: list[str]
+    parent: str | None = None
+    result: str | None = None
+    error: str | None = None
+    interrupts: list[Json] | None = None
+
+
+class Tasks(Activity):
+    """The tasks of one `delegate` call. Each change replaces one entry."""
+
+    activity_type = "tasks"
+    tool_call_id: str
+    tasks: list[TaskEntry]
+
+
+def activity_id(call_id: str) -> str:
+    return f"{call_id}_tasks"
+
+
+def entry(task: Task) -> TaskEntry:
+    return TaskEntry(
+        id=task.id,
+        name=task.name,
+        agent=task.agent,
+        goal=shorten(task.goal, SHOWN_LENGTH),
+        status=task.status,
+        after=list(task.after),
+        parent=task.parent,
+        result=task.result and shorten(task.result, SHOWN_LENGTH),
+        error=task.error and shorten(task.error, SHOWN_LENGTH),
+        interrupts=task.interrupts or None,
+    )
+
+
+def pause_interrupt(task: Task, owner: str) -> Interrupt:
+    """What a paused task asks. It is not stored, and its id is new for each pause."""
+    pauses = [each for each in task.directives if each.command == "pause"]
+    return Interrupt(
+        id=f"{task.id}:paused:{len(pauses)}",
+        thread_id=task.id,
+        root=task.root,
+        subagent=task.invocation,
+        call_id="",
+        agent=task.agent,
+        owner=owner,
+        requester=owner,
+        tool="",
+        kind="paused",
+        created_at=task.updated_at,
+        requirement=Requirement(reason=f"The task {task.name} is paused. Resume it? Declining cancels it."),
+        args={},
+        parameters={},
+    )
+
+
+def spent_limit(tally: Tally, run: Run, limits: Limits) -> str | None:
+    """The limit of the whole tree that has been reached, if any."""
+    if tally.turns >= limits.task_turns:
+        return "task_turns"
+    if limits.tokens is not None and max(tally.tokens, run.tokens) >= limits.tokens:
+        return "tokens"
+    if limits.cost is not None and max(tally.cost, run.cost) >= limits.cost:
+        return "cost"
+    return None

@@ -1,0 +1,112 @@
+"""A worker's hold on one run. It can write only while its ticket's epoch is the thread's."""
+
+import asyncio
+import time
+from collections.abc import Callable
+from functools import partial
+from typing import TypeVar
+
+from agui_server.core.base.errors import Unavailable
+from agui_server.core.base.records import Call, Run, Thread, Ticket
+from agui_server.core.base.text import Json, clean
+from agui_server.core.calls.context import Chat, Context
+from agui_server.core.content.state import StateRules
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.runtime import Runtime, Served
+from agui_server.runtime.content.library import ThreadLibrary
+from agui_server.store import threads
+from agui_server.store.database import Tx
+
+T = TypeVar("T")
+
+FRESH_SECONDS = 2.0
+"""For this long after a commit, a worker takes it that the run is still its own."""
+
+
+class Fenced(Exception):
+    """The run has ended, or belongs to another worker now."""
+
+
+class Lease:
+    thread: Thread
+    run: Run
+    """These two are as the last commit left them."""
+
+    def __init__(self, rt: Runtime, ticket: Ticket) -> None:
+        self.rt = rt
+        self.ticket = ticket
+        self._in_order = asyncio.Lock()
+        self._held_at = 0.0
+
+    @property
+    def served(self) -> Served:
+        return self.rt.served(self.thread.agent)
+
+    async def commit(self, work: Callable[[Journal], T]) -> T:
+        async with self._in_order:
+            # The wall clock goes on while a machine is suspended.
+            began = time.time()
+            result, self.thread, self.run = await self.rt.db.write(
+                partial(fenced, self.rt, self.ticket, work)
+            )
+            self._held_at = began
+        return result
+
+    async def commit_patiently(self, work: Callable[[Journal], None]) -> None:
+        """Keep trying while the database is away. `work` must be harmless if it has landed already."""
+        while True:
+            try:
+                return await self.commit(work)
+            except Unavailable as error:
+                # A full disk seldom passes in moments, so its client is told instead of left waiting.
+                if error.code == "storage_full":
+                    self.rt.dispatcher.hub.channel(self.ticket.thread_id).stall()
+                await asyncio.sleep(1)
+
+    async def confirm(self) -> None:
+        """Raise `Fenced` if the run moved on while this process stood still. Call it right before an effect."""
+        while time.time() - self._held_at > FRESH_SECONDS:
+            await self.commit_patiently(lambda _: None)
+
+    def context(
+        self, call: Call | None = None, state: Json | None = None, chat: Chat | None = None
+    ) -> Context:
+        return context_for(self.rt, self.thread, self.run.id, call, state, chat)
+
+
+def fenced(rt: Runtime, ticket: Ticket, work: Callable[[Journal], T], tx: Tx) -> tuple[T, Thread, Run]:
+    """The result of `work`, and the thread and the run as it left them."""
+    thread = threads.lock(tx, ticket.thread_id)
+    if thread is None or (thread.run, thread.epoch) != (ticket.run, ticket.epoch):
+        raise Fenced
+    with Journal(rt, tx, thread) as j:
+        before = j.run
+        result = work(j)
+        return result, j.thread, j.run if j.thread.run == before.key else before
+
+
+def context_for(
+    rt: Runtime,
+    thread: Thread,
+    run_id: str,
+    call: Call | None,
+    state: Json | None = None,
+    chat: Chat | None = None,
+) -> Context:
+    """Without `state` it holds a copy of the stored one, whose changes go nowhere."""
+    served = rt.agents.get(thread.agent) or rt.specialists.get(thread.agent)
+    return Context(
+        user=call.requester if call else thread.actor,
+        agent=thread.agent,
+        thread_id=thread.root or thread.id,
+        task_id=thread.root and thread.id,
+        run_id=run_id,
+        state=clean(thread.state) if state is None else state,
+        deps=rt.deps,
+        forwarded_props=clean(thread.setup.get("forwardedProps", {})),
+        idempotency_key=call.id if call else "",
+        shown=call.requirement.details if call and call.requirement else None,
+        chat=chat,
+        state_rules=served.agent.state_rules if served else StateRules(),
+        shelf=ThreadLibrary(rt.db, thread.agent, thread.root or thread.id),
+    )

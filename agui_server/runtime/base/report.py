@@ -1,0 +1,90 @@
+"""Tells the world outside a thread what happened in it: webhooks, metrics and the log. All follow the commit."""
+
+import logging
+from functools import partial
+
+from agui_server.core.base import logs
+from agui_server.core.base.ids import iso, new_id, now
+from agui_server.core.base.records import Call, Interrupt, Run, Thread
+from agui_server.core.base.text import Json, dump_json
+from agui_server.core.base.user import User
+from agui_server.core.calls.interrupts import to_agui
+from agui_server.core.ops.webhooks import Delivery, EventType
+from agui_server.core.runs import decide
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.store import outbox
+
+log = logging.getLogger(logs.RUNS)
+
+_OUTCOMES = {
+    decide.Succeed: "success",
+    decide.Suspend: "interrupt",
+    decide.Cancel: "cancelled",
+    decide.Fail: "error",
+}
+
+
+def interrupt_raised(j: Journal, interrupt: Interrupt) -> None:
+    if interrupt.deadline is not None:
+        j.tx.after_commit(partial(j.rt.deadlines.set, interrupt.deadline))
+    if interrupt.kind != "question":
+        _announce(j, "approval.requested", _approval(interrupt))
+
+
+def interrupt_settled(j: Journal, interrupt: Interrupt, user: User | None) -> None:
+    j.tx.after_commit(j.rt.metrics.decisions.labels(interrupt.agent, interrupt.status).inc)
+    if interrupt.kind != "question":
+        decided = {"decidedBy": user.id if user else None, "answer": interrupt.answer}
+        _announce(j, "approval.settled", _approval(interrupt) | decided)
+
+
+def call_ended(j: Journal, call: Call) -> None:
+    tool = call.name if j.served and call.name in j.served.tools else "other"
+    j.tx.after_commit(j.rt.metrics.calls.labels(j.thread.agent, tool, call.state).inc)
+
+
+def run_ended(j: Journal, outcome: decide.Outcome) -> None:
+    if j.thread.root is not None:
+        return  # Its usage is part of its root's run.
+    kind = _OUTCOMES[type(outcome)]
+    reason = getattr(outcome, "code", None) or getattr(outcome, "reason", None)
+    _announce(j, "run.ended", {"runId": j.run.id, "outcome": kind, "reason": reason, "usage": j.run.usage})
+    j.tx.after_commit(partial(_count_run, j.rt, j.thread, j.run, kind))
+
+
+def _count_run(rt: Runtime, thread: Thread, run: Run, outcome: str) -> None:
+    seconds = (now() - run.created_at) / 1000
+    rt.metrics.runs.labels(thread.agent, outcome).inc()
+    rt.metrics.run_seconds.labels(thread.agent).observe(seconds)
+    for kind in ("input", "output"):
+        if tokens := sum(entry.get(f"{kind}Tokens") or 0 for entry in run.usage):
+            rt.metrics.tokens.labels(thread.agent, kind).inc(tokens)
+    ids = {"thread_id": thread.id, "run_id": run.id, "agent": thread.agent, "user": run.user.id}
+    log.info(
+        "Run %r of thread %r ended: %s",
+        run.id,
+        thread.id,
+        outcome,
+        extra=ids | {"outcome": outcome, "seconds": seconds},
+    )
+
+
+def _approval(interrupt: Interrupt) -> Json:
+    shown = to_agui(interrupt)
+    facts = {name: value for name, value in (shown.metadata or {}).items() if name != "parameters"}
+    return {"interruptId": interrupt.id, "status": interrupt.status, "message": shown.message, **facts}
+
+
+def _announce(j: Journal, event: EventType, data: Json) -> None:
+    for webhook, alarm in j.rt.webhooks.items():
+        if event in webhook.events:
+            moment, thread = now(), j.thread
+            about = {"threadId": thread.id, "agent": thread.agent, "owner": thread.owner}
+            given = about | {name: value for name, value in data.items() if value is not None}
+            body = dump_json({"type": event, "timestamp": iso(moment), "data": given})
+            delivery = Delivery(
+                id=new_id("evt"), target=webhook.target, created_at=moment, due=moment, body=body
+            )
+            outbox.rows.insert(j.tx, delivery)
+            j.tx.after_commit(partial(alarm.set, moment))

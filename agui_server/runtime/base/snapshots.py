@@ -1,0 +1,55 @@
+"""History snapshots. The log stores a pointer into the tree, and each reader expands it."""
+
+import json
+from collections.abc import Sequence
+from typing import Any
+
+from agui_server.core.base.events import one_line
+from agui_server.core.base.records import Thread
+from agui_server.core.base.text import Json, dump_json
+from agui_server.core.tasks.task import entry
+from agui_server.store import messages, tasks
+from agui_server.store.database import Tx
+
+# Without this, the official client keeps activity messages from a branch that was left.
+_METADATA = dump_json({"@ag-ui/client": {"authoritativeActivityTypes": None}})
+# A client drops its reasoning messages only for a snapshot that holds one.
+_PLACEHOLDER = dump_json({"id": "reasoning_placeholder", "role": "reasoning", "content": ""})
+
+
+def pointer(tx: Tx, thread: Thread, reorder: bool) -> Json:
+    """The inbox is named by its first message and its length, since it moves into the tree whole."""
+    held = messages.waiting_ids(tx, thread.id)
+    return {
+        "before": thread.setup.get("preamble", []),
+        "leaf": thread.leaf,
+        "held": [held[0], len(held)] if held else None,
+        "reorder": reorder,
+    }
+
+
+def shown(tx: Tx, thread_id: str, leaf: int, after: int = 0) -> list[Sequence[Any]]:
+    """As `messages.shown`, with each plan's tasks as they stand."""
+    rows = messages.shown(tx, thread_id, leaf, after)
+    return [(*row[:2], _with_tasks(tx, row[2])) if row[1] == "tasks" else row for row in rows]
+
+
+def _with_tasks(tx: Tx, stored: str) -> str:
+    message = json.loads(stored)
+    plan = tasks.of_call(tx, message["content"]["toolCallId"])
+    message["content"]["tasks"] = [entry(task).data() for task in plan]
+    return dump_json(message)
+
+
+def expand(tx: Tx, thread_id: str, to: Json) -> list[str]:
+    """The events for a pointer. A snapshot never moves a known message, so reordering takes an empty one first."""
+    path = shown(tx, thread_id, to["leaf"])
+    held = messages.once_held(tx, thread_id, *to["held"]) if to["held"] else []
+    whole = _event([*map(dump_json, to["before"]), *(row[2] for row in path), *held])
+    if not to["reorder"]:
+        return [whole]
+    return [_event([_PLACEHOLDER] if any(row[1] == "reasoning" for row in path) else []), whole]
+
+
+def _event(encoded: list[str]) -> str:
+    return one_line(f'{{"type":"MESSAGES_SNAPSHOT","metadata":{_METADATA},"messages":[{",".join(encoded)}]}}')

@@ -1,0 +1,45 @@
+"""Work that sleeps until it is due, so that it costs an idle server nearly nothing."""
+
+import asyncio
+import logging
+import math
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+
+from agui_server.core.base.errors import Unavailable
+from agui_server.core.base.ids import now
+
+log = logging.getLogger(__name__)
+
+POLL_SECONDS = 30
+"""A process sets its own alarm for the work that it creates. Polling finds what a dead one has left."""
+RETRY_SECONDS = 5
+
+
+class Alarm:
+    def __init__(self) -> None:
+        self._due = math.inf
+        self._moved = asyncio.Event()
+
+    def set(self, moment: float) -> None:
+        """Ring no later than this."""
+        if moment < self._due:
+            self._due = moment
+            self._moved.set()
+
+    async def repeat(self, work: Callable[[], Awaitable[int | None]], every: float | None = None) -> None:
+        """Do `work` now, and whenever the alarm rings. It returns the moment when it is next due, if it knows."""
+        while True:
+            self._due = math.inf
+            try:
+                self.set(await work() or math.inf)
+            except Unavailable:
+                self.set(now() + RETRY_SECONDS * 1000)
+            except Exception:
+                log.exception("Background work failed, and will be tried again")
+            self.set(now() + (every or POLL_SECONDS) * 1000)
+            while (left := self._due - now()) > 0:
+                self._moved.clear()
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(left / 1000):
+                        await self._moved.wait()

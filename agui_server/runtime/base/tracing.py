@@ -1,0 +1,200 @@
+"""OpenTelemetry spans, by the GenAI conventions. Nothing is imported or recorded unless tracing is set up."""
+
+import asyncio
+import logging
+import os
+import sys
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager
+from typing import TYPE_CHECKING, Any
+
+from agui_server.core.agent import Agent, Endpoint
+from agui_server.core.base import logs
+from agui_server.core.base.errors import AguiError
+from agui_server.core.base.records import Call
+from agui_server.core.base.text import Json, dump_json
+from agui_server.core.calls.results import Result
+from agui_server.core.responders import model
+from agui_server.runtime.base.lease import Lease
+
+if TYPE_CHECKING:
+    from opentelemetry.trace import Span
+
+log = logging.getLogger(__name__)
+
+_ROLES = {model.UserMessage: "user", model.AssistantMessage: "assistant", model.ToolResult: "tool"}
+CAPTURE = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
+
+
+@asynccontextmanager
+async def exporting() -> AsyncIterator[None]:
+    _export_from_environment()
+    try:
+        yield
+    finally:
+        # A process that a signal ends runs no exit hooks, and would lose its last spans.
+        trace = sys.modules.get("opentelemetry.trace")
+        if trace and (flush := getattr(trace.get_tracer_provider(), "force_flush", None)):
+            await asyncio.to_thread(flush, 2_000)
+
+
+def _export_from_environment() -> None:
+    """Send spans to the collector that the standard variables name, unless the host has set tracing up itself."""
+    if not (
+        os.environ.get("OTEL_EXPORTER_OTLP_ENDPOINT") or os.environ.get("OTEL_EXPORTER_OTLP_TRACES_ENDPOINT")
+    ):
+        return
+    from opentelemetry import trace
+
+    if not isinstance(trace.get_tracer_provider(), trace.ProxyTracerProvider):
+        return
+    try:
+        from opentelemetry.exporter.otlp.proto.http.trace_exporter import OTLPSpanExporter
+        from opentelemetry.sdk.resources import Resource
+        from opentelemetry.sdk.trace import TracerProvider
+        from opentelemetry.sdk.trace.export import BatchSpanProcessor
+    except ImportError:
+        log.warning("No spans are exported. For that, install the `otel` extra.")
+        return
+    name = os.environ.get("OTEL_SERVICE_NAME", "agui-server")
+    provider = TracerProvider(resource=Resource.create({"service.name": name}))
+    provider.add_span_processor(BatchSpanProcessor(OTLPSpanExporter()))
+    trace.set_tracer_provider(provider)
+
+
+@contextmanager
+def run_span(lease: Lease) -> Iterator[None]:
+    """Surrounds a worker's drive. The lease learns whose run it holds only with its first commit."""
+
+    def ids() -> Json:
+        known = {"run_id": lease.run.id, "agent": lease.thread.agent} if hasattr(lease, "run") else {}
+        return {"thread_id": lease.ticket.thread_id, **known}
+
+    token = logs.run_ids.set(ids)
+    with _span("invoke_agent") as span:
+        try:
+            yield
+        finally:
+            logs.run_ids.reset(token)
+            if span and hasattr(lease, "run"):
+                span.update_name(f"invoke_agent {lease.thread.agent}")
+                span.set_attributes(_about(lease))
+
+
+def run_failed(error: BaseException) -> None:
+    if trace := sys.modules.get("opentelemetry.trace"):
+        _fail(trace.get_current_span(), _kind(error))
+
+
+@contextmanager
+def chat_span(lease: Lease, request: model.ModelRequest) -> Iterator["Span | None"]:
+    with _span("chat", client=True) as span:
+        if span:
+            provider, name = _model_of(lease.served.agent)
+            span.update_name(f"chat {name}")
+            span.set_attributes(
+                _about(lease) | {"gen_ai.provider.name": provider, "gen_ai.request.model": name}
+            )
+            if _captures():
+                said = [
+                    _text_message(_ROLES[type(message)], _traceable(message)) for message in request.messages
+                ]
+                span.set_attribute("gen_ai.input.messages", dump_json(said))
+        yield span
+
+
+def chat_ended(span: "Span", finish: model.Finish, text: str) -> None:
+    found: dict[str, Any] = {"gen_ai.response.finish_reasons": [finish.reason]}
+    if usage := finish.usage:
+        found["gen_ai.response.model"] = usage.model
+        found["gen_ai.usage.input_tokens"] = usage.input_tokens
+        found["gen_ai.usage.output_tokens"] = usage.output_tokens
+    if _captures():
+        answer = _text_message("assistant", text) | {"finish_reason": finish.reason}
+        found["gen_ai.output.messages"] = dump_json([answer])
+    span.set_attributes({name: value for name, value in found.items() if value is not None})
+
+
+@contextmanager
+def tool_span(lease: Lease, call: Call) -> Iterator["Span | None"]:
+    with _span("execute_tool") as span:
+        if span:
+            span.update_name(f"execute_tool {call.name}")
+            tool = {
+                "gen_ai.tool.name": call.name,
+                "gen_ai.tool.call.id": call.id,
+                "gen_ai.tool.type": "function",
+            }
+            span.set_attributes({**_about(lease), **tool})
+            if _captures():
+                span.set_attribute("gen_ai.tool.call.arguments", dump_json(call.args))
+        yield span
+
+
+def tool_ended(span: "Span", result: Result, *, private: bool) -> None:
+    if result.state == "failed":
+        _fail(span, "tool_error")
+    if _captures() and not private:
+        span.set_attribute("gen_ai.tool.call.result", result.text)
+
+
+@contextmanager
+def _span(operation: str, *, client: bool = False) -> Iterator["Span | None"]:
+    # Whoever has set tracing up has imported this.
+    if (trace := sys.modules.get("opentelemetry.trace")) is None:
+        yield None
+        return
+    with trace.get_tracer("agui_server").start_as_current_span(
+        operation,
+        kind=trace.SpanKind.CLIENT if client else trace.SpanKind.INTERNAL,
+        attributes={"gen_ai.operation.name": operation},
+        # An error's text may quote a message.
+        record_exception=False,
+        set_status_on_exception=False,
+    ) as span:
+        try:
+            yield span if span.is_recording() else None
+        except Exception as error:
+            _fail(span, _kind(error))
+            raise
+
+
+def _kind(error: BaseException) -> str:
+    return error.code if isinstance(error, AguiError) else type(error).__name__
+
+
+def _fail(span: "Span", kind: str) -> None:
+    from opentelemetry.trace import StatusCode
+
+    span.set_status(StatusCode.ERROR)
+    span.set_attribute("error.type", kind)
+
+
+def _about(lease: Lease) -> dict[str, str]:
+    thread = lease.thread
+    return {
+        "gen_ai.agent.name": thread.agent,
+        "gen_ai.conversation.id": thread.id,
+        "agui.run.id": lease.run.id,
+    }
+
+
+def _model_of(agent: Agent) -> tuple[str, str]:
+    """Its provider and its name."""
+    name = agent.model.model if isinstance(agent.model, Endpoint) else agent.model
+    if not isinstance(name, str):
+        return "custom", type(name).__name__
+    provider, _, rest = name.partition("/")
+    return (provider, rest) if rest else ("litellm", name)
+
+
+def _captures() -> bool:
+    return os.environ.get(CAPTURE, "").lower() in ("true", "span_only", "span_and_event")
+
+
+def _traceable(message: model.ModelMessage) -> str:
+    return "[private result]" if isinstance(message, model.ToolResult) and message.private else message.text
+
+
+def _text_message(role: str, text: str) -> Json:
+    return {"role": role, "parts": [{"type": "text", "content": text}]}

@@ -1,0 +1,116 @@
+"""Settles interrupts. That only records a decision; the thread's next step acts on it."""
+
+import logging
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
+
+from agui_server.core.base.errors import AguiError, BadRequest, NotFound
+from agui_server.core.base.ids import now
+from agui_server.core.base.records import Interrupt
+from agui_server.core.base.request import Answer, RunRequest
+from agui_server.core.base.text import Json
+from agui_server.core.base.user import User
+from agui_server.core.calls.approval import may_answer
+from agui_server.core.calls.interrupts import answered, read
+from agui_server.runtime.base import report
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.calls import requesters
+from agui_server.store import calls, interrupts
+
+log = logging.getLogger(__name__)
+
+
+@dataclass(slots=True)
+class Taken:
+    known: bool = False
+    settled: bool = False
+    problems: dict[str, str] = field(default_factory=dict)
+
+
+def take(j: Journal, request: RunRequest, user: User, bad_edits: Mapping[str, str]) -> Taken:
+    """Record a request's answers. A script gets an error for a bad one; an AG-UI client must never get one."""
+    taken = Taken()
+    for answer in request.answers:
+        try:
+            interrupt = _find(j, answer)
+            taken.known = True
+            taken.settled |= _take(j, interrupt, answer, user, bad_edits.get(interrupt.id))
+        except AguiError as error:
+            if request.via != "agui":
+                raise
+            if isinstance(error, NotFound):
+                log.warning("Ignoring an answer to the unknown interrupt %.80r", answer.interrupt_id)
+            else:
+                taken.problems[answer.interrupt_id] = error.message
+    return taken
+
+
+def abandon(j: Journal, user: User | None, *, only_theirs: bool = False) -> bool:
+    """Cancel open interrupts: all of them, or those that `user` may answer."""
+    waiting = interrupts.unanswered(j.tx, j.thread.id)
+    chosen = [each for each in waiting if not (only_theirs and user) or may_answer(user, each)]
+    for interrupt in chosen:
+        _record(j, interrupt, replace(interrupt, status="cancelled"), user)
+    return bool(chosen)
+
+
+def expire(j: Journal) -> bool:
+    """Settle the interrupts whose deadline has passed."""
+    waiting = interrupts.unanswered(j.tx, j.thread.id)
+    due = [each for each in waiting if each.deadline is not None and each.deadline <= now()]
+    for interrupt in due:
+        _record(j, interrupt, replace(interrupt, status="expired"), None)
+    return bool(due)
+
+
+def _find(j: Journal, answer: Answer) -> Interrupt:
+    interrupt = interrupts.get(j.tx, answer.interrupt_id)
+    if interrupt is None or interrupt.thread_id != j.thread.id:
+        raise NotFound(
+            f"This thread has no interrupt {answer.interrupt_id[:80]!r}. Read the thread for its open ones.",
+            code="unknown_interrupt",
+        )
+    return interrupt
+
+
+def _take(j: Journal, interrupt: Interrupt, answer: Answer, user: User, bad_edit: str | None) -> bool:
+    after = answered(interrupt, answer, user)
+    if after is interrupt:
+        return False
+    if bad_edit and after.edited_args is not None:
+        raise BadRequest(f"The edited arguments were not accepted. {bad_edit}", code="invalid_edit")
+    # A vote that leaves a quorum short is not the interrupt's answer, but its reason belongs in the record.
+    said = read(interrupt, answer)[1]
+    _record(j, interrupt, after, user, said)
+    if "answer" in said:
+        requesters.note(j, user, "answer")
+    elif said.get("reason"):
+        requesters.reclaim(j, user)
+    if after.status == "approved" and (after.answer or {}).get("remember") and after.requirement.can_remember:
+        j.update(grants=tuple(sorted({*j.thread.grants, after.tool})))
+    return True
+
+
+def _record(
+    j: Journal, before: Interrupt, after: Interrupt, user: User | None, said: Json | None = None
+) -> None:
+    interrupts.rows.save(j.tx, before, after, compare="status")
+    call = calls.get(j.tx, after.call_id)
+    assert call is not None
+    if user and after.edited_args is not None:
+        edited = replace(call, args=after.edited_args)
+        j.audit("edited", edited, user=user.id, interruptId=after.id, before=call.args)
+        call = edited
+    decision = "voted" if after.status == "open" else after.status
+    j.audit(
+        "decision",
+        call,
+        user=user.id if user else None,
+        decision=decision,
+        interruptId=after.id,
+        answer=said,
+    )
+    if after.status != "open":
+        report.interrupt_settled(j, after, user)
+    if j.busy:
+        j.rt.dispatcher.signal(j.tx, j.run.key, stop=False)

@@ -1,0 +1,184 @@
+"""Runs one call that is committed as `started`, and stores how it ended."""
+
+import asyncio
+import contextlib
+import logging
+import traceback
+from collections.abc import Awaitable, Callable, Generator
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from agui_server.core.base.activities import Notification, Progress
+from agui_server.core.base.errors import OutcomeUnknown, ToolError, Unavailable
+from agui_server.core.base.ids import new_id
+from agui_server.core.base.records import Call, Effect
+from agui_server.core.base.text import Json, clean, clean_text, dump_json, jsonable, shorten
+from agui_server.core.calls.context import Context, Level
+from agui_server.core.calls.middleware import ToolCall
+from agui_server.core.calls.results import HAS_RUN, MAY_HAVE_RUN, Result
+from agui_server.core.calls.tool import Tool
+from agui_server.runtime.base import tracing
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.lease import Fenced, Lease
+from agui_server.runtime.calls import ledger
+from agui_server.runtime.content.state import SharedState
+from agui_server.store import calls
+from agui_server.tools.invoke import contained
+
+log = logging.getLogger(__name__)
+
+RESULT_LENGTH = 1_000_000
+REPORT_SECONDS = 0.1
+"""A running call's notices, progress and state changes are stored together, this often."""
+
+
+class _Noted:
+    """Awaiting this is optional, so that sync tools can use the same methods."""
+
+    def __await__(self) -> Generator[Any, None, None]:
+        return asyncio.sleep(0).__await__()
+
+
+class _Chat:
+    def __init__(self, call: Call) -> None:
+        self._call = call
+        self.unsent: dict[str, Json] = {}
+
+    def notify(self, message: str, level: Level) -> Awaitable[None]:
+        return self._add(
+            Notification(message=clean_text(str(message)), level=level).as_message(new_id("act"))
+        )
+
+    def progress(self, done: float, total: float | None, message: str | None) -> Awaitable[None]:
+        progress = Progress(tool_call_id=self._call.id, done=done, total=total, message=clean(message))
+        return self._add(progress.as_message(f"{self._call.id}_progress"))
+
+    def _add(self, activity: Json) -> Awaitable[None]:
+        self.unsent[activity["id"]] = activity
+        return _Noted()
+
+    def take(self) -> list[Json]:
+        # A sync tool's thread may be adding more.
+        return [self.unsent.pop(key) for key in list(self.unsent)]
+
+
+async def execute(lease: Lease, call: Call, tool: Tool, state: SharedState) -> None:
+    chat = _Chat(call)
+    running = asyncio.create_task(_traced(lease, call, tool, lease.context(call, state.value, chat)))
+    loop = asyncio.get_running_loop()
+    deadline = loop.time() + tool.timeout
+    try:
+        while not running.done() and (left := deadline - loop.time()) > 0:
+            await asyncio.wait([running], timeout=min(left, REPORT_SECONDS))
+            if not running.done() and (state.changed() or chat.unsent):
+                with contextlib.suppress(Unavailable):
+                    await lease.commit(partial(_report, chat.take(), state))
+        result = _finished(running, tool)
+    finally:
+        running.cancel()
+    if tool.private:
+        result = replace(result, shown=f"[private result: {result.state}]", private=True)
+    # The result exists only here, so it is worth waiting for the database.
+    await lease.commit_patiently(partial(_record, call, result, chat.take(), state))
+
+
+def _finished(running: asyncio.Task[Result], tool: Tool) -> Result:
+    if running.done() and not running.cancelled():
+        return running.result()
+    cause = "was cancelled" if running.done() else f"timed out after {tool.timeout:g} s"
+    if tool.read_only:
+        return Result("failed", f"The call {cause}.")
+    return Result("failed", f"The call {cause}. {MAY_HAVE_RUN}", effect="maybe")
+
+
+async def _traced(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result:
+    with tracing.tool_span(lease, call) as span:
+        result = await _attempt(lease, call, tool, ctx)
+        if span:
+            tracing.tool_ended(span, result, private=tool.private)
+        return result
+
+
+class _Effect:
+    """The tool itself, inside every `wrap`. It knows how far the tool got, whatever a middleware makes of that."""
+
+    def __init__(self, lease: Lease, call: Call, tool: Tool, ctx: Context) -> None:
+        self._lease, self._call, self._tool, self._ctx = lease, call, tool, ctx
+        self._tried = False
+        self._reached: Effect = "none"
+
+    async def run(self) -> Any:
+        if self._tried and not self._tool.repeatable:
+            self._reach("maybe")
+            raise ToolError(f"A middleware tried to run {self._tool.name} again, and it may run only once.")
+        self._tried = True
+        await self._lease.confirm()
+        try:
+            value = await self._tool.run(clean(self._call.args), self._ctx)
+        except (asyncio.CancelledError, OutcomeUnknown):
+            self._reach("maybe")
+            raise
+        self._reach("done")
+        return value
+
+    def _reach(self, effect: Effect) -> None:
+        if self._reached != "done" and not self._tool.read_only:
+            self._reached = effect
+
+    def failed(self, text: str, shown: str | None = None) -> Result:
+        caveat = {"none": "", "maybe": f" {MAY_HAVE_RUN}", "done": f" {HAS_RUN}"}[self._reached]
+        return Result("failed", _text(text + caveat), shown=shown and shown + caveat, effect=self._reached)
+
+
+async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result:
+    effect = _Effect(lease, call, tool, ctx)
+    proceed: Callable[[], Awaitable[Any]] = effect.run
+    for middleware in reversed(lease.served.agent.middleware):
+        proceed = partial(middleware.wrap, ToolCall(call.id, call.name, clean(call.args)), ctx, proceed)
+    try:
+        value = await contained(proceed())
+    except Fenced:
+        raise
+    except OutcomeUnknown as error:
+        return Result("failed", _text(f"Error: {error.message}"), effect="maybe")
+    except ToolError as error:
+        return effect.failed(f"Error: {error.message}")
+    except Exception as error:
+        _log_failure(tool, error)
+        # An unplanned error may quote a query, a path or a key, so clients get only its kind.
+        kind = type(error).__name__
+        return effect.failed(f"Error: {kind}: {error}", f"Error: the tool failed ({kind}).")
+    return Result("succeeded", _text(value), effect="none" if tool.read_only else "done")
+
+
+def _log_failure(tool: Tool, error: BaseException) -> None:
+    if tool.private:
+        # The error's own text is its result.
+        frames = "".join(traceback.format_tb(error.__traceback__))
+        log.error("The private tool %s failed with %s\n%s", tool.name, type(error).__name__, frames)
+    else:
+        log.error("The tool %s failed", tool.name, exc_info=error)
+
+
+def _text(value: Any) -> str:
+    if not isinstance(value, str):
+        try:
+            value = dump_json(jsonable(value))
+        except Exception as error:
+            value = f"The call succeeded, but its result cannot be written as JSON: {error}"
+    return shorten(clean_text(value), RESULT_LENGTH)
+
+
+def _report(activities: list[Json], state: SharedState, j: Journal, *, ended: bool = False) -> str | None:
+    for activity in activities:
+        j.show(activity)
+    return state.save(j, ended=ended)
+
+
+def _record(call: Call, result: Result, activities: list[Json], state: SharedState, j: Journal) -> None:
+    stored = calls.get(j.tx, call.id)
+    if stored is not None and stored.state == "started":
+        if problem := _report(activities, state, j, ended=True):
+            result = replace(result, text=f"{result.text}\n[{problem}]")
+        ledger.close(j, stored, result)

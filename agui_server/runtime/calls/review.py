@@ -1,0 +1,119 @@
+"""Validates a call and collects its verdicts. Users' code runs here, so no transaction is open."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+from functools import partial
+
+from agui_server.core.base.errors import BadRequest, InvalidArguments
+from agui_server.core.base.records import Call, Interrupt, Thread
+from agui_server.core.base.request import RunRequest
+from agui_server.core.base.text import Json, clean, clean_text, digest
+from agui_server.core.base.user import User
+from agui_server.core.calls.approval import Reviewed, may_answer, strictest
+from agui_server.core.calls.context import Context
+from agui_server.core.calls.interrupts import read
+from agui_server.core.calls.middleware import Deny, ToolCall, Verdict
+from agui_server.core.calls.results import Result
+from agui_server.core.calls.tool import Tool
+from agui_server.runtime.base.lease import context_for
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.store import calls, interrupts, threads
+from agui_server.store.database import Tx
+from agui_server.tools.invoke import invoke
+
+log = logging.getLogger(__name__)
+
+REVIEW_SECONDS = 60
+
+
+async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> Reviewed | Result:
+    served = rt.served(ctx.agent)
+    if (tool := served.tools.get(call.name)) is None:
+        return Result("failed", f"Not run: the tool {call.name} no longer exists.")
+    args = _validated(tool, call, edited)
+    if isinstance(args, Result):
+        return args
+    hooks: list[Callable[[], Awaitable[Verdict]]] = [
+        partial(invoke, middleware.review, ToolCall(call.id, call.name, clean(args)), ctx)
+        for middleware in served.agent.middleware
+    ]
+    if tool.review is not None:
+        hooks.append(partial(invoke, tool.review, clean(args), ctx))
+    try:
+        verdict = strictest([await _verdict(hook, call) for hook in hooks])
+    except InvalidArguments as error:
+        return Result("failed", clean_text(f"Not run: {error.message}"))
+    if isinstance(verdict, Deny):
+        return Result("denied", clean_text(f"Not run: denied by policy. {verdict.reason}").strip())
+    if verdict and verdict.needs_two_people and rt.single_user:
+        return Result("denied", "Not run: it needs a second person, and this server has no authentication.")
+    return Reviewed(tool, args, verdict)
+
+
+def _validated(tool: Tool, call: Call, edited: Json | None) -> Json | Result:
+    changed = Result(
+        "failed", f"Not run: the arguments of {call.name} have changed since this call was proposed."
+    )
+    if call.signature not in ("", tool.signature):
+        return changed
+    try:
+        args = tool.validate(clean(call.args if edited is None else edited))
+    except InvalidArguments as error:
+        return Result("failed", clean_text(f"Not run: {error.message}"))
+    except Exception:
+        log.exception("Validating the arguments of %s failed", call.name)
+        return Result("failed", "Not run: the arguments could not be checked.")
+    # Arguments that a person may have seen run exactly as they were, or not at all.
+    return changed if call.signature and edited is None and digest(args) != digest(call.args) else args
+
+
+async def _verdict(hook: Callable[[], Awaitable[Verdict]], call: Call) -> Verdict:
+    try:
+        async with asyncio.timeout(REVIEW_SECONDS):
+            verdict: object = await hook()
+        if not isinstance(verdict, Verdict):
+            raise TypeError(f"A review must return Allow(), Deny() or Ask(), not {verdict!r}.")
+    except InvalidArguments:
+        raise  # The call cannot work, which is no matter of policy.
+    except (Exception, asyncio.CancelledError):
+        # A hook that awaits a cancelled task gets this error too, though nobody has cancelled the review.
+        if (task := asyncio.current_task()) and task.cancelling():
+            raise
+        log.exception("A review of %s failed, which denies the call", call.name)
+        return Deny("Its review failed; the server's log has the cause.")
+    return verdict
+
+
+async def check_edits(rt: Runtime, user: User, request: RunRequest) -> dict[str, str]:
+    """Why edited arguments cannot run, by interrupt. Known before the answer counts, it leaves that open."""
+    problems = {}
+    for answer in request.answers:
+        if not (isinstance(answer.payload, dict) and answer.payload.keys() & {"editedArgs", "edited_args"}):
+            continue
+        found = await rt.db.read(partial(_open_interrupt, request.thread_id, answer.interrupt_id))
+        if found is None or not may_answer(user, found[2]):
+            continue
+        thread, call, interrupt = found
+        try:
+            edited = read(interrupt, answer)[1].get("editedArgs")
+        except BadRequest:
+            continue
+        if edited is not None:
+            ctx = context_for(rt, thread, request.run_id, replace(call, requirement=None))
+            if isinstance(result := await review(rt, call, edited, ctx), Result):
+                problems[interrupt.id] = result.text
+    return problems
+
+
+def _open_interrupt(thread_id: str, interrupt_id: str, tx: Tx) -> tuple[Thread, Call, Interrupt] | None:
+    interrupt = interrupts.get(tx, interrupt_id)
+    if (
+        interrupt is None
+        or thread_id not in (interrupt.thread_id, interrupt.root)
+        or interrupt.status != "open"
+    ):
+        return None
+    thread, call = threads.get(tx, interrupt.thread_id), calls.get(tx, interrupt.call_id)
+    return (thread, call, interrupt) if thread and call else None

@@ -1,0 +1,1 @@
+"""Files in a thread: storing them, and reading their text."""

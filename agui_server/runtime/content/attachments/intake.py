@@ -1,0 +1,204 @@
+"""Takes files in, from uploads and out of messages. Past this point a message holds only references."""
+
+import asyncio
+import binascii
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import partial
+from hashlib import sha256
+from typing import NamedTuple
+from urllib.parse import unquote_to_bytes
+
+from agui_server.core.base.activities import Notification
+from agui_server.core.base.errors import NotFound, RateLimited, TooLarge
+from agui_server.core.base.ids import new_id, now
+from agui_server.core.base.request import RunRequest
+from agui_server.core.base.text import Json
+from agui_server.core.base.user import User
+from agui_server.core.content.attachments import (
+    FILE_BYTES,
+    ID,
+    MEGABYTES,
+    StoredFile,
+    about,
+    display_name,
+    file_parts,
+    part_for,
+    unread_part,
+)
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.content.attachments import reading as attachment_reading
+from agui_server.store import attachments
+from agui_server.store.database import Tx
+
+UNSENT_MS = 86_400_000
+UNSENT_BYTES = 20 * FILE_BYTES
+"""For each user: of uploads that no message has used yet."""
+FILES = 1_000
+"""In one request, which may hold a whole history."""
+NEW_FILES = 50
+RESENT_LENGTH = 16 * 2**20
+"""A client that sends more base64 than this is given references, before its requests outgrow the body limit."""
+TOO_LARGE = f"is larger than the limit of {MEGABYTES} MB. Attach a smaller file."
+
+_OURS = re.compile(f"/attachments/({ID.pattern})$")
+_NOT_FETCHED = "is a link, and the server fetches none. Attach the file itself."
+
+
+class _Refused(Exception):
+    """Its text completes a sentence that begins with the file's name."""
+
+
+class Taken(NamedTuple):
+    request: RunRequest
+    heavy: bool = False
+    """It brought so much inline data that the client should get a snapshot, which has none."""
+
+
+async def upload(rt: Runtime, user: User, filename: str, data: bytes) -> StoredFile:
+    if len(data) > FILE_BYTES:
+        raise TooLarge(f"{filename} {TOO_LARGE}")
+    file_id = await asyncio.to_thread(_id_of, user, data)
+
+    def again(tx: Tx) -> StoredFile | None:
+        return (
+            attachments.get(tx, file_id)
+            if attachments.keep(tx, file_id, filename, now() + UNSENT_MS)
+            else None
+        )
+
+    return await rt.db.write(again) or await _store(rt, user, file_id, filename, data)
+
+
+async def download(rt: Runtime, user: User, attachment_id: str) -> tuple[StoredFile, bytes]:
+    return await rt.db.read(
+        lambda tx: (visible(tx, user, attachment_id), attachments.data(tx, attachment_id))
+    )
+
+
+def visible(tx: Tx, user: User, attachment_id: str) -> StoredFile:
+    file = attachments.get(tx, attachment_id)
+    if file is None or not (user.may_see(file.owner) or user.id in attachments.holders(tx, file.id)):
+        raise NotFound("There is no such attachment. Upload the file again.", code="unknown_attachment")
+    return file
+
+
+async def take(rt: Runtime, user: User, request: RunRequest) -> Taken:
+    """The same request, with a reference in the place of each file."""
+    parts = list(file_parts(request.messages))
+    if not parts:
+        return Taken(request)
+    if len(parts) > FILES:
+        raise TooLarge(f"A request may hold {FILES:,} files. Start a new thread.")
+    intake = _Intake(rt, user, strict=request.via == "direct")
+    messages = [
+        message | {"content": [await intake.part(part) for part in message["content"]]}
+        if isinstance(message.get("content"), list)
+        else message
+        for message in request.messages
+    ]
+    inline = sum(len(part["source"]["value"]) for part in parts)
+    return Taken(replace(request, messages=messages), request.via == "agui" and inline > RESENT_LENGTH)
+
+
+def hold(j: Journal, messages: Iterable[Json]) -> None:
+    """Tie a request's files to its thread, so that they last as long as it does."""
+    found = [about(part) for part in file_parts(messages)]
+    if names := {each["attachmentId"]: each["filename"] for each in found if "attachmentId" in each}:
+        attachments.hold(j.tx, j.thread.id, names, now() * FILES)
+
+
+def warn(j: Journal, messages: Iterable[Json]) -> None:
+    """Tell the user what the model will miss, whether or not the model does."""
+    for problem in dict.fromkeys(about(part).get("problem") for part in file_parts(messages)):
+        if problem:
+            j.show(Notification(message=problem, level="warning").as_message(new_id("act")))
+
+
+class _Intake:
+    def __init__(self, rt: Runtime, user: User, *, strict: bool) -> None:
+        self._rt, self._user, self._strict = rt, user, strict
+        self._new = 0
+
+    async def part(self, part: Json) -> Json:
+        """A bad file never fails a stock client's request: it would come again with every later one."""
+        if part["type"] == "text":
+            return part
+        source, metadata = part["source"], about(part)
+        given = metadata.get("filename") or metadata.get("name")
+        name = display_name(given)
+        try:
+            if source["type"] == "data" or source["value"][:5].lower() == "data:":
+                file = await self._inline(source["value"], name)
+            elif ours := _OURS.search(source["value"]):
+                file = await self._known(ours[1])
+                name = name if given else file.filename
+            else:
+                name = display_name(given or source["value"].partition("?")[0])
+                return unread_part(part["type"], name, _NOT_FETCHED, source)
+        except _Refused as refused:
+            return unread_part(part["type"], name, str(refused))
+        made = part_for(file, name)
+        own = {key: value for key, value in metadata.items() if key != "problem"}
+        return part | made | {"metadata": own | made["metadata"]}
+
+    async def _known(self, attachment_id: str) -> StoredFile:
+        try:
+            return await self._rt.db.read(lambda tx: visible(tx, self._user, attachment_id))
+        except NotFound:
+            if self._strict:
+                raise
+            raise _Refused("is not on this server. Attach it again.") from None
+
+    async def _inline(self, value: str, name: str) -> StoredFile:
+        data = await asyncio.to_thread(_decode, value)
+        file_id = await asyncio.to_thread(_id_of, self._user, data)
+        if known := await self._rt.db.read(partial(attachments.get, attachment_id=file_id)):
+            return known
+        self._new += 1
+        if self._new > NEW_FILES:
+            raise TooLarge(f"A request may bring {NEW_FILES} new files. Attach fewer at once.")
+        return await _store(self._rt, self._user, file_id, name, data)
+
+
+async def _store(rt: Runtime, user: User, file_id: str, filename: str, data: bytes) -> StoredFile:
+    if await rt.db.read(partial(attachments.unsent_bytes, owner=user.id)) + len(data) > UNSENT_BYTES:
+        cause = f"You have {UNSENT_BYTES >> 20} MB of uploads that no message uses. Send them, or wait a day."
+        raise RateLimited(cause, code="too_many_uploads")
+    reading = await attachment_reading.read(data, filename)
+    file = StoredFile(
+        id=file_id,
+        owner=user.id,
+        filename=filename,
+        media_type=reading.media_type,
+        size=len(data),
+        pages=reading.pages,
+        problem=reading.problem,
+        as_media=reading.as_media,
+        keep_until=now() + UNSENT_MS,
+    )
+    await rt.db.write(lambda tx: attachments.add(tx, file, reading.text, data))
+    return file
+
+
+def _id_of(user: User, data: bytes) -> str:
+    """With the owner in it, so that nobody can learn what others have uploaded."""
+    return f"att_{sha256(sha256(data).digest() + user.id.encode()).hexdigest()[:32]}"
+
+
+def _decode(value: str) -> bytes:
+    header, comma, rest = value.partition(",") if value[:5].lower() == "data:" else ("", "", value)
+    if comma and not header.lower().endswith(";base64"):
+        data = unquote_to_bytes(rest)
+    else:
+        # Senders wrap lines, drop the padding, or use the alphabet for URLs.
+        digits = rest.encode().translate(bytes.maketrans(b"-_", b"+/"), b" \t\r\n=")
+        try:
+            data = binascii.a2b_base64(digits + b"=" * (-len(digits) % 4), strict_mode=True)
+        except binascii.Error:
+            raise _Refused("did not arrive as valid base64. Attach it again.") from None
+    if len(data) > FILE_BYTES:
+        raise _Refused(TOO_LARGE)
+    return data

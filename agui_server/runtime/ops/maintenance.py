@@ -1,0 +1,93 @@
+"""What the server does with nobody connected: expiry, webhooks and retention.
+
+Every process may do all of it. Each finds candidates without a lock, and checks each again under its thread's.
+"""
+
+import asyncio
+import logging
+from collections.abc import AsyncIterator, Callable, Iterable
+from contextlib import asynccontextmanager
+from functools import partial
+
+from agui_server.core.base.errors import Unavailable
+from agui_server.core.base.ids import now
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.base.timer import Alarm
+from agui_server.runtime.calls import answers
+from agui_server.runtime.runs import advance
+from agui_server.runtime.runs.threads import erase
+from agui_server.store import attachments, outbox, pending, rates, threads
+from agui_server.store.database import Tx
+
+log = logging.getLogger(__name__)
+
+BATCH = 100
+TIDY_SECONDS = 3_600
+OUTBOX_DAYS = 7
+"""Longer than all retries. What is older was meant for an address that is no longer configured."""
+
+
+@asynccontextmanager
+async def sweeping(rt: Runtime) -> AsyncIterator[None]:
+    chores = [rt.deadlines.repeat(partial(expire, rt)), Alarm().repeat(partial(tidy, rt), TIDY_SECONDS)]
+    if rt.webhooks:
+        from agui_server.runtime.ops.channels.webhooks import deliver_forever
+
+        chores += [deliver_forever(rt, webhook) for webhook in rt.webhooks]
+    tasks = [asyncio.create_task(chore) for chore in chores]
+    try:
+        yield
+    finally:
+        for task in tasks:
+            task.cancel()
+        await asyncio.wait(tasks)
+
+
+async def expire(rt: Runtime) -> int | None:
+    """Settle overdue interrupts, and let their runs go on. Returns when to look again."""
+    nearest = await rt.db.read(partial(pending.deadlines, limit=BATCH))
+    if overdue := {thread_id for thread_id, deadline in nearest if deadline <= now()}:
+        return now() + (0 if await _each(rt, overdue, _expire) else 5_000)
+    return nearest[0][1] if nearest else None
+
+
+def _expire(rt: Runtime, thread_id: str, tx: Tx) -> bool:
+    if thread := threads.lock(tx, thread_id):
+        with Journal(rt, tx, thread) as j:
+            if answers.expire(j) and not j.busy:
+                advance.start_own(j)
+    return True
+
+
+async def tidy(rt: Runtime) -> int | None:
+    """Drop spent counters, uploads that were never sent, and the threads that have outlived the retention period."""
+    await rt.db.write(partial(rates.purge, before=now()))
+    await rt.db.write(partial(attachments.purge, before=now()))
+    await rt.db.write(partial(outbox.purge, before=now() - OUTBOX_DAYS * 86_400_000))
+    if rt.retention is None:
+        return None
+    before = now() - int(rt.retention.total_seconds() * 1000)
+    stale = await rt.db.read(partial(threads.stale, before=before, limit=BATCH))
+    return now() if stale and await _each(rt, stale, partial(_retire, before)) else None
+
+
+def _retire(before: int, rt: Runtime, thread_id: str, tx: Tx) -> bool:
+    thread = threads.lock(tx, thread_id)
+    if thread is None or thread.updated_at >= before or thread.status == "running":
+        return True
+    return erase(rt, tx, thread, None)
+
+
+async def _each(rt: Runtime, thread_ids: Iterable[str], work: Callable[[Runtime, str, Tx], bool]) -> bool:
+    """One transaction a thread, so that a bad one holds up no other. True if all were dealt with."""
+    done = True
+    for thread_id in thread_ids:
+        try:
+            done &= await rt.db.write(partial(work, rt, thread_id))
+        except Unavailable:
+            raise
+        except Exception:
+            log.exception("Thread %r could not be swept", thread_id)
+            done = False
+    return done

@@ -1,0 +1,1 @@
+"""Whatever writes an agent's next answer."""

@@ -1,0 +1,155 @@
+"""Turns a model's deltas into events, and commits them in batches before anyone sees them."""
+
+import asyncio
+from dataclasses import dataclass, field
+
+from ag_ui import core as agui
+
+from agui_server.core.base.errors import ModelError
+from agui_server.core.base.events import Encoded, OpenParts, encode, encode_delta
+from agui_server.core.base.ids import new_id
+from agui_server.core.base.text import Json, clean_text
+from agui_server.core.responders import model
+from agui_server.runtime.base.lease import Fenced, Lease
+from agui_server.runtime.content.state_prediction import Forecast
+
+FLUSH_SECONDS = 0.05
+ANSWER_LENGTH = 4_000_000
+
+
+class Pacer:
+    """Flushes every stream of the process at the same moment, so that they share one commit."""
+
+    def __init__(self) -> None:
+        self._due: set[Emitter] = set()
+
+    def add(self, emitter: "Emitter") -> None:
+        if not self._due:
+            asyncio.get_running_loop().call_later(FLUSH_SECONDS, self._flush)
+        self._due.add(emitter)
+
+    def _flush(self) -> None:
+        due, self._due = self._due, set()
+        for emitter in due:
+            emitter.flush()
+
+
+@dataclass(slots=True, eq=False)
+class Part:
+    """Text, reasoning, or one call's arguments."""
+
+    kind: str
+    id: str
+    name: str = ""
+    pieces: list[str] = field(default_factory=list)
+    sent: int = 0
+
+    @property
+    def text(self) -> str:
+        return "".join(self.pieces)
+
+
+class Emitter:
+    """One answer of the model. It knows what is open, and `end` closes that whatever happened."""
+
+    def __init__(self, lease: Lease, pacer: Pacer) -> None:
+        self._lease = lease
+        self._pacer = pacer
+        self.text = Part("TEXT_MESSAGE", new_id("msg"))
+        self.reasoning = Part("REASONING_MESSAGE", new_id("rsn"))
+        self.calls: list[Part] = []
+        self.reasoned_first = False
+        self.forecast = Forecast(() if lease.thread.root else lease.served.agent.predict_state)
+        self._open = OpenParts()
+        self._current: Part | None = None
+        self._unsent: list[agui.BaseEvent | Encoded] = []
+        self._length = 0
+        self._started = False
+        self._writing: asyncio.Future[bool] | None = None
+
+    def add(self, delta: model.Text | model.Reasoning | model.CallStart | model.CallArgs) -> None:
+        if isinstance(delta, model.CallStart):
+            self.calls.append(Part("TOOL_CALL", new_id("call"), clean_text(delta.name)))
+            self._turn_to(self.calls[-1])
+        elif delta.text:
+            if isinstance(delta, model.Text):
+                part = self.text
+            else:
+                part = self.reasoning if isinstance(delta, model.Reasoning) else self.calls[delta.index]
+            if part is not self._current:
+                self._turn_to(part)
+            part.pieces.append(clean_text(delta.text))
+            self._length += len(delta.text)
+            if self._length > ANSWER_LENGTH:
+                raise ModelError(f"The answer ran past {ANSWER_LENGTH} characters.", code="answer_too_long")
+        if self._writing is not None and self._writing.done():
+            if not self._writing.result():
+                raise Fenced
+            self._writing = None
+        if self._started:
+            self._pacer.add(self)
+        else:
+            self._started = True
+            self.flush()
+
+    def flush(self) -> None:
+        # One write at a time: a later one must never land after an earlier one has failed.
+        if self._writing is not None and not self._writing.done():
+            self._pacer.add(self)
+        elif (self._writing is None or _landed(self._writing)) and (encoded := self._take()):
+            rt = self._lease.rt
+            self._writing = asyncio.ensure_future(rt.dispatcher.append(rt.db, self._lease.ticket, encoded))
+
+    async def end(self, metadata: Json | None) -> list[Encoded]:
+        """The events still to be written, in the transaction that stores the answer."""
+        self._join()
+        self._unsent += self._open.end(metadata=metadata)
+        last = self._take()
+        if self._writing is not None and not await self._writing:
+            raise Fenced
+        return last
+
+    @property
+    def text_is_open(self) -> bool:
+        return (self.text.kind, self.text.id) in self._open
+
+    def _turn_to(self, part: Part) -> None:
+        self._join()
+        self._current = part
+        if (part.kind, part.id) in self._open:
+            return
+        self._unsent += self._open.end("REASONING_MESSAGE", "REASONING", "TEXT_MESSAGE")
+        if part is self.text:
+            self._unsent.append(agui.TextMessageStartEvent(message_id=part.id, role="assistant"))
+        elif part is self.reasoning:
+            self.reasoned_first |= not (self.text.pieces or self.calls)
+            self._open.begin("REASONING", part.id)
+            self._unsent.append(agui.ReasoningStartEvent(message_id=part.id))
+            self._unsent.append(agui.ReasoningMessageStartEvent(message_id=part.id, role="reasoning"))
+        else:
+            self._unsent += self.forecast.announce(part.id, part.name)
+            self._unsent.append(
+                agui.ToolCallStartEvent(
+                    tool_call_id=part.id, tool_call_name=part.name, parent_message_id=self.text.id
+                )
+            )
+        self._open.begin(part.kind, part.id)
+
+    def _join(self) -> None:
+        """Make one event of the current part's new pieces."""
+        part = self._current
+        if part is None or part.sent == len(part.pieces):
+            return
+        delta, part.sent = "".join(part.pieces[part.sent :]), len(part.pieces)
+        self._unsent.append(encode_delta(part.kind, part.id, delta))
+        if part.kind == "TOOL_CALL":
+            self._unsent += self.forecast.deltas(part.id, part.name, part.pieces)
+
+    def _take(self) -> list[Encoded]:
+        self._join()
+        unsent, self._unsent = self._unsent, []
+        return [event if isinstance(event, Encoded) else encode(event) for event in unsent]
+
+
+def _landed(write: asyncio.Future[bool]) -> bool:
+    return not write.cancelled() and write.exception() is None and write.result()

@@ -1,0 +1,1 @@
+"""The responder that asks a language model."""

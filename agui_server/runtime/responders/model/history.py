@@ -1,0 +1,116 @@
+"""What the model remembers: loads the end of the history, and summarises what no longer fits."""
+
+import logging
+from contextlib import aclosing
+from dataclasses import dataclass
+from functools import partial
+
+from agui_server.core.agent import Memory, Window
+from agui_server.core.base.errors import ContextOverflow, ModelError
+from agui_server.core.base.records import Node
+from agui_server.core.base.text import clean_text
+from agui_server.core.base.usage import add_usage
+from agui_server.core.responders import memory, model
+from agui_server.core.runs.decide import limit_reached
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.lease import Lease
+from agui_server.store import messages
+
+log = logging.getLogger(__name__)
+
+SMALLEST_BUDGET = 1_000
+
+
+class Spent(Exception):
+    """Summarising has used up the run's budget."""
+
+    def __init__(self, reason: str) -> None:
+        self.reason = reason
+
+
+@dataclass(frozen=True, slots=True)
+class Recalled:
+    nodes: list[Node]
+    summary: str | None = None
+
+
+def recall(j: Journal, kind: Memory) -> Recalled:
+    if kind == "summary":
+        nodes = messages.since_summary(j.tx, j.thread.id, j.thread.leaf)
+        if nodes and nodes[0].summary is not None:
+            return Recalled(nodes[1:], nodes[0].summary)
+        return Recalled(nodes)
+    count = 2 * kind.messages + 8 if isinstance(kind, Window) else 8
+    while True:
+        nodes = messages.last(j.tx, j.thread.id, j.thread.leaf, count)
+        start = memory.window_start(nodes, kind, whole=len(nodes) < count)
+        if start is not None:
+            return Recalled(nodes[start:])
+        count *= 4
+
+
+async def fit(lease: Lease, recalled: Recalled) -> Recalled:
+    """Summarise older turns before they crowd the context. If that fails, the answer is tried without it."""
+    budget = memory.SUMMARISE_ABOVE
+    if lease.served.agent.memory != "summary" or memory.size(recalled.nodes) <= budget:
+        return recalled
+    try:
+        return await shrink(lease, recalled, budget)
+    except ModelError as error:
+        log.warning("The history could not be summarised: %s", error.message)
+        return recalled
+
+
+async def shrink(lease: Lease, recalled: Recalled, budget: int) -> Recalled:
+    """Keep the recent turns. The others are summarised, or forgotten where the memory is a window."""
+    # Instructions and tools can fill a context that even a short history then overflows.
+    start = memory.recent_start(recalled.nodes, min(budget, memory.size(recalled.nodes)) // 4)
+    older, summary = recalled.nodes[:start], recalled.summary
+    agent = lease.served.agent
+    while older and agent.memory == "summary":
+        request, count = memory.summary_request(summary, older, budget)
+        try:
+            summary, finish = await _complete(lease.served.model, request)
+        except ContextOverflow:
+            if (budget := budget // 2) < SMALLEST_BUDGET:
+                raise
+            continue
+        last, older = older[count - 1], older[count:]
+        # A summary that ends inside a turn is only a step: stored, it could part a call from its result.
+        at = last if not older or memory.may_open(older[0]) else None
+        await lease.commit(partial(_store, at, summary, finish, size_of(request) + len(summary)))
+        if reason := limit_reached(lease.run, agent.limits):
+            raise Spent(reason)
+    return Recalled(recalled.nodes[start:], summary)
+
+
+def size_of(request: model.ModelRequest) -> int:
+    return len(request.instructions) + sum(len(message.text) for message in request.messages)
+
+
+def spend(j: Journal, finish: model.Finish, characters: int) -> None:
+    """Count a model call. Where the provider reports no usage, the token budget goes by an estimate."""
+    usage = [finish.usage.model_dump(by_alias=True)] if finish.usage else []
+    reported = finish.usage and (finish.usage.input_tokens or 0) + (finish.usage.output_tokens or 0)
+    j.update_run(
+        usage=add_usage(j.run.usage, usage),
+        tokens=j.run.tokens + (reported or characters // memory.CHARACTERS_A_TOKEN),
+        cost=j.run.cost + (finish.cost or 0),
+    )
+
+
+async def _complete(summariser: model.Model, request: model.ModelRequest) -> tuple[str, model.Finish]:
+    pieces = []
+    async with aclosing(summariser.stream(request)) as deltas:
+        async for delta in deltas:
+            if isinstance(delta, model.Text):
+                pieces.append(delta.text)
+            elif isinstance(delta, model.Finish) and (text := clean_text("".join(pieces)).strip()):
+                return text, delta
+    raise ModelError("The model gave no summary of the earlier conversation.")
+
+
+def _store(last: Node | None, summary: str, finish: model.Finish, characters: int, j: Journal) -> None:
+    if last is not None:
+        messages.set_summary(j.tx, j.thread.id, last.key, summary)
+    spend(j, finish, characters)

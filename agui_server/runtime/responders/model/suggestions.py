@@ -1,0 +1,116 @@
+"""One model call outside any thread, which can only call the client's own tools. Nothing of it is stored."""
+
+import logging
+from collections.abc import AsyncGenerator
+from contextlib import aclosing
+
+from ag_ui import core as agui
+
+from agui_server.core.base.errors import AguiError, BadRequest, ModelError
+from agui_server.core.base.events import PROTOCOL_VERSION, OpenParts, encode
+from agui_server.core.base.ids import new_id
+from agui_server.core.base.records import Node
+from agui_server.core.base.request import RunRequest
+from agui_server.core.base.text import clean_text
+from agui_server.core.base.user import User
+from agui_server.core.calls.context import Context
+from agui_server.core.responders import model, prompt
+from agui_server.runtime.base import quotas
+from agui_server.runtime.base.runtime import Runtime, Served
+from agui_server.runtime.responders.model.turn import own_instructions
+from agui_server.runtime.runs.follow import Frame, Frames
+
+log = logging.getLogger(__name__)
+
+RECENT_MESSAGES = 20
+
+
+async def ask(rt: Runtime, user: User, served: Served, request: RunRequest, tool: str | None) -> Frames:
+    """The request is checked and counted before the first frame is asked for."""
+    tools = prompt.front_end_tools(request.setup, served.tools)
+    if not request.messages or not tools or tool not in (None, *tools):
+        raise BadRequest("Suggestions need `messages`, and in `tools` the tool that `toolChoice` names.")
+    await quotas.charge_suggestion(rt, served.agent, user)
+    state = request.state or {}
+    # The client's thread id has passed no ownership check, so the instructions never see it.
+    context = Context(
+        user=user,
+        agent=served.agent.name,
+        thread_id=new_id("thread"),
+        run_id=request.run_id,
+        state=state,
+        deps=rt.deps,
+        forwarded_props=request.setup.get("forwardedProps"),
+    )
+
+    async def events() -> AsyncGenerator[agui.BaseEvent, None]:
+        own = await own_instructions(served.agent, lambda: context)
+        asked = model.ModelRequest(
+            prompt.instructions(own, request.setup, state), _recent(request), list(tools.values()), tool
+        )
+        async with aclosing(_calls(served.model, asked, request)) as calls:
+            async for event in calls:
+                yield event
+
+    return _as_run(request, events())
+
+
+def _recent(request: RunRequest) -> list[model.ModelMessage]:
+    """Only what was said: providers refuse a history that calls tools which they are not offered."""
+    said = [
+        Node(thread_id="", key=0, parent=0, id=m["id"], role=m["role"], data={"content": m.get("content")})
+        for m in request.messages
+        if m["role"] != "tool"
+    ]
+    recent = prompt.conversation(said[-RECENT_MESSAGES:])
+    return recent[next((i for i, m in enumerate(recent) if isinstance(m, model.UserMessage)), 0) :]
+
+
+async def _calls(
+    answering: model.Model, asked: model.ModelRequest, request: RunRequest
+) -> AsyncGenerator[agui.BaseEvent, None]:
+    parent, parts, offered = new_id("msg"), OpenParts(), {tool.name for tool in asked.tools}
+    ids: dict[int, str] = {}
+    async with aclosing(answering.stream(asked)) as deltas:
+        async for delta in deltas:
+            match delta:
+                case model.CallStart(index, name) if name in offered:
+                    ids[index] = new_id("call")
+                    parts.begin("TOOL_CALL", ids[index])
+                    yield agui.ToolCallStartEvent(
+                        tool_call_id=ids[index], tool_call_name=name, parent_message_id=parent
+                    )
+                case model.CallArgs(index, text) if index in ids and text:
+                    yield agui.ToolCallArgsEvent(tool_call_id=ids[index], delta=clean_text(text))
+                case model.Finish(reason, usage):
+                    for ending in parts.end():
+                        yield ending
+                    yield agui.RunFinishedEvent(
+                        thread_id=request.thread_id,
+                        run_id=request.run_id,
+                        outcome=agui.RunFinishedSuccessOutcome(
+                            pending_tool_call_ids=list(ids.values()) or None
+                        )
+                        if reason == "stop"
+                        else agui.RunFinishedCancelledOutcome(),
+                        usage=[usage] if usage else None,
+                    )
+                    return
+    raise ModelError("The model's answer was cut off. Try again.", code="stream_cut")
+
+
+async def _as_run(request: RunRequest, events: AsyncGenerator[agui.BaseEvent, None]) -> Frames:
+    """Raises only `AguiError`, which the transport turns into RUN_ERROR."""
+    started = agui.RunStartedEvent(
+        thread_id=request.thread_id, run_id=request.run_id, protocol_version=PROTOCOL_VERSION
+    )
+    yield [Frame(None, encode(started).data)]
+    try:
+        async with aclosing(events):
+            async for event in events:
+                yield [Frame(None, encode(event).data)]
+    except AguiError:
+        raise
+    except Exception as error:
+        log.exception("Suggestions failed.")
+        raise AguiError("Suggestions failed unexpectedly. The server's log has the cause.") from error

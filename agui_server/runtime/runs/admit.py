@@ -1,0 +1,144 @@
+"""Admission: one transaction stores a request, and starts its run or queues it."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
+from agui_server.core.base.errors import BadRequest, Conflict, NotFound, RateLimited
+from agui_server.core.base.limits import check_sizes
+from agui_server.core.base.records import Run, Thread
+from agui_server.core.base.request import RunRequest
+from agui_server.core.base.user import User
+from agui_server.dispatch.hub import Channel
+from agui_server.runtime.base.access import usable, visible
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.quotas import charge, charge_idle_answer
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.calls import answers, review
+from agui_server.runtime.content.attachments import intake
+from agui_server.runtime.runs import advance, merge, stop
+from agui_server.runtime.runs.threads import blank_thread
+from agui_server.runtime.tasks import answering
+from agui_server.runtime.tasks.gate import refuse_task
+from agui_server.store import calls, messages, runs, threads
+from agui_server.store.database import Tx
+
+QUEUE_LENGTH = 20
+RESUME_QUEUE_LENGTH = 200
+"""Refusing a resume leaves a stock client stuck, so it takes a flood."""
+
+
+@dataclass(frozen=True, slots=True)
+class Admitted:
+    run: Run
+    retry: bool
+    """The run was there already. Only the request that created a run may cancel it by hanging up."""
+    cursor: int
+    """The run's events come after this one."""
+    channel: Channel
+
+
+async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
+    if request.agent is not None:
+        usable(rt, user, request.agent)
+    check_sizes(request)
+    request, heavy = await intake.take(rt, user, request)
+    fingerprint = request.fingerprint()
+    bad_edits = await review.check_edits(rt, user, request)
+    channel = rt.dispatcher.hub.channel(request.thread_id)
+
+    def admit(tx: Tx) -> tuple[Run, bool, int, int]:
+        with Journal(rt, tx, _thread_for(rt, tx, user, request)) as j:
+            cursor = j.thread.seq
+            if known := runs.named(tx, j.thread.id, request.run_id):
+                if known.fingerprint != fingerprint:
+                    raise Conflict(
+                        "This runId was used for other input. Use a new one.", code="run_id_reused"
+                    )
+                return known, True, cursor if known.status == "queued" else known.first_seq - 1, cursor
+            intake.hold(j, request.messages)
+            run = replace(advance.new_run(j, request, user, fingerprint), resync=heavy)
+            run = enter(j, run, request, bad_edits)
+            return run, False, cursor, j.thread.seq
+
+    run, retry, cursor, head = await rt.db.write(admit)
+    channel.reach(head)
+    return Admitted(run, retry, cursor, channel)
+
+
+def enter(j: Journal, run: Run, request: RunRequest, bad_edits: Mapping[str, str]) -> Run:
+    """Let a new run into a thread that its user may use."""
+    agent = j.rt.served(j.thread.agent).agent
+    if j.thread.status != "idle":
+        answers.expire(j)
+    taken = answering.take(j, request, run.user, bad_edits)
+    run = replace(run, settled=taken.settled, problems=taken.problems)
+    if request.via == "direct":
+        _check_message_ids(j, request)
+        if problem := request.state and agent.state_rules.problem(request.state):
+            raise BadRequest(f"The state was refused: {problem}", code="invalid_state")
+    if not taken.settled:
+        if taken.known and not _adds_messages(j, request):
+            charge_idle_answer(j, run.user)
+        else:
+            charge(j, agent, run.user)
+    if not j.busy:
+        advance.start(j, run, request)
+        return run
+    if not (request.resumes or j.run.stop) and agent.when_busy == "reject":
+        raise Conflict("This thread has a live run. Wait for it to end, or cancel it.", code="thread_busy")
+    limit = RESUME_QUEUE_LENGTH if request.resumes else QUEUE_LENGTH
+    if not taken.settled and runs.queue_length(j.tx, j.thread.id) >= limit:
+        raise RateLimited(f"{limit} requests already wait on this thread.", code="queue_full", retry_after=5)
+    if not request.resumes and agent.when_busy == "interrupt":
+        stop.request_stop(j, run.user, abandon=False)
+    runs.rows.insert(j.tx, replace(run, request=request.as_json()))
+    return run
+
+
+def _thread_for(rt: Runtime, tx: Tx, user: User, request: RunRequest) -> Thread:
+    thread = threads.lock(tx, request.thread_id)
+    if thread is None and (request.via == "agui" or not (request.resumes or request.replaces)):
+        created = blank_thread(request.thread_id, usable(rt, user, request.agent).agent.name, user)
+        created = replace(created, objective=request.objective)
+        thread = created if threads.create(tx, created) else threads.lock(tx, request.thread_id)
+    thread = visible(thread, user)
+    if request.messages or request.setup or request.state or not request.answers:
+        refuse_task(thread)
+    if request.agent not in (None, thread.agent):
+        raise Conflict(
+            f"This thread belongs to the agent {thread.agent!r}. Use a new thread id for {request.agent!r}.",
+            code="wrong_agent",
+        )
+    return thread
+
+
+def _check_message_ids(j: Journal, request: RunRequest) -> None:
+    if request.replaces and not messages.is_users(j.tx, j.thread.id, request.replaces):
+        raise NotFound("`replaces` names no user message of this thread.", code="unknown_message")
+    for message in request.messages:
+        if message["role"] == "user" and messages.is_known(j.tx, j.thread.id, message["id"]):
+            raise Conflict(
+                "This messageId is taken. To retry a request, send its runId again.", code="message_id_reused"
+            )
+        if message["role"] == "tool":
+            _check_result(j, message["toolCallId"])
+
+
+def _check_result(j: Journal, call_id: str) -> None:
+    """A result for a call that has ended is a late copy, and harmless."""
+    call = calls.get(j.tx, call_id)
+    if call is None or call.thread_id != j.thread.id:
+        raise NotFound(
+            f"This thread has no tool call {call_id[:80]!r}. Use an id from `pendingToolCallIds`.",
+            code="unknown_tool_call",
+        )
+    if call.open and call.state != "delegated":
+        raise Conflict(
+            f"{call.name} is the server's tool, so no client gives its result. Answer its interrupt instead.",
+            code="not_a_front_end_call",
+        )
+
+
+def _adds_messages(j: Journal, request: RunRequest) -> bool:
+    said = [message for message in request.messages if message["role"] == "user"]
+    return bool(said and merge.history(j).additions(said))

@@ -1,0 +1,176 @@
+"""Takes a thread through every step that needs only the database: starting runs, closing calls, ending runs."""
+
+from dataclasses import replace
+
+from ag_ui import core as agui
+
+from agui_server.core.base.events import encode
+from agui_server.core.base.ids import new_id, now
+from agui_server.core.base.records import Run
+from agui_server.core.base.request import RunRequest
+from agui_server.core.base.usage import add_usage
+from agui_server.core.base.user import User
+from agui_server.core.calls.interrupts import to_agui
+from agui_server.core.runs import decide
+from agui_server.core.runs.decide import Outcome, Work
+from agui_server.runtime.base import report
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.calls import ledger
+from agui_server.runtime.runs import merge
+from agui_server.runtime.tasks import events as task_events
+from agui_server.runtime.tasks import gate
+from agui_server.store import calls, events, interrupts, messages, runs, tasks
+
+KEPT_EVENTS = 2_000
+"""A thread keeps at least this many events, and all of its last run."""
+
+
+def new_run(j: Journal, request: RunRequest, user: User, fingerprint: str = "") -> Run:
+    return Run(
+        key=new_id("r"),
+        thread_id=j.thread.id,
+        id=request.run_id,
+        position=j.next_number(),
+        via=request.via,
+        user=user,
+        fingerprint=fingerprint,
+        created_at=now(),
+        legacy=request.legacy,
+        resumes=request.resumes,
+    )
+
+
+def start(j: Journal, run: Run, request: RunRequest, *, stored: bool = False) -> None:
+    """Start a run on a thread that has none. A run that needs no worker also ends here."""
+    j.take(run, stored=stored)
+    if stored and run.stop and tasks.supervising(j.tx, j.thread.id):
+        # It was stopped in the queue, and the tasks that it would take with it are another run's.
+        j.update_run(stop=False)
+    merge.begin(j, request)
+    if _settle(j) is not None:
+        j.rt.dispatcher.send(j.tx, j.ticket)
+
+
+def start_own(j: Journal, *, stop: bool = False, leaf: int | None = None) -> None:
+    """Start a run that no client asked for, so that what changed reaches watchers inside a run."""
+    request = RunRequest(thread_id=j.thread.id, via="server", leaf=leaf)
+    start(j, replace(new_run(j, request, j.thread.actor), stop=stop), request)
+
+
+def queue_own(j: Journal) -> None:
+    """See that another run follows the live one."""
+    if not runs.queue_length(j.tx, j.thread.id):
+        request = RunRequest(thread_id=j.thread.id, via="server")
+        runs.rows.insert(j.tx, replace(new_run(j, request, j.thread.actor), request=request.as_json()))
+
+
+def advance(j: Journal) -> Work | None:
+    """The live run's next piece of work. None once it has ended, and the next in the queue has begun."""
+    work = _settle(j)
+    if work is None:
+        start_queued(j)
+    return work
+
+
+def wake(j: Journal) -> None:
+    """Let a parked run go on, if it can."""
+    if advance(j) is not None:
+        j.update_run(status="live")
+        j.update(epoch=j.thread.epoch + 1)
+        j.rt.dispatcher.send(j.tx, j.ticket)
+
+
+def start_queued(j: Journal) -> None:
+    while not j.busy and (waiting := runs.queued(j.tx, j.thread.id, limit=1)):
+        start(j, waiting[0], RunRequest.from_json(waiting[0].request or {}), stored=True)
+
+
+def stop_waiting_resumes(j: Journal) -> None:
+    """Their answers have been taken. They would only go on with a turn that a person or a limit has stopped."""
+    for waiting in runs.queued(j.tx, j.thread.id):
+        if waiting.resumes:
+            runs.rows.save(j.tx, waiting, replace(waiting, stop=True))
+
+
+def _settle(j: Journal) -> Work | None:
+    while True:
+        match step := decide.decide(_snapshot(j)):
+            case decide.Close():
+                for call, result in step.results:
+                    ledger.close(j, call, result)
+            case decide.Drain():
+                j.drain(list(step.nodes))
+                # Held messages were shown ahead of the results that they now follow.
+                if j.run.resumes or j.run.resync or any(node.role != "external" for node in step.nodes):
+                    j.emit_history(reorder=True)
+            case decide.Park():
+                if not j.parked:
+                    # The new epoch voids the ticket, so a copy of it is not taken for a dead worker's.
+                    j.update_run(status="parked", takeovers=0)
+                    j.update(epoch=j.thread.epoch + 1)
+                return None
+            case decide.AskModel():
+                if j.run.resync:
+                    j.emit_history()
+                return step
+            case decide.Review() | decide.Wait():
+                return step
+            case _:
+                finish(j, step)
+                return None
+
+
+def _snapshot(j: Journal) -> decide.Snapshot:
+    unfinished = calls.unfinished(j.tx, j.thread.id)
+    asked = [interrupts.get(j.tx, call.interrupt_id) for call in unfinished if call.interrupt_id]
+    paused = gate.is_paused(j)
+    return decide.Snapshot(
+        run=j.run,
+        limits=j.limits,
+        paused=paused,
+        calls=unfinished,
+        interrupts={interrupt.call_id: interrupt for interrupt in asked if interrupt},
+        inbox=messages.waiting(j.tx, j.thread.id),
+    )
+
+
+def finish(j: Journal, outcome: Outcome) -> None:
+    """Write the run's only terminal event, and release the thread in the same transaction."""
+    run, held = j.run, messages.waiting(j.tx, j.thread.id)
+    interrupted = isinstance(outcome, decide.Suspend)
+    task_events.suspend_all(j)
+    if interrupted:
+        j.emit_state()
+    if interrupted or held or run.resync:
+        j.emit_history(reorder=bool(held))
+    terminal = encode(terminal_event(j.thread.id, run.id, outcome, run))
+    j.emit(terminal)
+    j.update_run(terminal=terminal.data)
+    j.update(usage=add_usage(j.thread.usage, run.usage))
+    if isinstance(outcome, decide.Cancel):
+        stop_waiting_resumes(j)
+    report.run_ended(j, outcome)
+    j.release(interrupted=interrupted)
+    if (floor := min(j.thread.seq - KEPT_EVENTS, run.first_seq - 1)) > j.thread.floor:
+        events.trim(j.tx, j.thread.id, floor)
+        j.update(floor=floor)
+    if not run.stop and any(node.wake for node in held) and not calls.unfinished(j.tx, j.thread.id):
+        start_own(j)
+
+
+def terminal_event(thread_id: str, run_id: str, outcome: Outcome, run: Run | None = None) -> agui.BaseEvent:
+    usage = [agui.TokenUsage.model_validate(entry) for entry in run.usage] if run and run.usage else None
+    if isinstance(outcome, decide.Fail):
+        return agui.RunErrorEvent(code=outcome.code, message=outcome.message, usage=usage)
+    event = agui.RunFinishedEvent(thread_id=thread_id, run_id=run_id, usage=usage)
+    match outcome:
+        case decide.Suspend():
+            asked = [to_agui(each, run.problems.get(each.id) if run else None) for each in outcome.interrupts]
+            event.outcome = agui.RunFinishedInterruptOutcome(interrupts=asked)
+        case decide.Cancel():
+            event.outcome = agui.RunFinishedCancelledOutcome()
+            event.metadata = {"reason": outcome.reason}
+        case decide.Succeed():
+            pending = None if run and run.legacy else list(outcome.pending) or None
+            event.outcome = agui.RunFinishedSuccessOutcome(pending_tool_call_ids=pending)
+    return event

@@ -1,0 +1,75 @@
+"""Messages from outside the chat. They wait in the inbox, so the run's owner stays the history's only writer."""
+
+from dataclasses import dataclass
+
+from agui_server.core.base.activities import External
+from agui_server.core.base.errors import RateLimited, TooLarge
+from agui_server.core.base.ids import new_id
+from agui_server.core.base.limits import STATE_LENGTH, check_message, is_oversized
+from agui_server.core.base.records import Thread
+from agui_server.core.base.text import digest
+from agui_server.core.base.user import LOCAL, User
+from agui_server.core.responders.prompt import from_outside
+from agui_server.runtime.base.access import visible
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.quotas import charge
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.calls import requesters
+from agui_server.runtime.runs import advance
+from agui_server.runtime.tasks.gate import refuse_task
+from agui_server.store import messages, threads
+from agui_server.store.database import Tx
+
+INBOX_LENGTH = 1_000
+
+
+@dataclass(frozen=True, slots=True)
+class Delivered:
+    message_id: str
+    duplicate: bool
+
+
+async def deliver(
+    rt: Runtime,
+    user: User | None,
+    thread_id: str,
+    external: External,
+    *,
+    wake: bool = True,
+    key: str | None = None,
+) -> Delivered:
+    """`user` is None for a webhook that the server itself trusts. Its wake-ups count against whoever wrote last."""
+    message = external.as_message(new_id("ext") if key is None else f"ext_{digest(key)}")
+    check_message(external.text_content)
+    if is_oversized([external.body]):
+        raise TooLarge(f"`body` is longer than {STATE_LENGTH:,} characters of JSON. Send less.")
+    hidden = {"text": from_outside(external.message_type, external.text_content)}
+
+    def transaction(tx: Tx) -> Delivered:
+        with Journal(rt, tx, _open_to(threads.lock(tx, thread_id), user)) as j:
+            if messages.is_known(tx, thread_id, message["id"]):
+                return Delivered(message["id"], duplicate=True)
+            if messages.count_waiting(tx, thread_id) >= INBOX_LENGTH:
+                full = f"{INBOX_LENGTH} messages already wait on this thread."
+                raise RateLimited(full, code="inbox_full", retry_after=30)
+            if user is not None:
+                requesters.note(j, user, "external")
+            j.hold([j.node(message, role="external", wake=wake, hidden=hidden)])
+            if not j.busy:
+                if wake and j.thread.status == "idle":
+                    charge(j, rt.served(j.thread.agent).agent, user or j.thread.actor)
+                advance.start_own(j)
+            elif wake and j.run.stop:
+                advance.queue_own(j)
+            return Delivered(message["id"], duplicate=False)
+
+    return await rt.db.write(transaction)
+
+
+async def require_thread(rt: Runtime, thread_id: str) -> None:
+    """Raise what a webhook's delivery to this thread would."""
+    await rt.db.read(lambda tx: _open_to(threads.get(tx, thread_id), None))
+
+
+def _open_to(thread: Thread | None, user: User | None) -> Thread:
+    return refuse_task(visible(thread, user or LOCAL))

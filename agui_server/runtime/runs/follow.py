@@ -1,0 +1,196 @@
+"""Reading a thread's log: one run, or the whole feed. A reader holds only a cursor."""
+
+import json
+from collections.abc import AsyncGenerator, Sequence
+from contextlib import aclosing
+from dataclasses import dataclass
+from functools import partial
+from typing import NamedTuple
+
+from ag_ui import core as agui
+
+from agui_server.core.base.events import PROTOCOL_VERSION, TERMINAL, Logged, encode
+from agui_server.core.base.ids import new_id
+from agui_server.core.base.records import Run, Thread
+from agui_server.core.base.user import User
+from agui_server.core.runs import decide
+from agui_server.dispatch.hub import Channel
+from agui_server.runtime.base import snapshots
+from agui_server.runtime.base.access import visible
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.runs.admit import Admitted
+from agui_server.runtime.runs.advance import terminal_event
+from agui_server.runtime.tasks.gate import open_interrupts
+from agui_server.store import calls, events, runs, threads
+from agui_server.store.database import Tx
+
+PAGE = 100
+
+
+class Frame(NamedTuple):
+    """An event for a client. One without a `seq` is no place to rejoin from."""
+
+    seq: int | None
+    data: str
+
+
+Frames = AsyncGenerator[list[Frame], None]
+
+
+@dataclass(frozen=True, slots=True)
+class Joined:
+    """What a client that holds nothing needs first, and where the log goes on from there."""
+
+    opening: list[Frame]
+    cursor: int
+    live: str | None = None
+
+
+async def run_frames(rt: Runtime, admitted: Admitted) -> Frames:
+    run = admitted.run
+    if run.status == "ended" and (replay := await rt.db.read(partial(_replay_if_trimmed, run))):
+        yield replay
+        return
+    async for frames in _one_run(rt, run.thread_id, run.key, admitted.channel, admitted.cursor):
+        yield frames
+
+
+async def feed(rt: Runtime, user: User, thread_id: str, after: int | None) -> Frames:
+    """Every run of a thread, until it is deleted. Access is checked before the first frame is asked for."""
+    channel, joined = await _join(rt, user, thread_id, after, None)
+
+    async def frames() -> Frames:
+        yield joined.opening
+        async for logged in _log(rt, thread_id, channel, joined.cursor):
+            async for batch in _expand(rt, thread_id, logged):
+                yield batch
+
+    return frames()
+
+
+async def connect(rt: Runtime, user: User, thread_id: str, run_id: str) -> Frames:
+    """The thread as one run: its snapshots, and then the live run to its end, if there is one."""
+    channel, joined = await _join(rt, user, thread_id, None, run_id)
+
+    async def frames() -> Frames:
+        yield joined.opening
+        if joined.live is not None:
+            async for batch in _one_run(rt, thread_id, joined.live, channel, joined.cursor):
+                yield batch
+
+    return frames()
+
+
+def error_frame(code: str, message: str) -> Frame:
+    """Ends one client's stream, and says nothing about the run. A stock client takes silence for success."""
+    return _frame(agui.RunErrorEvent(code=code, message=message))
+
+
+async def _one_run(rt: Runtime, thread_id: str, run: str, channel: Channel, cursor: int) -> Frames:
+    async with aclosing(_log(rt, thread_id, channel, cursor)) as log:
+        async for logged in log:
+            own = [event for event in logged if event.run == run]
+            async for frames in _expand(rt, thread_id, own):
+                yield frames
+            if own and own[-1].type in TERMINAL:
+                return
+    if channel.deleted:
+        yield [error_frame("thread_deleted", "The thread was deleted.")]
+    else:
+        yield [error_frame("fell_behind", "This stream was read too slowly. Load the thread again.")]
+
+
+async def _log(
+    rt: Runtime, thread_id: str, channel: Channel, cursor: int
+) -> AsyncGenerator[list[Logged], None]:
+    """Ends, rather than leave a gap, if what comes next was trimmed or deleted."""
+    while True:
+        await channel.wait_past(cursor)
+        logged = channel.after(cursor)
+        if not logged and not channel.deleted:
+            logged = await rt.db.read(partial(events.after, thread_id=thread_id, seq=cursor, limit=PAGE))
+        if not logged or logged[0].seq != cursor + 1:
+            return
+        cursor = logged[-1].seq
+        yield logged
+
+
+async def _expand(rt: Runtime, thread_id: str, logged: Sequence[Logged]) -> Frames:
+    frames = []
+    for event in logged:
+        if event.type != "MESSAGES_SNAPSHOT":
+            frames.append(Frame(event.seq, event.data))
+            continue
+        *first, whole = await rt.db.read(
+            partial(snapshots.expand, thread_id=thread_id, to=json.loads(event.data))
+        )
+        yield [*frames, *(Frame(None, data) for data in first), Frame(event.seq, whole)]
+        frames = []
+    if frames:
+        yield frames
+
+
+async def _join(
+    rt: Runtime, user: User, thread_id: str, after: int | None, run_id: str | None
+) -> tuple[Channel, Joined]:
+    def read(tx: Tx) -> tuple[int, Joined]:
+        thread = visible(threads.get(tx, thread_id), user)
+        if after is not None and thread.floor <= after <= thread.seq:
+            return thread.seq, Joined([], after)
+        if thread.run and (run := runs.get(tx, thread.run)):
+            *first, whole = snapshots.expand(tx, thread.id, run.base or {})
+            opening = [_started(thread.id, run.id), *(Frame(None, data) for data in first)]
+            return thread.seq, Joined([*opening, Frame(run.base_seq, whole)], run.base_seq, run.key)
+        return thread.seq, Joined(_at_rest(tx, thread, run_id or new_id("run")), thread.seq)
+
+    channel = rt.dispatcher.hub.channel(thread_id)
+    head, joined = await rt.db.read(read)
+    channel.reach(head)
+    return channel, joined
+
+
+def _at_rest(tx: Tx, thread: Thread, run_id: str) -> list[Frame]:
+    asked = open_interrupts(tx, thread)
+    outcome = (
+        decide.Suspend(asked) if asked else decide.Succeed([c.id for c in calls.unfinished(tx, thread.id)])
+    )
+    terminal = terminal_event(thread.id, run_id, outcome)
+    # Not as the outcome: a stock client would take an old failure for one of its own request.
+    if ending := _early_ending(tx, thread):
+        terminal.metadata = {"ending": ending}
+    return [*_restated(tx, thread, run_id), Frame(thread.seq, encode(terminal).data)]
+
+
+def _early_ending(tx: Tx, thread: Thread) -> dict[str, str] | None:
+    """At rest, a thread's last event is the one that ended its last run."""
+    match [json.loads(event.data) for event in events.after(tx, thread.id, thread.seq - 1, limit=1)]:
+        case [{"type": "RUN_ERROR", "code": code, "message": message}]:
+            return {"code": code, "error": message}
+        case [{"outcome": {"type": "cancelled"}, "metadata": {"reason": reason}}]:
+            return {"reason": reason}
+    return None
+
+
+def _replay_if_trimmed(run: Run, tx: Tx) -> list[Frame] | None:
+    thread = threads.get(tx, run.thread_id)
+    if thread is None or run.terminal is None or run.first_seq > thread.floor:
+        return None
+    return [*_restated(tx, thread, run.id), Frame(None, run.terminal)]
+
+
+def _restated(tx: Tx, thread: Thread, run_id: str) -> list[Frame]:
+    history = snapshots.expand(tx, thread.id, snapshots.pointer(tx, thread, reorder=True))
+    state = _frame(agui.StateSnapshotEvent(snapshot=thread.state))
+    return [_started(thread.id, run_id), state, *(Frame(None, data) for data in history)]
+
+
+def _started(thread_id: str, run_id: str) -> Frame:
+    return _frame(
+        agui.RunStartedEvent(
+            thread_id=thread_id, run_id=run_id, protocol_version=PROTOCOL_VERSION, metadata={"snapshot": True}
+        )
+    )
+
+
+def _frame(event: agui.BaseEvent) -> Frame:
+    return Frame(None, encode(event).data)

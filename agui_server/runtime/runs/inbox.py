@@ -1,0 +1,145 @@
+"""The approval inbox: interrupts of any thread, for whoever may answer them."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from heapq import merge
+from itertools import groupby, islice
+
+from agui_server.core.base.limits import check_sizes
+from agui_server.core.base.records import Call, Interrupt, Node
+from agui_server.core.base.request import Answer, RunRequest
+from agui_server.core.base.text import Json, shorten, text_of
+from agui_server.core.base.user import EVERY_ROLE, User
+from agui_server.core.calls.approval import may_answer
+from agui_server.runtime.base.access import may_see_interrupt, visible_interrupt
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.calls import answers, review
+from agui_server.runtime.runs import advance
+from agui_server.store import calls, interrupts, messages, pending, tasks, threads
+from agui_server.store.database import Tx
+
+CONTEXT_LENGTH = 4_000
+HELD_SHOWN = 10
+_STEPS_BACK = 200
+
+
+@dataclass(frozen=True, slots=True)
+class Item:
+    """An interrupt, with what someone who cannot read its thread needs in order to decide."""
+
+    interrupt: Interrupt
+    title: str
+    request: str
+    goal: str
+    explanation: str
+    held: list[str]
+
+
+async def page(
+    rt: Runtime,
+    user: User,
+    equal: Mapping[str, str],
+    *,
+    thread_id: str | None,
+    everything: bool,
+    after: tuple[int, str] | None,
+    limit: int,
+) -> list[Item]:
+    """Oldest first: those that wait for this user, or with `everything`, all that they may see."""
+
+    def wanted(interrupt: Interrupt) -> bool:
+        if everything:
+            return may_see_interrupt(user, interrupt)
+        return may_answer(user, interrupt) and all(voter.id != user.id for voter in interrupt.votes)
+
+    def read(tx: Tx) -> list[Item]:
+        queues = (
+            _queues(user, everything)
+            if thread_id is None
+            else [{"thread_id": thread_id}, {"root": thread_id}]
+        )
+        walks = [_walk(tx, {**equal, **queue}, after or (0, ""), limit) for queue in queues]
+        found = merge(*walks, key=lambda interrupt: (interrupt.created_at, interrupt.id))
+        return [_item(tx, interrupt) for interrupt in islice(filter(wanted, _once(found)), limit)]
+
+    return await rt.db.read(read)
+
+
+async def get(rt: Runtime, user: User, interrupt_id: str) -> Item:
+    return await rt.db.read(lambda tx: _item(tx, visible_interrupt(interrupts.get(tx, interrupt_id), user)))
+
+
+async def answer(rt: Runtime, user: User, interrupt_id: str, payload: Json) -> Item:
+    """No rate or limit refuses this. The thread goes on in a run of its own, or in the one that is live."""
+    asked = await rt.db.read(lambda tx: visible_interrupt(interrupts.get(tx, interrupt_id), user))
+    request = RunRequest(
+        thread_id=asked.thread_id, via="direct", answers=(Answer(asked.id, payload=payload),)
+    )
+    check_sizes(request)
+    bad_edits = await review.check_edits(rt, user, request)
+
+    def transaction(tx: Tx) -> Item:
+        if thread := threads.lock(tx, asked.thread_id):
+            with Journal(rt, tx, thread) as j:
+                expired = answers.expire(j)
+                settled = answers.take(j, request, user, bad_edits).settled
+                if (settled or expired) and not j.busy:
+                    advance.start(j, replace(advance.new_run(j, request, user), settled=settled), request)
+        return _item(tx, visible_interrupt(interrupts.get(tx, interrupt_id), user))
+
+    return await rt.db.write(transaction)
+
+
+def _queues(user: User, everything: bool) -> list[dict[str, str]]:
+    """Slices of the open interrupts, each with an index, that together hold all that concern this user."""
+    operator = user.has_role("operator")
+    if user.has_role(EVERY_ROLE) or (operator and everything):
+        return [{}]
+    own = {"role": ""} if operator else {"owner": user.id}
+    return [own, *({"role": role} for role in dict.fromkeys(user.roles) if role)]
+
+
+def _walk(tx: Tx, equal: Mapping[str, str], after: tuple[int, str], step: int) -> Iterator[Interrupt]:
+    while True:
+        found = pending.page(tx, equal, after, step)
+        yield from found
+        if len(found) < step:
+            return
+        after, step = (found[-1].created_at, found[-1].id), min(step * 2, 1000)
+
+
+def _once(found: Iterator[Interrupt]) -> Iterator[Interrupt]:
+    return (next(copies) for _, copies in groupby(found, lambda interrupt: interrupt.id))
+
+
+def _item(tx: Tx, interrupt: Interrupt) -> Item:
+    top, call = threads.get(tx, interrupt.root or interrupt.thread_id), calls.get(tx, interrupt.call_id)
+    assert top is not None
+    assert call is not None
+    # In a task's thread the "user" is a supervisor. What a person asked for is in the root.
+    origin: Call | None = call
+    while origin and origin.thread_id != top.id:
+        origin = calls.get(tx, tasks.get(tx, origin.thread_id).call_id)
+    waiting = messages.waiting(tx, top.id) if interrupt.status == "open" else []
+    return Item(
+        interrupt,
+        top.title,
+        request=_excerpt(_asked_before(tx, origin)) if origin else "",
+        goal=_excerpt(_asked_before(tx, call)) if interrupt.root else "",
+        explanation=_excerpt(messages.get(tx, call.thread_id, call.node)),
+        held=[_excerpt(each) for each in waiting if each.role == "user"][-HELD_SHOWN:],
+    )
+
+
+def _asked_before(tx: Tx, call: Call) -> Node | None:
+    node = messages.get(tx, call.thread_id, call.node)
+    for _ in range(_STEPS_BACK):
+        if node is None or node.role == "user":
+            return node
+        node = messages.get(tx, call.thread_id, node.parent)
+    return None
+
+
+def _excerpt(node: Node | None) -> str:
+    return shorten(text_of(node.data.get("content")), CONTEXT_LENGTH) if node else ""

@@ -1,0 +1,196 @@
+"""The start of a run: its request's messages and state find their place in the thread."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from ag_ui import core as agui
+
+from agui_server.core.base.events import PROTOCOL_VERSION
+from agui_server.core.base.records import ROOT, Call, Node, Thread
+from agui_server.core.base.request import RunRequest
+from agui_server.core.base.text import Json, text_of
+from agui_server.core.calls import results as words
+from agui_server.core.runs.history import History, Plan
+from agui_server.runtime.base import snapshots
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.calls import answers, ledger, requesters
+from agui_server.runtime.content import state, state_prediction
+from agui_server.runtime.content.attachments import intake
+from agui_server.runtime.runs import branches
+from agui_server.store import calls, interrupts, messages, tasks
+
+TITLE_LENGTH = 60
+_FEW = 20
+"""Up to this many messages are looked up one by one, or echoed; more are handled in bulk."""
+
+
+def begin(j: Journal, request: RunRequest) -> None:
+    """`j` has just taken the request's run."""
+    before = j.thread
+    if request.setup:
+        j.update(setup=j.thread.setup | request.setup)
+    if request.via == "direct" and any(message["role"] == "user" for message in request.messages):
+        answers.abandon(j, j.run.user, only_theirs=True)
+        j.typed_by = j.run.user
+    waiting = calls.unfinished(j.tx, j.thread.id)
+    results = _front_end_results(j, waiting, request.messages)
+    failed = {result["toolCallId"] for result in results if result.get("error")}
+    refused = [call for call in waiting if call.id in failed]
+    if results:
+        waiting = calls.unfinished(j.tx, j.thread.id)
+    given = _without_ledger_copies(j, request.messages)
+    plan = _plan(j, request, given, waiting)
+
+    added = [*results, *plan.new]
+    inbox = [] if request.via == "server" else messages.waiting(j.tx, j.thread.id)
+    if inbox and not (waiting and plan.parent == j.thread.leaf):
+        # What was held joins the history now, ahead of messages that the client has already.
+        plan = replace(plan, out_of_step=True)
+    quiet = plan.parent == j.thread.leaf and not plan.out_of_step and len(added) <= _FEW
+    j.emit(_started(j, added if quiet else [], request))
+    bad_state = _takes_state(j, request, plan, bool(added)) and state.take_state(j, request.state or {})
+    if j.thread.root is None and (added or _instructs(request, before, j.thread.state)):
+        requesters.note(j, j.run.user, "message")
+    for call in refused:
+        state_prediction.settle(j, call, succeeded=False)
+    held = _place(j, request, plan, waiting, inbox)
+    intake.warn(j, plan.new)
+    if bad_state:
+        state.warn_of_state(j, bad_state)
+    regenerated = not held and request.via != "server" and _owe_reply(j, plan)
+
+    nothing_new = not (added or held) and request.via != "server"
+    if not quiet or regenerated or nothing_new or (len(given) < len(request.messages) and not held):
+        j.emit_history(reorder=plan.out_of_step)
+    if held and request.via == "agui":
+        j.update_run(resync=True)
+    j.update_run(base_seq=j.thread.seq, base=snapshots.pointer(j.tx, j.thread, reorder=True))
+    j.emit_state()
+
+
+def _instructs(request: RunRequest, before: Thread, new_state: Json) -> bool:
+    """A stock client repeats its set-up and the state with an approval. Only a change in them steers the model."""
+    if request.via == "agui" and not request.answers:
+        return True
+    changed = any(value and value != before.setup.get(key) for key, value in request.setup.items())
+    return changed or new_state != before.state
+
+
+def _started(j: Journal, added: Sequence[Json], request: RunRequest) -> agui.RunStartedEvent:
+    """Watchers learn the new messages and answers from this echo, which a client that has them ignores."""
+    ids = {"thread_id": j.thread.id, "run_id": j.run.id}
+    taken = [entry for entry in request.answers if j.run.settled and entry.interrupt_id not in j.run.problems]
+    resume = [{"interrupt_id": entry.interrupt_id, "status": entry.status} for entry in taken]
+    echo = {"input": {**ids, "messages": added, "resume": resume or None}} if added or resume else {}
+    return agui.RunStartedEvent.model_validate({**ids, "protocol_version": PROTOCOL_VERSION, **echo})
+
+
+def _front_end_results(j: Journal, waiting: Sequence[Call], given: Sequence[Json]) -> list[Json]:
+    """A client's tool message settles a front-end call, and never any other."""
+    pending = {call.id: call for call in waiting if call.state == "delegated"}
+    results = []
+    for message in given if pending else ():
+        if message["role"] == "tool" and (call := pending.pop(message["toolCallId"], None)):
+            ledger.move(j, call, "failed" if message.get("error") else "succeeded")
+            j.append(j.node(message))
+            j.update_run(reply=True)
+            results.append(message)
+    return results
+
+
+def _without_ledger_copies(j: Journal, given: Sequence[Json]) -> Sequence[Json]:
+    """Drop a client's own versions of our calls and results. The stored ones stand."""
+
+    def call_ids(message: Json) -> list[str]:
+        return (
+            [message["toolCallId"]]
+            if message["role"] == "tool"
+            else [c["id"] for c in message.get("toolCalls", ())]
+        )
+
+    if not any(map(call_ids, given)):
+        return given
+    ours = (tasks.call_ids if j.thread.tally else calls.ids)(j.tx, j.thread.id)
+    return [m for m in given if ours.isdisjoint(call_ids(m)) or messages.is_known(j.tx, j.thread.id, m["id"])]
+
+
+def _plan(j: Journal, request: RunRequest, given: Sequence[Json], waiting: Sequence[Call]) -> Plan:
+    leaf = j.thread.leaf
+    if request.leaf is not None:
+        return Plan("switch", request.leaf)
+    paused = bool(request.answers) or any(call.state != "delegated" for call in waiting)
+    if request.via != "agui":
+        new = [message for message in given if not messages.is_known(j.tx, j.thread.id, message["id"])]
+        may_branch = request.replaces and new and all(_can_end(j, call) for call in waiting)
+        replacing = history(j).replacing(request.replaces or "", new[0]) if may_branch else None
+        return replacing or Plan("append", leaf, new, current=True)
+    if not given:
+        return Plan("continue", leaf, current=bool(waiting), out_of_step=leaf != ROOT)
+    # A script's cost must not grow with a history that it does not send.
+    is_script = request.legacy and len(given) <= _FEW and not paused
+    if is_script and not any(messages.is_known(j.tx, j.thread.id, message["id"]) for message in given):
+        return Plan("append", leaf, given, current=leaf == ROOT)
+    return history(j).plan(given, paused=paused, legacy=request.legacy)
+
+
+def history(j: Journal) -> History:
+    held = {node.id: node.digest for node in messages.waiting(j.tx, j.thread.id)}
+    return History(messages.links(j.tx, j.thread.id), j.thread.leaf, held)
+
+
+def _can_end(j: Journal, call: Call) -> words.Result | None:
+    """How a call ends if its branch is left. None if it has to be waited for."""
+    if call.state == "delegated":
+        return words.UNANSWERED
+    interrupt = interrupts.get(j.tx, call.interrupt_id) if call.interrupt_id else None
+    return words.result_of(interrupt) if interrupt else None
+
+
+def _takes_state(j: Journal, request: RunRequest, plan: Plan, added: bool) -> bool:
+    if request.state is None or (request.answers and not request.state):
+        return False
+    return plan.current and (added or plan.meaning == "regenerate" or j.run.settled)
+
+
+def _place(j: Journal, request: RunRequest, plan: Plan, waiting: Sequence[Call], inbox: list[Node]) -> bool:
+    """Add the new messages to the tree or, while calls are open, to the inbox. True if calls are open."""
+    nodes = [j.node(m, via_agui=request.via == "agui", wake=m["role"] == "user") for m in plan.new]
+    if said := next((node for node in nodes if node.role == "user"), None):
+        title = j.thread.title or " ".join(text_of(said.data["content"])[:1000].split())[:TITLE_LENGTH]
+        j.update(actor=j.run.user, title=title, archived=False)
+    leaves = plan.parent != j.thread.leaf
+    if waiting and not leaves:
+        j.hold(nodes)
+        return True
+    for call in waiting:
+        ledger.close(j, call, _can_end(j, call) or words.STOPPED)
+    if leaves:
+        # Results that stay behind on the old branch are nothing to answer.
+        j.update_run(reply=False)
+    j.update(leaf=plan.parent)
+    j.drain(inbox)
+    j.append(*nodes)
+    if leaves:
+        branches.tell_what_was_left(j, displaced=plan.meaning == "replace")
+    return False
+
+
+def _owe_reply(j: Journal, plan: Plan) -> bool:
+    """Decide whether the model has something to answer. True if that meant stepping back from a failed answer."""
+    if plan.new and plan.new[-1]["role"] == "user":
+        j.update_run(reply=True)
+        return False
+    last = messages.last_spoken(j.tx, j.thread.id, j.thread.leaf)
+    if last is not None and (last.role != "assistant" or last.failed):
+        j.update_run(reply=True)
+    if last is None or not last.failed or _has_news_after(j, last):
+        return False
+    before = messages.get(j.tx, j.thread.id, last.parent)
+    j.update(leaf=(before if before and before.role == "reasoning" else last).parent)
+    return True
+
+
+def _has_news_after(j: Journal, last: Node) -> bool:
+    """Whether the model reads anything on the path after this message."""
+    end = messages.last(j.tx, j.thread.id, j.thread.leaf, j.thread.leaf - last.key + 1)
+    return any(node.key > last.key and node.role in ("external", "note") for node in end)

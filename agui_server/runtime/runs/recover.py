@@ -1,0 +1,59 @@
+"""What happens to a run whose worker is gone."""
+
+from agui_server.core.base.events import OpenParts
+from agui_server.core.base.records import Node
+from agui_server.core.calls import results as words
+from agui_server.core.runs import decide
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.calls import answers, ledger
+from agui_server.runtime.content import state_prediction
+from agui_server.runtime.runs import advance
+from agui_server.store import calls, events, messages
+
+TAKEOVERS = 5
+"""In a row, with no model answer between them. More means that the run itself kills its workers."""
+
+
+def take_over(j: Journal) -> None:
+    """Fence the old worker, tidy up after it, and issue a new ticket."""
+    j.update_run(takeovers=j.run.takeovers + 1)
+    if j.run.takeovers > TAKEOVERS:
+        message = f"The server stopped {TAKEOVERS + 1} times during this run, so it gave the run up."
+        abort(j, decide.Fail("too_many_takeovers", message))
+        advance.start_queued(j)
+        return
+    _fence(j)
+    j.rt.dispatcher.send(j.tx, j.ticket)
+
+
+def abort(j: Journal, outcome: decide.Cancel | decide.Fail) -> None:
+    """End the live run at once, without its worker. Nothing more of it will run."""
+    _fence(j)
+    answers.abandon(j, None)
+    for call in calls.unfinished(j.tx, j.thread.id):
+        ledger.close(j, call, words.STOPPED)
+    j.rt.dispatcher.signal(j.tx, j.run.key, stop=True)
+    advance.finish(j, outcome)
+
+
+def _fence(j: Journal) -> None:
+    j.update(epoch=j.thread.epoch + 1)
+    _discard_partial_answer(j)
+    for call in calls.unfinished(j.tx, j.thread.id):
+        if call.state == "started":
+            ledger.move(j, call, "unknown")
+
+
+def _discard_partial_answer(j: Journal) -> None:
+    parts = OpenParts(events.after(j.tx, j.thread.id, j.run.base_seq))
+    j.emit(*parts.end())
+    lost = [each for each in parts.message_ids if not messages.is_known(j.tx, j.thread.id, each)]
+    if not lost:
+        return
+    # Their ids are kept, or a client that sends one back would seem to be importing it.
+    for message_id in lost:
+        node = Node(thread_id=j.thread.id, key=j.next_number(), id=message_id, role="discarded", data={})
+        messages.rows.insert(j.tx, node)
+    j.emit_history()
+    if state_prediction.predictions(j):
+        j.emit_state()

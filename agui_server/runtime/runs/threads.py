@@ -1,0 +1,182 @@
+"""Creating, reading, changing and deleting threads."""
+
+import asyncio
+import json
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from agui_server.core.base.errors import Conflict, NotFound
+from agui_server.core.base.ids import new_id, now
+from agui_server.core.base.records import Interrupt, Node, Thread
+from agui_server.core.base.text import Json
+from agui_server.core.base.user import User
+from agui_server.core.runs import decide
+from agui_server.core.runs.tree import Fork, Tree
+from agui_server.runtime.base import snapshots
+from agui_server.runtime.base.access import usable, visible
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.runs import advance, recover, stop
+from agui_server.runtime.tasks.gate import open_interrupts, refuse_task
+from agui_server.store import attachments, messages, tasks, threads
+from agui_server.store.database import Tx
+
+DELETE_WAIT_SECONDS = 10
+
+
+class Detail(NamedTuple):
+    thread: Thread
+    interrupts: list[Interrupt]
+
+
+@dataclass(frozen=True, slots=True)
+class Branches:
+    current: int
+    tree: Tree
+    ends: dict[int, Node | None]
+    """For each leaf of this page, the last thing said on its branch."""
+    forks: list[Fork]
+    more: bool
+
+
+def blank_thread(thread_id: str, agent: str, user: User, title: str = "") -> Thread:
+    moment = now()
+    return Thread(
+        id=thread_id,
+        agent=agent,
+        owner=user.id,
+        actor=user,
+        title=title,
+        created_at=moment,
+        updated_at=moment,
+    )
+
+
+async def create(rt: Runtime, user: User, agent: str | None, thread_id: str | None, title: str) -> Detail:
+    thread = blank_thread(thread_id or new_id("thread"), usable(rt, user, agent).agent.name, user, title)
+    if not await rt.db.write(lambda tx: threads.create(tx, thread)):
+        raise Conflict("This thread id is taken. Choose another, or leave it out.", code="thread_exists")
+    return Detail(thread, [])
+
+
+async def get(rt: Runtime, user: User, thread_id: str) -> Detail:
+    def read(tx: Tx) -> Detail:
+        thread = visible(threads.get(tx, thread_id), user)
+        return Detail(thread, open_interrupts(tx, thread))
+
+    return await rt.db.read(read)
+
+
+async def page(
+    rt: Runtime,
+    user: User,
+    *,
+    agent: str | None = None,
+    archived: bool | None = False,
+    search: str = "",
+    before: tuple[int, str] | None = None,
+    limit: int,
+) -> list[Thread]:
+    owner = None if user.has_role("operator") else user.id
+    words = search.split()[:10]
+    return await rt.db.read(
+        lambda tx: threads.page(
+            tx, owner=owner, agent=agent, archived=archived, words=words, before=before, limit=limit
+        )
+    )
+
+
+async def change(
+    rt: Runtime,
+    user: User,
+    thread_id: str,
+    *,
+    title: str | None = None,
+    archived: bool | None = None,
+    leaf: int | None = None,
+) -> Detail:
+    def transaction(tx: Tx) -> Detail:
+        with Journal(rt, tx, refuse_task(visible(threads.lock(tx, thread_id), user))) as j:
+            if title is not None:
+                j.update(title=title)
+            if archived is not None:
+                j.update(archived=archived)
+            if leaf is not None and leaf != j.thread.leaf:
+                tip = _branch_of(tx, thread_id, leaf)
+                if j.thread.status != "idle":
+                    raise Conflict(
+                        "Only an idle thread can switch branches. Wait, or cancel.", code="thread_busy"
+                    )
+                advance.start_own(j, leaf=tip)
+        return Detail(j.thread, open_interrupts(tx, j.thread))
+
+    return await rt.db.write(transaction)
+
+
+async def delete(rt: Runtime, user: User, thread_id: str) -> None:
+    """A running tool is waited for, so that the audit trail gets its outcome."""
+
+    for _ in range(DELETE_WAIT_SECONDS * 5):
+        if await rt.db.write(lambda tx: erase(rt, tx, visible(threads.lock(tx, thread_id), user), user)):
+            return
+        await asyncio.sleep(0.2)
+    raise Conflict(
+        "The run is stopping, but a tool is still at work. Delete it again shortly.", code="thread_busy"
+    )
+
+
+def erase(rt: Runtime, tx: Tx, locked: Thread, user: User | None) -> bool:
+    """Stop a thread and delete it. False if that has to wait for a tool."""
+    with Journal(rt, tx, refuse_task(locked)) as j:
+        stop.stop_thread(j, user)
+        if tasks.tool_is_running(tx, locked.id):
+            return False
+        if j.busy:
+            recover.abort(j, decide.Cancel("stopped"))
+        j.audit("thread_deleted", None, user=user.id if user else None)
+    for gone in (locked.id, *tasks.ids(tx, locked.id)):
+        rt.dispatcher.deleted(tx, gone)
+    files = attachments.of_thread(tx, locked.id)
+    threads.remove(tx, locked.id)
+    attachments.drop_unheld(tx, files)
+    return True
+
+
+async def history(
+    rt: Runtime, user: User, thread_id: str, *, leaf: int | None = None, after: int = 0, limit: int
+) -> tuple[list[Json], int | None]:
+    """A page of a branch's messages, and the key to go on from."""
+
+    def read(tx: Tx) -> tuple[list[Json], int | None]:
+        thread = visible(threads.get(tx, thread_id), user)
+        tip, held = thread.leaf, [node.data for node in messages.waiting(tx, thread_id)]
+        if leaf is not None and leaf != thread.leaf:
+            _branch_of(tx, thread_id, leaf)
+            tip, held = leaf, []
+        rows = snapshots.shown(tx, thread_id, tip, after)
+        items = [
+            *([] if after else thread.setup.get("preamble", [])),
+            *(json.loads(row[2]) for row in rows[:limit]),
+        ]
+        return (items, rows[limit - 1][0]) if len(rows) > limit else (items + held, None)
+
+    return await rt.db.read(read)
+
+
+async def branches(rt: Runtime, user: User, thread_id: str, *, after: int = 0, limit: int) -> Branches:
+    def read(tx: Tx) -> Branches:
+        thread = visible(threads.get(tx, thread_id), user)
+        tree = Tree(messages.links(tx, thread_id))
+        leaves = sorted(leaf for leaf in {*tree.leaves(), thread.leaf} if leaf > after)
+        ends = {leaf: messages.last_spoken(tx, thread_id, leaf) for leaf in leaves[:limit]}
+        return Branches(thread.leaf, tree, ends, tree.forks(thread.leaf), len(leaves) > limit)
+
+    return await rt.db.read(read)
+
+
+def _branch_of(tx: Tx, thread_id: str, leaf: int) -> int:
+    """Where a branch ends now. It may have grown since a client was given `leaf`."""
+    tree = Tree(messages.links(tx, thread_id))
+    if leaf not in tree.links:
+        raise NotFound("This thread has no such branch. List its branches again.", code="unknown_branch")
+    return tree.newest_leaf[leaf]

@@ -1,0 +1,62 @@
+"""What being a task changes in a thread's own loop."""
+
+from dataclasses import replace
+
+from agui_server.core.base.errors import Conflict
+from agui_server.core.base.records import Call, Interrupt, Requirement, Thread
+from agui_server.core.base.text import digest
+from agui_server.core.calls.approval import Reviewed
+from agui_server.core.tasks.task import AT_WORK, pause_interrupt
+from agui_server.runtime.base.journal import Journal
+from agui_server.store import calls, interrupts, tasks
+from agui_server.store.database import Tx
+
+_REPEAT = "This was done before the task was retried or redirected. Do it again?"
+
+
+def refuse_task(thread: Thread) -> Thread:
+    if thread.root is not None:
+        message = f"This thread is a task. Steer it with POST /tasks/{thread.id}/directives."
+        raise Conflict(message, code="task_thread")
+    return thread
+
+
+def is_paused(j: Journal) -> bool:
+    """Also stops a run that should not be, such as one that a repeated answer starts in a cancelled task."""
+    if j.thread.root is None or j.run.stop:
+        return False
+    status = tasks.get(j.tx, j.thread.id).status
+    if status not in (*AT_WORK, "paused"):
+        j.update_run(stop=True)
+    return status == "paused"
+
+
+def overtaken(j: Journal, call: Call) -> bool:
+    """A directive came while this call was being reviewed."""
+    if j.thread.root is None:
+        return False
+    stored = calls.get(j.tx, call.id)
+    return is_paused(j) or stored is None or not stored.open
+
+
+def guard(j: Journal, call: Call, reviewed: Reviewed) -> Reviewed | None:
+    """The review of a call that would repeat an effect in a task that was run again. None for any other."""
+    if j.thread.root is None or call.state != "proposed" or reviewed.tool.read_only:
+        return None
+    if reviewed.tool.delegates or not tasks.get(j.tx, j.thread.id).guarded:
+        return None
+    earlier = tasks.effects(j.tx, j.thread.root, call.name)
+    if digest(call.args) not in {digest(each.args) for each in earlier}:
+        return None
+    needed = reviewed.requirement or Requirement()
+    return replace(reviewed, requirement=replace(needed, reason=f"{needed.reason} {_REPEAT}".strip()))
+
+
+def open_interrupts(tx: Tx, thread: Thread) -> list[Interrupt]:
+    """A thread's own, and for a root those of all its tasks."""
+    own = interrupts.unanswered(tx, thread.id)
+    if thread.tally is None:
+        return own
+    paused = {task.id: task for task in tasks.paused(tx, thread.id)}
+    held = [pause_interrupt(task, thread.owner) for task in paused.values() if task.supervisor not in paused]
+    return [*own, *interrupts.below(tx, thread.id), *held]

@@ -1,0 +1,98 @@
+"""Changes one task, and carries the change on to its clients, its dependants and its supervisor.
+
+Every function takes the root's journal. The root's lock puts all changes to a tree in order.
+"""
+
+from collections.abc import Iterable
+from dataclasses import replace
+from typing import Any
+
+from agui_server.core.base.ids import now
+from agui_server.core.base.user import User
+from agui_server.core.calls import results as words
+from agui_server.core.tasks.task import BLOCKING, UNFINISHED, Task
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.calls import ledger
+from agui_server.runtime.runs import advance, stop
+from agui_server.runtime.tasks import events
+from agui_server.store import calls, tasks
+
+
+def on_air(root: Journal) -> bool:
+    """See that the root has a run to carry a task's events. False if it no longer waits for tasks."""
+    if not tasks.supervising(root.tx, root.thread.id):
+        return False
+    if not root.busy:
+        advance.start_own(root)
+    return root.busy
+
+
+def change(root: Journal, task_id: str, **changes: Any) -> Task:
+    before, task = _write(root, task_id, changes)
+    if task.delivered and not before.delivered:
+        for dependant in tasks.several(root.tx, task.dependants):
+            tasks.rows.save(root.tx, dependant, replace(dependant, unmet=dependant.unmet - 1))
+    if (task.status in BLOCKING) != (before.status in BLOCKING):
+        recheck(root, task.dependants)
+    return task
+
+
+def recheck(root: Journal, task_ids: Iterable[str]) -> None:
+    """Block those that can no longer get an input, free those that can again, and so on down the graph."""
+    due = list(task_ids)
+    while due:
+        task = tasks.get(root.tx, due.pop())
+        if task.status not in ("pending", "blocked"):
+            continue
+        cause = blocker(root, task)
+        error = f"It needs the result of {cause.name}, which has none." if cause else None
+        status = "blocked" if cause else "pending"
+        if (status, error) != (task.status, task.error):
+            _write(root, task.id, {"status": status, "error": error})
+        if status != task.status:
+            due += task.dependants
+
+
+def blocker(root: Journal, task: Task) -> Task | None:
+    return next((each for each in tasks.several(root.tx, task.after) if each.status in BLOCKING), None)
+
+
+def halt(root: Journal, task_id: str, user: User | None, **changes: Any) -> Task:
+    """Change a task, and stop its thread as a cancel does."""
+    was_paused = tasks.get(root.tx, task_id).status == "paused"
+    task = change(root, task_id, **changes)
+    if task.busy:
+        with root.below(task_id) as j:
+            stop.stop_thread(j, user)
+            # An approval outranks a later stop, but not a pause that has been holding its call back.
+            for call in calls.unfinished(j.tx, task_id) if was_paused and j.busy else ():
+                if call.state not in ("started", "supervising"):
+                    ledger.close(j, call, words.STOPPED)
+    return task
+
+
+def cancel_all(root: Journal, supervisor: str, user: User | None, reason: str) -> None:
+    # Dependants first, so that they are not shown as blocked on the way.
+    for task in reversed(tasks.unsettled(root.tx, supervisor)):
+        if task.status in UNFINISHED:
+            halt(root, task.id, user, status="cancelled", error=reason)
+
+
+def _write(root: Journal, task_id: str, changes: dict[str, Any]) -> tuple[Task, Task]:
+    before = tasks.get(root.tx, task_id)
+    task = replace(before, **changes)
+    if task == before:
+        return before, task
+    settled = task.status not in UNFINISHED and not task.busy
+    task = replace(task, settled=settled, told=task.told and task.status == before.status, updated_at=now())
+    tasks.rows.save(root.tx, before, task)
+    if shown := on_air(root):
+        task = events.announce(root, task_id)
+        events.changed(root, before, task)
+    if settled and task.invoked:
+        if shown:
+            events.ended(root, task)
+        tasks.rows.save(root.tx, task, task := replace(task, invoked=False, announced=None))
+    if settled and not before.settled:
+        root.due[task.supervisor] = None
+    return before, task

@@ -1,0 +1,181 @@
+"""Moves a tree of tasks on, in the same transaction as whatever changed one of its threads.
+
+So nothing is left between a task's end and its dependants' start for a crash to lose, and nothing has to poll.
+"""
+
+import json
+from functools import partial
+
+from agui_server.core.base.ids import new_id
+from agui_server.core.base.records import Run, Tally
+from agui_server.core.base.request import RunRequest
+from agui_server.core.base.text import Json
+from agui_server.core.calls.interrupts import to_agui
+from agui_server.core.runs import decide
+from agui_server.core.tasks import plans as words
+from agui_server.core.tasks.task import AT_WORK, Task, spent_limit
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.runs import advance
+from agui_server.runtime.tasks import answering, delegation, gate, graph, sharing
+from agui_server.store import interrupts, messages, tasks, threads
+
+_STOPPED: Json = {"status": "cancelled", "error": "It was stopped."}
+
+
+def task_changed(j: Journal) -> None:
+    """`j` is a task's thread, which has just been written."""
+    if j.root is not None:
+        j.root.later.append(partial(_absorb, j))
+        return
+    locked = threads.get(j.tx, j.thread.root or "")
+    assert locked is not None
+    with Journal(j.rt, j.tx, locked) as root:
+        root.stopped_by = j.stopped_by
+        root.later.append(partial(_absorb, j))
+
+
+def settle(root: Journal) -> None:
+    """Take every step that needs only the database."""
+    # A root that was opened only for one task's sake has nothing new of its own to decide.
+    wake = root.changed or not root.later
+    while True:
+        if any(node.role == "user" for node in root.added) and root.thread.tally:
+            root.update(tally=Tally())
+        root.added.clear()
+        while root.delegating:
+            delegation.begin(root, root, root.delegating.pop(0))
+        answering.overrule(root)
+        _catch_up(root)
+        sharing.pool(root)
+        epoch = root.thread.epoch
+        _supervise(root, root, wake=wake)
+        wake = False
+        if not (root.later or root.due) and root.busy:
+            _hold_to_budget(root)
+        if not (root.later or root.due) and root.busy:
+            _start_ready(root)
+        if not (root.later or root.due) and root.parked and not tasks.count_active(root.tx, root.thread.id):
+            advance.finish(root, decide.Suspend(gate.open_interrupts(root.tx, root.thread)))
+            advance.start_queued(root)
+        if not (root.later or root.due or root.typed_by) and epoch == root.thread.epoch:
+            return
+
+
+def _catch_up(root: Journal) -> None:
+    """A task's record is refreshed last, so that all it has said goes out before its invocation is closed."""
+    while root.later or root.due:
+        if root.later:
+            root.later.popleft()(root)
+        elif (task_id := root.due.popitem()[0]) != root.thread.id:
+            _refresh(root, task_id)
+
+
+def _absorb(past: Journal, root: Journal) -> None:
+    """Act on what `past` did in a task's thread."""
+    task_id = past.thread.id
+    sharing.report(root, past)
+    if _was_stopped(past) and tasks.get(root.tx, task_id).status in (*AT_WORK, "paused"):
+        graph.halt(root, task_id, root.stopped_by, **_STOPPED)
+    for call in past.delegating:
+        with root.below(task_id) as j:
+            delegation.begin(root, j, call)
+    # A second run may follow the deciding one, for a copy of an answer. That one is stopped.
+    ending = next(filter(None, (_ending(past, run) for _, run in past.runs)), None)
+    if ending and tasks.get(root.tx, task_id).status in AT_WORK:
+        graph.halt(root, task_id, root.stopped_by, **ending)
+    root.due[task_id] = None
+
+
+def _was_stopped(past: Journal) -> bool:
+    """A cancel of the thread ends its task at once, like the directive: the stop alone would lift a pause."""
+    return any(run.stop and not (before and before.stop) for before, run in past.runs)
+
+
+def _refresh(root: Journal, task_id: str) -> None:
+    """Let a task go on if it can, and make its record match its thread."""
+    with root.below(task_id) as j:
+        _supervise(root, j, wake=True)
+    if root.later:
+        root.due[task_id] = None
+        return
+    asked = [to_agui(each).model_dump(by_alias=True) for each in interrupts.unanswered(j.tx, task_id)]
+    active = j.busy and not j.parked
+    changes: Json = {"busy": j.thread.status != "idle", "active": active, "interrupts": asked}
+    if tasks.get(root.tx, task_id).status in AT_WORK:
+        changes["status"] = "waiting" if asked and not active else "running"
+    graph.change(root, task_id, **changes)
+
+
+def _ending(past: Journal, run: Run) -> Json | None:
+    """What a run's end makes of its task. None if the task goes on."""
+    if run.terminal is None:
+        return None
+    event = json.loads(run.terminal)
+    if event["type"] == "RUN_ERROR":
+        return {"status": "failed", "error": event["message"]}
+    if event["outcome"]["type"] == "interrupt":
+        return None
+    if event["outcome"]["type"] == "success":
+        last = messages.last_spoken(past.tx, past.thread.id, past.thread.leaf)
+        said = last.data.get("content") if last and last.role == "assistant" else None
+        return {"status": "succeeded", "result": said or ""}
+    if (reason := event["metadata"]["reason"]) == "stopped":
+        return _STOPPED
+    return {"status": "failed", "error": f"It ended before it was done ({reason})."}
+
+
+def _supervise(root: Journal, j: Journal, *, wake: bool) -> None:
+    """A supervisor that stops takes its tasks with it, and one whose tasks have all settled goes on."""
+    waits = bool(tasks.supervising(j.tx, j.thread.id))
+    if not waits or (j.busy and j.run.stop):
+        graph.cancel_all(root, j.thread.id, root.stopped_by, "Its supervisor was stopped.")
+    if not j.parked:
+        return
+    if waits and not tasks.any_unsettled(j.tx, j.thread.id):
+        delegation.end(j)
+        wake = True
+    if wake:
+        advance.wake(j)
+
+
+def _hold_to_budget(root: Journal) -> None:
+    if limit := spent_limit(root.thread.tally or Tally(), root.run, root.limits):
+        reason = f"The whole job reached its limit on {limit}."
+        graph.cancel_all(root, root.thread.id, None, reason)
+
+
+def _start_ready(root: Journal) -> None:
+    free = root.limits.parallel_tasks - tasks.count_active(root.tx, root.thread.id)
+    for task in tasks.ready(root.tx, root.thread.id, free) if free > 0 else ():
+        if task.parent and tasks.get(root.tx, task.parent).status == "paused":
+            graph.change(root, task.id, status="paused")
+            # Another round gives its place to the next.
+            root.due[task.id] = None
+        else:
+            _start(root, task)
+
+
+def _start(root: Journal, task: Task) -> None:
+    brief = [] if task.attempt else [words.with_inputs(task.goal, tasks.several(root.tx, task.after))]
+    message = {
+        "id": new_id("msg"),
+        "role": "user",
+        "content": "\n\n".join([*brief, *task.unsaid]) or "Go on.",
+    }
+    task = graph.change(
+        root,
+        task.id,
+        status="running",
+        busy=True,
+        active=True,
+        invoked=True,
+        attempt=task.attempt + (not task.invoked),
+        guarded=task.guarded or task.attempt > 0,
+        unsaid=(),
+    )
+    with root.below(task.id) as j:
+        sharing.inherit(root, j)
+        if task.guarded:
+            j.update(grants=())
+        request = RunRequest(thread_id=task.id, via="direct", messages=[message])
+        advance.start(j, advance.new_run(j, request, j.thread.actor), request)

@@ -1,0 +1,59 @@
+"""What a task shares with its root: the application's context, the state, its messages and what it spends."""
+
+from dataclasses import replace
+
+from agui_server.core.base.records import Run, Tally
+from agui_server.core.base.text import Json
+from agui_server.core.base.usage import add_usage
+from agui_server.core.content.state_merge import merged
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.content.state import replace_state
+from agui_server.runtime.tasks import events, graph
+
+
+def inherit(root: Journal, j: Journal) -> None:
+    """No client is attached to a task, so it gets no front-end tools."""
+    setup = {key: value for key, value in root.thread.setup.items() if key != "tools"}
+    j.update(setup=setup, state=root.thread.state)
+    j.state_before = root.thread.state
+
+
+def report(root: Journal, past: Journal) -> None:
+    """Pass on what `past` did in a task's thread."""
+    shown = graph.on_air(root)
+    if shown:
+        events.mirror(root, past.thread.id, past.added)
+    if past.thread.state is not past.state_before:
+        state = merged(past.state_before, past.thread.state, root.thread.state)
+        if shown:
+            replace_state(root, state)
+        else:
+            root.update(state=state)
+    for before, run in past.runs:
+        if before is not None and (run.turns, run.tokens) != (before.turns, before.tokens):
+            _spend(root, before, run)
+
+
+def pool(root: Journal) -> None:
+    """A wait for a person ends the root's run. The tally takes what that spent on to the next."""
+    if not (root.parked and (tally := root.thread.tally)):
+        return
+    tokens, cost = max(tally.tokens, root.run.tokens), max(tally.cost, root.run.cost)
+    root.update(tally=replace(tally, tokens=tokens, cost=cost))
+    root.update_run(tokens=tokens, cost=cost)
+
+
+def _spend(root: Journal, before: Run, run: Run) -> None:
+    tally, tokens, cost = root.thread.tally or Tally(), run.tokens - before.tokens, run.cost - before.cost
+    turns = tally.turns + run.turns - before.turns
+    root.update(tally=replace(tally, turns=turns, tokens=tally.tokens + tokens, cost=tally.cost + cost))
+    usage = add_usage(run.usage, map(_negated, before.usage))
+    if root.busy:
+        own = root.run
+        root.update_run(usage=add_usage(own.usage, usage), tokens=own.tokens + tokens, cost=own.cost + cost)
+    else:
+        root.update(usage=add_usage(root.thread.usage, usage))
+
+
+def _negated(usage: Json) -> Json:
+    return {name: -value if isinstance(value, int) else value for name, value in usage.items()}

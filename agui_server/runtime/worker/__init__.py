@@ -1,0 +1,1 @@
+"""Does the slow work of runs: reviews, tools and answers."""

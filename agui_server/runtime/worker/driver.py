@@ -1,0 +1,199 @@
+"""Does the I/O that `decide` asks for, for one run: reviews, tools and model calls."""
+
+import asyncio
+import logging
+from collections.abc import Coroutine, Sequence
+from functools import partial
+from typing import Any, TypeVar
+
+from agui_server.core.base.errors import AguiError, Unavailable
+from agui_server.core.base.records import Call, Interrupt, Run, Thread
+from agui_server.core.calls.approval import Reviewed
+from agui_server.core.calls.results import STOPPED, Result
+from agui_server.core.runs import decide
+from agui_server.runtime.base import tracing
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.lease import Fenced, Lease
+from agui_server.runtime.calls import ledger
+from agui_server.runtime.calls.execute import execute
+from agui_server.runtime.calls.review import review
+from agui_server.runtime.content.state import SharedState
+from agui_server.runtime.responders.emitter import Pacer
+from agui_server.runtime.responders.model.history import Recalled, Spent, recall
+from agui_server.runtime.responders.model.turn import Ending, Turn
+from agui_server.runtime.runs import advance
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+BURST_SECONDS = 0.3
+BURST_WAITS = 10
+"""A run that an external message woke waits until a pause brings no more of them, but only this often."""
+
+Step = decide.Review | decide.Wait | Recalled | None
+Claimed = tuple[Step, Thread, Run]
+
+
+class Orphaned(Exception):
+    """The ticket has been used, so it came again because its worker is gone."""
+
+
+class Leaving(Exception):
+    """The driver has stopped between two steps, for another to go on."""
+
+
+class Driver:
+    def __init__(self, lease: Lease, pacer: Pacer) -> None:
+        self._lease = lease
+        self._pacer = pacer
+        self._stopped = False
+        self.leaving = False
+        self._changed = asyncio.Event()
+        self._stoppable: set[asyncio.Task[Any]] = set()
+        self._tools: set[asyncio.Task[None]] = set()
+        self._state: SharedState | None = None
+
+    def signal(self, *, stop: bool) -> None:
+        self._changed.set()
+        if stop and not self._stopped:
+            self._stopped = True
+            for task in self._stoppable:
+                task.cancel()
+
+    async def drive(self, claimed: Claimed | None) -> None:
+        try:
+            await self._loop(claimed)
+        except asyncio.CancelledError:
+            for tool in self._tools:
+                tool.cancel()
+            raise
+        finally:
+            # Whatever went wrong here, a tool that has started gets to finish.
+            await asyncio.gather(*self._tools, return_exceptions=True)
+
+    async def _loop(self, claimed: Claimed | None) -> None:
+        if claimed is None:
+            step = await self._lease.commit(claim)
+        else:
+            step, self._lease.thread, self._lease.run = claimed
+        if self._lease.run.via == "server":
+            step = await self._after_burst(step)
+        while step is not None:
+            if self.leaving and not self._tools:
+                raise Leaving
+            match step:
+                case Recalled():
+                    step = await self._ask_model(step)
+                case decide.Review():
+                    step = await self._review(step)
+                case decide.Wait():
+                    step = await self._wait()
+
+    async def _after_burst(self, step: Step) -> Step:
+        seen = None
+        for _ in range(BURST_WAITS):
+            if not isinstance(step, Recalled) or seen == self._lease.thread.leaf:
+                break
+            seen = self._lease.thread.leaf
+            await wait_for_more()
+            step = await self._lease.commit(_next)
+        return step
+
+    async def _unless_stopped(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
+        """The task that did `work`, once it has ended. A stop cancels it."""
+        task = asyncio.create_task(work)
+        self._stoppable.add(task)
+        if self._stopped:
+            task.cancel()
+        try:
+            await asyncio.wait([task])
+        finally:
+            self._stoppable.remove(task)
+            task.cancel()
+        return task
+
+    async def _ask_model(self, recalled: Recalled) -> Step:
+        if self._stopped:
+            return await self._lease.commit(_next)
+        turn = Turn(self._lease, self._pacer)
+        asking = await self._unless_stopped(turn.ask(recalled))
+        if asking.cancelled():
+            ending = Ending(outcome=decide.Cancel("stopped"))
+        elif (error := asking.exception()) is None:
+            ending = Ending(asking.result())
+        elif isinstance(error, Spent):
+            ending = Ending(outcome=decide.Cancel(error.reason))
+        elif isinstance(error, Fenced | Unavailable):
+            raise error
+        else:
+            ending = Ending(outcome=failure(error))
+        return await self._lease.commit(partial(_store_turn, turn, await turn.end(ending)))
+
+    async def _review(self, step: decide.Review) -> Step:
+        lease = self._lease
+        reviews = await asyncio.gather(*(self._judge(*due) for due in step.calls))
+        started, following = await lease.commit(partial(_apply_reviews, step, reviews))
+        for call in started:
+            if self._state is None or all(tool.done() for tool in self._tools):
+                self._state = SharedState(lease.thread.state)
+            tool = asyncio.create_task(execute(lease, call, lease.served.tools[call.name], self._state))
+            tool.add_done_callback(lambda _: self._changed.set())
+            self._tools.add(tool)
+        return following
+
+    async def _judge(self, call: Call, approved: Interrupt | None) -> Reviewed | Result:
+        rt, ctx = self._lease.rt, self._lease.context(call)
+        if approved:
+            # A person's approval outranks a stop that came after it.
+            return await review(rt, call, approved.edited_args, ctx)
+        reviewing = await self._unless_stopped(review(rt, call, None, ctx))
+        return STOPPED if reviewing.cancelled() else reviewing.result()
+
+    async def _wait(self) -> Step:
+        await self._changed.wait()
+        self._changed.clear()
+        for tool in [tool for tool in self._tools if tool.done()]:
+            self._tools.remove(tool)
+            tool.result()
+        return await self._lease.commit(_next)
+
+
+async def wait_for_more() -> None:
+    await asyncio.sleep(BURST_SECONDS)
+
+
+def failure(error: BaseException) -> decide.Fail:
+    tracing.run_failed(error)
+    if isinstance(error, AguiError):
+        log.warning("A run failed: %s", error.message)
+        return decide.Fail(error.code, error.message)
+    log.error("A run failed", exc_info=error)
+    return decide.Fail("internal_error", "The run failed unexpectedly. The server's log has the cause.")
+
+
+def claim(j: Journal) -> Step:
+    if j.run.claimed == j.thread.epoch:
+        raise Orphaned
+    j.update_run(claimed=j.thread.epoch)
+    return _next(j)
+
+
+def _next(j: Journal) -> Step:
+    work = advance.advance(j)
+    return recall(j, j.rt.served(j.thread.agent).agent.memory) if isinstance(work, decide.AskModel) else work
+
+
+def _store_turn(turn: Turn, ending: Ending, j: Journal) -> Step:
+    turn.store(j, ending)
+    if ending.outcome is None:
+        return _next(j)
+    advance.finish(j, ending.outcome)
+    advance.start_queued(j)
+    return None
+
+
+def _apply_reviews(
+    step: decide.Review, reviews: Sequence[Reviewed | Result], j: Journal
+) -> tuple[list[Call], Step]:
+    moved = [ledger.apply_review(j, *due, done) for due, done in zip(step.calls, reviews, strict=True)]
+    return [call for call in moved if call], _next(j)

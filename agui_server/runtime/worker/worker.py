@@ -1,0 +1,98 @@
+"""Drives the runs whose tickets reach this process, and sees that none is left live without a driver."""
+
+import asyncio
+import logging
+from collections.abc import Callable
+from functools import partial
+
+from agui_server.core.base.errors import Unavailable
+from agui_server.core.base.records import Ticket
+from agui_server.core.runs import decide
+from agui_server.dispatch.dispatcher import Drive
+from agui_server.runtime.base import tracing
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.lease import Fenced, Lease, fenced
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.responders.emitter import Pacer
+from agui_server.runtime.runs import advance, recover
+from agui_server.runtime.worker.driver import Claimed, Driver, Leaving, Orphaned, claim, failure
+from agui_server.store import runs, threads
+from agui_server.store.database import Tx
+
+log = logging.getLogger(__name__)
+
+
+class Worker:
+    def __init__(self, rt: Runtime) -> None:
+        self._rt = rt
+        self._pacer = Pacer()
+        self._drivers: dict[Driver, Ticket] = {}
+        self._leaving = False
+
+    def claim(self, tx: Tx, ticket: Ticket) -> Drive:
+        return partial(self.drive, ticket, fenced(self._rt, ticket, claim, tx))
+
+    async def drive(self, ticket: Ticket, claimed: Claimed | None = None) -> None:
+        lease = Lease(self._rt, ticket)
+        driver = Driver(lease, self._pacer)
+        driver.leaving = self._leaving
+        self._drivers[driver] = ticket
+        try:
+            with tracing.run_span(lease):
+                await driver.drive(claimed)
+        except Fenced:
+            pass
+        except Leaving:
+            await self.reissue(ticket, planned=True)
+        except (Orphaned, Unavailable):
+            # A commit may or may not have landed, which is just what a crash looks like.
+            await self.reissue(ticket, planned=False)
+        except Exception as error:
+            await _persist(lease, partial(_fail, failure(error)))
+        finally:
+            del self._drivers[driver]
+
+    async def reissue(self, ticket: Ticket, *, planned: bool) -> None:
+        await _persist(Lease(self._rt, ticket), _hand_over if planned else recover.take_over)
+
+    def leave(self) -> None:
+        self._leaving = True
+        for driver in self._drivers:
+            driver.leaving = True
+
+    def signal(self, run: str, *, stop: bool) -> None:
+        for driver, ticket in self._drivers.items():
+            if ticket.run == run:
+                driver.signal(stop=stop)
+
+    async def recover(self) -> None:
+        busy = await self._rt.db.read(runs.busy_threads)
+        takeovers = [self._rt.db.write(partial(self._take_over, thread_id)) for thread_id in busy]
+        for error in await asyncio.gather(*takeovers, return_exceptions=True):
+            if error is not None:
+                log.error("A run could not be recovered", exc_info=error)
+
+    def _take_over(self, thread_id: str, tx: Tx) -> None:
+        if (thread := threads.lock(tx, thread_id)) and thread.run:
+            with Journal(self._rt, tx, thread) as j:
+                recover.take_over(j)
+
+
+async def _persist(lease: Lease, work: Callable[[Journal], None]) -> None:
+    try:
+        await lease.commit_patiently(work)
+    except Fenced:
+        pass
+    except Exception:
+        log.exception("A run could not be ended, and waits for the next start")
+
+
+def _hand_over(j: Journal) -> None:
+    """The run is not to blame for a planned stop, so this takeover does not count."""
+    j.update_run(takeovers=j.run.takeovers - 1)
+    recover.take_over(j)
+
+
+def _fail(outcome: decide.Fail, j: Journal) -> None:
+    recover.abort(j, outcome)
+    advance.start_queued(j)

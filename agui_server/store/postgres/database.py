@@ -1,0 +1,172 @@
+"""PostgreSQL for many processes. A transaction runs in a greenlet, which waits for each statement's answer."""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Any, TypeVar
+
+import asyncpg
+from sqlalchemy import NullPool
+from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
+from sqlalchemy.exc import DBAPIError
+from sqlalchemy.ext.asyncio import create_async_engine
+from sqlalchemy.util import await_, greenlet_spawn
+
+from agui_server.core.base.errors import BadRequest, ConfigError, Unavailable
+from agui_server.core.base.text import clean_text
+from agui_server.store import migrations
+from agui_server.store.database import Database, Query, Row, Tx
+from agui_server.store.postgres.pool import LOST, Connection, Pool, connect, discard, unavailable
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+DIALECT = PGDialect_asyncpg(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
+LOCK_SCHEMA = "SELECT pg_advisory_xact_lock(hashtext('agui-server schema'))"
+"""Processes that start together take turns at the schema."""
+
+
+class PostgresTx(Tx):
+    def __init__(self, connection: Connection) -> None:
+        super().__init__()
+        self.connection = connection
+
+    def all(self, query: Query, /, **params: Any) -> Sequence[Row]:
+        sql, (values,) = query.bind(DIALECT, (params,))
+        rows: Any = await_(self.connection.fetch(sql, *_storable(values)))
+        return list(map(tuple, rows))
+
+    def many(self, query: Query, rows: Iterable[Mapping[str, Any]]) -> None:
+        sql, values = query.bind(DIALECT, rows)
+        if values:
+            await_(self.connection.executemany(sql, map(_storable, values)))
+
+    def wait(self, statement: Awaitable[T]) -> T:
+        """Run a library's statement, made on `connection`, as a part of this transaction."""
+        assert self.connection.is_in_transaction()
+        return await_(statement)
+
+
+class Postgres(Database):
+    def __init__(self, url: str, connections: int) -> None:
+        self.url = url
+        self.pool = Pool(url, "pool", connections)
+        self.streams = Pool(url, "streams", 2)
+        """For statements that wait for no lock, so that streams flow while transactions wait for one."""
+        self._open = False
+        self._running: set[asyncio.Task[Any]] = set()
+
+    async def open(self) -> None:
+        try:
+            await _migrate(self.url)
+        except (*LOST, ValueError, asyncpg.PostgresError, DBAPIError) as error:
+            raise ConfigError(f"Cannot open the PostgreSQL database: {_cause(error)}") from None
+        await self.pool.open()
+        await self.streams.open()
+        self._open = True
+
+    async def close(self) -> None:
+        self._open = False
+        self.give_up()
+        if self._running:
+            await asyncio.wait(self._running, timeout=5)
+        await asyncio.gather(self.pool.close(), self.streams.close())
+
+    def give_up(self) -> None:
+        """Stop waiting for a database that is away."""
+        self.pool.give_up()
+        self.streams.give_up()
+
+    def write(self, transaction: Callable[[Tx], T]) -> asyncio.Future[T]:
+        return self.detach(lambda: self.pool.run(partial(_write, transaction)))
+
+    async def read(self, transaction: Callable[[Tx], T]) -> T:
+        return await self.detach(lambda: self.pool.run(partial(_read, transaction)))
+
+    def detach(self, work: Callable[[], Coroutine[Any, Any, T]]) -> asyncio.Future[T]:
+        """Let it run to its end, whatever becomes of the caller."""
+        if not self._open:
+            raise Unavailable("The server is shutting down. Try again shortly.", retry_after=1)
+        task = asyncio.create_task(work())
+        self._running.add(task)
+        task.add_done_callback(self._running.discard)
+        outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
+        task.add_done_callback(partial(_pass_on, outcome))
+        return outcome
+
+
+def _pass_on(outcome: asyncio.Future[T], task: asyncio.Task[T]) -> None:
+    """As `asyncio.shield`, which would log a refusal that nobody waits for any more as a fault."""
+    if task.cancelled():
+        outcome.cancel()
+    elif (error := task.exception()) is not None:
+        if not outcome.done():
+            outcome.set_exception(error)
+    elif not outcome.done():
+        outcome.set_result(task.result())
+
+
+async def _write(transaction: Callable[[Tx], T], connection: Connection) -> T:
+    tx = PostgresTx(connection)
+    result = await _begin_and_run("BEGIN", transaction, tx)
+    try:
+        await connection.execute("COMMIT")
+    except LOST as error:
+        discard(connection)
+        # This is the one failure after which running it again could do it twice.
+        raise unavailable("the change may or may not have been stored") from error
+    for callback in tx.callbacks:
+        try:
+            callback()
+        except Exception:
+            log.exception("A callback failed after its transaction was committed")
+    return result
+
+
+async def _read(transaction: Callable[[Tx], T], connection: Connection) -> T:
+    begin = "BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY"
+    result = await _begin_and_run(begin, transaction, PostgresTx(connection))
+    await connection.execute("COMMIT")
+    return result
+
+
+async def _begin_and_run(begin: str, transaction: Callable[[Tx], T], tx: PostgresTx) -> T:
+    await tx.connection.execute(begin)
+    try:
+        return await greenlet_spawn(transaction, tx)
+    except LOST:
+        raise
+    except Exception as error:
+        with suppress(*LOST):
+            await tx.connection.execute("ROLLBACK")
+        if isinstance(error, asyncpg.ProgramLimitExceededError):
+            raise BadRequest("An id or a name is too long for the database. Use a shorter one.") from error
+        raise
+
+
+def _storable(values: list[Any]) -> list[Any]:
+    """Stored text is clean already. A key to look up need not be, and PostgreSQL refuses NUL even there."""
+    return [clean_text(value) if isinstance(value, str) and "\0" in value else value for value in values]
+
+
+async def _migrate(url: str) -> None:
+    engine = create_async_engine(
+        "postgresql+asyncpg://", async_creator=partial(connect, url, "migration"), poolclass=NullPool
+    )
+    async with engine.begin() as connection:
+        if (encoding := (await connection.exec_driver_sql("SHOW server_encoding")).scalar()) != "UTF8":
+            raise ConfigError(f"The database's encoding is {encoding}. Create one with ENCODING 'UTF8'.")
+        await connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
+        await connection.exec_driver_sql(LOCK_SCHEMA)
+        await connection.run_sync(migrations.upgrade)
+
+
+def _cause(error: BaseException) -> str:
+    if isinstance(error, ValueError):
+        # The parser's own words could quote a part of the password.
+        return "its URL must look like postgresql://user:password@host:5432/name, with special characters %-encoded."
+    if isinstance(error, DBAPIError) and error.orig is not None:
+        error = error.orig.__cause__ or error.orig
+    return f"{str(error) or type(error).__name__}. Check that it runs, and check the URL."

@@ -1,0 +1,172 @@
+"""A fixed number of PostgreSQL connections, and the patience to ride out a restart."""
+
+import asyncio
+import logging
+import random
+from collections.abc import Awaitable, Callable, Mapping
+from contextlib import suppress
+from typing import Any, TypeAlias, TypeVar
+
+import asyncpg
+
+from agui_server.core.base.errors import Unavailable
+
+T = TypeVar("T")
+Connection: TypeAlias = "asyncpg.Connection[Any] | asyncpg.pool.PoolConnectionProxy[Any]"
+log = logging.getLogger(__name__)
+
+PATIENCE_SECONDS = 15.0
+"""How long work waits for a database that is away."""
+STALL_SECONDS = 5.0
+"""A process that stalls this long inside a transaction loses it, and with it the locks that others wait for."""
+STATEMENT_SECONDS = 60.0
+
+LOST = (
+    OSError,
+    asyncpg.InterfaceError,
+    asyncpg.InternalClientError,
+    asyncpg.PostgresConnectionError,
+    asyncpg.OperatorInterventionError,
+    asyncpg.InsufficientResourcesError,
+    asyncpg.PostgresSystemError,
+    asyncpg.IdleInTransactionSessionTimeoutError,
+    # After a failover the old address may answer as a standby.
+    asyncpg.ReadOnlySQLTransactionError,
+    asyncpg.TargetServerAttributeNotMatched,
+)
+
+_EVICT = """
+SELECT pg_terminate_backend(pid) FROM pg_stat_activity
+WHERE datname = current_database() AND usename = current_user AND application_name = 'agui-server pool'
+AND backend_xid IS NOT NULL AND state = 'active' AND wait_event_type = 'Client'
+AND state_change < now() - make_interval(secs => $1)
+"""
+
+
+async def connect(url: str, name: str, **options: Any) -> "asyncpg.Connection[Any]":
+    """`name` is what pg_stat_activity shows."""
+    connection: asyncpg.Connection[Any] = await asyncpg.connect(
+        url, timeout=10, server_settings={"application_name": f"agui-server {name}"}, **options
+    )
+    return connection
+
+
+def unavailable(effect: str) -> Unavailable:
+    return Unavailable(
+        f"The database cannot be used now, and {effect}. Try again later.",
+        code="storage_unavailable",
+        retry_after=2,
+    )
+
+
+class Pool:
+    def __init__(self, url: str, name: str, size: int, settings: Mapping[str, str] | None = None) -> None:
+        self._url = url
+        self.name = name
+        self._size = size
+        # asyncpg lets a newcomer take a freed connection, so under load a waiter can lose again and again.
+        self._turns = asyncio.Semaphore(size)
+        self._settings = {
+            "idle_in_transaction_session_timeout": f"{STALL_SECONDS}s",
+            # The same for a process that stalls while the server is sending to it.
+            "tcp_user_timeout": "10s",
+            "default_transaction_isolation": "read committed",
+            "jit": "off",
+            **(settings or {}),
+        }
+        self._closing = False
+        self._failing = False
+
+    async def open(self) -> None:
+        self._pool = await asyncpg.create_pool(
+            min_size=0, max_size=self._size, connect=self._connect, reset=_keep_settings
+        )
+
+    def give_up(self) -> None:
+        """Stop waiting for a database that is away."""
+        self._closing = True
+
+    async def close(self) -> None:
+        self.give_up()
+        try:
+            await asyncio.wait_for(self._pool.close(), 2)
+        except LOST:
+            self._pool.terminate()
+
+    async def run(self, work: Callable[[Connection], Awaitable[T]], *, patient: bool = True) -> T:
+        """Do `work` again after a deadlock and, if `patient`, after a lost connection."""
+        clock = asyncio.get_running_loop().time
+        deadline, pause = clock() + PATIENCE_SECONDS, 0.02
+        while True:
+            try:
+                return await self._attempt(work)
+            except (asyncpg.DeadlockDetectedError, *LOST) as error:
+                if isinstance(error, ValueError):
+                    raise
+                deadlock = isinstance(error, asyncpg.DeadlockDetectedError)
+                if not self._failing:
+                    log.warning("The database failed: %s: %s", type(error).__name__, error)
+                self._failing = True
+                if self._closing or clock() > deadline or not (patient or deadlock):
+                    raise unavailable("nothing was changed") from error
+            await asyncio.sleep(pause * random.uniform(0.5, 1.5))
+            pause = min(pause * 2, 0.5)
+
+    async def _attempt(self, work: Callable[[Connection], Awaitable[T]]) -> T:
+        try:
+            async with asyncio.timeout(PATIENCE_SECONDS):
+                await self._turns.acquire()
+        except TimeoutError:
+            raise TimeoutError(f"no connection of {self.name!r} became free") from None
+        try:
+            return await self._use(await self._pool.acquire(), work)
+        finally:
+            self._turns.release()
+
+    async def _use(self, connection: Any, work: Callable[[Connection], Awaitable[T]]) -> T:
+        try:
+            result = await work(connection)
+        except LOST:
+            discard(connection)
+            raise
+        finally:
+            # A failure here must not pass for one of the work, which may have committed.
+            with suppress(*LOST):
+                await self._pool.release(connection, timeout=PATIENCE_SECONDS)
+        self._failing = False
+        return result
+
+    async def _connect(self, *_: Any, **options: Any) -> "asyncpg.Connection[Any]":
+        connection = await connect(
+            self._url,
+            self.name,
+            command_timeout=STATEMENT_SECONDS,
+            statement_cache_size=512,
+            max_cached_statement_lifetime=0,
+            **options,
+        )
+        try:
+            await connection.execute(";".join(f"SET {key} = '{to}'" for key, to in self._settings.items()))
+        except BaseException:
+            connection.terminate()
+            raise
+        return connection
+
+
+async def evict_stalled(connection: Connection) -> None:
+    """End the transactions of processes that stalled in the middle of a statement.
+
+    A session that has prepared a statement, or has been sent half of one, counts as active. No timeout of
+    PostgreSQL's ends it, so its locks would last for as long as its process is frozen or its machine is gone.
+    """
+    await connection.execute(_EVICT, STALL_SECONDS)
+
+
+def discard(connection: Connection) -> None:
+    # One that has closed has been taken back by the pool already.
+    with suppress(asyncpg.InterfaceError):
+        connection.terminate()
+
+
+async def _keep_settings(connection: object) -> None:
+    """asyncpg would spend a round trip on undoing them."""

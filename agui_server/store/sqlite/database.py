@@ -1,0 +1,213 @@
+"""SQLite for one process: one writer that commits waiting transactions together, and a few readers."""
+
+import asyncio
+import contextvars
+import logging
+import sqlite3
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import AsyncExitStack
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple, TypeVar
+
+import aiosqlite
+import filelock
+from sqlalchemy import URL, create_engine
+from sqlalchemy.dialects import sqlite
+from sqlalchemy.exc import DBAPIError
+
+from agui_server.core.base.errors import ConfigError, Unavailable
+from agui_server.store import migrations
+from agui_server.store.database import Database, Query, Row, Tx
+
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+_Batch = list[tuple[Callable[[Tx], Any], asyncio.Future[Any]]]
+
+READERS = 3
+# A quota or a limit on file size shows as a failed write.
+_FULL = ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
+_DIALECT = sqlite.dialect()
+_PRAGMAS = (
+    "journal_mode=WAL",
+    "synchronous=FULL",
+    "foreign_keys=ON",
+    "secure_delete=ON",
+    "temp_store=MEMORY",
+)
+
+
+class _Tx(Tx):
+    def __init__(self, connection: sqlite3.Connection) -> None:
+        super().__init__()
+        self._connection = connection
+
+    def all(self, query: Query, /, **params: Any) -> Sequence[Row]:
+        sql, (values,) = query.bind(_DIALECT, (params,))
+        return self._connection.execute(sql, values).fetchall()
+
+    def many(self, query: Query, rows: Iterable[Mapping[str, Any]]) -> None:
+        self._connection.executemany(*query.bind(_DIALECT, rows))
+
+
+class _Done(NamedTuple):
+    result: Any = None
+    error: Exception | None = None
+    callbacks: Sequence[Callable[[], object]] = ()
+
+
+class _Connection(aiosqlite.Connection):
+    async def transact(self, begin: str, work: Callable[[sqlite3.Connection], T]) -> T:
+        """Run a whole transaction on the connection's thread."""
+
+        def run() -> T:
+            try:
+                self._conn.execute(begin)
+                with self._conn:
+                    return work(self._conn)
+            except sqlite3.OperationalError as error:
+                log.error("The database failed: %s", error)
+                raise Unavailable(
+                    f"The database failed ({error}), and nothing was changed. Try again later.",
+                    code="storage_full" if error.sqlite_errorname in _FULL else "storage_unavailable",
+                    retry_after=5,
+                ) from error
+
+        result: T = await self._execute(run)  # type: ignore[no-untyped-call]
+        return result
+
+
+class SQLite(Database):
+    def __init__(self, path: Path | None) -> None:
+        """Without a path, the data lasts only while the database is open."""
+        self._path = path
+        self._resources = AsyncExitStack()
+        self._waiting: _Batch = []
+        self._writer: _Connection | None = None
+        self._pump: asyncio.Task[None] | None = None
+
+    async def open(self) -> None:
+        async with AsyncExitStack() as stack:
+            path = self._path or Path(stack.enter_context(TemporaryDirectory())) / "agui.db"
+            try:
+                path.parent.mkdir(parents=True, exist_ok=True)
+                stack.enter_context(
+                    filelock.FileLock(f"{path.resolve()}.lock", timeout=0, thread_local=False)
+                )
+                path.touch(mode=0o600)
+                await asyncio.to_thread(_migrate, path)
+                await stack.enter_async_context(writer := _connect(path))
+                self._readers: asyncio.LifoQueue[_Connection] = asyncio.LifoQueue()
+                for _ in range(READERS):
+                    await stack.enter_async_context(reader := _connect(path, "query_only=ON"))
+                    self._readers.put_nowait(reader)
+            except filelock.Timeout:
+                raise ConfigError(
+                    f"Another process is serving {path}. SQLite allows one: stop it, choose another file, "
+                    "or use PostgreSQL to run several."
+                ) from None
+            except (OSError, sqlite3.Error) as error:
+                raise ConfigError(f"Cannot open the database {path}: {error}.") from error
+            self._writer = writer
+            self._resources = stack.pop_all()
+
+    async def close(self) -> None:
+        self._writer = None
+        if self._pump is not None:
+            await self._pump
+        await self._resources.aclose()
+
+    def write(self, transaction: Callable[[Tx], T]) -> asyncio.Future[T]:
+        writer = self._require_open()
+        future = asyncio.get_running_loop().create_future()
+        self._waiting.append((transaction, future))
+        if self._pump is None:
+            # It commits for everyone, so what it logs must not name the run that happened to start it.
+            self._pump = asyncio.create_task(self._commit_waiting(writer), context=contextvars.Context())
+        return future
+
+    async def read(self, transaction: Callable[[Tx], T]) -> T:
+        self._require_open()
+        reader = await self._readers.get()
+        try:
+            return await reader.transact("BEGIN", lambda connection: transaction(_Tx(connection)))
+        finally:
+            self._readers.put_nowait(reader)
+
+    def _require_open(self) -> _Connection:
+        if self._writer is None:
+            raise Unavailable("The server is shutting down. Try again shortly.", retry_after=1)
+        return self._writer
+
+    async def _commit_waiting(self, writer: _Connection) -> None:
+        while self._waiting:
+            batch, self._waiting = self._waiting, []
+            try:
+                outcomes = await writer.transact("BEGIN IMMEDIATE", partial(_attempt_all, batch))
+            except Exception as error:
+                outcomes = [_Done(error=error)] * len(batch)
+            for (_, future), done in zip(batch, outcomes, strict=True):
+                _deliver(done, future)
+        self._pump = None
+
+
+def _attempt_all(batch: _Batch, connection: sqlite3.Connection) -> list[_Done]:
+    return [_attempt(connection, transaction) for transaction, _ in batch]
+
+
+def _attempt(connection: sqlite3.Connection, transaction: Callable[[Tx], Any]) -> _Done:
+    """A savepoint keeps one bad transaction from failing the others."""
+    tx = _Tx(connection)
+    connection.execute("SAVEPOINT one")
+    try:
+        done = _Done(transaction(tx), None, tx.callbacks)
+    except sqlite3.OperationalError:
+        raise
+    except Exception as error:
+        connection.execute("ROLLBACK TO one")
+        done = _Done(error=error)
+    connection.execute("RELEASE one")
+    for sequel in tx.sequels if done.error is None else ():
+        tx.callbacks += _attempt(connection, sequel).callbacks
+    return done
+
+
+def _deliver(done: _Done, future: asyncio.Future[Any]) -> None:
+    for callback in done.callbacks:
+        try:
+            callback()
+        except Exception:
+            log.exception("A callback failed after its transaction was committed")
+    if future.cancelled():
+        return
+    if done.error is not None:
+        future.set_exception(done.error)
+    else:
+        future.set_result(done.result)
+
+
+def _connect(path: Path, *pragmas: str) -> _Connection:
+    def connect() -> sqlite3.Connection:
+        connection = sqlite3.connect(path, isolation_level=None, cached_statements=512)
+        for pragma in (*_PRAGMAS, *pragmas):
+            connection.execute(f"PRAGMA {pragma}")
+        # SQLite's own lower() knows only ASCII.
+        connection.create_function("lower", 1, lambda text: text and str(text).lower(), deterministic=True)
+        return connection
+
+    return _Connection(connect, iter_chunk_size=64)
+
+
+def _migrate(path: Path) -> None:
+    engine = create_engine(URL.create("sqlite", database=str(path)), connect_args={"isolation_level": None})
+    try:
+        with engine.begin() as connection:
+            # The driver would commit each CREATE by itself, and a crash would leave half a schema.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+            migrations.upgrade(connection)
+    except DBAPIError as error:
+        raise error.orig or error from None
+    finally:
+        engine.dispose()
