@@ -1,9 +1,9 @@
 """An AG-UI agent server whose approvals hold."""
 
 from agui_server.api.auth import ApiKeys, Guests, Jwt
-from agui_server.core.agent import Agent, Endpoint, Limits, Window
+from agui_server.core.agent import Agent, Endpoint
 from agui_server.core.base.errors import AguiError, ConfigError, ToolError
-from agui_server.core.base.limits import ServerLimits
+from agui_server.core.base.limits import Limits, ServerLimits
 from agui_server.core.base.logs import JsonFormatter
 from agui_server.core.base.user import User
 from agui_server.core.calls.context import Context
@@ -14,6 +14,7 @@ from agui_server.core.content.attachments import Attachment
 from agui_server.core.content.state import PredictState
 from agui_server.core.ops.cluster import Cluster
 from agui_server.core.ops.webhooks import Webhook
+from agui_server.core.responders.memory import Window
 from agui_server.middleware import Approval
 from agui_server.server import Server
 from agui_server.tools import (

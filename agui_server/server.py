@@ -32,7 +32,7 @@ from agui_server.middleware import Approval
 from agui_server.models import build_model
 from agui_server.runtime.base import tracing
 from agui_server.runtime.base.runtime import Runtime, Served
-from agui_server.runtime.base.timer import Alarm
+from agui_server.runtime.base.timer import Timer
 from agui_server.runtime.ops.maintenance import sweeping
 from agui_server.runtime.worker.worker import Worker
 from agui_server.store.connect import DEFAULT_URL, database_for, file_of, is_postgres
@@ -142,7 +142,7 @@ class Server:
                 single_user=not self.auth,
                 limits=self.limits,
                 retention=self.retention,
-                webhooks={webhook: Alarm() for webhook in self.webhooks},
+                webhooks={webhook: Timer() for webhook in self.webhooks},
             )
             gateway = Gateway(
                 rt=rt, auth=self.auth, shutdown_grace=self.shutdown_grace, github_secret=self._github_secret

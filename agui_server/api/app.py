@@ -30,7 +30,7 @@ from agui_server.api.capacity import Intake
 from agui_server.api.gateway import Gateway
 from agui_server.api.guard import Guard
 from agui_server.api.responses import error_response, json_response
-from agui_server.api.routing import Endpoint, Routes, starlette_routes
+from agui_server.api.routing import Routes, RouteSpec, starlette_routes
 from agui_server.api.ws import session
 from agui_server.core.base.errors import AguiError
 from agui_server.core.base.text import Json
@@ -44,26 +44,26 @@ async def get_openapi(request: Request) -> Response:
     return json_response(openapi_document() | {"servers": [{"url": request.scope.get("root_path") or "/"}]})
 
 
-ENDPOINTS: list[Endpoint] = [
-    *agents.route.endpoints,
-    *runs.route.endpoints,
-    *threads.route.endpoints,
-    *tasks.route.endpoints,
-    *attachments.route.endpoints,
-    *documents.route.endpoints,
-    *external.route.endpoints,
-    *identity.route.endpoints,
-    *inbox.route.endpoints,
-    *audit.route.endpoints,
-    *copilotkit.route.endpoints,
-    *operations.route.endpoints,
-    *route.endpoints,
+ROUTES: list[RouteSpec] = [
+    *agents.route.specs,
+    *runs.route.specs,
+    *threads.route.specs,
+    *tasks.route.specs,
+    *attachments.route.specs,
+    *documents.route.specs,
+    *external.route.specs,
+    *identity.route.specs,
+    *inbox.route.specs,
+    *audit.route.specs,
+    *copilotkit.route.specs,
+    *operations.route.specs,
+    *route.specs,
 ]
 
 
 @cache
 def openapi_document() -> Json:
-    return openapi.document(ENDPOINTS)
+    return openapi.document(ROUTES)
 
 
 def build_app(gateway: Gateway, *, allowed_hosts: Sequence[str], cors_origins: Sequence[str]) -> Starlette:
@@ -79,7 +79,7 @@ def build_app(gateway: Gateway, *, allowed_hosts: Sequence[str], cors_origins: S
         expose_headers=["Retry-After"],
     )
     return Starlette(
-        routes=[*starlette_routes(gateway, ENDPOINTS), session.route(gateway), *pages.routes],
+        routes=[*starlette_routes(gateway, ROUTES), session.route(gateway), *pages.routes],
         middleware=[guard, *([cors] if cors_origins else []), Middleware(Intake, gateway.rt)],
         exception_handlers={AguiError: _known, HTTPException: _no_route, Exception: _unexpected},
     )

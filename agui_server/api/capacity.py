@@ -31,7 +31,7 @@ class Streams:
         rt.metrics.streams.set_function(lambda: self._open)
 
     @contextmanager
-    def seat(self, user: User, *, answers: bool = False) -> Iterator[None]:
+    def slot(self, user: User, *, answers: bool = False) -> Iterator[None]:
         """Hold this while a stream is open. One that `answers` an interrupt gets twice the room."""
         limits, room = self._rt.limits, 2 if answers else 1
         if not self._rt.single_user and self._by_user[user.id] >= limits.streams_per_user * room:

@@ -14,7 +14,7 @@ from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs import external
 
 route = Routes()
-route.endpoints += github.route.endpoints
+route.specs += github.route.specs
 
 
 class ExternalMessage(Wire):

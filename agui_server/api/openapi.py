@@ -11,7 +11,7 @@ from pydantic import BaseModel, TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
 from agui_server.api.responses import ErrorBody
-from agui_server.api.routing import Endpoint
+from agui_server.api.routing import RouteSpec
 from agui_server.api.runs import Accepted
 from agui_server.core.base.text import Json
 
@@ -19,18 +19,18 @@ _MODE: JsonSchemaMode = "validation"
 _EVENT = "event"
 
 
-def document(endpoints: Sequence[Endpoint]) -> Json:
+def document(specs: Sequence[RouteSpec]) -> Json:
     models: dict[Any, Any] = {ErrorBody: ErrorBody, Accepted: Accepted, _EVENT: agui.Event}
-    for endpoint in endpoints:
-        models |= {hint: hint for name in ("body", "return") if _is_model(hint := endpoint.hints.get(name))}
+    for spec in specs:
+        models |= {hint: hint for name in ("body", "return") if _is_model(hint := spec.hints.get(name))}
     found, definitions = TypeAdapter.json_schemas(
         [(key, _MODE, TypeAdapter(model)) for key, model in models.items()],
         ref_template="#/components/schemas/{model}",
     )
     schemas = {key: schema for (key, _), schema in found.items()}
     paths: dict[str, Json] = {}
-    for endpoint in endpoints:
-        paths.setdefault(endpoint.path, {})[endpoint.method.lower()] = _operation(endpoint, schemas)
+    for spec in specs:
+        paths.setdefault(spec.path, {})[spec.method.lower()] = _operation(spec, schemas)
     return {
         "openapi": "3.1.0",
         "info": {"title": "agui-server", "version": version("agui-server")},
@@ -43,31 +43,31 @@ def document(endpoints: Sequence[Endpoint]) -> Json:
     }
 
 
-def _operation(endpoint: Endpoint, schemas: dict[Any, Json]) -> Json:
-    hints = endpoint.hints
+def _operation(spec: RouteSpec, schemas: dict[Any, Json]) -> Json:
+    hints = spec.hints
     query = hints["query"].model_json_schema()["properties"] if "query" in hints else {}
     success: Json = {"description": "Done."}
-    if endpoint.streams:
+    if spec.streams:
         success = {
             "description": "Server-sent events. Each `data` line is one `Event` of this document's schemas.",
             "content": {"text/event-stream": {"schema": {}}},
         }
-    elif endpoint.produces:
-        success["content"] = {endpoint.produces: {"schema": {}}}
+    elif spec.produces:
+        success["content"] = {spec.produces: {"schema": {}}}
     elif _is_model(hints["return"]):
         success |= _json(schemas[hints["return"]])
-    responses = {str(endpoint.status): success}
+    responses = {str(spec.status): success}
     if "stream" in query:
         responses["202"] = {"description": "The run goes on in the background.", **_json(schemas[Accepted])}
     responses["4XX"] = {"description": "The request was refused.", **_json(schemas[ErrorBody])}
     responses["503"] = {"description": "Try again later.", **_json(schemas[ErrorBody])}
     operation: Json = {
-        "operationId": endpoint.handler.__name__,
-        "summary": inspect.getdoc(endpoint.handler),
+        "operationId": spec.handler.__name__,
+        "summary": inspect.getdoc(spec.handler),
         "parameters": [
             *(
                 {"name": name, "in": "path", "required": True, "schema": {"type": "string"}}
-                for name in re.findall(r"{(\w+)}", endpoint.path)
+                for name in re.findall(r"{(\w+)}", spec.path)
             ),
             *({"name": name, "in": "query", "schema": schema} for name, schema in query.items()),
         ],
@@ -75,11 +75,11 @@ def _operation(endpoint: Endpoint, schemas: dict[Any, Json]) -> Json:
     }
     if "body" in hints:
         operation["requestBody"] = {"required": True, **_json(schemas[hints["body"]])}
-    elif endpoint.upload:
+    elif spec.upload:
         file = {"type": "string", "format": "binary"}
         form = {"type": "object", "properties": {"file": file}, "required": ["file"]}
         operation["requestBody"] = {"required": True, "content": {"multipart/form-data": {"schema": form}}}
-    return operation | ({"security": []} if endpoint.public else {})
+    return operation | ({"security": []} if spec.public else {})
 
 
 def without_borrowed_prose(definitions: Json) -> Json:

@@ -13,7 +13,7 @@ from starlette.routing import Route
 from agui_server.api import bodies
 from agui_server.api.gateway import Gateway
 from agui_server.api.responses import json_response
-from agui_server.api.stream_limits import seated
+from agui_server.api.stream_limits import with_stream_slot
 from agui_server.core.base.text import clean
 from agui_server.core.base.wire import Wire
 from agui_server.runtime.base import quotas
@@ -29,7 +29,7 @@ class Params(Wire):
 
 
 @dataclass(frozen=True)
-class Endpoint:
+class RouteSpec:
     """A handler gets what it names: `gateway`, `rt`, `user`, `request`, `body`, `query`, and the path's parts.
 
     It returns a `Wire` model, None for no content, or a response of its own.
@@ -64,7 +64,7 @@ class Endpoint:
         if "body" in self.hints:
             given["body"] = await bodies.parse(await bodies.read_bytes(request), self.hints["body"])
         if self.streams and getattr(given.get("query"), "stream", True):
-            return await seated(
+            return await with_stream_slot(
                 gateway, request, given["user"], given.get("body"), partial(self._handle, given)
             )
         return await self._handle(given)
@@ -78,7 +78,7 @@ class Endpoint:
 
 class Routes:
     def __init__(self) -> None:
-        self.endpoints: list[Endpoint] = []
+        self.specs: list[RouteSpec] = []
 
     def __call__(
         self,
@@ -92,19 +92,19 @@ class Routes:
         upload: bool = False,
     ) -> Callable[[H], H]:
         def declare(handler: H) -> H:
-            self.endpoints.append(Endpoint(method, path, handler, status, public, streams, produces, upload))
+            self.specs.append(RouteSpec(method, path, handler, status, public, streams, produces, upload))
             return handler
 
         return declare
 
 
-def starlette_routes(gateway: Gateway, endpoints: list[Endpoint]) -> list[Route]:
+def starlette_routes(gateway: Gateway, specs: list[RouteSpec]) -> list[Route]:
     """One route for each path, so that a 405 names all of its methods."""
-    paths: dict[str, dict[str, Endpoint]] = {}
-    for endpoint in endpoints:
-        paths.setdefault(endpoint.path, {})[endpoint.method] = endpoint
+    paths: dict[str, dict[str, RouteSpec]] = {}
+    for spec in specs:
+        paths.setdefault(spec.path, {})[spec.method] = spec
 
-    def route(path: str, methods: dict[str, Endpoint]) -> Route:
+    def route(path: str, methods: dict[str, RouteSpec]) -> Route:
         async def respond(request: Request) -> Response:
             return await methods["GET" if request.method == "HEAD" else request.method].respond(
                 gateway, request

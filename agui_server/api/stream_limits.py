@@ -1,4 +1,4 @@
-"""A stream holds a seat from before its run is admitted until its last byte."""
+"""A stream holds a slot from before its run is admitted until its last byte."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -16,7 +16,7 @@ from agui_server.core.base.user import User
 RECHECK_SECONDS = 60
 
 
-async def seated(
+async def with_stream_slot(
     gateway: Gateway,
     request: HTTPConnection,
     user: User,
@@ -24,13 +24,13 @@ async def seated(
     handle: Callable[[], Awaitable[Response]],
 ) -> Response:
     answers = any(getattr(body, name, None) for name in ("resume", "interrupt_id", "tool_results"))
-    with ExitStack() as seat:
-        seat.enter_context(gateway.streams.seat(user, answers=answers))
+    with ExitStack() as slot:
+        slot.enter_context(gateway.streams.slot(user, answers=answers))
         response = await handle()
         # A feed has no end of its own, and must not outlive the token that opened it.
         endless = gateway.auth is not None and request.scope["method"] == "GET"
-        return _Seated(
-            response, seat.pop_all(), (lambda: signed_out(gateway, request, user)) if endless else None
+        return _SlotHolder(
+            response, slot.pop_all(), (lambda: signed_out(gateway, request, user)) if endless else None
         )
 
 
@@ -47,16 +47,16 @@ async def signed_out(
             return
 
 
-class _Seated(Response):
+class _SlotHolder(Response):
     def __init__(
-        self, response: Response, seat: ExitStack, cut_off: Callable[[], Awaitable[None]] | None
+        self, response: Response, slot: ExitStack, cut_off: Callable[[], Awaitable[None]] | None
     ) -> None:
         self._response = response
-        self._seat = seat
+        self._slot = slot
         self._cut_off = cut_off
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        with self._seat:
+        with self._slot:
             if self._cut_off is None:
                 await self._response(scope, receive, send)
                 return

@@ -16,13 +16,15 @@ from agui_server.config.tables import (
     InstructionsFile,
     WindowTable,
 )
-from agui_server.core.agent import Agent, Endpoint, Limits, Window
+from agui_server.core.agent import Agent, Endpoint
 from agui_server.core.base.errors import ConfigError, suggest
+from agui_server.core.base.limits import Limits
 from agui_server.core.base.text import parse_json
 from agui_server.core.calls.middleware import Middleware
 from agui_server.core.calls.tool import Tool
 from agui_server.core.calls.toolset import Toolset
 from agui_server.core.content.state import PredictState
+from agui_server.core.responders.memory import Window
 from agui_server.core.responders.model import Model
 from agui_server.middleware import Approval
 from agui_server.tools import BUILTIN

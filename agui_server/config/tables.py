@@ -19,7 +19,8 @@ from agui_server.config.fields import (
     shapes,
 )
 from agui_server.config.toolsets import McpTable, QueryDatabaseTable, WorkspaceTable
-from agui_server.core.agent import Effort, Limits, WhenBusy
+from agui_server.core.agent import Effort, WhenBusy
+from agui_server.core.base.limits import Limits
 from agui_server.core.base.text import Json
 from agui_server.core.ops.cluster import SOONEST_TAKEOVER, Cluster
 

@@ -11,55 +11,19 @@ from typing import Literal, get_args
 from pydantic import BaseModel
 
 from agui_server.core.base.errors import ConfigError, suggest
-from agui_server.core.base.limits import check_positive
+from agui_server.core.base.limits import Limits
 from agui_server.core.base.text import Json
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import Middleware, middleware_problem, takes
 from agui_server.core.calls.tool import Tool
 from agui_server.core.calls.toolset import Toolset
 from agui_server.core.content.state import PredictState, StateRules
+from agui_server.core.responders.memory import Memory, Window
 from agui_server.core.responders.model import Model
 
 DELEGATE = "delegate"
 WhenBusy = Literal["queue", "reject", "interrupt"]
 Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Limits:
-    turns: int = 25
-    """Model calls in one run."""
-    runs_per_minute: int = 30
-    """For each user of this agent."""
-    agent_runs_per_minute: int = 600
-    tokens: int | None = None
-    """Input and output tokens in one run."""
-    cost: float | None = None
-    """US dollars in one run."""
-    first_token_seconds: float = 120
-    stall_seconds: float = 60
-    tasks: int = 200
-    """This and the next three hold for all the tasks below one of this agent's threads."""
-    task_depth: int = 3
-    parallel_tasks: int = 8
-    task_turns: int = 1000
-
-    def __post_init__(self) -> None:
-        check_positive(self)
-
-
-@dataclass(frozen=True, slots=True)
-class Window:
-    """Memory of about the last `messages` messages."""
-
-    messages: int
-
-    def __post_init__(self) -> None:
-        if self.messages < 1:
-            raise ConfigError(f"A memory window must hold at least 1 message, not {self.messages}.")
-
-
-Memory = Literal["summary", "stateless"] | Window
 
 
 @dataclass(frozen=True, slots=True)

@@ -8,7 +8,7 @@ from pydantic_core import from_json
 from agui_server.core.base.text import Json, digest
 from agui_server.core.responders.model import (
     AssistantMessage,
-    Call,
+    ModelCall,
     ModelMessage,
     ModelRequest,
     ToolResult,
@@ -126,7 +126,7 @@ class _Messages:
                 fields.setdefault("reasoning_content", "")
         self._add("assistant", text, **fields)
 
-    def _call(self, call: Call, issued: Json) -> Json:
+    def _call(self, call: ModelCall, issued: Json) -> Json:
         function = {
             "name": re.sub(r"[^\w-]", "_", call.name, flags=re.ASCII)[:64] or "unnamed",
             "arguments": call.arguments if is_json_object(call.arguments) else "{}",

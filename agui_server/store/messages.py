@@ -1,4 +1,4 @@
-"""The message tree, and the inbox of messages that wait to join it."""
+"""The message tree, and the held messages that wait to join it. Their table is named `inbox`."""
 
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -27,7 +27,7 @@ from agui_server.store.rows import Rows
 from agui_server.store.tables import inbox, messages
 
 rows = Rows(Node, messages)
-held = Rows(Node, inbox)
+held_rows = Rows(Node, inbox)
 
 _MINE = messages.c.thread_id == bindparam("thread_id")
 
@@ -91,13 +91,11 @@ _KEY = Query(_has_id(messages))
 _KNOWN = Query(_has_id(messages).union_all(_has_id(inbox)))
 _USERS = Query(union_all(*(_has_id(table).where(table.c.role == "user") for table in (messages, inbox))))
 _SET_DATA, _SET_SUMMARY = _set("data"), _set("summary")
-_INBOX = Query(held.select("thread_id").order_by(inbox.c.key))
-_INBOX_IDS = Query(
-    select(inbox.c.id).where(inbox.c.thread_id == bindparam("thread_id")).order_by(inbox.c.key)
-)
+_HELD = Query(held_rows.select("thread_id").order_by(inbox.c.key))
+_HELD_IDS = Query(select(inbox.c.id).where(inbox.c.thread_id == bindparam("thread_id")).order_by(inbox.c.key))
 _FROM_ID = Query(_from_id(inbox)), Query(_from_id(messages))
-_INBOX_SIZE = Query(select(func.count()).where(inbox.c.thread_id == bindparam("thread_id")))
-_EMPTY_INBOX = Query(delete(inbox).where(inbox.c.thread_id == bindparam("thread_id")))
+_HELD_SIZE = Query(select(func.count()).where(inbox.c.thread_id == bindparam("thread_id")))
+_CLEAR_HELD = Query(delete(inbox).where(inbox.c.thread_id == bindparam("thread_id")))
 
 
 def shown(tx: Tx, thread_id: str, leaf: int, after: int = 0) -> Sequence[Sequence[Any]]:
@@ -133,12 +131,12 @@ def notes(tx: Tx, thread_id: str) -> list[Node]:
 
 
 def is_known(tx: Tx, thread_id: str, message_id: str) -> bool:
-    """On any branch, in the inbox, or discarded."""
+    """Whether the id is taken: by a message on any branch, a held one or a discarded one."""
     return bool(tx.all(_KNOWN, thread_id=thread_id, id=message_id))
 
 
 def is_users(tx: Tx, thread_id: str, message_id: str) -> bool:
-    """Whether it is a user message, on any branch or in the inbox."""
+    """Whether it is a user message, on any branch or held."""
     return bool(tx.all(_USERS, thread_id=thread_id, id=message_id))
 
 
@@ -156,23 +154,23 @@ def set_summary(tx: Tx, thread_id: str, key: int, summary: str) -> None:
     tx.all(_SET_SUMMARY, thread=thread_id, node=key, value=summary)
 
 
-def waiting(tx: Tx, thread_id: str) -> list[Node]:
-    return held.all(tx, _INBOX, thread_id=thread_id)
+def held(tx: Tx, thread_id: str) -> list[Node]:
+    return held_rows.all(tx, _HELD, thread_id=thread_id)
 
 
-def waiting_ids(tx: Tx, thread_id: str) -> list[str]:
-    return [row[0] for row in tx.all(_INBOX_IDS, thread_id=thread_id)]
+def held_ids(tx: Tx, thread_id: str) -> list[str]:
+    return [row[0] for row in tx.all(_HELD_IDS, thread_id=thread_id)]
 
 
 def once_held(tx: Tx, thread_id: str, first_id: str, count: int) -> list[str]:
-    """The JSON texts of messages that were in the inbox together, whether or not they still are."""
+    """The JSON texts of messages that were held together, whether or not they still are."""
     found = (tx.all(query, thread_id=thread_id, id=first_id, count=count) for query in _FROM_ID)
     return [row[0] for row in next(filter(None, found), ())]
 
 
-def count_waiting(tx: Tx, thread_id: str) -> int:
-    return int(tx.all(_INBOX_SIZE, thread_id=thread_id)[0][0])
+def count_held(tx: Tx, thread_id: str) -> int:
+    return int(tx.all(_HELD_SIZE, thread_id=thread_id)[0][0])
 
 
-def clear_waiting(tx: Tx, thread_id: str) -> None:
-    tx.all(_EMPTY_INBOX, thread_id=thread_id)
+def clear_held(tx: Tx, thread_id: str) -> None:
+    tx.all(_CLEAR_HELD, thread_id=thread_id)

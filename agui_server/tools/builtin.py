@@ -5,8 +5,9 @@ from typing import Annotated
 
 from pydantic import Field
 
+from agui_server.core.base.activities import Level
 from agui_server.core.base.errors import ToolError
-from agui_server.core.calls.context import Context, Level
+from agui_server.core.calls.context import Context
 from agui_server.core.calls.tool import Tool
 from agui_server.tools.documents import read_attachment, read_document, search_documents
 from agui_server.tools.function import tool

@@ -61,4 +61,4 @@ def _equipped(agent: Agent, agents: Mapping[str, Agent]) -> Agent:
 def _delegate_to(specialists: Sequence[Agent]) -> Tool:
     listed = [f"- {agent.name}: {agent.description}".removesuffix(": ") for agent in specialists]
     description = "\n".join([delegate.description, "", "The specialists:", *listed])
-    return replace(delegate, description=description, delegates=True)
+    return replace(delegate, description=description, starts_tasks=True)

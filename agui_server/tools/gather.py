@@ -55,7 +55,7 @@ def require_matches(rule: str, patterns: Iterable[str], names: Iterable[str]) ->
 def _marked(tool: Tool, agent: Agent) -> Tool:
     if not matches(tool.name, agent.private):
         return tool
-    if tool.question or tool.delegates:
+    if tool.question or tool.starts_tasks:
         raise ConfigError(
             f"Agent {agent.name!r}: {tool.name} cannot be private, since clients see the answers and tasks "
             "that its result is made of. Narrow `private`."

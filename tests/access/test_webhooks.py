@@ -85,7 +85,7 @@ async def test_undelivered_event_and_deadline_outlast_a_restart(receiver, office
 
     hooks = receiver.hooks("approval.requested", "approval.settled")
     with monkeypatch.context() as stalled:
-        stalled.setattr(timer.Alarm, "repeat", idle)
+        stalled.setattr(timer.Timer, "repeat", idle)
         await office.open(Ask(expires=timedelta(milliseconds=1)), server=hooks)
         await office.ask()
     assert receiver.tried == []

@@ -6,8 +6,9 @@ from pathlib import Path
 
 import pytest
 
-from agui_server.core.agent import Agent, Endpoint, Limits
+from agui_server.core.agent import Agent, Endpoint
 from agui_server.core.base.errors import ConfigError, ContextOverflow, ModelError
+from agui_server.core.base.limits import Limits
 from agui_server.core.responders.model import Finish, Model, ModelRequest, Text
 from agui_server.models import build_model
 from tests.models.wire import HELLO, collect, only

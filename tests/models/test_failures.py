@@ -8,8 +8,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agui_server.core.agent import Limits
 from agui_server.core.base.errors import ContextOverflow
+from agui_server.core.base.limits import Limits
 from agui_server.core.responders.model import ModelRequest, Text
 from agui_server.models import provider
 from agui_server.models.failures import redact, retry_after

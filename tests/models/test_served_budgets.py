@@ -2,7 +2,8 @@
 
 import pytest
 
-from agui_server.core.agent import Endpoint, Limits
+from agui_server.core.agent import Endpoint
+from agui_server.core.base.limits import Limits
 from tests.models.wire import only, openai_format
 from tests.support.providers import AnthropicMock, Call, Hold, Refuse, Think, Usage
 

@@ -5,7 +5,7 @@ import logging
 
 import pytest
 
-from agui_server.core.agent import Limits
+from agui_server.core.base.limits import Limits
 from agui_server.models import provider
 from tests.models.wire import only, openai_format
 from tests.support.providers import Call, Cut, Error, Hold, OpenAIMock, Raw, Refuse, Reset, Stop, Think, Usage

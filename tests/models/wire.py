@@ -7,17 +7,17 @@ import pytest
 
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ModelError
+from agui_server.core.calls.tool import ToolSpec
 from agui_server.core.responders.model import (
     AssistantMessage,
-    Call,
     CallArgs,
     CallStart,
     Finish,
+    ModelCall,
     ModelRequest,
     Reasoning,
     Text,
     ToolResult,
-    ToolSpec,
     UserMessage,
 )
 from agui_server.models import build_model
@@ -54,7 +54,7 @@ class Answer:
 
     def as_history(self):
         """What the runtime would send next: the message under ids of our own, and a result for each call."""
-        calls = [Call(f"ours_{index}", *call) for index, call in enumerate(self.calls)]
+        calls = [ModelCall(f"ours_{index}", *call) for index, call in enumerate(self.calls)]
         results = [ToolResult(call.id, call.name, "done") for call in calls]
         return [AssistantMessage(self.text, calls, self.finish.replay), *results]
 

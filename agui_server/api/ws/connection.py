@@ -22,7 +22,7 @@ class Envelope(Tagged):
     type: Any = None
 
 
-class Line:
+class Connection:
     """Nothing is queued here. A sender waits for the socket, so a slow reader holds only a cursor into the log."""
 
     def __init__(self, socket: WebSocket) -> None:

@@ -13,7 +13,7 @@ from agui_server.api import bodies, runs, threads
 from agui_server.api.gateway import Gateway
 from agui_server.api.stream_limits import signed_out
 from agui_server.api.ws import frames
-from agui_server.api.ws.connection import Envelope, Line
+from agui_server.api.ws.connection import Connection, Envelope
 from agui_server.core.base.errors import AguiError, BadRequest, Forbidden, Unauthorized, suggest
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import Wire
@@ -40,7 +40,7 @@ class Session:
     def __init__(self, gateway: Gateway, socket: WebSocket) -> None:
         self._gateway = gateway
         self._socket = socket
-        self._line = Line(socket)
+        self._connection = Connection(socket)
         self._token: str | None = None
         self._user: User | None = None
         self._watch: asyncio.Task[None] | None = None
@@ -68,17 +68,17 @@ class Session:
                 while self._user is None:
                     await self._next_request()
         except TimeoutError:
-            await self._line.close(_POLICY, "unauthorized")
+            await self._connection.close(_POLICY, "unauthorized")
         except AguiError as error:
-            await self._line.send_error(None, error)
-            await self._line.close(_POLICY, error.code)
+            await self._connection.send_error(None, error)
+            await self._connection.close(_POLICY, error.code)
         return self._user is not None
 
     async def _identify(self, token: str | None) -> User:
         """Asked for every request, as over HTTP, so that a token's expiry takes effect at once."""
         user = await self._gateway.identify(self._socket, token)
         if self._user is None:
-            self._held.enter_context(self._gateway.streams.seat(user))
+            self._held.enter_context(self._gateway.streams.slot(user))
         elif self._user != user:
             raise Forbidden(
                 "This socket has another user, or other roles. Open a new one.",
@@ -99,7 +99,7 @@ class Session:
         for task in self._tasks - {self._watch}:
             task.cancel()
         with suppress(WebSocketDisconnect):
-            await self._line.close(_POLICY, "unauthorized")
+            await self._connection.close(_POLICY, "unauthorized")
 
     def _spawn(self, work: Coroutine[None, None, None]) -> asyncio.Task[None]:
         task = asyncio.create_task(work)
@@ -110,15 +110,17 @@ class Session:
     async def _next_request(self) -> None:
         request_id = None
         try:
-            envelope = await self._line.receive(SIGN_IN_BYTES if self._user is None else bodies.BODY_BYTES)
+            envelope = await self._connection.receive(
+                SIGN_IN_BYTES if self._user is None else bodies.BODY_BYTES
+            )
             request_id = envelope.request_id
             await self._handle(_read(envelope))
         except AguiError as error:
-            await self._line.send_error(request_id, error)
+            await self._connection.send_error(request_id, error)
         except WebSocketDisconnect:
             raise
         except Exception:
-            await self._line.send_error(request_id, _unexpected())
+            await self._connection.send_error(request_id, _unexpected())
 
     async def _handle(self, frame: frames.ClientFrame) -> None:
         if isinstance(frame, frames.SignIn):
@@ -150,34 +152,34 @@ class Session:
         return None
 
     async def _reply(self, frame: frames.Tagged, result: Wire) -> None:
-        await self._line.send("result", frame.request_id, result=result.data())
+        await self._connection.send("result", frame.request_id, result=result.data())
 
     async def _start_run(self, user: User, frame: frames.Send | frames.Answer) -> None:
         streams = frame.thread_id not in self._subscriptions if frame.stream is None else frame.stream
-        with ExitStack() as seat:
+        with ExitStack() as slot:
             if streams:
-                seat.enter_context(self._gateway.streams.seat(user, answers=isinstance(frame, frames.Answer)))
+                slot.enter_context(self._gateway.streams.slot(user, answers=isinstance(frame, frames.Answer)))
             admitted = await admit.submit(self._gateway.rt, user, frame.request(frame.thread_id))
             await self._reply(frame, runs.Accepted(thread_id=frame.thread_id, run_id=frame.run_id))
             if streams:
-                self._open(frame, follow.run_frames(self._gateway.rt, admitted), seat.pop_all())
+                self._open(frame, follow.run_frames(self._gateway.rt, admitted), slot.pop_all())
 
     async def _subscribe(self, user: User, frame: frames.Subscribe) -> None:
-        with ExitStack() as seat:
-            seat.enter_context(self._gateway.streams.seat(user))
+        with ExitStack() as slot:
+            slot.enter_context(self._gateway.streams.slot(user))
             feed = await follow.feed(self._gateway.rt, user, frame.thread_id, frame.after)
             self._unsubscribe(frame.thread_id)
             await self._reply(frame, frames.Subscription(subscribed=True))
-            self._subscriptions[frame.thread_id] = self._open(frame, feed, seat.pop_all())
+            self._subscriptions[frame.thread_id] = self._open(frame, feed, slot.pop_all())
 
     def _unsubscribe(self, thread_id: str) -> None:
         if subscription := self._subscriptions.pop(thread_id, None):
             subscription.cancel()
 
-    def _open(self, frame: frames.AboutThread, events: follow.Frames, seat: ExitStack) -> asyncio.Task[None]:
+    def _open(self, frame: frames.AboutThread, events: follow.Frames, slot: ExitStack) -> asyncio.Task[None]:
         stream = self._spawn(self._pump(frame.request_id, frame.thread_id, events))
         # Not in the task's own `finally`, which never runs if it is cancelled before it starts.
-        stream.add_done_callback(lambda _: seat.close())
+        stream.add_done_callback(lambda _: slot.close())
         return stream
 
     async def _pump(self, request_id: frames.RequestId | None, thread_id: str, events: follow.Frames) -> None:
@@ -185,16 +187,16 @@ class Session:
             try:
                 async with aclosing(events):
                     async for batch in events:
-                        await self._line.send_events(request_id, thread_id, batch)
+                        await self._connection.send_events(request_id, thread_id, batch)
             except WebSocketDisconnect:
                 raise
             except Exception as error:
-                await self._line.send_error(
+                await self._connection.send_error(
                     request_id, error if isinstance(error, AguiError) else _unexpected()
                 )
             if self._subscriptions.get(thread_id) is asyncio.current_task():
                 del self._subscriptions[thread_id]
-            await self._line.send("end", request_id, threadId=thread_id)
+            await self._connection.send("end", request_id, threadId=thread_id)
 
 
 def _read(envelope: Envelope) -> frames.ClientFrame:

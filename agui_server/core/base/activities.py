@@ -1,10 +1,11 @@
 """The content of each type of activity message."""
 
-from typing import Any, ClassVar
+from typing import Any, ClassVar, Literal
 
 from agui_server.core.base.text import Json
 from agui_server.core.base.wire import Wire
-from agui_server.core.calls.context import Level
+
+Level = Literal["info", "success", "warning", "error"]
 
 
 class Activity(Wire):

@@ -1,4 +1,4 @@
-"""Bounds on what a server takes on, and on what one request may bring."""
+"""Limits on what a run may spend, what a server takes on, and what one request may bring."""
 
 from dataclasses import dataclass, fields
 from typing import Any
@@ -11,6 +11,31 @@ MESSAGE_LENGTH = 2_000_000
 """Characters. Clients send tool results back, so this stays above the length at which those are cut."""
 STATE_LENGTH = 4_000_000
 """Characters of JSON: for the state, for the set-up (tools, context, forwardedProps), and for an answer."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Limits:
+    """What one agent's runs may spend."""
+
+    turns: int = 25
+    """Model calls in one run."""
+    runs_per_minute: int = 30
+    """For each user of this agent."""
+    agent_runs_per_minute: int = 600
+    tokens: int | None = None
+    """Input and output tokens in one run."""
+    cost: float | None = None
+    """US dollars in one run."""
+    first_token_seconds: float = 120
+    stall_seconds: float = 60
+    tasks: int = 200
+    """This and the next three hold for all the tasks below one of this agent's threads."""
+    task_depth: int = 3
+    parallel_tasks: int = 8
+    task_turns: int = 1000
+
+    def __post_init__(self) -> None:
+        check_positive(self)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -2,16 +2,15 @@
 
 from collections.abc import Awaitable
 from dataclasses import dataclass, field
-from typing import Any, Literal, Protocol
+from typing import Any, Protocol
 
+from agui_server.core.base.activities import Level
 from agui_server.core.base.errors import ToolError
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.core.content.attachments import Attachment
 from agui_server.core.content.documents import Document, Hit
 from agui_server.core.content.state import StateRules
-
-Level = Literal["info", "success", "warning", "error"]
 
 
 class Chat(Protocol):
@@ -51,13 +50,13 @@ class Context:
     """The `Ask.details` that the approver saw, if any."""
     chat: Chat | None = field(default=None, repr=False)
     state_rules: StateRules = field(default_factory=StateRules, repr=False)
-    shelf: Library | None = field(default=None, repr=False)
+    thread_library: Library | None = field(default=None, repr=False)
 
     @property
     def library(self) -> Library:
-        if self.shelf is None:
+        if self.thread_library is None:
             raise ToolError("Only a thread has attachments and documents, and this context has none.")
-        return self.shelf
+        return self.thread_library
 
     def attachment(self, name: str | None = None) -> Attachment:
         """One of the thread's files, by id or name, or else the newest. An async tool awaits this."""

@@ -1,23 +1,9 @@
-"""The steps that a tool call may take, and the words for each way in which it can end."""
+"""The ways in which a call can end, and what the model and the chat are told of each."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass
 
-from agui_server.core.base.records import Call, CallState, Effect, FinalState, Interrupt
+from agui_server.core.base.records import Call, Effect, FinalState, Interrupt
 from agui_server.core.base.text import dump_json, shorten
-
-STEPS: Mapping[CallState, frozenset[CallState]] = {
-    "proposed": frozenset({"ready", "awaiting", "delegated", "denied", "failed", "cancelled"}),
-    "awaiting": frozenset(
-        {"ready", "awaiting", "succeeded", "declined", "expired", "cancelled", "denied", "failed"}
-    ),
-    "ready": frozenset({"started", "supervising"}),
-    "started": frozenset({"succeeded", "failed", "unknown"}),
-    "unknown": frozenset({"ready", "unknown", "failed"}),
-    "delegated": frozenset({"succeeded", "failed", "cancelled"}),
-    "supervising": frozenset({"succeeded", "failed", "cancelled"}),
-}
-"""A state that is no key here is final. Only a question goes from `awaiting` to `succeeded`."""
 
 MAY_HAVE_RUN = "It may or may not have taken effect, so check before trying it again."
 HAS_RUN = "The call itself was carried out; what failed came after it."

@@ -7,9 +7,17 @@ from typing import Any
 from agui_server.core.base.text import Json, digest
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import Verdict
-from agui_server.core.responders.model import ToolSpec
 
 DEFAULT_TIMEOUT = 300.0
+
+
+@dataclass(frozen=True, slots=True)
+class ToolSpec:
+    """What a model is told about a tool."""
+
+    name: str
+    description: str
+    parameters: Json
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -29,7 +37,7 @@ class Tool:
     private: bool = False
     question: bool = False
     """A person's answer to the `question` argument is the result, and `run` is never called."""
-    delegates: bool = False
+    starts_tasks: bool = False
     """Its arguments become tasks, whose results are its result, and `run` is never called."""
 
     @property

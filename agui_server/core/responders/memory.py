@@ -1,9 +1,10 @@
 """How much of the history the model reads. Sizes are in characters, about four to a token."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Literal
 
-from agui_server.core.agent import Memory, Window
+from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.records import Node
 from agui_server.core.base.text import shorten
 from agui_server.core.responders import model
@@ -18,6 +19,20 @@ SUMMARY_INSTRUCTIONS = (
 )
 _INPUT = ("user", "external", "note")
 _READ = (*_INPUT, "assistant", "tool")
+
+
+@dataclass(frozen=True, slots=True)
+class Window:
+    """Memory of about the last `messages` messages."""
+
+    messages: int
+
+    def __post_init__(self) -> None:
+        if self.messages < 1:
+            raise ConfigError(f"A memory window must hold at least 1 message, not {self.messages}.")
+
+
+Memory = Literal["summary", "stateless"] | Window
 
 
 def turn_starts(nodes: Sequence[Node]) -> list[int]:

@@ -7,13 +7,7 @@ from typing import Literal
 from ag_ui.core import TokenUsage
 
 from agui_server.core.base.text import Json
-
-
-@dataclass(frozen=True, slots=True)
-class ToolSpec:
-    name: str
-    description: str
-    parameters: Json
+from agui_server.core.calls.tool import ToolSpec
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,7 +26,7 @@ class UserMessage:
 
 
 @dataclass(frozen=True, slots=True)
-class Call:
+class ModelCall:
     """A call in the history. `id` is ours; `arguments` is the model's text, which may not parse."""
 
     id: str
@@ -43,7 +37,7 @@ class Call:
 @dataclass(frozen=True, slots=True)
 class AssistantMessage:
     text: str
-    calls: Sequence[Call] = ()
+    calls: Sequence[ModelCall] = ()
     replay: Json | None = None
     """What `Finish.replay` held when the model wrote this message."""
 
@@ -54,6 +48,8 @@ class ToolResult:
     name: str
     text: str
     private: bool = False
+    media: Sequence[Media] = ()
+    """The pictures and other files that the tool returned."""
 
 
 ModelMessage = UserMessage | AssistantMessage | ToolResult
@@ -68,7 +64,11 @@ class ModelRequest:
     tools: Sequence[ToolSpec] = ()
     force_tool: str | None = None
     quotes_private: bool = False
-    """Private results stand in its other text."""
+    """Private results are quoted in its other text, as they are in a request for a summary."""
+    output_schema: Json | None = None
+    """The JSON Schema that a final answer must fit. The instructions say so too, and the answer is checked."""
+    cache_key: str | None = None
+    """The same for every request of one thread. It reveals nothing about the thread or its user."""
 
     @property
     def private(self) -> bool:
@@ -101,6 +101,14 @@ class CallArgs:
 
 
 @dataclass(frozen=True, slots=True)
+class Citation:
+    """A source of the answer's text."""
+
+    url: str
+    title: str | None = None
+
+
+@dataclass(frozen=True, slots=True)
 class Finish:
     """The last delta of every complete answer. A stream that ends without one was cut."""
 
@@ -110,9 +118,11 @@ class Finish:
     """US dollars, where the price is known."""
     replay: Json | None = field(default=None, repr=False)
     """Whatever the provider needs back with this message: its call ids, signatures, thinking blocks."""
+    notices: Sequence[str] = ()
+    """Warnings to show in the chat, such as that a picture had to be left out."""
 
 
-Delta = Text | Reasoning | CallStart | CallArgs | Finish
+Delta = Text | Reasoning | CallStart | CallArgs | Citation | Finish
 
 
 class Model:

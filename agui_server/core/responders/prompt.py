@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from agui_server.core.base.records import Node
 from agui_server.core.base.text import Json, dump_json, text_of
-from agui_server.core.calls.tool import Tool
+from agui_server.core.calls.tool import Tool, ToolSpec
 from agui_server.core.content.attachments import file_parts, for_model
 from agui_server.core.responders import model
 
@@ -30,10 +30,10 @@ def instructions(own: str, setup: Json, state: Json, summary: str | None = None)
     return "\n\n".join(part for part in parts if part)
 
 
-def front_end_tools(setup: Json, own: Mapping[str, Tool]) -> dict[str, model.ToolSpec]:
+def front_end_tools(setup: Json, own: Mapping[str, Tool]) -> dict[str, ToolSpec]:
     """The client's tools. One that has a server tool's name is dropped, so that the gate stands."""
     return {
-        tool["name"]: model.ToolSpec(
+        tool["name"]: ToolSpec(
             tool["name"], tool["description"], tool.get("parameters") or {"type": "object", "properties": {}}
         )
         for tool in setup.get("tools", ())
@@ -77,9 +77,9 @@ def conversation(
     return messages
 
 
-def calls_of(node: Node) -> list[model.Call]:
+def calls_of(node: Node) -> list[model.ModelCall]:
     calls = {call["id"]: call["function"] for call in node.data.get("toolCalls", ())}
-    return [model.Call(call_id, call["name"], call["arguments"]) for call_id, call in calls.items()]
+    return [model.ModelCall(call_id, call["name"], call["arguments"]) for call_id, call in calls.items()]
 
 
 def _turn(node: Node, results: Mapping[tuple[int, str], Node]) -> Iterator[model.ModelMessage]:

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from agui_server.core.agent import Limits
+from agui_server.core.base.limits import Limits
 from agui_server.core.base.records import Call, Interrupt, Node, Run
 from agui_server.core.calls import results as ledger
 from agui_server.core.calls.results import Result

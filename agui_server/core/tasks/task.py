@@ -3,8 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal
 
-from agui_server.core.agent import Limits
 from agui_server.core.base.activities import Activity
+from agui_server.core.base.limits import Limits
 from agui_server.core.base.records import Interrupt, Requirement, Run, Tally
 from agui_server.core.base.text import Json, shorten
 from agui_server.core.base.wire import Wire

@@ -8,11 +8,11 @@ from typing import Any, Self
 
 from ag_ui import core as agui
 
-from agui_server.core.agent import Limits
 from agui_server.core.base import events as wire
 from agui_server.core.base.copies import copier
 from agui_server.core.base.events import Encoded, Logged
 from agui_server.core.base.ids import now
+from agui_server.core.base.limits import Limits
 from agui_server.core.base.records import AuditAction, AuditEntry, Call, Node, Run, Thread, Ticket
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.base.user import User
@@ -184,14 +184,14 @@ class Journal:
     def hold(self, nodes: Iterable[Node]) -> None:
         """Put in the inbox."""
         if numbered := [replace(node, key=self.next_number()) for node in nodes]:
-            messages.held.insert(self.tx, *numbered)
+            messages.held_rows.insert(self.tx, *numbered)
             self.update(updated_at=now())
 
     def drain(self, nodes: list[Node]) -> None:
         """Move the whole inbox, given as `nodes`, to the end of the current branch."""
         if not nodes:
             return
-        messages.clear_waiting(self.tx, self.thread.id)
+        messages.clear_held(self.tx, self.thread.id)
         self.append(*nodes)
         self.emit(*(wire.of_activity(node.data) for node in nodes if node.data["role"] == "activity"))
         if any(node.wake for node in nodes):

@@ -108,5 +108,5 @@ def context_for(
         shown=call.requirement.details if call and call.requirement else None,
         chat=chat,
         state_rules=served.agent.state_rules if served else StateRules(),
-        shelf=ThreadLibrary(rt.db, thread.agent, thread.root or thread.id),
+        thread_library=ThreadLibrary(rt.db, thread.agent, thread.root or thread.id),
     )

@@ -13,7 +13,7 @@ from agui_server.core.ops.webhooks import Webhook
 from agui_server.core.responders.model import Model
 from agui_server.dispatch.dispatcher import Dispatcher
 from agui_server.runtime.base.metrics import Metrics
-from agui_server.runtime.base.timer import Alarm
+from agui_server.runtime.base.timer import Timer
 from agui_server.store.database import Database
 
 
@@ -37,9 +37,9 @@ class Runtime:
     single_user: bool = True
     limits: ServerLimits = field(default_factory=ServerLimits)
     retention: timedelta | None = None
-    webhooks: Mapping[Webhook, Alarm] = field(default_factory=dict)
+    webhooks: Mapping[Webhook, Timer] = field(default_factory=dict)
     """Each with the alarm of its deliveries."""
-    deadlines: Alarm = field(default_factory=Alarm)
+    deadlines: Timer = field(default_factory=Timer)
     metrics: Metrics = field(default_factory=Metrics)
 
     def served(self, name: str | None) -> Served:

@@ -19,7 +19,7 @@ _PLACEHOLDER = dump_json({"id": "reasoning_placeholder", "role": "reasoning", "c
 
 def pointer(tx: Tx, thread: Thread, reorder: bool) -> Json:
     """The inbox is named by its first message and its length, since it moves into the tree whole."""
-    held = messages.waiting_ids(tx, thread.id)
+    held = messages.held_ids(tx, thread.id)
     return {
         "before": thread.setup.get("preamble", []),
         "leaf": thread.leaf,

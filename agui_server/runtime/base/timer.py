@@ -16,7 +16,7 @@ POLL_SECONDS = 30
 RETRY_SECONDS = 5
 
 
-class Alarm:
+class Timer:
     def __init__(self) -> None:
         self._due = math.inf
         self._moved = asyncio.Event()

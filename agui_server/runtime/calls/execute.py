@@ -9,12 +9,12 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from agui_server.core.base.activities import Notification, Progress
+from agui_server.core.base.activities import Level, Notification, Progress
 from agui_server.core.base.errors import OutcomeUnknown, ToolError, Unavailable
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import Call, Effect
 from agui_server.core.base.text import Json, clean, clean_text, dump_json, jsonable, shorten
-from agui_server.core.calls.context import Context, Level
+from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import ToolCall
 from agui_server.core.calls.results import HAS_RUN, MAY_HAVE_RUN, Result
 from agui_server.core.calls.tool import Tool

@@ -12,6 +12,7 @@ from agui_server.core.base.text import Json
 from agui_server.core.calls import results
 from agui_server.core.calls.approval import Go, Pause, Reviewed, rule
 from agui_server.core.calls.results import Result
+from agui_server.core.calls.states import NEXT_STATES
 from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import requesters
@@ -26,9 +27,9 @@ def propose(j: Journal, call: Call) -> None:
 
 
 def move(j: Journal, call: Call, state: CallState, detail: Json | None = None, **changes: Any) -> Call:
-    if state not in results.STEPS.get(call.state, ()):
+    if state not in NEXT_STATES.get(call.state, ()):
         raise RuntimeError(f"A call cannot go from {call.state} to {state}.")
-    moved = replace(call, state=state, open=state in results.STEPS, **changes)
+    moved = replace(call, state=state, open=state in NEXT_STATES, **changes)
     calls.rows.save(j.tx, call, moved, compare="state")
     j.audit(state, moved, **detail or {})
     if not moved.open:
@@ -98,7 +99,7 @@ def apply_review(
         case Go(because):
             approvers = [user.id for user in approved.votes] if approved else None
             call = move(j, call, "ready", {"because": because, "approvedBy": approvers}, interrupt_id=None)
-            if not review.tool.delegates:
+            if not review.tool.starts_tasks:
                 return move(j, call, "started", effect="none" if review.tool.read_only else "maybe")
             j.delegating.append(move(j, call, "supervising"))
         case Pause() as pause:

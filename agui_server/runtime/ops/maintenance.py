@@ -13,7 +13,7 @@ from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.ids import now
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
-from agui_server.runtime.base.timer import Alarm
+from agui_server.runtime.base.timer import Timer
 from agui_server.runtime.calls import answers
 from agui_server.runtime.runs import advance
 from agui_server.runtime.runs.threads import erase
@@ -30,7 +30,7 @@ OUTBOX_DAYS = 7
 
 @asynccontextmanager
 async def sweeping(rt: Runtime) -> AsyncIterator[None]:
-    chores = [rt.deadlines.repeat(partial(expire, rt)), Alarm().repeat(partial(tidy, rt), TIDY_SECONDS)]
+    chores = [rt.deadlines.repeat(partial(expire, rt)), Timer().repeat(partial(tidy, rt), TIDY_SECONDS)]
     if rt.webhooks:
         from agui_server.runtime.ops.channels.webhooks import deliver_forever
 

@@ -130,13 +130,13 @@ def _snapshot(j: Journal) -> decide.Snapshot:
         paused=paused,
         calls=unfinished,
         interrupts={interrupt.call_id: interrupt for interrupt in asked if interrupt},
-        inbox=messages.waiting(j.tx, j.thread.id),
+        inbox=messages.held(j.tx, j.thread.id),
     )
 
 
 def finish(j: Journal, outcome: Outcome) -> None:
     """Write the run's only terminal event, and release the thread in the same transaction."""
-    run, held = j.run, messages.waiting(j.tx, j.thread.id)
+    run, held = j.run, messages.held(j.tx, j.thread.id)
     interrupted = isinstance(outcome, decide.Suspend)
     task_events.suspend_all(j)
     if interrupted:

@@ -20,7 +20,7 @@ from agui_server.runtime.tasks.gate import refuse_task
 from agui_server.store import messages, threads
 from agui_server.store.database import Tx
 
-INBOX_LENGTH = 1_000
+HELD_LENGTH = 1_000
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,8 +49,8 @@ async def deliver(
         with Journal(rt, tx, _open_to(threads.lock(tx, thread_id), user)) as j:
             if messages.is_known(tx, thread_id, message["id"]):
                 return Delivered(message["id"], duplicate=True)
-            if messages.count_waiting(tx, thread_id) >= INBOX_LENGTH:
-                full = f"{INBOX_LENGTH} messages already wait on this thread."
+            if messages.count_held(tx, thread_id) >= HELD_LENGTH:
+                full = f"{HELD_LENGTH} messages already wait on this thread."
                 raise RateLimited(full, code="inbox_full", retry_after=30)
             if user is not None:
                 requesters.note(j, user, "external")

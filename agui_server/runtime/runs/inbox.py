@@ -121,7 +121,7 @@ def _item(tx: Tx, interrupt: Interrupt) -> Item:
     origin: Call | None = call
     while origin and origin.thread_id != top.id:
         origin = calls.get(tx, tasks.get(tx, origin.thread_id).call_id)
-    waiting = messages.waiting(tx, top.id) if interrupt.status == "open" else []
+    waiting = messages.held(tx, top.id) if interrupt.status == "open" else []
     return Item(
         interrupt,
         top.title,

@@ -42,7 +42,7 @@ def begin(j: Journal, request: RunRequest) -> None:
     plan = _plan(j, request, given, waiting)
 
     added = [*results, *plan.new]
-    inbox = [] if request.via == "server" else messages.waiting(j.tx, j.thread.id)
+    inbox = [] if request.via == "server" else messages.held(j.tx, j.thread.id)
     if inbox and not (waiting and plan.parent == j.thread.leaf):
         # What was held joins the history now, ahead of messages that the client has already.
         plan = replace(plan, out_of_step=True)
@@ -134,7 +134,7 @@ def _plan(j: Journal, request: RunRequest, given: Sequence[Json], waiting: Seque
 
 
 def history(j: Journal) -> History:
-    held = {node.id: node.digest for node in messages.waiting(j.tx, j.thread.id)}
+    held = {node.id: node.digest for node in messages.held(j.tx, j.thread.id)}
     return History(messages.links(j.tx, j.thread.id), j.thread.leaf, held)
 
 

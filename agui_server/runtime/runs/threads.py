@@ -149,7 +149,7 @@ async def history(
 
     def read(tx: Tx) -> tuple[list[Json], int | None]:
         thread = visible(threads.get(tx, thread_id), user)
-        tip, held = thread.leaf, [node.data for node in messages.waiting(tx, thread_id)]
+        tip, held = thread.leaf, [node.data for node in messages.held(tx, thread_id)]
         if leaf is not None and leaf != thread.leaf:
             _branch_of(tx, thread_id, leaf)
             tip, held = leaf, []

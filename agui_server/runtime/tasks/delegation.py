@@ -37,7 +37,7 @@ def begin(root: Journal, j: Journal, call: Call) -> None:
     made = _tasks(root, call, above, earlier)
     threads.rows.insert(j.tx, *(_thread(root.thread, call, task) for task in made))
     tasks.rows.insert(j.tx, *made)
-    if graph.on_air(root):
+    if graph.ensure_live_run(root):
         events.planned(root, made)
 
 

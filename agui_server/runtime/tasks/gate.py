@@ -43,7 +43,7 @@ def guard(j: Journal, call: Call, reviewed: Reviewed) -> Reviewed | None:
     """The review of a call that would repeat an effect in a task that was run again. None for any other."""
     if j.thread.root is None or call.state != "proposed" or reviewed.tool.read_only:
         return None
-    if reviewed.tool.delegates or not tasks.get(j.tx, j.thread.id).guarded:
+    if reviewed.tool.starts_tasks or not tasks.get(j.tx, j.thread.id).guarded:
         return None
     earlier = tasks.effects(j.tx, j.thread.root, call.name)
     if digest(call.args) not in {digest(each.args) for each in earlier}:

@@ -18,7 +18,7 @@ from agui_server.runtime.tasks import events
 from agui_server.store import calls, tasks
 
 
-def on_air(root: Journal) -> bool:
+def ensure_live_run(root: Journal) -> bool:
     """See that the root has a run to carry a task's events. False if it no longer waits for tasks."""
     if not tasks.supervising(root.tx, root.thread.id):
         return False
@@ -86,7 +86,7 @@ def _write(root: Journal, task_id: str, changes: dict[str, Any]) -> tuple[Task, 
     settled = task.status not in UNFINISHED and not task.busy
     task = replace(task, settled=settled, told=task.told and task.status == before.status, updated_at=now())
     tasks.rows.save(root.tx, before, task)
-    if shown := on_air(root):
+    if shown := ensure_live_run(root):
         task = events.announce(root, task_id)
         events.changed(root, before, task)
     if settled and task.invoked:

@@ -20,7 +20,7 @@ def inherit(root: Journal, j: Journal) -> None:
 
 def report(root: Journal, past: Journal) -> None:
     """Pass on what `past` did in a task's thread."""
-    shown = graph.on_air(root)
+    shown = graph.ensure_live_run(root)
     if shown:
         events.mirror(root, past.thread.id, past.added)
     if past.thread.state is not past.state_before:

@@ -5,12 +5,12 @@ from contextlib import aclosing
 from dataclasses import dataclass
 from functools import partial
 
-from agui_server.core.agent import Memory, Window
 from agui_server.core.base.errors import ContextOverflow, ModelError
 from agui_server.core.base.records import Node
 from agui_server.core.base.text import clean_text
 from agui_server.core.base.usage import add_usage
 from agui_server.core.responders import memory, model
+from agui_server.core.responders.memory import Memory, Window
 from agui_server.core.runs.decide import limit_reached
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Lease

@@ -89,7 +89,7 @@ class Turn:
             async for delta in deltas:
                 if isinstance(delta, model.Finish):
                     finish = delta
-                else:
+                elif not isinstance(delta, model.Citation):
                     self._emitter.add(delta)
         if finish is None:
             raise ModelError("The model's answer was cut off. Try again.", code="model_stream_cut")

@@ -1,0 +1,18 @@
+"""The states of a call, and which may follow which."""
+
+from collections.abc import Mapping
+
+from agui_server.core.base.records import CallState
+
+NEXT_STATES: Mapping[CallState, frozenset[CallState]] = {
+    "proposed": frozenset({"ready", "awaiting", "delegated", "denied", "failed", "cancelled"}),
+    "awaiting": frozenset(
+        {"ready", "awaiting", "succeeded", "declined", "expired", "cancelled", "denied", "failed"}
+    ),
+    "ready": frozenset({"started", "supervising"}),
+    "started": frozenset({"succeeded", "failed", "unknown"}),
+    "unknown": frozenset({"ready", "unknown", "failed"}),
+    "delegated": frozenset({"succeeded", "failed", "cancelled"}),
+    "supervising": frozenset({"succeeded", "failed", "cancelled"}),
+}
+"""A state that is not a key here is final. Only a question goes from `awaiting` to `succeeded`."""
