@@ -5,6 +5,7 @@ Tests in `tests/store` and `tests/runtime` run on both databases, and the rest o
 """
 
 import asyncio
+import shutil
 import uuid
 from concurrent.futures import ThreadPoolExecutor
 
@@ -51,6 +52,20 @@ def _wait(coroutine):
         return thread.submit(asyncio.run, coroutine).result()
 
 
+async def _migrate(url):
+    db = database_for(url)
+    await db.open()
+    await db.close()
+
+
+@pytest.fixture(scope="session")
+def migrated_sqlite(tmp_path_factory):
+    """A SQLite file with the schema and no rows. Copying it is far quicker than migrating for each test."""
+    path = tmp_path_factory.mktemp("migrated") / "agui.db"
+    _wait(_migrate(f"sqlite:///{path}"))
+    return path
+
+
 async def _make_template(server):
     await sql(server.url(), "CREATE DATABASE migrated")
     db = database_for(server.url("migrated"))
@@ -91,7 +106,7 @@ def database_kind(request):
 
 @pytest.fixture
 def database(request, database_kind, tmp_path):
-    """The URL of an empty database."""
+    """The URL of a database with the schema and no rows. A test of the first start names a new file instead."""
     if database_kind == "postgres":
         return request.getfixturevalue("new_postgres_database")()
-    return f"sqlite:///{tmp_path}/agui.db"
+    return f"sqlite:///{shutil.copy(request.getfixturevalue('migrated_sqlite'), tmp_path)}"
