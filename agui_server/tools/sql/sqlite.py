@@ -62,7 +62,7 @@ class SQLiteSource:
         try:
             address = f"{self._path.as_uri()}?mode=ro"
             with closing(
-                sqlite3.connect(address, self._seconds, uri=True, isolation_level=None)
+                sqlite3.connect(address, timeout=self._seconds, uri=True, isolation_level=None)
             ) as connection:
                 connection.execute("PRAGMA query_only = ON")
                 connection.setlimit(sqlite3.SQLITE_LIMIT_LENGTH, _LARGEST_VALUE)
