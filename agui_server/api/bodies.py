@@ -1,13 +1,11 @@
-"""Reads and checks what a request brings."""
+"""Reads a request's body within limits of size and time, and validates it against a model."""
 
 import asyncio
 import re
-from functools import cache
 from itertools import islice
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ValidationError
-from pydantic_core import SchemaValidator
 from starlette.requests import ClientDisconnect, Request
 
 from agui_server.core.base.errors import BadRequest, TooLarge, describe
@@ -19,8 +17,9 @@ M = TypeVar("M", bound=BaseModel)
 BODY_BYTES = 64 * 2**20
 BODY_SECONDS = 300
 JSON_PARTS = 1_000_000
-"""Strings, commas and opening brackets. Each costs far more memory parsed than the byte or two that it takes."""
-_QUICK_BYTES = 100_000
+"""The most strings, commas and opening brackets in a body. Parsed, each takes far more memory than it did as text."""
+_INLINE_BYTES = 100_000
+"""A larger body is parsed in a thread, so that it does not hold up the event loop."""
 _PART = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[{,]', re.DOTALL)
 
 
@@ -43,7 +42,7 @@ async def read_bytes(request: Request, limit: int = BODY_BYTES) -> bytes:
 
 
 async def parse(source: bytes | str, model: type[M]) -> M:
-    if len(source) < _QUICK_BYTES:
+    if len(source) < _INLINE_BYTES:
         return _parse(source, model)
     return await asyncio.to_thread(_parse, source, model)
 
@@ -57,30 +56,12 @@ def _parse(source: bytes | str, model: type[M]) -> M:
         data = parse_json(source or "{}")
     except ValueError as error:
         raise BadRequest(f"The request is not valid JSON: {error}.", code="invalid_json") from None
-    return validate(data, model, large=len(source) >= _QUICK_BYTES)
+    return validate(data, model)
 
 
-def validate(data: Any, model: type[M], *, large: bool = False) -> M:
-    check = _failing_fast(model).validate_python if large else model.model_validate
+def validate(data: Any, model: type[M]) -> M:
     try:
-        # AG-UI's models keep unknown fields, which clients would warn about when they came back.
-        return check(data, extra=None if issubclass(model, Wire) else "ignore")
+        # AG-UI's models would keep unknown fields, and clients warn about those when the server sends them back.
+        return model.model_validate(data, extra=None if issubclass(model, Wire) else "ignore")
     except ValidationError as error:
         raise BadRequest(f"The request is not valid. {describe(error)}.", code="invalid_request") from None
-
-
-@cache
-def _failing_fast(model: type[BaseModel]) -> SchemaValidator:
-    """Stops at each list's first bad item. The errors of a million bad ones would exhaust the memory."""
-
-    def hasty(schema: Any) -> Any:
-        if type(schema) is list:
-            return [hasty(part) for part in schema]
-        if type(schema) is not dict:
-            return schema
-        copy = {key: hasty(part) for key, part in schema.items()}
-        return copy | {"fail_fast": True} if schema.get("type") in ("list", "dict") else copy
-
-    model.model_rebuild()
-    # Nested models would otherwise bring their own validators.
-    return SchemaValidator(hasty(model.__pydantic_core_schema__), _use_prebuilt=False)

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Sequence
-from typing import Annotated, Any
+from typing import Annotated, Any, TypeVar
 
 from ag_ui import core as agui
-from pydantic import Field, field_validator
+from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
 
 from agui_server.core.base.errors import BadRequest
 from agui_server.core.base.request import Answer, RunRequest
@@ -18,6 +18,30 @@ ThreadId = Annotated[str, Field(pattern=THREAD_ID)]
 
 _APPLICATION = ("system", "developer")
 _PARTS = ("text", "image", "audio", "video", "document")
+_LONG_LIST = 100
+
+T = TypeVar("T")
+Items = Annotated[list[T], Field(fail_fast=True)]
+"""A list in a request. Validation stops at its first bad item, since a million errors would exhaust the memory."""
+
+
+class _MessageLists(BaseModel):
+    """The lists inside a message. AG-UI's own models would collect an error for every bad item in them."""
+
+    content: Items[agui.ContentPart] = []
+    tool_calls: Items[agui.ToolCall] = Field([], validation_alias=AliasChoices("toolCalls", "tool_calls"))
+
+
+def _prepare_message(message: Any) -> Any:
+    """Convert or drop content from other versions of the protocol, and check long lists before AG-UI's model does."""
+    if isinstance(message, dict):
+        if isinstance(parts := message.get("content"), list):
+            message["content"] = [part for part in map(_current_form, parts) if part is not None]
+        if any(isinstance(value, list) and len(value) > _LONG_LIST for value in message.values()):
+            _MessageLists.model_validate(
+                {key: value for key, value in message.items() if isinstance(value, list)}
+            )
+    return message
 
 
 class RunInput(agui.RunAgentInput):
@@ -26,16 +50,10 @@ class RunInput(agui.RunAgentInput):
     thread_id: ThreadId
     run_id: Id
     state: Json | None = None
-    resume: list[agui.ResumeEntry] | None = Field(None, max_length=1000)
-
-    @field_validator("messages", mode="before")
-    @classmethod
-    def _without_unknown_parts(cls, messages: Any) -> Any:
-        """A kind of content from another version of the protocol must not fail the run."""
-        for message in messages if isinstance(messages, list) else ():
-            if isinstance(message, dict) and isinstance(parts := message.get("content"), list):
-                message["content"] = [part for part in map(_current_form, parts) if part is not None]
-        return messages
+    messages: Items[Annotated[agui.Message, BeforeValidator(_prepare_message)]]
+    tools: Items[agui.Tool] | None = None
+    context: Items[agui.Context] | None = None
+    resume: Items[agui.ResumeEntry] | None = Field(None, max_length=1000)
 
 
 def with_media_type(part: Any) -> Any:

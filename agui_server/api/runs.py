@@ -9,7 +9,7 @@ from starlette.responses import Response
 
 from agui_server.api import sse
 from agui_server.api.gateway import Gateway
-from agui_server.api.inputs import Id, answers_of, check_thread_id, setup_of, with_media_type
+from agui_server.api.inputs import Id, Items, answers_of, check_thread_id, setup_of, with_media_type
 from agui_server.api.responses import json_response
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base.errors import BadRequest
@@ -28,8 +28,8 @@ class RunBody(Wire):
     run_id: Id = Field(default_factory=lambda: new_id("run"))
     """Name the run to make a retry harmless."""
     state: Json | None = None
-    tools: list[agui.Tool] | None = None
-    context: list[agui.Context] | None = None
+    tools: Items[agui.Tool] | None = None
+    context: Items[agui.Context] | None = None
     forwarded_props: Json | None = None
 
     def _request(
@@ -55,7 +55,7 @@ class RunBody(Wire):
 
 
 class NewMessage(RunBody):
-    content: str | list[Annotated[agui.ContentPart, BeforeValidator(with_media_type)]]
+    content: str | Items[Annotated[agui.ContentPart, BeforeValidator(with_media_type)]]
     agent: str | None = None
     replaces: Id | None = None
     """A user message in whose place this one starts a branch."""
@@ -86,8 +86,8 @@ class Resume(RunBody):
     model_config = ConfigDict(extra="allow")
 
     interrupt_id: Id | None = None
-    resume: list[agui.ResumeEntry] = Field([], max_length=1000)
-    tool_results: list[FrontEndResult] = Field([], max_length=1000)
+    resume: Items[agui.ResumeEntry] = Field([], max_length=1000)
+    tool_results: Items[FrontEndResult] = Field([], max_length=1000)
 
     @model_validator(mode="after")
     def _names_its_interrupt(self) -> Self:
