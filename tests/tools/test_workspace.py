@@ -80,6 +80,14 @@ async def test_nothing_outside_or_secret_is_read_written_listed_or_found(start, 
     assert await chat.result("search_files", text="classified") == "No matches."
 
 
+async def test_hiding_reaches_into_subfolders_and_revealing_a_folder_does_not(start, root):
+    for name in ("private/old/pay.txt", ".docker/config.json", ".docker/key.pem"):
+        (root / name).parent.mkdir(parents=True, exist_ok=True)
+        (root / name).write_text("text")
+    chat = await start(Workspace(root, hide=["private/*.txt"], reveal=[".docker"]))
+    assert await chat.result("list_files") == "index.html\n.docker/config.json"
+
+
 async def test_a_private_key_is_out_of_reach_under_any_name(start, root):
     key = f"-----BEGIN PRIVATE KEY-----\n{'Ab/+' * 16}\n"
     for name, text in {
@@ -201,6 +209,7 @@ async def test_a_call_that_cannot_work_says_why_and_asks_nobody(chat, root):
         ("list_files", {"path": "x" * 300}, "too long"),
         ("search_files", {"text": "Caf"}, "not UTF-8 text: huge.log, old.txt, pipe, wide.txt"),
         ("list_files", {"pattern": "{a,b}" * 30}, "fewer braces"),
+        ("list_files", {"pattern": "{" * 1_000}, "fewer braces"),
         ("write_file", {"path": "docs/", "content": ""}, "names a folder"),
         ("write_file", {"path": "old.txt", "content": "x"}, "not UTF-8"),
         ("write_file", {"path": "index.html/x", "content": "x"}, "Not a directory"),

@@ -18,7 +18,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from agui_server.core.base.errors import ConfigError, InvalidArguments
-from agui_server.tools.workspace.names import Reach
+from agui_server.tools.workspace.names import HiddenFiles
 
 LARGEST_FILE = 10_000_000
 
@@ -43,7 +43,7 @@ class Root:
         self.path = Path(os.path.realpath(os.path.expanduser(path)))
         if not self.path.is_dir():
             raise ConfigError(f"the workspace's root {self.path} is not a folder. Create it.")
-        self._reach = Reach(self.path, hide, reveal, own)
+        self._hidden = HiddenFiles(self.path, hide, reveal, own)
 
     def resolve(self, path: str) -> PurePath:
         """Where a path really leads, relative to the root."""
@@ -55,7 +55,7 @@ class Root:
         if not real.is_relative_to(self.path):
             raise InvalidArguments(f"{path} is outside the workspace. Give a path relative to its root.")
         for each in (real, Path(os.path.normpath(written))):
-            if each.is_relative_to(self.path) and self._reach.hides(each.relative_to(self.path)):
+            if each.is_relative_to(self.path) and self._hidden.hides(each.relative_to(self.path)):
                 raise InvalidArguments(f"{path} is out of reach: it is hidden, or may hold secrets.")
         return real.relative_to(self.path)
 
@@ -80,7 +80,7 @@ class Root:
     def _read(self, folder: int, path: PurePath) -> bytes:
         data = _read(folder, path)
         # Keys have any name, such as that of a cloud project or a host.
-        if _PRIVATE_KEY.search(data) and not self._reach.reveals(str(path)):
+        if _PRIVATE_KEY.search(data) and not self._hidden.reveals(str(path)):
             raise InvalidArguments(f"{path} is out of reach: it holds a private key.")
         return data
 
@@ -102,7 +102,7 @@ class Root:
             for name, is_folder, is_link in found:
                 if time.monotonic() > deadline:
                     raise TimeoutError
-                if self._reach.hides_last(each := prefix + name):
+                if self._hidden.hides_last(each := prefix + name):
                     continue
                 if is_link:
                     yield from self._followed(each)
