@@ -32,12 +32,14 @@ test *args:
 bench *args:
     python -m benchmarks "$@"
 
-# Check style, types and the direction of imports.
+# Check style, types, the direction of imports, and that every imported package is declared.
 lint:
     ruff check
     ruff format --check
     mypy
     lint-imports
+    deptry agui_server clients/python
+    deptry tests benchmarks deploy docs schemas --ignore DEP002,DEP004
     npm --prefix clients/web run --silent lint
     just _examples lint
 
