@@ -34,6 +34,11 @@ from agui_server.runtime.base import tracing
 from agui_server.runtime.base.runtime import Runtime, Served
 from agui_server.runtime.base.timer import Timer
 from agui_server.runtime.ops.maintenance import sweeping
+from agui_server.runtime.responders.emitter import Pacer
+from agui_server.runtime.responders.model.responder import ModelResponder
+from agui_server.runtime.responders.responder import Responder
+from agui_server.runtime.runs.results import ChatWriter
+from agui_server.runtime.tasks.hooks import TaskGraphHooks
 from agui_server.runtime.worker.worker import Worker
 from agui_server.store.connect import DEFAULT_URL, database_for, file_of, is_postgres
 from agui_server.store.database import Database
@@ -92,9 +97,8 @@ class Server:
                 _check_rules(agent, listed_tools(agent))
         self._tools = {name: listed_tools(agent) for name, agent in self.agents.items()}
         self._configuration: list[Path] = []
-        self._served = {
-            name: Served(agent, build_model(agent), self._tools[name]) for name, agent in self.agents.items()
-        }
+        self._served = {name: Served(agent, self._tools[name]) for name, agent in self.agents.items()}
+        self._models = {name: build_model(agent) for name, agent in self.agents.items()}
         self._app: ASGIApp | None = None
         self._rt: Runtime | None = None
 
@@ -130,12 +134,14 @@ class Server:
             await db.open()
             stack.push_async_callback(db.close)
             await stack.enter_async_context(self.open_tools())
-            for served in self._served.values():
-                await served.model.start()
-                stack.push_async_callback(served.model.aclose)
+            for model in self._models.values():
+                await model.start()
+                stack.push_async_callback(model.aclose)
             rt = Runtime(
                 db=db,
                 dispatcher=dispatcher,
+                chat_hooks=ChatWriter(),
+                task_hooks=TaskGraphHooks,
                 agents={name: each for name, each in self._served.items() if not each.agent.internal},
                 specialists={name: each for name, each in self._served.items() if each.agent.internal},
                 deps=self.deps,
@@ -144,10 +150,15 @@ class Server:
                 retention=self.retention,
                 webhooks={webhook: Timer() for webhook in self.webhooks},
             )
+            responders = self._responders()
             gateway = Gateway(
-                rt=rt, auth=self.auth, shutdown_grace=self.shutdown_grace, github_secret=self._github_secret
+                rt=rt,
+                responders=responders,
+                auth=self.auth,
+                shutdown_grace=self.shutdown_grace,
+                github_secret=self._github_secret,
             )
-            await rt.dispatcher.start(Worker(rt))
+            await rt.dispatcher.start(Worker(rt, responders))
             stack.push_async_callback(_drain, gateway, asyncio.create_task(_deadline(gateway)))
             await stack.enter_async_context(sweeping(rt))
             self._app = build_app(gateway, allowed_hosts=self.allowed_hosts, cors_origins=self.cors_origins)
@@ -160,6 +171,12 @@ class Server:
         if self._app is None or self._rt is None:
             raise ConfigError(_NOT_STARTED, code="not_started")
         return build_probes(self._rt)
+
+    def _responders(self) -> dict[str, Responder]:
+        pacer = Pacer()
+        return {
+            name: ModelResponder(served, self._models[name], pacer) for name, served in self._served.items()
+        }
 
     def _dispatcher(self, db: Database) -> Dispatcher:
         if is_postgres(self.database):

@@ -10,9 +10,10 @@ from agui_server.api.gateway import Gateway
 from agui_server.api.inputs import RunInput, to_request
 from agui_server.api.responses import Page
 from agui_server.api.routing import Params, Routes
+from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import Wire
-from agui_server.runtime.base.access import usable
+from agui_server.runtime.base import access
 from agui_server.runtime.base.runtime import Runtime, Served
 from agui_server.runtime.runs import admit
 
@@ -41,13 +42,13 @@ async def run_agent(gateway: Gateway, user: User, agent: str, body: RunInput, qu
 @route("GET", "/agents")
 async def list_agents(rt: Runtime, user: User) -> Page[AgentView]:
     """List the agents."""
-    return Page(items=[view(served) for name, served in rt.agents.items() if user.may_use(name)])
+    return Page(items=[view(served) for served in access.agents(rt, Scope.of(user)).values()])
 
 
 @route("GET", "/agents/{agent}")
 async def get_agent(rt: Runtime, user: User, agent: str) -> AgentView:
     """Describe an agent."""
-    return view(usable(rt, user, agent))
+    return view(access.agent(rt, Scope.of(user), agent))
 
 
 def view(served: Served) -> AgentView:

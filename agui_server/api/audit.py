@@ -13,10 +13,10 @@ from agui_server.api.responses import PRIVATE, Page
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base.ids import iso
 from agui_server.core.base.records import AuditAction
+from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import Wire
-from agui_server.runtime.base.access import audit_scope
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.store import audit
 
@@ -100,11 +100,11 @@ async def export_audit(rt: Runtime, user: User, query: AuditFilter) -> Response:
 
 
 async def _read(rt: Runtime, user: User, query: AuditFilter, past: int | None, limit: int) -> list[AuditView]:
-    equal = query.model_dump(include=_COLUMNS, exclude_none=True) | audit_scope(user)
+    equal = query.model_dump(include=_COLUMNS, exclude_none=True)
     since, until, newest = _moment(query.since), _moment(query.until), query.order == "newest"
     found = await rt.db.read(
         lambda tx: audit.page(
-            tx, equal, since=since, until=until, past=past, newest_first=newest, limit=limit
+            tx, Scope.of(user), equal, since=since, until=until, past=past, newest_first=newest, limit=limit
         )
     )
     return [

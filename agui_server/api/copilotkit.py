@@ -12,11 +12,11 @@ from agui_server.api.gateway import Gateway
 from agui_server.api.inputs import Id, RunInput, to_request
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base.errors import NotFound
+from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import Wire
-from agui_server.runtime.base.access import usable
+from agui_server.runtime.base import access
 from agui_server.runtime.base.runtime import Runtime, Served
-from agui_server.runtime.responders.model import suggestions
 from agui_server.runtime.runs import admit, follow, stop
 
 route = Routes()
@@ -90,7 +90,7 @@ class CopilotDeleted(Wire):
 @route("GET", "/copilotkit/info")
 async def copilotkit_info(rt: Runtime, user: User) -> CopilotInfo:
     """Tell CopilotKit about the agents."""
-    found = {name: agents.view(served) for name, served in rt.agents.items() if user.may_use(name)}
+    found = {name: agents.view(served) for name, served in access.agents(rt, Scope.of(user)).items()}
     if found:
         found.setdefault(DEFAULT, next(iter(found.values())))
     described = {
@@ -135,7 +135,8 @@ async def copilotkit_suggest(gateway: Gateway, user: User, agent: str, body: Run
     """Ask the model for suggestions. This creates no thread and runs no server tool."""
     served = _served(gateway.rt, user, agent)
     request = to_request(served.agent.name, body)
-    return sse.Stream(gateway, await suggestions.ask(gateway.rt, user, served, request, _chosen_tool(body)))
+    responder = gateway.responders[served.agent.name]
+    return sse.Stream(gateway, await responder.suggest(gateway.rt, user, request, _chosen_tool(body)))
 
 
 @route("GET", "/copilotkit/threads")
@@ -177,9 +178,10 @@ async def copilotkit_delete(rt: Runtime, user: User, thread_id: str) -> CopilotD
 
 
 def _served(rt: Runtime, user: User, name: str) -> Served:
-    if name == DEFAULT and not (name in rt.agents and user.may_use(name)):
-        name = next(filter(user.may_use, rt.agents), name)
-    return usable(rt, user, name)
+    usable = access.agents(rt, Scope.of(user))
+    if name == DEFAULT and name not in usable:
+        name = next(iter(usable), name)
+    return access.agent(rt, Scope.of(user), name)
 
 
 def _thread(thread: threads.ThreadSummary, agent_id: str | None = None) -> CopilotThread:

@@ -1,5 +1,6 @@
 """What the routes need besides the request."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 import anyio
@@ -9,11 +10,13 @@ from agui_server.api.auth.methods import SignIn, with_token
 from agui_server.api.capacity import Streams
 from agui_server.core.base.user import LOCAL, User
 from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.responders.responder import Responder
 
 
 @dataclass(kw_only=True)
 class Gateway:
     rt: Runtime
+    responders: Mapping[str, Responder]
     auth: SignIn | None
     shutdown_grace: float
     github_secret: bytes | None = field(default=None, repr=False)

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from sqlalchemy import bindparam, select
 
 from agui_server.core.base.records import AuditEntry
+from agui_server.core.base.scope import Scope
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import audit
@@ -26,6 +27,7 @@ def users(tx: Tx, thread_id: str, action: str, *, since: int) -> tuple[str, ...]
 
 def page(
     tx: Tx,
+    scope: Scope,
     equal: Mapping[str, str],
     *,
     since: int | None,
@@ -35,6 +37,7 @@ def page(
     limit: int,
 ) -> list[tuple[int, AuditEntry]]:
     """Entries with their numbers, of those whose columns have the values in `equal`."""
+    equal = {**equal, **scope.audit_columns}
     query = rows.select(*equal).add_columns(audit.c.id)
     if since is not None:
         query = query.where(audit.c.at >= since)

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import bindparam, delete, insert, select, tuple_, update
 
+from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json
 from agui_server.core.content.documents import Document, indexed_words, passages
 from agui_server.store import tables
@@ -66,8 +67,11 @@ def _index(tx: Tx, document: Document, prepared: Sequence[Json]) -> None:
     tx.many(_INDEX, ({**passage, **scope, "document_id": document.id} for passage in prepared))
 
 
-def page(tx: Tx, equal: dict[str, str], before: tuple[int, str] | None, limit: int) -> list[Document]:
+def page(
+    tx: Tx, scope: Scope, equal: dict[str, str], before: tuple[int, str] | None, limit: int
+) -> list[Document]:
     """Last changed first."""
+    equal = equal | scope.columns
     query = rows.select(*equal).order_by(documents.c.updated_at.desc(), documents.c.id.desc()).limit(limit)
     if before is not None:
         query = query.where(tuple_(documents.c.updated_at, documents.c.id) < before)

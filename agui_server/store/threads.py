@@ -11,6 +11,7 @@ from sqlalchemy.sql.functions import FunctionElement
 
 from agui_server.core.base.ids import TASK
 from agui_server.core.base.records import Thread
+from agui_server.core.base.scope import Scope
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import messages, threads
@@ -66,8 +67,8 @@ def stale(tx: Tx, before: int, limit: int) -> list[str]:
 
 def page(
     tx: Tx,
+    scope: Scope,
     *,
-    owner: str | None,
     agent: str | None,
     archived: bool | None,
     words: Sequence[str],
@@ -78,13 +79,13 @@ def page(
     if archived is None:
         # Two walks of the index, where one query would sort every thread.
         both = [
-            page(tx, owner=owner, agent=agent, archived=flag, words=words, before=before, limit=limit)
+            page(tx, scope, agent=agent, archived=flag, words=words, before=before, limit=limit)
             for flag in (False, True)
         ]
         return sorted(both[0] + both[1], key=lambda thread: (thread.updated_at, thread.id), reverse=True)[
             :limit
         ]
-    equal = {"owner": owner, "agent": agent, "archived": archived}
+    equal = {"agent": agent, "archived": archived, **scope.columns}
     given = {name: value for name, value in equal.items() if value is not None}
     query = rows.select(*given).where(threads.c.root.is_(None), *map(_mentions, words))
     if before is not None:

@@ -29,13 +29,6 @@ class User:
     def has_role(self, role: str) -> bool:
         return role in self.roles or EVERY_ROLE in self.roles
 
-    def may_use(self, agent: str) -> bool:
-        return self.agents is None or agent in self.agents
-
-    def may_see(self, owner: str) -> bool:
-        """The one rule of ownership: a thread is its owner's, and every operator's."""
-        return self.id == owner or self.has_role("operator")
-
 
 def _names(given: Iterable[str]) -> tuple[str, ...]:
     return (given,) if isinstance(given, str) else tuple(given)

@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
 
 from agui_server.core.base.records import Call, Interrupt, InterruptKind, Requirement
+from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, clean_text, jsonable
 from agui_server.core.base.user import User
 from agui_server.core.calls import results
@@ -56,7 +57,7 @@ def why_not(user: User, requirement: Requirement, *, owner: str, requester: str)
     """The reason that this person may not answer, or None if they may."""
     if missing := [role for role in requirement.roles if not user.has_role(role)]:
         return f"This needs an answer from someone with the role {' and '.join(missing)}."
-    if not requirement.roles and not user.may_see(owner):
+    if not requirement.roles and not Scope.of(user).covers_owner(owner):
         return "Only the thread's owner or an operator may answer this."
     if not requirement.allow_requester and user.id in (requester, owner):
         return "Someone other than the requester must answer this."

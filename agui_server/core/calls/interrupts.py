@@ -1,6 +1,6 @@
 """An interrupt as clients see it, and what an answer does to it."""
 
-from dataclasses import replace
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ag_ui import core as agui
@@ -57,6 +57,18 @@ _PROPERTIES: dict[InterruptKind, Json] = {
     "paused": _YES_OR_NO,
     "question": {"answer": {"type": "string"}},
 }
+
+
+@dataclass(slots=True)
+class TakenAnswers:
+    """What came of one request's answers."""
+
+    known: bool = False
+    """At least one of them named an interrupt of this thread."""
+    settled: bool = False
+    """At least one of them counted, as a decision or as a vote."""
+    problems: dict[str, str] = field(default_factory=dict)
+    """Why an answer was refused, by interrupt id."""
 
 
 def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:

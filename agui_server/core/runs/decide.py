@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from agui_server.core.base.limits import Limits
 from agui_server.core.base.records import Call, Interrupt, Node, Run
-from agui_server.core.calls import results as ledger
+from agui_server.core.calls import results
 from agui_server.core.calls.results import Result
 
 
@@ -17,7 +17,7 @@ class Snapshot:
     """The open ones, in the model's order."""
     interrupts: Mapping[str, Interrupt] | None = None
     """What those calls wait for, by call id."""
-    inbox: Sequence[Node] = ()
+    held: Sequence[Node] = ()
     paused: bool = False
     """The thread is a paused task, in which nothing new may start."""
 
@@ -50,15 +50,15 @@ class Park:
 
 
 @dataclass(frozen=True, slots=True)
-class Drain:
-    """Move the inbox into the history."""
+class Release:
+    """Move the held messages into the history."""
 
     nodes: Sequence[Node]
 
 
 @dataclass(frozen=True, slots=True)
-class AskModel:
-    pass
+class Respond:
+    """Have the agent's responder write its next answer."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,11 +84,11 @@ class Fail:
 
 
 Outcome = Succeed | Suspend | Cancel | Fail
-Work = Review | Wait | AskModel
+Work = Review | Wait | Respond
 """The steps that need a worker. All others need only the database."""
 
 
-def decide(snapshot: Snapshot) -> Close | Drain | Park | Work | Outcome:
+def decide(snapshot: Snapshot) -> Close | Release | Park | Work | Outcome:
     run = snapshot.run
     if snapshot.calls:
         return _with_open_calls(snapshot)
@@ -97,11 +97,11 @@ def decide(snapshot: Snapshot) -> Close | Drain | Park | Work | Outcome:
     if snapshot.paused:
         return Park()
     spent = limit_reached(run, snapshot.limits)
-    if snapshot.inbox and not spent:
-        return Drain(snapshot.inbox)
+    if snapshot.held and not spent:
+        return Release(snapshot.held)
     if not run.reply:
         return Succeed()
-    return Cancel(spent) if spent else AskModel()
+    return Cancel(spent) if spent else Respond()
 
 
 def limit_reached(run: Run, limits: Limits) -> str | None:
@@ -116,8 +116,8 @@ def limit_reached(run: Run, limits: Limits) -> str | None:
 
 def _with_open_calls(snapshot: Snapshot) -> Close | Park | Work | Outcome:
     calls = [(call, snapshot.interrupt(call)) for call in snapshot.calls]
-    if results := [(call, result) for call, asked in calls if (result := _ends(call, asked, snapshot.run))]:
-        return Close(results)
+    if ended := [(call, result) for call, asked in calls if (result := _ends(call, asked, snapshot.run))]:
+        return Close(ended)
     due = [(call, asked) for call, asked in calls if _needs_review(call, asked)]
     if due and not snapshot.paused:
         return Review(due)
@@ -127,17 +127,17 @@ def _with_open_calls(snapshot: Snapshot) -> Close | Park | Work | Outcome:
         return Park()
     if interrupts := [asked for _, asked in calls if asked is not None]:
         return Suspend(interrupts)
-    if any(node.role == "user" for node in snapshot.inbox):
-        return Close([(call, ledger.UNANSWERED) for call, _ in calls])
+    if any(node.role == "user" for node in snapshot.held):
+        return Close([(call, results.UNANSWERED) for call, _ in calls])
     return Succeed([call.id for call, _ in calls])
 
 
 def _ends(call: Call, interrupt: Interrupt | None, run: Run) -> Result | None:
     if interrupt is not None:
-        return ledger.result_of(interrupt)
+        return results.result_of(interrupt)
     if run.stop and call.state == "delegated":
-        return ledger.UNANSWERED
-    return ledger.STOPPED if run.stop and call.state not in ("started", "supervising") else None
+        return results.UNANSWERED
+    return results.STOPPED if run.stop and call.state not in ("started", "supervising") else None
 
 
 def _needs_review(call: Call, interrupt: Interrupt | None) -> bool:

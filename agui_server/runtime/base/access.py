@@ -1,39 +1,72 @@
-"""The one place that decides who gets a thread, or anything that hangs on one."""
+"""Loads one record for a user. What is outside their `Scope` gets the same 404 as what does not exist."""
 
 from dataclasses import replace
 
-from agui_server.core.base.errors import NotFound
+from agui_server.core.base.errors import Conflict, NotFound
 from agui_server.core.base.records import Interrupt, Thread
-from agui_server.core.base.user import User
+from agui_server.core.base.scope import Scope
+from agui_server.core.content.attachments import StoredFile
+from agui_server.core.content.documents import Document
 from agui_server.runtime.base.runtime import Runtime, Served
+from agui_server.store import attachments, documents, interrupts, threads
+from agui_server.store.database import Tx
 
 
-def visible(thread: Thread | None, user: User) -> Thread:
-    """Someone else's thread gets the same answer as one that does not exist."""
-    if thread is None or not user.may_see(thread.owner):
+def thread(tx: Tx, scope: Scope, thread_id: str, *, lock: bool = False) -> Thread:
+    return checked_thread(scope, (threads.lock if lock else threads.get)(tx, thread_id))
+
+
+def checked_thread(scope: Scope, found: Thread | None) -> Thread:
+    if found is None or not scope.covers(found):
         raise NotFound("There is no such thread. Check its id.", code="unknown_thread")
-    return thread
+    return found
 
 
-def may_see_interrupt(user: User, interrupt: Interrupt) -> bool:
-    """Holding the roles that it asks for shows an interrupt, and nothing else of its thread."""
-    roles = interrupt.requirement.roles
-    return user.may_see(interrupt.owner) or (bool(roles) and all(map(user.has_role, roles)))
+def task_thread(tx: Tx, scope: Scope, task_id: str, *, lock: bool = False) -> Thread:
+    found = (threads.lock if lock else threads.get)(tx, task_id)
+    if found is None or found.root is None or not scope.covers(found):
+        raise NotFound("There is no such task. List its thread's tasks for their ids.", code="unknown_task")
+    return found
 
 
-def visible_interrupt(interrupt: Interrupt | None, user: User) -> Interrupt:
-    if interrupt is None or not may_see_interrupt(user, interrupt):
+def refuse_task(found: Thread) -> Thread:
+    """The same thread, unless it is a task's. Only directives may change one of those."""
+    if found.root is not None:
+        message = f"This thread is a task. Steer it with POST /tasks/{found.id}/directives."
+        raise Conflict(message, code="task_thread")
+    return found
+
+
+def interrupt(tx: Tx, scope: Scope, interrupt_id: str) -> Interrupt:
+    found = interrupts.get(tx, interrupt_id)
+    if found is None or not scope.covers_interrupt(found):
         raise NotFound("There is no such interrupt. List the open ones again.", code="unknown_interrupt")
-    return interrupt
+    return found
 
 
-def audit_scope(user: User) -> dict[str, str]:
-    """What the audit entries that this user may read have in common."""
-    return {} if user.has_role("operator") or user.has_role("auditor") else {"owner": user.id}
+def attachment(tx: Tx, scope: Scope, attachment_id: str) -> StoredFile:
+    """A file is open to whoever uploaded it, and to the owner of any thread that holds it."""
+    found = attachments.get(tx, attachment_id)
+    if found is None or not (
+        scope.covers(found) or any(map(scope.covers_owner, attachments.holders(tx, found.id)))
+    ):
+        raise NotFound("There is no such attachment. Upload the file again.", code="unknown_attachment")
+    return found
 
 
-def usable(rt: Runtime, user: User, agent: str | None) -> Served:
-    """The agent with this name, as if the server had none that this user may not use."""
-    if user.agents is not None:
-        rt = replace(rt, agents={name: each for name, each in rt.agents.items() if user.may_use(name)})
-    return rt.offered(agent)
+def document(tx: Tx, scope: Scope, document_id: str) -> Document:
+    found = documents.get(tx, document_id)
+    if found is None or not scope.covers(found):
+        raise NotFound("There is no such document. List them again.", code="unknown_document")
+    return found
+
+
+def agents(rt: Runtime, scope: Scope) -> dict[str, Served]:
+    return {name: served for name, served in rt.agents.items() if scope.covers_agent(name)}
+
+
+def agent(rt: Runtime, scope: Scope, name: str | None) -> Served:
+    """An unknown name's error suggests only agents that this user may use."""
+    if scope.user.agents is not None:
+        rt = replace(rt, agents=agents(rt, scope))
+    return rt.offered(name)

@@ -7,13 +7,9 @@ from functools import partial
 from typing import TypeVar
 
 from agui_server.core.base.errors import Unavailable
-from agui_server.core.base.records import Call, Run, Thread, Ticket
-from agui_server.core.base.text import Json, clean
-from agui_server.core.calls.context import Chat, Context
-from agui_server.core.content.state import StateRules
+from agui_server.core.base.records import Run, Thread, Ticket
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime, Served
-from agui_server.runtime.content.library import ThreadLibrary
 from agui_server.store import threads
 from agui_server.store.database import Tx
 
@@ -68,11 +64,6 @@ class Lease:
         while time.time() - self._held_at > FRESH_SECONDS:
             await self.commit_patiently(lambda _: None)
 
-    def context(
-        self, call: Call | None = None, state: Json | None = None, chat: Chat | None = None
-    ) -> Context:
-        return context_for(self.rt, self.thread, self.run.id, call, state, chat)
-
 
 def fenced(rt: Runtime, ticket: Ticket, work: Callable[[Journal], T], tx: Tx) -> tuple[T, Thread, Run]:
     """The result of `work`, and the thread and the run as it left them."""
@@ -83,30 +74,3 @@ def fenced(rt: Runtime, ticket: Ticket, work: Callable[[Journal], T], tx: Tx) ->
         before = j.run
         result = work(j)
         return result, j.thread, j.run if j.thread.run == before.key else before
-
-
-def context_for(
-    rt: Runtime,
-    thread: Thread,
-    run_id: str,
-    call: Call | None,
-    state: Json | None = None,
-    chat: Chat | None = None,
-) -> Context:
-    """Without `state` it holds a copy of the stored one, whose changes go nowhere."""
-    served = rt.agents.get(thread.agent) or rt.specialists.get(thread.agent)
-    return Context(
-        user=call.requester if call else thread.actor,
-        agent=thread.agent,
-        thread_id=thread.root or thread.id,
-        task_id=thread.root and thread.id,
-        run_id=run_id,
-        state=clean(thread.state) if state is None else state,
-        deps=rt.deps,
-        forwarded_props=clean(thread.setup.get("forwardedProps", {})),
-        idempotency_key=call.id if call else "",
-        shown=call.requirement.details if call and call.requirement else None,
-        chat=chat,
-        state_rules=served.agent.state_rules if served else StateRules(),
-        thread_library=ThreadLibrary(rt.db, thread.agent, thread.root or thread.id),
-    )

@@ -6,6 +6,7 @@ from ipaddress import IPv6Address, ip_network
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import NotFound, RateLimited, Unavailable
 from agui_server.core.base.ids import now
+from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import digest
 from agui_server.core.base.user import User
 from agui_server.runtime.base.journal import Journal
@@ -22,7 +23,7 @@ IDLE_ANSWERS_PER_MINUTE = 600
 
 def charge(j: Journal, agent: Agent, user: User) -> None:
     """Count a new run. A refusal rolls the count back with everything else."""
-    if not user.may_use(agent.name):
+    if not Scope.of(user).covers_agent(agent.name):
         raise NotFound("This thread's agent is not open to you. Start a new thread.", code="unknown_agent")
     # Counting a rate locks its row until the commit. That puts one agent's admissions in order, and with several
     # agents a row for the user does the same for theirs, so that two processes cannot both take the last place.

@@ -1,6 +1,6 @@
-"""What every part of the runtime needs at hand."""
+"""The services and settings that all parts of the runtime share."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import Any
@@ -8,10 +8,11 @@ from typing import Any
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import BadRequest, NotFound, suggest
 from agui_server.core.base.limits import ServerLimits
+from agui_server.core.base.records import Thread
 from agui_server.core.calls.tool import Tool
 from agui_server.core.ops.webhooks import Webhook
-from agui_server.core.responders.model import Model
 from agui_server.dispatch.dispatcher import Dispatcher
+from agui_server.runtime.base.hooks import ChatHooks, TaskHooks
 from agui_server.runtime.base.metrics import Metrics
 from agui_server.runtime.base.timer import Timer
 from agui_server.store.database import Database
@@ -19,10 +20,9 @@ from agui_server.store.database import Database
 
 @dataclass(frozen=True, slots=True)
 class Served:
-    """An agent with its model built and its tools found."""
+    """An agent, with all of its tools by name."""
 
     agent: Agent
-    model: Model
     tools: Mapping[str, Tool]
 
 
@@ -30,6 +30,9 @@ class Served:
 class Runtime:
     db: Database
     dispatcher: Dispatcher
+    chat_hooks: ChatHooks[Any]
+    task_hooks: Callable[[Thread], TaskHooks[Any]]
+    """Makes the hooks for one journal of this thread."""
     agents: Mapping[str, Served]
     specialists: Mapping[str, Served] = field(default_factory=dict)
     """The agents that only a supervisor can use."""
@@ -38,15 +41,21 @@ class Runtime:
     limits: ServerLimits = field(default_factory=ServerLimits)
     retention: timedelta | None = None
     webhooks: Mapping[Webhook, Timer] = field(default_factory=dict)
-    """Each with the alarm of its deliveries."""
+    """Each webhook, with the timer that wakes its sender."""
     deadlines: Timer = field(default_factory=Timer)
+    """Wakes the expiry of interrupts."""
     metrics: Metrics = field(default_factory=Metrics)
 
+    def find(self, name: str) -> Served | None:
+        """Any agent, a specialist too. None if it has been removed since a thread was made for it."""
+        return self.agents.get(name) or self.specialists.get(name)
+
     def served(self, name: str | None) -> Served:
+        """As `find`, but an unknown name raises `NotFound`."""
         return self.specialists.get(name or "") or self.offered(name)
 
     def offered(self, name: str | None) -> Served:
-        """The agent that a client means by this name. A server's only agent needs none."""
+        """The agent that a client names. Where the server has only one, the name may be left out."""
         if name is None:
             if len(self.agents) != 1:
                 raise BadRequest(f"Name an `agent`. {suggest('', self.agents)}", code="agent_required")

@@ -6,15 +6,13 @@ import os
 import sys
 from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
-from agui_server.core.agent import Agent, Endpoint
 from agui_server.core.base import logs
 from agui_server.core.base.errors import AguiError
 from agui_server.core.base.records import Call
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.calls.results import Result
-from agui_server.core.responders import model
 from agui_server.runtime.base.lease import Lease
 
 if TYPE_CHECKING:
@@ -22,7 +20,6 @@ if TYPE_CHECKING:
 
 log = logging.getLogger(__name__)
 
-_ROLES = {model.UserMessage: "user", model.AssistantMessage: "assistant", model.ToolResult: "tool"}
 CAPTURE = "OTEL_INSTRUMENTATION_GENAI_CAPTURE_MESSAGE_CONTENT"
 
 
@@ -71,14 +68,14 @@ def run_span(lease: Lease) -> Iterator[None]:
         return {"thread_id": lease.ticket.thread_id, **known}
 
     token = logs.run_ids.set(ids)
-    with _span("invoke_agent") as span:
+    with span_for("invoke_agent") as span:
         try:
             yield
         finally:
             logs.run_ids.reset(token)
             if span and hasattr(lease, "run"):
                 span.update_name(f"invoke_agent {lease.thread.agent}")
-                span.set_attributes(_about(lease))
+                span.set_attributes(run_attributes(lease))
 
 
 def run_failed(error: BaseException) -> None:
@@ -87,37 +84,8 @@ def run_failed(error: BaseException) -> None:
 
 
 @contextmanager
-def chat_span(lease: Lease, request: model.ModelRequest) -> Iterator["Span | None"]:
-    with _span("chat", client=True) as span:
-        if span:
-            provider, name = _model_of(lease.served.agent)
-            span.update_name(f"chat {name}")
-            span.set_attributes(
-                _about(lease) | {"gen_ai.provider.name": provider, "gen_ai.request.model": name}
-            )
-            if _captures():
-                said = [
-                    _text_message(_ROLES[type(message)], _traceable(message)) for message in request.messages
-                ]
-                span.set_attribute("gen_ai.input.messages", dump_json(said))
-        yield span
-
-
-def chat_ended(span: "Span", finish: model.Finish, text: str) -> None:
-    found: dict[str, Any] = {"gen_ai.response.finish_reasons": [finish.reason]}
-    if usage := finish.usage:
-        found["gen_ai.response.model"] = usage.model
-        found["gen_ai.usage.input_tokens"] = usage.input_tokens
-        found["gen_ai.usage.output_tokens"] = usage.output_tokens
-    if _captures():
-        answer = _text_message("assistant", text) | {"finish_reason": finish.reason}
-        found["gen_ai.output.messages"] = dump_json([answer])
-    span.set_attributes({name: value for name, value in found.items() if value is not None})
-
-
-@contextmanager
 def tool_span(lease: Lease, call: Call) -> Iterator["Span | None"]:
-    with _span("execute_tool") as span:
+    with span_for("execute_tool") as span:
         if span:
             span.update_name(f"execute_tool {call.name}")
             tool = {
@@ -125,8 +93,8 @@ def tool_span(lease: Lease, call: Call) -> Iterator["Span | None"]:
                 "gen_ai.tool.call.id": call.id,
                 "gen_ai.tool.type": "function",
             }
-            span.set_attributes({**_about(lease), **tool})
-            if _captures():
+            span.set_attributes({**run_attributes(lease), **tool})
+            if captures_content():
                 span.set_attribute("gen_ai.tool.call.arguments", dump_json(call.args))
         yield span
 
@@ -134,12 +102,12 @@ def tool_span(lease: Lease, call: Call) -> Iterator["Span | None"]:
 def tool_ended(span: "Span", result: Result, *, private: bool) -> None:
     if result.state == "failed":
         _fail(span, "tool_error")
-    if _captures() and not private:
+    if captures_content() and not private:
         span.set_attribute("gen_ai.tool.call.result", result.text)
 
 
 @contextmanager
-def _span(operation: str, *, client: bool = False) -> Iterator["Span | None"]:
+def span_for(operation: str, *, client: bool = False) -> Iterator["Span | None"]:
     # Whoever has set tracing up has imported this.
     if (trace := sys.modules.get("opentelemetry.trace")) is None:
         yield None
@@ -170,7 +138,7 @@ def _fail(span: "Span", kind: str) -> None:
     span.set_attribute("error.type", kind)
 
 
-def _about(lease: Lease) -> dict[str, str]:
+def run_attributes(lease: Lease) -> dict[str, str]:
     thread = lease.thread
     return {
         "gen_ai.agent.name": thread.agent,
@@ -179,22 +147,5 @@ def _about(lease: Lease) -> dict[str, str]:
     }
 
 
-def _model_of(agent: Agent) -> tuple[str, str]:
-    """Its provider and its name."""
-    name = agent.model.model if isinstance(agent.model, Endpoint) else agent.model
-    if not isinstance(name, str):
-        return "custom", type(name).__name__
-    provider, _, rest = name.partition("/")
-    return (provider, rest) if rest else ("litellm", name)
-
-
-def _captures() -> bool:
+def captures_content() -> bool:
     return os.environ.get(CAPTURE, "").lower() in ("true", "span_only", "span_and_event")
-
-
-def _traceable(message: model.ModelMessage) -> str:
-    return "[private result]" if isinstance(message, model.ToolResult) and message.private else message.text
-
-
-def _text_message(role: str, text: str) -> Json:
-    return {"role": role, "parts": [{"type": "text", "content": text}]}

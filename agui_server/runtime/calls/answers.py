@@ -2,7 +2,7 @@
 
 import logging
 from collections.abc import Mapping
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from agui_server.core.base.errors import AguiError, BadRequest, NotFound
 from agui_server.core.base.ids import now
@@ -11,7 +11,7 @@ from agui_server.core.base.request import Answer, RunRequest
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.core.calls.approval import may_answer
-from agui_server.core.calls.interrupts import answered, read
+from agui_server.core.calls.interrupts import TakenAnswers, answered, read
 from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import requesters
@@ -20,16 +20,9 @@ from agui_server.store import calls, interrupts
 log = logging.getLogger(__name__)
 
 
-@dataclass(slots=True)
-class Taken:
-    known: bool = False
-    settled: bool = False
-    problems: dict[str, str] = field(default_factory=dict)
-
-
-def take(j: Journal, request: RunRequest, user: User, bad_edits: Mapping[str, str]) -> Taken:
+def take(j: Journal, request: RunRequest, user: User, bad_edits: Mapping[str, str]) -> TakenAnswers:
     """Record a request's answers. A script gets an error for a bad one; an AG-UI client must never get one."""
-    taken = Taken()
+    taken = TakenAnswers()
     for answer in request.answers:
         try:
             interrupt = _find(j, answer)

@@ -22,6 +22,7 @@ from agui_server.runtime.base import tracing
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Fenced, Lease
 from agui_server.runtime.calls import ledger
+from agui_server.runtime.content.context import context_for
 from agui_server.runtime.content.state import SharedState
 from agui_server.store import calls
 from agui_server.tools.invoke import contained
@@ -65,7 +66,8 @@ class _Chat:
 
 async def execute(lease: Lease, call: Call, tool: Tool, state: SharedState) -> None:
     chat = _Chat(call)
-    running = asyncio.create_task(_traced(lease, call, tool, lease.context(call, state.value, chat)))
+    ctx = context_for(lease.rt, lease.thread, lease.run.id, call, state.value, chat)
+    running = asyncio.create_task(_traced(lease, call, tool, ctx))
     loop = asyncio.get_running_loop()
     deadline = loop.time() + tool.timeout
     try:
@@ -172,7 +174,7 @@ def _text(value: Any) -> str:
 
 def _report(activities: list[Json], state: SharedState, j: Journal, *, ended: bool = False) -> str | None:
     for activity in activities:
-        j.show(activity)
+        j.chat.call_reported(j, activity)
     return state.save(j, ended=ended)
 
 

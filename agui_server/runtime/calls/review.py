@@ -17,8 +17,8 @@ from agui_server.core.calls.interrupts import read
 from agui_server.core.calls.middleware import Deny, ToolCall, Verdict
 from agui_server.core.calls.results import Result
 from agui_server.core.calls.tool import Tool
-from agui_server.runtime.base.lease import context_for
 from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.content.context import context_for
 from agui_server.store import calls, interrupts, threads
 from agui_server.store.database import Tx
 from agui_server.tools.invoke import invoke

@@ -3,24 +3,23 @@
 import asyncio
 from dataclasses import replace
 
-from agui_server.core.base.errors import BadRequest, Conflict, Forbidden, NotFound, TooLarge
+from agui_server.core.base.errors import BadRequest, Conflict, Forbidden, TooLarge
 from agui_server.core.base.ids import new_id, now
+from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
 from agui_server.core.content.attachments import sentence
 from agui_server.core.content.documents import CONTENT_LENGTH, Document, Hit, query_words
 from agui_server.runtime.base import access
 from agui_server.runtime.base.runtime import Runtime
-from agui_server.runtime.content.attachments.intake import visible as visible_attachment
 from agui_server.runtime.content.attachments.reading import plain_text
-from agui_server.runtime.tasks.gate import refuse_task
-from agui_server.store import attachments, document_search, documents, threads
+from agui_server.store import attachments, document_search, documents
 from agui_server.store.database import Tx
 
 
 async def text_of_attachment(rt: Runtime, user: User, attachment_id: str) -> tuple[str, str]:
     """Its name and its text."""
     file, (text, _) = await rt.db.read(
-        lambda tx: (visible_attachment(tx, user, attachment_id), attachments.text(tx, attachment_id))
+        lambda tx: (access.attachment(tx, Scope.of(user), attachment_id), attachments.text(tx, attachment_id))
     )
     if not text:
         cause = (
@@ -34,15 +33,19 @@ async def create(
     rt: Runtime, user: User, title: str, content: str, *, agent: str | None, thread_id: str | None
 ) -> tuple[Document, str]:
     if thread_id is None:
-        if not user.has_role("operator"):
+        if not Scope.of(user).everyone:
             # Every user of the agent would get answers from it.
             raise Forbidden("Only an operator may add a document to an agent. Give a `threadId` instead.")
-        agent = (rt.specialists.get(agent or "") or access.usable(rt, user, agent)).agent.name
+        agent = (rt.specialists.get(agent or "") or access.agent(rt, Scope.of(user), agent)).agent.name
     text, moment = _checked(content), now()
     prepared = await asyncio.to_thread(documents.prepare, title, text)
 
     def write(tx: Tx) -> Document:
-        thread = None if thread_id is None else refuse_task(access.visible(threads.lock(tx, thread_id), user))
+        thread = (
+            None
+            if thread_id is None
+            else access.refuse_task(access.thread(tx, Scope.of(user), thread_id, lock=True))
+        )
         if thread and agent not in (None, thread.agent):
             raise Conflict(f"This thread belongs to the agent {thread.agent!r}.", code="wrong_agent")
         document = Document(
@@ -63,7 +66,7 @@ async def create(
 
 async def get(rt: Runtime, user: User, document_id: str) -> tuple[Document, str]:
     return await rt.db.read(
-        lambda tx: (_visible(documents.get(tx, document_id), user), documents.content(tx, document_id))
+        lambda tx: (access.document(tx, Scope.of(user), document_id), documents.content(tx, document_id))
     )
 
 
@@ -93,7 +96,7 @@ async def _replace(rt: Runtime, old: Document, new: Document, text: str) -> bool
 
 
 async def delete(rt: Runtime, user: User, document_id: str) -> None:
-    await rt.db.write(lambda tx: documents.remove(tx, _visible(documents.get(tx, document_id), user).id))
+    await rt.db.write(lambda tx: documents.remove(tx, access.document(tx, Scope.of(user), document_id).id))
 
 
 async def page(
@@ -104,25 +107,21 @@ async def page(
     before: tuple[int, str] | None,
     limit: int,
 ) -> list[Document]:
-    return await rt.db.read(lambda tx: documents.page(tx, _scope(user, agent, thread_id), before, limit))
+    return await rt.db.read(
+        lambda tx: documents.page(tx, Scope.of(user), _filters(agent, thread_id), before, limit)
+    )
 
 
 async def find(
     rt: Runtime, user: User, agent: str | None, thread_id: str | None, query: str, limit: int
 ) -> list[Hit]:
-    scope = _scope(user, agent, thread_id)
-    return await rt.db.read(lambda tx: document_search.search(tx, query_words(query), scope, limit, each=1))
+    equal = _filters(agent, thread_id) | Scope.of(user).columns
+    return await rt.db.read(lambda tx: document_search.search(tx, query_words(query), equal, limit, each=1))
 
 
-def _scope(user: User, agent: str | None, thread_id: str | None) -> dict[str, str]:
-    wanted = {"owner": None if user.has_role("operator") else user.id, "agent": agent, "thread_id": thread_id}
+def _filters(agent: str | None, thread_id: str | None) -> dict[str, str]:
+    wanted = {"agent": agent, "thread_id": thread_id}
     return {name: value for name, value in wanted.items() if value is not None}
-
-
-def _visible(document: Document | None, user: User) -> Document:
-    if document is None or not user.may_see(document.owner or ""):
-        raise NotFound("There is no such document. List them again.", code="unknown_document")
-    return document
 
 
 def _checked(content: str) -> str:

@@ -57,8 +57,8 @@ class ThreadLibrary:
 
     async def search(self, query: str, limit: int) -> list[Hit]:
         def read(tx: Tx) -> list[Hit]:
-            scope = {"for_agent": self._agent, "for_thread": self._thread_id}
-            return document_search.search(tx, query_words(query), scope, limit, each=2)
+            equal = {"for_agent": self._agent, "for_thread": self._thread_id}
+            return document_search.search(tx, query_words(query), equal, limit, each=2)
 
         return await self._db.read(read)
 

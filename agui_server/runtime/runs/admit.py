@@ -7,9 +7,10 @@ from agui_server.core.base.errors import BadRequest, Conflict, NotFound, RateLim
 from agui_server.core.base.limits import check_sizes
 from agui_server.core.base.records import Run, Thread
 from agui_server.core.base.request import RunRequest
+from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
 from agui_server.dispatch.hub import Channel
-from agui_server.runtime.base.access import usable, visible
+from agui_server.runtime.base import access
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.quotas import charge, charge_idle_answer
 from agui_server.runtime.base.runtime import Runtime
@@ -17,8 +18,6 @@ from agui_server.runtime.calls import answers, review
 from agui_server.runtime.content.attachments import intake
 from agui_server.runtime.runs import advance, merge, stop
 from agui_server.runtime.runs.threads import blank_thread
-from agui_server.runtime.tasks import answering
-from agui_server.runtime.tasks.gate import refuse_task
 from agui_server.store import calls, messages, runs, threads
 from agui_server.store.database import Tx
 
@@ -39,7 +38,7 @@ class Admitted:
 
 async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
     if request.agent is not None:
-        usable(rt, user, request.agent)
+        access.agent(rt, Scope.of(user), request.agent)
     check_sizes(request)
     request, heavy = await intake.take(rt, user, request)
     fingerprint = request.fingerprint()
@@ -70,7 +69,7 @@ def enter(j: Journal, run: Run, request: RunRequest, bad_edits: Mapping[str, str
     agent = j.rt.served(j.thread.agent).agent
     if j.thread.status != "idle":
         answers.expire(j)
-    taken = answering.take(j, request, run.user, bad_edits)
+    taken = j.tasks.take_answers(j, request, run.user, bad_edits)
     run = replace(run, settled=taken.settled, problems=taken.problems)
     if request.via == "direct":
         _check_message_ids(j, request)
@@ -98,12 +97,14 @@ def enter(j: Journal, run: Run, request: RunRequest, bad_edits: Mapping[str, str
 def _thread_for(rt: Runtime, tx: Tx, user: User, request: RunRequest) -> Thread:
     thread = threads.lock(tx, request.thread_id)
     if thread is None and (request.via == "agui" or not (request.resumes or request.replaces)):
-        created = blank_thread(request.thread_id, usable(rt, user, request.agent).agent.name, user)
+        created = blank_thread(
+            request.thread_id, access.agent(rt, Scope.of(user), request.agent).agent.name, user
+        )
         created = replace(created, objective=request.objective)
         thread = created if threads.create(tx, created) else threads.lock(tx, request.thread_id)
-    thread = visible(thread, user)
+    thread = access.checked_thread(Scope.of(user), thread)
     if request.messages or request.setup or request.state or not request.answers:
-        refuse_task(thread)
+        access.refuse_task(thread)
     if request.agent not in (None, thread.agent):
         raise Conflict(
             f"This thread belongs to the agent {thread.agent!r}. Use a new thread id for {request.agent!r}.",

@@ -17,8 +17,6 @@ from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import ledger
 from agui_server.runtime.runs import merge
-from agui_server.runtime.tasks import events as task_events
-from agui_server.runtime.tasks import gate
 from agui_server.store import calls, events, interrupts, messages, runs, tasks
 
 KEPT_EVENTS = 2_000
@@ -42,7 +40,7 @@ def new_run(j: Journal, request: RunRequest, user: User, fingerprint: str = "") 
 
 def start(j: Journal, run: Run, request: RunRequest, *, stored: bool = False) -> None:
     """Start a run on a thread that has none. A run that needs no worker also ends here."""
-    j.take(run, stored=stored)
+    j.begin_run(run, stored=stored)
     if stored and run.stop and tasks.supervising(j.tx, j.thread.id):
         # It was stopped in the queue, and the tasks that it would take with it are another run's.
         j.update_run(stop=False)
@@ -98,8 +96,8 @@ def _settle(j: Journal) -> Work | None:
             case decide.Close():
                 for call, result in step.results:
                     ledger.close(j, call, result)
-            case decide.Drain():
-                j.drain(list(step.nodes))
+            case decide.Release():
+                j.release_held(list(step.nodes))
                 # Held messages were shown ahead of the results that they now follow.
                 if j.run.resumes or j.run.resync or any(node.role != "external" for node in step.nodes):
                     j.emit_history(reorder=True)
@@ -109,7 +107,7 @@ def _settle(j: Journal) -> Work | None:
                     j.update_run(status="parked", takeovers=0)
                     j.update(epoch=j.thread.epoch + 1)
                 return None
-            case decide.AskModel():
+            case decide.Respond():
                 if j.run.resync:
                     j.emit_history()
                 return step
@@ -123,14 +121,15 @@ def _settle(j: Journal) -> Work | None:
 def _snapshot(j: Journal) -> decide.Snapshot:
     unfinished = calls.unfinished(j.tx, j.thread.id)
     asked = [interrupts.get(j.tx, call.interrupt_id) for call in unfinished if call.interrupt_id]
-    paused = gate.is_paused(j)
+    # Asked first, since it may mark the run as stopped.
+    paused = j.tasks.is_paused(j)
     return decide.Snapshot(
         run=j.run,
         limits=j.limits,
         paused=paused,
         calls=unfinished,
         interrupts={interrupt.call_id: interrupt for interrupt in asked if interrupt},
-        inbox=messages.held(j.tx, j.thread.id),
+        held=messages.held(j.tx, j.thread.id),
     )
 
 
@@ -138,7 +137,7 @@ def finish(j: Journal, outcome: Outcome) -> None:
     """Write the run's only terminal event, and release the thread in the same transaction."""
     run, held = j.run, messages.held(j.tx, j.thread.id)
     interrupted = isinstance(outcome, decide.Suspend)
-    task_events.suspend_all(j)
+    j.tasks.run_ending(j)
     if interrupted:
         j.emit_state()
     if interrupted or held or run.resync:
@@ -150,7 +149,7 @@ def finish(j: Journal, outcome: Outcome) -> None:
     if isinstance(outcome, decide.Cancel):
         stop_waiting_resumes(j)
     report.run_ended(j, outcome)
-    j.release(interrupted=interrupted)
+    j.end_run(interrupted=interrupted)
     if (floor := min(j.thread.seq - KEPT_EVENTS, run.first_seq - 1)) > j.thread.floor:
         events.trim(j.tx, j.thread.id, floor)
         j.update(floor=floor)

@@ -6,18 +6,17 @@ from agui_server.core.base.activities import External
 from agui_server.core.base.errors import RateLimited, TooLarge
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.limits import STATE_LENGTH, check_message, is_oversized
-from agui_server.core.base.records import Thread
+from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import digest
 from agui_server.core.base.user import LOCAL, User
 from agui_server.core.responders.prompt import from_outside
-from agui_server.runtime.base.access import visible
+from agui_server.runtime.base import access
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.quotas import charge
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import requesters
 from agui_server.runtime.runs import advance
-from agui_server.runtime.tasks.gate import refuse_task
-from agui_server.store import messages, threads
+from agui_server.store import messages
 from agui_server.store.database import Tx
 
 HELD_LENGTH = 1_000
@@ -45,8 +44,10 @@ async def deliver(
         raise TooLarge(f"`body` is longer than {STATE_LENGTH:,} characters of JSON. Send less.")
     hidden = {"text": from_outside(external.message_type, external.text_content)}
 
+    scope = Scope.of(user or LOCAL)
+
     def transaction(tx: Tx) -> Delivered:
-        with Journal(rt, tx, _open_to(threads.lock(tx, thread_id), user)) as j:
+        with Journal(rt, tx, access.refuse_task(access.thread(tx, scope, thread_id, lock=True))) as j:
             if messages.is_known(tx, thread_id, message["id"]):
                 return Delivered(message["id"], duplicate=True)
             if messages.count_held(tx, thread_id) >= HELD_LENGTH:
@@ -68,8 +69,4 @@ async def deliver(
 
 async def require_thread(rt: Runtime, thread_id: str) -> None:
     """Raise what a webhook's delivery to this thread would."""
-    await rt.db.read(lambda tx: _open_to(threads.get(tx, thread_id), None))
-
-
-def _open_to(thread: Thread | None, user: User | None) -> Thread:
-    return refuse_task(visible(thread, user or LOCAL))
+    await rt.db.read(lambda tx: access.refuse_task(access.thread(tx, Scope.of(LOCAL), thread_id)))

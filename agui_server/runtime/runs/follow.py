@@ -12,15 +12,15 @@ from ag_ui import core as agui
 from agui_server.core.base.events import PROTOCOL_VERSION, TERMINAL, Logged, encode
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import Run, Thread
+from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
 from agui_server.core.runs import decide
 from agui_server.dispatch.hub import Channel
-from agui_server.runtime.base import snapshots
-from agui_server.runtime.base.access import visible
+from agui_server.runtime.base import access, snapshots
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs.admit import Admitted
 from agui_server.runtime.runs.advance import terminal_event
-from agui_server.runtime.tasks.gate import open_interrupts
+from agui_server.runtime.runs.interrupts import open_interrupts
 from agui_server.store import calls, events, runs, threads
 from agui_server.store.database import Tx
 
@@ -134,7 +134,7 @@ async def _join(
     rt: Runtime, user: User, thread_id: str, after: int | None, run_id: str | None
 ) -> tuple[Channel, Joined]:
     def read(tx: Tx) -> tuple[int, Joined]:
-        thread = visible(threads.get(tx, thread_id), user)
+        thread = access.thread(tx, Scope.of(user), thread_id)
         if after is not None and thread.floor <= after <= thread.seq:
             return thread.seq, Joined([], after)
         if thread.run and (run := runs.get(tx, thread.run)):

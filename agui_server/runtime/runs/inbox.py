@@ -8,15 +8,16 @@ from itertools import groupby, islice
 from agui_server.core.base.limits import check_sizes
 from agui_server.core.base.records import Call, Interrupt, Node
 from agui_server.core.base.request import Answer, RunRequest
+from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, shorten, text_of
 from agui_server.core.base.user import EVERY_ROLE, User
 from agui_server.core.calls.approval import may_answer
-from agui_server.runtime.base.access import may_see_interrupt, visible_interrupt
+from agui_server.runtime.base import access
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import answers, review
 from agui_server.runtime.runs import advance
-from agui_server.store import calls, interrupts, messages, pending, tasks, threads
+from agui_server.store import calls, messages, pending, tasks, threads
 from agui_server.store.database import Tx
 
 CONTEXT_LENGTH = 4_000
@@ -47,15 +48,16 @@ async def page(
     limit: int,
 ) -> list[Item]:
     """Oldest first: those that wait for this user, or with `everything`, all that they may see."""
+    scope = Scope.of(user)
 
     def wanted(interrupt: Interrupt) -> bool:
         if everything:
-            return may_see_interrupt(user, interrupt)
+            return scope.covers_interrupt(interrupt)
         return may_answer(user, interrupt) and all(voter.id != user.id for voter in interrupt.votes)
 
     def read(tx: Tx) -> list[Item]:
         queues = (
-            _queues(user, everything)
+            _queues(scope, everything)
             if thread_id is None
             else [{"thread_id": thread_id}, {"root": thread_id}]
         )
@@ -67,12 +69,12 @@ async def page(
 
 
 async def get(rt: Runtime, user: User, interrupt_id: str) -> Item:
-    return await rt.db.read(lambda tx: _item(tx, visible_interrupt(interrupts.get(tx, interrupt_id), user)))
+    return await rt.db.read(lambda tx: _item(tx, access.interrupt(tx, Scope.of(user), interrupt_id)))
 
 
 async def answer(rt: Runtime, user: User, interrupt_id: str, payload: Json) -> Item:
     """No rate or limit refuses this. The thread goes on in a run of its own, or in the one that is live."""
-    asked = await rt.db.read(lambda tx: visible_interrupt(interrupts.get(tx, interrupt_id), user))
+    asked = await rt.db.read(lambda tx: access.interrupt(tx, Scope.of(user), interrupt_id))
     request = RunRequest(
         thread_id=asked.thread_id, via="direct", answers=(Answer(asked.id, payload=payload),)
     )
@@ -86,17 +88,17 @@ async def answer(rt: Runtime, user: User, interrupt_id: str, payload: Json) -> I
                 settled = answers.take(j, request, user, bad_edits).settled
                 if (settled or expired) and not j.busy:
                     advance.start(j, replace(advance.new_run(j, request, user), settled=settled), request)
-        return _item(tx, visible_interrupt(interrupts.get(tx, interrupt_id), user))
+        return _item(tx, access.interrupt(tx, Scope.of(user), interrupt_id))
 
     return await rt.db.write(transaction)
 
 
-def _queues(user: User, everything: bool) -> list[dict[str, str]]:
+def _queues(scope: Scope, everything: bool) -> list[dict[str, str]]:
     """Slices of the open interrupts, each with an index, that together hold all that concern this user."""
-    operator = user.has_role("operator")
-    if user.has_role(EVERY_ROLE) or (operator and everything):
+    user = scope.user
+    if user.has_role(EVERY_ROLE) or (scope.everyone and everything):
         return [{}]
-    own = {"role": ""} if operator else {"owner": user.id}
+    own = {"role": ""} if scope.everyone else scope.columns
     return [own, *({"role": role} for role in dict.fromkeys(user.roles) if role)]
 
 

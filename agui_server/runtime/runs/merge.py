@@ -9,7 +9,7 @@ from agui_server.core.base.events import PROTOCOL_VERSION
 from agui_server.core.base.records import ROOT, Call, Node, Thread
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import Json, text_of
-from agui_server.core.calls import results as words
+from agui_server.core.calls import results
 from agui_server.core.runs.history import History, Plan
 from agui_server.runtime.base import snapshots
 from agui_server.runtime.base.journal import Journal
@@ -31,19 +31,19 @@ def begin(j: Journal, request: RunRequest) -> None:
         j.update(setup=j.thread.setup | request.setup)
     if request.via == "direct" and any(message["role"] == "user" for message in request.messages):
         answers.abandon(j, j.run.user, only_theirs=True)
-        j.typed_by = j.run.user
+        j.tasks.user_typed(j.run.user)
     waiting = calls.unfinished(j.tx, j.thread.id)
-    results = _front_end_results(j, waiting, request.messages)
-    failed = {result["toolCallId"] for result in results if result.get("error")}
+    returned = _front_end_results(j, waiting, request.messages)
+    failed = {result["toolCallId"] for result in returned if result.get("error")}
     refused = [call for call in waiting if call.id in failed]
-    if results:
+    if returned:
         waiting = calls.unfinished(j.tx, j.thread.id)
     given = _without_ledger_copies(j, request.messages)
     plan = _plan(j, request, given, waiting)
 
-    added = [*results, *plan.new]
-    inbox = [] if request.via == "server" else messages.held(j.tx, j.thread.id)
-    if inbox and not (waiting and plan.parent == j.thread.leaf):
+    added = [*returned, *plan.new]
+    held = [] if request.via == "server" else messages.held(j.tx, j.thread.id)
+    if held and not (waiting and plan.parent == j.thread.leaf):
         # What was held joins the history now, ahead of messages that the client has already.
         plan = replace(plan, out_of_step=True)
     quiet = plan.parent == j.thread.leaf and not plan.out_of_step and len(added) <= _FEW
@@ -53,16 +53,16 @@ def begin(j: Journal, request: RunRequest) -> None:
         requesters.note(j, j.run.user, "message")
     for call in refused:
         state_prediction.settle(j, call, succeeded=False)
-    held = _place(j, request, plan, waiting, inbox)
+    is_held = _place(j, request, plan, waiting, held)
     intake.warn(j, plan.new)
     if bad_state:
         state.warn_of_state(j, bad_state)
-    regenerated = not held and request.via != "server" and _owe_reply(j, plan)
+    regenerated = not is_held and request.via != "server" and _owe_reply(j, plan)
 
-    nothing_new = not (added or held) and request.via != "server"
-    if not quiet or regenerated or nothing_new or (len(given) < len(request.messages) and not held):
+    nothing_new = not (added or is_held) and request.via != "server"
+    if not quiet or regenerated or nothing_new or (len(given) < len(request.messages) and not is_held):
         j.emit_history(reorder=plan.out_of_step)
-    if held and request.via == "agui":
+    if is_held and request.via == "agui":
         j.update_run(resync=True)
     j.update_run(base_seq=j.thread.seq, base=snapshots.pointer(j.tx, j.thread, reorder=True))
     j.emit_state()
@@ -88,14 +88,14 @@ def _started(j: Journal, added: Sequence[Json], request: RunRequest) -> agui.Run
 def _front_end_results(j: Journal, waiting: Sequence[Call], given: Sequence[Json]) -> list[Json]:
     """A client's tool message settles a front-end call, and never any other."""
     pending = {call.id: call for call in waiting if call.state == "delegated"}
-    results = []
+    returned = []
     for message in given if pending else ():
         if message["role"] == "tool" and (call := pending.pop(message["toolCallId"], None)):
             ledger.move(j, call, "failed" if message.get("error") else "succeeded")
             j.append(j.node(message))
             j.update_run(reply=True)
-            results.append(message)
-    return results
+            returned.append(message)
+    return returned
 
 
 def _without_ledger_copies(j: Journal, given: Sequence[Json]) -> Sequence[Json]:
@@ -138,12 +138,12 @@ def history(j: Journal) -> History:
     return History(messages.links(j.tx, j.thread.id), j.thread.leaf, held)
 
 
-def _can_end(j: Journal, call: Call) -> words.Result | None:
+def _can_end(j: Journal, call: Call) -> results.Result | None:
     """How a call ends if its branch is left. None if it has to be waited for."""
     if call.state == "delegated":
-        return words.UNANSWERED
+        return results.UNANSWERED
     interrupt = interrupts.get(j.tx, call.interrupt_id) if call.interrupt_id else None
-    return words.result_of(interrupt) if interrupt else None
+    return results.result_of(interrupt) if interrupt else None
 
 
 def _takes_state(j: Journal, request: RunRequest, plan: Plan, added: bool) -> bool:
@@ -152,8 +152,8 @@ def _takes_state(j: Journal, request: RunRequest, plan: Plan, added: bool) -> bo
     return plan.current and (added or plan.meaning == "regenerate" or j.run.settled)
 
 
-def _place(j: Journal, request: RunRequest, plan: Plan, waiting: Sequence[Call], inbox: list[Node]) -> bool:
-    """Add the new messages to the tree or, while calls are open, to the inbox. True if calls are open."""
+def _place(j: Journal, request: RunRequest, plan: Plan, waiting: Sequence[Call], held: list[Node]) -> bool:
+    """Add the new messages to the history, or hold them while calls are open. True if they were held."""
     nodes = [j.node(m, via_agui=request.via == "agui", wake=m["role"] == "user") for m in plan.new]
     if said := next((node for node in nodes if node.role == "user"), None):
         title = j.thread.title or " ".join(text_of(said.data["content"])[:1000].split())[:TITLE_LENGTH]
@@ -163,12 +163,12 @@ def _place(j: Journal, request: RunRequest, plan: Plan, waiting: Sequence[Call],
         j.hold(nodes)
         return True
     for call in waiting:
-        ledger.close(j, call, _can_end(j, call) or words.STOPPED)
+        ledger.close(j, call, _can_end(j, call) or results.STOPPED)
     if leaves:
         # Results that stay behind on the old branch are nothing to answer.
         j.update_run(reply=False)
     j.update(leaf=plan.parent)
-    j.drain(inbox)
+    j.release_held(held)
     j.append(*nodes)
     if leaves:
         branches.tell_what_was_left(j, displaced=plan.meaning == "replace")

@@ -2,7 +2,7 @@
 
 from agui_server.core.base.events import OpenParts
 from agui_server.core.base.records import Node
-from agui_server.core.calls import results as words
+from agui_server.core.calls import results
 from agui_server.core.runs import decide
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import answers, ledger
@@ -31,7 +31,7 @@ def abort(j: Journal, outcome: decide.Cancel | decide.Fail) -> None:
     _fence(j)
     answers.abandon(j, None)
     for call in calls.unfinished(j.tx, j.thread.id):
-        ledger.close(j, call, words.STOPPED)
+        ledger.close(j, call, results.STOPPED)
     j.rt.dispatcher.signal(j.tx, j.run.key, stop=True)
     advance.finish(j, outcome)
 

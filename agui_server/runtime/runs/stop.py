@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from agui_server.core.base.records import Run
+from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
-from agui_server.runtime.base.access import visible
+from agui_server.runtime.base import access
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import answers
@@ -17,7 +18,7 @@ async def cancel(rt: Runtime, user: User, thread_id: str, run_id: str | None = N
     """Stop the live run and abandon what is open. With `run_id`, only that run. False if there was nothing."""
 
     def transaction(tx: Tx) -> bool:
-        with Journal(rt, tx, visible(threads.lock(tx, thread_id), user)) as j:
+        with Journal(rt, tx, access.thread(tx, Scope.of(user), thread_id, lock=True)) as j:
             if run_id is None:
                 return stop_thread(j, user)
             return _stop_run(j, runs.named(tx, thread_id, run_id), user)
@@ -40,7 +41,7 @@ def stop_thread(j: Journal, user: User | None) -> bool:
         return True
     if not calls.unfinished(j.tx, j.thread.id):
         return False
-    (j.root or j).stopped_by = user
+    j.tasks.user_stopped(user)
     answers.abandon(j, user)
     advance.start_own(j, stop=True)
     return True
@@ -49,7 +50,7 @@ def stop_thread(j: Journal, user: User | None) -> bool:
 def request_stop(j: Journal, user: User | None, *, abandon: bool) -> None:
     """Ask the live run's driver to stop. It ends the run once its started tools have their results."""
     j.update_run(stop=True)
-    (j.root or j).stopped_by = user
+    j.tasks.user_stopped(user)
     if abandon:
         answers.abandon(j, user)
     advance.stop_waiting_resumes(j)

@@ -8,16 +8,16 @@ from typing import NamedTuple
 from agui_server.core.base.errors import Conflict, NotFound
 from agui_server.core.base.ids import new_id, now
 from agui_server.core.base.records import Interrupt, Node, Thread
+from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.core.runs import decide
 from agui_server.core.runs.tree import Fork, Tree
-from agui_server.runtime.base import snapshots
-from agui_server.runtime.base.access import usable, visible
+from agui_server.runtime.base import access, snapshots
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs import advance, recover, stop
-from agui_server.runtime.tasks.gate import open_interrupts, refuse_task
+from agui_server.runtime.runs.interrupts import open_interrupts
 from agui_server.store import attachments, messages, tasks, threads
 from agui_server.store.database import Tx
 
@@ -53,7 +53,9 @@ def blank_thread(thread_id: str, agent: str, user: User, title: str = "") -> Thr
 
 
 async def create(rt: Runtime, user: User, agent: str | None, thread_id: str | None, title: str) -> Detail:
-    thread = blank_thread(thread_id or new_id("thread"), usable(rt, user, agent).agent.name, user, title)
+    thread = blank_thread(
+        thread_id or new_id("thread"), access.agent(rt, Scope.of(user), agent).agent.name, user, title
+    )
     if not await rt.db.write(lambda tx: threads.create(tx, thread)):
         raise Conflict("This thread id is taken. Choose another, or leave it out.", code="thread_exists")
     return Detail(thread, [])
@@ -61,7 +63,7 @@ async def create(rt: Runtime, user: User, agent: str | None, thread_id: str | No
 
 async def get(rt: Runtime, user: User, thread_id: str) -> Detail:
     def read(tx: Tx) -> Detail:
-        thread = visible(threads.get(tx, thread_id), user)
+        thread = access.thread(tx, Scope.of(user), thread_id)
         return Detail(thread, open_interrupts(tx, thread))
 
     return await rt.db.read(read)
@@ -77,11 +79,10 @@ async def page(
     before: tuple[int, str] | None = None,
     limit: int,
 ) -> list[Thread]:
-    owner = None if user.has_role("operator") else user.id
     words = search.split()[:10]
     return await rt.db.read(
         lambda tx: threads.page(
-            tx, owner=owner, agent=agent, archived=archived, words=words, before=before, limit=limit
+            tx, Scope.of(user), agent=agent, archived=archived, words=words, before=before, limit=limit
         )
     )
 
@@ -96,7 +97,9 @@ async def change(
     leaf: int | None = None,
 ) -> Detail:
     def transaction(tx: Tx) -> Detail:
-        with Journal(rt, tx, refuse_task(visible(threads.lock(tx, thread_id), user))) as j:
+        with Journal(
+            rt, tx, access.refuse_task(access.thread(tx, Scope.of(user), thread_id, lock=True))
+        ) as j:
             if title is not None:
                 j.update(title=title)
             if archived is not None:
@@ -117,7 +120,9 @@ async def delete(rt: Runtime, user: User, thread_id: str) -> None:
     """A running tool is waited for, so that the audit trail gets its outcome."""
 
     for _ in range(DELETE_WAIT_SECONDS * 5):
-        if await rt.db.write(lambda tx: erase(rt, tx, visible(threads.lock(tx, thread_id), user), user)):
+        if await rt.db.write(
+            lambda tx: erase(rt, tx, access.thread(tx, Scope.of(user), thread_id, lock=True), user)
+        ):
             return
         await asyncio.sleep(0.2)
     raise Conflict(
@@ -127,7 +132,7 @@ async def delete(rt: Runtime, user: User, thread_id: str) -> None:
 
 def erase(rt: Runtime, tx: Tx, locked: Thread, user: User | None) -> bool:
     """Stop a thread and delete it. False if that has to wait for a tool."""
-    with Journal(rt, tx, refuse_task(locked)) as j:
+    with Journal(rt, tx, access.refuse_task(locked)) as j:
         stop.stop_thread(j, user)
         if tasks.tool_is_running(tx, locked.id):
             return False
@@ -148,7 +153,7 @@ async def history(
     """A page of a branch's messages, and the key to go on from."""
 
     def read(tx: Tx) -> tuple[list[Json], int | None]:
-        thread = visible(threads.get(tx, thread_id), user)
+        thread = access.thread(tx, Scope.of(user), thread_id)
         tip, held = thread.leaf, [node.data for node in messages.held(tx, thread_id)]
         if leaf is not None and leaf != thread.leaf:
             _branch_of(tx, thread_id, leaf)
@@ -165,7 +170,7 @@ async def history(
 
 async def branches(rt: Runtime, user: User, thread_id: str, *, after: int = 0, limit: int) -> Branches:
     def read(tx: Tx) -> Branches:
-        thread = visible(threads.get(tx, thread_id), user)
+        thread = access.thread(tx, Scope.of(user), thread_id)
         tree = Tree(messages.links(tx, thread_id))
         leaves = sorted(leaf for leaf in {*tree.leaves(), thread.leaf} if leaf > after)
         ends = {leaf: messages.last_spoken(tx, thread_id, leaf) for leaf in leaves[:limit]}

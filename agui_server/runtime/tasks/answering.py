@@ -8,17 +8,17 @@ from agui_server.core.base.errors import AguiError
 from agui_server.core.base.request import Answer, RunRequest
 from agui_server.core.base.user import User
 from agui_server.core.calls.approval import may_answer
-from agui_server.core.calls.interrupts import answered
+from agui_server.core.calls.interrupts import TakenAnswers, answered
 from agui_server.core.tasks.task import UNFINISHED, Command, Task, pause_interrupt
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import answers
-from agui_server.runtime.calls.answers import Taken
 from agui_server.runtime.runs import advance
 from agui_server.runtime.tasks import directives, graph
+from agui_server.runtime.tasks.work import open_task, work
 from agui_server.store import interrupts, tasks
 
 
-def take(root: Journal, request: RunRequest, user: User, bad_edits: Mapping[str, str]) -> Taken:
+def take(root: Journal, request: RunRequest, user: User, bad_edits: Mapping[str, str]) -> TakenAnswers:
     """As `answers.take`, in whichever thread of the tree each answer belongs."""
     if root.thread.tally is None:
         return answers.take(root, request, user, bad_edits)
@@ -37,15 +37,15 @@ def take(root: Journal, request: RunRequest, user: User, bad_edits: Mapping[str,
         if thread_id == root.thread.id:
             parts.append(answers.take(root, own, user, bad_edits))
             continue
-        with root.below(thread_id) as j:
+        with open_task(root, thread_id) as j:
             expired = answers.expire(j)
             parts.append(answers.take(j, own, user, bad_edits))
             if (expired or parts[-1].settled) and not j.busy:
                 carry_on = RunRequest(thread_id=thread_id, via="direct")
                 advance.start(j, advance.new_run(j, carry_on, user), carry_on)
         # An answer to a parked run changes nothing in its thread, so nothing else would wake it.
-        root.due[thread_id] = None
-    return Taken(
+        work(root).due[thread_id] = None
+    return TakenAnswers(
         known=any(part.known for part in parts),
         settled=any(part.settled for part in parts),
         problems={key: problem for part in parts for key, problem in part.problems.items()},
@@ -54,7 +54,7 @@ def take(root: Journal, request: RunRequest, user: User, bad_edits: Mapping[str,
 
 def overrule(root: Journal) -> None:
     """Someone typed instead of answering. Their tasks end, or the supervisor would not read it until all had."""
-    user, root.typed_by = root.typed_by, None
+    user, work(root).typed_by = work(root).typed_by, None
     if user is None or root.thread.tally is None:
         return
     asked = interrupts.below(root.tx, root.thread.id)
@@ -67,19 +67,19 @@ def overrule(root: Journal) -> None:
             graph.halt(root, task_id, user, status="cancelled", error=reason)
 
 
-def _take_pause(root: Journal, task: Task, answer: Answer, request: RunRequest, user: User) -> Taken:
+def _take_pause(root: Journal, task: Task, answer: Answer, request: RunRequest, user: User) -> TakenAnswers:
     asked = pause_interrupt(task, root.thread.owner)
     if task.status != "paused" or asked.id != answer.interrupt_id:
-        return Taken(known=True)
+        return TakenAnswers(known=True)
     try:
         command: Command = "resume" if answered(asked, answer, user).status == "approved" else "cancel"
     except AguiError as error:
         if request.via != "agui":
             raise
-        return Taken(known=True, problems={asked.id: error.message})
+        return TakenAnswers(known=True, problems={asked.id: error.message})
     # Later, so that the change is shown in the run that this request is about to start.
-    root.later.append(partial(_unpause, task.id, command, user))
-    return Taken(known=True, settled=True)
+    work(root).later.append(partial(_unpause, task.id, command, user))
+    return TakenAnswers(known=True, settled=True)
 
 
 def _unpause(task_id: str, command: Command, user: User, root: Journal) -> None:

@@ -8,7 +8,7 @@ from agui_server.core.base.ids import TASK, new_id, now
 from agui_server.core.base.records import Call, Tally, Thread
 from agui_server.core.base.text import Json
 from agui_server.core.calls.results import Result
-from agui_server.core.tasks import plans as rules
+from agui_server.core.tasks import plans
 from agui_server.core.tasks.task import Task, spent_limit
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import ledger
@@ -22,13 +22,13 @@ def begin(root: Journal, j: Journal, call: Call) -> None:
     """`j` is the supervisor, which may be the root."""
     plan: list[Json] = call.args["tasks"]
     above = tasks.find(j.tx, j.thread.id) if j is not root else None
-    outside = {name for item in plan for name in rules.needs(item)} - {item["id"] for item in plan}
+    outside = {name for item in plan for name in plans.needs(item)} - {item["id"] for item in plan}
     earlier = {name: task for name in outside if (task := tasks.named(j.tx, j.thread.id, name))}
     tally, limits = root.thread.tally or Tally(), root.limits
     problem = (
-        rules.over_limit(len(plan), made=tally.tasks, depth=above.depth + 1 if above else 1, limits=limits)
+        plans.over_limit(len(plan), made=tally.tasks, depth=above.depth + 1 if above else 1, limits=limits)
         or (root.busy and spent_limit(tally, root.run, limits) and "the budget for tasks is used up.")
-        or rules.fault(plan, j.rt.served(j.thread.agent).agent.specialists, earlier)
+        or plans.fault(plan, j.rt.served(j.thread.agent).agent.specialists, earlier)
     )
     if problem:
         ledger.close(j, call, Result("failed", f"Not run: {problem}"))
@@ -51,7 +51,7 @@ def end(j: Journal) -> None:
         told = news[call.id]
         did = any(tasks.had_effect(j.tx, call_id) for call_id in {task.call_id for task in told})
         effects = {task.id: _effects(j, task) for task in told if task.status != "succeeded"}
-        result = Result("cancelled" if j.run.stop else "succeeded", rules.report(told, effects))
+        result = Result("cancelled" if j.run.stop else "succeeded", plans.report(told, effects))
         ledger.close(j, call, replace(result, effect="maybe" if did else "none"))
 
 
@@ -65,7 +65,7 @@ def _tasks(root: Journal, call: Call, above: Task | None, earlier: dict[str, Tas
     ids = {name: task.id for name, task in earlier.items()} | {item["id"]: new_id(TASK) for item in plan}
     dependants = defaultdict(list)
     for item in plan:
-        for name in rules.needs(item):
+        for name in plans.needs(item):
             dependants[name].append(ids[item["id"]])
     for name, task in earlier.items():
         tasks.rows.save(root.tx, task, replace(task, dependants=(*task.dependants, *dependants[name])))
@@ -83,9 +83,9 @@ def _tasks(root: Journal, call: Call, above: Task | None, earlier: dict[str, Tas
             goal=item["goal"],
             created_at=moment,
             updated_at=moment,
-            after=tuple(ids[name] for name in rules.needs(item)),
+            after=tuple(ids[name] for name in plans.needs(item)),
             dependants=tuple(dependants[item["id"]]),
-            unmet=sum(name not in earlier or not earlier[name].delivered for name in rules.needs(item)),
+            unmet=sum(name not in earlier or not earlier[name].delivered for name in plans.needs(item)),
             guarded=bool(above and above.guarded),
         )
         for position, item in enumerate(plan)

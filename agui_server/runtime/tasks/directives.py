@@ -16,6 +16,7 @@ from agui_server.runtime.base import quotas
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import requesters
 from agui_server.runtime.tasks import graph
+from agui_server.runtime.tasks.work import open_task, work
 from agui_server.store import calls, messages, tasks
 
 Step = Callable[[Journal, Task, str | None, User], None]
@@ -31,7 +32,7 @@ def direct(root: Journal, task: Task, command: Command, text: str | None, user: 
     _reach_supervisor(root, task, user)
     if text and command != "add_dependency":
         requesters.note(root, user, "directive")
-        with root.below(task.id) as j:
+        with open_task(root, task.id) as j:
             requesters.reclaim(j, user)
     carry_out(root, task, command, text, user)
 
@@ -114,12 +115,12 @@ def _resume(root: Journal, task: Task, text: str | None, user: User) -> None:
 
 
 def _release(root: Journal, task: Task) -> None:
-    with root.below(task.id) as j:
+    with open_task(root, task.id) as j:
         goes_on = j.thread.status != "idle" and not (j.busy and j.run.stop)
         waits = bool(task.interrupts) and not task.active
     graph.change(root, task.id, status="pending" if not goes_on else "waiting" if waits else "running")
     graph.recheck(root, [task.id])
-    root.due[task.id] = None
+    work(root).due[task.id] = None
 
 
 def _cancel(root: Journal, task: Task, text: str | None, user: User) -> None:

@@ -9,12 +9,13 @@ from typing import Any
 
 from agui_server.core.base.ids import now
 from agui_server.core.base.user import User
-from agui_server.core.calls import results as words
+from agui_server.core.calls import results
 from agui_server.core.tasks.task import BLOCKING, UNFINISHED, Task
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import ledger
 from agui_server.runtime.runs import advance, stop
 from agui_server.runtime.tasks import events
+from agui_server.runtime.tasks.work import open_task, work
 from agui_server.store import calls, tasks
 
 
@@ -62,12 +63,12 @@ def halt(root: Journal, task_id: str, user: User | None, **changes: Any) -> Task
     was_paused = tasks.get(root.tx, task_id).status == "paused"
     task = change(root, task_id, **changes)
     if task.busy:
-        with root.below(task_id) as j:
+        with open_task(root, task_id) as j:
             stop.stop_thread(j, user)
             # An approval outranks a later stop, but not a pause that has been holding its call back.
             for call in calls.unfinished(j.tx, task_id) if was_paused and j.busy else ():
                 if call.state not in ("started", "supervising"):
-                    ledger.close(j, call, words.STOPPED)
+                    ledger.close(j, call, results.STOPPED)
     return task
 
 
@@ -94,5 +95,5 @@ def _write(root: Journal, task_id: str, changes: dict[str, Any]) -> tuple[Task, 
             events.ended(root, task)
         tasks.rows.save(root.tx, task, task := replace(task, invoked=False, announced=None))
     if settled and not before.settled:
-        root.due[task.supervisor] = None
+        work(root).due[task.supervisor] = None
     return before, task

@@ -3,16 +3,15 @@
 import json
 from typing import NamedTuple
 
-from agui_server.core.base.errors import NotFound
-from agui_server.core.base.records import Thread
+from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.core.tasks.task import Command, Task
-from agui_server.runtime.base.access import visible
+from agui_server.runtime.base import access
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.tasks import directives
-from agui_server.store import tasks, threads
+from agui_server.store import tasks
 from agui_server.store.database import Tx
 
 
@@ -23,7 +22,7 @@ class Detail(NamedTuple):
 
 async def get(rt: Runtime, user: User, task_id: str) -> Detail:
     def read(tx: Tx) -> Detail:
-        usage = _task_thread(threads.get(tx, task_id), user).usage
+        usage = access.task_thread(tx, Scope.of(user), task_id).usage
         return Detail(tasks.get(tx, task_id), usage)
 
     return await rt.db.read(read)
@@ -31,7 +30,7 @@ async def get(rt: Runtime, user: User, task_id: str) -> Detail:
 
 async def page(rt: Runtime, user: User, thread_id: str, *, after: int, limit: int) -> list[Detail]:
     def read(tx: Tx) -> list[Detail]:
-        whole = visible(threads.get(tx, thread_id), user).root is None
+        whole = access.thread(tx, Scope.of(user), thread_id).root is None
         found = tasks.page(tx, thread_id, whole_tree=whole, after=after, limit=limit)
         return [Detail(task, json.loads(usage)) for task, usage in found]
 
@@ -40,15 +39,9 @@ async def page(rt: Runtime, user: User, thread_id: str, *, after: int, limit: in
 
 async def direct(rt: Runtime, user: User, task_id: str, command: Command, text: str | None) -> Detail:
     def transaction(tx: Tx) -> Detail:
-        thread = _task_thread(threads.lock(tx, task_id), user)
-        with Journal(rt, tx, visible(threads.get(tx, thread.root or ""), user)) as root:
+        thread = access.task_thread(tx, Scope.of(user), task_id, lock=True)
+        with Journal(rt, tx, access.thread(tx, Scope.of(user), thread.root or "")) as root:
             directives.direct(root, tasks.get(tx, task_id), command, text, user)
         return Detail(tasks.get(tx, task_id), thread.usage)
 
     return await rt.db.write(transaction)
-
-
-def _task_thread(thread: Thread | None, user: User) -> Thread:
-    if thread is None or thread.root is None or not user.may_see(thread.owner):
-        raise NotFound("There is no such task. List its thread's tasks for their ids.", code="unknown_task")
-    return thread

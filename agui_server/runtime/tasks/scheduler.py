@@ -12,11 +12,13 @@ from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import Json
 from agui_server.core.calls.interrupts import to_agui
 from agui_server.core.runs import decide
-from agui_server.core.tasks import plans as words
+from agui_server.core.tasks import plans
 from agui_server.core.tasks.task import AT_WORK, Task, spent_limit
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.runs import advance
-from agui_server.runtime.tasks import answering, delegation, gate, graph, sharing
+from agui_server.runtime.runs.interrupts import open_interrupts
+from agui_server.runtime.tasks import answering, delegation, graph, sharing
+from agui_server.runtime.tasks.work import open_task, work
 from agui_server.store import interrupts, messages, tasks, threads
 
 _STOPPED: Json = {"status": "cancelled", "error": "It was stopped."}
@@ -24,49 +26,51 @@ _STOPPED: Json = {"status": "cancelled", "error": "It was stopped."}
 
 def task_changed(j: Journal) -> None:
     """`j` is a task's thread, which has just been written."""
-    if j.root is not None:
-        j.root.later.append(partial(_absorb, j))
+    if opened_from := work(j).root:
+        work(opened_from).later.append(partial(_absorb, j))
         return
     locked = threads.get(j.tx, j.thread.root or "")
     assert locked is not None
     with Journal(j.rt, j.tx, locked) as root:
-        root.stopped_by = j.stopped_by
-        root.later.append(partial(_absorb, j))
+        work(root).stopped_by = work(j).stopped_by
+        work(root).later.append(partial(_absorb, j))
 
 
 def settle(root: Journal) -> None:
     """Take every step that needs only the database."""
+    todo = work(root)
     # A root that was opened only for one task's sake has nothing new of its own to decide.
-    wake = root.changed or not root.later
+    wake = root.changed or not todo.later
     while True:
-        if any(node.role == "user" for node in root.added) and root.thread.tally:
+        if any(node.role == "user" for node in todo.added) and root.thread.tally:
             root.update(tally=Tally())
-        root.added.clear()
-        while root.delegating:
-            delegation.begin(root, root, root.delegating.pop(0))
+        todo.added.clear()
+        while todo.plans:
+            delegation.begin(root, root, todo.plans.pop(0))
         answering.overrule(root)
         _catch_up(root)
         sharing.pool(root)
         epoch = root.thread.epoch
         _supervise(root, root, wake=wake)
         wake = False
-        if not (root.later or root.due) and root.busy:
+        if not (todo.later or todo.due) and root.busy:
             _hold_to_budget(root)
-        if not (root.later or root.due) and root.busy:
+        if not (todo.later or todo.due) and root.busy:
             _start_ready(root)
-        if not (root.later or root.due) and root.parked and not tasks.count_active(root.tx, root.thread.id):
-            advance.finish(root, decide.Suspend(gate.open_interrupts(root.tx, root.thread)))
+        if not (todo.later or todo.due) and root.parked and not tasks.count_active(root.tx, root.thread.id):
+            advance.finish(root, decide.Suspend(open_interrupts(root.tx, root.thread)))
             advance.start_queued(root)
-        if not (root.later or root.due or root.typed_by) and epoch == root.thread.epoch:
+        if not (todo.later or todo.due or todo.typed_by) and epoch == root.thread.epoch:
             return
 
 
 def _catch_up(root: Journal) -> None:
     """A task's record is refreshed last, so that all it has said goes out before its invocation is closed."""
-    while root.later or root.due:
-        if root.later:
-            root.later.popleft()(root)
-        elif (task_id := root.due.popitem()[0]) != root.thread.id:
+    todo = work(root)
+    while todo.later or todo.due:
+        if todo.later:
+            todo.later.popleft()(root)
+        elif (task_id := todo.due.popitem()[0]) != root.thread.id:
             _refresh(root, task_id)
 
 
@@ -75,28 +79,28 @@ def _absorb(past: Journal, root: Journal) -> None:
     task_id = past.thread.id
     sharing.report(root, past)
     if _was_stopped(past) and tasks.get(root.tx, task_id).status in (*AT_WORK, "paused"):
-        graph.halt(root, task_id, root.stopped_by, **_STOPPED)
-    for call in past.delegating:
-        with root.below(task_id) as j:
+        graph.halt(root, task_id, work(root).stopped_by, **_STOPPED)
+    for call in work(past).plans:
+        with open_task(root, task_id) as j:
             delegation.begin(root, j, call)
     # A second run may follow the deciding one, for a copy of an answer. That one is stopped.
-    ending = next(filter(None, (_ending(past, run) for _, run in past.runs)), None)
+    ending = next(filter(None, (_ending(past, run) for _, run in work(past).runs)), None)
     if ending and tasks.get(root.tx, task_id).status in AT_WORK:
-        graph.halt(root, task_id, root.stopped_by, **ending)
-    root.due[task_id] = None
+        graph.halt(root, task_id, work(root).stopped_by, **ending)
+    work(root).due[task_id] = None
 
 
 def _was_stopped(past: Journal) -> bool:
     """A cancel of the thread ends its task at once, like the directive: the stop alone would lift a pause."""
-    return any(run.stop and not (before and before.stop) for before, run in past.runs)
+    return any(run.stop and not (before and before.stop) for before, run in work(past).runs)
 
 
 def _refresh(root: Journal, task_id: str) -> None:
     """Let a task go on if it can, and make its record match its thread."""
-    with root.below(task_id) as j:
+    with open_task(root, task_id) as j:
         _supervise(root, j, wake=True)
-    if root.later:
-        root.due[task_id] = None
+    if work(root).later:
+        work(root).due[task_id] = None
         return
     asked = [to_agui(each).model_dump(by_alias=True) for each in interrupts.unanswered(j.tx, task_id)]
     active = j.busy and not j.parked
@@ -128,7 +132,7 @@ def _supervise(root: Journal, j: Journal, *, wake: bool) -> None:
     """A supervisor that stops takes its tasks with it, and one whose tasks have all settled goes on."""
     waits = bool(tasks.supervising(j.tx, j.thread.id))
     if not waits or (j.busy and j.run.stop):
-        graph.cancel_all(root, j.thread.id, root.stopped_by, "Its supervisor was stopped.")
+        graph.cancel_all(root, j.thread.id, work(root).stopped_by, "Its supervisor was stopped.")
     if not j.parked:
         return
     if waits and not tasks.any_unsettled(j.tx, j.thread.id):
@@ -150,13 +154,13 @@ def _start_ready(root: Journal) -> None:
         if task.parent and tasks.get(root.tx, task.parent).status == "paused":
             graph.change(root, task.id, status="paused")
             # Another round gives its place to the next.
-            root.due[task.id] = None
+            work(root).due[task.id] = None
         else:
             _start(root, task)
 
 
 def _start(root: Journal, task: Task) -> None:
-    brief = [] if task.attempt else [words.with_inputs(task.goal, tasks.several(root.tx, task.after))]
+    brief = [] if task.attempt else [plans.with_inputs(task.goal, tasks.several(root.tx, task.after))]
     message = {
         "id": new_id("msg"),
         "role": "user",
@@ -173,7 +177,7 @@ def _start(root: Journal, task: Task) -> None:
         guarded=task.guarded or task.attempt > 0,
         unsaid=(),
     )
-    with root.below(task.id) as j:
+    with open_task(root, task.id) as j:
         sharing.inherit(root, j)
         if task.guarded:
             j.update(grants=())

@@ -9,27 +9,28 @@ from agui_server.core.content.state_merge import merged
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.content.state import replace_state
 from agui_server.runtime.tasks import events, graph
+from agui_server.runtime.tasks.work import work
 
 
 def inherit(root: Journal, j: Journal) -> None:
     """No client is attached to a task, so it gets no front-end tools."""
     setup = {key: value for key, value in root.thread.setup.items() if key != "tools"}
     j.update(setup=setup, state=root.thread.state)
-    j.state_before = root.thread.state
+    work(j).state_before = root.thread.state
 
 
 def report(root: Journal, past: Journal) -> None:
     """Pass on what `past` did in a task's thread."""
     shown = graph.ensure_live_run(root)
     if shown:
-        events.mirror(root, past.thread.id, past.added)
-    if past.thread.state is not past.state_before:
-        state = merged(past.state_before, past.thread.state, root.thread.state)
+        events.mirror(root, past.thread.id, work(past).added)
+    if past.thread.state is not work(past).state_before:
+        state = merged(work(past).state_before, past.thread.state, root.thread.state)
         if shown:
             replace_state(root, state)
         else:
             root.update(state=state)
-    for before, run in past.runs:
+    for before, run in work(past).runs:
         if before is not None and (run.turns, run.tokens) != (before.turns, before.tokens):
             _spend(root, before, run)
 

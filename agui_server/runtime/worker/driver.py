@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Coroutine, Sequence
+from collections.abc import Coroutine
 from functools import partial
 from typing import Any, TypeVar
 
@@ -12,16 +12,13 @@ from agui_server.core.calls.approval import Reviewed
 from agui_server.core.calls.results import STOPPED, Result
 from agui_server.core.runs import decide
 from agui_server.runtime.base import tracing
-from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Fenced, Lease
-from agui_server.runtime.calls import ledger
 from agui_server.runtime.calls.execute import execute
 from agui_server.runtime.calls.review import review
+from agui_server.runtime.content.context import context_for
 from agui_server.runtime.content.state import SharedState
-from agui_server.runtime.responders.emitter import Pacer
-from agui_server.runtime.responders.model.history import Recalled, Spent, recall
-from agui_server.runtime.responders.model.turn import Ending, Turn
-from agui_server.runtime.runs import advance
+from agui_server.runtime.responders.responder import NextTurn
+from agui_server.runtime.worker.steps import Step, Steps
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -30,12 +27,7 @@ BURST_SECONDS = 0.3
 BURST_WAITS = 10
 """A run that an external message woke waits until a pause brings no more of them, but only this often."""
 
-Step = decide.Review | decide.Wait | Recalled | None
 Claimed = tuple[Step, Thread, Run]
-
-
-class Orphaned(Exception):
-    """The ticket has been used, so it came again because its worker is gone."""
 
 
 class Leaving(Exception):
@@ -43,9 +35,9 @@ class Leaving(Exception):
 
 
 class Driver:
-    def __init__(self, lease: Lease, pacer: Pacer) -> None:
+    def __init__(self, lease: Lease, steps: Steps) -> None:
         self._lease = lease
-        self._pacer = pacer
+        self._steps = steps
         self._stopped = False
         self.leaving = False
         self._changed = asyncio.Event()
@@ -73,7 +65,7 @@ class Driver:
 
     async def _loop(self, claimed: Claimed | None) -> None:
         if claimed is None:
-            step = await self._lease.commit(claim)
+            step = await self._lease.commit(self._steps.claim)
         else:
             step, self._lease.thread, self._lease.run = claimed
         if self._lease.run.via == "server":
@@ -82,8 +74,8 @@ class Driver:
             if self.leaving and not self._tools:
                 raise Leaving
             match step:
-                case Recalled():
-                    step = await self._ask_model(step)
+                case NextTurn():
+                    step = await self._take_turn(step)
                 case decide.Review():
                     step = await self._review(step)
                 case decide.Wait():
@@ -92,11 +84,11 @@ class Driver:
     async def _after_burst(self, step: Step) -> Step:
         seen = None
         for _ in range(BURST_WAITS):
-            if not isinstance(step, Recalled) or seen == self._lease.thread.leaf:
+            if not isinstance(step, NextTurn) or seen == self._lease.thread.leaf:
                 break
             seen = self._lease.thread.leaf
             await wait_for_more()
-            step = await self._lease.commit(_next)
+            step = await self._lease.commit(self._steps.next)
         return step
 
     async def _unless_stopped(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
@@ -112,27 +104,25 @@ class Driver:
             task.cancel()
         return task
 
-    async def _ask_model(self, recalled: Recalled) -> Step:
+    async def _take_turn(self, step: NextTurn) -> Step:
         if self._stopped:
-            return await self._lease.commit(_next)
-        turn = Turn(self._lease, self._pacer)
-        asking = await self._unless_stopped(turn.ask(recalled))
-        if asking.cancelled():
-            ending = Ending(outcome=decide.Cancel("stopped"))
-        elif (error := asking.exception()) is None:
-            ending = Ending(asking.result())
-        elif isinstance(error, Spent):
-            ending = Ending(outcome=decide.Cancel(error.reason))
+            return await self._lease.commit(self._steps.next)
+        turn = step.start(self._lease)
+        streaming = await self._unless_stopped(turn.stream())
+        if streaming.cancelled():
+            await turn.close(decide.Cancel("stopped"))
+        elif (error := streaming.exception()) is None:
+            await turn.close(streaming.result())
         elif isinstance(error, Fenced | Unavailable):
             raise error
         else:
-            ending = Ending(outcome=failure(error))
-        return await self._lease.commit(partial(_store_turn, turn, await turn.end(ending)))
+            await turn.close(failure(error))
+        return await self._lease.commit(partial(self._steps.after_turn, turn))
 
     async def _review(self, step: decide.Review) -> Step:
         lease = self._lease
         reviews = await asyncio.gather(*(self._judge(*due) for due in step.calls))
-        started, following = await lease.commit(partial(_apply_reviews, step, reviews))
+        started, following = await lease.commit(partial(self._steps.after_reviews, step, reviews))
         for call in started:
             if self._state is None or all(tool.done() for tool in self._tools):
                 self._state = SharedState(lease.thread.state)
@@ -142,7 +132,8 @@ class Driver:
         return following
 
     async def _judge(self, call: Call, approved: Interrupt | None) -> Reviewed | Result:
-        rt, ctx = self._lease.rt, self._lease.context(call)
+        rt = self._lease.rt
+        ctx = context_for(rt, self._lease.thread, self._lease.run.id, call)
         if approved:
             # A person's approval outranks a stop that came after it.
             return await review(rt, call, approved.edited_args, ctx)
@@ -155,7 +146,7 @@ class Driver:
         for tool in [tool for tool in self._tools if tool.done()]:
             self._tools.remove(tool)
             tool.result()
-        return await self._lease.commit(_next)
+        return await self._lease.commit(self._steps.next)
 
 
 async def wait_for_more() -> None:
@@ -169,31 +160,3 @@ def failure(error: BaseException) -> decide.Fail:
         return decide.Fail(error.code, error.message)
     log.error("A run failed", exc_info=error)
     return decide.Fail("internal_error", "The run failed unexpectedly. The server's log has the cause.")
-
-
-def claim(j: Journal) -> Step:
-    if j.run.claimed == j.thread.epoch:
-        raise Orphaned
-    j.update_run(claimed=j.thread.epoch)
-    return _next(j)
-
-
-def _next(j: Journal) -> Step:
-    work = advance.advance(j)
-    return recall(j, j.rt.served(j.thread.agent).agent.memory) if isinstance(work, decide.AskModel) else work
-
-
-def _store_turn(turn: Turn, ending: Ending, j: Journal) -> Step:
-    turn.store(j, ending)
-    if ending.outcome is None:
-        return _next(j)
-    advance.finish(j, ending.outcome)
-    advance.start_queued(j)
-    return None
-
-
-def _apply_reviews(
-    step: decide.Review, reviews: Sequence[Reviewed | Result], j: Journal
-) -> tuple[list[Call], Step]:
-    moved = [ledger.apply_review(j, *due, done) for due, done in zip(step.calls, reviews, strict=True)]
-    return [call for call in moved if call], _next(j)

@@ -2,20 +2,20 @@
 
 import asyncio
 import logging
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.records import Ticket
-from agui_server.core.runs import decide
 from agui_server.dispatch.dispatcher import Drive
 from agui_server.runtime.base import tracing
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Fenced, Lease, fenced
 from agui_server.runtime.base.runtime import Runtime
-from agui_server.runtime.responders.emitter import Pacer
+from agui_server.runtime.responders.responder import EarlyEnd, Responder
 from agui_server.runtime.runs import advance, recover
-from agui_server.runtime.worker.driver import Claimed, Driver, Leaving, Orphaned, claim, failure
+from agui_server.runtime.worker.driver import Claimed, Driver, Leaving, failure
+from agui_server.runtime.worker.steps import Orphaned, Steps
 from agui_server.store import runs, threads
 from agui_server.store.database import Tx
 
@@ -23,18 +23,19 @@ log = logging.getLogger(__name__)
 
 
 class Worker:
-    def __init__(self, rt: Runtime) -> None:
+    def __init__(self, rt: Runtime, responders: Mapping[str, Responder]) -> None:
         self._rt = rt
-        self._pacer = Pacer()
+        self._responders = responders
+        self._steps = Steps(responders)
         self._drivers: dict[Driver, Ticket] = {}
         self._leaving = False
 
     def claim(self, tx: Tx, ticket: Ticket) -> Drive:
-        return partial(self.drive, ticket, fenced(self._rt, ticket, claim, tx))
+        return partial(self.drive, ticket, fenced(self._rt, ticket, self._steps.claim, tx))
 
     async def drive(self, ticket: Ticket, claimed: Claimed | None = None) -> None:
         lease = Lease(self._rt, ticket)
-        driver = Driver(lease, self._pacer)
+        driver = Driver(lease, self._steps)
         driver.leaving = self._leaving
         self._drivers[driver] = ticket
         try:
@@ -48,12 +49,12 @@ class Worker:
             # A commit may or may not have landed, which is just what a crash looks like.
             await self.reissue(ticket, planned=False)
         except Exception as error:
-            await _persist(lease, partial(_fail, failure(error)))
+            await _persist(lease, partial(_end, failure(error)))
         finally:
             del self._drivers[driver]
 
     async def reissue(self, ticket: Ticket, *, planned: bool) -> None:
-        await _persist(Lease(self._rt, ticket), _hand_over if planned else recover.take_over)
+        await _persist(Lease(self._rt, ticket), partial(self._take_over, planned=planned))
 
     def leave(self) -> None:
         self._leaving = True
@@ -67,15 +68,25 @@ class Worker:
 
     async def recover(self) -> None:
         busy = await self._rt.db.read(runs.busy_threads)
-        takeovers = [self._rt.db.write(partial(self._take_over, thread_id)) for thread_id in busy]
+        takeovers = [self._rt.db.write(partial(self._recover_thread, thread_id)) for thread_id in busy]
         for error in await asyncio.gather(*takeovers, return_exceptions=True):
             if error is not None:
                 log.error("A run could not be recovered", exc_info=error)
 
-    def _take_over(self, thread_id: str, tx: Tx) -> None:
+    def _recover_thread(self, thread_id: str, tx: Tx) -> None:
         if (thread := threads.lock(tx, thread_id)) and thread.run:
             with Journal(self._rt, tx, thread) as j:
-                recover.take_over(j)
+                self._take_over(j, planned=False)
+
+    def _take_over(self, j: Journal, *, planned: bool) -> None:
+        responder = self._responders.get(j.thread.agent)
+        if planned:
+            # The run is not to blame for a planned stop, so this takeover does not count against it.
+            j.update_run(takeovers=j.run.takeovers - 1)
+        elif responder and (outcome := responder.after_crash(j)):
+            _end(outcome, j)
+            return
+        recover.take_over(j)
 
 
 async def _persist(lease: Lease, work: Callable[[Journal], None]) -> None:
@@ -87,12 +98,6 @@ async def _persist(lease: Lease, work: Callable[[Journal], None]) -> None:
         log.exception("A run could not be ended, and waits for the next start")
 
 
-def _hand_over(j: Journal) -> None:
-    """The run is not to blame for a planned stop, so this takeover does not count."""
-    j.update_run(takeovers=j.run.takeovers - 1)
-    recover.take_over(j)
-
-
-def _fail(outcome: decide.Fail, j: Journal) -> None:
+def _end(outcome: EarlyEnd, j: Journal) -> None:
     recover.abort(j, outcome)
     advance.start_queued(j)

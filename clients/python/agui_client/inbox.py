@@ -2,13 +2,18 @@
 
 from collections.abc import AsyncIterator
 from datetime import datetime
-from typing import TYPE_CHECKING, Literal
+from typing import Any, Literal, Protocol
 
 from agui_client.shapes import Json, Shape
 from agui_client.transport import path
 
-if TYPE_CHECKING:
-    from agui_client.client import Client
+
+class Requests(Protocol):
+    """The part of `Client` that the inbox uses."""
+
+    async def request(self, method: str, route: str, body: Json | None = None, **params: Any) -> Any: ...
+
+    def items(self, route: str, **params: Any) -> AsyncIterator[Json]: ...
 
 
 class InboxContext(Shape):
@@ -34,7 +39,7 @@ class InboxItem(Shape):
 
 
 class Inbox:
-    def __init__(self, client: "Client") -> None:
+    def __init__(self, client: Requests) -> None:
         self._client = client
 
     async def items(

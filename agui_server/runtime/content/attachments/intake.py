@@ -14,6 +14,7 @@ from agui_server.core.base.activities import Notification
 from agui_server.core.base.errors import NotFound, RateLimited, TooLarge
 from agui_server.core.base.ids import new_id, now
 from agui_server.core.base.request import RunRequest
+from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.core.content.attachments import (
@@ -27,6 +28,7 @@ from agui_server.core.content.attachments import (
     part_for,
     unread_part,
 )
+from agui_server.runtime.base import access
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.content.attachments import reading as attachment_reading
@@ -74,15 +76,8 @@ async def upload(rt: Runtime, user: User, filename: str, data: bytes) -> StoredF
 
 async def download(rt: Runtime, user: User, attachment_id: str) -> tuple[StoredFile, bytes]:
     return await rt.db.read(
-        lambda tx: (visible(tx, user, attachment_id), attachments.data(tx, attachment_id))
+        lambda tx: (access.attachment(tx, Scope.of(user), attachment_id), attachments.data(tx, attachment_id))
     )
-
-
-def visible(tx: Tx, user: User, attachment_id: str) -> StoredFile:
-    file = attachments.get(tx, attachment_id)
-    if file is None or not (user.may_see(file.owner) or user.id in attachments.holders(tx, file.id)):
-        raise NotFound("There is no such attachment. Upload the file again.", code="unknown_attachment")
-    return file
 
 
 async def take(rt: Runtime, user: User, request: RunRequest) -> Taken:
@@ -146,7 +141,9 @@ class _Intake:
 
     async def _known(self, attachment_id: str) -> StoredFile:
         try:
-            return await self._rt.db.read(lambda tx: visible(tx, self._user, attachment_id))
+            return await self._rt.db.read(
+                lambda tx: access.attachment(tx, Scope.of(self._user), attachment_id)
+            )
         except NotFound:
             if self._strict:
                 raise

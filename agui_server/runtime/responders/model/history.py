@@ -21,7 +21,7 @@ log = logging.getLogger(__name__)
 SMALLEST_BUDGET = 1_000
 
 
-class Spent(Exception):
+class BudgetSpent(Exception):
     """Summarising has used up the run's budget."""
 
     def __init__(self, reason: str) -> None:
@@ -29,48 +29,48 @@ class Spent(Exception):
 
 
 @dataclass(frozen=True, slots=True)
-class Recalled:
+class Remembered:
     nodes: list[Node]
     summary: str | None = None
 
 
-def recall(j: Journal, kind: Memory) -> Recalled:
+def load(j: Journal, kind: Memory) -> Remembered:
     if kind == "summary":
         nodes = messages.since_summary(j.tx, j.thread.id, j.thread.leaf)
         if nodes and nodes[0].summary is not None:
-            return Recalled(nodes[1:], nodes[0].summary)
-        return Recalled(nodes)
+            return Remembered(nodes[1:], nodes[0].summary)
+        return Remembered(nodes)
     count = 2 * kind.messages + 8 if isinstance(kind, Window) else 8
     while True:
         nodes = messages.last(j.tx, j.thread.id, j.thread.leaf, count)
         start = memory.window_start(nodes, kind, whole=len(nodes) < count)
         if start is not None:
-            return Recalled(nodes[start:])
+            return Remembered(nodes[start:])
         count *= 4
 
 
-async def fit(lease: Lease, recalled: Recalled) -> Recalled:
+async def fit(lease: Lease, summariser: model.Model, remembered: Remembered) -> Remembered:
     """Summarise older turns before they crowd the context. If that fails, the answer is tried without it."""
     budget = memory.SUMMARISE_ABOVE
-    if lease.served.agent.memory != "summary" or memory.size(recalled.nodes) <= budget:
-        return recalled
+    if lease.served.agent.memory != "summary" or memory.size(remembered.nodes) <= budget:
+        return remembered
     try:
-        return await shrink(lease, recalled, budget)
+        return await shrink(lease, summariser, remembered, budget)
     except ModelError as error:
         log.warning("The history could not be summarised: %s", error.message)
-        return recalled
+        return remembered
 
 
-async def shrink(lease: Lease, recalled: Recalled, budget: int) -> Recalled:
+async def shrink(lease: Lease, summariser: model.Model, remembered: Remembered, budget: int) -> Remembered:
     """Keep the recent turns. The others are summarised, or forgotten where the memory is a window."""
     # Instructions and tools can fill a context that even a short history then overflows.
-    start = memory.recent_start(recalled.nodes, min(budget, memory.size(recalled.nodes)) // 4)
-    older, summary = recalled.nodes[:start], recalled.summary
+    start = memory.recent_start(remembered.nodes, min(budget, memory.size(remembered.nodes)) // 4)
+    older, summary = remembered.nodes[:start], remembered.summary
     agent = lease.served.agent
     while older and agent.memory == "summary":
         request, count = memory.summary_request(summary, older, budget)
         try:
-            summary, finish = await _complete(lease.served.model, request)
+            summary, finish = await _complete(summariser, request)
         except ContextOverflow:
             if (budget := budget // 2) < SMALLEST_BUDGET:
                 raise
@@ -80,8 +80,8 @@ async def shrink(lease: Lease, recalled: Recalled, budget: int) -> Recalled:
         at = last if not older or memory.may_open(older[0]) else None
         await lease.commit(partial(_store, at, summary, finish, size_of(request) + len(summary)))
         if reason := limit_reached(lease.run, agent.limits):
-            raise Spent(reason)
-    return Recalled(recalled.nodes[start:], summary)
+            raise BudgetSpent(reason)
+    return Remembered(remembered.nodes[start:], summary)
 
 
 def size_of(request: model.ModelRequest) -> int:

@@ -25,7 +25,9 @@ log = logging.getLogger(__name__)
 RECENT_MESSAGES = 20
 
 
-async def ask(rt: Runtime, user: User, served: Served, request: RunRequest, tool: str | None) -> Frames:
+async def ask(
+    rt: Runtime, user: User, served: Served, answering: model.Model, request: RunRequest, tool: str | None
+) -> Frames:
     """The request is checked and counted before the first frame is asked for."""
     tools = prompt.front_end_tools(request.setup, served.tools)
     if not request.messages or not tools or tool not in (None, *tools):
@@ -48,7 +50,7 @@ async def ask(rt: Runtime, user: User, served: Served, request: RunRequest, tool
         asked = model.ModelRequest(
             prompt.instructions(own, request.setup, state), _recent(request), list(tools.values()), tool
         )
-        async with aclosing(_calls(served.model, asked, request)) as calls:
+        async with aclosing(_calls(answering, asked, request)) as calls:
             async for event in calls:
                 yield event
 

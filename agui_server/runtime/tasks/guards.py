@@ -2,23 +2,14 @@
 
 from dataclasses import replace
 
-from agui_server.core.base.errors import Conflict
-from agui_server.core.base.records import Call, Interrupt, Requirement, Thread
+from agui_server.core.base.records import Call, Requirement
 from agui_server.core.base.text import digest
 from agui_server.core.calls.approval import Reviewed
-from agui_server.core.tasks.task import AT_WORK, pause_interrupt
+from agui_server.core.tasks.task import AT_WORK
 from agui_server.runtime.base.journal import Journal
-from agui_server.store import calls, interrupts, tasks
-from agui_server.store.database import Tx
+from agui_server.store import calls, tasks
 
 _REPEAT = "This was done before the task was retried or redirected. Do it again?"
-
-
-def refuse_task(thread: Thread) -> Thread:
-    if thread.root is not None:
-        message = f"This thread is a task. Steer it with POST /tasks/{thread.id}/directives."
-        raise Conflict(message, code="task_thread")
-    return thread
 
 
 def is_paused(j: Journal) -> bool:
@@ -31,7 +22,7 @@ def is_paused(j: Journal) -> bool:
     return status == "paused"
 
 
-def overtaken(j: Journal, call: Call) -> bool:
+def is_withdrawn(j: Journal, call: Call) -> bool:
     """A directive came while this call was being reviewed."""
     if j.thread.root is None:
         return False
@@ -39,7 +30,7 @@ def overtaken(j: Journal, call: Call) -> bool:
     return is_paused(j) or stored is None or not stored.open
 
 
-def guard(j: Journal, call: Call, reviewed: Reviewed) -> Reviewed | None:
+def review_repeat(j: Journal, call: Call, reviewed: Reviewed) -> Reviewed | None:
     """The review of a call that would repeat an effect in a task that was run again. None for any other."""
     if j.thread.root is None or call.state != "proposed" or reviewed.tool.read_only:
         return None
@@ -50,13 +41,3 @@ def guard(j: Journal, call: Call, reviewed: Reviewed) -> Reviewed | None:
         return None
     needed = reviewed.requirement or Requirement()
     return replace(reviewed, requirement=replace(needed, reason=f"{needed.reason} {_REPEAT}".strip()))
-
-
-def open_interrupts(tx: Tx, thread: Thread) -> list[Interrupt]:
-    """A thread's own, and for a root those of all its tasks."""
-    own = interrupts.unanswered(tx, thread.id)
-    if thread.tally is None:
-        return own
-    paused = {task.id: task for task in tasks.paused(tx, thread.id)}
-    held = [pause_interrupt(task, thread.owner) for task in paused.values() if task.supervisor not in paused]
-    return [*own, *interrupts.below(tx, thread.id), *held]

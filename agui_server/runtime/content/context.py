@@ -1,0 +1,35 @@
+"""Builds the `Context` that tools, middleware and instructions get."""
+
+from agui_server.core.base.records import Call, Thread
+from agui_server.core.base.text import Json, clean
+from agui_server.core.calls.context import Chat, Context
+from agui_server.core.content.state import StateRules
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.content.library import ThreadLibrary
+
+
+def context_for(
+    rt: Runtime,
+    thread: Thread,
+    run_id: str,
+    call: Call | None = None,
+    state: Json | None = None,
+    chat: Chat | None = None,
+) -> Context:
+    """Without `state`, the context gets a copy of the stored state, and changes to that copy are not saved."""
+    served = rt.find(thread.agent)
+    return Context(
+        user=call.requester if call else thread.actor,
+        agent=thread.agent,
+        thread_id=thread.root or thread.id,
+        task_id=thread.root and thread.id,
+        run_id=run_id,
+        state=clean(thread.state) if state is None else state,
+        deps=rt.deps,
+        forwarded_props=clean(thread.setup.get("forwardedProps", {})),
+        idempotency_key=call.id if call else "",
+        shown=call.requirement.details if call and call.requirement else None,
+        chat=chat,
+        state_rules=served.agent.state_rules if served else StateRules(),
+        thread_library=ThreadLibrary(rt.db, thread.agent, thread.root or thread.id),
+    )

@@ -1,0 +1,31 @@
+"""A language model as an agent's responder."""
+
+from functools import partial
+
+from agui_server.core.base.request import RunRequest
+from agui_server.core.base.user import User
+from agui_server.core.responders.model import Model
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.runtime import Runtime, Served
+from agui_server.runtime.responders.emitter import Pacer
+from agui_server.runtime.responders.model import history, suggestions
+from agui_server.runtime.responders.model.turn import ModelTurn
+from agui_server.runtime.responders.responder import NextTurn, Responder
+from agui_server.runtime.runs.follow import Frames
+
+
+class ModelResponder(Responder):
+    def __init__(self, served: Served, model: Model, pacer: Pacer) -> None:
+        self._served = served
+        self._model = model
+        self._pacer = pacer
+
+    def prepare(self, j: Journal) -> NextTurn:
+        remembered = history.load(j, self._served.agent.memory)
+        return NextTurn(partial(ModelTurn, self._model, self._pacer, remembered))
+
+    def after_crash(self, j: Journal) -> None:
+        """Asking a model has no effects, so it is safe to ask again."""
+
+    async def suggest(self, rt: Runtime, user: User, request: RunRequest, tool: str | None) -> Frames:
+        return await suggestions.ask(rt, user, self._served, self._model, request, tool)

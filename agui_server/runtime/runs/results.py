@@ -1,0 +1,55 @@
+"""Writes what the gate's calls report, and how they end, into the conversation."""
+
+from ag_ui import core as agui
+
+from agui_server.core.base.activities import Notification
+from agui_server.core.base.ids import new_id
+from agui_server.core.base.records import FOLLOW_UP, Call
+from agui_server.core.base.text import Json
+from agui_server.core.calls.results import Result, for_model
+from agui_server.runtime.base.hooks import ChatHooks
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.content import state_prediction
+
+
+class ChatWriter(ChatHooks[Journal]):
+    def call_reported(self, j: Journal, activity: Json) -> None:
+        j.show(activity)
+
+    def call_ended(self, j: Journal, call: Call, result: Result) -> None:
+        if call.position == FOLLOW_UP:
+            _add_note(j, result)
+        else:
+            _add_tool_message(j, call, result)
+            state_prediction.settle(j, call, succeeded=result.state == "succeeded")
+        j.update_run(reply=True)
+
+
+def _add_tool_message(j: Journal, call: Call, result: Result) -> None:
+    metadata: Json = {"status": result.state}
+    if call.edited:
+        metadata["editedArgs"] = call.args
+    if result.private:
+        metadata["private"] = True
+    content = result.text if result.shown is None else result.shown
+    message_id, told = new_id("msg"), for_model(call, result)
+    message = {
+        "id": message_id,
+        "role": "tool",
+        "toolCallId": call.id,
+        "content": content,
+        "metadata": metadata,
+    }
+    j.append(j.node(message, hidden=None if told == content else {"text": told}))
+    j.emit(
+        agui.ToolCallResultEvent(
+            message_id=message_id, tool_call_id=call.id, content=content, role="tool", metadata=metadata
+        )
+    )
+
+
+def _add_note(j: Journal, result: Result) -> None:
+    """No model asked for a follow-up call, so its result is a note and not a tool message."""
+    notice = Notification(message="The reopened tasks have ended.").as_message(new_id("act"))
+    text = f"[From the server: a person reopened some of your tasks. This is how they ended.]\n{result.text}"
+    j.show(notice, role="note", hidden={"text": text, "calls": []})

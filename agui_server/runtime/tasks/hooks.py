@@ -1,0 +1,59 @@
+"""Plugs task graphs into the layers below, which never import them."""
+
+from collections.abc import Mapping, Sequence
+
+from agui_server.core.base.records import Call, Node, Run
+from agui_server.core.base.request import RunRequest
+from agui_server.core.base.user import User
+from agui_server.core.calls.approval import Reviewed
+from agui_server.core.calls.interrupts import TakenAnswers
+from agui_server.runtime.base.hooks import TaskHooks
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.tasks import answering, events, guards, scheduler
+from agui_server.runtime.tasks.work import TaskWork, work
+from agui_server.store import tasks
+
+
+class TaskGraphHooks(TaskWork, TaskHooks[Journal]):
+    def messages_added(self, nodes: Sequence[Node]) -> None:
+        self.added += nodes
+
+    def run_saved(self, before: Run | None, after: Run) -> None:
+        self.runs.append((before, after))
+
+    def plan_accepted(self, call: Call) -> None:
+        self.plans.append(call)
+
+    def user_typed(self, user: User) -> None:
+        self.typed_by = user
+
+    def user_stopped(self, user: User | None) -> None:
+        (work(self.root) if self.root else self).stopped_by = user
+
+    def is_paused(self, j: Journal) -> bool:
+        return guards.is_paused(j)
+
+    def is_withdrawn(self, j: Journal, call: Call) -> bool:
+        return guards.is_withdrawn(j, call)
+
+    def review_repeat(self, j: Journal, call: Call, reviewed: Reviewed) -> Reviewed | None:
+        return guards.review_repeat(j, call, reviewed)
+
+    def invocation(self, j: Journal) -> str | None:
+        return tasks.get(j.tx, j.thread.id).invocation if j.thread.root else None
+
+    def take_answers(
+        self, j: Journal, request: RunRequest, user: User, bad_edits: Mapping[str, str]
+    ) -> TakenAnswers:
+        return answering.take(j, request, user, bad_edits)
+
+    def run_ending(self, j: Journal) -> None:
+        events.suspend_all(j)
+
+    def before_write(self, j: Journal) -> None:
+        if j.thread.root is None and (j.thread.tally or self.plans):
+            scheduler.settle(j)
+
+    def after_write(self, j: Journal, *, changed: bool) -> None:
+        if j.thread.root is not None and (changed or self.root is None):
+            scheduler.task_changed(j)
