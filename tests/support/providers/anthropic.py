@@ -1,15 +1,18 @@
 """Anthropic's Messages API."""
 
-import json
 import re
+from itertools import groupby
 from uuid import uuid4
 
-from tests.support.providers.script import Call, Error, Think
-from tests.support.providers.server import MockProvider, require
+from tests.support.providers.cache import tokens
+from tests.support.providers.claude import BINDING_BETA, Claude, Thoughts, blocks_of, is_thought, read_as
+from tests.support.providers.script import Call, Cite, Error, Interleaved, Refuse, Think, Usage
+from tests.support.providers.server import MockProvider, require, supported
 
 ERRORS = {
     400: "invalid_request_error",
     401: "authentication_error",
+    402: "billing_error",
     403: "permission_error",
     404: "not_found_error",
     413: "request_too_large",
@@ -18,117 +21,217 @@ ERRORS = {
 }
 REASONS = {"stop": "end_turn", "length": "max_tokens", "content_filter": "refusal"}
 IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
+SPEND_LIMIT = {
+    "type": "rate_limit_error",
+    "message": "Your organization has reached its monthly spend limit.",
+    "details": {"error_code": "enforced_spend_limit_reached"},
+}
 
 
 class AnthropicMock(MockProvider):
     model = "anthropic/claude-sonnet-4-5"
+    ping = b'event: ping\ndata: {"type": "ping"}\n\n'
+    least_cached = 512
+    wrong_key = Refuse(401, "invalid x-api-key")
+    out_of_credit = Refuse(429, body={"type": "error", "error": SPEND_LIMIT, "request_id": "req_1"})
+    rate_limited = Refuse(429, "This request would exceed your rate limit.", {"retry-after": "0"})
+    overflow = Refuse(400, "prompt is too long: 1000512 tokens > 1000000 maximum")
 
-    def play(self, script):
-        super().play(script)
-        self._signed = {}
+    def carries_key(self, headers):
+        return headers.get("x-api-key") == self.key
+
+    def prompt(self, body):
+        said = [read_as(m["role"], block) for m in body["messages"] for block in blocks_of(m["content"])]
+        return [*Thoughts.opening(body), *said]
+
+    def count(self, body):
+        """Only a prompt that is marked is cached, and only the whole of such a prompt is found again."""
+        prompt, last = self.prompt(body), blocks_of(body["messages"][-1]["content"])[-1]
+        if not ("cache_control" in body or "cache_control" in last) or tokens(prompt) < self.least_cached:
+            return Usage(tokens(prompt))
+        cached = self.cache.read(prompt, whole=True)
+        self.cache.write(prompt)
+        return Usage(tokens(prompt), cached=cached, written=tokens(prompt) - cached)
 
     def check(self, body, path):
         require(path.partition("?")[0] == "/v1/messages", f"No such route: {path}")
-        require(body["max_tokens"] > 0, "max_tokens is required")
-        roles = [message["role"] for message in body["messages"]]
-        require(roles[0] == "user", "The first message must use the user role")
-        require(roles[-1] == "user", "The conversation must end with a user message")
-        for tool in body.get("tools", []):
-            require(tool["input_schema"]["type"] == "object", "input_schema must be an object")
-        unanswered, seen = [], set()
-        for message in body["messages"]:
-            blocks = message["content"]
-            blocks = [{"type": "text", "text": blocks}] if isinstance(blocks, str) else blocks
-            require(blocks, "All messages must have non-empty content")
-            results = [block["tool_use_id"] for block in blocks if block["type"] == "tool_result"]
-            leading = [block.get("tool_use_id") for block in blocks[: len(results)]]
-            require(results == leading, "tool_result blocks must come first")
-            require(sorted(results) == sorted(unanswered), "Each tool_use needs its tool_result next")
-            unanswered = [block["id"] for block in blocks if block["type"] == "tool_use"]
-            for block in blocks:
-                self._check_block(block, body, seen)
+        require(self.headers[-1].get("anthropic-version") == "2023-06-01", "anthropic-version is required")
+        _check_tools(body)
+        _check_messages(body)
+        Claude(body["model"]).check_settings(body)
+        binding = body.get("thinking", {}).get("block_binding")
+        has_beta = BINDING_BETA in self.headers[-1].get("anthropic-beta", "")
+        require(binding is None or has_beta, "thinking.block_binding: Extra inputs are not permitted")
+        if spoilt := Thoughts(self.issued, body).spoilt:
+            supported(
+                (binding or {}).get("prefix_mismatch_behavior") == "drop_block",
+                f"{spoilt[0]}: Invalid `signature` in `thinking` block. The block is bound to a different "
+                "conversation. Remove the block, or set `thinking.block_binding.prefix_mismatch_behavior` "
+                'to "drop_block".',
+            )
 
-    def _check_block(self, block, body, seen):
-        match block["type"]:
-            case "text":
-                require(block["text"].strip(), "Text content blocks must contain non-whitespace text")
-            case "tool_use":
-                require(body.get("tools"), "Requests with tool_use blocks must define tools")
-                require(re.fullmatch(r"[a-zA-Z0-9_-]+", block["id"]), "Invalid tool_use id")
-                require(block["id"] not in seen, "tool_use ids must be unique")
-                require(isinstance(block["input"], dict), "input must be an object")
-                seen.add(block["id"])
-            case "thinking":
-                require(set(block) == {"type", "thinking", "signature"}, "Extra inputs are not permitted")
-                require(self._signed.get(block["signature"]) == block["thinking"], "Invalid signature")
-            case "redacted_thinking":
-                require(set(block) == {"type", "data"}, "Extra inputs are not permitted")
-            case "image":
-                require(block["source"]["media_type"] in IMAGES, "Unsupported image type")
-            case "document":
-                require(block["source"]["media_type"] == "application/pdf", "Unsupported document type")
+    def dropped(self, body):
+        """The places of the thinking blocks in this request that the model is not shown."""
+        return Thoughts(self.issued, {**body, "model": self.behind or body["model"]}).spoilt
 
     def error_body(self, status, message):
-        return {
-            "type": "error",
-            "error": {"type": ERRORS.get(status, "overloaded_error"), "message": message},
-        }
+        error = {"type": ERRORS.get(status, "overloaded_error"), "message": message}
+        return {"type": "error", "error": error, "request_id": "req_1"}
 
     def events(self, steps, reason, usage, body):
-        counts = {"input_tokens": usage.input - usage.cached, "output_tokens": 1}
-        counts |= {"cache_read_input_tokens": usage.cached, "cache_creation_input_tokens": 0}
+        steps = [each for s in steps for each in (s.calls if isinstance(s, Interleaved) else [s])]
+        counts = {"input_tokens": usage.input - usage.cached - usage.written, "output_tokens": 1}
+        counts |= {"cache_read_input_tokens": usage.cached, "cache_creation_input_tokens": usage.written}
         message = {"id": "msg_1", "type": "message", "role": "assistant", "model": body["model"]}
-        yield {"type": "message_start", "message": {**message, "content": [], "usage": counts}}
-        yield {"type": "ping"}
-        index, in_text = 0, False
+        message |= {"content": [], "stop_reason": None, "stop_sequence": None, "usage": counts}
+        yield {"type": "message_start", "message": message}
+        yield self.ping
+        answer = _Answer(self, {**body, "model": self.behind or body["model"]})
         for step in steps:
-            if in_text and isinstance(step, Think | Call):
-                yield {"type": "content_block_stop", "index": index}
-                index, in_text = index + 1, False
-            if isinstance(step, str):
-                if not in_text:
-                    yield _start(index, type="text", text="")
-                yield _delta(index, type="text_delta", text=step)
-                in_text = True
-            elif isinstance(step, Think | Call):
-                yield from self._think(step, index) if isinstance(step, Think) else _call(step, index)
-                yield {"type": "content_block_stop", "index": index}
-                index += 1
-            elif isinstance(step, Error):
+            if isinstance(step, Error):
                 yield self.error_body(529, step.message)
                 return
-            else:
-                yield step
-        if in_text:
-            yield {"type": "content_block_stop", "index": index}
+            yield from answer.write(step)
+        yield from answer.end_text()
         calls = any(isinstance(step, Call) for step in steps)
-        stop = {"stop_reason": REASONS.get(reason, reason) or ("tool_use" if calls else "end_turn")}
-        yield {"type": "message_delta", "delta": stop, "usage": {"output_tokens": usage.output}}
+        stop = REASONS.get(reason, reason) or ("tool_use" if calls else "end_turn")
+        output = {"output_tokens": usage.output}
+        if usage.reasoning:
+            output["output_tokens_details"] = {"thinking_tokens": usage.reasoning}
+        yield {
+            "type": "message_delta",
+            "delta": {"stop_reason": stop, "stop_sequence": None},
+            "usage": output,
+        }
         yield {"type": "message_stop"}
 
-    def _think(self, think, index):
-        if think.redacted:
-            yield _start(index, type="redacted_thinking", data=think.signature)
-            return
+
+class _Answer:
+    """The content blocks of one answer, as events."""
+
+    def __init__(self, provider, body):
+        self.thoughts = Thoughts(provider.issued, body)
+        self.index, self.text = 0, None
+        asked = body.get("thinking", {}).get("display") == "summarized"
+        self.shows_thinking = asked or not (provider.lifelike and Claude(body["model"]).hides_thinking)
+
+    def write(self, step):
+        if isinstance(step, str):
+            if self.text is None:
+                self.text = ""
+                yield self._start(type="text", text="")
+            self.text += step
+            yield self._delta(type="text_delta", text=step)
+        elif isinstance(step, Cite):
+            source = {"type": "web_search_result_location", "url": step.url, "title": step.title}
+            source |= {"cited_text": self.text, "encrypted_index": "aW5kZXg="}
+            yield self._delta(type="citations_delta", citation=source)
+        elif isinstance(step, Think | Call):
+            yield from self.end_text()
+            yield from self._think(step) if isinstance(step, Think) else self._call(step)
+        else:
+            yield step
+
+    def end_text(self):
+        if self.text is not None:
+            yield self._stop({"type": "text", "text": self.text})
+            self.text = None
+
+    def _think(self, think):
         signature = think.signature or uuid4().hex
-        self._signed[signature] = think.text
-        yield _start(index, type="thinking", thinking="", signature="")
-        for piece in filter(None, (think.text[:3], think.text[3:])):
-            yield _delta(index, type="thinking_delta", thinking=piece)
-        yield _delta(index, type="signature_delta", signature=signature)
+        if think.redacted:
+            yield self._start(type="redacted_thinking", data=signature)
+            yield self._stop({"type": "redacted_thinking", "data": signature})
+            return
+        text = think.text if self.shows_thinking else ""
+        yield self._start(type="thinking", thinking="", signature="")
+        yield from think.during
+        for piece in filter(None, (text[:3], text[3:])):
+            yield self._delta(type="thinking_delta", thinking=piece)
+        yield self._delta(type="signature_delta", signature=signature)
+        yield self._stop({"type": "thinking", "thinking": text, "signature": signature})
+
+    def _call(self, call):
+        block = {"type": "tool_use", "id": call.id or f"toolu_{uuid4().hex[:24]}", "name": call.name}
+        first, second = ("", "") if call.text == "{}" else call.halves
+        yield self._start(**block, input={}, caller={"type": "direct"})
+        yield self._delta(type="input_json_delta", partial_json="")
+        yield self._delta(type="input_json_delta", partial_json=first)
+        yield from call.during
+        yield self._delta(type="input_json_delta", partial_json=second)
+        yield self._stop({**block, "input": call.arguments})
+
+    def _start(self, **block):
+        return {"type": "content_block_start", "index": self.index, "content_block": block}
+
+    def _delta(self, **delta):
+        return {"type": "content_block_delta", "index": self.index, "delta": delta}
+
+    def _stop(self, block):
+        self.thoughts.wrote(block)
+        self.index += 1
+        return {"type": "content_block_stop", "index": self.index - 1}
 
 
-def _start(index, **block):
-    return {"type": "content_block_start", "index": index, "content_block": block}
+def _check_tools(body):
+    names = [tool["name"] for tool in body.get("tools", [])]
+    require(len(set(names)) == len(names), "tools: Tool names must be unique.")
+    for tool in body.get("tools", []):
+        require(
+            re.fullmatch(r"[a-zA-Z0-9_-]{1,128}", tool["name"]), "tools.name: String should match pattern"
+        )
+        require(tool["input_schema"].get("type") == "object", "input_schema.type: Input should be 'object'")
+        require(
+            not tool["input_schema"].keys() & {"oneOf", "allOf", "anyOf"},
+            "input_schema does not support oneOf, allOf, or anyOf at the top level",
+        )
+    choice = body.get("tool_choice")
+    require(not choice or names, "tool_choice may only be specified while providing tools")
+    require(not choice or choice["type"] != "tool" or choice["name"] in names, "tool_choice: Tool not found")
 
 
-def _delta(index, **delta):
-    return {"type": "content_block_delta", "index": index, "delta": delta}
+def _check_messages(body):
+    require(
+        all(message["content"] for message in body["messages"]), "All messages must have non-empty content"
+    )
+    require(body["messages"][0]["role"] == "user", "The first message must use the user role")
+    require(
+        body["messages"][-1]["role"] != "assistant",
+        "This model does not support assistant message prefill. The conversation must end with a user message.",
+    )
+    unanswered, seen = [], set()
+    # The service joins neighbouring messages of one role.
+    for role, messages in groupby(body["messages"], lambda message: message["role"]):
+        blocks = [block for message in messages for block in blocks_of(message["content"])]
+        results = [block["tool_use_id"] for block in blocks if block["type"] == "tool_result"]
+        leading = [block.get("tool_use_id") for block in blocks[: len(results)]]
+        require(results == leading, "tool_result blocks must come first")
+        require(sorted(results) == sorted(unanswered), "Each tool_use needs its tool_result next")
+        require(role == "assistant" or not any(map(is_thought, blocks)), "Only the assistant thinks")
+        require(not is_thought(blocks[-1]), "The final block in an assistant message cannot be `thinking`.")
+        unanswered = [block["id"] for block in blocks if block["type"] == "tool_use"]
+        for block in blocks:
+            _check_block(block, body, seen)
 
 
-def _call(call, index):
-    text = call.arguments if isinstance(call.arguments, str) else json.dumps(call.arguments)
-    text = "" if text == "{}" else text
-    yield _start(index, type="tool_use", id=call.id or f"toolu_{uuid4().hex[:24]}", name=call.name, input={})
-    for piece in ("", text[: len(text) // 2], text[len(text) // 2 :]):
-        yield _delta(index, type="input_json_delta", partial_json=piece)
+def _check_block(block, body, seen):
+    match block["type"]:
+        case "text":
+            require(block["text"].strip(), "Text content blocks must contain non-whitespace text")
+        case "tool_use":
+            require(body.get("tools"), "Requests with tool_use blocks must define tools")
+            require(re.fullmatch(r"[a-zA-Z0-9_-]+", block["id"]), "Invalid tool_use id")
+            require(block["id"] not in seen, "tool_use ids must be unique")
+            require(isinstance(block["input"], dict), "input must be an object")
+            seen.add(block["id"])
+        case "tool_result" if isinstance(block.get("content"), list):
+            for inner in block["content"]:
+                _check_block(inner, body, seen)
+        case "thinking":
+            require(set(block) == {"type", "thinking", "signature"}, "Extra inputs are not permitted")
+        case "redacted_thinking":
+            require(set(block) == {"type", "data"}, "Extra inputs are not permitted")
+        case "image":
+            require(block["source"]["media_type"] in IMAGES, "Unsupported image type")
+        case "document" if block["source"]["type"] == "base64":
+            require(block["source"]["media_type"] == "application/pdf", "Unsupported document type")

@@ -1,6 +1,7 @@
 """The steps of a scripted answer."""
 
 import asyncio
+import json
 import threading
 from dataclasses import dataclass, field
 
@@ -12,6 +13,23 @@ class Call:
     """A string is sent as it is, so it need not parse."""
     id: str | None = None
     signature: str | None = None
+    during: list = field(default_factory=list)
+    """Steps such as `Hold` or `Ping` that come after the first half of the arguments."""
+
+    @property
+    def text(self):
+        return self.arguments if isinstance(self.arguments, str) else json.dumps(self.arguments)
+
+    @property
+    def halves(self):
+        return self.text[: len(self.text) // 2], self.text[len(self.text) // 2 :]
+
+
+class Interleaved:
+    """Calls whose pieces alternate. Anthropic and Gemini never do that, and send them one after another."""
+
+    def __init__(self, *calls):
+        self.calls = calls
 
 
 @dataclass
@@ -19,6 +37,27 @@ class Think:
     text: str
     signature: str | None = None
     redacted: bool = False
+    during: list = field(default_factory=list)
+    """Steps such as `Hold` or `Ping` that come while the thought is open, before its text."""
+
+
+@dataclass
+class Cite:
+    """A web page that is the source of the text before this step."""
+
+    url: str
+    title: str = "A page"
+
+
+@dataclass
+class Phase:
+    """In the Responses API, the text that follows is a new message: `commentary` or `final_answer`."""
+
+    name: str
+
+
+class Ping:
+    """The provider's sign of life: a `ping` event from Anthropic, a comment from OpenAI, an empty line from Gemini."""
 
 
 @dataclass
@@ -29,6 +68,8 @@ class Usage:
     output: int = 5
     cached: int = 0
     reasoning: int = 0
+    written: int = 0
+    """Input tokens that were written to the cache."""
 
 
 @dataclass
@@ -78,10 +119,13 @@ class Signal(threading.Event):
 
 
 class Hold:
-    """Keep the stream open and silent until `release()`, or until the client hangs up."""
+    """Keep the stream open and silent until `release()`, or until the client hangs up.
 
-    def __init__(self, keep_alive=False):
-        self.keep_alive = keep_alive
+    Meanwhile `keep_alive` sends comments, and `pings` sends the provider's `Ping`.
+    """
+
+    def __init__(self, keep_alive=False, pings=False):
+        self.keep_alive, self.pings = keep_alive, pings
         self.reached, self.released, self.hung_up = Signal(), Signal(), Signal()
 
     def release(self):
