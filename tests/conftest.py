@@ -7,7 +7,7 @@ from agui_server import Agent, Server
 from agui_server.store.connect import database_for
 from tests.support.server import Api, running
 
-pytest_plugins = ["tests.support.databases"]
+pytest_plugins = ["tests.support.databases", "tests.support.quick"]
 
 
 @pytest.hookimpl(optionalhook=True)

@@ -23,6 +23,8 @@ from tests.access.belongings import furnish
 from tests.access.office import bearer, key_of
 
 CHECKS = [not_a_server_error, status_code_conformance, content_type_conformance, response_schema_conformance]
+pytestmark = pytest.mark.slow
+
 EXAMPLES = int(os.environ.get("FUZZ_EXAMPLES", "6"))
 
 

@@ -59,7 +59,8 @@ async def test_a_private_result_reaches_the_model_and_no_client(serve):
     for branch in (await api.get("/threads/t/branches")).json()["items"]:
         seen.append(await api.messages(leaf=branch["leaf"]))
     seen.append((await api.run("/copilotkit/agent/agent/connect", Tab(api).body())).events)
-    async with connect(f"ws{serve.url[4:]}/ws", proxy=None) as socket:
+    # With a full queue of unread frames, closing would wait ten seconds.
+    async with connect(f"ws{serve.url[4:]}/ws", proxy=None, max_queue=None) as socket:
         await socket.send(json.dumps({"type": "sign_in"}))
         await socket.send(json.dumps({"type": "history", "threadId": "t"}))
         await socket.send(json.dumps({"type": "subscribe", "threadId": "t", "after": 0}))
