@@ -6,6 +6,7 @@ import pytest
 from agui_server import Agent, Server
 from agui_server.store.connect import database_for
 from tests.support.server import Api, running
+from tests.support.tools import paying
 
 pytest_plugins = ["tests.support.databases", "tests.support.quick"]
 
@@ -56,4 +57,11 @@ async def db(database):
 
 @pytest.fixture
 def paid():
+    """The amounts that `pay` has paid."""
     return []
+
+
+@pytest.fixture
+def pay(paid):
+    """A tool that needs approval."""
+    return paying(paid, approval=True)

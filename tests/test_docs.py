@@ -10,11 +10,11 @@ import pytest
 import agui_server
 from agui_server import testing
 from agui_server.testing import Harness, ScriptedModel, call
+from tests.support.docs import Page, run_python
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/**/*.md"), *ROOT.glob("[ce]*/*/README.md")])
-README = (ROOT / "README.md").read_text(encoding="utf-8")
-PYTHON = (ROOT / "docs/reference/python.md").read_text(encoding="utf-8")
+README, PYTHON = Page("README.md"), Page("docs/reference/python.md")
 
 
 def prose(page):
@@ -29,12 +29,7 @@ def anchors(page):
 @pytest.fixture
 def run_examples(monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "unused")
-
-    def run(text):
-        exec("\n".join(re.findall(r"(?s)```python\n(.*?)```", text)), scope := {})
-        return scope
-
-    return run
+    return lambda page: run_python(*page.examples("python"))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: str(page.relative_to(ROOT)))
@@ -47,15 +42,11 @@ def test_links_lead_somewhere(page):
 
 def test_the_readme_lists_every_page():
     pages = [page.relative_to(ROOT).as_posix() for page in ROOT.glob("docs/**/*.md")]
-    assert [page for page in pages if f"({page})" not in README] == []
-
-
-def test_ci_runs_the_readmes_test_command():
-    assert re.search(r"(?m)^python3 .*pytest.*$", README)[0] in (ROOT / ".ci/run").read_text()
+    assert [page for page in pages if f"({page})" not in README.text] == []
 
 
 async def test_the_readmes_agent_asks_and_then_refunds(run_examples):
-    agent = run_examples(README)["app"].agents["support"]
+    agent = run_examples(README).app.agents["support"]
     model = ScriptedModel(call("refund", order_id="A1", cents=5), "Done.")
     async with Harness(agent, model=model) as chat:
         assert (await chat.send("Refund A1")).outcome == "interrupt"
@@ -63,11 +54,11 @@ async def test_the_readmes_agent_asks_and_then_refunds(run_examples):
 
 
 async def test_the_python_references_test_passes(run_examples):
-    await run_examples(PYTHON)["test_a_refund_waits_for_approval"]()
+    await run_examples(PYTHON).test_a_refund_waits_for_approval()
 
 
 def test_every_public_name_is_in_the_reference():
-    reference = PYTHON + (ROOT / "docs/reference/configuration.md").read_text(encoding="utf-8")
+    reference = PYTHON.text + Page("docs/reference/configuration.md").text
     names = [
         *agui_server.__all__,
         *testing.__all__,

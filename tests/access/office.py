@@ -2,9 +2,10 @@
 
 import json
 
-from agui_server import ApiKeys, User, tool
+from agui_server import ApiKeys, User
 from agui_server.core.responders.model import ToolResult
 from agui_server.testing import ScriptedModel, call
+from tests.support.tools import paying
 
 ROLES = {
     "ana": [],
@@ -48,12 +49,7 @@ class Office:
         self.paid = []
 
     async def open(self, approval=True, *, server=None, model=None, tools=(), **options):
-        @tool(approval=approval)
-        def pay(cents: int) -> str:
-            """Pay."""
-            self.paid.append(cents)
-            return f"Paid {cents}"
-
+        pay = paying(self.paid, approval=approval)
         self.model = model or ScriptedModel(then=clerk)
         self.stranger = await self.serve(
             self.model, [pay, *tools], server={"auth": keys(), **(server or {})}, **options

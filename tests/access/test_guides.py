@@ -3,15 +3,12 @@
 import asyncio
 import base64
 import json
-import os
-import re
 import socket
 import ssl
 import subprocess
 import sys
 from contextlib import suppress
 from datetime import UTC, datetime
-from pathlib import Path
 from types import SimpleNamespace
 
 import httpx
@@ -23,22 +20,12 @@ from agui_server import Agent, Server, User
 from agui_server.config import load
 from agui_server.testing import Harness, ScriptedModel, call
 from tests.access.office import bearer, code, inbox, key_of, keys
-from tests.support.command import environment
+from tests.support.docs import Page, run_python, run_shell
 from tests.support.needs import need
 from tests.support.server import Api, Tab, running, until
 
-GUIDES = Path(__file__).parents[2] / "docs/guides"
+APPROVALS, DEPLOY = Page("docs/guides/approvals.md"), Page("docs/guides/deploy.md")
 SECRET = base64.b64encode(b"s" * 32).decode()
-
-
-def examples(guide, language):
-    return re.findall(rf"```{language}\n(.*?)```", (GUIDES / guide).read_text(encoding="utf-8"), re.S)
-
-
-def run_python(source):
-    names = {"__name__": __name__}
-    exec(source, names)
-    return SimpleNamespace(**names)
 
 
 @pytest.fixture(autouse=True)
@@ -50,11 +37,10 @@ def _secrets(monkeypatch):
 async def test_rules_in_the_file_add_up_and_the_shell_examples_decide_and_export(serve, tmp_path):
     need("jq"), need("curl")
     (tmp_path / "guide_shop.py").write_text(
-        examples("approvals.md", "python")[0]
-        + '\n@tool\ndef delete_order(order_id: str):\n    """Delete."""\n'
+        APPROVALS.examples("python")[0] + '\n@tool\ndef delete_order(order_id: str):\n    """Delete."""\n'
     )
     (tmp_path / "agents.toml").write_text(
-        "\n".join(examples("approvals.md", "toml")).replace('"shop:', '"guide_shop:')
+        "\n".join(APPROVALS.examples("toml")).replace('"shop:', '"guide_shop:')
     )
     config = load(tmp_path / "agents.toml")
     assert config.options["webhooks"][0].host == "shop.example"
@@ -73,12 +59,7 @@ async def test_rules_in_the_file_add_up_and_the_shell_examples_decide_and_export
     await fay.post("/threads/t/cancel")
     model.turns.extend([calls[0], "Done."])
     await fay.say("go", "u")
-    path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    env = environment(AGUI_URL=serve.url, AGUI_API_KEY=key_of("fay"), PATH=path, NO_PROXY="*")
-    shell = await asyncio.create_subprocess_exec(
-        "sh", "-ec", "".join(examples("approvals.md", "sh")), env=env, cwd=tmp_path
-    )
-    assert await shell.wait() == 0
+    await run_shell(*APPROVALS.examples("sh"), cwd=tmp_path, AGUI_URL=serve.url, AGUI_API_KEY=key_of("fay"))
     await fay.settled("u")
     assert (await fay.messages("u"))[-2]["content"] == "Refunded 55000 cents."
     assert "edited" in [
@@ -87,7 +68,7 @@ async def test_rules_in_the_file_add_up_and_the_shell_examples_decide_and_export
 
 
 async def test_policy_in_code_and_the_webhook_receiver(capsys):
-    policy, receiver = map(run_python, examples("approvals.md", "python"))
+    policy, receiver = map(run_python, APPROVALS.examples("python"))
     model = ScriptedModel(
         then=lambda request: (
             call("refund", order_id="A-1", cents=60_000) if len(request.messages) == 1 else "Ok"
@@ -114,7 +95,7 @@ async def test_policy_in_code_and_the_webhook_receiver(capsys):
 
 async def test_sign_in_examples(tmp_path, monkeypatch):
     monkeypatch.setenv("AGUI_DATABASE", "sqlite://")
-    (tmp_path / "agents.toml").write_text(examples("deploy.md", "toml")[0])
+    (tmp_path / "agents.toml").write_text(DEPLOY.examples("toml")[0])
     async with running(Server.from_file(tmp_path / "agents.toml")) as url, Api(url) as api:
         assert (await api.get("/me", headers=bearer(SECRET))).json()["roles"] == ["operator", "finance"]
         guest = (await api.post("/guests")).json()["token"]
@@ -122,7 +103,7 @@ async def test_sign_in_examples(tmp_path, monkeypatch):
     monkeypatch.setitem(
         sys.modules, "shop", SimpleNamespace(sessions={"s1": SimpleNamespace(id=7, roles=[])})
     )
-    async with running(run_python(examples("deploy.md", "python")[0]).app) as url, Api(url) as api:
+    async with running(run_python(DEPLOY.examples("python")[0]).app) as url, Api(url) as api:
         assert (await api.get("/me", headers={"Cookie": "session=s1"})).json()["id"] == "7"
         assert (await api.get("/me")).status_code == 401
 
@@ -141,9 +122,8 @@ async def nginx(serve, tmp_path):
     async def start():
         with socket.create_server(("127.0.0.1", 0)) as free:
             port = free.getsockname()[1]
-        (site,) = examples("deploy.md", "nginx")
+        site = DEPLOY.example("nginx", url=serve.url)
         site = site.replace("listen 443", f"listen 127.0.0.1:{port}").replace("/etc/ssl", str(tmp_path))
-        site = site.replace("http://127.0.0.1:8000", serve.url)
         folders = "".join(
             f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )

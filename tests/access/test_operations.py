@@ -138,9 +138,9 @@ async def test_command_logs_json_and_exports_its_last_spans_as_it_stops(tmp_path
             "demo", cwd=tmp_path, OTEL_EXPORTER_OTLP_ENDPOINT=collector, AGUI_LOG_FORMAT="json"
         ) as served:
             served.say("t", "hello")
-            served.process.send_signal(signal.SIGTERM)
-            served.process.wait(60)
-            return [json.loads(line) for line in served.log().splitlines()]
+            served.process.signal(signal.SIGTERM)
+            served.ended()
+            return [json.loads(line) for line in served.process.stderr.splitlines()]
 
     async with running(Router([Route("/v1/traces", collect, methods=["POST"])])) as url:
         lines = await asyncio.to_thread(use, url)

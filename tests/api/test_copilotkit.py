@@ -2,7 +2,7 @@ import asyncio
 
 import pytest
 
-from agui_server import Agent, Limits, User, tool
+from agui_server import Agent, Limits, User
 from agui_server.testing import ScriptedModel, call
 from tests.support.server import Tab, resolved
 
@@ -16,17 +16,6 @@ def page(api, action="run", agent="default", **options):
     tab = Tab(api, **options)
     tab.path = f"/copilotkit/agent/{agent}/{action}"
     return tab
-
-
-@pytest.fixture
-def pay(paid):
-    @tool(approval=True)
-    def pay() -> str:
-        """Pay."""
-        paid.append(1)
-        return "Paid"
-
-    return pay
 
 
 async def test_default_is_the_first_agent_unless_one_has_that_name(serve):
@@ -43,7 +32,7 @@ async def test_default_is_the_first_agent_unless_one_has_that_name(serve):
 
 
 async def test_connect_restores_an_open_approval(serve, pay, paid):
-    api = await serve(ScriptedModel(call("pay"), "Done."), [pay])
+    api = await serve(ScriptedModel(call("pay", cents=5), "Done."), [pay])
     asked = (await page(api).say("pay")).interrupts
     reloaded = page(api, "connect")
     assert (await reloaded.run()).interrupts == asked
@@ -56,7 +45,7 @@ async def test_connect_restores_an_open_approval(serve, pay, paid):
     }
     tab = page(api, messages=[*reloaded.messages, invented])
     await tab.run(resume=[resolved(asked[0], approved=True)])
-    assert (paid, tab.messages) == ([1], await api.messages())
+    assert (paid, tab.messages) == ([5], await api.messages())
 
 
 @pytest.mark.parametrize("names_the_run", [True, False])
@@ -113,7 +102,7 @@ async def test_threads_are_listed_renamed_archived_and_deleted(serve):
 
 
 async def test_suggestions_make_no_thread_and_run_no_server_tool(serve, pay, paid):
-    model = ScriptedModel(["Well", call("pay"), call("suggest", suggestions=["Thanks"])])
+    model = ScriptedModel(["Well", call("pay", cents=5), call("suggest", suggestions=["Thanks"])])
     api = await serve(model, [pay], instructions=lambda ctx: f"Serve {ctx.user} in {ctx.thread_id}")
     function = {"name": "pay", "arguments": "{}"}
     history = [

@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-from agui_server import Agent, Limits, User, tool
+from agui_server import Agent, Limits, User
 from agui_server.testing import ScriptedModel, call
 from tests.support.server import Tab
 
@@ -99,12 +99,10 @@ async def test_runs_are_limited_for_each_user_and_each_agent(serve):
     assert len((await api.get("/threads", headers={"user": "a"})).json()["items"]) == 2
 
 
-async def test_rate_never_refuses_an_answer_but_a_settled_one_buys_no_run(serve):
-    @tool(approval=True)
-    def pay() -> None:
-        """Pay."""
-
-    api = await serve(ScriptedModel(call("pay"), then="Done."), [pay], limits=Limits(runs_per_minute=1))
+async def test_rate_never_refuses_an_answer_but_a_settled_one_buys_no_run(serve, pay):
+    api = await serve(
+        ScriptedModel(call("pay", cents=5), then="Done."), [pay], limits=Limits(runs_per_minute=1)
+    )
     tab = Tab(api)
     (asked,) = (await tab.say("pay")).interrupts
     assert [(await tab.resume(asked, approved=True)).outcome for _ in range(2)] == ["success"] * 2

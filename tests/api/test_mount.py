@@ -2,20 +2,16 @@ import pytest
 from fastapi import FastAPI
 from starlette.applications import Starlette
 
-from agui_server import Agent, ConfigError, Server, tool
+from agui_server import Agent, ConfigError, Server
 from agui_server.testing import ScriptedModel, call
 from tests.support.server import Api, running
 
 
-@tool(approval=True)
-def pay() -> str:
-    """Pay."""
-    return "paid"
-
-
 @pytest.fixture
-def server(database):
-    return Server([Agent("agent", model=ScriptedModel(call("pay"), "Done."), tools=[pay])], database=database)
+def server(database, pay):
+    return Server(
+        [Agent("agent", model=ScriptedModel(call("pay", cents=5), "Done."), tools=[pay])], database=database
+    )
 
 
 @pytest.mark.parametrize("framework", [Starlette, FastAPI])
@@ -24,7 +20,7 @@ async def test_server_runs_under_a_prefix(server, framework):
     host.mount("/ai", server)
     async with running(host) as url, Api(f"{url}/ai") as api:
         (asked,) = (await api.say("pay")).interrupts
-        assert (await api.resume(asked, approved=True)).results == ["paid"]
+        assert (await api.resume(asked, approved=True)).results == ["Paid 5"]
         assert (await api.get("/openapi.json")).json()["servers"] == [{"url": "/ai"}]
         assert (await api.get("/agents", headers={"host": "evil.example"})).status_code == 403
 

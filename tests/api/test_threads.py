@@ -2,7 +2,6 @@ import asyncio
 
 import pytest
 
-from agui_server import tool
 from agui_server.testing import ScriptedModel, call
 
 
@@ -50,17 +49,10 @@ async def test_deleting_a_thread_ends_its_stream_and_frees_its_id(serve):
     assert [message["content"] for message in await api.messages()] == ["new", "New."]
 
 
-async def test_approval_of_a_deleted_thread_runs_nothing(serve):
-    ran = []
-
-    @tool(approval=True)
-    def pay() -> None:
-        """Pay."""
-        ran.append(1)
-
-    api = await serve(ScriptedModel(call("pay"), then="Hi."), [pay])
+async def test_approval_of_a_deleted_thread_runs_nothing(serve, pay, paid):
+    api = await serve(ScriptedModel(call("pay", cents=5), then="Hi."), [pay])
     (asked,) = (await api.say("pay")).interrupts
     await api.delete("/threads/t")
     await api.say("hi")
     response = await api.post("/threads/t/resume", json={"interruptId": asked["id"], "approved": True})
-    assert (response.status_code, ran) == (404, [])
+    assert (response.status_code, paid) == (404, [])

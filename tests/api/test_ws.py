@@ -9,7 +9,7 @@ from jsonschema import Draft202012Validator
 from websockets.asyncio.client import connect
 from websockets.exceptions import ConnectionClosed, InvalidStatus
 
-from agui_server import User, tool
+from agui_server import User
 from agui_server.api import stream_limits
 from agui_server.api.ws import connection as line
 from agui_server.api.ws import session
@@ -86,15 +86,7 @@ async def guarded(serve, users):
     await serve(ScriptedModel(then="Hello."), server={"auth": auth})
 
 
-async def test_a_conversation_carries_the_same_events_as_http(serve, dial):
-    paid = []
-
-    @tool(approval=True)
-    def pay(cents: int) -> str:
-        """Pay."""
-        paid.append(cents)
-        return "Paid"
-
+async def test_a_conversation_carries_the_same_events_as_http(serve, dial, pay, paid):
     api = await serve(ScriptedModel(call("pay", cents=5), "Done."), [pay])
     ws = await dial()
     assert (await ws.ask("create_thread", id="t", title="Bills"))["status"] == "idle"

@@ -12,8 +12,9 @@ from filelock import FileLock
 from playwright.sync_api import expect
 
 from tests.browser.chat import WEB, Chat
-from tests.support.browser import ServerProcess, chromium
+from tests.support.browser import chromium
 from tests.support.needs import need
+from tests.support.process import Blocking, ServerProcess
 from tests.support.providers import OpenAIMock
 
 PATIENCE_MS = int(os.environ.get("BROWSER_PATIENCE_MS", 30_000))
@@ -58,13 +59,13 @@ class Host(ThreadingHTTPServer):
         self.files, self.requested = {}, []
 
 
-class Site(ServerProcess):
+class Site(Blocking):
     """Serves site.py."""
 
     def __init__(self, folder, model, host):
         self.secret = secrets.token_hex(32)
         places = {"SITE_FOLDER": str(folder), "SITE_MODEL": model.url, "SITE_HOST": host.url}
-        super().__init__("tests.browser.site:app", SITE_SECRET=self.secret, **places)
+        super().__init__(ServerProcess("tests.browser.site:app", env={"SITE_SECRET": self.secret, **places}))
         self.folder = folder
 
     def reset(self):
@@ -119,12 +120,14 @@ def browser():
 def context(browser, site):
     """A browser profile. Its test fails on any uncaught error or breach of a content security policy."""
     site.reset()
-    faults = []
+    faults, logged = [], len(site.process.stderr)
     with browser.new_context(viewport={"width": 1100, "height": 800}, reduced_motion="reduce") as context:
         context.set_default_timeout(PATIENCE_MS)
         context.on("weberror", lambda error: faults.append(error.error.stack))
         context.on("console", lambda line: "Content Security" in line.text and faults.append(line.text))
         yield context
+    # pytest shows this if the test fails.
+    print(site.process.stderr[logged:])
     assert faults == []
 
 

@@ -125,6 +125,7 @@ async def lifespan(app):
         yield
 
 
-app = Starlette(
-    routes=[Mount("/team", team), Mount("/open", visitors), Mount("/", public)], lifespan=lifespan
-)
+def app():
+    return Starlette(
+        routes=[Mount("/team", team), Mount("/open", visitors), Mount("/", public)], lifespan=lifespan
+    )

@@ -5,20 +5,17 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.chat import WEB
+from tests.support.docs import Page
 from tests.support.providers import Call
 
-GUIDE = (WEB.parents[1] / "docs/guides/embed.md").read_text(encoding="utf-8")
-
-
-def examples(language):
-    return re.findall(rf"```{language}\n(.*?)```", GUIDE, re.S)
+GUIDE = Page("docs/guides/embed.md")
 
 
 def test_the_examples_work_together_in_one_page(open_chat, host, site, model):
-    [markup], [css] = examples("html"), examples("css")
-    scripts = "".join(f"{{{script}}}" for script in examples("js"))
+    markup, css = GUIDE.example("html", url=site.url), GUIDE.example("css")
+    scripts = "".join(f"{{{script}}}" for script in GUIDE.examples("js"))
     page = f"""<!doctype html><meta charset="utf-8"><title>Checkout</title><style>{css}</style>
-        {markup.replace("http://127.0.0.1:8000", site.url)}
+        {markup}
         <script>const session = {{ accessToken: async () => "token" }}; {scripts}</script>"""
     host.files["/"] = {"Content-Type": "text/html"}, page
     model.play([Call("set_background", {"colour": "teal"}), Call("find_order", {"order": "A-1"}), "Ferdig."])
@@ -40,4 +37,4 @@ def test_every_variable_part_and_event_is_documented():
     source = "".join(path.read_text(encoding="utf-8") for path in files)
     parts = " ".join(re.findall(r'part="([a-z -]+)"', source)).split()
     names = {*parts, *re.findall(r"--agui-[a-z-]+", source), *re.findall(r'emit\("([a-z-]+)"', source)}
-    assert {name for name in names if f"`{name}`" not in GUIDE} == set()
+    assert {name for name in names if f"`{name}`" not in GUIDE.text} == set()

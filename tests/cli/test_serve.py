@@ -1,3 +1,4 @@
+import re
 import signal
 import socket
 
@@ -62,8 +63,15 @@ def refusal(result):
 def test_each_kind_of_target_is_served_from_the_right_database(project, args, env, database):
     with serving("serve", *args, cwd=project.parent, **env) as served:
         assert said(served.say("t", "Hello")) == "Hello"
+        assert "one user, `local`" in served.process.stdout
     assert list(project.parent.rglob("*.db")) == [project.parent / database]
-    assert "one user, `local`" in served.banner
+
+
+def test_port_zero_takes_a_free_port_and_the_banner_names_it(project):
+    with serving("serve", "--port=0", cwd=project) as served:
+        url = re.search(r"ready at (\S+)", served.process.stdout)[1]
+        assert url != served.url
+        assert httpx.get(f"{url}/healthz", timeout=120, trust_env=False).is_success
 
 
 def test_a_list_of_agents_is_a_target(project):
@@ -76,11 +84,11 @@ def test_a_signal_ends_the_server_cleanly_despite_a_subscriber_and_a_hung_tool(p
         served.say("t", "hang")
         served.get("/threads?q=private-words")
         with httpx.stream("GET", f"{served.url}/threads/t/events", timeout=120, trust_env=False) as feed:
-            served.process.send_signal(number)
+            served.process.signal(number)
             feed.read()
-        assert served.process.wait(120) == 0
-        assert "Traceback" not in served.log()
-        assert "private-words" not in served.log() + served.process.stdout.read()
+        assert served.ended() == 0
+        assert "Traceback" not in served.process.output
+        assert "private-words" not in served.process.output
 
 
 def test_a_second_process_on_one_sqlite_file_is_refused(project):

@@ -1,45 +1,31 @@
 """The examples in docs/reference/client.md and websocket.md, as programs."""
 
-import asyncio
-import re
 import sys
-from pathlib import Path
 
 import pytest
 
 from agui_client import Client
-from agui_server import tool
 from agui_server.testing import ScriptedModel, call
+from tests.support.docs import Page, run_program
 
-REFERENCE = Path(__file__).parents[2] / "docs/reference"
-
-
-async def run_example(page, url, typed=b""):
-    (source,) = re.findall(r"```python\n(.*?)```", (REFERENCE / page).read_text(encoding="utf-8"), re.S)
-    source, pipe = source.replace("://127.0.0.1:8000", url.removeprefix("http")), asyncio.subprocess.PIPE
-    process = await asyncio.create_subprocess_exec(sys.executable, "-c", source, stdin=pipe, stdout=pipe)
-    output, _ = await process.communicate(typed)
-    assert process.returncode == 0
-    return output.decode()
+CLIENT, WEBSOCKET = Page("docs/reference/client.md"), Page("docs/reference/websocket.md")
 
 
-@pytest.mark.parametrize(("typed", "heard"), [(b"y\n", "Paid"), (b"n\n", "Not now")])
-async def test_the_client_example(serve, typed, heard):
-    @tool(approval=True)
-    def pay() -> str:
-        """Pay."""
-        return "Paid"
+async def run_example(page, url, typed=""):
+    return await run_program(sys.executable, "-c", page.example("python", url=url), typed=typed)
 
-    await serve(ScriptedModel(call("pay"), lambda request: request.messages[-1].text), [pay])
-    assert heard in await run_example("client.md", serve.url, typed)
+
+@pytest.mark.parametrize(("typed", "heard"), [("y\n", "Paid"), ("n\n", "Not now")])
+async def test_the_client_example(serve, typed, heard, pay):
+    await serve(ScriptedModel(call("pay", cents=5), lambda request: request.messages[-1].text), [pay])
+    assert heard in await run_example(CLIENT, serve.url, typed)
 
 
 async def test_the_websocket_example(serve):
     await serve(ScriptedModel("Hello to you."))
-    assert await run_example("websocket.md", serve.url) == "Hello to you."
+    assert await run_example(WEBSOCKET, serve.url) == "Hello to you."
 
 
 def test_every_method_of_the_client_is_listed():
-    page = (REFERENCE / "client.md").read_text(encoding="utf-8")
     public = {name for name in vars(Client) if not name.startswith("_")} - {"aclose"}
-    assert {name for name in public if f"{name}(" not in page} == set()
+    assert {name for name in public if f"{name}(" not in CLIENT.text} == set()

@@ -1,6 +1,5 @@
 import pytest
 
-from agui_server import tool
 from tests.cluster.nodes import Nodes
 
 
@@ -14,14 +13,3 @@ async def nodes(database):
     nodes = Nodes(database)
     yield nodes
     await nodes.stop()
-
-
-@pytest.fixture
-def pay(paid):
-    @tool(approval=True)
-    def pay(cents: int) -> str:
-        """Pay."""
-        paid.append(cents)
-        return "Paid"
-
-    return pay

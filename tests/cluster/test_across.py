@@ -18,9 +18,9 @@ from agui_server.dispatch.hub import Hub
 from agui_server.dispatch.listener import Listener
 from agui_server.store.connect import database_for
 from agui_server.testing import ScriptedModel, call
-from tests.durability.scene import Gate
 from tests.support.databases import sql
 from tests.support.server import running, until
+from tests.support.tools import Gate
 from tests.tasks.crew import Crew, plan, task
 
 

@@ -1,13 +1,11 @@
 """What the cluster's commands and settings refuse, and the guide's examples."""
 
-import re
-
 import pytest
 
 from agui_server import Cluster, ConfigError, Server
 from agui_server.runtime.base.lease import FRESH_SECONDS
 from tests.support.command import run_command
-from tests.support.process import ROOT
+from tests.support.docs import Page
 
 AGENT = '[agents.a]\nmodel = "openai/x"\napi_base = "http://127.0.0.1:9/v1"\n'
 
@@ -29,7 +27,7 @@ def test_a_role_that_sqlite_cannot_have_is_refused(tmp_path, command, cause):
 
 
 def test_the_guides_settings_are_the_defaults(tmp_path):
-    (settings,) = re.findall(r"```toml\n(.*?)```", (ROOT / "docs/guides/cluster.md").read_text(), re.DOTALL)
+    settings = Page("docs/guides/cluster.md").example("toml")
     (path := tmp_path / "agents.toml").write_text(settings + AGENT)
     assert Server.from_file(path).cluster == Cluster()
     path.write_text(settings.replace("200", "3") + AGENT)

@@ -11,11 +11,11 @@ from agui_server.store.connect import database_for
 from agui_server.store.copy import copy_database
 from agui_server.store.tables import metadata
 from agui_server.testing import ScriptedModel, call
-from tests.durability.scene import Gate
 from tests.support.command import run_command
 from tests.support.databases import sql
 from tests.support.pdfs import png
 from tests.support.server import until
+from tests.support.tools import Gate
 
 SAID = "Pay Zoë 💶\t'5' \\N\r\n"
 

@@ -6,9 +6,9 @@ from functools import partial
 from agui_server.core.content.attachments import StoredFile
 from agui_server.store import attachments
 from agui_server.store.postgres.pool import Pool
-from tests.durability.scene import Gate
 from tests.support.databases import sql
 from tests.support.server import until
+from tests.support.tools import Gate
 
 WAITING = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'"
 

@@ -5,7 +5,7 @@ import signal
 
 import pytest
 
-from agui_server import Cluster, tool
+from agui_server import Cluster
 from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.records import Ticket
 from agui_server.dispatch import cluster
@@ -19,9 +19,9 @@ from agui_server.testing import ScriptedModel, call
 from tests.cluster import bank
 from tests.cluster.nodes import jobs, silence_workers
 from tests.cluster.processes import WorkerProcess
-from tests.durability.scene import Gate
 from tests.support.databases import sql
 from tests.support.server import PATIENCE, until
+from tests.support.tools import Gate, paying
 
 
 async def test_a_frozen_worker_wakes_to_write_nothing_and_leaves_its_successor_a_job(
@@ -168,15 +168,7 @@ async def test_only_a_new_job_is_announced_and_a_held_run_is_not_offered_again(n
 @pytest.mark.parametrize("crash", [False, True])
 async def test_a_database_restart_costs_no_stream_no_result_and_no_worker(nodes, postgres, crash):
     gate, paid = Gate(), []
-
-    @tool
-    async def pay() -> str:
-        """Pay."""
-        await gate()
-        paid.append(1)
-        return "Paid"
-
-    api, other = await nodes.trio(ScriptedModel(call("pay"), then="Done."), [pay])
+    api, other = await nodes.trio(ScriptedModel(call("pay", cents=1), then="Done."), [paying(paid, gate)])
     async with api.live("/threads/t/messages", {"content": "Pay"}) as live:
         await until(lambda: gate.waiting)
         await asyncio.to_thread(postgres.stop, crash=crash)
@@ -188,5 +180,5 @@ async def test_a_database_restart_costs_no_stream_no_result_and_no_worker(nodes,
         finally:
             await asyncio.to_thread(postgres.start)
         run = await live.rest()
-    assert (run.results, run.text, paid) == (["Paid"], "Done.", [1])
+    assert (run.results, run.text, paid) == (["Paid 1"], "Done.", [1])
     assert (await sent_meanwhile).text == "Done."

@@ -13,9 +13,9 @@ from agui_server.testing import ScriptedModel, call
 from tests.cluster import bank
 from tests.cluster.nodes import gauges, jobs, silence_workers
 from tests.cluster.processes import WorkerProcess
-from tests.durability.scene import Gate
 from tests.support.databases import sql
 from tests.support.server import until
+from tests.support.tools import Gate
 
 
 async def send(api, thread, content="Hello"):

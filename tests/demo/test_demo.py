@@ -1,14 +1,12 @@
 import re
-import subprocess
-from pathlib import Path
 
 import pytest
 
 from agui_server.demo import Ledger
-from tests.support.command import environment, said, serving
+from tests.support.command import said, serving
+from tests.support.docs import Page, run_program, run_shell
 from tests.support.needs import need
-
-ROOT = Path(__file__).parents[2]
+from tests.support.process import ROOT
 
 
 @pytest.fixture
@@ -22,14 +20,9 @@ def ledger(tmp_path):
     return Ledger(tmp_path / "agui-bank.db")
 
 
-def shell(*command):
-    env = environment(no_proxy="127.0.0.1")
-    return subprocess.run(command, env=env, capture_output=True, text=True, check=True).stdout
-
-
 def test_an_ambiguous_payment_is_asked_about_edited_and_paid_once_across_a_kill(tmp_path, ledger):
     with serving("demo", cwd=tmp_path) as demo:
-        assert "rule-based" in demo.banner
+        assert "rule-based" in demo.process.stdout
         question = demo.say("t", "Pay a bill")
         assert "rule-based" in said(question)
         approval = demo.answer("t", question, answer="Metro Water")
@@ -49,22 +42,21 @@ def test_an_ambiguous_payment_is_asked_about_edited_and_paid_once_across_a_kill(
         )
 
 
-def test_the_curl_line_in_the_banner_works(demo):
+async def test_the_curl_line_in_the_banner_works(demo):
     need("curl")
-    assert '"interrupts"' in shell("sh", "-c", re.search(r"curl .*", demo.banner)[0])
+    assert '"interrupts"' in await run_shell(re.search(r"curl .*", demo.process.stdout)[0])
 
 
-def test_the_curl_script_streams_approves_and_declines(demo, ledger):
+async def test_the_curl_script_streams_approves_and_declines(demo, ledger):
     need("curl"), need("jq")
-    output = shell(need("bash"), ROOT / "clients/curl/approve.sh", demo.url)
+    output = await run_program(need("bash"), ROOT / "clients/curl/approve.sh", demo.url)
     assert "I sent **$25.00** to City Power" in output
     assert "You declined, so I sent nothing. Your reason: That is too much." in output
     assert ledger.balances()["checking"] == 2475
 
 
-def test_the_quickstarts_requests_pay_the_bill(demo, ledger):
+async def test_the_quickstarts_requests_pay_the_bill(demo, ledger):
     need("curl"), need("jq")
-    blocks = re.findall(r"```sh\n(.*?)```", (ROOT / "docs/quickstart.md").read_text(encoding="utf-8"), re.S)
-    script = "".join(block for block in blocks if "curl" in block)
-    shell("sh", "-ec", script.replace("http://127.0.0.1:8000", demo.url))
+    blocks = Page("docs/quickstart.md").examples("sh", url=demo.url)
+    await run_shell(*(block for block in blocks if "curl" in block))
     assert ledger.balances()["checking"] == 2415.80

@@ -5,8 +5,9 @@ import pytest
 from agui_server import Context, tool
 from agui_server.core.base.errors import ModelError
 from agui_server.testing import Reasoning, ScriptedModel, call
-from tests.durability.scene import PAINT, contents, paying, read
+from tests.durability.scene import contents, read
 from tests.support.server import Tab
+from tests.support.tools import PAINT, paying
 
 
 @pytest.fixture
@@ -114,7 +115,7 @@ async def test_nothing_new_regenerates_a_failed_answer_and_otherwise_only_restat
 
 
 async def test_message_edited_while_it_is_held_reaches_the_model(serve):
-    tab = Tab(await serve(model := ScriptedModel(call("pay"), "Done"), [paying([], approval=True)]))
+    tab = Tab(await serve(model := ScriptedModel(call("pay", cents=5), "Done"), [paying([], approval=True)]))
     (asked,) = (await tab.say("pay")).interrupts
     await tab.say("to Bob")
     tab.messages[-1]["content"] = "to Rob"
@@ -124,7 +125,7 @@ async def test_message_edited_while_it_is_held_reaches_the_model(serve):
 
 
 async def test_tab_that_never_saw_a_held_message_gets_it_in_its_place(serve):
-    api = await serve(ScriptedModel(call("pay"), "Done"), [paying([], approval=True)])
+    api = await serve(ScriptedModel(call("pay", cents=5), "Done"), [paying([], approval=True)])
     tab = Tab(api)
     await tab.say("pay")
     await tab.say("held")
@@ -142,7 +143,7 @@ async def test_stale_state_is_ignored_and_grants_nothing(serve):
         ctx.state["count"] += 1
         return "Counted"
 
-    paid, model = [], ScriptedModel("Hi", call("count"), "Counted", call("pay"), then="Done")
+    paid, model = [], ScriptedModel("Hi", call("count"), "Counted", call("pay", cents=5), then="Done")
     tab = Tab(api := await serve(model, [count, paying(paid, approval=True)]))
     await tab.say("one", state={"count": 1})
     await api.say("count")

@@ -6,9 +6,10 @@ import pytest
 from agui_server.core.base.limits import MESSAGE_LENGTH, STATE_LENGTH
 from agui_server.runtime.worker import driver
 from agui_server.testing import ScriptedModel, call
-from tests.durability.scene import Gate, paying, read
+from tests.durability.scene import read
 from tests.support.server import Tab
 from tests.support.streams import Transcript
+from tests.support.tools import Gate, paying
 
 
 async def tell(api, text, key=None, **fields):
@@ -104,13 +105,13 @@ async def test_message_past_the_limits_is_refused(api):
 @pytest.mark.parametrize("kind", ["summary", "stateless"])
 async def test_message_between_a_call_and_its_result_follows_the_result(serve, kind):
     gate = Gate()
-    api = await serve(model := ScriptedModel(call("pay"), "Done"), [paying([], gate)], memory=kind)
+    api = await serve(model := ScriptedModel(call("pay", cents=5), "Done"), [paying([], gate)], memory=kind)
     async with api.live("/threads/t/messages", {"content": "pay"}) as live:
         await gate.reached()
         await tell(api, "news")
         gate.open()
         await live.rest()
-    assert heard(model) == ["pay", "", "Paid", "[news]"]
+    assert heard(model) == ["pay", "", "Paid 5", "[news]"]
 
 
 async def test_message_during_the_last_answer_is_not_left_unheard(serve):
@@ -125,12 +126,12 @@ async def test_message_during_the_last_answer_is_not_left_unheard(serve):
 
 
 async def test_message_is_held_in_view_while_an_approval_is_open(serve):
-    api = await serve(model := ScriptedModel(call("pay"), "Done"), [paying([], approval=True)])
+    api = await serve(model := ScriptedModel(call("pay", cents=5), "Done"), [paying([], approval=True)])
     (asked,) = (await api.say("pay")).interrupts
     await tell(api, "news")
     assert ((await api.thread())["interrupts"], (await api.messages())[-1]["role"]) == ([asked], "activity")
     await api.resume(asked, approved=True)
-    assert heard(model) == ["pay", "", "Paid", "[news]"]
+    assert heard(model) == ["pay", "", "Paid 5", "[news]"]
 
 
 async def test_cancel_holds_the_inbox_until_the_next_message(serve):
@@ -149,7 +150,7 @@ async def test_cancel_holds_the_inbox_until_the_next_message(serve):
 
 async def test_message_that_arrives_while_a_run_is_stopping_wakes_the_agent_afterwards(serve):
     gate = Gate()
-    api = await serve(model := ScriptedModel(call("pay"), "Heard"), [paying([], gate)])
+    api = await serve(model := ScriptedModel(call("pay", cents=5), "Heard"), [paying([], gate)])
     await api.post("/threads/t/messages?stream=false", json={"content": "pay"})
     await gate.reached()
     await api.post("/threads/t/cancel")

@@ -8,15 +8,16 @@ from agui_server.api import sse
 from agui_server.runtime.runs import advance
 from agui_server.store import events
 from agui_server.testing import ScriptedModel, call
-from tests.durability.scene import Gate, contents, paying
+from tests.durability.scene import contents
 from tests.support.server import Tab
 from tests.support.streams import Checker, Transcript
+from tests.support.tools import Gate, paying
 
 FEED = "/threads/t/events"
 
 
 async def test_feed_goes_on_from_every_event_with_no_gap_and_no_repeat(serve):
-    api = await serve(ScriptedModel(["One", call("pay")], "Two"), [paying([], approval=True)])
+    api = await serve(ScriptedModel(["One", call("pay", cents=5)], "Two"), [paying([], approval=True)])
     first = await api.say("pay")
     whole = first.events + (await api.resume(first.interrupts[0], approved=True)).events
     seen, checker, cursor = [], Checker(), 0
@@ -107,7 +108,7 @@ async def test_reader_that_reads_nothing_delays_nobody_and_later_misses_nothing(
 async def test_log_holds_no_copies_of_the_history_or_the_inbox(serve, monkeypatch):
     logged, add = [], events.add
     monkeypatch.setattr(events, "add", lambda tx, thread, new: (logged.extend(new), add(tx, thread, new)))
-    api = await serve(ScriptedModel(call("pay")), [paying([], approval=True)])
+    api = await serve(ScriptedModel(call("pay", cents=5)), [paying([], approval=True)])
     await api.say("pay " + "a" * 10_000)
     for _ in range(10):
         await api.post("/threads/t/external", json={"messageType": "news", "textContent": "b" * 10_000})
@@ -118,7 +119,7 @@ async def test_keep_alives_hold_the_stream_of_a_silent_tool_open(serve, monkeypa
     assert sse.PING_SECONDS == 15
     monkeypatch.setattr(sse, "PING_SECONDS", 0.02)
     gate = Gate()
-    api = await serve(ScriptedModel(call("pay"), "Done"), [paying([], gate)])
+    api = await serve(ScriptedModel(call("pay", cents=5), "Done"), [paying([], gate)])
     async with api.stream("POST", "/threads/t/messages", json={"content": "pay"}) as response:
         assert (response.headers["x-accel-buffering"], response.headers.get("content-encoding")) == (
             "no",
@@ -135,11 +136,13 @@ async def test_keep_alives_hold_the_stream_of_a_silent_tool_open(serve, monkeypa
 
 async def test_turn_count_outlives_a_restart(serve):
     gate, options = Gate(), {"limits": Limits(turns=3)}
-    api = await serve(ScriptedModel(call("pay"), call("pay"), gate), [paying([])], **options)
+    api = await serve(
+        ScriptedModel(call("pay", cents=5), call("pay", cents=5), gate), [paying([])], **options
+    )
     body = {"content": "pay", "runId": "run"}
     await api.post("/threads/t/messages?stream=false", json=body)
     await gate.reached()
-    api = await serve(model := ScriptedModel(then=call("pay")), [paying([])], **options)
+    api = await serve(model := ScriptedModel(then=call("pay", cents=5)), [paying([])], **options)
     run = await api.run("/threads/t/messages", body)
     assert (run.events[-1]["metadata"], len(model.requests)) == ({"reason": "turn_limit"}, 1)
 

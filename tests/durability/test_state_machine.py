@@ -13,10 +13,10 @@ import httpx
 import pytest
 
 from agui_server import Limits, Window
-from tests.durability.scene import PAINT
 from tests.durability.world import World
 from tests.support.server import Live, Tab, new_id, resolved, until
 from tests.support.streams import Checker, Transcript
+from tests.support.tools import PAINT
 
 STEPS = 50
 

@@ -1,8 +1,9 @@
 import pytest
 
 from agui_server.testing import ScriptedModel, call
-from tests.durability.scene import PAINT, Gate, contents, paying, read
+from tests.durability.scene import contents, read
 from tests.support.server import Tab, resolved, until
+from tests.support.tools import PAINT, Gate, paying
 
 
 @pytest.fixture
@@ -54,31 +55,33 @@ async def test_run_outlives_any_other_connection(serve, model, gate, path):
 
 
 async def test_cancel_lets_a_started_tool_finish_and_stores_its_result(serve, gate):
-    paid, model = [], ScriptedModel(call("pay"), "Next")
+    paid, model = [], ScriptedModel(call("pay", cents=5), "Next")
     api = await serve(model, [paying(paid, gate)])
     async with api.live("/threads/t/messages", {"content": "pay"}) as live:
         await gate.reached()
         await cancel(api)
         gate.open()
         run = await live.rest()
-    assert (run.outcome, run.results, paid, len(model.requests)) == ("cancelled", ["Paid"], [5], 1)
+    assert (run.outcome, run.results, paid, len(model.requests)) == ("cancelled", ["Paid 5"], [5], 1)
     await api.say("and?")
-    assert read(model) == ["pay", "", "Paid", "and?"]
+    assert read(model) == ["pay", "", "Paid 5", "and?"]
 
 
 async def test_hanging_up_right_after_approving_still_runs_the_call(serve):
     paid = []
-    tab = Tab(api := await serve(ScriptedModel(call("pay"), then="Done"), [paying(paid, approval=True)]))
+    tab = Tab(
+        api := await serve(ScriptedModel(call("pay", cents=5), then="Done"), [paying(paid, approval=True)])
+    )
     (asked,) = (await tab.say("pay")).interrupts
     async with api.live(tab.path, tab.body(resume=[resolved(asked, approved=True)])):
         pass
     await api.settled()
-    assert (paid, contents(await api.messages())[2]) == ([5], "Paid")
+    assert (paid, contents(await api.messages())[2]) == ([5], "Paid 5")
 
 
 async def test_cancel_abandons_an_open_approval_for_good(serve):
     paid = []
-    api = await serve(ScriptedModel(call("pay")), [paying(paid, approval=True)])
+    api = await serve(ScriptedModel(call("pay", cents=5)), [paying(paid, approval=True)])
     (asked,) = (await api.say("pay")).interrupts
     assert await cancel(api)
     late = await api.post("/threads/t/resume", json={"interruptId": asked["id"], "approved": True})
@@ -86,7 +89,7 @@ async def test_cancel_abandons_an_open_approval_for_good(serve):
 
 
 async def test_message_typed_instead_of_an_answer_abandons_it_and_is_heard(serve):
-    paid, model = [], ScriptedModel(call("pay"), "Stopped")
+    paid, model = [], ScriptedModel(call("pay", cents=5), "Stopped")
     api = await serve(model, [paying(paid, approval=True)], memory="stateless")
     await api.say("pay")
     assert ((await api.say("no, stop")).text, paid) == ("Stopped", [])
@@ -140,7 +143,9 @@ async def test_interrupt_policy_stops_the_live_run_first(serve, model):
 
 async def test_reject_policy_refuses_a_message_but_not_a_resume_or_one_behind_a_stop(serve, gate):
     api = await serve(
-        ScriptedModel(call("pay"), then="Next"), [paying([], gate, approval=True)], when_busy="reject"
+        ScriptedModel(call("pay", cents=5), then="Next"),
+        [paying([], gate, approval=True)],
+        when_busy="reject",
     )
     answer = {"interruptId": (await api.say("pay")).interrupts[0]["id"], "approved": True}
 
@@ -154,4 +159,4 @@ async def test_reject_policy_refuses_a_message_but_not_a_resume_or_one_behind_a_
     assert await status("messages", {"content": "waits"}) == 202
     gate.open()
     await until(api.settled)
-    assert contents(await api.messages()) == ["pay", None, "Paid", "waits", "Next"]
+    assert contents(await api.messages()) == ["pay", None, "Paid 5", "waits", "Next"]

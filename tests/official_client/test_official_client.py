@@ -5,8 +5,7 @@ from agui_server.core.base.errors import ModelError
 from agui_server.testing import Reasoning, ScriptedModel, call
 from tests.support.official import official_client
 from tests.support.server import resolved
-
-PAINT = {"name": "paint", "description": "Paints the page", "parameters": {"type": "object"}}
+from tests.support.tools import PAINT
 
 
 @tool(approval=True)

@@ -5,19 +5,7 @@ import pytest
 from agui_server import Allow, Ask, Deny, Middleware, ask_user, tool
 from agui_server.testing import ScriptedModel, call
 from tests.support.server import Tab, resolved
-
-PAINT = {"name": "paint", "description": "Paints the page", "parameters": {"type": "object"}}
-
-
-@pytest.fixture
-def pay(paid):
-    @tool(approval=True)
-    def pay(cents: int) -> str:
-        """Pay."""
-        paid.append(cents)
-        return f"Paid {cents}"
-
-    return pay
+from tests.support.tools import PAINT
 
 
 @pytest.fixture

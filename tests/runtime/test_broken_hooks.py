@@ -7,7 +7,8 @@ import pytest
 
 from agui_server import Allow, Ask, ConfigError, Middleware, tool
 from agui_server.testing import ScriptedModel, call
-from tests.durability.scene import Gate, paying, read
+from tests.durability.scene import read
+from tests.support.tools import Gate, paying
 
 pytestmark = pytest.mark.databases("sqlite")
 
@@ -26,7 +27,7 @@ async def test_review_denies_whatever_it_raises(serve, error):
             raise error
 
     paid = []
-    api = await serve(ScriptedModel(call("pay"), "No."), [paying(paid)], middleware=[Broken()])
+    api = await serve(ScriptedModel(call("pay", cents=5), "No."), [paying(paid)], middleware=[Broken()])
     run = await api.say("pay")
     assert (run.outcome, paid) == ("success", [])
     assert "denied" in run.results[0]
@@ -64,7 +65,7 @@ async def test_sync_review_and_instructions_work_off_the_loop(serve):
         return "Be brief."
 
     api = await serve(
-        ScriptedModel(call("pay")), [paying([])], middleware=[Plain()], instructions=instructions
+        ScriptedModel(call("pay", cents=5)), [paying([])], middleware=[Plain()], instructions=instructions
     )
     assert (await api.say("pay")).interrupts[0]["message"] == "Sure?"
     assert len(threads) == 2
@@ -77,7 +78,7 @@ async def test_model_learns_that_the_tool_ran_when_a_wrap_fails_afterwards(serve
             await proceed()
             raise OSError("the log is full")
 
-    paid, model = [], ScriptedModel(call("pay"), then="Done.")
+    paid, model = [], ScriptedModel(call("pay", cents=5), then="Done.")
     api = await serve(model, [paying(paid)], middleware=[Logs()])
     run = await api.say("pay", messageId="m")
     assert paid == [5]
@@ -92,7 +93,7 @@ async def test_call_that_a_wrap_cuts_short_may_have_taken_effect(serve):
             async with asyncio.timeout(0.01):
                 return await proceed()
 
-    model = ScriptedModel(call("pay"), "Done.")
+    model = ScriptedModel(call("pay", cents=5), "Done.")
     await (await serve(model, [paying([], Gate())], middleware=[Hurries()])).say("pay")
     assert "may or may not have taken effect" in read(model)[-1]
 
@@ -105,7 +106,7 @@ async def test_cancel_does_not_wait_for_a_slow_review(serve):
             await gate()
             return Allow()
 
-    api = await serve(ScriptedModel(call("pay")), [paying(paid)], middleware=[Slow()])
+    api = await serve(ScriptedModel(call("pay", cents=5)), [paying(paid)], middleware=[Slow()])
     async with api.live("/threads/t/messages", {"content": "pay"}) as live:
         await gate.reached()
         await api.post("/threads/t/cancel")
@@ -130,7 +131,7 @@ async def test_forgotten_await_does_not_pass_for_a_call_that_ran(serve):
 
     @tool
     async def settle() -> str:
-        return paying(paid)()
+        return paying(paid)(5)
 
     api = await serve(ScriptedModel(call("settle"), "Done."), [settle], middleware=[Forgets()])
-    assert ((await api.say("pay")).results, paid) == (["Paid"], [5])
+    assert ((await api.say("pay")).results, paid) == (["Paid 5"], [5])

@@ -3,7 +3,8 @@
 import pytest
 
 from agui_server.testing import ScriptedModel, call
-from tests.durability.scene import PAINT, paying, read
+from tests.durability.scene import read
+from tests.support.tools import PAINT, paying
 
 
 async def give(api, call_id, content="Red"):
@@ -23,10 +24,10 @@ async def test_model_goes_on_once_each_call_has_its_first_result(serve):
 
 @pytest.mark.parametrize(("own", "code"), [(False, "unknown_tool_call"), (True, "not_a_front_end_call")])
 async def test_result_for_no_front_end_call_is_refused_and_changes_nothing(serve, own, code):
-    api = await serve(ScriptedModel([call("paint"), call("pay")]), [paying([], approval=True)])
+    api = await serve(ScriptedModel([call("paint"), call("pay", cents=5)]), [paying([], approval=True)])
     (asked,) = (await api.say("go", tools=[PAINT])).interrupts
     before = await api.messages()
-    result = {"toolCallId": asked["toolCallId"] if own else "typo", "content": "Paid"}
+    result = {"toolCallId": asked["toolCallId"] if own else "typo", "content": "Paid 5"}
     response = await api.post("/threads/t/resume", json={"toolResults": [result]})
     assert response.is_client_error
     assert (response.json()["error"]["code"], await api.messages()) == (code, before)

@@ -4,13 +4,8 @@ import os
 import re
 import subprocess
 import sys
-from contextlib import contextmanager
-from dataclasses import dataclass
-from tempfile import TemporaryFile
 
-import httpx
-
-from tests.support import streams
+from tests.support.process import Blocking, Process
 
 MODULE = (sys.executable, "-m", "agui_server")
 
@@ -27,57 +22,30 @@ def run_command(*args, cwd, **env):
     )
 
 
-@dataclass
-class Serving:
-    process: subprocess.Popen
-    url: str
-    banner: str
-    log_file: object
+class CommandProcess(Process):
+    """`demo` or `serve`, which is ready once it has printed its banner."""
 
-    def log(self):
-        self.log_file.seek(0)
-        return self.log_file.read()
+    def __init__(self, command, *args, program=MODULE, **options):
+        super().__init__(**options)
+        self.program, self.command, self.args = program, command, args
 
-    def get(self, path):
-        return httpx.get(self.url + path, timeout=120, trust_env=False).raise_for_status().json()
+    def arguments(self):
+        return [self.command, f"--port={self.port}", *self.args]
 
-    def run(self, path, **body):
-        """The events of a run."""
-        response = httpx.post(self.url + path, json=body, timeout=120, trust_env=False).raise_for_status()
-        return streams.parse(response.text)
+    def inherited(self):
+        return environment()
 
-    def say(self, thread, content):
-        return self.run(f"/threads/{thread}/messages", content=content)
+    async def start(self, **env):
+        self._banners = self.stdout.count("Ctrl+C")
+        await super().start(**env)
 
-    def answer(self, thread, events, **answer):
-        [interrupt] = events[-1]["outcome"]["interrupts"]
-        return self.run(f"/threads/{thread}/resume", interruptId=interrupt["id"], **answer)
+    async def ready(self):
+        return self.stdout.count("Ctrl+C") > self._banners
 
 
-@contextmanager
 def serving(*args, cwd, program=MODULE, **env):
-    """Run `demo` or `serve` on a free port, until the block ends."""
-    with (
-        TemporaryFile("a+") as log,
-        subprocess.Popen(
-            [*program, *args, "--port", "0"],
-            cwd=cwd,
-            env=environment(**env),
-            stdout=subprocess.PIPE,
-            stderr=log,
-            text=True,
-        ) as process,
-    ):
-        try:
-            served = Serving(process, "", "", log)
-            while "Ctrl+C" not in served.banner:
-                line = process.stdout.readline()
-                assert line, f"The server did not start: {served.log()}"
-                served.banner += line
-            served.url = re.search(r"ready at (\S+)", served.banner)[1]
-            yield served
-        finally:
-            process.kill()
+    """Run `demo` or `serve` on a free port, for the length of a `with` block."""
+    return Blocking(CommandProcess(*args, program=program, cwd=cwd, env=env))
 
 
 def said(events):

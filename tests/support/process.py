@@ -6,6 +6,7 @@
         await server.restart()
 
 The target names a function without arguments that returns an ASGI app. `Server` finds the database in the environment.
+A test that is not async uses `with Blocking(server)`.
 """
 
 import asyncio
@@ -13,11 +14,12 @@ import os
 import signal
 import socket
 import sys
-from contextlib import suppress
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from tempfile import TemporaryFile
 
 import httpx
+from anyio.from_thread import start_blocking_portal
 
 from tests.support.server import PATIENCE, Api, until
 
@@ -27,8 +29,11 @@ ROOT = Path(__file__).parents[2]
 class Process:
     """A Python child that listens on `port`, and is ready once /healthz answers. Subclasses give its arguments."""
 
-    def __init__(self, *, database, env=None):
-        self.env = {"AGUI_DATABASE": database, **(env or {})}
+    program = (sys.executable,)
+
+    def __init__(self, *, database=None, env=None, cwd=ROOT):
+        self.env = ({"AGUI_DATABASE": database} if database else {}) | (env or {})
+        self.cwd = cwd
         self.child = None
         # Bound but never listening, so that the port stays ours while the child is down, and refuses connections.
         self._reserved = socket.socket()
@@ -38,31 +43,45 @@ class Process:
         self.url = f"http://127.0.0.1:{self.port}"
         # A pooled connection would be dead after a restart.
         self.api = Api(self.url, limits=httpx.Limits(max_keepalive_connections=0))
-        self._output = TemporaryFile("a+")  # noqa: SIM115
+        self._stdout, self._stderr = TemporaryFile("a+"), TemporaryFile("a+")  # noqa: SIM115
 
     def arguments(self):
         raise NotImplementedError
 
+    def inherited(self):
+        """The environment to which `env` is added."""
+        return dict(os.environ)
+
+    @property
+    def stdout(self):
+        return _read(self._stdout)
+
+    @property
+    def stderr(self):
+        return _read(self._stderr)
+
     @property
     def output(self):
         """What it has printed, in all of its lives."""
-        self._output.seek(0)
-        return self._output.read()
+        return self.stdout + self.stderr
 
     async def start(self, **env):
         """`env` holds for this life only."""
         self.child = await asyncio.create_subprocess_exec(
-            sys.executable,
+            *self.program,
             *self.arguments(),
-            cwd=ROOT,
-            env=os.environ | self.env | env,
-            stdout=self._output,
-            stderr=self._output,
+            cwd=self.cwd,
+            env=self.inherited() | self.env | env,
+            stdout=self._stdout,
+            stderr=self._stderr,
         )
-        await until(self._ready)
+        await until(self._started)
 
-    async def _ready(self):
+    async def _started(self):
         assert self.child.returncode is None, f"the process ended:\n{self.output}"
+        return await self.ready()
+
+    async def ready(self):
         with suppress(httpx.TransportError):
             return (await self.api.get("/healthz")).is_success
 
@@ -90,7 +109,8 @@ class Process:
         await self.api.aclose()
         # pytest shows this if the test fails.
         print(self.output)
-        self._output.close()
+        self._stdout.close()
+        self._stderr.close()
         self._reserved.close()
 
     async def __aenter__(self):
@@ -105,6 +125,11 @@ class Process:
         await self.close()
 
 
+def _read(file):
+    file.seek(0)
+    return file.read()
+
+
 class ServerProcess(Process):
     """The app that the function `target` returns, under plain uvicorn."""
 
@@ -114,3 +139,48 @@ class ServerProcess(Process):
 
     def arguments(self):
         return ["-m", "uvicorn", "--factory", self.target, f"--port={self.port}", "--log-level=warning"]
+
+
+class Blocking:
+    """A `Process` for code that is not async, such as a test with Playwright. It runs on a loop in another thread."""
+
+    def __init__(self, process):
+        self.process, self.url = process, process.url
+
+    def __enter__(self):
+        with ExitStack() as stack:
+            self._portal = stack.enter_context(start_blocking_portal())
+            stack.enter_context(self._portal.wrap_async_context_manager(self.process))
+            self._stack = stack.pop_all()
+        return self
+
+    def __exit__(self, *error):
+        self._stack.close()
+
+    def ended(self):
+        return self._portal.call(self.process.ended)
+
+    @contextmanager
+    def down(self):
+        """Kill the process, as a crash would, and start it again afterwards."""
+        self._portal.call(self.process.kill)
+        try:
+            yield
+        finally:
+            self._portal.call(self.process.start)
+
+    def get(self, path):
+        return self._portal.call(self.process.api.get, path).raise_for_status().json()
+
+    def post(self, path, body):
+        """Post, and read the answer to its end."""
+        return self._portal.call(lambda: self.process.api.post(path, json=body)).raise_for_status()
+
+    def say(self, thread, content):
+        """The events of the run that this message starts."""
+        return self._portal.call(self.process.api.say, content, thread).events
+
+    def answer(self, thread, events, **answer):
+        """Answer the one interrupt that `events` end with, and return the events of the run that follows."""
+        [interrupt] = events[-1]["outcome"]["interrupts"]
+        return self._portal.call(lambda: self.process.api.resume(interrupt, thread, **answer)).events

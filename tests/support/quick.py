@@ -6,7 +6,19 @@ It has the tests in `FOLDERS`, less those that need PostgreSQL or a browser, and
 from pathlib import Path
 
 TESTS = Path(__file__).parents[1]
-FOLDERS = {"access", "api", "client", "config", "content", "core", "models", "runtime", "store", "tasks", "tools"}
+FOLDERS = {
+    "access",
+    "api",
+    "client",
+    "config",
+    "content",
+    "core",
+    "models",
+    "runtime",
+    "store",
+    "tasks",
+    "tools",
+}
 SLOW_FIXTURES = {"postgres", "browser"}
 
 
@@ -20,7 +32,11 @@ def pytest_configure(config):
 
 def pytest_ignore_collect(collection_path, config):
     """Other folders are not even imported, which saves each test process some seconds."""
-    if config.getoption("--quick") and collection_path.parent == TESTS and collection_path.name not in FOLDERS:
+    if (
+        config.getoption("--quick")
+        and collection_path.parent == TESTS
+        and collection_path.name not in FOLDERS
+    ):
         return True
     return None
 

@@ -1,6 +1,5 @@
 """The toolsets as docs/guides/tools.md sets them up."""
 
-import re
 import sqlite3
 from dataclasses import replace
 from pathlib import Path
@@ -9,14 +8,11 @@ import pytest
 
 from agui_server import ConfigError, Server
 from agui_server.config import load
+from tests.support.docs import Page, run_python
 from tests.support.needs import need
 
-GUIDE = (Path(__file__).parents[2] / "docs/guides/tools.md").read_text(encoding="utf-8")
+GUIDE = Page("docs/guides/tools.md")
 BANK = Path(__file__).with_name("bank_mcp.py")
-
-
-def example(language, holding):
-    return next(text for text in re.findall(rf"```{language}\n(.*?)```", GUIDE, re.S) if holding in text)
 
 
 @pytest.fixture
@@ -37,24 +33,28 @@ def agent_of(project, text):
 
 
 async def test_a_private_database(start, project):
-    chat = await start(agent=agent_of(project, example("toml", "private =")))
+    chat = await start(agent=agent_of(project, GUIDE.example("toml", "private =")))
     assert await chat.result("query_database", sql="SELECT * FROM orders") == "[private result: succeeded]"
     assert "4711" in chat.model.requests[-1].messages[-1].text
 
 
 async def test_a_database_from_the_environment(start, project):
-    chat = await start(agent=agent_of(project, example("toml", "url_env") + 'tools = ["query_database"]'))
+    chat = await start(
+        agent=agent_of(project, GUIDE.example("toml", "url_env") + 'tools = ["query_database"]')
+    )
     assert "4711" in await chat.result("query_database", sql="SELECT * FROM orders")
 
 
 async def test_a_workspace_with_commands(start, project):
     need("git")
-    chat = await start(agent=agent_of(project, example("toml", "git status")))
+    chat = await start(agent=agent_of(project, GUIDE.example("toml", "git status")))
     assert (await chat.approved("run_command", argv=["pytest", "--version"])).startswith("Exit status 0")
 
 
 async def test_an_mcp_server_beside_the_file(start, project):
-    agent = agent_of(project, example("toml", "mcp.bank") + '[agents.support.approvals]\n"bank_*" = true')
+    agent = agent_of(
+        project, GUIDE.example("toml", "mcp.bank") + '[agents.support.approvals]\n"bank_*" = true'
+    )
     # The second one's address is made up.
     chat = await start(agent=replace(agent, tools=agent.tools[:1]))
     assert await chat.approved("bank_get_statement", size=2) == "xx"
@@ -62,8 +62,8 @@ async def test_an_mcp_server_beside_the_file(start, project):
 
 async def test_toolsets_in_python(project, monkeypatch):
     monkeypatch.chdir(project)
-    exec(example("python", "Workspace("), scope := {})
-    async with Server([scope["agent"]]).open_tools() as opened:
+    agent = run_python(GUIDE.example("python", "Workspace(")).agent
+    async with Server([agent]).open_tools() as opened:
         assert opened["assistant"].keys() > {"edit_file", "run_command", "bank_pay"}
         assert opened["assistant"]["query_shop"].private
 
