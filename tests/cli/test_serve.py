@@ -10,7 +10,7 @@ from tests.support.command import run_command, said, serving
 APP = """
 import threading
 from agui_server import Agent, Server, tool
-from agui_server.core.model import CallArgs, CallStart, Finish, Model, Text
+from agui_server.core.responders.model import CallArgs, CallStart, Finish, Model, Text
 
 @tool(timeout=0.01)
 def hang():

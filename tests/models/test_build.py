@@ -119,7 +119,7 @@ def test_the_direct_path_knows_prices_without_importing_litellm():
 def test_litellm_calls_no_one_but_the_provider(tmp_path):
     code = """if True:
         import asyncio, os, select, socket, sys
-        from agui_server.core.model import Media, UserMessage
+        from agui_server.core.responders.model import Media, UserMessage
         from tests.models.wire import PATHS, Wire
 
         def only_loopback(event, arguments):
