@@ -4,7 +4,7 @@ import asyncio
 import socket
 import ssl
 import uuid
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import asynccontextmanager, nullcontext, suppress
 
 import httpx
 import uvicorn
@@ -32,14 +32,30 @@ async def until(condition):
 
 
 class _Uvicorn(uvicorn.Server):
+    def __init__(self, config):
+        super().__init__(config)
+        self.stopping = asyncio.Event()
+
     def capture_signals(self):
         return nullcontext()
+
+    async def main_loop(self):
+        """Uvicorn's own notices the order to stop only ten times a second."""
+        while not await self.on_tick(0):
+            with suppress(TimeoutError):
+                await asyncio.wait_for(self.stopping.wait(), 1)
+
+    def stop(self):
+        self.should_exit = True
+        self.stopping.set()
 
 
 @asynccontextmanager
 async def running(app):
     """Serve an ASGI app on this event loop, and give its address."""
     with socket.create_server(("127.0.0.1", 0)) as listener:
+        # Without this, each answer on a reused connection waits 40 ms for the client's delayed ACK.
+        listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         server = _Uvicorn(uvicorn.Config(app, log_config=None, lifespan="on", timeout_graceful_shutdown=1))
         serving = asyncio.create_task(server.serve([listener]))
         await until(lambda: server.started or serving.done())
@@ -47,7 +63,7 @@ async def running(app):
         try:
             yield f"http://127.0.0.1:{listener.getsockname()[1]}"
         finally:
-            server.should_exit = True
+            server.stop()
             await serving
 
 
