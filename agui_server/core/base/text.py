@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, MappingView, Sequence
 from decimal import Decimal
 from hashlib import blake2b
+from itertools import accumulate
 from typing import Any, TypeVar, cast
 
 from pydantic_core import to_json, to_jsonable_python
@@ -18,6 +19,8 @@ _TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 _LONGEST_INT = 14_000
 """In bits. JSON parsers refuse a number of over 4,300 digits, so a longer one is kept as text."""
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+_ALL_BUT_BRACKETS = re.compile(r'(?:"(?:[^"\\]++|\\.?)*+"?|[^"\[\]{}]++)++')
+"""Brackets inside a JSON string are matched too, and the last string may be cut off."""
 
 
 def clean_text(text: str) -> str:
@@ -53,6 +56,17 @@ def parse_json(source: str | bytes) -> Any:
         return clean(json.loads(source, parse_float=_finite, parse_constant=_finite))
     except RecursionError:
         raise ValueError(_TOO_DEEP) from None
+    except json.JSONDecodeError as error:
+        # How deep the parser goes depends on the version of Python, and the cause that is named must not.
+        if _is_too_deep(error.doc[: error.pos]):
+            raise ValueError(_TOO_DEEP) from None
+        raise
+
+
+def _is_too_deep(start: str) -> bool:
+    """Whether the start of a JSON text has more than `MAX_DEPTH` brackets open at some point."""
+    brackets = _ALL_BUT_BRACKETS.sub("", start)
+    return any(depth > MAX_DEPTH for depth in accumulate(1 if each in "[{" else -1 for each in brackets))
 
 
 def _finite(number: str) -> float:
