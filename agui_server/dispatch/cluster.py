@@ -43,10 +43,10 @@ class ClusterDispatcher(Dispatcher):
 
     async def start(self, worker: Worker) -> None:
         self._worker = worker
-        await self._db.write(jobs.install)
+        await self._db.pool.run(jobs.upgrade_schema)
         callbacks: dict[str, Callable[[str], None]] = {wakeups.CHANNEL: self._wakeups.hear}
         if self._consumer:
-            callbacks[jobs.CHANNEL] = self._consumer.hear
+            callbacks[jobs.CHANNEL] = self._consumer.on_notice
         listener = Listener(self._db.url, callbacks)
         self._repeat(listener.run)
         self._repeat(self._wakeups.send)
@@ -57,7 +57,9 @@ class ClusterDispatcher(Dispatcher):
             await asyncio.wait_for(listener.listening.wait(), 5)
         if self._consumer:
             await self._consumer.pool.open()
-            self._consuming = asyncio.create_task(_consume(self._consumer))
+            self._consuming = asyncio.create_task(self._consumer.run())
+            self._repeat(self._consumer.send_heartbeat, self._settings.takeover_after / 4)
+            self._repeat(self._consumer.remove_finished)
         self._repeat(self.sweep if self._consumer else self._warn_if_deserted, SWEEP_SECONDS)
 
     async def wind_down(self) -> None:
@@ -163,11 +165,6 @@ class ClusterDispatcher(Dispatcher):
                     await asyncio.sleep(pause)
 
         self._chores.append(asyncio.create_task(forever()))
-
-
-async def _consume(consumer: jobs.Consumer) -> None:
-    while not consumer.closed:
-        await _survive(consumer.run)
 
 
 async def _survive(chore: Callable[[], Awaitable[None]]) -> None:

@@ -1,41 +1,56 @@
-"""Tickets as PgQueuer jobs. It gives each to one worker, and to another once that one falls silent."""
+"""Delivers each run's ticket to one worker as a PgQueuer job, and to another worker if the first goes silent.
+
+Workers call PgQueuer's `Queries` from a loop of their own. Its ready-made `QueueManager` cannot limit a worker to
+one job, and stops when the database restarts.
+"""
 
 import asyncio
 import json
-from collections.abc import AsyncGenerator, Awaitable, Callable, Sequence
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from contextlib import suppress
 from dataclasses import astuple
 from datetime import timedelta
-from functools import partial
-from typing import Any, Self
+from time import monotonic
+from typing import Any, TypeVar
+from uuid import uuid4
 
-from pgqueuer import Job, JobId, Queries, QueueManager
+from pgqueuer import AsyncpgDriver, Job, JobId, Queries
 from pgqueuer.adapters.persistence import qb
-from pgqueuer.core.tm import TaskManager
-from pgqueuer.db import AsyncpgDriver
 from pgqueuer.domain.settings import DBSettings
-from pgqueuer.models import Context
-from pgqueuer.ports.driver import Driver, NotifyCallback
-from pgqueuer.ports.repository import EntrypointExecutionParameter
+from pgqueuer.models import JOB_STATUS, QueueEntrypoint, QueueManagerId
+from pgqueuer.queries import EntrypointExecutionParameter
 
 from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.records import Ticket
 from agui_server.core.ops.cluster import Cluster
 from agui_server.store.database import Tx
 from agui_server.store.postgres import queue
-from agui_server.store.postgres.database import LOCK_SCHEMA, PostgresTx
-from agui_server.store.postgres.pool import Pool
+from agui_server.store.postgres.database import PostgresTx
+from agui_server.store.postgres.pool import Connection, Pool
 
-ENTRYPOINT = "run"
+T = TypeVar("T")
+log = logging.getLogger(__name__)
+
+ENTRYPOINT = QueueEntrypoint("run")
 POLL_SECONDS = 1.0
 BATCH = 20
-LAPSE_SECONDS = 3.0
-"""A worker that was cut off for this long leaves others' jobs alone as long again: they may have been cut off too."""
+"""The most jobs that one statement takes from the queue."""
+REMOVE_SECONDS = 0.1
+"""Jobs that finish within this time of each other leave the queue in one statement."""
+OUTAGE_SECONDS = 3.0
+"""A worker that could not reach the database for this long waits as long again before it takes over others' jobs.
+
+The other workers may have been cut off too, and need that time to send a heartbeat.
+"""
 
 
+# The one use of PgQueuer's internals, for which pyproject.toml pins its minor version. The published way to name
+# its tables is an environment variable, which would also rename a queue that the host application has. It also
+# reads names from variables as common as CHANNEL and FUNCTION. So our settings go straight to its SQL builders.
 class _Settings(DBSettings):
     @classmethod
     def settings_customise_sources(cls, *_: Any, **sources: Any) -> tuple[Any, ...]:
-        """PgQueuer would take names from variables as common as CHANNEL and FUNCTION."""
         return (sources["init_settings"],)
 
 
@@ -46,30 +61,29 @@ _BUILDERS = (
     qb.QuerySchedulerBuilder(_SETTINGS),
 )
 CHANNEL = _SETTINGS.channel
+"""The channel on which PostgreSQL announces changes to the queue."""
 
 
-def _queries_in(tx: Tx) -> tuple[Callable[[Awaitable[Any]], Any], Queries]:
-    assert isinstance(tx, PostgresTx)
-    connection: Any = tx.connection
-    return tx.wait, Queries(AsyncpgDriver(connection), *_BUILDERS)
+def _queries(connection: Any) -> Queries:
+    return Queries(AsyncpgDriver(connection), *_BUILDERS)
 
 
-def install(tx: Tx) -> None:
-    assert isinstance(tx, PostgresTx)
-    wait, queries = _queries_in(tx)
-    wait(queries.driver.execute(LOCK_SCHEMA))
-    if not wait(queries.has_table(_SETTINGS.queue_table)):
-        wait(queries.install())
-        wait(queries.optimize_autovacuum())
-        wait(queue.announce_only_new_jobs(_SETTINGS.trigger, _SETTINGS.function, tx.connection))
+async def upgrade_schema(connection: Connection) -> None:
+    """Create PgQueuer's tables, or bring them up to its installed version. Processes take turns under its lock."""
+    queries = _queries(connection)
+    async with queries.schema_lock():
+        is_new = not await queries.has_table(_SETTINGS.queue_table)
+        await queries.upgrade()
+        if is_new:
+            await queries.optimize_autovacuum()
 
 
 def enqueue(tx: Tx, tickets: Sequence[Ticket], *, urgent: bool = False) -> None:
-    """A ticket that has a job already gets no second one."""
-    wait, queries = _queries_in(tx)
-    wait(
-        queries.enqueue(
-            [ENTRYPOINT] * len(tickets),
+    """Add a job for each ticket that has none, as part of `tx`. Urgent jobs are taken first."""
+    assert isinstance(tx, PostgresTx)
+    tx.wait(
+        _queries(tx.connection).enqueue(
+            [str(ENTRYPOINT)] * len(tickets),
             [json.dumps(astuple(ticket)).encode() for ticket in tickets],
             [int(urgent)] * len(tickets),
             dedupe_key=[queue.job_name(ticket) for ticket in tickets],
@@ -79,149 +93,127 @@ def enqueue(tx: Tx, tickets: Sequence[Ticket], *, urgent: bool = False) -> None:
 
 
 class Consumer:
-    """A worker's end of the queue. It has a connection of its own, so that a busy pool delays no heartbeat."""
+    """Takes jobs from the queue for one worker. It has its own connection, so a busy pool delays no heartbeat."""
 
     def __init__(
         self, url: str, settings: Cluster, handle: Callable[[Ticket, bool], Awaitable[None]]
     ) -> None:
-        """`handle` gets the ticket, and whether another worker has had this very job."""
+        """`handle` gets each job's ticket, and whether the job was delivered before."""
         self._settings = settings
         self._handle = handle
-        # Whatever a crash loses of picks and heartbeats, the job is only delivered again.
+        # These commits need not wait for the disk: if a crash loses one, the job is only delivered again.
         self.pool = Pool(url, queue.WORKER, 1, {"synchronous_commit": "off"})
-        self._driver = _Driver(self.pool)
-        self._manager: _Manager | None = None
         self.closed = False
+        self._id = QueueManagerId(uuid4())
+        self._running: dict[JobId, asyncio.Task[None]] = {}
+        self._finished: dict[JobId, tuple[Job, JOB_STATUS]] = {}
+        self._new_job = asyncio.Event()
+        self._has_room = asyncio.Event()
+        self._has_finished = asyncio.Event()
+        self._last_contact = self._take_over_from = monotonic()
 
-    def hear(self, payload: str) -> None:
-        self._driver.hear(payload)
+    def on_notice(self, payload: str) -> None:
+        """Look for work when a job is added. PgQueuer announces removals too, and those need no look."""
+        if json.loads(payload).get("operation") == "insert":
+            self._new_job.set()
 
     async def run(self) -> None:
-        """Take jobs until `close`, and then wait for those in hand."""
-        self._manager = manager = _Manager(self._driver, self._settings)
-        manager.entrypoint(ENTRYPOINT, accepts_context=False)(self._work)
-        if self.closed:
-            return
-        await manager.run(
-            dequeue_timeout=timedelta(seconds=POLL_SECONDS),
-            batch_size=BATCH,
-            # This one sets only the pace of heartbeats: four within `takeover_after`.
-            heartbeat_timeout=timedelta(seconds=self._settings.takeover_after / 2),
-            log_aggregation_interval=timedelta(0),
-        )
+        """Take jobs until `close` is called, and then wait for the running ones."""
+        self._last_contact = monotonic()
+        try:
+            while not self.closed:
+                await self._take_jobs()
+            await asyncio.gather(*self._running.values())
+            with suppress(Unavailable):
+                await self._remove_finished()
+        finally:
+            for task in self._running.values():
+                task.cancel()
 
     def close(self) -> None:
         self.closed = True
-        if self._manager is not None:
-            self._manager.shutdown.set()
-            self._manager.freed.set()
+        self._new_job.set()
+        self._has_room.set()
 
-    async def _work(self, job: Job) -> None:
-        again = False
-        if (job.updated - job.created).total_seconds() > self._settings.takeover_after:
-            again = await self.pool.run(partial(queue.picks, job.id)) > 1
-        await self._handle(Ticket(*json.loads(job.payload or b"")), again)
+    async def send_heartbeat(self) -> None:
+        """Tell the queue that this worker is still running its jobs."""
+        if running := list(self._running):
+            await self._ask(lambda queries: queries.update_heartbeat(running))
 
+    async def remove_finished(self) -> None:
+        """Wait for a job to finish, and then remove all finished jobs from the queue."""
+        await self._has_finished.wait()
+        await asyncio.sleep(REMOVE_SECONDS)
+        await self._remove_finished()
 
-class _Manager(QueueManager):
-    """Counts free places here instead of in SQL, so that one is filled at once, and outlasts the database."""
+    async def _remove_finished(self) -> None:
+        if finished := list(self._finished.values()):
+            await self._ask(
+                lambda queries: queries.log_jobs([(job, status, None) for job, status in finished])
+            )
+            for job, _ in finished:
+                self._finished.pop(job.id, None)
+        if not self._finished:
+            self._has_finished.clear()
 
-    def __init__(self, driver: "_Driver", settings: Cluster) -> None:
-        super().__init__(Queries(driver, *_BUILDERS), CHANNEL)
-        self._driver = driver
-        self._settings = settings
-        self._clock = asyncio.get_running_loop().time
-        self._in_touch = self._judge_from = self._clock()
-        self.freed = asyncio.Event()
+    async def _take_jobs(self) -> None:
+        """Start as many jobs as there is room for, and wait until it is worth looking again."""
+        if (room := min(BATCH, self._settings.concurrency - len(self._running))) <= 0:
+            self._has_room.clear()
+            await self._has_room.wait()
+            self._last_contact = monotonic()
+            return
+        self._new_job.clear()
+        jobs = await self._dequeue(room)
+        for job in jobs:
+            # After a late heartbeat, the queue may hand us a job that we are running already.
+            if job.id not in self._running:
+                self._running[job.id] = asyncio.create_task(self._work(job))
+        if len(jobs) < room:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(POLL_SECONDS):
+                    await self._new_job.wait()
 
-    def forget_job(self, job_id: JobId, context: Context, task: asyncio.Task[None]) -> None:
-        super().forget_job(job_id, context, task)
-        self.freed.set()
-
-    async def fetch_jobs(self, batch_size: int, *_: Any, **__: Any) -> AsyncGenerator[Job, None]:
-        while not self.shutdown.is_set():
-            if (room := min(batch_size, self._settings.concurrency - len(self.job_context))) <= 0:
-                self.freed.clear()
-                await self.freed.wait()
-                self._in_touch = self._clock()
-                continue
-            try:
-                jobs = await self._dequeue(room)
-            except Unavailable:
-                return
-            for job in jobs:
-                yield job
-            if len(jobs) < room and not self._driver.announced:
-                return
-
-    async def _dequeue(self, room: int) -> list[Job]:
-        self._notice_lapse()
-        silence = self._settings.takeover_after if self._clock() >= self._judge_from else 86_400
-        self._driver.announced = False
-        jobs = await self.queries.dequeue(
-            batch_size=room,
-            entrypoints=dict.fromkeys(self.entrypoint_registry, EntrypointExecutionParameter(0)),
-            queue_manager_id=self.queue_manager_id,
-            global_concurrency_limit=None,
-            heartbeat_timeout=timedelta(seconds=silence),
-        )
-        self._notice_lapse()
-        self._in_touch = self._clock()
+    async def _dequeue(self, count: int) -> list[Job]:
+        self._note_outage()
+        may_take_over = monotonic() >= self._take_over_from
+        silence = timedelta(seconds=self._settings.takeover_after) if may_take_over else timedelta(days=1)
+        entrypoints = {ENTRYPOINT: EntrypointExecutionParameter(concurrency_limit=0)}
+        try:
+            jobs = await self._ask(
+                lambda queries: queries.dequeue(count, entrypoints, self._id, None, silence), retry=False
+            )
+        except Exception as error:
+            if not isinstance(error, Unavailable):
+                log.exception("Jobs could not be taken from the queue")
+            return []
+        self._note_outage()
+        self._last_contact = monotonic()
         return jobs
 
-    def _notice_lapse(self) -> None:
-        if self._clock() - self._in_touch > LAPSE_SECONDS:
-            self._judge_from = self._clock() + LAPSE_SECONDS
+    def _note_outage(self) -> None:
+        if monotonic() - self._last_contact > OUTAGE_SECONDS:
+            self._take_over_from = monotonic() + OUTAGE_SECONDS
 
-    async def _effective_dequeue_timeout(self, dequeue_timeout: timedelta) -> timedelta:
-        """No job of ours is deferred, which saves three queries after each dequeue."""
-        return dequeue_timeout
+    async def _work(self, job: Job) -> None:
+        status: JOB_STATUS = "successful"
+        try:
+            await self._handle(Ticket(*json.loads(job.payload or b"")), await self._was_delivered_before(job))
+        except Exception:
+            log.exception("A job failed. If its run is still live, it will get a new job")
+            status = "exception"
+        finally:
+            del self._running[job.id]
+            self._has_room.set()
+        self._finished[job.id] = job, status
+        self._has_finished.set()
 
+    async def _was_delivered_before(self, job: Job) -> bool:
+        # A younger job cannot have been taken from a silent worker, so most jobs need no query.
+        if (job.updated - job.created).total_seconds() <= self._settings.takeover_after:
+            return False
+        history = await self._ask(lambda queries: queries.job_log_history(job.id))
+        return sum(entry.status == "picked" for entry in history) > 1
 
-class _Driver(Driver):
-    """PgQueuer's way to the database, over our pool and our listener."""
-
-    def __init__(self, pool: Pool) -> None:
-        self._pool = pool
-        self._shutdown = asyncio.Event()
-        self._callback: NotifyCallback | None = None
-        self.announced = False
-        """A new job has been announced since the last dequeue began."""
-
-    def hear(self, payload: str) -> None:
-        """One announcement is enough to bring on a dequeue, however many jobs follow it."""
-        if not self.announced:
-            self.announced = True
-            self._pass_on(payload)
-
-    def _pass_on(self, payload: str) -> None:
-        if self._callback is not None:
-            self._callback(payload)
-
-    async def fetch(self, query: str, *args: object) -> list[dict[str, object]]:
-        rows = await self._pool.run(lambda connection: connection.fetch(query, *args), patient=False)
-        return [dict(row) for row in rows]
-
-    async def execute(self, query: str, *args: object) -> str:
-        return await self._pool.run(lambda connection: connection.execute(query, *args))
-
-    async def notify(self, channel: str, payload: str) -> None:
-        """It sends only probes of its listener, and ours probes itself."""
-        self._pass_on(payload)
-
-    async def add_listener(self, channel: str, callback: NotifyCallback) -> None:
-        self._callback = callback
-
-    @property
-    def shutdown(self) -> asyncio.Event:
-        return self._shutdown
-
-    @property
-    def tm(self) -> TaskManager:
-        return TaskManager()
-
-    async def __aenter__(self) -> Self:
-        return self
-
-    async def __aexit__(self, *_: object) -> None:
-        self._callback = None
+    async def _ask(self, query: Callable[[Queries], Awaitable[T]], *, retry: bool = True) -> T:
+        return await self.pool.run(lambda connection: query(_queries(connection)), patient=retry)

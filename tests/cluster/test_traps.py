@@ -1,9 +1,11 @@
 """Five ways in which a queue in PostgreSQL loses or repeats work."""
 
 import asyncio
+import json
 import signal
 
 import pytest
+from pgqueuer import Queries
 
 from agui_server import Cluster
 from agui_server.core.base.errors import Unavailable
@@ -17,7 +19,7 @@ from agui_server.store.connect import database_for
 from agui_server.store.postgres import pool, queue
 from agui_server.testing import ScriptedModel, call
 from tests.cluster import bank
-from tests.cluster.nodes import jobs, silence_workers
+from tests.cluster.nodes import NEVER, jobs, silence_workers
 from tests.cluster.processes import WorkerProcess
 from tests.support.databases import sql
 from tests.support.server import PATIENCE, until
@@ -142,7 +144,7 @@ async def test_a_process_that_stalls_inside_a_transaction_loses_its_locks(
         await stalled
 
 
-async def test_only_a_new_job_is_announced_and_a_held_run_is_not_offered_again(nodes, db, database):
+async def test_a_job_is_announced_once_and_a_held_run_is_not_offered_again(nodes, db, database):
     gate, heard = Gate(), []
     nodes.serve(ScriptedModel([gate, "Hello."]))
     api = await nodes.worker()
@@ -162,7 +164,26 @@ async def test_only_a_new_job_is_announced_and_a_held_run_is_not_offered_again(n
         await until(lambda: "last" in heard)
     finally:
         await listening.close()
-    assert len(heard) == 2
+    assert [json.loads(notice)["operation"] for notice in heard[:-1]] == ["insert", "delete"]
+
+
+async def test_a_new_job_wakes_a_worker_and_a_finished_one_does_not(nodes, database, monkeypatch):
+    dequeue, taken = Queries.dequeue, []
+
+    async def counted(*args):
+        found = await dequeue(*args)
+        taken.append(len(found))
+        return found
+
+    monkeypatch.setattr(Queries, "dequeue", counted)
+    monkeypatch.setattr("agui_server.dispatch.jobs.POLL_SECONDS", NEVER)
+    nodes.serve(ScriptedModel(then="Hello."))
+    api = await nodes.worker()
+    await until(lambda: taken)
+    for _ in range(2):
+        assert (await api.say("Hello")).text == "Hello."
+        await until(lambda: sql(database, "SELECT 1 WHERE NOT EXISTS (SELECT FROM agui_pgqueuer)"))
+    assert taken == [0, 1, 1]
 
 
 @pytest.mark.parametrize("crash", [False, True])

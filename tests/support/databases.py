@@ -70,7 +70,7 @@ async def _make_template(server):
     await sql(server.url(), "CREATE DATABASE migrated")
     db = database_for(server.url("migrated"))
     await db.open()
-    await db.write(jobs.install)
+    await db.pool.run(jobs.upgrade_schema)
     await db.close()
 
 

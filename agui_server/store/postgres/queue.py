@@ -8,7 +8,6 @@ PREFIX = "agui_"
 WORKER = "worker"
 """The name of the connection over which a worker takes jobs."""
 
-_PICKS = f"SELECT count(*) FROM {PREFIX}pgqueuer_log WHERE job_id = $1 AND status = 'picked'"
 _TRIM = f"DELETE FROM {PREFIX}pgqueuer_log WHERE created < now() - interval '10 minutes'"
 _JOBLESS = f"""
 SELECT threads.id, runs.key, threads.epoch FROM runs JOIN threads ON threads.id = runs.thread_id
@@ -42,18 +41,6 @@ def job_name(ticket: Ticket) -> str:
 async def jobless(connection: Connection) -> list[Ticket]:
     """The tickets of live runs that have lost their jobs."""
     return [Ticket(*row) for row in await connection.fetch(_JOBLESS)]
-
-
-async def announce_only_new_jobs(trigger: str, function: str, connection: Connection) -> None:
-    """PgQueuer also announces each finished one, which costs every listening process a transaction."""
-    await connection.execute(
-        f"DROP TRIGGER {trigger} ON {PREFIX}pgqueuer;"
-        f"CREATE TRIGGER {trigger} AFTER INSERT ON {PREFIX}pgqueuer FOR EACH ROW EXECUTE FUNCTION {function}()"
-    )
-
-
-async def picks(job_id: int, connection: Connection) -> int:
-    return int(await connection.fetchval(_PICKS, job_id))
 
 
 async def trim_log(connection: Connection) -> None:
