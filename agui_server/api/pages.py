@@ -1,18 +1,25 @@
 """The chat page, the console and the embeddable element. Their links are relative, so they work under any prefix."""
 
-import gzip
-import hashlib
-from functools import lru_cache
+from functools import partial
 from pathlib import Path
 
 from starlette.exceptions import HTTPException
+from starlette.middleware import Middleware
+from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
+from starlette.staticfiles import StaticFiles
 
 STATIC = Path(__file__).parent.parent / "static"
 
-MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
+# The operating system's own table of types may be wrong, and a browser refuses a script of the wrong type.
+MEDIA_TYPES = {
+    ".html": "text/html; charset=utf-8",
+    ".js": "text/javascript; charset=utf-8",
+    ".css": "text/css; charset=utf-8",
+    ".svg": "image/svg+xml",
+}
 
 PAGE_HEADERS = {
     # No framing: another site could lay its own page over an Approve button.
@@ -28,55 +35,42 @@ PAGE_HEADERS = {
 WIDGET_HEADERS = {"Access-Control-Allow-Origin": "*", "Cross-Origin-Resource-Policy": "cross-origin"}
 
 
-@lru_cache(maxsize=16)
-def _packed(path: Path, modified: int) -> tuple[bytes, str]:
-    """The file gzipped, and its tag. `modified` makes a rebuilt file miss the cache."""
-    body = path.read_bytes()
-    return gzip.compress(body, mtime=0), f'W/"{hashlib.sha256(body).hexdigest()[:20]}"'
+_FILES = StaticFiles(directory=STATIC, check_dir=False)
 
 
-def static_file(request: Request, name: str, headers: dict[str, str]) -> Response:
-    path = STATIC / name
-    if not path.is_file():
+async def _serve(request: Request, name: str, headers: dict[str, str]) -> Response:
+    response = await _FILES.get_response(name, request.scope)
+    response.headers.update(headers | {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"})
+    # The tag is weak because it stands for both the plain and the gzipped file.
+    response.headers["ETag"] = f"W/{response.headers['ETag']}"
+    if response.status_code == 304:
+        response.headers["Vary"] = "Accept-Encoding"
+    else:
+        response.headers["Content-Type"] = MEDIA_TYPES[Path(name).suffix]
+    return response
+
+
+async def _page(name: str, headers: dict[str, str], request: Request) -> Response:
+    try:
+        return await _serve(request, name, headers)
+    except HTTPException:
         return PlainTextResponse(
             "The chat has not been built. Install the package again: pip install -e .", 503
         )
-    packed, tag = _packed(path, path.stat().st_mtime_ns)
-    headers = headers | {
-        "Cache-Control": "no-cache",
-        "ETag": tag,
-        "Vary": "Accept-Encoding",
-        "X-Content-Type-Options": "nosniff",
-    }
-    if tag in request.headers.get("if-none-match", ""):
-        return Response(status_code=304, headers=headers)
-    if "gzip" in request.headers.get("accept-encoding", ""):
-        return Response(packed, 200, headers | {"Content-Encoding": "gzip"}, MEDIA_TYPES[path.suffix])
-    return Response(path.read_bytes(), 200, headers, MEDIA_TYPES[path.suffix])
 
 
-def chat_page(request: Request) -> Response:
-    return static_file(request, "index.html", PAGE_HEADERS)
-
-
-def console(request: Request) -> Response:
-    return static_file(request, "console.html", PAGE_HEADERS)
-
-
-def widget(request: Request) -> Response:
-    return static_file(request, "widget.js", WIDGET_HEADERS)
-
-
-def asset(request: Request) -> Response:
+async def _asset(request: Request) -> Response:
     name = request.path_params["name"]
-    if name not in {path.name for path in STATIC.glob("*") if path.suffix in (".js", ".css", ".svg")}:
+    if Path(name).suffix not in (".js", ".css", ".svg"):
         raise HTTPException(404)
-    return static_file(request, name, PAGE_HEADERS)
+    return await _serve(request, name, PAGE_HEADERS)
 
+
+_GZIP = [Middleware(GZipMiddleware, minimum_size=0)]
 
 routes = [
-    Route("/", chat_page),
-    Route("/console", console),
-    Route("/widget.js", widget),
-    Route("/assets/{name}", asset),
+    Route("/", partial(_page, "index.html", PAGE_HEADERS), middleware=_GZIP),
+    Route("/console", partial(_page, "console.html", PAGE_HEADERS), middleware=_GZIP),
+    Route("/widget.js", partial(_page, "widget.js", WIDGET_HEADERS), middleware=_GZIP),
+    Route("/assets/{name}", _asset, middleware=_GZIP),
 ]

@@ -20,6 +20,23 @@ def test_an_unchanged_file_is_not_sent_again(site):
     assert httpx.get(f"{site.url}/widget.js", headers={"If-None-Match": tag}).status_code == 304
 
 
+@pytest.mark.parametrize(
+    ("path", "media_type"),
+    [("/", "text/html"), ("/widget.js", "text/javascript"), ("/assets/icon.svg", "image/svg+xml")],
+)
+def test_a_file_is_gzipped_on_request_and_checked_again_before_each_use(site, path, media_type):
+    packed = httpx.get(site.url + path)
+    plain = httpx.get(site.url + path, headers={"Accept-Encoding": "identity"})
+    unchanged = httpx.get(site.url + path, headers={"If-None-Match": packed.headers["etag"]})
+    assert (packed.headers["content-encoding"], packed.content) == ("gzip", plain.content)
+    assert "content-encoding" not in plain.headers
+    assert packed.headers["content-type"].partition(";")[0] == media_type
+    assert unchanged.status_code == 304
+    for response in (packed, plain, unchanged):
+        assert response.headers["cache-control"] == "no-cache"
+        assert response.headers["vary"].count("Accept-Encoding") == 1
+
+
 def test_the_page_has_a_strict_policy_and_cannot_be_framed(site):
     policy = httpx.get(site.url).headers["content-security-policy"]
     assert "default-src 'none'" in policy
