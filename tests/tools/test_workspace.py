@@ -269,7 +269,7 @@ LINES = st.lists(st.sampled_from(["a\n", "b\n", "c\x0c\n", "\n", "d", "e\n", "f\
 @settings(max_examples=200, derandomize=True, deadline=None)
 @given(LINES, LINES, st.sampled_from([3, 100]))
 def test_the_diff_tells_the_whole_change(old, new, long):
-    with patch("agui_server.tools.workspace.text._MOST_LINES_TO_MATCH", long):
+    with patch("agui_server.tools.workspace.diff._MOST_LINES_TO_MATCH", long):
         revision = Revision(PurePath("f"), old.encode(), new)
     assert revision.data() == new.encode()
     lines, shift = [line + "\n" for line in old.split("\n")], 0
