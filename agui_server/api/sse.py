@@ -1,4 +1,4 @@
-"""Frames as server-sent events."""
+"""Sends the events of a run or a thread to an HTTP client, as server-sent events."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -32,10 +32,14 @@ def run_stream(
 
 
 class Stream(EventSourceResponse):
-    """At shutdown a stream of one run gets the grace period to end, and an `endless` one is closed at once.
+    """Sends frames until they end, the client hangs up or the server stops.
 
-    The library gives the headers and notices a shutdown. Its own loop is replaced, because its two task groups
-    were a large part of a short run's CPU and of an idle subscriber's memory.
+    When the server stops, the stream of one run gets the grace period to finish. An `endless` stream, such as a
+    thread's feed, is closed at once.
+
+    This is the one use of sse-starlette's private names, for which pyproject.toml pins its minor version. It
+    replaces the library's response loop, with which an idle subscriber takes 56 kB of memory instead of 37 kB.
+    The library still sets the headers and detects the shutdown.
     """
 
     def __init__(
@@ -55,32 +59,32 @@ class Stream(EventSourceResponse):
         self._frames = frames
         self._on_hang_up = on_hang_up
         self._endless = endless
-        self._left = self._sending = False
+        self._disconnected = self._sending = False
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         ending: list[Frame] | None = []
         try:
             await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
             if scope["method"] != "HEAD":
-                ending = await self._until_cut(receive, send)
+                ending = await self._send_until_stopped(receive, send)
         finally:
             with anyio.move_on_after(CLEAN_UP_SECONDS, shield=True):
                 await self._frames.aclose()
-        if ending is None and self._left and self._on_hang_up is not None:
+        if ending is None and self._disconnected and self._on_hang_up is not None:
             with anyio.move_on_after(CLEAN_UP_SECONDS, shield=True):
                 await self._on_hang_up()
-        # A client that has stopped reading would hold up the shutdown.
-        if not (self._left or self._sending):
+        # If a send was cut short, the client has stopped reading, and one more send would hold up the shutdown.
+        if not (self._disconnected or self._sending):
             if ending is None:
                 cause = "The server is restarting. The run goes on afterwards; load the thread to see it."
                 ending = [follow.error_frame("server_restarting", cause)]
             await send({"type": "http.response.body", "body": b"" if self._endless else _encode(ending)})
 
-    async def _until_cut(self, receive: Receive, send: Send) -> list[Frame] | None:
-        """The frames that end the stream. None if a hang-up or a shutdown came first."""
+    async def _send_until_stopped(self, receive: Receive, send: Send) -> list[Frame] | None:
+        """Send the frames. Returns the closing frames still to be sent, or None after a hang-up or a shutdown."""
         with anyio.CancelScope() as streaming:
             causes = (
-                self._hung_up(receive),
+                self._wait_for_hang_up(receive),
                 self._keep_alive(send),
                 self._listen_for_exit_signal_with_grace(),
             )
@@ -88,13 +92,13 @@ class Stream(EventSourceResponse):
             for watcher in watchers:
                 watcher.add_done_callback(lambda _: streaming.cancel())
             try:
-                return await self._relay(send)
+                return await self._send_frames(send)
             finally:
                 for watcher in watchers:
                     watcher.cancel()
         return None
 
-    async def _relay(self, send: Send) -> list[Frame]:
+    async def _send_frames(self, send: Send) -> list[Frame]:
         try:
             async for batch in self._frames:
                 self._sending = True
@@ -105,17 +109,17 @@ class Stream(EventSourceResponse):
             return [follow.error_frame(error.code, error.message)]
         return []
 
-    async def _hung_up(self, receive: Receive) -> None:
-        while not self._left:
-            self._left = (await receive())["type"] == "http.disconnect"
+    async def _wait_for_hang_up(self, receive: Receive) -> None:
+        while not self._disconnected:
+            self._disconnected = (await receive())["type"] == "http.disconnect"
 
     async def _keep_alive(self, send: Send) -> None:
-        while not self._left:
+        while not self._disconnected:
             await asyncio.sleep(PING_SECONDS)
             try:
                 await send({"type": "http.response.body", "body": _PING, "more_body": True})
             except OSError:
-                self._left = True
+                self._disconnected = True
 
 
 def _encode(frames: list[Frame]) -> bytes:

@@ -10,19 +10,19 @@ from typing import Any
 from starlette.responses import JSONResponse
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from agui_server.store.sqlite import database
+from agui_server.store.sqlite.connection import Connection
 from benchmarks.comparison.listen import listen
 
 
 def count_transactions() -> Counter[str]:
     counts: Counter[str] = Counter()
-    transact = database._Connection.transact
+    transact = Connection.transact
 
     def counting(self: Any, begin: str, work: Any) -> Any:
         counts[begin] += 1
         return transact(self, begin, work)
 
-    database._Connection.transact = counting  # type: ignore[method-assign]
+    Connection.transact = counting  # type: ignore[method-assign]
     return counts
 
 

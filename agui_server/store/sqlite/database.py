@@ -11,7 +11,6 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, TypeVar
 
-import aiosqlite
 import filelock
 from sqlalchemy import URL, create_engine
 from sqlalchemy.dialects import sqlite
@@ -20,6 +19,7 @@ from sqlalchemy.exc import DBAPIError
 from agui_server.core.base.errors import ConfigError, Unavailable
 from agui_server.store import migrations
 from agui_server.store.database import Database, Query, Row, Tx
+from agui_server.store.sqlite.connection import Connection, connect
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -27,16 +27,7 @@ log = logging.getLogger(__name__)
 _Batch = list[tuple[Callable[[Tx], Any], asyncio.Future[Any]]]
 
 READERS = 3
-# A quota or a limit on file size shows as a failed write.
-_FULL = ("SQLITE_FULL", "SQLITE_IOERR_WRITE")
 _DIALECT = sqlite.dialect()
-_PRAGMAS = (
-    "journal_mode=WAL",
-    "synchronous=FULL",
-    "foreign_keys=ON",
-    "secure_delete=ON",
-    "temp_store=MEMORY",
-)
 
 
 class _Tx(Tx):
@@ -58,34 +49,13 @@ class _Done(NamedTuple):
     callbacks: Sequence[Callable[[], object]] = ()
 
 
-class _Connection(aiosqlite.Connection):
-    async def transact(self, begin: str, work: Callable[[sqlite3.Connection], T]) -> T:
-        """Run a whole transaction on the connection's thread."""
-
-        def run() -> T:
-            try:
-                self._conn.execute(begin)
-                with self._conn:
-                    return work(self._conn)
-            except sqlite3.OperationalError as error:
-                log.error("The database failed: %s", error)
-                raise Unavailable(
-                    f"The database failed ({error}), and nothing was changed. Try again later.",
-                    code="storage_full" if error.sqlite_errorname in _FULL else "storage_unavailable",
-                    retry_after=5,
-                ) from error
-
-        result: T = await self._execute(run)  # type: ignore[no-untyped-call]
-        return result
-
-
 class SQLite(Database):
     def __init__(self, path: Path | None) -> None:
         """Without a path, the data lasts only while the database is open."""
         self._path = path
         self._resources = AsyncExitStack()
         self._waiting: _Batch = []
-        self._writer: _Connection | None = None
+        self._writer: Connection | None = None
         self._pump: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
@@ -98,10 +68,10 @@ class SQLite(Database):
                 )
                 path.touch(mode=0o600)
                 await asyncio.to_thread(_migrate, path)
-                await stack.enter_async_context(writer := _connect(path))
-                self._readers: asyncio.LifoQueue[_Connection] = asyncio.LifoQueue()
+                await stack.enter_async_context(writer := connect(path))
+                self._readers: asyncio.LifoQueue[Connection] = asyncio.LifoQueue()
                 for _ in range(READERS):
-                    await stack.enter_async_context(reader := _connect(path, "query_only=ON"))
+                    await stack.enter_async_context(reader := connect(path, "query_only=ON"))
                     self._readers.put_nowait(reader)
             except filelock.Timeout:
                 raise ConfigError(
@@ -136,12 +106,12 @@ class SQLite(Database):
         finally:
             self._readers.put_nowait(reader)
 
-    def _require_open(self) -> _Connection:
+    def _require_open(self) -> Connection:
         if self._writer is None:
             raise Unavailable("The server is shutting down. Try again shortly.", retry_after=1)
         return self._writer
 
-    async def _commit_waiting(self, writer: _Connection) -> None:
+    async def _commit_waiting(self, writer: Connection) -> None:
         while self._waiting:
             batch, self._waiting = self._waiting, []
             try:
@@ -186,18 +156,6 @@ def _deliver(done: _Done, future: asyncio.Future[Any]) -> None:
         future.set_exception(done.error)
     else:
         future.set_result(done.result)
-
-
-def _connect(path: Path, *pragmas: str) -> _Connection:
-    def connect() -> sqlite3.Connection:
-        connection = sqlite3.connect(path, isolation_level=None, cached_statements=512)
-        for pragma in (*_PRAGMAS, *pragmas):
-            connection.execute(f"PRAGMA {pragma}")
-        # SQLite's own lower() knows only ASCII.
-        connection.create_function("lower", 1, lambda text: text and str(text).lower(), deterministic=True)
-        return connection
-
-    return _Connection(connect, iter_chunk_size=64)
 
 
 def _migrate(path: Path) -> None:
