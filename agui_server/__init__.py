@@ -10,7 +10,7 @@ from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import Allow, Ask, Deny, Middleware, ToolCall, Verdict
 from agui_server.core.calls.tool import Tool
 from agui_server.core.calls.toolset import Toolset
-from agui_server.core.content.attachments import Attachment
+from agui_server.core.content.attachments import Attachment, Media
 from agui_server.core.content.state import PredictState
 from agui_server.core.ops.cluster import Cluster
 from agui_server.core.ops.webhooks import Webhook
@@ -48,6 +48,7 @@ __all__ = [
     "Jwt",
     "Limits",
     "McpServer",
+    "Media",
     "Middleware",
     "PredictState",
     "Server",

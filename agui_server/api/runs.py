@@ -54,8 +54,11 @@ class RunBody(Wire):
         )
 
 
+Content = str | Items[Annotated[agui.ContentPart, BeforeValidator(with_media_type)]]
+
+
 class NewMessage(RunBody):
-    content: str | Items[Annotated[agui.ContentPart, BeforeValidator(with_media_type)]]
+    content: Content
     agent: str | None = None
     replaces: Id | None = None
     """A user message in whose place this one starts a branch."""
@@ -76,7 +79,8 @@ class NewMessage(RunBody):
 
 class FrontEndResult(Wire):
     tool_call_id: Id
-    content: str
+    content: Content
+    """Text, or parts as in a user message."""
     error: str | None = None
 
 

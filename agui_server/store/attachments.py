@@ -85,6 +85,12 @@ def add(tx: Tx, file: StoredFile, text: str, data: bytes) -> None:
         tx.all(_FILL, id=file.id, text=text, data=data)
 
 
+def put(tx: Tx, file: StoredFile, text: str, data: bytes) -> None:
+    """Like `add`, but the row is locked, so that no deletion can take it before this transaction holds it."""
+    while not tx.all(_LOCK, attachment_id=file.id):
+        add(tx, file, text, data)
+
+
 def keep(tx: Tx, attachment_id: str, filename: str, until: int) -> bool:
     """False if it is gone."""
     return bool(tx.all(_KEEP, attachment_id=attachment_id, name=filename, until=until))

@@ -30,15 +30,23 @@ from pydantic_core import to_jsonable_python
 
 from agui_server.core.base.errors import ConfigError, InvalidArguments, ToolError, describe
 from agui_server.core.base.text import Json, clean
+from agui_server.core.calls.decoding import DECIMAL_TEXT
 
 logger = logging.getLogger(__name__)
 
 
-class _Untitled(GenerateJsonSchema):
-    """A title repeats the field's name, and costs tokens in every model call."""
-
+class _ToolSchema(GenerateJsonSchema):
     def field_title_should_be_set(self, schema: Any) -> bool:
+        """A title repeats the field's name, and costs tokens in every model call."""
         return False
+
+    def decimal_schema(self, schema: Any) -> Json:
+        """Marks a `Decimal`, so that a long number for it is kept exact."""
+        made = super().decimal_schema(schema)
+        for choice in made.get("anyOf", ()):
+            if choice.get("type") == "string":
+                choice.update(DECIMAL_TEXT)
+        return made
 
 
 class Arguments:
@@ -51,7 +59,7 @@ class Arguments:
         config = ConfigDict(extra="forbid", validate_default=True)
         try:
             self._adapter = TypeAdapter[Json](with_config(config)(typed_dict("Arguments", hints)))
-            self.schema = self._adapter.json_schema(schema_generator=_Untitled)
+            self.schema = self._adapter.json_schema(schema_generator=_ToolSchema)
         except PydanticUserError as error:
             cause = error.message.splitlines()[0].split(". ")[0]
             raise ConfigError(f"a parameter's type has no JSON form ({cause}).") from error

@@ -18,6 +18,7 @@ MAX_DEPTH = 64
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 _LONGEST_INT = 14_000
 """In bits. JSON parsers refuse a number of over 4,300 digits, so a longer one is kept as text."""
+_HUGE_EXPONENT = re.compile(r"[eE][+-]?\d{4}")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _ALL_BUT_BRACKETS = re.compile(r'(?:"(?:[^"\\]++|\\.?)*+"?|[^"\[\]{}]++)++')
 """Brackets inside a JSON string are matched too, and the last string may be cut off."""
@@ -69,10 +70,21 @@ def _is_too_deep(start: str) -> bool:
     return any(depth > MAX_DEPTH for depth in accumulate(1 if each in "[{" else -1 for each in brackets))
 
 
+class LongNumber(float):
+    """A JSON number that a float has rounded. It remembers how it was written, for a `Decimal` argument."""
+
+    digits: str
+
+
 def _finite(number: str) -> float:
     if not math.isfinite(value := float(number)):
         raise ValueError(f"{number[:20]} is not a finite number")
-    return value
+    # A float holds any 15 digits. Beyond an exponent of three digits, `Decimal` may refuse the text.
+    if len(number) <= 15 or _HUGE_EXPONENT.search(number) or Decimal(number) == Decimal(repr(value)):
+        return value
+    rounded = LongNumber(value)
+    rounded.digits = number
+    return rounded
 
 
 def jsonable(value: Any) -> Any:

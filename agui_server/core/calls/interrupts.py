@@ -14,6 +14,7 @@ from agui_server.core.base.text import Json, digest
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import Wire
 from agui_server.core.calls.approval import why_not
+from agui_server.core.calls.decoding import decoded
 
 
 class RetryAnswer(Wire):
@@ -121,7 +122,7 @@ def read(interrupt: Interrupt, answer: Answer) -> tuple[InterruptStatus, Json]:
         return "cancelled", {}
     try:
         given = {} if answer.payload is None else answer.payload
-        payload = PAYLOADS[interrupt.kind].model_validate(given).data()
+        payload = PAYLOADS[interrupt.kind].model_validate(_with_decoded_edit(given, interrupt)).data()
     except ValidationError as error:
         raise BadRequest(f"The answer is not valid: {describe(error)}.", code="invalid_answer") from None
     if interrupt.kind == "question":
@@ -129,6 +130,14 @@ def read(interrupt: Interrupt, answer: Answer) -> tuple[InterruptStatus, Json]:
     if not payload["approved"] or digest(payload.get("editedArgs")) == digest(interrupt.args):
         payload.pop("editedArgs", None)
     return ("approved" if payload["approved"] else "declined"), payload
+
+
+def _with_decoded_edit(payload: object, interrupt: Interrupt) -> object:
+    """A person's edit is read as a model's arguments are, so that a long decimal keeps its digits."""
+    if not isinstance(payload, dict):
+        return payload
+    edits = (key for key in ("editedArgs", "edited_args") if isinstance(payload.get(key), dict))
+    return payload | {key: decoded(payload[key], interrupt.parameters) for key in edits}
 
 
 def answered(interrupt: Interrupt, answer: Answer, user: User) -> Interrupt:

@@ -1,9 +1,11 @@
 """The ways in which a call can end, and what the model and the chat are told of each."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agui_server.core.base.records import Call, Effect, FinalState, Interrupt
-from agui_server.core.base.text import dump_json, shorten
+from agui_server.core.base.text import Json, dump_json, shorten
+from agui_server.core.content.attachments import Media
 
 MAY_HAVE_RUN = "It may or may not have taken effect, so check before trying it again."
 HAS_RUN = "The call itself was carried out; what failed came after it."
@@ -19,6 +21,10 @@ class Result:
     """What clients see instead, where `text` is only for the model."""
     private: bool = False
     effect: Effect = "none"
+    returned: Sequence[Media] = ()
+    """The files that the tool returned."""
+    parts: Sequence[Json] = ()
+    """References to those files, once they are stored."""
 
 
 STOPPED = Result("cancelled", "Not run: the run was stopped.")

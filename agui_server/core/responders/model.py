@@ -8,15 +8,7 @@ from ag_ui.core import TokenUsage
 
 from agui_server.core.base.text import Json
 from agui_server.core.calls.tool import ToolSpec
-
-
-@dataclass(frozen=True, slots=True)
-class Media:
-    """A file's bytes. There is no URL form, so no provider library can be made to fetch one."""
-
-    media_type: str
-    data: bytes
-    filename: str = ""
+from agui_server.core.content.attachments import Media as Media
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,14 +49,21 @@ def from_outside(message_type: str, text: str) -> str:
 
 def model_text(node: Node, files: Sequence[str] | None = None) -> str:
     """`files` is what to say of its files. Without it they are only named."""
+    files = files or [for_model(part) for part in files_of(node)]
     if node.hidden and "text" in node.hidden:
-        return str(node.hidden["text"])
+        return "\n".join(filter(None, [node.hidden["text"], *files]))
     if node.role not in ("user", "assistant", "tool"):
         return ""
     content = node.data.get("content")
-    files = files or [for_model(part) for part in file_parts([node.data])]
     error = [f"Error: {node.data['error']}"] if node.data.get("error") else []
     return "\n".join(filter(None, [text_of(content), *files, *error]))
+
+
+def files_of(node: Node) -> list[Json]:
+    """The parts that refer to a message's files. A private result keeps them where no client sees them."""
+    if node.hidden and "files" in node.hidden:
+        return list(node.hidden["files"])
+    return list(file_parts([node.data])) if node.role in ("user", "tool") else []
 
 
 def is_private(node: Node) -> bool:
@@ -71,7 +78,7 @@ def conversation(
     messages: list[model.ModelMessage] = []
     for node in nodes:
         if node.role == "assistant":
-            messages += _turn(node, results)
+            messages += _turn(node, results, media or {})
         elif node.role != "tool" and (text := model_text(node)):
             messages.append(model.UserMessage(text, media.get(node.key, ()) if media else ()))
     return messages
@@ -82,7 +89,9 @@ def calls_of(node: Node) -> list[model.ModelCall]:
     return [model.ModelCall(call_id, call["name"], call["arguments"]) for call_id, call in calls.items()]
 
 
-def _turn(node: Node, results: Mapping[tuple[int, str], Node]) -> Iterator[model.ModelMessage]:
+def _turn(
+    node: Node, results: Mapping[tuple[int, str], Node], media: Mapping[int, Sequence[model.Media]]
+) -> Iterator[model.ModelMessage]:
     text, calls = model_text(node), calls_of(node)
     if text or calls:
         yield model.AssistantMessage(text, calls, (node.hidden or {}).get("replay"))
@@ -91,7 +100,8 @@ def _turn(node: Node, results: Mapping[tuple[int, str], Node]) -> Iterator[model
         if result is None:
             yield model.ToolResult(call.id, call.name, NO_RESULT)
         else:
-            yield model.ToolResult(call.id, call.name, model_text(result), is_private(result))
+            files = media.get(result.key, ())
+            yield model.ToolResult(call.id, call.name, model_text(result), is_private(result), files)
 
 
 def _pair(nodes: Sequence[Node]) -> dict[tuple[int, str], Node]:

@@ -5,7 +5,7 @@ from dataclasses import replace
 from agui_server.core.base.errors import Conflict, NotFound
 from agui_server.core.base.records import Interrupt, Thread
 from agui_server.core.base.scope import Scope
-from agui_server.core.content.attachments import StoredFile
+from agui_server.core.content.attachments import StoredFile, is_private_file
 from agui_server.core.content.documents import Document
 from agui_server.runtime.base.runtime import Runtime, Served
 from agui_server.store import attachments, documents, interrupts, threads
@@ -46,7 +46,7 @@ def interrupt(tx: Tx, scope: Scope, interrupt_id: str) -> Interrupt:
 
 def attachment(tx: Tx, scope: Scope, attachment_id: str) -> StoredFile:
     """A file is open to whoever uploaded it, and to the owner of any thread that holds it."""
-    found = attachments.get(tx, attachment_id)
+    found = None if is_private_file(attachment_id) else attachments.get(tx, attachment_id)
     if found is None or not (
         scope.covers(found) or any(map(scope.covers_owner, attachments.holders(tx, found.id)))
     ):

@@ -13,7 +13,7 @@ from agui_server.core.base.activities import Level, Notification, Progress
 from agui_server.core.base.errors import OutcomeUnknown, ToolError, Unavailable
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import Call, Effect
-from agui_server.core.base.text import Json, clean, clean_text, dump_json, jsonable, shorten
+from agui_server.core.base.text import Json, clean, clean_text, shorten
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import ToolCall
 from agui_server.core.calls.results import HAS_RUN, MAY_HAVE_RUN, Result
@@ -22,14 +22,18 @@ from agui_server.runtime.base import tracing
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Fenced, Lease
 from agui_server.runtime.calls import ledger
+from agui_server.runtime.content.attachments import tool_files
+from agui_server.runtime.content.attachments.tool_files import ToolFiles
 from agui_server.runtime.content.context import context_for
 from agui_server.runtime.content.state import SharedState
 from agui_server.store import calls
 from agui_server.tools.invoke import contained
+from agui_server.tools.returned import ErrorWithFiles, split
 
 log = logging.getLogger(__name__)
 
 RESULT_LENGTH = 1_000_000
+FILE_ATTEMPTS = 3
 REPORT_SECONDS = 0.1
 """A running call's notices, progress and state changes are stored together, this often."""
 
@@ -81,8 +85,30 @@ async def execute(lease: Lease, call: Call, tool: Tool, state: SharedState) -> N
         running.cancel()
     if tool.private:
         result = replace(result, shown=f"[private result: {result.state}]", private=True)
+    record = partial(_record, call, result, chat.take(), state)
+    files = await tool_files.prepare(result.returned, lease.thread, private=tool.private)
+    if files.ready and await _commit_with_files(lease, partial(record, files)):
+        return
     # The result exists only here, so it is worth waiting for the database.
-    await lease.commit_patiently(partial(_record, call, result, chat.take(), state))
+    await lease.commit_patiently(partial(record, files.given_up()))
+
+
+async def _commit_with_files(lease: Lease, record: Callable[[Journal], None]) -> bool:
+    """False if the database will not take the files. The result alone may still fit, say on a full disk."""
+    for _ in range(FILE_ATTEMPTS):
+        try:
+            await lease.commit(record)
+        except Fenced:
+            raise
+        except Exception as error:
+            # The error's text may quote a private file.
+            log.error("The files that a tool returned could not be stored (%s)", type(error).__name__)
+            if not isinstance(error, Unavailable):
+                break
+            await lease.commit_patiently(lambda _: None)
+        else:
+            return True
+    return False
 
 
 def _finished(running: asyncio.Task[Result], tool: Tool) -> Result:
@@ -144,6 +170,8 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result
         raise
     except OutcomeUnknown as error:
         return Result("failed", _text(f"Error: {error.message}"), effect="maybe")
+    except ErrorWithFiles as error:
+        return replace(effect.failed(f"Error: {error.message}"), returned=split(error.files, call.name).files)
     except ToolError as error:
         return effect.failed(f"Error: {error.message}")
     except Exception as error:
@@ -151,7 +179,8 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result
         # An unplanned error may quote a query, a path or a key, so clients get only its kind.
         kind = type(error).__name__
         return effect.failed(f"Error: {kind}: {error}", f"Error: the tool failed ({kind}).")
-    return Result("succeeded", _text(value), effect="none" if tool.read_only else "done")
+    text, files = split(value, call.name)
+    return Result("succeeded", _text(text), effect="none" if tool.read_only else "done", returned=files)
 
 
 def _log_failure(tool: Tool, error: BaseException) -> None:
@@ -163,13 +192,8 @@ def _log_failure(tool: Tool, error: BaseException) -> None:
         log.error("The tool %s failed", tool.name, exc_info=error)
 
 
-def _text(value: Any) -> str:
-    if not isinstance(value, str):
-        try:
-            value = dump_json(jsonable(value))
-        except Exception as error:
-            value = f"The call succeeded, but its result cannot be written as JSON: {error}"
-    return shorten(clean_text(value), RESULT_LENGTH)
+def _text(text: str) -> str:
+    return shorten(clean_text(text), RESULT_LENGTH)
 
 
 def _report(activities: list[Json], state: SharedState, j: Journal, *, ended: bool = False) -> str | None:
@@ -178,9 +202,11 @@ def _report(activities: list[Json], state: SharedState, j: Journal, *, ended: bo
     return state.save(j, ended=ended)
 
 
-def _record(call: Call, result: Result, activities: list[Json], state: SharedState, j: Journal) -> None:
+def _record(
+    call: Call, result: Result, activities: list[Json], state: SharedState, files: ToolFiles, j: Journal
+) -> None:
     stored = calls.get(j.tx, call.id)
     if stored is not None and stored.state == "started":
-        if problem := _report(activities, state, j, ended=True):
-            result = replace(result, text=f"{result.text}\n[{problem}]")
-        ledger.close(j, stored, result)
+        problem = _report(activities, state, j, ended=True)
+        text = "\n".join(filter(None, [result.text, *files.notes, problem and f"[{problem}]"]))
+        ledger.close(j, stored, replace(result, text=text, parts=files.store(j)))

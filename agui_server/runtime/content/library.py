@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any, cast
 
 from agui_server.core.base.errors import ToolError
-from agui_server.core.content.attachments import Attachment, display_name, sentence
+from agui_server.core.content.attachments import Attachment, display_name, is_private_file, sentence
 from agui_server.core.content.documents import Document, Hit, query_words
 from agui_server.store import attachments, document_search, documents
 from agui_server.store.database import Database, Tx
@@ -39,7 +39,8 @@ class ThreadLibrary:
         return cast(Attachment, _Unread(self._db, load))
 
     def _attachment(self, name: str | None, tx: Tx) -> Attachment:
-        held = attachments.of_thread(tx, self._thread_id)
+        files = attachments.of_thread(tx, self._thread_id)
+        held = {each: filename for each, filename in files.items() if not is_private_file(each)}
         matches = (
             each for each in reversed(held) if name in (None, each) or display_name(name) == held[each]
         )

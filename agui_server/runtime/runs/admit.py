@@ -39,6 +39,7 @@ class Admitted:
 async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
     if request.agent is not None:
         access.agent(rt, Scope.of(user), request.agent)
+    request = await intake.data_urls_as_parts(request)
     check_sizes(request)
     request, heavy = await intake.take(rt, user, request)
     fingerprint = request.fingerprint()

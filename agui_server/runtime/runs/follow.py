@@ -14,6 +14,7 @@ from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import Run, Thread
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
+from agui_server.core.content.older_clients import with_text_results
 from agui_server.core.runs import decide
 from agui_server.dispatch.hub import Channel
 from agui_server.runtime.base import access, snapshots
@@ -46,7 +47,18 @@ class Joined:
     live: str | None = None
 
 
-async def run_frames(rt: Runtime, admitted: Admitted) -> Frames:
+def run_frames(rt: Runtime, admitted: Admitted) -> Frames:
+    frames = _run_frames(rt, admitted)
+    return _for_older_client(frames) if admitted.run.legacy else frames
+
+
+async def _for_older_client(frames: Frames) -> Frames:
+    async with aclosing(frames):
+        async for batch in frames:
+            yield [Frame(frame.seq, with_text_results(frame.data)) for frame in batch]
+
+
+async def _run_frames(rt: Runtime, admitted: Admitted) -> Frames:
     run = admitted.run
     if run.status == "ended" and (replay := await rt.db.read(partial(_replay_if_trimmed, run))):
         yield replay

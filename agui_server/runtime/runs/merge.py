@@ -11,6 +11,7 @@ from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import Json, text_of
 from agui_server.core.calls import results
 from agui_server.core.runs.history import History, Plan
+from agui_server.core.runs.time_zone import setup_after, without_zone
 from agui_server.runtime.base import snapshots
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import answers, ledger, requesters
@@ -28,7 +29,7 @@ def begin(j: Journal, request: RunRequest) -> None:
     """`j` has just taken the request's run."""
     before = j.thread
     if request.setup:
-        j.update(setup=j.thread.setup | request.setup)
+        j.update(setup=setup_after(j.thread.setup, request))
     if request.via == "direct" and any(message["role"] == "user" for message in request.messages):
         answers.abandon(j, j.run.user, only_theirs=True)
         j.tasks.user_typed(j.run.user)
@@ -72,7 +73,8 @@ def _instructs(request: RunRequest, before: Thread, new_state: Json) -> bool:
     """A stock client repeats its set-up and the state with an approval. Only a change in them steers the model."""
     if request.via == "agui" and not request.answers:
         return True
-    changed = any(value and value != before.setup.get(key) for key, value in request.setup.items())
+    given, stored = without_zone(request.setup), without_zone(before.setup)
+    changed = any(value and value != stored.get(key) for key, value in given.items())
     return changed or new_state != before.state
 
 

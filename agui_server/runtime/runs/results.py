@@ -1,5 +1,7 @@
 """Writes what the gate's calls report, and how they end, into the conversation."""
 
+from typing import Any
+
 from ag_ui import core as agui
 
 from agui_server.core.base.activities import Notification
@@ -7,6 +9,7 @@ from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import FOLLOW_UP, Call
 from agui_server.core.base.text import Json
 from agui_server.core.calls.results import Result, for_model
+from agui_server.core.content.attachments import with_text
 from agui_server.runtime.base.hooks import ChatHooks
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.content import state_prediction
@@ -31,8 +34,12 @@ def _add_tool_message(j: Journal, call: Call, result: Result) -> None:
         metadata["editedArgs"] = call.args
     if result.private:
         metadata["private"] = True
-    content = result.text if result.shown is None else result.shown
+    text = result.text if result.shown is None else result.shown
     message_id, told = new_id("msg"), for_model(call, result)
+    hidden: Json = {} if told == text else {"text": told}
+    if result.private and result.parts:
+        hidden["files"] = list(result.parts)
+    content: Any = text if result.private else with_text(text, result.parts)
     message = {
         "id": message_id,
         "role": "tool",
@@ -40,7 +47,7 @@ def _add_tool_message(j: Journal, call: Call, result: Result) -> None:
         "content": content,
         "metadata": metadata,
     }
-    j.append(j.node(message, hidden=None if told == content else {"text": told}))
+    j.append(j.node(message, hidden=hidden or None))
     j.emit(
         agui.ToolCallResultEvent(
             message_id=message_id, tool_call_id=call.id, content=content, role="tool", metadata=metadata

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable
 from dataclasses import replace
 from typing import TYPE_CHECKING
+from urllib.parse import unquote
 
 import mcp
 from jsonschema import Draft4Validator, Draft7Validator, Draft202012Validator, SchemaError
@@ -20,8 +21,10 @@ from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import Ask, Verdict
 from agui_server.core.calls.results import MAY_HAVE_RUN
 from agui_server.core.calls.tool import Tool
+from agui_server.core.content.attachments import Media, from_base64
 from agui_server.tools.gather import matches
 from agui_server.tools.mcp.connection import Connection
+from agui_server.tools.returned import ErrorWithFiles
 
 if TYPE_CHECKING:
     from agui_server.tools.mcp import McpServer
@@ -32,7 +35,7 @@ _REFUSALS = (types.INVALID_PARAMS, types.METHOD_NOT_FOUND)
 def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool) -> Tool:
     """It is never read-only or idempotent: the server's word for that would let a write be repeated."""
 
-    async def run(args: Json, ctx: Context) -> str:
+    async def run(args: Json, ctx: Context) -> str | list[str | Media]:
         async def report(progress: float, total: float | None, message: str | None) -> None:
             await ctx.progress(progress, total, message)
 
@@ -50,9 +53,12 @@ def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool)
                     raise ToolError(error.message) from None
                 cause = error.message if isinstance(error, mcp.MCPError) else type(error).__name__
                 raise OutcomeUnknown(f"The MCP server gave no result ({cause}). {MAY_HAVE_RUN}") from None
+        text, files = _content(result)
         if result.is_error:
-            raise ToolError(_content(result) or "The tool failed, and gave no reason.")
-        return _content(result) or "The tool returned nothing."
+            raise ErrorWithFiles(text or "The tool failed, and gave no reason.", files)
+        if files:
+            return [text, *files] if text else [*files]
+        return text or "The tool returned nothing."
 
     made = Tool(
         name=_name(f"{server.name}_{remote.name}"),
@@ -111,13 +117,20 @@ def _validator(schema: Json, whose: str) -> Callable[[Json], Json]:
     return validate
 
 
-def _content(result: types.CallToolResult) -> str:
-    text, data = "\n".join(map(_text, result.content)), result.structured_content
+def _content(result: types.CallToolResult) -> tuple[str, list[Media]]:
+    """A result's text, with its structured data if the text lacks that, and its files."""
+    blocks = [_block(block) for block in result.content]
+    text = "\n".join(block for block in blocks if isinstance(block, str))
+    files = [block for block in blocks if isinstance(block, Media)]
+    data = result.structured_content
     # Most servers give the same data both ways. Some give only a sentence about it as text.
     wrapped = text and isinstance(data, dict) and (data.keys() == {"result"} or text in data.values())
     if data is None or wrapped or _is_json(text):
-        return text
-    return f"{text}\n{dump_json(data)}".lstrip()
+        return text, files
+    written = dump_json(data)
+    for encoded in filter(None, map(_base64, result.content)):
+        written = written.replace(dump_json(encoded), '"[file]"')
+    return f"{text}\n{written}".lstrip(), files
 
 
 def _is_json(text: str) -> bool:
@@ -128,7 +141,21 @@ def _is_json(text: str) -> bool:
     return True
 
 
-def _text(block: types.ContentBlock) -> str:
+def _base64(block: types.ContentBlock) -> str | None:
+    if isinstance(block, types.EmbeddedResource):
+        return block.resource.blob if isinstance(block.resource, types.BlobResourceContents) else None
+    return block.data if isinstance(block, types.ImageContent | types.AudioContent) else None
+
+
+def _file(encoded: str, media_type: str | None, filename: str = "") -> Media | str:
+    try:
+        return Media(media_type or "", from_base64(encoded), filename)
+    except ValueError:
+        return "[The tool also returned a file, which is left out: it is not valid base64.]"
+
+
+def _block(block: types.ContentBlock) -> str | Media:
+    """A link stays a link: the server fetches nothing on a tool's word."""
     match block:
         case types.TextContent():
             return block.text
@@ -136,6 +163,9 @@ def _text(block: types.ContentBlock) -> str:
             return resource.text
         case types.ResourceLink():
             return f"[{block.name}]({block.uri})"
-        case types.EmbeddedResource():
-            return f"[The tool returned the binary file {block.resource.uri}, which is left out.]"
+        case types.EmbeddedResource(resource=types.BlobResourceContents() as binary):
+            name = unquote(str(binary.uri).partition("?")[0].rpartition("/")[2])
+            return _file(binary.blob, binary.mime_type, name)
+        case types.ImageContent() | types.AudioContent():
+            return _file(block.data, block.mime_type)
     return f"[The tool returned {block.type} content, which is left out.]"

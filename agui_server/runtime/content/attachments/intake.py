@@ -1,12 +1,11 @@
 """Takes files in, from uploads and out of messages. Past this point a message holds only references."""
 
 import asyncio
-import binascii
 import re
+from base64 import b64encode
 from collections.abc import Iterable
 from dataclasses import replace
 from functools import partial
-from hashlib import sha256
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
@@ -25,15 +24,19 @@ from agui_server.core.content.attachments import (
     about,
     display_name,
     file_parts,
+    from_base64,
     part_for,
     unread_part,
+    with_text,
 )
+from agui_server.core.content.attachments import file_id as id_of
 from agui_server.runtime.base import access
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.content.attachments import reading as attachment_reading
 from agui_server.store import attachments
 from agui_server.store.database import Tx
+from agui_server.tools.returned import split_json
 
 UNSENT_MS = 86_400_000
 UNSENT_BYTES = 20 * FILE_BYTES
@@ -62,7 +65,7 @@ class Taken(NamedTuple):
 async def upload(rt: Runtime, user: User, filename: str, data: bytes) -> StoredFile:
     if len(data) > FILE_BYTES:
         raise TooLarge(f"{filename} {TOO_LARGE}")
-    file_id = await asyncio.to_thread(_id_of, user, data)
+    file_id = await asyncio.to_thread(id_of, user.id, data)
 
     def again(tx: Tx) -> StoredFile | None:
         return (
@@ -96,6 +99,35 @@ async def take(rt: Runtime, user: User, request: RunRequest) -> Taken:
     ]
     inline = sum(len(part["source"]["value"]) for part in parts)
     return Taken(replace(request, messages=messages), request.via == "agui" and inline > RESENT_LENGTH)
+
+
+async def data_urls_as_parts(request: RunRequest) -> RunRequest:
+    """A front-end tool often returns a picture as `canvas.toDataURL()` gives it, alone or inside JSON."""
+    if not any(map(_may_hold_data_urls, request.messages)):
+        return request
+    return replace(request, messages=await asyncio.to_thread(lambda: [*map(_with_parts, request.messages)]))
+
+
+def _may_hold_data_urls(message: Json) -> bool:
+    return message["role"] == "tool" and isinstance(text := message["content"], str) and ";base64," in text
+
+
+def _with_parts(message: Json) -> Json:
+    if not _may_hold_data_urls(message):
+        return message
+    text, files = split_json(message["content"], "result")
+    if len(files) > NEW_FILES:
+        # Taking them would get this request refused, and every later one that repeats the message.
+        return message
+    parts = [
+        {
+            "type": "document",
+            "source": {"type": "data", "value": b64encode(file.data).decode(), "mimeType": file.media_type},
+            "metadata": {"filename": file.filename},
+        }
+        for file in files
+    ]
+    return message | {"content": with_text(text, parts)}
 
 
 def hold(j: Journal, messages: Iterable[Json]) -> None:
@@ -151,7 +183,7 @@ class _Intake:
 
     async def _inline(self, value: str, name: str) -> StoredFile:
         data = await asyncio.to_thread(_decode, value)
-        file_id = await asyncio.to_thread(_id_of, self._user, data)
+        file_id = await asyncio.to_thread(id_of, self._user.id, data)
         if known := await self._rt.db.read(partial(attachments.get, attachment_id=file_id)):
             return known
         self._new += 1
@@ -165,24 +197,9 @@ async def _store(rt: Runtime, user: User, file_id: str, filename: str, data: byt
         cause = f"You have {UNSENT_BYTES >> 20} MB of uploads that no message uses. Send them, or wait a day."
         raise RateLimited(cause, code="too_many_uploads")
     reading = await attachment_reading.read(data, filename)
-    file = StoredFile(
-        id=file_id,
-        owner=user.id,
-        filename=filename,
-        media_type=reading.media_type,
-        size=len(data),
-        pages=reading.pages,
-        problem=reading.problem,
-        as_media=reading.as_media,
-        keep_until=now() + UNSENT_MS,
-    )
+    file = replace(reading.stored_as(file_id, user.id, filename, len(data)), keep_until=now() + UNSENT_MS)
     await rt.db.write(lambda tx: attachments.add(tx, file, reading.text, data))
     return file
-
-
-def _id_of(user: User, data: bytes) -> str:
-    """With the owner in it, so that nobody can learn what others have uploaded."""
-    return f"att_{sha256(sha256(data).digest() + user.id.encode()).hexdigest()[:32]}"
 
 
 def _decode(value: str) -> bytes:
@@ -190,11 +207,9 @@ def _decode(value: str) -> bytes:
     if comma and not header.lower().endswith(";base64"):
         data = unquote_to_bytes(rest)
     else:
-        # Senders wrap lines, drop the padding, or use the alphabet for URLs.
-        digits = rest.encode().translate(bytes.maketrans(b"-_", b"+/"), b" \t\r\n=")
         try:
-            data = binascii.a2b_base64(digits + b"=" * (-len(digits) % 4), strict_mode=True)
-        except binascii.Error:
+            data = from_base64(rest)
+        except ValueError:
             raise _Refused("did not arrive as valid base64. Attach it again.") from None
     if len(data) > FILE_BYTES:
         raise _Refused(TOO_LARGE)

@@ -11,6 +11,7 @@ from weakref import WeakKeyDictionary
 
 from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.text import clean_text
+from agui_server.core.content.attachments import StoredFile
 from agui_server.runtime.content.attachments import pdf
 
 log = logging.getLogger(__name__)
@@ -32,6 +33,18 @@ class Reading:
     problem: str | None = None
     pages: int | None = None
     as_media: bool = False
+
+    def stored_as(self, file_id: str, owner: str, filename: str, size: int) -> StoredFile:
+        return StoredFile(
+            id=file_id,
+            owner=owner,
+            filename=filename,
+            media_type=self.media_type,
+            size=size,
+            pages=self.pages,
+            problem=self.problem,
+            as_media=self.as_media,
+        )
 
 
 async def read(data: bytes, filename: str) -> Reading:

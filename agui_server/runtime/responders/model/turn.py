@@ -1,6 +1,6 @@
 """One turn of the model: ask it, stream what it says, and store the answer with its calls."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import aclosing
 from dataclasses import replace
 from functools import partial
@@ -11,7 +11,9 @@ from agui_server.core.base.events import Encoded
 from agui_server.core.base.text import Json, clean, clean_text, dump_json, parse_json
 from agui_server.core.calls import results
 from agui_server.core.calls.context import Context
+from agui_server.core.calls.decoding import decoded
 from agui_server.core.calls.results import Result
+from agui_server.core.calls.tool import Tool, ToolSpec
 from agui_server.core.responders import memory, model, prompt
 from agui_server.core.runs import decide
 from agui_server.runtime.base.journal import Journal
@@ -131,26 +133,41 @@ class ModelTurn(Turn):
         late = not emitter.reasoned_first and not emitter.calls
         if thought["content"] and not late:
             j.append(j.node(thought))
+        front_end = prompt.front_end_tools(j.thread.setup, self._lease.served.tools)
+        tools: dict[str, Tool | ToolSpec] = {**self._lease.served.tools, **front_end}
+        arguments = [_arguments(part, tools.get(part.name), finish, self._end) for part in emitter.calls]
+        # A client runs its own tools with the text in the message, so that text must be the decoded one.
+        restated = {
+            part.id: dump_json(args)
+            for part, args in zip(emitter.calls, arguments, strict=True)
+            if part.name in front_end and isinstance(args, dict) and args != parse_json(part.text)
+        }
         if emitter.text.pieces or emitter.calls:
             hidden = {"replay": clean(finish.replay)} if finish and finish.replay else None
-            j.append(j.node(self._message(), hidden=hidden, failed=isinstance(self._end, decide.Fail)))
+            j.append(
+                j.node(self._message(restated), hidden=hidden, failed=isinstance(self._end, decide.Fail))
+            )
         node = j.thread.leaf
         if thought["content"] and late:
             j.append(j.node(thought))
         elif thought["content"] and not emitter.reasoned_first:
             j.emit_history(reorder=True)
-        front_end = prompt.front_end_tools(j.thread.setup, self._lease.served.tools)
-        for position, part in enumerate(emitter.calls):
-            args = _arguments(part, finish, self._end)
+        if restated:
+            j.emit_history()
+        for position, (part, args) in enumerate(zip(emitter.calls, arguments, strict=True)):
             propose(Origin(j, node, position, front_end), part.name, args, part.id)
         if emitter.forecast.began:
             state_prediction.store(j)
         return self._end
 
-    def _message(self) -> Json:
+    def _message(self, restated: Mapping[str, str]) -> Json:
         emitter = self._emitter
         calls = [
-            {"id": part.id, "type": "function", "function": {"name": part.name, "arguments": part.text}}
+            {
+                "id": part.id,
+                "type": "function",
+                "function": {"name": part.name, "arguments": restated.get(part.id, part.text)},
+            }
             for part in emitter.calls
         ]
         optional = {"content": emitter.text.text, "toolCalls": calls, "metadata": self._metadata}
@@ -163,7 +180,9 @@ async def own_instructions(agent: Agent, context: Callable[[], Context]) -> str:
     return clean_text(await invoke(agent.instructions, context()))
 
 
-def _arguments(part: Part, finish: model.Finish | None, end: EarlyEnd | None) -> Json | Result:
+def _arguments(
+    part: Part, tool: Tool | ToolSpec | None, finish: model.Finish | None, end: EarlyEnd | None
+) -> Json | Result:
     if end or finish is None:
         return results.ANSWER_BROKE
     if finish.reason == "length":
@@ -172,6 +191,7 @@ def _arguments(part: Part, finish: model.Finish | None, end: EarlyEnd | None) ->
         args = parse_json(part.text)
     except ValueError as error:
         return Result("failed", f"Not run: the arguments are not valid JSON ({error}).")
+    args = decoded(args, tool.parameters) if tool else args
     return (
         args if isinstance(args, dict) else Result("failed", "Not run: the arguments must be a JSON object.")
     )
