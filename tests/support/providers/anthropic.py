@@ -38,7 +38,7 @@ class AnthropicMock(MockProvider):
     overflow = Refuse(400, "prompt is too long: 1000512 tokens > 1000000 maximum")
 
     def carries_key(self, headers):
-        return headers.get("x-api-key") == self.key
+        return headers.get("x-api-key") == self.key or headers.get("authorization") == f"Bearer {self.key}"
 
     def prompt(self, body):
         said = [read_as(m["role"], block) for m in body["messages"] for block in blocks_of(m["content"])]
@@ -55,7 +55,10 @@ class AnthropicMock(MockProvider):
 
     def check(self, body, path):
         require(path.partition("?")[0] == "/v1/messages", f"No such route: {path}")
-        require(self.headers[-1].get("anthropic-version") == "2023-06-01", "anthropic-version is required")
+        version = self.headers[-1].get("anthropic-version")
+        require(version in ("2023-06-01", "2026-10-21"), "anthropic-version is required")
+        sampling = body.keys() & {"temperature", "top_p", "top_k"}
+        require(version == "2023-06-01" or not sampling, f"{sampling}: Extra inputs are not permitted")
         _check_tools(body)
         _check_messages(body)
         Claude(body["model"]).check_settings(body)
@@ -153,13 +156,14 @@ class _Answer:
 
     def _call(self, call):
         block = {"type": "tool_use", "id": call.id or f"toolu_{uuid4().hex[:24]}", "name": call.name}
-        first, second = ("", "") if call.text == "{}" else call.halves
+        first, *rest = [""] if call.text == "{}" else call.pieces
         yield self._start(**block, input={}, caller={"type": "direct"})
         yield self._delta(type="input_json_delta", partial_json="")
         yield self._delta(type="input_json_delta", partial_json=first)
         yield from call.during
-        yield self._delta(type="input_json_delta", partial_json=second)
-        yield self._stop({**block, "input": call.arguments})
+        for piece in rest:
+            yield self._delta(type="input_json_delta", partial_json=piece)
+        yield self._stop({**block, "input": call.text})
 
     def _start(self, **block):
         return {"type": "content_block_start", "index": self.index, "content_block": block}

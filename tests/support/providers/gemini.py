@@ -1,5 +1,6 @@
 """Google's Gemini API: streamGenerateContent."""
 
+import json
 import re
 from base64 import b64encode
 from uuid import uuid4
@@ -45,7 +46,7 @@ class GeminiMock(MockProvider):
         return [_field(body, "systemInstruction"), body.get("tools"), *said]
 
     def check(self, body, path):
-        route = re.fullmatch(r"/v1beta/models/([^/:]+):streamGenerateContent\?(.*&)?alt=sse(&.*)?", path)
+        route = re.fullmatch(r"/v1(?:beta)?/models/([^/:]+):streamGenerateContent\?(.*&)?alt=sse(&.*)?", path)
         require(route, f"No such route: {path}")
         signs = not re.match(r"gemini-[12]\b", self.behind or route[1])
         thinking = _thinking(body)
@@ -88,7 +89,8 @@ class GeminiMock(MockProvider):
                     yield _chunk({"text": step.text, "thought": True})
             elif isinstance(step, Call):
                 yield from step.during
-                call = {"name": step.name, "args": step.arguments} | ({"id": step.id} if step.id else {})
+                args = json.loads(step.text) if isinstance(step.arguments, tuple) else step.arguments
+                call = {"name": step.name, "args": args} | ({"id": step.id} if step.id else {})
                 # Of parallel calls only the first is signed.
                 signed = {} if called and not step.signature else self._sign(step.name, step.signature)
                 called = True
@@ -106,7 +108,7 @@ class GeminiMock(MockProvider):
         yield last if usage.input is None else {**last, "usageMetadata": _counts(usage)}
 
     def _sign(self, call_name, signature=None):
-        self.issued[signature := signature or b64encode(uuid4().bytes).decode()] = call_name
+        self.issued[signature := signature or b64encode(uuid4().hex.encode()).decode()] = call_name
         return {"thoughtSignature": signature}
 
 

@@ -95,11 +95,12 @@ class OpenAIMock(OpenAIService):
         if call.signature:
             head["extra_content"] = {"google": {"thought_signature": call.signature}}
             self.issued[call.signature] = call.name
-        first, second = call.halves
+        first, *rest = call.pieces
         yield self.chunk(tool_calls=[{**head, "function": {"name": call.name, "arguments": ""}}])
         yield self.chunk(tool_calls=[{"index": index, "function": {"arguments": first}}])
         yield from call.during
-        yield self.chunk(tool_calls=[{"index": index, "function": {"arguments": second}}])
+        for piece in rest:
+            yield self.chunk(tool_calls=[{"index": index, "function": {"arguments": piece}}])
 
 
 class DeepSeekMock(OpenAIMock):

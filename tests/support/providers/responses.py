@@ -170,10 +170,11 @@ class _Output:
     def _call(self, call):
         item = {"type": "function_call", "call_id": call.id or f"call_{uuid4().hex[:24]}", "name": call.name}
         place = yield from self._add("fc", **item, arguments="", status="in_progress")
-        first, second = call.halves
+        first, *rest = call.pieces
         yield _event("function_call_arguments.delta", place, delta=first)
         yield from call.during
-        yield _event("function_call_arguments.delta", place, delta=second)
+        for piece in rest:
+            yield _event("function_call_arguments.delta", place, delta=piece)
         yield _event("function_call_arguments.done", place, arguments=call.text)
         yield self._done(place, arguments=call.text, status="completed")
 

@@ -9,19 +9,21 @@ from dataclasses import dataclass, field
 @dataclass
 class Call:
     name: str
-    arguments: dict | str = field(default_factory=dict)
-    """A string is sent as it is, so it need not parse."""
+    arguments: dict | str | tuple = field(default_factory=dict)
+    """A string is sent as it is, so it need not parse. A tuple holds the pieces in which to send such a string."""
     id: str | None = None
     signature: str | None = None
     during: list = field(default_factory=list)
-    """Steps such as `Hold` or `Ping` that come after the first half of the arguments."""
+    """Steps such as `Hold` or `Ping` that come after the first piece of the arguments."""
 
     @property
     def text(self):
-        return self.arguments if isinstance(self.arguments, str) else json.dumps(self.arguments)
+        return json.dumps(self.arguments) if isinstance(self.arguments, dict) else "".join(self.arguments)
 
     @property
-    def halves(self):
+    def pieces(self):
+        if isinstance(self.arguments, tuple):
+            return self.arguments
         return self.text[: len(self.text) // 2], self.text[len(self.text) // 2 :]
 
 
