@@ -28,6 +28,16 @@ chaos *args:
 test *args:
     pytest {{ if args == "" { "-n auto" } else { "" } }} "$@"
 
+# Run the subset of the tests that is meant for everyday work.
+quick *args:
+    pytest --quick -n auto "$@"
+
+# Run that subset on the newest Python that conda-forge has. Needs micromamba.
+quick-newest *args:
+    micromamba create --quiet --yes --prefix "$PWD/.venv/newest" --override-channels --channel conda-forge python
+    uv pip install --quiet --python .venv/newest/bin/python -r requirements-dev.txt -e .
+    .venv/newest/bin/python -m pytest --quick -n auto "$@"
+
 # Run the benchmarks, or the ones named. With --quick they are small, and only show that they work.
 bench *args:
     python -m benchmarks "$@"

@@ -10,6 +10,9 @@ from tests.support.tools import paying
 
 pytest_plugins = ["tests.support.databases", "tests.support.quick"]
 
+# Tests start many processes, and with this set each would compile what it imports again.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+
 
 @pytest.hookimpl(optionalhook=True)
 def pytest_xdist_auto_num_workers():

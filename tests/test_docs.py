@@ -66,3 +66,9 @@ def test_every_public_name_is_in_the_reference():
         *(field.name for record in (agui_server.Agent, agui_server.Limits) for field in fields(record)),
     ]
     assert [name for name in names if not re.search(rf"[`@(]{name}\b", reference)] == []
+
+
+async def test_the_sample_test_for_contributors_passes(serve, pay, paid):
+    imports = "from agui_server.testing import ScriptedModel, call"
+    sample = run_python(imports, Page("CONTRIBUTING.md").example("python"))
+    await sample.test_a_declined_call_does_not_run(serve, pay, paid)

@@ -8,6 +8,7 @@ from tests.access.office import code, decide
 from tests.support.process import ServerProcess
 
 pytestmark = [
+    pytest.mark.slow,
     pytest.mark.databases("sqlite"),
     pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's resource limits"),
 ]

@@ -34,6 +34,7 @@ def _secrets(monkeypatch):
         monkeypatch.setenv(name, SECRET)
 
 
+@pytest.mark.slow
 async def test_rules_in_the_file_add_up_and_the_shell_examples_decide_and_export(serve, tmp_path):
     need("jq"), need("curl")
     (tmp_path / "guide_shop.py").write_text(

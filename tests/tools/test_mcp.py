@@ -59,6 +59,7 @@ async def info(chat, name="bank"):
     return json.loads(await chat.result(f"{name}_get_info"))
 
 
+@pytest.mark.slow
 async def test_two_servers_with_the_same_tools_both_work_and_ask_unless_allowed(banks, start):
     chat = await start(
         banks.server(allow=["get*"]),
@@ -82,6 +83,7 @@ async def test_two_servers_with_the_same_tools_both_work_and_ask_unless_allowed(
     assert (await chat.result("bank_get_statement", size=1_500_000)).count("x") > 999_000
 
 
+@pytest.mark.slow
 async def test_a_server_that_restarts_is_reconnected_and_no_write_is_repeated(banks, start):
     chat = await start(banks.server(allow=["get_info"]))
     first = (await info(chat))["pid"]
