@@ -66,7 +66,8 @@ async def _asset(request: Request) -> Response:
     return await _serve(request, name, PAGE_HEADERS)
 
 
-_GZIP = [Middleware(GZipMiddleware, minimum_size=0)]
+# Every file is compressed, but not the empty body of a 304.
+_GZIP = [Middleware(GZipMiddleware, minimum_size=1)]
 
 routes = [
     Route("/", partial(_page, "index.html", PAGE_HEADERS), middleware=_GZIP),

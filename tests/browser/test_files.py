@@ -32,6 +32,7 @@ def test_a_file_is_gzipped_on_request_and_checked_again_before_each_use(site, pa
     assert "content-encoding" not in plain.headers
     assert packed.headers["content-type"].partition(";")[0] == media_type
     assert unchanged.status_code == 304
+    assert "content-encoding" not in unchanged.headers
     for response in (packed, plain, unchanged):
         assert response.headers["cache-control"] == "no-cache"
         assert response.headers["vary"].count("Accept-Encoding") == 1
