@@ -108,6 +108,11 @@ class Run:
         return str(self.events[-1].get("outcome", {"type": "error"})["type"])
 
     @property
+    def result(self) -> Any:
+        """The validated answer of an agent with an `output_schema`."""
+        return self.events[-1].get("result")
+
+    @property
     def interrupts(self) -> list[Json]:
         return list(self.events[-1].get("outcome", {}).get("interrupts", ()))
 

@@ -1,6 +1,6 @@
 """Objectives, their tasks, and directives."""
 
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from ag_ui import core as agui
 from pydantic import Field, model_validator
@@ -52,6 +52,8 @@ class DirectiveView(Wire):
 
 
 class TaskView(TaskEntry):
+    result: Any = None
+    """The specialist's last message, or its validated answer if it has an `output_schema`."""
     thread_id: str
     root_thread_id: str
     tool_call_id: str
@@ -65,7 +67,7 @@ class TaskView(TaskEntry):
 
 def view(detail: queries.Detail) -> TaskView:
     task = detail.task
-    uncut = entry(task).model_copy(update={"goal": task.goal, "result": task.result, "error": task.error})
+    uncut = entry(task).model_copy(update={"goal": task.goal, "result": task.output, "error": task.error})
     return TaskView(
         **dict(uncut),
         thread_id=task.id,

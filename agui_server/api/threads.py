@@ -1,6 +1,6 @@
 """Threads, their messages and their branches."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from ag_ui import core as agui
 from pydantic import Field
@@ -43,6 +43,8 @@ class ThreadSummary(Wire):
 class ThreadView(ThreadSummary):
     state: Json
     interrupts: list[agui.Interrupt]
+    result: Any = None
+    """The validated answer in which the current branch ends, if the agent has an `output_schema`."""
 
 
 class NewThread(Wire):
@@ -111,7 +113,9 @@ def summary(thread: Thread) -> ThreadSummary:
 
 def view(detail: threads.Detail) -> ThreadView:
     asked = [to_agui(interrupt) for interrupt in detail.interrupts]
-    return ThreadView(**dict(summary(detail.thread)), state=detail.thread.state, interrupts=asked)
+    return ThreadView(
+        **dict(summary(detail.thread)), state=detail.thread.state, interrupts=asked, result=detail.result
+    )
 
 
 @route("POST", "/threads", status=201)

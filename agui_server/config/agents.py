@@ -72,6 +72,8 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
         instructions = _instructions(table.instructions, folder)
     with at(f"{key}.state_schema"):
         state_schema = _schema(table.state_schema, folder) if table.state_schema else None
+    with at(f"{key}.output_schema"):
+        output_schema = _schema(table.output_schema, folder) if table.output_schema else None
     return Agent(
         name,
         model=model,
@@ -91,6 +93,7 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
         max_tokens=table.max_tokens,
         reasoning_effort=table.reasoning_effort,
         state_schema=state_schema,
+        output_schema=output_schema,
         predict_state=tuple(PredictState(**dict(rule)) for rule in table.predict_state),
         when_busy=table.when_busy,
     )

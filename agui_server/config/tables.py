@@ -113,7 +113,7 @@ Instructions = Annotated[
     Annotated[str, PLAIN] | Annotated[InstructionsFile, TABLE] | Annotated[Imported, IMPORTED],
     shapes(TABLE, IMPORTED),
 ]
-StateSchema = Annotated[Annotated[Name, PLAIN] | Annotated[Imported, IMPORTED], shapes(IMPORTED)]
+SchemaSource = Annotated[Annotated[Name, PLAIN] | Annotated[Imported, IMPORTED], shapes(IMPORTED)]
 ModelChoice = Annotated[Annotated[Name, PLAIN] | Annotated[Imported, IMPORTED], shapes(IMPORTED)]
 Memory = Annotated[
     Annotated[Literal["summary", "stateless"], PLAIN] | Annotated[WindowTable, TABLE], shapes(TABLE)
@@ -165,10 +165,12 @@ class AgentTable(ConnectionKeys):
     """How much a reasoning model thinks before it answers."""
     memory: Memory = "summary"
     """What the model sees of a long thread."""
-    state_schema: StateSchema | None = None
+    state_schema: SchemaSource | None = None
     """What the shared state must fit: the path of a JSON Schema, or an imported pydantic model."""
     predict_state: list[PredictStateTable] = Field(default=[])
     """Tool arguments that stream into the shared state while the model writes them."""
+    output_schema: SchemaSource | None = None
+    """What the final answer must fit: the path of a JSON Schema, or an imported pydantic model."""
     when_busy: WhenBusy = "queue"
     """What a message does to a thread that is still running."""
     limits: LimitsTable = Field(default_factory=LimitsTable)

@@ -20,6 +20,7 @@ from agui_server.core.calls.toolset import Toolset
 from agui_server.core.content.state import PredictState, StateRules
 from agui_server.core.responders.memory import Memory, Window
 from agui_server.core.responders.model import Model
+from agui_server.core.responders.output import OutputRules
 
 DELEGATE = "delegate"
 WhenBusy = Literal["queue", "reject", "interrupt"]
@@ -91,6 +92,8 @@ class Agent:
     state_schema: Json | type[BaseModel] | None = None
     """A JSON Schema, or a pydantic model whose schema is taken."""
     predict_state: Sequence[PredictState] = ()
+    output_schema: Json | type[BaseModel] | None = None
+    """What the agent's final answer must fit. The validated answer is its run's `result`."""
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,63}", self.name, re.ASCII):
@@ -101,6 +104,10 @@ class Agent:
     @cached_property
     def state_rules(self) -> StateRules:
         return StateRules(self.state_schema)
+
+    @cached_property
+    def output_rules(self) -> OutputRules | None:
+        return None if self.output_schema is None else OutputRules(self.output_schema)
 
     @property
     def specialists(self) -> list[str]:
@@ -141,7 +148,7 @@ class Agent:
             if own and rule.tool_argument not in (None, *(names := own.parameters.get("properties", {}))):
                 return f"{rule.tool} has no argument {rule.tool_argument!r}. {suggest(str(rule.tool_argument), names)}"
         try:
-            _ = self.state_rules
+            _ = self.state_rules, self.output_rules
         except ConfigError as error:
             return error.message
         return None

@@ -1,4 +1,4 @@
-"""The schema. Columns are named after the fields of the records in `core.records`."""
+"""The schema. Columns are named after the fields of the records in `core.base.records`."""
 
 from typing import Any
 
@@ -15,6 +15,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     text,
 )
 
@@ -75,6 +76,15 @@ def _node_columns() -> list[Column[Any]]:
 
 messages = Table("messages", metadata, *_node_columns(), Index("messages_by_id", "thread_id", "id"))
 inbox = Table("inbox", metadata, *_node_columns())
+
+briefings = Table(
+    "briefings",
+    metadata,
+    thread_column(key=True),
+    Column("node", BigInteger, primary_key=True, autoincrement=False),
+    *columns(Boolean, "whole", "nudge"),
+    *json_columns("facts", "removed"),
+)
 
 _LIVE = text("status = 'live'")
 runs = Table(
@@ -151,6 +161,7 @@ tasks = Table(
     *columns(BigInteger, "position", "number", "depth", "unmet", "attempt", "created_at", "updated_at"),
     *columns(Boolean, "busy", "active", "settled", "told", "guarded", "invoked"),
     *columns(Text, "goal", "result?", "error?"),
+    Column("typed", Boolean, nullable=False, server_default=false()),
     *json_columns("after", "dependants", "unsaid", "directives", "interrupts"),
     Index("tasks_by_status", "root", "status", "unmet", "busy", "number"),
     Index("tasks_at_work", "root", "active"),

@@ -6,6 +6,7 @@ import signal
 from pathlib import Path
 
 import pytest
+from ag_ui.core import TokenUsage
 from opentelemetry import trace
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
 from opentelemetry.sdk.trace import TracerProvider
@@ -17,8 +18,9 @@ from starlette.routing import Route, Router
 
 from agui_server import JsonFormatter, tool
 from agui_server.core.base.logs import TextFormatter
+from agui_server.models import Finish
 from agui_server.runtime.base import tracing
-from agui_server.testing import ScriptedModel, call
+from agui_server.testing import Reasoning, ScriptedModel, call
 from tests.access.office import code
 from tests.support.command import serving
 from tests.support.server import running
@@ -121,6 +123,45 @@ async def test_spans_follow_the_genai_conventions_and_hold_content_only_on_reque
     assert {span.attributes["gen_ai.conversation.id"] for span in spans} == {"t"}
     assert inner[0].attributes["gen_ai.usage.output_tokens"] == 2
     assert ["SECRET" in span.to_json() for span in spans] == [capture] * 5 + [False]
+
+
+async def test_a_model_span_has_the_whole_exchange_and_every_count(serve, monkeypatch):
+    exporter, provider = InMemorySpanExporter(), TracerProvider()
+    provider.add_span_processor(SimpleSpanProcessor(exporter))
+    monkeypatch.setattr(trace, "get_tracer", provider.get_tracer)
+    monkeypatch.setenv(tracing.CAPTURE, "true")
+    counts = {"cached_input_tokens": 70, "cache_write_input_tokens": 20, "reasoning_tokens": 5}
+    usage = TokenUsage(provider="gemini", model="flash", input_tokens=100, output_tokens=9, **counts)
+    model = ScriptedModel([Reasoning("Hm."), call("look", word="tea"), Finish(usage=usage)], "Found.")
+    run = await (await serve(model, [look], instructions="Be brief.")).say("Find tea")
+    await serve.stack.aclose()
+
+    first, second = (span.attributes for span in exporter.get_finished_spans() if span.name[:4] == "chat")
+    assert (first["gen_ai.provider.name"], first["gen_ai.response.finish_reasons"]) == (
+        "gcp.gemini",
+        ("tool_call",),
+    )
+    names = ("cache_read.input_tokens", "cache_write.input_tokens", "reasoning.output_tokens")
+    assert [first[f"gen_ai.usage.{name}"] for name in names] == [70, 20, 5]
+    assert json.loads(first["gen_ai.system_instructions"])[0]["content"].startswith("Be brief.")
+    assert [each["name"] for each in json.loads(first["gen_ai.tool.definitions"])] == ["look"]
+    call_id = run.of("TOOL_CALL_START")[0]["toolCallId"]
+    called = {"type": "tool_call", "id": call_id, "name": "look", "arguments": {"word": "tea"}}
+    assert json.loads(first["gen_ai.output.messages"]) == [
+        {
+            "role": "assistant",
+            "parts": [{"type": "reasoning", "content": "Hm."}, called],
+            "finish_reason": "tool_call",
+        }
+    ]
+    assert json.loads(second["gen_ai.input.messages"]) == [
+        {"role": "user", "parts": [{"type": "text", "content": "Find tea"}]},
+        {"role": "assistant", "parts": [called]},
+        {
+            "role": "tool",
+            "parts": [{"type": "tool_call_response", "id": call_id, "response": run.results[0]}],
+        },
+    ]
 
 
 async def test_command_logs_json_and_exports_its_last_spans_as_it_stops(tmp_path):

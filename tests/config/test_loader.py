@@ -15,7 +15,7 @@ from agui_server.core.base.errors import ConfigError
 
 SHOP = """
 from agui_server import Middleware, tool
-from agui_server.core.responders.model import Model
+from agui_server.models import Model
 
 @tool
 def refund(cents: int): ...

@@ -69,7 +69,7 @@ async def instructions(ctx):
 
 
 def turn(request):
-    thread, last = request.instructions, request.messages[-1]
+    thread, last = request.append_only().instructions, request.messages[-1]
 
     def at(step):
         return lambda _: reach(step, thread)

@@ -64,7 +64,7 @@ async def test_summary_is_stored_and_belongs_to_its_branch(serve, monkeypatch):
     assert len(await tab.api.messages()) == 84
     tab.messages = [tab.messages[0] | {"content": "edited"}]
     await tab.run()
-    assert (read(model), model.requests[-1].instructions) == (["edited"], "")
+    assert (read(model), model.requests[-1].append_only().instructions) == (["edited"], "")
 
 
 @pytest.mark.parametrize("length", [300, 380, 900])

@@ -89,9 +89,25 @@ class Node:
     summary: str | None = None
     """Of the path up to and including this message."""
     hidden: Json | None = None
-    """Never sent to a client: `text` that the model reads instead, the provider's `replay` data."""
+    """What clients do not get with the message. `text` is what the model reads in its place. An answer may have
+    the provider's `replay` data, and its validated `result` or else the `correction` that the model was given."""
     data: Json
     """The AG-UI message."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Briefing:
+    """What the model was told of the date, the application's context and the state, just before one answer."""
+
+    thread_id: str = ""
+    node: int = 0
+    """The key of that answer."""
+    whole: bool = False
+    """It holds every fact. Otherwise it holds those that changed since the briefing before it."""
+    facts: Json = field(default_factory=dict)
+    removed: tuple[str, ...] = ()
+    nudge: bool = False
+    """It also asks the model to answer, because its first try was empty."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

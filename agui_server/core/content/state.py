@@ -5,9 +5,9 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
-from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.limits import STATE_LENGTH, is_oversized
-from agui_server.core.base.text import Json, digest, shorten
+from agui_server.core.base.schemas import Schema
+from agui_server.core.base.text import Json, digest
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,36 +48,12 @@ def rolled_back(predicted: Json, state: Json) -> Json:
 
 class StateRules:
     def __init__(self, schema: Json | type[BaseModel] | None = None) -> None:
-        if not (isinstance(schema, dict | None) or hasattr(schema, "model_json_schema")):
-            raise ConfigError("`state_schema` must be a JSON Schema, as a dict, or a pydantic model.")
-        self.schema = schema.model_json_schema() if isinstance(schema, type) else schema
-        if self.schema is None:
-            return
-        from jsonschema import Draft202012Validator, SchemaError
-        from jsonschema.validators import validator_for
-        from referencing import Registry
-
-        kind = validator_for(self.schema, Draft202012Validator)
-        try:
-            kind.check_schema(self.schema)
-        except SchemaError as error:
-            raise ConfigError(f"`state_schema` is not a JSON Schema: {error.message}.") from None
-        # With a registry of its own, it never fetches a `$ref`.
-        self._validator = kind(self.schema, registry=Registry())
+        self._schema = None if schema is None else Schema(schema, "state_schema")
+        self.schema = self._schema.json if self._schema else None
 
     def problem(self, state: Json) -> str | None:
-        """Why this state cannot be stored. The empty one, with which every thread begins, always can."""
+        """Why this state cannot be stored, if it cannot. Every thread begins with the empty state, which always can."""
         if is_oversized(state):
             # Clients send the state back, and would be refused from then on.
             return f"the state may have {STATE_LENGTH:,} characters of JSON."
-        if self.schema is None or not state:
-            return None
-        from referencing.exceptions import Unresolvable
-
-        try:
-            error = next(self._validator.iter_errors(state), None)
-        except Unresolvable as unresolved:
-            return f"its schema refers to {unresolved.ref!r}, which is not in it."
-        if error is None:
-            return None
-        return f"it breaks its schema at {error.json_path}: {shorten(error.message, 300)}."
+        return self._schema.problem(state) if self._schema and state else None

@@ -1,7 +1,7 @@
 """The seam between the agent loop and a language model."""
 
 from collections.abc import AsyncGenerator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Literal
 
 from ag_ui.core import TokenUsage
@@ -48,10 +48,21 @@ ModelMessage = UserMessage | AssistantMessage | ToolResult
 
 
 @dataclass(frozen=True, slots=True)
+class GrowingPrompt:
+    """What `ModelRequest.append_only` needs."""
+
+    instructions: str
+    """Without the date, the application's context and the state."""
+    briefings: Sequence[str]
+    """What changed of those before each assistant message, and last before the answer to come. Most are empty."""
+
+
+@dataclass(frozen=True, slots=True)
 class ModelRequest:
     """In `messages`, each assistant message is followed directly by one result for each call, in order."""
 
     instructions: str
+    """The agent's own, followed by the date, the application's context and the state as they are now."""
     messages: Sequence[ModelMessage]
     tools: Sequence[ToolSpec] = ()
     force_tool: str | None = None
@@ -61,6 +72,26 @@ class ModelRequest:
     """The JSON Schema that a final answer must fit. The instructions say so too, and the answer is checked."""
     cache_key: str | None = None
     """The same for every request of one thread. It reveals nothing about the thread or its user."""
+    growing: GrowingPrompt | None = field(default=None, repr=False)
+
+    def append_only(self) -> "ModelRequest":
+        """The same request, in a form that repeats the thread's last request and only adds to its end.
+
+        Its instructions stay fixed, and what changes comes as extra user messages. Providers can cache such a
+        prompt, and some accept their signed reasoning back in no other.
+        """
+        if self.growing is None:
+            return self
+        briefings = iter(self.growing.briefings)
+        messages: list[ModelMessage] = []
+        for message in (*self.messages, None):
+            if (message is None or isinstance(message, AssistantMessage)) and (text := next(briefings, "")):
+                # A person's words stay last, so that the model answers them and not the briefing.
+                spoke_last = bool(messages) and isinstance(messages[-1], UserMessage)
+                messages.insert(len(messages) - spoke_last, UserMessage(text))
+            if message is not None:
+                messages.append(message)
+        return replace(self, instructions=self.growing.instructions, messages=messages, growing=None)
 
     @property
     def private(self) -> bool:

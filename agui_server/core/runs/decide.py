@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from agui_server.core.base.limits import Limits
 from agui_server.core.base.records import Call, Interrupt, Node, Run
@@ -65,6 +66,8 @@ class Respond:
 class Succeed:
     pending: Sequence[str] = ()
     """Front-end calls that the client has yet to answer."""
+    result: Any = None
+    """The validated answer of an agent with an `output_schema`."""
 
 
 @dataclass(frozen=True, slots=True)

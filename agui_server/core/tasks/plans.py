@@ -83,4 +83,6 @@ def _outcome(task: Task, effects: Sequence[Call], length: int) -> Json:
     }
     outcome: Json = {"id": task.name, "agent": task.agent, "status": task.status}
     outcome |= {key: shorten(text, length) for key, text in texts.items() if text is not None}
+    if task.typed and outcome.get("result") == task.result:
+        outcome["result"] = task.output
     return outcome | ({"completedByAPerson": True} if "complete" in last else {})

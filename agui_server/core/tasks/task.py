@@ -1,7 +1,8 @@
 """A task: one specialist's share of a plan. Its work is done in a thread with the same id."""
 
+import json
 from dataclasses import dataclass, field
-from typing import Literal
+from typing import Any, Literal
 
 from agui_server.core.base.activities import Activity
 from agui_server.core.base.limits import Limits
@@ -66,6 +67,8 @@ class Task:
     announced: str | None = None
     """The root's run in which that invocation is open."""
     result: str | None = None
+    typed: bool = False
+    """`result` is JSON that fits its specialist's `output_schema`."""
     error: str | None = None
     unsaid: tuple[str, ...] = ()
     """What the specialist is to read when it next starts."""
@@ -80,6 +83,11 @@ class Task:
     def invocation(self) -> str:
         """AG-UI forbids a second invocation under an id that has ended in the same run."""
         return self.id if self.attempt < 2 else f"{self.id}.{self.attempt}"
+
+    @property
+    def output(self) -> Any:
+        """The result, as data if it is typed."""
+        return json.loads(self.result) if self.typed and self.result else self.result
 
     @property
     def delivered(self) -> bool:

@@ -49,7 +49,8 @@ def run_ended(j: Journal, outcome: decide.Outcome) -> None:
         return  # Its usage is part of its root's run.
     kind = _OUTCOMES[type(outcome)]
     reason = getattr(outcome, "code", None) or getattr(outcome, "reason", None)
-    _announce(j, "run.ended", {"runId": j.run.id, "outcome": kind, "reason": reason, "usage": j.run.usage})
+    ended = {"runId": j.run.id, "outcome": kind, "reason": reason, "usage": j.run.usage}
+    _announce(j, "run.ended", ended | {"result": getattr(outcome, "result", None)})
     j.tx.after_commit(partial(_count_run, j.rt, j.thread, j.run, kind))
 
 

@@ -1,6 +1,8 @@
 """Turns a model's deltas into events, and commits them in batches before anyone sees them."""
 
 import asyncio
+import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field
 
 from ag_ui import core as agui
@@ -15,6 +17,8 @@ from agui_server.runtime.content.state_prediction import Forecast
 
 FLUSH_SECONDS = 0.05
 ANSWER_LENGTH = 4_000_000
+CITATIONS = 200
+_WEB_ADDRESS = re.compile(r"https?://\S{1,4000}", re.IGNORECASE)
 
 
 class Pacer:
@@ -59,6 +63,10 @@ class Emitter:
         self.reasoning = Part("REASONING_MESSAGE", new_id("rsn"))
         self.calls: list[Part] = []
         self.reasoned_first = False
+        self.metadata: Json = {}
+        """For the text message: its `citations`, and why it is `incomplete`."""
+        self.cited_late = False
+        """A citation came after the text had ended, so clients learn of it only from a snapshot."""
         self.forecast = Forecast(() if lease.thread.root else lease.served.agent.predict_state)
         self._open = OpenParts()
         self._current: Part | None = None
@@ -67,7 +75,12 @@ class Emitter:
         self._started = False
         self._writing: asyncio.Future[bool] | None = None
 
-    def add(self, delta: model.Text | model.Reasoning | model.CallStart | model.CallArgs) -> None:
+    def add(
+        self, delta: model.Text | model.Reasoning | model.CallStart | model.CallArgs | model.Citation
+    ) -> None:
+        if isinstance(delta, model.Citation):
+            self._cite(delta)
+            return
         if isinstance(delta, model.CallStart):
             self.calls.append(Part("TOOL_CALL", new_id("call"), clean_text(delta.name)))
             self._turn_to(self.calls[-1])
@@ -100,10 +113,10 @@ class Emitter:
             rt = self._lease.rt
             self._writing = asyncio.ensure_future(rt.dispatcher.append(rt.db, self._lease.ticket, encoded))
 
-    async def end(self, metadata: Json | None) -> list[Encoded]:
+    async def end(self) -> list[Encoded]:
         """The events still to be written, in the transaction that stores the answer."""
         self._join()
-        self._unsent += self._open.end(metadata=metadata)
+        self._unsent += self._open.end(metadata=dict(self.metadata) or None)
         last = self._take()
         if self._writing is not None and not await self._writing:
             raise Fenced
@@ -113,12 +126,43 @@ class Emitter:
     def text_is_open(self) -> bool:
         return (self.text.kind, self.text.id) in self._open
 
+    def message(self, arguments: Mapping[str, str]) -> Json:
+        """The answer as an AG-UI message. `arguments` replaces the streamed text of some calls, by id."""
+        calls = [
+            {
+                "id": part.id,
+                "type": "function",
+                "function": {"name": part.name, "arguments": arguments.get(part.id, part.text)},
+            }
+            for part in self.calls
+        ]
+        optional = {
+            "content": self.text.text,
+            "toolCalls": calls,
+            "metadata": self.text.pieces and self.metadata,
+        }
+        return {"id": self.text.id, "role": "assistant"} | {k: v for k, v in optional.items() if v}
+
+    def _cite(self, citation: model.Citation) -> None:
+        """Front ends make links of these, so only a web address is kept."""
+        known, url = self.metadata.get("citations", []), clean_text(citation.url)
+        if (
+            _WEB_ADDRESS.fullmatch(url)
+            and len(known) < CITATIONS
+            and all(each["url"] != url for each in known)
+        ):
+            title = {"title": clean_text(citation.title[:500])} if citation.title else {}
+            self.metadata["citations"] = [*known, {"url": url, **title}]
+            self.cited_late |= bool(self.text.pieces) and not self.text_is_open
+
     def _turn_to(self, part: Part) -> None:
         self._join()
         self._current = part
         if (part.kind, part.id) in self._open:
             return
-        self._unsent += self._open.end("REASONING_MESSAGE", "REASONING", "TEXT_MESSAGE")
+        self._unsent += self._open.end(
+            "REASONING_MESSAGE", "REASONING", "TEXT_MESSAGE", metadata=dict(self.metadata) or None
+        )
         if part is self.text:
             self._unsent.append(agui.TextMessageStartEvent(message_id=part.id, role="assistant"))
         elif part is self.reasoning:

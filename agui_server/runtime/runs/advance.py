@@ -1,12 +1,13 @@
 """Takes a thread through every step that needs only the database: starting runs, closing calls, ending runs."""
 
 from dataclasses import replace
+from typing import Any
 
 from ag_ui import core as agui
 
 from agui_server.core.base.events import encode
 from agui_server.core.base.ids import new_id, now
-from agui_server.core.base.records import Run
+from agui_server.core.base.records import Run, Thread
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.usage import add_usage
 from agui_server.core.base.user import User
@@ -15,9 +16,11 @@ from agui_server.core.runs import decide
 from agui_server.core.runs.decide import Outcome, Work
 from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import ledger
 from agui_server.runtime.runs import merge
 from agui_server.store import calls, events, interrupts, messages, runs, tasks
+from agui_server.store.database import Tx
 
 KEPT_EVENTS = 2_000
 """A thread keeps at least this many events, and all of its last run."""
@@ -113,6 +116,10 @@ def _settle(j: Journal) -> Work | None:
                 return step
             case decide.Review() | decide.Wait():
                 return step
+            case decide.Succeed() if j.run.turns or j.run.resumes:
+                # A repeated resume gets the thread's real outcome. No other run claims an earlier run's result.
+                finish(j, replace(step, result=result_of(j.rt, j.tx, j.thread)))
+                return None
             case _:
                 finish(j, step)
                 return None
@@ -157,6 +164,15 @@ def finish(j: Journal, outcome: Outcome) -> None:
         start_own(j)
 
 
+def result_of(rt: Runtime, tx: Tx, thread: Thread) -> Any:
+    """The validated answer in which the thread's current branch ends, if its agent has an `output_schema`."""
+    served = rt.find(thread.agent)
+    if served is None or served.agent.output_schema is None:
+        return None
+    last = messages.last_spoken(tx, thread.id, thread.leaf)
+    return last.hidden.get("result") if last and last.hidden else None
+
+
 def terminal_event(thread_id: str, run_id: str, outcome: Outcome, run: Run | None = None) -> agui.BaseEvent:
     usage = [agui.TokenUsage.model_validate(entry) for entry in run.usage] if run and run.usage else None
     if isinstance(outcome, decide.Fail):
@@ -170,6 +186,7 @@ def terminal_event(thread_id: str, run_id: str, outcome: Outcome, run: Run | Non
             event.outcome = agui.RunFinishedCancelledOutcome()
             event.metadata = {"reason": outcome.reason}
         case decide.Succeed():
+            event.result = outcome.result
             pending = None if run and run.legacy else list(outcome.pending) or None
             event.outcome = agui.RunFinishedSuccessOutcome(pending_tool_call_ids=pending)
     return event

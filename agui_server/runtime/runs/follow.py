@@ -20,7 +20,7 @@ from agui_server.dispatch.hub import Channel
 from agui_server.runtime.base import access, snapshots
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs.admit import Admitted
-from agui_server.runtime.runs.advance import terminal_event
+from agui_server.runtime.runs.advance import result_of, terminal_event
 from agui_server.runtime.runs.interrupts import open_interrupts
 from agui_server.store import calls, events, runs, threads
 from agui_server.store.database import Tx
@@ -153,7 +153,7 @@ async def _join(
             *first, whole = snapshots.expand(tx, thread.id, run.base or {})
             opening = [_started(thread.id, run.id), *(Frame(None, data) for data in first)]
             return thread.seq, Joined([*opening, Frame(run.base_seq, whole)], run.base_seq, run.key)
-        return thread.seq, Joined(_at_rest(tx, thread, run_id or new_id("run")), thread.seq)
+        return thread.seq, Joined(_at_rest(rt, tx, thread, run_id or new_id("run")), thread.seq)
 
     channel = rt.dispatcher.hub.channel(thread_id)
     head, joined = await rt.db.read(read)
@@ -161,11 +161,14 @@ async def _join(
     return channel, joined
 
 
-def _at_rest(tx: Tx, thread: Thread, run_id: str) -> list[Frame]:
+def _at_rest(rt: Runtime, tx: Tx, thread: Thread, run_id: str) -> list[Frame]:
     asked = open_interrupts(tx, thread)
-    outcome = (
-        decide.Suspend(asked) if asked else decide.Succeed([c.id for c in calls.unfinished(tx, thread.id)])
-    )
+    if asked:
+        outcome: decide.Outcome = decide.Suspend(asked)
+    else:
+        outcome = decide.Succeed(
+            [call.id for call in calls.unfinished(tx, thread.id)], result_of(rt, tx, thread)
+        )
     terminal = terminal_event(thread.id, run_id, outcome)
     # Not as the outcome: a stock client would take an old failure for one of its own request.
     if ending := _early_ending(tx, thread):

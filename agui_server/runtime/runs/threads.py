@@ -3,7 +3,7 @@
 import asyncio
 import json
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from agui_server.core.base.errors import Conflict, NotFound
 from agui_server.core.base.ids import new_id, now
@@ -27,6 +27,7 @@ DELETE_WAIT_SECONDS = 10
 class Detail(NamedTuple):
     thread: Thread
     interrupts: list[Interrupt]
+    result: Any = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -64,7 +65,7 @@ async def create(rt: Runtime, user: User, agent: str | None, thread_id: str | No
 async def get(rt: Runtime, user: User, thread_id: str) -> Detail:
     def read(tx: Tx) -> Detail:
         thread = access.thread(tx, Scope.of(user), thread_id)
-        return Detail(thread, open_interrupts(tx, thread))
+        return _detail(rt, tx, thread)
 
     return await rt.db.read(read)
 
@@ -111,7 +112,7 @@ async def change(
                         "Only an idle thread can switch branches. Wait, or cancel.", code="thread_busy"
                     )
                 advance.start_own(j, leaf=tip)
-        return Detail(j.thread, open_interrupts(tx, j.thread))
+        return _detail(rt, tx, j.thread)
 
     return await rt.db.write(transaction)
 
@@ -177,6 +178,10 @@ async def branches(rt: Runtime, user: User, thread_id: str, *, after: int = 0, l
         return Branches(thread.leaf, tree, ends, tree.forks(thread.leaf), len(leaves) > limit)
 
     return await rt.db.read(read)
+
+
+def _detail(rt: Runtime, tx: Tx, thread: Thread) -> Detail:
+    return Detail(thread, open_interrupts(tx, thread), advance.result_of(rt, tx, thread))
 
 
 def _branch_of(tx: Tx, thread_id: str, leaf: int) -> int:

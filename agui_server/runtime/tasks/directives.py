@@ -142,7 +142,7 @@ def _because(done: str, text: str | None) -> str:
 
 
 def _complete(root: Journal, task: Task, text: str | None, user: User) -> None:
-    graph.halt(root, task.id, user, status="succeeded", result=text, error=None)
+    graph.halt(root, task.id, user, status="succeeded", result=text, typed=False, error=None)
 
 
 def _redirect(root: Journal, task: Task, text: str | None, user: User) -> None:

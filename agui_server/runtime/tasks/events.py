@@ -54,7 +54,7 @@ def announce(root: Journal, task_id: str) -> Task:
 
 def ended(root: Journal, task: Task) -> None:
     if task.status == "succeeded":
-        root.emit(agui.SubagentFinishedEvent(subagent_run_id=task.invocation, result=task.result))
+        root.emit(agui.SubagentFinishedEvent(subagent_run_id=task.invocation, result=task.output))
     else:
         code = f"task_{task.status}"
         root.emit(

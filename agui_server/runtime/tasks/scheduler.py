@@ -9,7 +9,7 @@ from functools import partial
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import Run, Tally
 from agui_server.core.base.request import RunRequest
-from agui_server.core.base.text import Json
+from agui_server.core.base.text import Json, dump_json
 from agui_server.core.calls.interrupts import to_agui
 from agui_server.core.runs import decide
 from agui_server.core.tasks import plans
@@ -120,9 +120,11 @@ def _ending(past: Journal, run: Run) -> Json | None:
     if event["outcome"]["type"] == "interrupt":
         return None
     if event["outcome"]["type"] == "success":
+        if "result" in event:
+            return {"status": "succeeded", "result": dump_json(event["result"]), "typed": True}
         last = messages.last_spoken(past.tx, past.thread.id, past.thread.leaf)
         said = last.data.get("content") if last and last.role == "assistant" else None
-        return {"status": "succeeded", "result": said or ""}
+        return {"status": "succeeded", "result": said or "", "typed": False}
     if (reason := event["metadata"]["reason"]) == "stopped":
         return _STOPPED
     return {"status": "failed", "error": f"It ended before it was done ({reason})."}

@@ -37,6 +37,7 @@ class ThreadSummary(Shape):
 class Thread(ThreadSummary):
     state: Json
     interrupts: list[agui.Interrupt]
+    result: Any = None
 
 
 class Receipt(Shape):

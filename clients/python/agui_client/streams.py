@@ -104,6 +104,11 @@ class Run(Feed):
         return list(getattr(getattr(self._end, "outcome", None), "pending_tool_call_ids", None) or ())
 
     @property
+    def result(self) -> Any:
+        """The validated answer of an agent with an `output_schema`, once the run has succeeded."""
+        return getattr(self._end, "result", None)
+
+    @property
     def usage(self) -> list[agui.TokenUsage]:
         return list(self._end.usage or ()) if self._end else []
 

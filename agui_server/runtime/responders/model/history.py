@@ -14,6 +14,7 @@ from agui_server.core.responders.memory import Memory, Window
 from agui_server.core.runs.decide import limit_reached
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Lease
+from agui_server.runtime.responders.model import spans
 from agui_server.store import messages
 
 log = logging.getLogger(__name__)
@@ -70,7 +71,7 @@ async def shrink(lease: Lease, summariser: model.Model, remembered: Remembered, 
     while older and agent.memory == "summary":
         request, count = memory.summary_request(summary, older, budget)
         try:
-            summary, finish = await _complete(summariser, request)
+            summary, finish = await _summarise(lease, summariser, request)
         except ContextOverflow:
             if (budget := budget // 2) < SMALLEST_BUDGET:
                 raise
@@ -99,14 +100,18 @@ def spend(j: Journal, finish: model.Finish, characters: int) -> None:
     )
 
 
-async def _complete(summariser: model.Model, request: model.ModelRequest) -> tuple[str, model.Finish]:
+async def _summarise(
+    lease: Lease, summariser: model.Model, request: model.ModelRequest
+) -> tuple[str, model.Finish]:
     pieces = []
-    async with aclosing(summariser.stream(request)) as deltas:
-        async for delta in deltas:
-            if isinstance(delta, model.Text):
-                pieces.append(delta.text)
-            elif isinstance(delta, model.Finish) and (text := clean_text("".join(pieces)).strip()):
-                return text, delta
+    with spans.model_span(lease, request, with_content=not request.private) as span:
+        async with aclosing(summariser.stream(request)) as deltas:
+            async for delta in deltas:
+                if isinstance(delta, model.Text):
+                    pieces.append(delta.text)
+                elif isinstance(delta, model.Finish) and (text := clean_text("".join(pieces)).strip()):
+                    span.answered(delta, model.AssistantMessage(text))
+                    return text, delta
     raise ModelError("The model gave no summary of the earlier conversation.")
 
 

@@ -12,6 +12,7 @@ from agui_server.runtime.responders.model import history, suggestions
 from agui_server.runtime.responders.model.turn import ModelTurn
 from agui_server.runtime.responders.responder import NextTurn, Responder
 from agui_server.runtime.runs.follow import Frames
+from agui_server.store import briefings
 
 
 class ModelResponder(Responder):
@@ -22,7 +23,8 @@ class ModelResponder(Responder):
 
     def prepare(self, j: Journal) -> NextTurn:
         remembered = history.load(j, self._served.agent.memory)
-        return NextTurn(partial(ModelTurn, self._model, self._pacer, remembered))
+        told = briefings.of_thread(j.tx, j.thread.id)
+        return NextTurn(partial(ModelTurn, self._model, self._pacer, remembered, told))
 
     def after_crash(self, j: Journal) -> None:
         """Asking a model has no effects, so it is safe to ask again."""

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 from typing import TYPE_CHECKING, Any
 
 from agui_server.core.agent import Agent, Endpoint
-from agui_server.core.base.text import Json, dump_json
+from agui_server.core.base.text import Json, dump_json, parse_json
 from agui_server.core.responders import model
 from agui_server.runtime.base.lease import Lease
 from agui_server.runtime.base.tracing import captures_content, run_attributes, span_for
@@ -13,36 +13,86 @@ from agui_server.runtime.base.tracing import captures_content, run_attributes, s
 if TYPE_CHECKING:
     from opentelemetry.trace import Span
 
-_ROLES = {model.UserMessage: "user", model.AssistantMessage: "assistant", model.ToolResult: "tool"}
+_PROVIDERS = {
+    "azure": "azure.ai.openai",
+    "azure_ai": "azure.ai.inference",
+    "bedrock": "aws.bedrock",
+    "cohere_chat": "cohere",
+    "gemini": "gcp.gemini",
+    "mistral": "mistral_ai",
+    "vertex_ai": "gcp.vertex_ai",
+    "watsonx": "ibm.watsonx.ai",
+    "xai": "x_ai",
+}
+"""The conventions' names for providers, where they differ from the prefix of a model's name."""
+
+
+class ModelSpan:
+    def __init__(self, span: "Span | None", *, with_content: bool) -> None:
+        self._span = span
+        self._with_content = with_content
+
+    def asked(self, lease: Lease, request: model.ModelRequest) -> None:
+        if self._span is None:
+            return
+        agent = lease.served.agent
+        provider, name = _model_of(agent)
+        self._span.update_name(f"chat {name}")
+        self._set(
+            **run_attributes(lease),
+            **{
+                "gen_ai.provider.name": _PROVIDERS.get(provider, provider),
+                "gen_ai.request.model": name,
+                "gen_ai.request.stream": True,
+                "gen_ai.request.temperature": agent.temperature,
+                "gen_ai.request.max_tokens": agent.max_tokens,
+                "gen_ai.request.reasoning.level": agent.reasoning_effort,
+                "gen_ai.output.type": None if request.output_schema is None else "json",
+            },
+        )
+        if self._with_content and captures_content():
+            self._set(**_content_of(request if provider == "custom" else request.append_only()))
+
+    def answered(self, finish: model.Finish, answer: model.AssistantMessage, reasoning: str = "") -> None:
+        if self._span is None:
+            return
+        reason: str = "tool_call" if answer.calls and finish.reason == "stop" else finish.reason
+        reason = reason.replace("filtered", "content_filter")
+        self._set(**{"gen_ai.response.finish_reasons": [reason]})
+        if usage := finish.usage:
+            self._set(
+                **{
+                    # A fallback may have answered.
+                    "gen_ai.provider.name": _PROVIDERS.get(usage.provider or "", usage.provider),
+                    "gen_ai.response.model": usage.model,
+                    "gen_ai.usage.input_tokens": usage.input_tokens,
+                    "gen_ai.usage.output_tokens": usage.output_tokens,
+                    "gen_ai.usage.cache_read.input_tokens": usage.cached_input_tokens,
+                    "gen_ai.usage.cache_write.input_tokens": usage.cache_write_input_tokens,
+                    "gen_ai.usage.reasoning.output_tokens": usage.reasoning_tokens,
+                }
+            )
+        if self._with_content and captures_content():
+            said = _message(answer)
+            parts = [*_texts(reasoning, "reasoning"), *said["parts"]]
+            self._set(
+                **{"gen_ai.output.messages": dump_json([said | {"parts": parts, "finish_reason": reason}])}
+            )
+
+    def _set(self, **attributes: Any) -> None:
+        assert self._span is not None
+        self._span.set_attributes({name: value for name, value in attributes.items() if value is not None})
 
 
 @contextmanager
-def chat_span(lease: Lease, request: model.ModelRequest) -> Iterator["Span | None"]:
-    with span_for("chat", client=True) as span:
-        if span:
-            provider, name = _model_of(lease.served.agent)
-            span.update_name(f"chat {name}")
-            span.set_attributes(
-                run_attributes(lease) | {"gen_ai.provider.name": provider, "gen_ai.request.model": name}
-            )
-            if captures_content():
-                said = [
-                    _text_message(_ROLES[type(message)], _traceable(message)) for message in request.messages
-                ]
-                span.set_attribute("gen_ai.input.messages", dump_json(said))
+def model_span(
+    lease: Lease, request: model.ModelRequest, *, with_content: bool = True
+) -> Iterator[ModelSpan]:
+    """Without `with_content`, no message is recorded even where content is captured."""
+    with span_for("chat", client=True) as recording:
+        span = ModelSpan(recording, with_content=with_content)
+        span.asked(lease, request)
         yield span
-
-
-def chat_ended(span: "Span", finish: model.Finish, text: str) -> None:
-    found: dict[str, Any] = {"gen_ai.response.finish_reasons": [finish.reason]}
-    if usage := finish.usage:
-        found["gen_ai.response.model"] = usage.model
-        found["gen_ai.usage.input_tokens"] = usage.input_tokens
-        found["gen_ai.usage.output_tokens"] = usage.output_tokens
-    if captures_content():
-        answer = _text_message("assistant", text) | {"finish_reason": finish.reason}
-        found["gen_ai.output.messages"] = dump_json([answer])
-    span.set_attributes({name: value for name, value in found.items() if value is not None})
 
 
 def _model_of(agent: Agent) -> tuple[str, str]:
@@ -51,12 +101,51 @@ def _model_of(agent: Agent) -> tuple[str, str]:
     if not isinstance(name, str):
         return "custom", type(name).__name__
     provider, _, rest = name.partition("/")
-    return (provider, rest) if rest else ("litellm", name)
+    return (provider, rest.removeprefix("responses/")) if rest else ("litellm", name)
 
 
-def _traceable(message: model.ModelMessage) -> str:
-    return "[private result]" if isinstance(message, model.ToolResult) and message.private else message.text
+def _content_of(request: model.ModelRequest) -> Json:
+    # The instructions end in the summary, which may repeat what a private tool returned.
+    system = "[left out: it may quote a private result]" if request.quotes_private else request.instructions
+    tools = [
+        {
+            "type": "function",
+            "name": tool.name,
+            "description": tool.description,
+            "parameters": tool.parameters,
+        }
+        for tool in request.tools
+    ]
+    return {
+        "gen_ai.system_instructions": dump_json(_texts(system)) if system else None,
+        "gen_ai.input.messages": dump_json([_message(message) for message in request.messages]),
+        "gen_ai.tool.definitions": dump_json(tools) if tools else None,
+    }
 
 
-def _text_message(role: str, text: str) -> Json:
-    return {"role": role, "parts": [{"type": "text", "content": text}]}
+def _message(message: model.ModelMessage) -> Json:
+    if isinstance(message, model.ToolResult):
+        response = "[private result]" if message.private else message.text
+        return {
+            "role": "tool",
+            "parts": [{"type": "tool_call_response", "id": message.call_id, "response": response}],
+        }
+    if isinstance(message, model.UserMessage):
+        return {"role": "user", "parts": _texts(message.text)}
+    calls = [
+        {"type": "tool_call", "id": call.id, "name": call.name, "arguments": _as_data(call.arguments)}
+        for call in message.calls
+    ]
+    return {"role": "assistant", "parts": [*_texts(message.text), *calls]}
+
+
+def _texts(text: str, kind: str = "text") -> list[Json]:
+    return [{"type": kind, "content": text}] if text else []
+
+
+def _as_data(arguments: str) -> Any:
+    """A model's arguments need not be valid JSON."""
+    try:
+        return parse_json(arguments)
+    except ValueError:
+        return arguments

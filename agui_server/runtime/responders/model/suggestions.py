@@ -8,16 +8,16 @@ from ag_ui import core as agui
 
 from agui_server.core.base.errors import AguiError, BadRequest, ModelError
 from agui_server.core.base.events import PROTOCOL_VERSION, OpenParts, encode
-from agui_server.core.base.ids import new_id
+from agui_server.core.base.ids import new_id, now
 from agui_server.core.base.records import Node
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import clean_text
 from agui_server.core.base.user import User
 from agui_server.core.calls.context import Context
-from agui_server.core.responders import model, prompt
+from agui_server.core.responders import briefing, model, prompt
 from agui_server.runtime.base import quotas
 from agui_server.runtime.base.runtime import Runtime, Served
-from agui_server.runtime.responders.model.turn import own_instructions
+from agui_server.runtime.responders.model.request import own_instructions
 from agui_server.runtime.runs.follow import Frame, Frames
 
 log = logging.getLogger(__name__)
@@ -48,7 +48,10 @@ async def ask(
     async def events() -> AsyncGenerator[agui.BaseEvent, None]:
         own = await own_instructions(served.agent, lambda: context)
         asked = model.ModelRequest(
-            prompt.instructions(own, request.setup, state), _recent(request), list(tools.values()), tool
+            prompt.with_facts(own, briefing.facts(request.setup, state, now())),
+            _recent(request),
+            list(tools.values()),
+            tool,
         )
         async with aclosing(_calls(answering, asked, request)) as calls:
             async for event in calls:

@@ -5,6 +5,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { interruptCard } from "../cards/interrupt";
 import type { Respond } from "../cards/interrupt-card";
 import { taskIcon, taskName, taskStatus } from "../cards/tasks";
+import { value } from "../cards/values";
 import { markdown } from "../text/markdown";
 import { readable } from "../text/visible";
 import type { Task } from "../thread/tasks";
@@ -176,7 +177,7 @@ export class Inspector extends View {
     return html`${error ? notice(task.status === "cancelled" ? "info" : "error", error) : nothing}
       <dl class="facts">
         ${fact("Goal", html`<div class="text" dir="auto">${goal}</div>`)}
-        ${fact("Result", result && html`<div class="prose">${markdown(result, look)}</div>`)}
+        ${fact("Result", typeof result === "string" ? result && html`<div class="prose">${markdown(result, look)}</div>` : result !== undefined && value(result, look))}
         ${fact("Depends on", links(tasks.filter(({ id }) => task.after.includes(id))))}
         ${fact("Needed by", links(tasks.filter(({ after }) => after.includes(task.id))))}
         ${fact("Delegated by", links(tasks.filter(({ id }) => id === task.parent)))}

@@ -1,0 +1,40 @@
+"""A JSON Schema that a developer gives, ready to check values against."""
+
+from typing import Any
+
+from pydantic import BaseModel
+
+from agui_server.core.base.errors import ConfigError
+from agui_server.core.base.text import Json, shorten
+
+
+class Schema:
+    def __init__(self, given: Json | type[BaseModel], setting: str) -> None:
+        """`setting` names the option that it came from, for the `ConfigError` that a wrong one raises."""
+        # Imported here, so that a server without schemas does not pay for them.
+        from jsonschema import Draft202012Validator, SchemaError
+        from jsonschema.validators import validator_for
+        from referencing import Registry
+
+        if not (isinstance(given, dict) or (isinstance(given, type) and issubclass(given, BaseModel))):
+            raise ConfigError(f"`{setting}` must be a JSON Schema, as a dict, or a pydantic model.")
+        self.json = given if isinstance(given, dict) else given.model_json_schema()
+        kind = validator_for(self.json, Draft202012Validator)
+        try:
+            kind.check_schema(self.json)
+        except SchemaError as error:
+            raise ConfigError(f"`{setting}` is not a JSON Schema: {error.message}.") from None
+        # With a registry of its own, it never fetches a `$ref`.
+        self._validator = kind(self.json, registry=Registry())
+
+    def problem(self, value: Any) -> str | None:
+        """Why the value does not fit, or None if it does."""
+        from referencing.exceptions import Unresolvable
+
+        try:
+            error = next(self._validator.iter_errors(value), None)
+        except Unresolvable as unresolved:
+            return f"its schema refers to {unresolved.ref!r}, which is not in it."
+        if error is None:
+            return None
+        return f"it breaks its schema at {error.json_path}: {shorten(error.message, 300)}."

@@ -1,0 +1,99 @@
+"""Builds one turn's request to the model, and makes it shorter when the model finds it too long."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
+
+from agui_server.core.agent import Agent
+from agui_server.core.base.ids import now
+from agui_server.core.base.records import Briefing
+from agui_server.core.base.text import clean_text, digest
+from agui_server.core.calls.context import Context
+from agui_server.core.responders import briefing, memory, model, prompt
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.lease import Lease
+from agui_server.runtime.content.context import context_for
+from agui_server.runtime.responders.model import history
+from agui_server.runtime.responders.model.files import with_files
+from agui_server.runtime.responders.model.history import Remembered
+from agui_server.store import briefings
+from agui_server.tools.invoke import invoke
+
+
+class RequestBuilder:
+    def __init__(
+        self, lease: Lease, summariser: model.Model, remembered: Remembered, stored: Sequence[Briefing]
+    ) -> None:
+        self._lease = lease
+        self._summariser = summariser
+        self.remembered = remembered
+        self._own = ""
+        self._stored = stored
+        self._given = stored
+        """The stored briefings that this request repeats."""
+        self._new = Briefing()
+
+    async def first(self) -> model.ModelRequest:
+        lease = self._lease
+        context = partial(context_for, lease.rt, lease.thread, lease.run.id)
+        self._own = await own_instructions(lease.served.agent, context)
+        self.remembered = await history.fit(lease, self._summariser, self.remembered)
+        return await self._build()
+
+    async def shorter(self, too_long: model.ModelRequest) -> model.ModelRequest:
+        """About half as long. It is equal to `too_long` if nothing more can be left out."""
+        budget = _length(too_long) // 2
+        self.remembered = await history.shrink(
+            self._lease, self._summariser, self.remembered, max(budget, history.SMALLEST_BUDGET)
+        )
+        self._given = ()
+        request = await self._build(too_long)
+        if _length(request) > budget:
+            return replace(request, messages=memory.with_short_results(request.messages, budget))
+        return request
+
+    def nudged(self, request: model.ModelRequest) -> model.ModelRequest:
+        """The same request, which also tells the model that its last reply was empty."""
+        assert request.growing is not None
+        self._new = replace(self._new, nudge=True)
+        return replace(request, growing=self._growing(request.growing.instructions))
+
+    def store_briefing(self, j: Journal, answer: int) -> None:
+        """Keep what the model was told before this answer, so that later requests can repeat it."""
+        if len(self._given) < len(self._stored):
+            briefings.remove_from(j.tx, self._stored[len(self._given)])
+        if self._new != Briefing():
+            briefings.rows.insert(j.tx, replace(self._new, thread_id=j.thread.id, node=answer))
+
+    async def _build(self, too_long: model.ModelRequest | None = None) -> model.ModelRequest:
+        thread, served = self._lease.thread, self._lease.served
+        agent, tools, summary = served.agent, served.tools, self.remembered.summary
+        output = agent.output_rules.schema.json if agent.output_rules else None
+        state = agent.state_rules.schema if "update_state" in tools else None
+        system = prompt.instructions(self._own, summary=summary, state=state, output=output)
+        facts = briefing.facts(thread.setup, thread.state, now())
+        given = briefing.still_valid(self._given, self.remembered.nodes)
+        self._new = replace(briefing.update(given, facts), nudge=self._new.nudge)
+        self._given = () if self._new.whole else given
+        return model.ModelRequest(
+            prompt.with_facts(system, facts),
+            prompt.conversation(*await with_files(self._lease, self.remembered.nodes, too_long)),
+            [*(tool.spec for tool in tools.values()), *prompt.front_end_tools(thread.setup, tools).values()],
+            quotes_private=bool(summary) and any(tool.private for tool in tools.values()),
+            output_schema=output,
+            cache_key=digest([thread.id, thread.created_at]),
+            growing=self._growing(system),
+        )
+
+    def _growing(self, system: str) -> model.GrowingPrompt:
+        return prompt.growing(system, self.remembered.nodes, self._given, self._new)
+
+
+async def own_instructions(agent: Agent, context: Callable[[], Context]) -> str:
+    if isinstance(agent.instructions, str):
+        return agent.instructions
+    return clean_text(await invoke(agent.instructions, context()))
+
+
+def _length(request: model.ModelRequest) -> int:
+    return sum(len(message.text) for message in request.messages)
