@@ -198,7 +198,7 @@ class Server:
 
 
 async def _deadline(gateway: Gateway) -> float:
-    """Open streams use the grace period before the lifespan ends, so it is counted from the first sign."""
+    """When the grace period ends. It starts at the signal to stop, since open streams delay the lifespan's end."""
     await gateway.closing.wait()
     deadline = asyncio.get_running_loop().time() + gateway.shutdown_grace
     await gateway.rt.dispatcher.wind_down()

@@ -1,4 +1,4 @@
-"""An agent is data. The runtime runs it."""
+"""An agent's settings, which are checked when it is made. The runtime does the running."""
 
 import re
 from collections import Counter
@@ -77,7 +77,7 @@ class Agent:
     subagents: Sequence["Agent | str"] = ()
     """The specialists that it may delegate to: agents, or the names of others on its server."""
     internal: bool = False
-    """Only a supervisor can use it. So it is with any subagent that the server is not given itself."""
+    """Only a supervisor can use it. A subagent that is not in the server's own list is internal too."""
     api_base: str | None = None
     api_key_env: str | None = None
     via_litellm: bool = False

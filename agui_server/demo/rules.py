@@ -73,7 +73,7 @@ class _Errand:
 
     @property
     def said(self) -> list[str]:
-        """Newest first, since an answer overrules the request."""
+        """What the customer has said, newest first, since an answer overrules the request."""
         return [*reversed(self.answers), *self.earlier, self.request]
 
     @property
@@ -103,7 +103,7 @@ def _read(messages: Sequence[ModelMessage]) -> _Errand:
 
 
 def _specialist(request: ModelRequest) -> Reply:
-    """A task's first line is its goal. What a person has said since overrules that, and so do its inputs."""
+    """A specialist's reply. Its goal is its first line, unless a person or its inputs have said otherwise since."""
     brief = request.messages[0].text
     goal = brief.split("\n")[0]
     spoken = [index for index, message in enumerate(request.messages) if isinstance(message, UserMessage)]

@@ -33,7 +33,7 @@ _MINE = messages.c.thread_id == bindparam("thread_id")
 
 
 def _path(goes_on: Callable[[CTE], ColumnElement[bool]], *columns: Any) -> Any:
-    """Walk up from `leaf` while `goes_on` holds, so that the cost follows what is read, not the thread's length."""
+    """A query for a branch's end: from `leaf` back while `goes_on` holds. It costs only what it reads."""
     step = (
         messages.c.key,
         messages.c.parent,
@@ -146,7 +146,7 @@ def key_of(tx: Tx, thread_id: str, message_id: str) -> int | None:
 
 
 def set_data(tx: Tx, thread_id: str, key: int, data: Json) -> None:
-    """Only an activity changes in place."""
+    """Replace a message. Only activities are ever changed in place."""
     tx.all(_SET_DATA, thread=thread_id, node=key, value=dump_json(data))
 
 

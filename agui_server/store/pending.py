@@ -22,7 +22,7 @@ _BACKLOG = Query(select(func.count(), func.min(interrupts.c.created_at)).where(_
 
 
 def page(tx: Tx, equal: Mapping[str, str], after: tuple[int, str], limit: int) -> list[Interrupt]:
-    """Oldest first, of those whose columns have these values."""
+    """The open interrupts whose columns have these values, oldest first."""
     return rows.all(tx, _page(*equal), **equal, moment=after[0], last=after[1], limit=limit)
 
 
@@ -35,7 +35,7 @@ def _page(*names: str) -> Query:
 
 
 def deadlines(tx: Tx, limit: int) -> list[tuple[str, int]]:
-    """The nearest ones, each with its thread."""
+    """The nearest deadlines, each with its thread's id."""
     return [(row[0], row[1]) for row in tx.all(_DEADLINES, limit=limit)]
 
 

@@ -89,7 +89,7 @@ def several(tx: Tx, task_ids: Iterable[str]) -> list[Task]:
 
 
 def named(tx: Tx, supervisor: str, name: str) -> Task | None:
-    """The newest, since a later plan may use a name again."""
+    """The supervisor's newest task with this name. A later plan may use a name again."""
     return rows.first(tx, _NAMED, supervisor=supervisor, name=name)
 
 
@@ -110,7 +110,7 @@ def any_unsettled(tx: Tx, supervisor: str) -> bool:
 
 
 def tell(tx: Tx, supervisor: str) -> list[Task]:
-    """The tasks that are news to this supervisor, which they now cease to be."""
+    """Mark as told the tasks whose outcome this supervisor has not heard, and return them."""
     news = rows.all(tx, _UNTOLD, supervisor=supervisor, told=False)
     tx.all(_TELL, by=supervisor)
     return news
@@ -144,7 +144,7 @@ def page(tx: Tx, thread_id: str, *, whole_tree: bool, after: int, limit: int) ->
 
 
 def supervising(tx: Tx, thread_id: str) -> list[str]:
-    """The ids of the calls that wait for this thread's tasks. Their arguments hold a whole plan, and stay unread."""
+    """The ids of the calls that wait for this thread's tasks. Their arguments are large, and are not loaded."""
     return [row[0] for row in tx.all(_SUPERVISING, thread_id=thread_id)]
 
 

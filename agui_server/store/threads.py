@@ -43,14 +43,14 @@ def get(tx: Tx, thread_id: str) -> Thread | None:
 
 
 def lock(tx: Tx, thread_id: str) -> Thread | None:
-    """A task's root is locked first. With one lock for each tree, its threads can be locked in any order."""
+    """Lock a thread for this transaction. A task's root is locked first, so one tree's threads cannot deadlock."""
     if thread_id.startswith(TASK):
         tx.all(_LOCK_ROOT, id=thread_id)
     return rows.first(tx, _LOCK, id=thread_id)
 
 
 def create(tx: Tx, thread: Thread) -> bool:
-    """False if the id is taken."""
+    """Add a thread. False if its id is taken."""
     return bool(tx.all(_CREATE, **rows.values(thread)))
 
 
@@ -59,7 +59,7 @@ def remove(tx: Tx, thread_id: str) -> None:
 
 
 def stale(tx: Tx, before: int, limit: int) -> list[str]:
-    """Threads at rest to which nothing was added since `before`."""
+    """Threads that are not running, and to which nothing was added since `before`."""
     return [
         row[0] for flag in (False, True) for row in tx.all(_STALE, archived=flag, before=before, limit=limit)
     ]

@@ -1,4 +1,4 @@
-"""Changed copies of records. A run makes dozens, and `dataclasses.replace` is slow for so many fields."""
+"""Makes changed copies of records quickly. A run makes dozens, and `dataclasses.replace` is slow on large records."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import fields
@@ -12,7 +12,7 @@ R = TypeVar("R", bound="DataclassInstance")
 
 
 def copier(kind: type[R]) -> Callable[[R, Mapping[str, Any]], R]:
-    """For a dataclass with slots and no `__post_init__`."""
+    """A function that copies a record with some fields changed. The class needs slots and no `__post_init__`."""
     setters = {field.name: getattr(kind, field.name).__set__ for field in fields(kind)}
     read = attrgetter(*setters)
 

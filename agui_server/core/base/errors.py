@@ -108,7 +108,7 @@ def describe(error: ValidationError, limit: int = 5) -> str:
 
 
 def _place(steps: Iterable[str | int]) -> str:
-    """Pydantic names the member of a union that it tried, with all of that type's inner workings."""
+    """The path to a field, without the long type names that pydantic adds for each member of a union."""
     return ".".join(str(step) for step in steps if not str(step).endswith("]"))
 
 

@@ -1,4 +1,4 @@
-"""Events as the log holds them."""
+"""AG-UI events in the form in which the event log stores them."""
 
 import json
 from collections.abc import Iterable, Iterator
@@ -16,7 +16,7 @@ PROTOCOL_VERSION = "1.0"
 class Encoded(NamedTuple):
     type: str
     data: str
-    """JSON. For MESSAGES_SNAPSHOT it only points into the tree, or the log would grow quadratically."""
+    """The event's JSON. For MESSAGES_SNAPSHOT it is only a pointer to the messages, to keep the log small."""
 
 
 class Logged(NamedTuple):
@@ -32,7 +32,7 @@ def encode(event: agui.BaseEvent) -> Encoded:
 
 
 def encode_delta(kind: str, part_id: str, delta: str) -> Encoded:
-    """What `encode` gives for a piece of a text, of reasoning or of a call's arguments, without building a model."""
+    """A faster `encode` for one piece of text, reasoning or arguments, since there is one for every token."""
     event_type, owner = (
         (f"{kind}_ARGS", "toolCallId") if kind == "TOOL_CALL" else (f"{kind}_CONTENT", "messageId")
     )
@@ -54,7 +54,10 @@ def of_activity(message: Json) -> agui.ActivitySnapshotEvent:
 
 
 class OpenParts:
-    """What a stream has begun and not ended. Built from the log, it can end a dead worker's answer."""
+    """The messages and calls that a stream has started and not yet ended.
+
+    It can be rebuilt from the log, so that a new worker can end what a dead one left open.
+    """
 
     def __init__(self, events: Iterable[Logged] = ()) -> None:
         self.message_ids: dict[str, None] = {}

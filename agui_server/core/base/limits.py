@@ -8,9 +8,9 @@ from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import Json, dump_json, text_of
 
 MESSAGE_LENGTH = 2_000_000
-"""Characters. Clients send tool results back, so this stays above the length at which those are cut."""
+"""The longest message, in characters. It is above the longest tool result, because clients send those back."""
 STATE_LENGTH = 4_000_000
-"""Characters of JSON: for the state, for the set-up (tools, context, forwardedProps), and for an answer."""
+"""The longest state, set-up (tools, context, forwardedProps) or answer, in characters of JSON."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -29,7 +29,7 @@ class Limits:
     first_token_seconds: float = 120
     stall_seconds: float = 60
     tasks: int = 200
-    """This and the next three hold for all the tasks below one of this agent's threads."""
+    """Tasks below one of this agent's threads. The next three limits also count all those tasks together."""
     task_depth: int = 3
     parallel_tasks: int = 8
     task_turns: int = 1000
@@ -41,22 +41,22 @@ class Limits:
 @dataclass(frozen=True, slots=True, kw_only=True)
 class ServerLimits:
     runs_per_user: int = 50
-    """Live at once, in all processes together. Only with authentication."""
+    """Runs that one user may have live at once, in all processes. It applies only with authentication."""
     runs: int = 2_000
-    """Live at once, for all users and processes together."""
+    """Runs that may be live at once, for all users and processes together."""
     streams_per_user: int = 50
-    """Open at once in each process. Only with authentication."""
+    """Streams that one user may have open in each process. It applies only with authentication."""
     streams: int = 10_000
-    """Open at once in each process."""
+    """Streams that may be open in each process."""
     requests: int = 2_000
-    """Waiting for their answer to begin, in each process."""
+    """Requests that may be waiting for their response to begin, in each process."""
 
     def __post_init__(self) -> None:
         check_positive(self)
 
 
 def check_positive(limits: Any) -> None:
-    """Each field of this dataclass is a number above 0, or None where that is its default."""
+    """Raise `ConfigError` unless each field of this dataclass is above 0, or is left at its default."""
     for limit in fields(limits):
         value = getattr(limits, limit.name)
         if not (value is limit.default or (isinstance(value, int | float) and value > 0)):

@@ -9,7 +9,7 @@ from agui_server.core.base.ids import iso
 from agui_server.core.base.text import Json
 
 run_ids: ContextVar[Callable[[], Json]] = ContextVar("run_ids", default=dict)
-"""Gives the ids of the run that this task works for."""
+"""A function that gives the ids of the run which the current asyncio task works for."""
 
 RUNS = "agui_server.runs"
 """The logger that tells of each run's end."""
@@ -19,7 +19,8 @@ _BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_mess
 
 class TextFormatter(logging.Formatter):
     def formatMessage(self, record: logging.LogRecord) -> str:
-        # A line that names its own run may be written from another's task, after a shared commit.
+        # A record that names its own run keeps that name. Runs share commits, so it may be logged from another run's
+        # asyncio task.
         ids = {} if record.name == RUNS else run_ids.get()()
         about = f" (thread {ids['thread_id']!r}, run {ids.get('run_id')!r})" if ids else ""
         return f"{self.formatTime(record)} {record.levelname} {record.name}: {record.message}{about}"

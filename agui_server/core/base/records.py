@@ -10,7 +10,7 @@ ROOT = 0
 """The parent of a thread's first messages, and the leaf of an empty thread."""
 
 FOLLOW_UP = -1
-"""The position of a call that no model made: a wait for tasks that a person has reopened."""
+"""The `position` of a call that the server adds by itself, to wait for tasks that a person has reopened."""
 
 ThreadStatus = Literal["idle", "running", "interrupted"]
 Via = Literal["agui", "direct", "server"]
@@ -33,16 +33,19 @@ class Thread:
     agent: str
     owner: str
     actor: User
-    """Who wrote last, or the owner if they have steered it since. The agent acts for them, whoever approves."""
+    """The user whose rights the agent acts with, whoever approves its calls.
+
+    That is whoever sent the last message, or the owner if they have answered or directed anything since.
+    """
     created_at: int
     updated_at: int
     title: str = ""
     archived: bool = False
     objective: bool = False
     root: str | None = None
-    """For a task's thread, the top of its tree."""
+    """If this thread is a task's, the id of the user's thread at the top of its tree."""
     tally: Tally | None = None
-    """None until it has tasks."""
+    """What its tasks have spent. None until it has tasks."""
     status: ThreadStatus = "idle"
     run: str | None = None
     """The key of the live run."""
@@ -50,11 +53,11 @@ class Thread:
     """Rises whenever a run starts or changes hands. A worker with an older one can write nothing."""
     leaf: int = ROOT
     counter: int = 0
-    """The last number given to a message or a request."""
+    """The last number that was given to one of its messages, runs or tasks."""
     seq: int = 0
     """The last event's number."""
     floor: int = 0
-    """Events up to this number are trimmed."""
+    """Events up to this number have been deleted from the log."""
     grants: tuple[str, ...] = ()
     """Tools that a person allowed for this thread."""
     usage: list[Json] = field(default_factory=list)
@@ -72,7 +75,7 @@ Role = Literal[
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Node:
-    """A message in the tree, or in the inbox. An edit keeps the message's id, so the key is our own."""
+    """A stored message, in the tree or held. An edit keeps the message's id, so each node has a `key` too."""
 
     thread_id: str
     key: int
@@ -80,14 +83,14 @@ class Node:
     id: str
     role: Role
     digest: str = ""
-    """Of a user message's text, to tell an edit."""
+    """A fingerprint of a user message's text, by which an edit is noticed."""
     via_agui: bool = False
     failed: bool = False
     wake: bool = False
-    """The model should answer once this leaves the inbox."""
+    """This message is held, and the agent should answer once it joins the history."""
     created_at: int = 0
     summary: str | None = None
-    """Of the path up to and including this message."""
+    """A summary of the branch up to and including this message."""
     hidden: Json | None = None
     """What clients do not get with the message. `text` is what the model reads in its place. An answer may have
     the provider's `replay` data, and its validated `result` or else the `correction` that the model was given."""
@@ -122,14 +125,14 @@ class Run:
     fingerprint: str
     created_at: int
     status: Literal["queued", "live", "parked", "ended"] = "queued"
-    """A `parked` run is its thread's run still, but waits for tasks or a directive, and needs no worker."""
+    """A `parked` run waits for tasks or a directive. It still occupies its thread, but needs no worker."""
     legacy: bool = False
     """The client gave no protocol version."""
     resumes: bool = False
     settled: bool = False
     """Its request decided, or voted on, an interrupt."""
     reply: bool = False
-    """The model has something to answer."""
+    """The agent has a message or a result that it has yet to answer."""
     stop: bool = False
     resync: bool = False
     """The client's history needs a snapshot once the open calls have their results."""
@@ -148,7 +151,7 @@ class Run:
     """The history as it stood at `base_seq`, for clients that join late."""
     terminal: str | None = None
     request: Json | None = None
-    """Kept only while it waits in the queue."""
+    """The request, which is stored only while the run waits in the queue."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -162,15 +165,15 @@ class Ticket:
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Requirement:
-    """All the `Ask` verdicts on one call, as one."""
+    """What a call needs before it may run: all of its `Ask` verdicts, combined."""
 
     reason: str = ""
     roles: tuple[str, ...] = ()
-    """Each approver holds all of them."""
+    """Each approver must hold all of these roles."""
     quorum: int = 1
     allow_requester: bool = True
     authors: tuple[str, ...] = ()
-    """Those besides its owner who had steered the thread. Without `allow_requester` they may not answer."""
+    """The users besides the owner who had written in the thread. Without `allow_requester` they may not answer."""
     expires_ms: int | None = None
     details: Json | None = None
 
@@ -192,7 +195,7 @@ CallState = Literal[
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Call:
-    """A row of the ledger. Nothing runs but one of these."""
+    """A row of the ledger. A tool runs only for such a row."""
 
     id: str
     thread_id: str
@@ -204,14 +207,14 @@ class Call:
     state: CallState = "proposed"
     open: bool = True
     signature: str = ""
-    """Of the tool's schema when the arguments were first validated."""
+    """A fingerprint of the tool's schema, taken when the arguments were first validated."""
     edited: bool = False
     effect: Effect = "none"
     interrupt_id: str | None = None
     """The interrupt whose answer it waits for."""
     requirement: Requirement | None = None
     predicted: Json | None = None
-    """For each key of the state that shows one of its arguments: `value`, and `before` if there was one."""
+    """The keys of the state that show its arguments ahead of time, each with its `value` and any value `before`."""
     args: Json
 
 
@@ -236,7 +239,7 @@ class Interrupt:
     deadline: int | None = None
     root: str | None = None
     subagent: str | None = None
-    """These two are set in a task."""
+    """`root` and `subagent` are set only if a task raised the interrupt."""
     votes: tuple[User, ...] = ()
     answer: Json | None = None
     requirement: Requirement

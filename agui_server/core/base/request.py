@@ -1,4 +1,4 @@
-"""What every way in is translated to."""
+"""A request for a run. Every route and protocol translates its input into this."""
 
 from dataclasses import dataclass, field, fields, replace
 from typing import Any, Literal
@@ -10,7 +10,7 @@ from agui_server.core.base.text import Json, digest
 
 @dataclass(frozen=True, slots=True)
 class Answer:
-    """An AG-UI resume entry."""
+    """A person's answer to one interrupt, as in an entry of AG-UI's `resume`."""
 
     interrupt_id: str
     status: Literal["resolved", "cancelled"] = "resolved"
@@ -37,7 +37,7 @@ class RunRequest:
 
     @property
     def resumes(self) -> bool:
-        """It goes on with a paused turn, so a busy thread never turns it away."""
+        """Whether it answers an interrupt or a front-end call. A busy thread never refuses such a request."""
         return bool(self.answers) or (bool(self.messages) and self.messages[-1]["role"] == "tool")
 
     def as_json(self) -> Json:

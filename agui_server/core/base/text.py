@@ -1,4 +1,4 @@
-"""Text and JSON as every database and client can take them."""
+"""Cleans text and JSON, so that every database and client can take them."""
 
 import json
 import math
@@ -17,7 +17,7 @@ T = TypeVar("T")
 MAX_DEPTH = 64
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 _LONGEST_INT = 14_000
-"""In bits. JSON parsers refuse a number of over 4,300 digits, so a longer one is kept as text."""
+"""The longest integer, in bits. A longer one is kept as text, since JSON parsers refuse over 4,300 digits."""
 _HUGE_EXPONENT = re.compile(r"[eE][+-]?\d{4}")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _ALL_BUT_BRACKETS = re.compile(r'(?:"(?:[^"\\]++|\\.?)*+"?|[^"\[\]{}]++)++')

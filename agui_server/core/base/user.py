@@ -1,4 +1,4 @@
-"""Who is asking."""
+"""The user who sends a request."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass

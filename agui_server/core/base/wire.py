@@ -7,7 +7,7 @@ from agui_server.core.base.text import Json
 
 
 class Wire(BaseModel):
-    """camelCase out, either case in. An unknown field is refused, so that a typo is never ignored."""
+    """Writes camelCase, and reads that or snake_case. An unknown field is refused, so a typo is never ignored."""
 
     model_config = ConfigDict(
         alias_generator=to_camel,

@@ -1,4 +1,4 @@
-"""From verdicts and votes to what happens to a call. This is the gate."""
+"""The rules of approval: who may answer, and whether a reviewed call runs, waits for people or ends."""
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
@@ -35,7 +35,7 @@ class Pause:
 
 
 def strictest(verdicts: Sequence[Verdict]) -> Deny | Requirement | None:
-    """Any denial; else everything that the `Ask` verdicts demand together; else None."""
+    """Combine verdicts. A denial wins. Otherwise the demands of all `Ask` verdicts add up, and None allows the call."""
     for verdict in verdicts:
         if isinstance(verdict, Deny):
             return verdict
@@ -75,7 +75,7 @@ def rule(
 ) -> Go | Pause | Result:
     """What happens to a call that has just been reviewed. `approved` is the interrupt that it waited for."""
     ruling = _rule(call, reviewed, approved, grants)
-    # A person's approval outranks a stop that came after it.
+    # A call that a person has approved still runs if the run is stopped afterwards.
     if stopping and not (approved and isinstance(ruling, Go)):
         return results.STOPPED
     return ruling

@@ -14,7 +14,7 @@ from agui_server.core.content.state import StateRules
 
 
 class Chat(Protocol):
-    """A running call's line to the chat. It may be used from any thread."""
+    """How a running call shows notices and progress. It may be used from any operating-system thread."""
 
     def notify(self, message: str, level: Level) -> Awaitable[None]: ...
 
@@ -22,7 +22,7 @@ class Chat(Protocol):
 
 
 class Library(Protocol):
-    """A thread's attachments, and its own and its agent's documents. What is not there raises `ToolError`."""
+    """Reads a thread's attachments, its documents and its agent's. Anything else raises `ToolError`."""
 
     def attachment(self, name: str | None) -> Attachment: ...
 

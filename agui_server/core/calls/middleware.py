@@ -75,7 +75,7 @@ class Middleware:
         return Allow()
 
     async def wrap(self, call: ToolCall, ctx: Context, proceed: Callable[[], Awaitable[Any]]) -> Any:
-        """Surround the execution. `proceed()` runs the tool with the stored arguments."""
+        """Run code around the tool. `proceed()` runs it with the stored arguments."""
         return await proceed()
 
 

@@ -34,13 +34,13 @@ ANSWER_BROKE = Result("cancelled", "Not run: the answer that held this call was 
 
 
 def carried_out(call: Call) -> str:
-    """For a model that has not seen this call's result."""
+    """One sentence that tells a model of a call whose result it has not seen."""
     outcome = "was carried out" if call.effect == "done" else "may have been carried out"
     return f"{call.name} with {shorten(dump_json(call.args), 1000)} {outcome}, and is not undone."
 
 
 def without_running(call: Call, result: Result) -> Result:
-    """`result` says that a call is not run. If an earlier attempt was cut off, that is not the whole truth."""
+    """Correct a result that says "not run" if an earlier attempt at the call was cut off and may have run."""
     if call.state != "unknown":
         return result
     earlier = "The server stopped while this call was running, and it was not run again."

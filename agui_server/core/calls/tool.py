@@ -1,4 +1,4 @@
-"""A tool as the agent loop sees it."""
+"""A tool in the one form that the runtime knows, whether it came from a function, a toolset or MCP."""
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
@@ -50,7 +50,7 @@ class Tool:
 
     @property
     def signature(self) -> str:
-        """Changes when the arguments' schema does, but not when it is only reworded."""
+        """A fingerprint of the arguments' schema, without its titles and descriptions."""
         return digest(_without_prose(self.parameters))
 
 

@@ -9,7 +9,7 @@ from agui_server.core.calls.tool import Tool
 
 
 class Toolset(ABC):
-    """It stands among an agent's `tools`, and is opened once for each agent that lists it."""
+    """List one among an agent's `tools`. It is opened once for each agent that lists it."""
 
     @abstractmethod
     def open(self, own_files: Sequence[Path]) -> AbstractAsyncContextManager[Sequence[Tool]]:

@@ -34,9 +34,9 @@ class Document:
     id: str
     agent: str
     thread_id: str | None = None
-    """None if it is for every thread of the agent."""
+    """The one thread that may read it. None if every thread of the agent may."""
     owner: str | None = None
-    """Its thread's."""
+    """The owner of its thread, if it has one."""
     title: str
     length: int
     created_at: int
@@ -51,13 +51,16 @@ class Hit:
 
 
 def words(text: str) -> list[str]:
-    """Without case, accents or punctuation. So every database sees the same words, and no query syntax."""
+    """The words of a text, without case, accents or punctuation.
+
+    So both databases index the same words, and nothing in a query can be taken for search syntax.
+    """
     plain = _MARKS.sub("", unicodedata.normalize("NFKD", text).casefold()).translate(_LETTERS)
     return _WORD.findall(unicodedata.normalize("NFC", plain))
 
 
 def indexed_words(text: str) -> str:
-    """With hyphenated words also in one piece: PDFs break them at the ends of lines."""
+    """The words to index. A hyphenated word is also given in one piece, since PDFs break words at line ends."""
     return " ".join(words(" ".join([text, *map("".join, _HYPHENATED.findall(text))])))
 
 
@@ -67,7 +70,10 @@ def query_words(query: str) -> list[str]:
 
 
 def passages(content: str) -> Iterator[tuple[int, str]]:
-    """Each with its offset. They end at the best break in reach, and overlap where that is inside a paragraph."""
+    """Cut a text into passages, each with its offset.
+
+    A passage ends at the best break near its limit. If that is inside a paragraph, the next one overlaps it.
+    """
     start = 0
     while len(content) - start > PASSAGE_LENGTH:
         low, high = start + PASSAGE_LENGTH // 2, start + PASSAGE_LENGTH

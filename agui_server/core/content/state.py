@@ -30,7 +30,7 @@ def foreseen(rules: Iterable[PredictState], tool: str, args: Json) -> Json:
 
 
 def still_shown(predicted: Json, state: Json) -> list[str]:
-    """The keys that hold what was predicted. Any other has been changed since, and is not ours to touch."""
+    """The keys of the state that still hold their predicted value. Someone has changed any other since."""
     return [
         key for key, it in predicted.items() if key in state and digest(state[key]) == digest(it["value"])
     ]

@@ -5,7 +5,11 @@ from dataclasses import dataclass
 from agui_server.core.base.errors import ConfigError
 
 SOONEST_TAKEOVER = 3
-"""In seconds. A worker starts a tool on the word of a commit two seconds old, so its run must not move sooner."""
+"""The lowest `takeover_after`, in seconds.
+
+A worker may start a tool up to two seconds after it last checked that the run is its own. The run must not move to
+another worker within that time.
+"""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -13,7 +17,7 @@ class Cluster:
     concurrency: int = 200
     """Runs that one worker drives at once. The rest wait for a free worker."""
     connections: int = 8
-    """Of each process, for transactions. It opens up to four more, for streams, notices and the queue."""
+    """Connections that each process uses for transactions. It opens up to four more for streams and the queue."""
     takeover_after: float = 7.0
     """Seconds of silence after which a worker's runs move to another. Give every worker the same."""
 

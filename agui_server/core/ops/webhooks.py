@@ -1,4 +1,4 @@
-"""Where the server announces what happens."""
+"""Webhooks: their settings, and the deliveries that wait to be sent."""
 
 import base64
 from collections.abc import Sequence
@@ -49,7 +49,7 @@ class Webhook:
 
     @cached_property
     def host(self) -> str:
-        """All that logs say of the address, whose path may be a secret."""
+        """The only part of the address that is logged, since its path may be a secret."""
         try:
             return urlsplit(self.url).hostname or ""
         except ValueError:
@@ -57,7 +57,7 @@ class Webhook:
 
     @cached_property
     def target(self) -> str:
-        """Its name in the outbox. No address is ever read from the database."""
+        """The webhook's name in the outbox. The address itself is never stored, so the database cannot redirect it."""
         return digest(self.url)
 
 

@@ -36,7 +36,10 @@ Memory = Literal["summary", "stateless"] | Window
 
 
 def turn_starts(nodes: Sequence[Node]) -> list[int]:
-    """Where the history may be cut: the first of each run of inputs. News that follows a result opens no turn."""
+    """The indexes at which the history may be cut: where the input to a new answer begins.
+
+    An external message that follows a tool's result is not such a place, since the model is still at work.
+    """
     starts, before = [], None
     for index, node in enumerate(nodes):
         if node.role in _INPUT and before not in _INPUT and (before != "tool" or node.role == "user"):
@@ -47,14 +50,15 @@ def turn_starts(nodes: Sequence[Node]) -> list[int]:
 
 
 def window_start(nodes: Sequence[Node], memory: Memory, *, whole: bool) -> int | None:
-    """Where a window begins among a path's last messages. None if it may begin before them."""
+    """The index at which a memory window begins. None if earlier messages must be loaded to find it."""
     wanted = memory.messages if isinstance(memory, Window) else 1
     read = [index for index, node in enumerate(nodes) if node.role in _READ]
     # Unless the path is whole, the first input may have others before it.
     spoken = next((index for index in read if nodes[index].role in ("assistant", "tool")), len(nodes))
     starts = [index for index in turn_starts(nodes) if whole or index > spoken]
     if starts and _follows_a_result(nodes, starts[-1]):
-        # The model has yet to read that result: say, that a person declined the call and typed something else.
+        # Keep that result in the window, since the model has not read it yet. It may say that a person declined the
+        # call.
         starts.pop()
     if len(read) <= wanted or not starts:
         return 0 if whole else None
@@ -71,12 +75,12 @@ def size(nodes: Iterable[Node]) -> int:
 
 
 def may_open(node: Node) -> bool:
-    """Whether what follows a summary may begin with this. Providers want an input first."""
+    """Whether the messages after a summary may begin with this one. Providers want an input first."""
     return node.role in ("user", "external")
 
 
 def recent_start(nodes: Sequence[Node], budget: int) -> int:
-    """Where the input begins after which the rest fits `budget`. The newest input is always kept."""
+    """The index of the earliest input from which the rest fits `budget`. The newest input is always kept."""
     total, start = 0, None
     for index in reversed(range(len(nodes))):
         total += len(line(nodes[index]))

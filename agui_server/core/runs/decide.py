@@ -1,4 +1,4 @@
-"""The agent loop's one question: given what is stored, what comes next?"""
+"""Decides a run's next step from what is stored. It is a pure function, so any process reaches the same step."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
@@ -15,7 +15,7 @@ class Snapshot:
     run: Run
     limits: Limits
     calls: Sequence[Call] = ()
-    """The open ones, in the model's order."""
+    """The calls that have not ended, in the order in which they were proposed."""
     interrupts: Mapping[str, Interrupt] | None = None
     """What those calls wait for, by call id."""
     held: Sequence[Node] = ()
@@ -42,12 +42,12 @@ class Review:
 
 @dataclass(frozen=True, slots=True)
 class Wait:
-    """Tools are running."""
+    """Wait for the tools that are running."""
 
 
 @dataclass(frozen=True, slots=True)
 class Park:
-    """Let the worker go. Tasks or a directive will wake the run."""
+    """Free the worker. Tasks or a directive will wake the run later."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""What a request's `messages` mean, given the stored tree."""
+"""Compares a request's `messages` with the stored tree, to find where its new messages belong."""
 
 from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
@@ -10,14 +10,18 @@ from agui_server.core.base.text import Json, digest, text_of
 from agui_server.core.runs.tree import SPOKEN, Link, Tree
 
 Meaning = Literal["continue", "append", "next", "regenerate", "edit", "replace", "behind", "switch"]
-"""`edit` changes a known message. `replace` has a new one in its place, and may be just a stale tab."""
+"""What a request asks for.
+
+`edit` changes a known message. `replace` has a new message where a known one was, and may only mean that the client
+is behind.
+"""
 
 
 @dataclass(frozen=True, slots=True)
 class Plan:
     meaning: Meaning
     parent: int
-    """Where the history goes on from."""
+    """The key of the message that the new ones follow."""
     new: Sequence[Json] = ()
     current: bool = False
     """The client has seen everything up to there."""
@@ -31,7 +35,7 @@ def text_digest(message: Json) -> str:
 
 class History:
     def __init__(self, links: Collection[Link], leaf: int, held: Mapping[str, str] | None = None) -> None:
-        """`held` has the inbox: the digest of each message, by id."""
+        """`held` gives the digest of each held message, by id."""
         self.tree = Tree(links)
         self.leaf = leaf
         self._held = held or {}
@@ -44,7 +48,7 @@ class History:
         self._on_path = {link.key for link in self._path}
 
     def plan(self, messages: Sequence[Json], *, paused: bool, legacy: bool) -> Plan:
-        """`paused`: the request answers an interrupt, or one is open. Then the path never changes."""
+        """Where the new messages go. `paused` says that an interrupt is open or being answered, so no branch starts."""
         messages = [_renamed(message) if self._changes_held(message) else message for message in messages]
         matches = [self._match(message) for message in messages]
         new = [message for message in messages if self._is_new(message)]
@@ -57,7 +61,8 @@ class History:
 
         changed = next((i for i, m in enumerate(messages) if not matches[i] and self._is_changed(m)), None)
         if matches[-1] and matches[-1].role == "user":
-            # It asks for an answer to that very message, whatever it did to earlier ones.
+            # The request ends in a known user message, so it asks to regenerate. Changes to earlier messages are
+            # ignored.
             changed = None
         last = next((link for link in reversed(matches[:changed]) if link), None)
         path = self._path if last is None or last.key in self._on_path else self._branch_through(last)
@@ -67,7 +72,7 @@ class History:
         tip = path[-1].key if path else ROOT
 
         if changed is not None:
-            # An id that only another branch has used takes the place of nothing on this one.
+            # If only another branch has this id, the message replaces nothing here, and goes at the end.
             parent = next((link.parent for link in path if link.id == messages[changed]["id"]), tip)
             later = [message for message in messages[changed + 1 :] if self._is_new(message)]
             whole = _holds(have, self.tree.path(parent))
@@ -123,7 +128,7 @@ class History:
         return held is not None and message["role"] == "user" and held != text_digest(message)
 
     def _branch_with(self, message_id: str, path: list[Link], last: Link | None) -> list[Link]:
-        """The branch on which a message was edited: `path`, or another on which it comes next after `last`."""
+        """The branch that holds an edited message: `path`, or else another where it comes right after `last`."""
         if any(link.id == message_id for link in path):
             return path
         other = self._branch_through(newest := self._by_id[message_id][-1])

@@ -21,14 +21,14 @@ class Link(NamedTuple):
 
 
 class Fork(NamedTuple):
-    """A place on a path where it could have gone another way."""
+    """A place where the history branches: the message that this path takes, and all that could follow there."""
 
     taken: Link
     options: list[Link]
 
 
 class Tree:
-    """A child's key is always above its parent's."""
+    """A thread's messages, linked to their parents. A child's key is always above its parent's."""
 
     def __init__(self, links: Iterable[Link]) -> None:
         self.links = {link.key: link for link in sorted(links) if link.role != "discarded"}

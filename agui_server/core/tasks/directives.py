@@ -15,7 +15,7 @@ APPLIES: Mapping[Command, tuple[TaskStatus, ...]] = {
     "add_dependency": ("pending", "blocked", "paused"),
 }
 REOPENS: tuple[Command, ...] = ("redirect", "complete", "retry")
-"""These give a supervisor something new to hear."""
+"""The directives after which a finished task has a new outcome to report to its supervisor."""
 TEXT_NEEDED: Mapping[Command, str] = {
     "redirect": "the new instruction",
     "complete": "the task's result",

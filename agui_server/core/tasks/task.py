@@ -14,7 +14,7 @@ TaskStatus = Literal["pending", "running", "waiting", "paused", "succeeded", "fa
 Command = Literal["pause", "resume", "cancel", "redirect", "complete", "retry", "prune", "add_dependency"]
 
 AT_WORK: tuple[TaskStatus, ...] = ("running", "waiting")
-"""Only in these does its thread decide how it ends. That is why a directive wins over a late result."""
+"""The statuses in which a task ends as its thread's run does. In any other, a late result changes nothing."""
 UNFINISHED: tuple[TaskStatus, ...] = ("pending", *AT_WORK, "paused")
 BLOCKING: tuple[TaskStatus, ...] = ("failed", "cancelled", "blocked")
 
@@ -37,9 +37,9 @@ class Task:
     """The thread that delegated it: the root, or another task."""
     call_id: str
     position: int
-    """In its call's plan."""
+    """Its place in the plan of its `delegate` call."""
     number: int
-    """In the whole tree."""
+    """Its place among all the tasks of its root."""
     depth: int
     name: str
     agent: str
@@ -49,29 +49,29 @@ class Task:
     after: tuple[str, ...] = ()
     dependants: tuple[str, ...] = ()
     unmet: int = 0
-    """How many of `after` have yet to deliver."""
+    """How many of the tasks in `after` have not succeeded yet."""
     status: TaskStatus = "pending"
     busy: bool = False
-    """Its thread has a run or an open call. It may outlast the status, while a tool finishes."""
+    """Its thread has a run or an open call. That can be so after the task has ended, while a tool finishes."""
     active: bool = False
     """Its thread needs a worker."""
     settled: bool = False
-    """It is neither unfinished nor busy."""
+    """It has ended, and its thread has nothing left running."""
     told: bool = False
     """Its supervisor knows how it ended."""
     guarded: bool = False
-    """It goes over old ground, so a call that repeats an effect needs an approval."""
+    """It is a retry, or is below one. A call that would repeat an earlier effect then needs approval."""
     attempt: int = 0
     invoked: bool = False
-    """Its subagent invocation has begun and not ended."""
+    """Clients know it as a subagent that has started and not finished."""
     announced: str | None = None
-    """The root's run in which that invocation is open."""
+    """The key of the root's run in which SUBAGENT_STARTED was last sent for it."""
     result: str | None = None
     typed: bool = False
     """`result` is JSON that fits its specialist's `output_schema`."""
     error: str | None = None
     unsaid: tuple[str, ...] = ()
-    """What the specialist is to read when it next starts."""
+    """Messages that the specialist gets when it next starts."""
     directives: tuple[Directive, ...] = ()
     interrupts: list[Json] = field(default_factory=list)
 
@@ -81,7 +81,7 @@ class Task:
 
     @property
     def invocation(self) -> str:
-        """AG-UI forbids a second invocation under an id that has ended in the same run."""
+        """Its `subagentRunId`. Each attempt has its own, since AG-UI forbids reusing one within a run."""
         return self.id if self.attempt < 2 else f"{self.id}.{self.attempt}"
 
     @property
@@ -135,7 +135,7 @@ def entry(task: Task) -> TaskEntry:
 
 
 def pause_interrupt(task: Task, owner: str) -> Interrupt:
-    """What a paused task asks. It is not stored, and its id is new for each pause."""
+    """The interrupt that asks whether to resume a paused task. It is not stored, and each pause has a new id."""
     pauses = [each for each in task.directives if each.command == "pause"]
     return Interrupt(
         id=f"{task.id}:paused:{len(pauses)}",

@@ -1,4 +1,4 @@
-"""A worker's hold on one run. It can write only while its ticket's epoch is the thread's."""
+"""A worker's right to write to one run. It lasts only while the ticket's epoch is still the thread's."""
 
 import asyncio
 import time
@@ -16,7 +16,7 @@ from agui_server.store.database import Tx
 T = TypeVar("T")
 
 FRESH_SECONDS = 2.0
-"""For this long after a commit, a worker takes it that the run is still its own."""
+"""For this many seconds after a commit, a worker may assume that no other has taken its run over."""
 
 
 class Fenced(Exception):
@@ -26,7 +26,7 @@ class Fenced(Exception):
 class Lease:
     thread: Thread
     run: Run
-    """These two are as the last commit left them."""
+    """`thread` and `run` are as the last commit left them."""
 
     def __init__(self, rt: Runtime, ticket: Ticket) -> None:
         self.rt = rt
@@ -40,7 +40,7 @@ class Lease:
 
     async def commit(self, work: Callable[[Journal], T]) -> T:
         async with self._in_order:
-            # The wall clock goes on while a machine is suspended.
+            # Not the monotonic clock, which stands still while the machine is suspended.
             began = time.time()
             result, self.thread, self.run = await self.rt.db.write(
                 partial(fenced, self.rt, self.ticket, work)
@@ -54,19 +54,22 @@ class Lease:
             try:
                 return await self.commit(work)
             except Unavailable as error:
-                # A full disk seldom passes in moments, so its client is told instead of left waiting.
+                # A full disk may last, so the run's clients are told now and not left waiting.
                 if error.code == "storage_full":
                     self.rt.dispatcher.hub.channel(self.ticket.thread_id).stall()
                 await asyncio.sleep(1)
 
     async def confirm(self) -> None:
-        """Raise `Fenced` if the run moved on while this process stood still. Call it right before an effect."""
+        """Raise `Fenced` if another worker took the run while this process was frozen.
+
+        Call it just before an effect.
+        """
         while time.time() - self._held_at > FRESH_SECONDS:
             await self.commit_patiently(lambda _: None)
 
 
 def fenced(rt: Runtime, ticket: Ticket, work: Callable[[Journal], T], tx: Tx) -> tuple[T, Thread, Run]:
-    """The result of `work`, and the thread and the run as it left them."""
+    """Do `work` if the ticket is still valid, or raise `Fenced`. Also returns the thread and the run afterwards."""
     thread = threads.lock(tx, ticket.thread_id)
     if thread is None or (thread.run, thread.epoch) != (ticket.run, ticket.epoch):
         raise Fenced

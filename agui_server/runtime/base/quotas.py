@@ -15,18 +15,18 @@ from agui_server.store import load, rates
 from agui_server.store.database import Tx
 
 NEW_GUESTS_PER_MINUTE = 120
-"""A classroom or an office has one address, and opens a page all at once."""
+"""From one address. It is high because a whole office or classroom may share one."""
 GUEST_WRITES_PER_MINUTE = 120
 IDLE_ANSWERS_PER_MINUTE = 600
-"""Answers that change nothing, such as a repeat. Refusing one leaves a stock client stuck, so it takes a flood."""
+"""Answers that change nothing, such as repeats. It is high because a refusal leaves a stock client stuck."""
 
 
 def charge(j: Journal, agent: Agent, user: User) -> None:
     """Count a new run. A refusal rolls the count back with everything else."""
     if not Scope.of(user).covers_agent(agent.name):
         raise NotFound("This thread's agent is not open to you. Start a new thread.", code="unknown_agent")
-    # Counting a rate locks its row until the commit. That puts one agent's admissions in order, and with several
-    # agents a row for the user does the same for theirs, so that two processes cannot both take the last place.
+    # Counting locks the rate's row until the commit, so one agent's admissions take turns. With several agents, this
+    # row makes one user's admissions take turns too. Otherwise two processes could both see room for one more run.
     if not j.rt.single_user and len(j.rt.agents) > 1:
         rates.hit(j.tx, f"/turn/{j.thread.owner}", 1, now())
     limits = agent.limits
@@ -54,20 +54,20 @@ def charge_idle_answer(j: Journal, user: User) -> None:
 
 async def charge_new_guest(rt: Runtime, address: str) -> None:
     with suppress(ValueError):
-        # One subscriber holds a whole IPv6 network.
+        # Count an IPv6 /64 network as one address, since one customer has all of it.
         address = str(IPv6Address(address).ipv4_mapped or ip_network(f"{address}/64", strict=False))
     rule = "One address may sign in {} new guests a minute."
     await rt.db.write(lambda tx: _hit(tx, f"/guests/{digest(address)}", NEW_GUESTS_PER_MINUTE, rule))
 
 
 async def charge_guest_write(rt: Runtime, guest: User) -> None:
-    """Anyone can become a guest, so even what starts no run is counted."""
+    """Count any change by a guest, even one that starts no run, since anyone can become a guest."""
     rule = "A guest may make {} changes a minute."
     await rt.db.write(lambda tx: _hit(tx, f"/writes/{guest.id}", GUEST_WRITES_PER_MINUTE, rule))
 
 
 async def charge_suggestion(rt: Runtime, agent: Agent, user: User) -> None:
-    """At the rates of runs, but counted apart: a page asks for suggestions by itself, after every answer."""
+    """Suggestions have the same rates as runs but their own count, since a page asks for them after every answer."""
 
     def count(tx: Tx) -> None:
         limits, name = agent.limits, f"/suggestions/{agent.name}"

@@ -1,4 +1,4 @@
-"""Tells the world outside a thread what happened in it: webhooks, metrics and the log. All follow the commit."""
+"""Reports what happens in a thread to webhooks, metrics and the log. None hears of it before the commit."""
 
 import logging
 from functools import partial

@@ -18,7 +18,11 @@ _PLACEHOLDER = dump_json({"id": "reasoning_placeholder", "role": "reasoning", "c
 
 
 def pointer(tx: Tx, thread: Thread, reorder: bool) -> Json:
-    """The inbox is named by its first message and its length, since it moves into the tree whole."""
+    """What the log stores in place of a MESSAGES_SNAPSHOT.
+
+    Held messages are named by the first one's id and their number. They join the tree all together, so that finds
+    them later too.
+    """
     held = messages.held_ids(tx, thread.id)
     return {
         "before": thread.setup.get("preamble", []),
@@ -29,7 +33,7 @@ def pointer(tx: Tx, thread: Thread, reorder: bool) -> Json:
 
 
 def shown(tx: Tx, thread_id: str, leaf: int, after: int = 0) -> list[Sequence[Any]]:
-    """As `messages.shown`, with each plan's tasks as they stand."""
+    """A branch's messages as clients get them, with the present status of each plan's tasks filled in."""
     rows = messages.shown(tx, thread_id, leaf, after)
     return [(*row[:2], _with_tasks(tx, row[2])) if row[1] == "tasks" else row for row in rows]
 
@@ -42,7 +46,7 @@ def _with_tasks(tx: Tx, stored: str) -> str:
 
 
 def expand(tx: Tx, thread_id: str, to: Json) -> list[str]:
-    """The events for a pointer. A snapshot never moves a known message, so reordering takes an empty one first."""
+    """The events for a pointer. Clients never move a message they know, so reordering sends an empty snapshot first."""
     path = shown(tx, thread_id, to["leaf"])
     held = messages.once_held(tx, thread_id, *to["held"]) if to["held"] else []
     whole = _event([*map(dump_json, to["before"]), *(row[2] for row in path), *held])

@@ -1,4 +1,4 @@
-"""Work that sleeps until it is due, so that it costs an idle server nearly nothing."""
+"""Repeats background work, and sleeps until it is next due. So it costs an idle server nearly nothing."""
 
 import asyncio
 import logging
@@ -12,7 +12,7 @@ from agui_server.core.base.ids import now
 log = logging.getLogger(__name__)
 
 POLL_SECONDS = 30
-"""A process sets its own alarm for the work that it creates. Polling finds what a dead one has left."""
+"""The longest sleep. A process is woken for work that it creates itself, but not for a dead process's."""
 RETRY_SECONDS = 5
 
 
@@ -22,13 +22,13 @@ class Timer:
         self._moved = asyncio.Event()
 
     def set(self, moment: float) -> None:
-        """Ring no later than this."""
+        """Wake up no later than this moment."""
         if moment < self._due:
             self._due = moment
             self._moved.set()
 
     async def repeat(self, work: Callable[[], Awaitable[int | None]], every: float | None = None) -> None:
-        """Do `work` now, and whenever the alarm rings. It returns the moment when it is next due, if it knows."""
+        """Do `work` now, and again each time it is due. `work` returns when it is next due, if it knows."""
         while True:
             self._due = math.inf
             try:

@@ -61,7 +61,7 @@ def _export_from_environment() -> None:
 
 @contextmanager
 def run_span(lease: Lease) -> Iterator[None]:
-    """Surrounds a worker's drive. The lease learns whose run it holds only with its first commit."""
+    """The span of one run on a worker. It is named at the end, since the lease loads the run at its first commit."""
 
     def ids() -> Json:
         known = {"run_id": lease.run.id, "agent": lease.thread.agent} if hasattr(lease, "run") else {}
@@ -108,7 +108,7 @@ def tool_ended(span: "Span", result: Result, *, private: bool) -> None:
 
 @contextmanager
 def span_for(operation: str, *, client: bool = False) -> Iterator["Span | None"]:
-    # Whoever has set tracing up has imported this.
+    # If nobody has imported OpenTelemetry, tracing is not set up.
     if (trace := sys.modules.get("opentelemetry.trace")) is None:
         yield None
         return
@@ -116,7 +116,7 @@ def span_for(operation: str, *, client: bool = False) -> Iterator["Span | None"]
         operation,
         kind=trace.SpanKind.CLIENT if client else trace.SpanKind.INTERNAL,
         attributes={"gen_ai.operation.name": operation},
-        # An error's text may quote a message.
+        # An error's text may quote a user's message, so only its kind is recorded.
         record_exception=False,
         set_status_on_exception=False,
     ) as span:

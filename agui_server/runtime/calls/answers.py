@@ -1,4 +1,4 @@
-"""Settles interrupts. That only records a decision; the thread's next step acts on it."""
+"""Records people's answers on interrupts. The run's next step then acts on the decision."""
 
 import logging
 from collections.abc import Mapping
@@ -21,7 +21,11 @@ log = logging.getLogger(__name__)
 
 
 def take(j: Journal, request: RunRequest, user: User, bad_edits: Mapping[str, str]) -> TakenAnswers:
-    """Record a request's answers. A script gets an error for a bad one; an AG-UI client must never get one."""
+    """Record a request's answers.
+
+    On the direct routes a bad answer raises. On the AG-UI routes it is only noted, because an error there would
+    leave a stock client stuck.
+    """
     taken = TakenAnswers()
     for answer in request.answers:
         try:
@@ -72,7 +76,7 @@ def _take(j: Journal, interrupt: Interrupt, answer: Answer, user: User, bad_edit
         return False
     if bad_edit and after.edited_args is not None:
         raise BadRequest(f"The edited arguments were not accepted. {bad_edit}", code="invalid_edit")
-    # A vote that leaves a quorum short is not the interrupt's answer, but its reason belongs in the record.
+    # A vote short of the quorum is not stored as the interrupt's answer, but the audit trail keeps its reason.
     said = read(interrupt, answer)[1]
     _record(j, interrupt, after, user, said)
     if "answer" in said:

@@ -1,4 +1,4 @@
-"""Who has had a hand in a thread. That decides for whom its agent acts, and who counts as a call's requester."""
+"""Keeps track of who has written in a thread. That decides whose rights a call has, and who may not approve it."""
 
 from dataclasses import replace
 from typing import Literal
@@ -11,7 +11,7 @@ from agui_server.store import audit, threads
 
 
 def note(j: Journal, user: User, by: Literal["message", "external", "answer", "directive"]) -> None:
-    """`user` has put words before this thread's model."""
+    """Record that `user` has written something that this thread's model will read."""
     if user.id == j.thread.owner:
         reclaim(j, user)
     else:
@@ -19,13 +19,16 @@ def note(j: Journal, user: User, by: Literal["message", "external", "answer", "d
 
 
 def reclaim(j: Journal, user: User) -> None:
-    """An operator may have written last. The owner's words must not be acted on with that operator's rights."""
+    """If `user` owns the thread, make them its actor again. Their words must not run with an operator's rights."""
     if user.id == j.thread.owner and user != j.thread.actor:
         j.update(actor=user)
 
 
 def with_authors(j: Journal, call: Call, reviewed: Reviewed) -> Reviewed:
-    """Nobody can tell whose words led to a call, so the requester rule bars all who steered before it."""
+    """Where the requester may not approve, also bar everyone else who wrote in the thread before the call.
+
+    Nobody can tell whose words made the model propose it.
+    """
     needed = reviewed.requirement
     if needed is None or needed.allow_requester:
         return reviewed
@@ -33,6 +36,6 @@ def with_authors(j: Journal, call: Call, reviewed: Reviewed) -> Reviewed:
         authors = call.requirement.authors
     else:
         top = (j.thread.root and threads.get(j.tx, j.thread.root)) or j.thread
-        # Entries outlive a thread, and its id may be used again.
+        # Audit entries outlive their thread, so skip those of an earlier thread with the same id.
         authors = audit.users(j.tx, top.id, "steered", since=top.created_at)
     return replace(reviewed, requirement=replace(needed, authors=authors))

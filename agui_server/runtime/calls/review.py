@@ -87,7 +87,10 @@ async def _verdict(hook: Callable[[], Awaitable[Verdict]], call: Call) -> Verdic
 
 
 async def check_edits(rt: Runtime, user: User, request: RunRequest) -> dict[str, str]:
-    """Why edited arguments cannot run, by interrupt. Known before the answer counts, it leaves that open."""
+    """For each interrupt, why its edited arguments could not run.
+
+    This is checked before the answer is recorded, so a bad edit leaves the interrupt open.
+    """
     problems = {}
     for answer in request.answers:
         if not (isinstance(answer.payload, dict) and answer.payload.keys() & {"editedArgs", "edited_args"}):

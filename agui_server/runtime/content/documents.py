@@ -17,7 +17,7 @@ from agui_server.store.database import Tx
 
 
 async def text_of_attachment(rt: Runtime, user: User, attachment_id: str) -> tuple[str, str]:
-    """Its name and its text."""
+    """An attachment's file name and text, to make a document of."""
     file, (text, _) = await rt.db.read(
         lambda tx: (access.attachment(tx, Scope.of(user), attachment_id), attachments.text(tx, attachment_id))
     )
@@ -84,7 +84,7 @@ async def change(
 
 
 async def _replace(rt: Runtime, old: Document, new: Document, text: str) -> bool:
-    """False if someone else has changed it meanwhile."""
+    """Save the new version. False if someone else has changed the document meanwhile."""
     prepared = await asyncio.to_thread(documents.prepare, new.title, text)
 
     def write(tx: Tx) -> bool:

@@ -24,7 +24,7 @@ class _Unread:
 
 
 class ThreadLibrary:
-    """Make it on the event loop."""
+    """Make this on the event loop. Sync tools may then use it from their own operating-system threads."""
 
     def __init__(self, db: Database, agent: str, thread_id: str) -> None:
         self._db, self._agent, self._thread_id = db, agent, thread_id

@@ -20,7 +20,7 @@ class SharedState:
         self._seen = self._look()
 
     def changed(self) -> bool:
-        """Since the last time that this was asked."""
+        """Whether the state has changed since this was last asked."""
         before, self._seen = self._seen, self._look()
         return before != self._seen
 
@@ -31,7 +31,11 @@ class SharedState:
             return None
 
     def save(self, j: Journal, *, ended: bool = False) -> str | None:
-        """A call at work may pass through states that cannot be saved. If it has `ended` in one, say why."""
+        """Save the tools' changes.
+
+        A state that is invalid is skipped while a call is still at work. If the call has `ended`, the change is
+        undone, and this returns why.
+        """
         try:
             own = jsonable(self.value)
         except Exception as error:
@@ -49,7 +53,7 @@ class SharedState:
         return _refuse(j, problem or "")
 
     def _reset(self) -> None:
-        """Or the bad change would spoil those of the other calls."""
+        """Go back to the saved state, so that one call's invalid change does not block those of the others."""
         for key in self.value.keys() - self._saved.keys():
             del self.value[key]
         self.value.update(clean(self._saved))

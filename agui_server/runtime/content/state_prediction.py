@@ -1,4 +1,7 @@
-"""Predictive state. Arguments stream into it as events, are stored with their call, and go if the call does."""
+"""Predictive state: shows a call's arguments in the state while the model writes them.
+
+If the call then does not succeed, the state is put back.
+"""
 
 from collections.abc import Sequence
 from dataclasses import asdict, replace
@@ -15,11 +18,14 @@ from agui_server.runtime.content.state import rules_of
 from agui_server.store import calls
 
 GROWTH = 1.05
-"""Each delta holds the whole value. Waiting for this much growth keeps their sum in proportion to it."""
+"""A new delta is sent once the arguments have grown by this factor.
+
+Each delta holds the whole value, so one for every token would take quadratic space.
+"""
 
 
 class Forecast:
-    """The events for one answer of the model."""
+    """Makes the predictive state events for one answer."""
 
     def __init__(self, rules: Sequence[PredictState]) -> None:
         self._rules = rules
@@ -30,7 +36,7 @@ class Forecast:
         return bool(self._shown)
 
     def announce(self, call_id: str, tool: str) -> list[agui.BaseEvent]:
-        """CopilotKit predicts by itself once it has this event."""
+        """The `PredictState` event for a call that begins. With it, CopilotKit fills in the state by itself."""
         if not (rules := [asdict(rule) for rule in self._rules if rule.tool == tool]):
             return []
         self._shown[call_id] = 0
@@ -50,7 +56,7 @@ class Forecast:
 
 
 def predictions(j: Journal) -> Sequence[PredictState]:
-    """No client watches a task's state."""
+    """The agent's prediction rules. A task has none, since no client watches its state."""
     return j.served.agent.predict_state if j.served and j.thread.root is None else ()
 
 

@@ -24,7 +24,7 @@ async def check(rt: Runtime) -> None:
 
 
 async def exposition(rt: Runtime) -> bytes:
-    """The metrics in Prometheus's text format. They are needed most when the database is away."""
+    """The metrics in Prometheus's text format. This works without the database too, when they matter most."""
     metrics = rt.metrics
     try:
         live, (waiting, oldest), undelivered = await _probe(

@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 BATCH = 100
 TIDY_SECONDS = 3_600
 OUTBOX_DAYS = 7
-"""Longer than all retries. What is older was meant for an address that is no longer configured."""
+"""After this, an undelivered webhook is dropped. All retries are over by then, so its address must be gone."""
 
 
 @asynccontextmanager
@@ -80,7 +80,7 @@ def _retire(before: int, rt: Runtime, thread_id: str, tx: Tx) -> bool:
 
 
 async def _each(rt: Runtime, thread_ids: Iterable[str], work: Callable[[Runtime, str, Tx], bool]) -> bool:
-    """One transaction a thread, so that a bad one holds up no other. True if all were dealt with."""
+    """Do `work` on each thread in a transaction of its own, so a failure stops no other. True if all were done."""
     done = True
     for thread_id in thread_ids:
         try:

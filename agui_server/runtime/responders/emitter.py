@@ -54,7 +54,7 @@ class Part:
 
 
 class Emitter:
-    """One answer of the model. It knows what is open, and `end` closes that whatever happened."""
+    """Emits the events of one answer. `end` closes every open message and call, however the answer ended."""
 
     def __init__(self, lease: Lease, pacer: Pacer) -> None:
         self._lease = lease
@@ -114,7 +114,7 @@ class Emitter:
             self._writing = asyncio.ensure_future(rt.dispatcher.append(rt.db, self._lease.ticket, encoded))
 
     async def end(self) -> list[Encoded]:
-        """The events still to be written, in the transaction that stores the answer."""
+        """Close what is open, and return the last events. They belong in the transaction that stores the answer."""
         self._join()
         self._unsent += self._open.end(metadata=dict(self.metadata) or None)
         last = self._take()

@@ -23,14 +23,14 @@ from agui_server.store.database import Tx
 
 QUEUE_LENGTH = 20
 RESUME_QUEUE_LENGTH = 200
-"""Refusing a resume leaves a stock client stuck, so it takes a flood."""
+"""Longer than the usual queue, because refusing a resume leaves a stock client stuck."""
 
 
 @dataclass(frozen=True, slots=True)
 class Admitted:
     run: Run
     retry: bool
-    """The run was there already. Only the request that created a run may cancel it by hanging up."""
+    """The request repeats an earlier one. Only the request that created a run cancels it by hanging up."""
     cursor: int
     """The run's events come after this one."""
     channel: Channel
@@ -66,7 +66,7 @@ async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
 
 
 def enter(j: Journal, run: Run, request: RunRequest, bad_edits: Mapping[str, str]) -> Run:
-    """Let a new run into a thread that its user may use."""
+    """Record a new run's answers, count it against the quotas, and start or queue it. Access is checked already."""
     agent = j.rt.served(j.thread.agent).agent
     if j.thread.status != "idle":
         answers.expire(j)
@@ -127,7 +127,7 @@ def _check_message_ids(j: Journal, request: RunRequest) -> None:
 
 
 def _check_result(j: Journal, call_id: str) -> None:
-    """A result for a call that has ended is a late copy, and harmless."""
+    """Refuse a result that the client may not give. One for a call that has ended is a harmless late copy."""
     call = calls.get(j.tx, call_id)
     if call is None or call.thread_id != j.thread.id:
         raise NotFound(

@@ -45,7 +45,7 @@ def start(j: Journal, run: Run, request: RunRequest, *, stored: bool = False) ->
     """Start a run on a thread that has none. A run that needs no worker also ends here."""
     j.begin_run(run, stored=stored)
     if stored and run.stop and tasks.supervising(j.tx, j.thread.id):
-        # It was stopped in the queue, and the tasks that it would take with it are another run's.
+        # This run was stopped while it was queued. Stopping it now would cancel tasks that belong to an earlier run.
         j.update_run(stop=False)
     merge.begin(j, request)
     if _settle(j) is not None:
@@ -53,13 +53,13 @@ def start(j: Journal, run: Run, request: RunRequest, *, stored: bool = False) ->
 
 
 def start_own(j: Journal, *, stop: bool = False, leaf: int | None = None) -> None:
-    """Start a run that no client asked for, so that what changed reaches watchers inside a run."""
+    """Start a run that no client asked for. AG-UI allows events only inside a run, so any change needs one."""
     request = RunRequest(thread_id=j.thread.id, via="server", leaf=leaf)
     start(j, replace(new_run(j, request, j.thread.actor), stop=stop), request)
 
 
 def queue_own(j: Journal) -> None:
-    """See that another run follows the live one."""
+    """Queue a run of the server's own, unless one is queued already."""
     if not runs.queue_length(j.tx, j.thread.id):
         request = RunRequest(thread_id=j.thread.id, via="server")
         runs.rows.insert(j.tx, replace(new_run(j, request, j.thread.actor), request=request.as_json()))
@@ -87,7 +87,10 @@ def start_queued(j: Journal) -> None:
 
 
 def stop_waiting_resumes(j: Journal) -> None:
-    """Their answers have been taken. They would only go on with a turn that a person or a limit has stopped."""
+    """Mark queued resumes as stopped, so that none restarts work that a person or a limit has just stopped.
+
+    Their answers are recorded already.
+    """
     for waiting in runs.queued(j.tx, j.thread.id):
         if waiting.resumes:
             runs.rows.save(j.tx, waiting, replace(waiting, stop=True))
@@ -101,12 +104,12 @@ def _settle(j: Journal) -> Work | None:
                     ledger.close(j, call, result)
             case decide.Release():
                 j.release_held(list(step.nodes))
-                # Held messages were shown ahead of the results that they now follow.
+                # Clients saw the held messages before the results that now precede them, so they need the new order.
                 if j.run.resumes or j.run.resync or any(node.role != "external" for node in step.nodes):
                     j.emit_history(reorder=True)
             case decide.Park():
                 if not j.parked:
-                    # The new epoch voids the ticket, so a copy of it is not taken for a dead worker's.
+                    # A new epoch makes the ticket invalid. If it is delivered again, that will not look like a crash.
                     j.update_run(status="parked", takeovers=0)
                     j.update(epoch=j.thread.epoch + 1)
                 return None

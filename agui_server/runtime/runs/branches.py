@@ -1,4 +1,4 @@
-"""A branch can leave a message behind, but not what a tool did to the world."""
+"""Tells the user and the model when a new branch leaves behind calls that had an effect."""
 
 from agui_server.core.base.activities import Notification
 from agui_server.core.base.ids import new_id
@@ -14,7 +14,7 @@ _DISPLACED = (
 
 
 def tell_what_was_left(j: Journal, *, displaced: bool) -> None:
-    """`displaced`: a new message caused the branch, so its sender may not have meant to."""
+    """Show the notice. `displaced` says that a new message started the branch, perhaps by accident."""
     left = _untold_effects(j)
     lines = [_DISPLACED] if displaced else []
     if left:

@@ -1,4 +1,4 @@
-"""Messages from outside the chat. They wait in the inbox, so the run's owner stays the history's only writer."""
+"""Takes in messages from other systems. They are held until the thread's run adds them to the history."""
 
 from dataclasses import dataclass
 
@@ -37,7 +37,10 @@ async def deliver(
     wake: bool = True,
     key: str | None = None,
 ) -> Delivered:
-    """`user` is None for a webhook that the server itself trusts. Its wake-ups count against whoever wrote last."""
+    """Store an external message, and wake the agent if asked to.
+
+    `user` is None for a webhook that the server has verified itself. Its runs count against the thread's actor.
+    """
     message = external.as_message(new_id("ext") if key is None else f"ext_{digest(key)}")
     check_message(external.text_content)
     if is_oversized([external.body]):
@@ -68,5 +71,5 @@ async def deliver(
 
 
 async def require_thread(rt: Runtime, thread_id: str) -> None:
-    """Raise what a webhook's delivery to this thread would."""
+    """Raise unless a webhook could deliver to this thread."""
     await rt.db.read(lambda tx: access.refuse_task(access.thread(tx, Scope.of(LOCAL), thread_id)))

@@ -29,7 +29,7 @@ PAGE = 100
 
 
 class Frame(NamedTuple):
-    """An event for a client. One without a `seq` is no place to rejoin from."""
+    """An event for a client. It can rejoin only from one that has a `seq`."""
 
     seq: int | None
     data: str
@@ -40,7 +40,7 @@ Frames = AsyncGenerator[list[Frame], None]
 
 @dataclass(frozen=True, slots=True)
 class Joined:
-    """What a client that holds nothing needs first, and where the log goes on from there."""
+    """The events that bring a new client up to date, and the place in the log from which it reads on."""
 
     opening: list[Frame]
     cursor: int
@@ -94,7 +94,7 @@ async def connect(rt: Runtime, user: User, thread_id: str, run_id: str) -> Frame
 
 
 def error_frame(code: str, message: str) -> Frame:
-    """Ends one client's stream, and says nothing about the run. A stock client takes silence for success."""
+    """An error for one client's stream only. Without it, a stock client would take a closed stream for a success."""
     return _frame(agui.RunErrorEvent(code=code, message=message))
 
 
@@ -115,7 +115,7 @@ async def _one_run(rt: Runtime, thread_id: str, run: str, channel: Channel, curs
 async def _log(
     rt: Runtime, thread_id: str, channel: Channel, cursor: int
 ) -> AsyncGenerator[list[Logged], None]:
-    """Ends, rather than leave a gap, if what comes next was trimmed or deleted."""
+    """The thread's events after `cursor`, as they come. It ends if the next one has been trimmed or deleted."""
     while True:
         await channel.wait_past(cursor)
         logged = channel.after(cursor)
@@ -170,14 +170,14 @@ def _at_rest(rt: Runtime, tx: Tx, thread: Thread, run_id: str) -> list[Frame]:
             [call.id for call in calls.unfinished(tx, thread.id)], result_of(rt, tx, thread)
         )
     terminal = terminal_event(thread.id, run_id, outcome)
-    # Not as the outcome: a stock client would take an old failure for one of its own request.
+    # This goes in the metadata. As the outcome, a stock client would take an old failure for that of its own request.
     if ending := _early_ending(tx, thread):
         terminal.metadata = {"ending": ending}
     return [*_restated(tx, thread, run_id), Frame(thread.seq, encode(terminal).data)]
 
 
 def _early_ending(tx: Tx, thread: Thread) -> dict[str, str] | None:
-    """At rest, a thread's last event is the one that ended its last run."""
+    """Why the last run failed or was cancelled, if it was. With no live run, its ending is the thread's last event."""
     match [json.loads(event.data) for event in events.after(tx, thread.id, thread.seq - 1, limit=1)]:
         case [{"type": "RUN_ERROR", "code": code, "message": message}]:
             return {"code": code, "error": message}

@@ -47,7 +47,7 @@ async def page(
     after: tuple[int, str] | None,
     limit: int,
 ) -> list[Item]:
-    """Oldest first: those that wait for this user, or with `everything`, all that they may see."""
+    """The interrupts that wait for this user, oldest first. With `everything`, all that they may see."""
     scope = Scope.of(user)
 
     def wanted(interrupt: Interrupt) -> bool:
@@ -73,7 +73,7 @@ async def get(rt: Runtime, user: User, interrupt_id: str) -> Item:
 
 
 async def answer(rt: Runtime, user: User, interrupt_id: str, payload: Json) -> Item:
-    """No rate or limit refuses this. The thread goes on in a run of its own, or in the one that is live."""
+    """Record an answer, and start a run to act on it unless one is live. No quota refuses this."""
     asked = await rt.db.read(lambda tx: access.interrupt(tx, Scope.of(user), interrupt_id))
     request = RunRequest(
         thread_id=asked.thread_id, via="direct", answers=(Answer(asked.id, payload=payload),)
@@ -94,7 +94,7 @@ async def answer(rt: Runtime, user: User, interrupt_id: str, payload: Json) -> I
 
 
 def _queues(scope: Scope, everything: bool) -> list[dict[str, str]]:
-    """Slices of the open interrupts, each with an index, that together hold all that concern this user."""
+    """Filters that together find every open interrupt that concerns this user. Each one can use an index."""
     user = scope.user
     if user.has_role(EVERY_ROLE) or (scope.everyone and everything):
         return [{}]

@@ -1,4 +1,4 @@
-"""The start of a run: its request's messages and state find their place in the thread."""
+"""Merges a request's messages, state and set-up into its thread, as its run begins."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -22,11 +22,11 @@ from agui_server.store import calls, interrupts, messages, tasks
 
 TITLE_LENGTH = 60
 _FEW = 20
-"""Up to this many messages are looked up one by one, or echoed; more are handled in bulk."""
+"""Up to this many messages are looked up one by one and echoed in RUN_STARTED. More are sent as a snapshot."""
 
 
 def begin(j: Journal, request: RunRequest) -> None:
-    """`j` has just taken the request's run."""
+    """Merge the request, and emit the run's first events. Its run must be the journal's live run."""
     before = j.thread
     if request.setup:
         j.update(setup=setup_after(j.thread.setup, request))
@@ -70,7 +70,10 @@ def begin(j: Journal, request: RunRequest) -> None:
 
 
 def _instructs(request: RunRequest, before: Thread, new_state: Json) -> bool:
-    """A stock client repeats its set-up and the state with an approval. Only a change in them steers the model."""
+    """Whether a request tells the model anything new through its set-up or state.
+
+    A stock client sends both again with every approval, which alone does not count as writing in the thread.
+    """
     if request.via == "agui" and not request.answers:
         return True
     given, stored = without_zone(request.setup), without_zone(before.setup)
@@ -79,7 +82,7 @@ def _instructs(request: RunRequest, before: Thread, new_state: Json) -> bool:
 
 
 def _started(j: Journal, added: Sequence[Json], request: RunRequest) -> agui.RunStartedEvent:
-    """Watchers learn the new messages and answers from this echo, which a client that has them ignores."""
+    """RUN_STARTED, with the request's new messages and answers for the sake of other clients that watch."""
     ids = {"thread_id": j.thread.id, "run_id": j.run.id}
     taken = [entry for entry in request.answers if j.run.settled and entry.interrupt_id not in j.run.problems]
     resume = [{"interrupt_id": entry.interrupt_id, "status": entry.status} for entry in taken]
@@ -88,7 +91,7 @@ def _started(j: Journal, added: Sequence[Json], request: RunRequest) -> agui.Run
 
 
 def _front_end_results(j: Journal, waiting: Sequence[Call], given: Sequence[Json]) -> list[Json]:
-    """A client's tool message settles a front-end call, and never any other."""
+    """End the front-end calls that the client's tool messages answer. They can end no other kind of call."""
     pending = {call.id: call for call in waiting if call.state == "delegated"}
     returned = []
     for message in given if pending else ():
@@ -128,7 +131,7 @@ def _plan(j: Journal, request: RunRequest, given: Sequence[Json], waiting: Seque
         return replacing or Plan("append", leaf, new, current=True)
     if not given:
         return Plan("continue", leaf, current=bool(waiting), out_of_step=leaf != ROOT)
-    # A script's cost must not grow with a history that it does not send.
+    # A script sends only its new messages. Skip loading the tree, so that its cost does not grow with the thread.
     is_script = request.legacy and len(given) <= _FEW and not paused
     if is_script and not any(messages.is_known(j.tx, j.thread.id, message["id"]) for message in given):
         return Plan("append", leaf, given, current=leaf == ROOT)
@@ -167,7 +170,7 @@ def _place(j: Journal, request: RunRequest, plan: Plan, waiting: Sequence[Call],
     for call in waiting:
         ledger.close(j, call, _can_end(j, call) or results.STOPPED)
     if leaves:
-        # Results that stay behind on the old branch are nothing to answer.
+        # The results above stay on the old branch, so the agent need not answer them.
         j.update_run(reply=False)
     j.update(leaf=plan.parent)
     j.release_held(held)
@@ -178,7 +181,10 @@ def _place(j: Journal, request: RunRequest, plan: Plan, waiting: Sequence[Call],
 
 
 def _owe_reply(j: Journal, plan: Plan) -> bool:
-    """Decide whether the model has something to answer. True if that meant stepping back from a failed answer."""
+    """Mark the run if the agent has something to answer.
+
+    If the branch ends in a failed answer, step back to before it and return True.
+    """
     if plan.new and plan.new[-1]["role"] == "user":
         j.update_run(reply=True)
         return False

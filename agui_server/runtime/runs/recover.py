@@ -11,11 +11,11 @@ from agui_server.runtime.runs import advance
 from agui_server.store import calls, events, messages
 
 TAKEOVERS = 5
-"""In a row, with no model answer between them. More means that the run itself kills its workers."""
+"""How often a run is taken over with no answer in between. After that, the run itself is taken to be the cause."""
 
 
 def take_over(j: Journal) -> None:
-    """Fence the old worker, tidy up after it, and issue a new ticket."""
+    """Make the old worker's ticket invalid, end what it left open, and send a new ticket."""
     j.update_run(takeovers=j.run.takeovers + 1)
     if j.run.takeovers > TAKEOVERS:
         message = f"The server stopped {TAKEOVERS + 1} times during this run, so it gave the run up."
@@ -50,7 +50,7 @@ def _discard_partial_answer(j: Journal) -> None:
     lost = [each for each in parts.message_ids if not messages.is_known(j.tx, j.thread.id, each)]
     if not lost:
         return
-    # Their ids are kept, or a client that sends one back would seem to be importing it.
+    # Keep the ids of the lost messages. Otherwise a client that sends one back would add it to the history.
     for message_id in lost:
         node = Node(thread_id=j.thread.id, key=j.next_number(), id=message_id, role="discarded", data={})
         messages.rows.insert(j.tx, node)

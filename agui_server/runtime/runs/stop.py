@@ -63,6 +63,6 @@ def _stop_run(j: Journal, run: Run | None, user: User) -> bool:
     if run.status != "queued":
         request_stop(j, user, abandon=True)
     else:
-        # It still gets its turn, so that its message is kept and its stream ends properly.
+        # A queued run still starts later, so that its message is stored and its stream gets a last event.
         runs.rows.save(j.tx, run, replace(run, stop=True))
     return True

@@ -118,7 +118,7 @@ async def change(
 
 
 async def delete(rt: Runtime, user: User, thread_id: str) -> None:
-    """A running tool is waited for, so that the audit trail gets its outcome."""
+    """Stop a thread and delete it. This waits for a running tool, so that the audit trail gets its outcome."""
 
     for _ in range(DELETE_WAIT_SECONDS * 5):
         if await rt.db.write(

@@ -1,1 +1,1 @@
-"""Task graphs. Each task is a child thread, and `task_flow` moves the tree on whenever one of them changes."""
+"""Task graphs. Each task is a child thread, and the scheduler moves the tree on whenever one of them changes."""

@@ -19,7 +19,7 @@ from agui_server.store import interrupts, tasks
 
 
 def take(root: Journal, request: RunRequest, user: User, bad_edits: Mapping[str, str]) -> TakenAnswers:
-    """As `answers.take`, in whichever thread of the tree each answer belongs."""
+    """Record each answer in the thread that it belongs to, which is the root or one of its tasks."""
     if root.thread.tally is None:
         return answers.take(root, request, user, bad_edits)
     shares: dict[str, list[Answer]] = {}
@@ -53,7 +53,10 @@ def take(root: Journal, request: RunRequest, user: User, bad_edits: Mapping[str,
 
 
 def overrule(root: Journal) -> None:
-    """Someone typed instead of answering. Their tasks end, or the supervisor would not read it until all had."""
+    """If a user sent a message instead of answering, cancel the tasks that were waiting for them.
+
+    Otherwise the supervisor would not read the message until all of its tasks had ended.
+    """
     user, work(root).typed_by = work(root).typed_by, None
     if user is None or root.thread.tally is None:
         return

@@ -1,4 +1,4 @@
-"""The two ends of a `delegate` call: its plan becomes tasks, and their results become its result."""
+"""Turns a `delegate` call's plan into tasks, and their results into the call's result."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -19,7 +19,7 @@ _TITLE_LENGTH = 60
 
 
 def begin(root: Journal, j: Journal, call: Call) -> None:
-    """`j` is the supervisor, which may be the root."""
+    """Make the tasks of a plan, or fail its call if the plan is wrong. `j` is the supervisor, which may be the root."""
     plan: list[Json] = call.args["tasks"]
     above = tasks.find(j.tx, j.thread.id) if j is not root else None
     outside = {name for item in plan for name in plans.needs(item)} - {item["id"] for item in plan}
@@ -42,7 +42,10 @@ def begin(root: Journal, j: Journal, call: Call) -> None:
 
 
 def end(j: Journal) -> None:
-    """All of this supervisor's tasks have settled. News of an earlier plan's goes with the first call's result."""
+    """End a supervisor's `delegate` calls, now that all its tasks have ended.
+
+    If a task of an earlier plan has a new outcome, that is reported with the first call's result.
+    """
     waiting = [call for call in calls.unfinished(j.tx, j.thread.id) if call.state == "supervising"]
     news: dict[str, list[Task]] = {call.id: [] for call in waiting}
     for task in tasks.tell(j.tx, j.thread.id):

@@ -1,4 +1,4 @@
-"""A person steers a task."""
+"""Carries out directives: a person's commands to a task, such as pause, retry or cancel."""
 
 from collections.abc import Callable, Iterator
 from dataclasses import replace
@@ -53,7 +53,7 @@ def _refused(reason: str) -> Conflict:
 
 
 def _reach_supervisor(root: Journal, task: Task, user: User) -> None:
-    """A task may work only while its supervisor waits for it. An idle root is made to wait again."""
+    """Refuse a directive unless the task's supervisor is waiting for it. An idle root is made to wait again."""
     if task.told and not _on_current_branch(root, task):
         raise _refused("The task belongs to another branch of its thread. Switch to that branch first.")
     if root.busy and root.run.stop:

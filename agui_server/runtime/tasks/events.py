@@ -33,7 +33,10 @@ def changed(root: Journal, before: Task, task: Task) -> None:
 
 
 def announce(root: Journal, task_id: str) -> Task:
-    """Open the task's invocation in this run. That waits until it has something to say, or each run would list all."""
+    """Send SUBAGENT_STARTED for this task, once in each run.
+
+    It is sent only when the task has something to show. Otherwise every run would begin by listing all tasks.
+    """
     task = tasks.get(root.tx, task_id)
     if task.announced == root.run.key or not task.invoked:
         return task
@@ -63,7 +66,7 @@ def ended(root: Journal, task: Task) -> None:
 
 
 def suspend_all(root: Journal) -> None:
-    """Close what is open before the run ends."""
+    """Send SUBAGENT_FINISHED, as suspended, for each task that is still open when the run ends."""
     if root.thread.tally is None:
         return
     for task in reversed(tasks.announced(root.tx, root.thread.id, root.run.key)):
@@ -73,7 +76,7 @@ def suspend_all(root: Journal) -> None:
 
 
 def mirror(root: Journal, task_id: str, nodes: list[Node]) -> None:
-    """Copy what a specialist said. Whole messages leave nothing open here when its worker dies."""
+    """Copy a specialist's messages into the root. They are copied whole, so a crash leaves none half open there."""
     said = [node.data for node in nodes if node.role in ("assistant", "tool") or _is_notice(node)]
     if not said:
         return

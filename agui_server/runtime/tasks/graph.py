@@ -20,7 +20,7 @@ from agui_server.store import calls, tasks
 
 
 def ensure_live_run(root: Journal) -> bool:
-    """See that the root has a run to carry a task's events. False if it no longer waits for tasks."""
+    """Start a run on the root if it has none, to carry a task's events. False if it no longer waits for tasks."""
     if not tasks.supervising(root.tx, root.thread.id):
         return False
     if not root.busy:
@@ -39,7 +39,7 @@ def change(root: Journal, task_id: str, **changes: Any) -> Task:
 
 
 def recheck(root: Journal, task_ids: Iterable[str]) -> None:
-    """Block those that can no longer get an input, free those that can again, and so on down the graph."""
+    """Block the tasks whose inputs have failed, and unblock those whose inputs may succeed again, down the graph."""
     due = list(task_ids)
     while due:
         task = tasks.get(root.tx, due.pop())
@@ -65,7 +65,7 @@ def halt(root: Journal, task_id: str, user: User | None, **changes: Any) -> Task
     if task.busy:
         with open_task(root, task_id) as j:
             stop.stop_thread(j, user)
-            # An approval outranks a later stop, but not a pause that has been holding its call back.
+            # An approved call normally runs despite a stop. One that a pause was holding back does not.
             for call in calls.unfinished(j.tx, task_id) if was_paused and j.busy else ():
                 if call.state not in ("started", "supervising"):
                     ledger.close(j, call, results.STOPPED)

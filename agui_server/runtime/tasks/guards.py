@@ -1,4 +1,4 @@
-"""What being a task changes in a thread's own loop."""
+"""The extra checks on a thread that is a task: whether it is paused, and whether a call repeats an effect."""
 
 from dataclasses import replace
 
@@ -13,7 +13,10 @@ _REPEAT = "This was done before the task was retried or redirected. Do it again?
 
 
 def is_paused(j: Journal) -> bool:
-    """Also stops a run that should not be, such as one that a repeated answer starts in a cancelled task."""
+    """Whether this thread's task is paused. If the task has ended, this also stops the run.
+
+    A repeated answer can start a run in a cancelled task.
+    """
     if j.thread.root is None or j.run.stop:
         return False
     status = tasks.get(j.tx, j.thread.id).status
@@ -23,7 +26,7 @@ def is_paused(j: Journal) -> bool:
 
 
 def is_withdrawn(j: Journal, call: Call) -> bool:
-    """A directive came while this call was being reviewed."""
+    """Whether a directive paused the task or ended the call while the call was being reviewed."""
     if j.thread.root is None:
         return False
     stored = calls.get(j.tx, call.id)
@@ -31,7 +34,7 @@ def is_withdrawn(j: Journal, call: Call) -> bool:
 
 
 def review_repeat(j: Journal, call: Call, reviewed: Reviewed) -> Reviewed | None:
-    """The review of a call that would repeat an effect in a task that was run again. None for any other."""
+    """A review that asks a person, if this call would repeat an effect in a retried task. Otherwise None."""
     if j.thread.root is None or call.state != "proposed" or reviewed.tool.read_only:
         return None
     if reviewed.tool.starts_tasks or not tasks.get(j.tx, j.thread.id).guarded:

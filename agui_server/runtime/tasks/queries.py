@@ -1,4 +1,4 @@
-"""Reading and steering tasks, for a user."""
+"""What a user can ask for: one task, a page of tasks, or a directive."""
 
 import json
 from typing import NamedTuple

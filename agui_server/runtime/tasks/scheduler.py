@@ -25,7 +25,7 @@ _STOPPED: Json = {"status": "cancelled", "error": "It was stopped."}
 
 
 def task_changed(j: Journal) -> None:
-    """`j` is a task's thread, which has just been written."""
+    """Have the root act on what was just written to this task's thread."""
     if opened_from := work(j).root:
         work(opened_from).later.append(partial(_absorb, j))
         return
@@ -37,9 +37,9 @@ def task_changed(j: Journal) -> None:
 
 
 def settle(root: Journal) -> None:
-    """Take every step that needs only the database."""
+    """Take every step in this tree that needs only the database: make plans, end tasks and start those that are ready.."""
     todo = work(root)
-    # A root that was opened only for one task's sake has nothing new of its own to decide.
+    # If the root was opened only because a task changed, its own run has nothing new to decide.
     wake = root.changed or not todo.later
     while True:
         if any(node.role == "user" for node in todo.added) and root.thread.tally:
@@ -65,7 +65,7 @@ def settle(root: Journal) -> None:
 
 
 def _catch_up(root: Journal) -> None:
-    """A task's record is refreshed last, so that all it has said goes out before its invocation is closed."""
+    """Work off the root's to-do lists. Tasks are refreshed last, so their messages go out before they are finished."""
     todo = work(root)
     while todo.later or todo.due:
         if todo.later:
@@ -75,7 +75,7 @@ def _catch_up(root: Journal) -> None:
 
 
 def _absorb(past: Journal, root: Journal) -> None:
-    """Act on what `past` did in a task's thread."""
+    """Act on the changes that `past`, a closed journal, made to a task's thread."""
     task_id = past.thread.id
     sharing.report(root, past)
     if _was_stopped(past) and tasks.get(root.tx, task_id).status in (*AT_WORK, "paused"):
@@ -83,7 +83,7 @@ def _absorb(past: Journal, root: Journal) -> None:
     for call in work(past).plans:
         with open_task(root, task_id) as j:
             delegation.begin(root, j, call)
-    # A second run may follow the deciding one, for a copy of an answer. That one is stopped.
+    # The first run to end decides. A repeated answer may have started a second one, which is then stopped.
     ending = next(filter(None, (_ending(past, run) for _, run in work(past).runs)), None)
     if ending and tasks.get(root.tx, task_id).status in AT_WORK:
         graph.halt(root, task_id, work(root).stopped_by, **ending)
@@ -91,7 +91,7 @@ def _absorb(past: Journal, root: Journal) -> None:
 
 
 def _was_stopped(past: Journal) -> bool:
-    """A cancel of the thread ends its task at once, like the directive: the stop alone would lift a pause."""
+    """Whether someone stopped the task's run. That cancels the task at once, or a paused one would go on."""
     return any(run.stop and not (before and before.stop) for before, run in work(past).runs)
 
 
@@ -111,7 +111,7 @@ def _refresh(root: Journal, task_id: str) -> None:
 
 
 def _ending(past: Journal, run: Run) -> Json | None:
-    """What a run's end makes of its task. None if the task goes on."""
+    """The changes to a task whose run has ended like this. None if the task goes on."""
     if run.terminal is None:
         return None
     event = json.loads(run.terminal)
@@ -131,7 +131,7 @@ def _ending(past: Journal, run: Run) -> Json | None:
 
 
 def _supervise(root: Journal, j: Journal, *, wake: bool) -> None:
-    """A supervisor that stops takes its tasks with it, and one whose tasks have all settled goes on."""
+    """Cancel the tasks of a supervisor that has stopped, and wake one whose tasks have all ended."""
     waits = bool(tasks.supervising(j.tx, j.thread.id))
     if not waits or (j.busy and j.run.stop):
         graph.cancel_all(root, j.thread.id, work(root).stopped_by, "Its supervisor was stopped.")
@@ -155,7 +155,7 @@ def _start_ready(root: Journal) -> None:
     for task in tasks.ready(root.tx, root.thread.id, free) if free > 0 else ():
         if task.parent and tasks.get(root.tx, task.parent).status == "paused":
             graph.change(root, task.id, status="paused")
-            # Another round gives its place to the next.
+            # This makes `settle` go round again, and give the free place to another task.
             work(root).due[task.id] = None
         else:
             _start(root, task)

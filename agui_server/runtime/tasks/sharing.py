@@ -13,14 +13,14 @@ from agui_server.runtime.tasks.work import work
 
 
 def inherit(root: Journal, j: Journal) -> None:
-    """No client is attached to a task, so it gets no front-end tools."""
+    """Give a task its root's set-up and state. It gets no front-end tools, since no client is attached to it."""
     setup = {key: value for key, value in root.thread.setup.items() if key != "tools"}
     j.update(setup=setup, state=root.thread.state)
     work(j).state_before = root.thread.state
 
 
 def report(root: Journal, past: Journal) -> None:
-    """Pass on what `past` did in a task's thread."""
+    """Give the root the messages, state changes and spending from `past`, a closed journal of a task."""
     shown = graph.ensure_live_run(root)
     if shown:
         events.mirror(root, past.thread.id, work(past).added)
@@ -36,7 +36,7 @@ def report(root: Journal, past: Journal) -> None:
 
 
 def pool(root: Journal) -> None:
-    """A wait for a person ends the root's run. The tally takes what that spent on to the next."""
+    """Keep the root's run and its tally equal, so that spending carries over when an interrupt ends the run."""
     if not (root.parked and (tally := root.thread.tally)):
         return
     tokens, cost = max(tally.tokens, root.run.tokens), max(tally.cost, root.run.cost)

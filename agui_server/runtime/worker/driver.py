@@ -1,4 +1,4 @@
-"""Does the I/O that `decide` asks for, for one run: reviews, tools and model calls."""
+"""Drives one run: does each slow step that `decide` asks for, which is a review, a tool or an answer."""
 
 import asyncio
 import logging
@@ -25,13 +25,13 @@ log = logging.getLogger(__name__)
 
 BURST_SECONDS = 0.3
 BURST_WAITS = 10
-"""A run that an external message woke waits until a pause brings no more of them, but only this often."""
+"""A run that an external message woke waits for more of them, until a pause brings none or this many have passed."""
 
 Claimed = tuple[Step, Thread, Run]
 
 
 class Leaving(Exception):
-    """The driver has stopped between two steps, for another to go on."""
+    """The process is shutting down, so the driver has stopped between two steps for another worker to go on."""
 
 
 class Driver:
@@ -92,7 +92,7 @@ class Driver:
         return step
 
     async def _unless_stopped(self, work: Coroutine[Any, Any, T]) -> asyncio.Task[T]:
-        """The task that did `work`, once it has ended. A stop cancels it."""
+        """Run `work` in an asyncio task that a stop cancels, and return that task once it has ended."""
         task = asyncio.create_task(work)
         self._stoppable.add(task)
         if self._stopped:
@@ -135,7 +135,7 @@ class Driver:
         rt = self._lease.rt
         ctx = context_for(rt, self._lease.thread, self._lease.run.id, call)
         if approved:
-            # A person's approval outranks a stop that came after it.
+            # A call that a person has approved still runs if the run is stopped afterwards.
             return await review(rt, call, approved.edited_args, ctx)
         reviewing = await self._unless_stopped(review(rt, call, None, ctx))
         return STOPPED if reviewing.cancelled() else reviewing.result()

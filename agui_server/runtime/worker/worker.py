@@ -46,7 +46,7 @@ class Worker:
         except Leaving:
             await self.reissue(ticket, planned=True)
         except (Orphaned, Unavailable):
-            # A commit may or may not have landed, which is just what a crash looks like.
+            # It is unknown whether the last commit landed, so this is treated as a crash.
             await self.reissue(ticket, planned=False)
         except Exception as error:
             await _persist(lease, partial(_end, failure(error)))

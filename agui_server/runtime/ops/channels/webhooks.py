@@ -45,7 +45,7 @@ async def _deliver_due(rt: Runtime, webhook: Webhook, client: httpx.AsyncClient)
 
 
 async def _post(webhook: Webhook, client: httpx.AsyncClient, delivery: Delivery) -> str | None:
-    """Why it failed, if it did."""
+    """Send one delivery. Returns why it failed, or None if it did not."""
     moment = datetime.now(UTC)
     headers = {
         "content-type": "application/json",

@@ -64,7 +64,7 @@ async def fit(lease: Lease, summariser: model.Model, remembered: Remembered) -> 
 
 async def shrink(lease: Lease, summariser: model.Model, remembered: Remembered, budget: int) -> Remembered:
     """Keep the recent turns. The others are summarised, or forgotten where the memory is a window."""
-    # Instructions and tools can fill a context that even a short history then overflows.
+    # Even a short history is cut, since long instructions and tools may be what filled the context.
     start = memory.recent_start(remembered.nodes, min(budget, memory.size(remembered.nodes)) // 4)
     older, summary = remembered.nodes[:start], remembered.summary
     agent = lease.served.agent
@@ -77,7 +77,8 @@ async def shrink(lease: Lease, summariser: model.Model, remembered: Remembered, 
                 raise
             continue
         last, older = older[count - 1], older[count:]
-        # A summary that ends inside a turn is only a step: stored, it could part a call from its result.
+        # A summary that ends inside a turn is used for the next step, but not stored: it could separate a call from
+        # its result.
         at = last if not older or memory.may_open(older[0]) else None
         await lease.commit(partial(_store, at, summary, finish, size_of(request) + len(summary)))
         if reason := limit_reached(lease.run, agent.limits):

@@ -28,7 +28,7 @@ RECENT_MESSAGES = 20
 async def ask(
     rt: Runtime, user: User, served: Served, answering: model.Model, request: RunRequest, tool: str | None
 ) -> Frames:
-    """The request is checked and counted before the first frame is asked for."""
+    """The frames of a suggestion. A bad request, or one over its rate, raises here and not in the stream."""
     tools = prompt.front_end_tools(request.setup, served.tools)
     if not request.messages or not tools or tool not in (None, *tools):
         raise BadRequest("Suggestions need `messages`, and in `tools` the tool that `toolChoice` names.")
@@ -61,7 +61,7 @@ async def ask(
 
 
 def _recent(request: RunRequest) -> list[model.ModelMessage]:
-    """Only what was said: providers refuse a history that calls tools which they are not offered."""
+    """The last messages, without calls or results. Providers refuse calls to tools that they are not offered."""
     said = [
         Node(thread_id="", key=0, parent=0, id=m["id"], role=m["role"], data={"content": m.get("content")})
         for m in request.messages
@@ -105,7 +105,7 @@ async def _calls(
 
 
 async def _as_run(request: RunRequest, events: AsyncGenerator[agui.BaseEvent, None]) -> Frames:
-    """Raises only `AguiError`, which the transport turns into RUN_ERROR."""
+    """Frame the events as a run. It raises only `AguiError`, which the route turns into RUN_ERROR."""
     started = agui.RunStartedEvent(
         thread_id=request.thread_id, run_id=request.run_id, protocol_version=PROTOCOL_VERSION
     )
