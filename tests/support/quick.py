@@ -52,5 +52,5 @@ def _is_slow(item):
     return bool(
         item.get_closest_marker("slow")
         or SLOW_FIXTURES.intersection(item.fixturenames)
-        or "postgres" in parameters.values()
+        or "postgres" in (value for value in parameters.values() if isinstance(value, str))
     )
