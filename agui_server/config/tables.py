@@ -19,7 +19,7 @@ from agui_server.config.fields import (
     shapes,
 )
 from agui_server.config.toolsets import McpTable, QueryDatabaseTable, WorkspaceTable
-from agui_server.core.agent import Effort, WhenBusy
+from agui_server.core.agent import Api, Effort, WhenBusy
 from agui_server.core.base.limits import Limits
 from agui_server.core.base.text import Json
 from agui_server.core.ops.cluster import SOONEST_TAKEOVER, Cluster
@@ -92,8 +92,10 @@ class ConnectionKeys(Table):
     """The address of the model's API, such as "http://127.0.0.1:8080/v1"."""
     api_key_env: Variable | None = None
     """The environment variable that holds the key, if it is not the provider's usual one."""
+    api: Api | None = None
+    """Which of OpenAI's APIs to use. By default, Responses at OpenAI and Azure, and chat completions elsewhere."""
     via_litellm: bool = False
-    """Call an OpenAI-compatible model through LiteLLM instead of directly."""
+    """Call the model through LiteLLM, though there is a direct path to it."""
     input_price: NonNegativeFloat | None = None
     """US dollars a million input tokens, for a model whose price LiteLLM does not know."""
     output_price: NonNegativeFloat | None = None

@@ -24,6 +24,7 @@ from agui_server.core.responders.output import OutputRules
 
 DELEGATE = "delegate"
 WhenBusy = Literal["queue", "reject", "interrupt"]
+Api = Literal["responses", "chat"]
 Effort = Literal["none", "minimal", "low", "medium", "high", "xhigh", "max"]
 
 
@@ -35,6 +36,8 @@ class Endpoint:
     _: KW_ONLY
     api_base: str | None = None
     api_key_env: str | None = None
+    api: Api | None = None
+    """Which of OpenAI's APIs to use. By default, Responses at OpenAI and Azure, and chat completions elsewhere."""
     via_litellm: bool = False
     input_price: float | None = None
     """US dollars a million tokens, for a model whose price LiteLLM does not know."""
@@ -80,6 +83,7 @@ class Agent:
     """Only a supervisor can use it. A subagent that is not in the server's own list is internal too."""
     api_base: str | None = None
     api_key_env: str | None = None
+    api: Api | None = None
     via_litellm: bool = False
     fallbacks: Sequence[str | Endpoint | Model] = ()
     """Tried in order when a model fails before its first token."""

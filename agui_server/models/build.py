@@ -6,6 +6,7 @@ from agui_server.core.agent import Agent, Endpoint
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.responders.model import Model
 from agui_server.models.fallbacks import Fallbacks
+from agui_server.models.families import version
 from agui_server.models.provider import ProviderModel, Transport
 from agui_server.models.target import Target, resolve
 
@@ -21,6 +22,14 @@ def build_model(agent: Agent) -> Model:
     return models[0] if len(models) == 1 else Fallbacks(models)
 
 
+def model_warnings(model: Model) -> list[str]:
+    """What a developer should know of a built model: settings that it cannot take, and its retirement."""
+    models = model.models if isinstance(model, Fallbacks) else [model]
+    return [
+        warning for each in models if isinstance(each, ProviderModel) for warning in each.settings.warnings
+    ]
+
+
 def _first(agent: Agent) -> Endpoint | Model:
     endpoint = Endpoint(agent.model) if isinstance(agent.model, str) else agent.model
     if not isinstance(endpoint, Endpoint):
@@ -29,6 +38,7 @@ def _first(agent: Agent) -> Endpoint | Model:
         endpoint,
         api_base=endpoint.api_base or agent.api_base,
         api_key_env=endpoint.api_key_env or agent.api_key_env,
+        api=endpoint.api or agent.api,
         via_litellm=endpoint.via_litellm or agent.via_litellm,
     )
 
@@ -53,14 +63,26 @@ def _build(choice: Endpoint | Model, first: Endpoint | Model, agent: Agent) -> M
             f"`limits.cost` needs a price, and none is known for {target.label!r}. "
             "Give the model an `input_price` and an `output_price`, or limit `tokens`."
         )
+    if target.api == "chat" and target.direct and target.at_own_address and _needs_responses(target, agent):
+        raise ConfigError(
+            f"{target.label} cannot reason and call tools by chat completions. "
+            'Set api = "responses", or reasoning_effort = "none".'
+        )
     return ProviderModel(target, _transport(target), agent)
+
+
+def _needs_responses(target: Target, agent: Agent) -> bool:
+    """GPT-5.4 and 5.5 reason only when they are asked to, and later models unless they are asked not to."""
+    release, effort = version("gpt", target.name) or (0, 0), agent.reasoning_effort
+    reasons = effort != "none" and release >= ((5, 4) if effort else (5, 6))
+    return reasons and bool(agent.tools or agent.subagents)
 
 
 def _transport(target: Target) -> Transport:
     if target.direct:
         from agui_server.models.direct import DirectTransport
 
-        return DirectTransport(target)
+        return DirectTransport()
     from agui_server.models.via_litellm import LiteLLMTransport
 
     return LiteLLMTransport(target)

@@ -1,17 +1,19 @@
 """What LiteLLM knows of providers and models, importing it only where there is no other way."""
 
-import json
 import logging
 import os
-import re
 import warnings
 from functools import cache
-from importlib.util import find_spec
-from pathlib import Path
 from typing import Any
 
 from agui_server.core.base.errors import ConfigError, suggest
 from agui_server.core.base.text import Json
+from agui_server.models.families import with_family
+from agui_server.models.litellm_internals import catalog_entry
+
+DIRECT = ("openai", "hosted_vllm", "azure", "anthropic", "gemini")
+"""The providers that are called without LiteLLM."""
+EXAMPLE = "openai/gpt-6-luna"
 
 _QUIET = {
     "LITELLM_LOCAL_MODEL_COST_MAP": "True",
@@ -34,7 +36,7 @@ def load_litellm() -> Any:
     litellm.disable_token_counter = True
     litellm.suppress_debug_info = True
     # It would fail an answer that has the same chunk 100 times in a row, as a table of zeros does.
-    vars(litellm)["REPEATED_STREAMING_CHUNK_LIMIT"] = 10_000
+    litellm.REPEATED_STREAMING_CHUNK_LIMIT = 10_000  # type: ignore[attr-defined]
     if "LITELLM_LOG" not in os.environ:
         # It logs providers' errors as they come, and those may quote a key.
         logging.getLogger("LiteLLM").setLevel(logging.CRITICAL)
@@ -43,9 +45,15 @@ def load_litellm() -> Any:
 
 def split_name(name: str) -> tuple[str, str]:
     """The provider, and the model's name there."""
+    prefix, slash, model = name.partition("/")
+    if not name.strip() or name.endswith("/"):
+        raise ConfigError(f"the model {name!r} has no name. Write provider/model, such as {EXAMPLE!r}.")
+    if slash and prefix in DIRECT:
+        return prefix, model
+    if not slash and (provider := _entry(name).get("litellm_provider")) in ("openai", "anthropic"):
+        return provider, name
     litellm = load_litellm()
     providers = [str(getattr(provider, "value", provider)) for provider in litellm.provider_list]
-    prefix, slash, model = name.partition("/")
     if slash and prefix in providers:
         return prefix, model
     try:
@@ -54,7 +62,7 @@ def split_name(name: str) -> tuple[str, str]:
         hint = suggest(prefix, providers) if slash else ""
         raise ConfigError(
             f"the model {name!r} names no known provider. Write it as provider/model, such as "
-            f"'openai/gpt-4o-mini'. {hint if hint.startswith('Did') else ''}".strip()
+            f"{EXAMPLE!r}. {hint if hint.startswith('Did') else ''}".strip()
         ) from None
     return provider, model
 
@@ -63,19 +71,28 @@ def missing_keys(provider: str, model: str) -> list[str]:
     """The variables in which LiteLLM looks for this provider's key, if it would find none."""
     missing = load_litellm().validate_environment(f"{provider}/{model}")["missing_keys"]
     usual = f"{provider.upper()}_API_KEY"
-    other = {"anthropic": "ANTHROPIC_AUTH_TOKEN", "gemini": "GOOGLE_API_KEY"}.get(provider, usual)
-    if usual in os.environ and not os.environ.get(other):
+    if usual in os.environ:
         # LiteLLM takes an empty variable, as Compose passes for an unset one, to be a key.
         missing = [usual, *missing]
     return [name for name in missing if name.endswith(("_KEY", "_TOKEN")) and not os.environ.get(name)]
 
 
 def facts(provider: str, model: str) -> Json:
-    """A model's prices and abilities. Empty for a model that the catalog does not list."""
-    if provider == "openai":
-        return _openai_facts(model.removeprefix("responses/"))
-    if provider == "hosted_vllm":
-        return {}
+    """A model's prices and abilities. It has the key `litellm_provider` only if the catalog lists the model."""
+    if provider not in DIRECT:
+        return _from_litellm(provider, model)
+    name = ":".join(model.split(":")[:2]) if model.startswith("ft:") else model
+    entry = _entry(name if provider in ("openai", "anthropic") else f"{provider}/{name}")
+    listed = provider != "hosted_vllm" and entry.get("litellm_provider") == provider
+    return with_family(provider, model, entry if listed else {})
+
+
+def _entry(name: str) -> Json:
+    entry = catalog_entry(name)
+    return catalog_entry(entry["alias_of"]) | entry if "alias_of" in entry else entry
+
+
+def _from_litellm(provider: str, model: str) -> Json:
     litellm = load_litellm()
     try:
         info = litellm.get_model_info(model, provider) if _is_listed(provider, model) else {}
@@ -90,17 +107,3 @@ def _is_listed(provider: str, model: str) -> bool:
         return False
     listed = load_litellm().model_cost
     return any(name in listed for name in (f"{provider}/{model}", model, model.rpartition("/")[2]))
-
-
-@cache
-def _openai_facts(model: str) -> Json:
-    """Read one entry from LiteLLM's catalog file. Importing LiteLLM for it would cost about 100 MB."""
-    spec = find_spec("litellm")
-    path = Path(spec.origin if spec and spec.origin else "", "..").resolve()
-    catalog = (path / "model_prices_and_context_window_backup.json").read_bytes()
-    name = ":".join(model.split(":")[:2]) if model.startswith("ft:") else model
-    if found := re.search(re.escape(json.dumps(name).encode()) + rb"\s*:\s*(?=\{)", catalog):
-        entry: Json = json.JSONDecoder().raw_decode(catalog[found.end() :].decode())[0]
-        if entry.get("litellm_provider") == "openai":
-            return entry
-    return {}

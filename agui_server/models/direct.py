@@ -1,7 +1,6 @@
-"""The direct path: chat completions over HTTP, for OpenAI and the servers that speak its format."""
+"""The direct path: a request in any dialect over HTTP, and its answer as server-sent events."""
 
 import asyncio
-import json
 from collections.abc import AsyncGenerator
 from contextlib import suppress
 from typing import Any
@@ -12,26 +11,18 @@ import aiohttp
 from pydantic_core import from_json
 
 from agui_server.core.base.text import Json
+from agui_server.models import exact_json
+from agui_server.models.answer import damaged
+from agui_server.models.dialects.base import Dialect
 from agui_server.models.failures import Failure, retry_after
-from agui_server.models.target import Target, is_loopback
+from agui_server.models.target import is_loopback
 
 LARGEST_EVENT_BYTES = 16 * 2**20
-_decode = json.JSONDecoder(strict=False).decode
 
 
 class DirectTransport:
-    def __init__(self, target: Target) -> None:
-        url = urlsplit(target.api_base or "")
-        path = url.path.removesuffix("/chat/completions") + "/chat/completions"
-        self._url = url._replace(path=path).geturl()
-        self._model = target.model
-        self._headers = {"Content-Type": "application/json", "Accept": "text/event-stream", **target.headers}
-        if target.key:
-            self._headers["Authorization"] = f"Bearer {target.key}"
-        # Read once. aiohttp's `trust_env` asks a thread on every request, and would send ~/.netrc's logins.
-        bypass = is_loopback(self._url) or proxy_bypass(url.netloc)
-        proxy = None if bypass else getproxies().get(url.scheme)
-        self._proxy = proxy if proxy is None or "://" in proxy else f"http://{proxy}"
+    def __init__(self) -> None:
+        self._proxies: dict[str, str | None] = {}
         self._session: aiohttp.ClientSession | None = None
 
     async def start(self) -> None:
@@ -51,14 +42,29 @@ class DirectTransport:
             )
         return self._session
 
-    async def chunks(self, body: Json) -> AsyncGenerator[Json, None]:
-        data = json.dumps({"model": self._model, "stream": True, **body}, separators=(",", ":")).encode()
+    def _proxy(self, address: str) -> str | None:
+        """Read once. aiohttp's `trust_env` asks a thread on every request, and would send ~/.netrc's logins."""
+        if address not in self._proxies:
+            url = urlsplit(address)
+            proxy = None if is_loopback(address) or proxy_bypass(url.netloc) else getproxies().get(url.scheme)
+            self._proxies[address] = proxy if proxy is None or "://" in proxy else f"http://{proxy}"
+        return self._proxies[address]
+
+    async def events(self, dialect: Dialect, body: Json) -> AsyncGenerator[Json, None]:
+        url, exact = dialect.url(), dialect.parsed_arguments.search
+        headers = {"Content-Type": "application/json", "Accept": "text/event-stream"}
+        headers |= dialect.target.headers | dialect.headers()
         try:
             async with self._open().post(
-                self._url, data=data, headers=self._headers, proxy=self._proxy, allow_redirects=False
+                url,
+                data=exact_json.encode(body),
+                headers=headers,
+                proxy=self._proxy(url),
+                allow_redirects=False,
             ) as response:
                 if response.status != 200 or response.content_type in ("application/json", "text/html"):
-                    yield await _whole_answer(response)
+                    for whole in await _whole_answer(response, dialect):
+                        yield whole
                     return
                 events = _Events()
                 while received := await response.content.readany():
@@ -66,10 +72,10 @@ class DirectTransport:
                         if event == b"[DONE]":
                             await _drain(response)
                             return
-                        yield _parse(event)
+                        yield _parse_exactly(event) if exact(event) else _parse(event)
                 for event in events.feed(b"\n\n"):
                     with suppress(Failure):  # An event without its closing line may have been cut.
-                        yield _parse(event)
+                        yield _parse_exactly(event)
         except (aiohttp.ClientError, OSError) as error:
             raise Failure(None, _cause(error)) from None
 
@@ -108,30 +114,34 @@ def _parse(event: bytes) -> Any:
     try:
         return from_json(event)
     except ValueError:
-        pass  # Several times as fast, but it refuses half a surrogate pair and a raw control character.
+        # That parser is several times as fast, but refuses half a surrogate pair and a raw control character.
+        return _parse_exactly(event)
+
+
+def _parse_exactly(event: bytes) -> Any:
     try:
-        return _decode(event.decode(errors="replace"))
+        return exact_json.decode(event.decode(errors="replace"))
     except (ValueError, RecursionError):
-        raise Failure(502, "A chunk of the answer was not JSON.") from None
+        raise damaged("an event was not JSON") from None
 
 
-async def _whole_answer(response: aiohttp.ClientResponse) -> Json:
-    """An answer that is no stream: an error, or a completion from a server that does not stream."""
+async def _whole_answer(response: aiohttp.ClientResponse, dialect: Dialect) -> list[Json]:
+    """The events of an answer that is no stream: an error, or a whole answer from a server that does not stream."""
     data = bytearray()
     while len(data) < LARGEST_EVENT_BYTES and (received := await response.content.readany()):
         data += received
     try:
-        body = _parse(bytes(data))
+        body = _parse_exactly(bytes(data))
     except Failure:
         body = "" if response.content_type == "text/html" else data[:2000].decode(errors="replace")
     if response.status != 200:
         raise Failure.of_body(body, response.status, retry_after(response.headers))
-    match body:
-        case {"choices": [{"message": dict() as message} as choice, *_]}:
-            return {"choices": [{**choice, "delta": message}], "usage": body.get("usage")}
-        case {"error": _}:
-            raise Failure.of_body(body)
-    raise Failure(200, "The answer was not a chat completion.")
+    if isinstance(body, dict) and body.get("error"):
+        raise Failure.of_body(body)
+    with suppress(TypeError, LookupError):
+        if events := dialect.events_of(body):
+            return events
+    raise Failure(200, "The answer was not in the provider's format.")
 
 
 async def _drain(response: aiohttp.ClientResponse) -> None:

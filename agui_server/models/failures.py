@@ -22,9 +22,35 @@ _OVERFLOW = re.compile(
     r"|maximum prompt length|reduce the length of the messages|exceeded model token limit",  # xAI, Groq, Kimi
     re.IGNORECASE,
 )
-_NO_CREDIT = re.compile(r"insufficient_quota|credit balance is too low|insufficient balance", re.IGNORECASE)
+_NO_CREDIT = re.compile(
+    r"insufficient_quota|credit_balance_exhausted|(usage|spend)_limit_(exceeded|reached)|billing_hard_limit"  # OpenAI
+    r"|credit balance is too low|specified (workspace )?API usage limits|billing_error"  # Anthropic
+    r"|spend(ing)? (cap|limit)|credits are depleted|insufficient (balance|credits)"  # Gemini, xAI, DeepSeek
+    r"|key limit exceeded|budget has been exceeded",  # OpenRouter, LiteLLM's proxy
+    re.IGNORECASE,
+)
+_FORBIDDEN_CONTENT = re.compile(
+    r"moderation|flagged|content.(policy|filter|management)|safety|guardrail", re.I
+)
+_FORBIDDEN_PLACE = re.compile(r"\b(country|region|territory|location)\b", re.IGNORECASE)
+_WANTS_RESPONSES = re.compile(
+    r"(use|only supported in) (the )?\W?(/?v1/responses|responses api)", re.IGNORECASE
+)
+_WANTS_CHAT = re.compile(
+    r"not supported (with|by|in|on) the responses api|OperationNotSupported|operation (is unsupported|does not work)"
+    r"|responses api is (not enabled|enabled only)|^model not supported",
+    re.IGNORECASE,
+)
 _BAD_KEY = re.compile(r"API[ _]key[ _](not valid|invalid|expired)|(invalid|incorrect).{0,3}api.key", re.I)
-_STATUS_OF_TYPE = {"invalid_request_error": 400, "authentication_error": 401, "rate_limit_error": 429}
+# An error inside a stream has no HTTP status of its own. Its code or its type stands for one.
+_STATUSES = {
+    400: re.compile(r"invalid_(?!api_key)|image_|_image|context_length|content_(filter|policy)"),
+    401: re.compile(r"authentication_error|invalid_api_key"),
+    403: re.compile(r"permission_error"),
+    404: re.compile(r"not_found"),
+    413: re.compile(r"request_too_large"),
+    429: re.compile(r"rate_limit|slow_down|too_many_requests"),
+}
 _NUMBER = r"[0-9]{1,9}(?:\.[0-9]+)?"
 _URL = re.compile(r"\bhttps?://[^\s'\"]+")
 _WORD = re.compile(r"[\w*•…+/=%~-]+(?:\.+[\w*•…+/=%~-]+)*")
@@ -48,17 +74,33 @@ class Failure(Exception):
         error = (error.get("error") or error) if isinstance(error, dict) else error
         if not isinstance(error, dict):
             return cls(status or 500, str(error), retry_after)
-        code, kind = error.get("code"), str(error.get("type"))
-        status = status or (code if type(code) is int else _STATUS_OF_TYPE.get(kind, 500))
-        if delay := re.search(rf"'retryDelay': '({_NUMBER})s'", str(error.get("details"))):  # Google's way.
+        code, details = error.get("code"), error.get("details")
+        given = [code, error.get("type"), details.get("error_code") if isinstance(details, dict) else None]
+        labels = [label for label in given if isinstance(label, str) and label not in ("", "error")]
+        implied = (each for label in labels for each, pattern in _STATUSES.items() if pattern.search(label))
+        status = status or (code if type(code) is int else next(implied, 500))
+        if delay := re.search(rf"'retryDelay': '({_NUMBER})s'", str(details)):  # Google's way.
             retry_after = float(delay[1])
-        label = code if isinstance(code, str) else error.get("type")
+        labels += [error["param"]] if isinstance(error.get("param"), str) else []
         text = str(error.get("message") or error.get("detail") or error)
-        return cls(status, f"{text} ({label})" if label else text, retry_after)
+        return cls(status, f"{text} ({', '.join(dict.fromkeys(labels))})" if labels else text, retry_after)
 
     @property
     def overflow(self) -> bool:
         return self.status != 429 and (self.status == 413 or bool(_OVERFLOW.search(self.text)))
+
+    @property
+    def wants_responses(self) -> bool:
+        return self.status in (400, 404) and bool(_WANTS_RESPONSES.search(self.text))
+
+    @property
+    def wants_chat(self) -> bool:
+        return self.status in (400, 404) and bool(_WANTS_CHAT.search(self.text))
+
+    @property
+    def lasting(self) -> bool:
+        """The account or the choice of API is at fault, so leaving out a part of the request is no cure."""
+        return self.wants_responses or bool(_NO_CREDIT.search(self.text) or _BAD_KEY.search(self.text))
 
     @property
     def transient(self) -> bool:
@@ -80,26 +122,40 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
 def explain(failure: Failure, target: Target, *, answering: bool, private: bool) -> ModelError:
     """`answering` says that part of the answer has been passed on, and `private` that the request has secrets."""
     model, status = f"The model {target.label}", failure.status
+    if status == 402 or _NO_CREDIT.search(failure.text):
+        message = (
+            f"{model} has no credit left, or has reached a spending limit. Check the provider's billing."
+        )
+        return ModelError(message, code="model_quota")
+    said = redact(failure.text, target.secrets)
+    said = f" The provider said: {said}" if said else ""
+    if said and private:
+        said = " The provider's words are left out, since they may quote a private result."
+    if status == 403 and _FORBIDDEN_CONTENT.search(failure.text):
+        return ModelError(f"{model} refused the conversation's content.{said}", code="model_rejected")
+    if status == 403 and _FORBIDDEN_PLACE.search(failure.text):
+        return ModelError(f"{model} is not offered where this server runs.{said}", code="model_rejected")
     if status in (401, 403) or _BAD_KEY.search(failure.text):
-        # The provider's words are left out: this is where they quote the key.
         advice = (
             "No key was sent. Name the variable that holds one in `api_key_env`."
             if target.key == ""
             else f"Check the key in {target.key_env}, and that it may use this model."
         )
-        return ModelError(f"{model} refused access. {advice}", code="model_auth")
-    said = redact(failure.text, target.secrets)
-    said = f" The provider said: {said}" if said else ""
-    if said and private:
-        said = " The provider's words are left out, since they may quote a private result."
+        # Of a wrong key the provider's words are left out, since that is where they quote it.
+        said = said if status == 403 and not _BAD_KEY.search(failure.text) else ""
+        return ModelError(f"{model} refused access. {advice}{said}", code="model_auth")
     if answering and status is not None:
         return ModelError(f"{model} failed in the middle of its answer. Try again.{said}", code="model_error")
     if answering:
         return ModelError(f"{model} broke off its answer. Try again.", code="model_stream_cut")
     if failure.overflow:
         return ContextOverflow(f"{model} cannot take this much. Send less, or start a new thread.{said}")
-    if status == 402 or _NO_CREDIT.search(failure.text):
-        return ModelError(f"{model} has no credit left. Check the provider's billing.", code="model_quota")
+    if failure.wants_responses:
+        return ModelError(
+            f'{model} needs the Responses API. Set api = "responses".{said}', code="model_rejected"
+        )
+    if status in (404, 405) and target.api == "responses" and not target.at_own_address:
+        said = f' Its address must serve the Responses API, or `api` must be "chat".{said}'
     if status is None:
         message = f"{model} gave no answer: {redact(failure.text, target.secrets)}. "
         return ModelError(f"{message}Check that it is running at its `api_base`.", code="model_unreachable")

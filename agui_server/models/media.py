@@ -1,44 +1,65 @@
-"""Files as content parts. Only `data:` URIs are built, so there is nothing for a library to fetch."""
+"""Files as a provider gets them. Only their bytes are sent, so there is no address for a library to fetch."""
 
 import re
 import unicodedata
 from base64 import b64encode
+from dataclasses import dataclass, field
+from hashlib import blake2b
 
 from agui_server.core.base.text import Json, clean_text
 from agui_server.core.responders.model import Media
-from agui_server.models.target import Target
 
+PDF = "application/pdf"
 _IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
-_AUDIO = {"audio/wav": "wav", "audio/x-wav": "wav", "audio/mpeg": "mp3", "audio/mp3": "mp3"}
+AUDIO_FORMATS = {"audio/wav": "wav", "audio/x-wav": "wav", "audio/mpeg": "mp3", "audio/mp3": "mp3"}
 
 
-def media_part(media: Media, target: Target, *, skip: bool) -> Json:
-    """The file in a form that the model takes, or else a text part that says it was left out."""
+@dataclass(frozen=True, slots=True)
+class File:
+    """A picture, a PDF or a recording that the model is believed to take."""
+
+    kind: str
+    name: str
+    """Safe for every provider, and without an extension."""
+    digest: str
+    media: Media = field(repr=False)
+
+    @property
+    def is_image(self) -> bool:
+        return self.kind in _IMAGES
+
+    @property
+    def base64(self) -> str:
+        return b64encode(self.media.data).decode()
+
+    @property
+    def uri(self) -> str:
+        return f"data:{self.kind};base64,{self.base64}"
+
+
+def prepare(media: Media, facts: Json) -> File | str:
+    """The file for a model with these abilities, or the text that takes its place."""
     kind = media.media_type.partition(";")[0].strip().lower().replace("image/jpg", "image/jpeg")
     name = _safe_name(media.filename)
     if kind.startswith("text/") or kind == "application/json":
-        text = clean_text(media.data.decode("utf-8-sig", "replace"))
-        return {"type": "text", "text": f"[The attached file {name}]\n{text}"}
-    if skip or not media.data or not _takes(target, kind):
-        kind = re.sub(r"[^\w/.+-]", "", kind)[:80]
-        note = f"[The attached file {name} ({kind}) was skipped: you cannot read it in this form.]"
-        return {"type": "text", "text": note}
-    data = b64encode(media.data).decode()
-    if kind in _AUDIO:
-        return {"type": "input_audio", "input_audio": {"data": data, "format": _AUDIO[kind]}}
-    uri = f"data:{kind};base64,{data}"
-    if kind in _IMAGES:
-        return {"type": "image_url", "image_url": {"url": uri}}
-    return {"type": "file", "file": {"filename": f"{name}.pdf", "file_data": uri}}
+        return f"[The attached file {name}]\n{clean_text(media.data.decode('utf-8-sig', 'replace'))}"
+    if not media.data or not _takes(facts, kind):
+        return skipped(name, kind)
+    return File(kind, name, blake2b(media.data, digest_size=12).hexdigest(), media)
 
 
-def _takes(target: Target, kind: str) -> bool:
+def skipped(name: str, kind: str) -> str:
+    kind = re.sub(r"[^\w/.+-]", "", kind)[:80]
+    return f"[The attached file {name} ({kind}) was skipped: you cannot read it in this form.]"
+
+
+def _takes(facts: Json, kind: str) -> bool:
     if kind in _IMAGES:
-        # An unlisted model gets the image. If it refuses, the request is repeated without.
-        return not target.facts or bool(target.facts.get("supports_vision"))
-    if kind == "application/pdf":
-        return bool(target.facts.get("supports_pdf_input"))
-    return kind in _AUDIO and bool(target.facts.get("supports_audio_input"))
+        # A model that the catalog does not list gets the image. If it refuses, it is asked again without.
+        return bool(facts.get("supports_vision", "litellm_provider" not in facts))
+    if kind == PDF:
+        return bool(facts.get("supports_pdf_input"))
+    return kind in AUDIO_FORMATS and bool(facts.get("supports_audio_input"))
 
 
 def _safe_name(filename: str) -> str:

@@ -1,22 +1,27 @@
-"""A model at a provider: one request, its timeouts and its retries, over either transport."""
+"""A model at a provider: one request, its deadlines and its retries, in any dialect and over either transport."""
 
 import asyncio
 import logging
 import random
-import re
 from asyncio import sleep
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, closing
+from dataclasses import replace
 from typing import Protocol
 
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ModelError
-from agui_server.core.base.text import Json
-from agui_server.core.responders.model import Delta, Model, ModelRequest
-from agui_server.models.assemble import Assembler
+from agui_server.core.base.text import Json, clean
+from agui_server.core.responders.model import Delta, Finish, Model, ModelRequest
+from agui_server.models import usage
+from agui_server.models.answer import Answer, damaged
 from agui_server.models.deadline import Deadline
+from agui_server.models.dialects import DIALECTS
+from agui_server.models.dialects.base import Dialect
 from agui_server.models.failures import Failure, explain
-from agui_server.models.request import build_request
+from agui_server.models.prompt import EARLIER_REASONING
+from agui_server.models.refusals import Draft
+from agui_server.models.settings import fit_settings
 from agui_server.models.target import Target
 
 log = logging.getLogger(__name__)
@@ -25,21 +30,12 @@ RETRIES = 2
 BACKOFF_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 30
 USAGE_WAIT_SECONDS = 5
+PATIENCE = 10
+"""How many times its timeout a model may work without content, while it gives signs of life."""
 
-# Fields that a request can do without, and how a provider that does not take one says so.
-_OPTIONAL = (
-    "stream_options",
-    "temperature",
-    "max_tokens",
-    "tool_choice",
-    "reasoning_effort",
-    "reasoning_content",
-    "reasoning",
-)
-_REFUSAL = re.compile(
-    r"unsupported|not support|unrecognized|unknown|not permitted|deprecated|may (not|only) be", re.IGNORECASE
-)
-_ABOUT_MEDIA = re.compile(r"image|audio|multimodal|mmproj|vision|content.{0,12}type", re.IGNORECASE)
+_SETTINGS = ("temperature", "reasoning_effort", "tools")
+"""The optional parts of a request that the developer chose. Their loss is told in the chat too."""
+_UNREADABLE = (AttributeError, TypeError, LookupError, ValueError, RecursionError)
 
 
 class Transport(Protocol):
@@ -47,114 +43,152 @@ class Transport(Protocol):
 
     async def aclose(self) -> None: ...
 
-    def chunks(self, body: Json) -> AsyncGenerator[Json, None]:
-        """Send a chat-completion request and yield the answer's chunks, or raise `Failure`."""
+    def events(self, dialect: Dialect, body: Json) -> AsyncGenerator[Json, None]:
+        """Send a request and yield the answer's events, or raise `Failure`."""
 
 
 class ProviderModel(Model):
     def __init__(self, target: Target, transport: Transport, agent: Agent) -> None:
-        self.target = target
         self._transport = transport
-        self._agent = agent
-        self._refused: set[str] = {"max_tokens"} if target.direct and target.at_own_address else set()
+        self._limits = agent.limits
+        self._name = agent.name
+        self.settings = fit_settings(agent, target)
+        self._dialect = self._dialect_for(target)
+        self._refused: frozenset[str] = frozenset()
+        """The optional parts of a request that this provider is known not to take."""
+
+    @property
+    def target(self) -> Target:
+        return self._dialect.target
 
     async def start(self) -> None:
+        for warning in self.settings.warnings:
+            log.warning("Agent %r: %s", self._name, warning)
         await self._transport.start()
 
     async def aclose(self) -> None:
         await self._transport.aclose()
 
     async def stream(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
-        without, retries, answering = set(self._refused), 0, False
+        dialect, retries, answering = self._dialect, 0, False
+        draft = self._draft(request, dialect)
         while True:
-            body = self._body(request, without)
+            answer = dialect.answer(draft.prompt.real_names)
             try:
-                async with aclosing(self._attempt(body)) as deltas:
+                async with aclosing(self._attempt(dialect, draft.body, answer)) as deltas:
                     async for delta in deltas:
                         answering = True
                         yield delta
+                finish = self._finish(dialect, draft, answer)
+                break
             except Failure as caught:
                 failure = caught
-            else:
-                # Only an answer proves that leaving the field out was the cure.
-                self._refused |= without - {"media"}
-                return
-            if not answering and (refused := _refused_part(failure, body)) and refused not in without:
-                log.warning("%s refused a request's %s. Asking again without.", self.target.label, refused)
-                without.add(refused)
+            if not answering and (other := _other_api(failure, dialect.target)):
+                dialect = self._dialect_for(other)
+                draft = self._draft(request, dialect)
                 continue
-            error = explain(failure, self.target, answering=answering, private=request.private)
+            if not answering and draft.cut_down(failure):
+                continue
+            error = explain(failure, dialect.target, answering=answering, private=request.private)
             wait = failure.retry_after or BACKOFF_SECONDS * 2**retries * random.uniform(0.75, 1.25)
             if answering or not failure.transient or retries == RETRIES or wait > LONGEST_WAIT_SECONDS:
                 raise error
             log.info("Asking again in %.1f s. %s", wait, error.message)
             retries += 1
             await sleep(wait)
+        for delta in answer.deltas:
+            yield delta
+        yield finish
 
-    def _body(self, request: ModelRequest, without: set[str]) -> Json:
-        body = build_request(request, self.target, without)
-        if "stream_options" not in without:
-            body["stream_options"] = {"include_usage": True}
-        for name in ("temperature", "reasoning_effort"):
-            if (value := getattr(self._agent, name)) is not None and name not in without:
-                body[name] = value
-        if self._agent.max_tokens is not None:
-            name = "max_completion_tokens" if "max_tokens" in without else "max_tokens"
-            body[name] = self._agent.max_tokens
-        return body
+    def _dialect_for(self, target: Target) -> Dialect:
+        return DIALECTS[target.api if target.direct else "chat"](target, self.settings)
 
-    async def _attempt(self, body: Json) -> AsyncGenerator[Delta, None]:
-        """One request. Only the answer's own content counts as progress: keep-alives do not."""
-        limits, now = self._agent.limits, asyncio.get_running_loop().time
-        assembler, answering = Assembler(self.target), False
-        with closing(Deadline(limits.first_token_seconds)) as deadline:
-            async with aclosing(self._transport.chunks(body)) as chunks:
+    def _draft(self, request: ModelRequest, dialect: Dialect) -> Draft:
+        cannot_force = dialect.target.facts.get("supports_forced_tool_use") is False
+        return Draft(request, dialect, self._refused | {"tool_choice"} if cannot_force else self._refused)
+
+    async def _attempt(self, dialect: Dialect, body: Json, answer: Answer) -> AsyncGenerator[Delta, None]:
+        """One request. Content is progress, and so for a while is any event in a part that has been begun."""
+        now, deltas = asyncio.get_running_loop().time, answer.deltas
+        seconds, progress_at, answering = self._limits.first_token_seconds, now(), False
+        with closing(Deadline(seconds)) as deadline:
+            async with aclosing(self._transport.events(dialect, body)) as events:
                 while True:
                     try:
                         with deadline:
-                            chunk = await anext(chunks)
+                            event = await anext(events)
                     except StopAsyncIteration:
-                        break
+                        return
                     except (TimeoutError, Failure) as error:
-                        if assembler.reason is not None:
-                            break  # The answer is whole; only its usage is missing.
-                        raise error if isinstance(error, Failure) else self._timeout(answering) from None
-                    for delta in (deltas := _feed(assembler, chunk)):
-                        yield delta
-                    if assembler.reason is not None:
-                        deadline.at = now() + min(limits.stall_seconds, USAGE_WAIT_SECONDS)
-                    elif deltas:
-                        answering, deadline.at = True, now() + limits.stall_seconds
-        for delta in assembler.finish(body):
-            yield delta
+                        if answer.reason is not None:
+                            return  # The answer is whole; only its usage is missing.
+                        if isinstance(error, Failure):
+                            raise
+                        raise self._timeout(answering, deadline.at - progress_at) from None
+                    try:
+                        answer.read(event)
+                    except _UNREADABLE:
+                        raise damaged("an event was not in the provider's format") from None
+                    if deltas:
+                        for delta in deltas:
+                            yield delta
+                        deltas.clear()
+                        seconds, progress_at, answering = self._limits.stall_seconds, now(), True
+                        deadline.at = progress_at + seconds
+                    elif answer.working:
+                        deadline.at = min(now() + seconds, progress_at + PATIENCE * seconds)
+                    if answer.reason is not None:
+                        deadline.at = now() + min(self._limits.stall_seconds, USAGE_WAIT_SECONDS)
 
-    def _timeout(self, answering: bool) -> ModelError:
+    def _finish(self, dialect: Dialect, draft: Draft, answer: Answer) -> Finish:
+        target = dialect.target
+        try:
+            reason = answer.close()
+            counted = usage.token_usage(answer.counts(), target)
+            kept = answer.kept() | {"calls": [call.issued for call in answer.calls]}
+            replay = clean(
+                {"issuer": target.issuer} | {k: v for k, v in kept.items() if v} | draft.prompt.marks
+            )
+        except _UNREADABLE:
+            raise damaged("its end was not in the provider's format") from None
+        cost = None
+        if target.prices:
+            cost = usage.cost(counted or usage.estimate(draft.prompt.length, answer.length), target.prices)
+        return Finish(reason, counted, cost, replay, self._learn(dialect, draft))
+
+    def _learn(self, dialect: Dialect, draft: Draft) -> tuple[str, ...]:
+        """Keep the changes that got an answer, which alone proves them right. Returns notices for the chat."""
+        label, notices = dialect.target.label, []
+        if dialect.target.api != self.target.api and dialect.target.api_is_settled:
+            log.warning(
+                '%s needs another API. Set api = "%s" to ask it there first.', label, dialect.target.api
+            )
+            self._dialect = dialect
+        for name in sorted(draft.without - self._refused):
+            log.warning("%s does not take a request's %s, and was asked without.", label, name)
+            if name in _SETTINGS:
+                notices.append(f"The model {label} does not take the agent's `{name}`, and answers without.")
+        self._refused |= draft.without - {EARLIER_REASONING}
+        for name in draft.refused_files:
+            file = f"the file {name}" if name else "a file"
+            notices.append(f"The model could not read {file}, so it was left out.")
+        return tuple(notices)
+
+    def _timeout(self, answering: bool, seconds: float) -> ModelError:
         name = "stall_seconds" if answering else "first_token_seconds"
         return ModelError(
-            f"The model {self.target.label} sent nothing for {getattr(self._agent.limits, name):g} s. "
+            f"The model {self.target.label} sent nothing for {round(seconds, 2):g} s. "
             f"Try again, or raise `limits.{name}`.",
             code="model_stalled" if answering else "model_timeout",
         )
 
 
-def _feed(assembler: Assembler, chunk: Json) -> list[Delta]:
-    try:
-        return assembler.feed(chunk)
-    except (AttributeError, TypeError, LookupError):
-        raise Failure(502, "A chunk of the answer was not in the chat-completion format.") from None
-
-
-def _refused_part(failure: Failure, body: Json) -> str | None:
-    """What to leave out, so that the provider takes a request that it has refused."""
-    invalid = failure.status in (400, 413, 415, 422)
-    if invalid and _REFUSAL.search(failure.text):
-        sent = {*body, *(name for message in body["messages"] for name in message)}
-        for name in _OPTIONAL:
-            if name in sent and re.search(rf"\b{name}\b", failure.text):
-                return name
-    has_media = any(isinstance(message["content"], list) for message in body["messages"])
-    too_many_tokens = failure.overflow and failure.status != 413
-    # llama.cpp refuses an image with a 500.
-    if has_media and not too_many_tokens and (invalid or _ABOUT_MEDIA.search(failure.text)):
-        return "media"
+def _other_api(failure: Failure, target: Target) -> Target | None:
+    """A gateway's or a deployment's name does not tell which of OpenAI's APIs its model needs. A refusal does."""
+    if target.api_is_settled:
+        return None
+    if target.api == "chat" and failure.wants_responses:
+        return replace(target, api="responses", api_is_settled=True)
+    if target.api == "responses" and failure.wants_chat:
+        return replace(target, api="chat", api_is_settled=True)
     return None

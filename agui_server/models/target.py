@@ -6,16 +6,28 @@ import re
 from base64 import b64encode
 from dataclasses import dataclass, field
 from ipaddress import ip_address
+from typing import get_args
 from urllib.parse import parse_qsl, unquote, urlsplit
 
-from agui_server.core.agent import Endpoint
-from agui_server.core.base.errors import ConfigError
+from agui_server.core.agent import Api, Endpoint
+from agui_server.core.base.errors import ConfigError, suggest
 from agui_server.core.base.text import Json, digest
 from agui_server.models import catalog
+from agui_server.models.families import NEWEST, version
 
 log = logging.getLogger(__name__)
 
-_DIRECT = ("openai", "hosted_vllm")
+_OPENAI_FORMAT = ("openai", "hosted_vllm", "azure")
+_AZURE_HOST = re.compile(
+    r"\.(openai|cognitiveservices|services\.ai|api\.cognitive)\.(azure|microsoft)\.(com|us|cn)$"
+)
+_OTHER_KEYS = {
+    "anthropic": ("ANTHROPIC_AUTH_TOKEN",),
+    "gemini": ("GOOGLE_API_KEY", "PALM_API_KEY"),
+    "azure": ("AZURE_OPENAI_API_KEY",),
+}
+# With one of these variables and no key, LiteLLM signs in and renews the tokens.
+_SIGN_INS = {"azure": ("AZURE_AD_TOKEN", "AZURE_CLIENT_ID"), "anthropic": ("ANTHROPIC_FEDERATION_RULE_ID",)}
 _OWN_HOSTS = {
     "openai": "api.openai.com",
     "anthropic": "api.anthropic.com",
@@ -36,7 +48,13 @@ _CLOUD_IDENTITY = ("bedrock", "sagemaker", "vertex_ai")
 class Target:
     provider: str
     model: str
+    name: str
+    """The model's name in a request: `model` without a prefix that only chooses the route."""
     direct: bool
+    api: str
+    """The dialect that the provider is spoken to in, by this server or by LiteLLM."""
+    api_is_settled: bool
+    """False where `api` is a guess, which a refusal may correct."""
     api_base: str | None = field(repr=False)
     """Without its user name and password, which are in `headers`."""
     key: str | None = field(repr=False)
@@ -57,15 +75,27 @@ class Target:
         return digest([self.label, urlsplit(self.api_base or "").netloc])
 
     @property
+    def binds_thinking(self) -> bool:
+        """From version 5.1 on, Claude's thinking is valid only while all that came before it is unchanged."""
+        if self.provider != "anthropic" and "claude" not in self.model.lower():
+            return False
+        return (version("claude", self.facts.get("alias_of", self.model)) or NEWEST) >= (5, 1)
+
+    @property
+    def is_mistral(self) -> bool:
+        """Mistral's models have rules of their own for call ids and turns, wherever they are served."""
+        return bool(re.search("stral|mixtral", self.label, re.IGNORECASE))
+
+    @property
     def at_own_address(self) -> bool:
         return _is_own_address(self.provider, self.api_base)
 
 
 def resolve(endpoint: Endpoint, first: Endpoint | None) -> Target:
     """`first` is the agent's first model, whose key a fallback at the same address shares."""
-    provider, model = _split(endpoint.model)
+    provider, model = catalog.split_name(endpoint.model)
     address = _address(provider, endpoint.api_base)
-    beside_first = first is not None and (first.api_base, _split(first.model)[0]) == (
+    beside_first = first is not None and (first.api_base, catalog.split_name(first.model)[0]) == (
         endpoint.api_base,
         provider,
     )
@@ -73,17 +103,39 @@ def resolve(endpoint: Endpoint, first: Endpoint | None) -> Target:
     if key_env:
         key: str | None = _read_key(key_env, endpoint.model)
     elif _default_key_applies(provider, endpoint.api_base, beside_first):
-        key_env, key = f"{provider.upper()}_API_KEY", _default_key(provider, model, address)
+        key_env = _default_key_env(provider)
+        key = _default_key(provider, model, address, key_env)
+        if endpoint.via_litellm and key_env == "ANTHROPIC_AUTH_TOKEN":
+            key = None  # Given to LiteLLM as a key, it would go in the wrong header.
     else:
         key = ""
         _tell_of_unused_key(provider, endpoint)
-    facts = catalog.facts(provider, model)
-    direct = provider in _DIRECT and not endpoint.via_litellm and _chat_is_enough(model, facts, address)
+    name = _name(provider, model, address)
+    facts = catalog.facts(provider, name)
+    direct = provider in catalog.DIRECT and not endpoint.via_litellm and key is not None
+    chosen = "responses" if provider in _OPENAI_FORMAT and model.startswith("responses/") else endpoint.api
+    if endpoint.api not in (None, *get_args(Api)):
+        raise ConfigError(f"unknown api {endpoint.api!r}. {suggest(str(endpoint.api), get_args(Api))}")
+    if endpoint.api and provider not in _OPENAI_FORMAT:
+        raise ConfigError(f"`api` chooses between OpenAI's two APIs, which {endpoint.model!r} does not have.")
+    if endpoint.api not in (None, chosen):
+        raise ConfigError(f'the name {endpoint.model!r} asks for the Responses API, but `api` is "chat".')
+    api = chosen or _default_api(provider, facts, address, direct=direct)
+    if direct and api == "responses":
+        # That API takes no recordings. It does take PDFs, also for a deployment whose name tells nothing.
+        facts = {
+            "supports_pdf_input": "litellm_provider" not in facts,
+            **facts,
+            "supports_audio_input": False,
+        }
     api_base, headers, secrets = _take_credentials(address)
     return Target(
         provider=provider,
         model=model,
+        name=name,
         direct=direct,
+        api=api,
+        api_is_settled=chosen is not None or provider not in _OPENAI_FORMAT,
         api_base=api_base,
         key=key,
         key_env=key_env,
@@ -102,11 +154,37 @@ def is_loopback(address: str | None) -> bool:
         return host == "localhost"
 
 
-def _split(name: str) -> tuple[str, str]:
-    prefix, _, model = name.partition("/")
-    if not name.strip() or name.endswith("/"):
-        raise ConfigError(f"the model {name!r} has no name. Write provider/model: 'openai/gpt-4o-mini'.")
-    return (prefix, model) if prefix in _DIRECT and model else catalog.split_name(name)
+def azure_version(address: str | None) -> str | None:
+    """The dated version of Azure's API that the developer has chosen, if any."""
+    url = urlsplit(address or "")
+    chosen = dict(parse_qsl(url.query)).get("api-version") or os.environ.get("AZURE_API_VERSION", "")
+    return chosen if chosen[:1].isdigit() and "/openai/v1" not in url.path else None
+
+
+def _deployment(address: str | None) -> str | None:
+    found = re.search(r"/openai/deployments/([^/]+)", urlsplit(address or "").path)
+    return unquote(found[1]) if found else None
+
+
+def _name(provider: str, model: str, address: str | None) -> str:
+    if provider == "azure":
+        return _deployment(address) or re.sub(r"^(responses/|o_series/|gpt5_series/)+", "", model)
+    return model.removeprefix("responses/") if provider in _OPENAI_FORMAT else model
+
+
+def _default_api(provider: str, facts: Json, address: str | None, *, direct: bool) -> str:
+    if provider not in _OPENAI_FORMAT:
+        return provider if direct else "chat"
+    if facts.get("mode") == "responses":
+        return "responses"
+    if not direct or facts.get("supports_audio_input"):
+        return "chat"
+    if provider == "azure":
+        # An address or a version that was written for chat completions stays with them.
+        own = _AZURE_HOST.search(urlsplit(address or "").hostname or "")
+        return "responses" if own and not (azure_version(address) or _deployment(address)) else "chat"
+    has_responses = "/v1/responses" in facts.get("supported_endpoints", ["/v1/responses"])
+    return "responses" if has_responses and _is_own_address(provider, address) else "chat"
 
 
 def _address_in_environment(provider: str) -> str | None:
@@ -146,20 +224,22 @@ def _default_key_applies(provider: str, api_base: str | None, beside_first: bool
     return provider in _SELF_HOSTED and beside_first
 
 
-def _default_key(provider: str, model: str, address: str | None) -> str | None:
-    name = f"{provider.upper()}_API_KEY"
+def _default_key_env(provider: str) -> str:
+    names = (f"{provider.upper()}_API_KEY", *_OTHER_KEYS.get(provider, ()))
+    return next((name for name in names if os.environ.get(name, "").strip()), names[0])
+
+
+def _default_key(provider: str, model: str, address: str | None, name: str) -> str | None:
     if provider.startswith(_CLOUD_IDENTITY):
         return None
-    if os.environ.get(name, "").strip():
+    signs_in = any(map(os.environ.get, _SIGN_INS.get(provider, ())))
+    if os.environ.get(name, "").strip() and not (signs_in and name == "AZURE_OPENAI_API_KEY"):
         return _read_key(name, f"{provider}/{model}")
-    if provider == "azure" and any(map(os.environ.get, ("AZURE_AD_TOKEN", "AZURE_CLIENT_ID"))):
+    if signs_in:
         return None
-    if provider == "azure":
-        # Asked for by name: without it, LiteLLM would go on to offer OpenAI's key.
-        return _read_key("AZURE_OPENAI_API_KEY" if "AZURE_OPENAI_API_KEY" in os.environ else name, model)
     own = _is_own_address(provider, address)
-    if provider in _DIRECT:
-        return _read_key(name, f"{provider}/{model}") if own else ""
+    if provider in catalog.DIRECT:
+        return _read_key(name, f"{provider}/{model}") if own or provider == "azure" else ""
     missing = catalog.missing_keys(provider, model)
     if missing and own and provider not in _SELF_HOSTED:
         _read_key(name if name in missing else missing[0], f"{provider}/{model}")
@@ -184,16 +264,6 @@ def _tell_of_unused_key(provider: str, endpoint: Endpoint) -> None:
             '%s has an `api_base` of its own, so it gets no key. To send %s there, set api_key_env = "%s".',
             endpoint.model, name, name,
         )  # fmt: skip
-
-
-def _chat_is_enough(model: str, facts: Json, address: str | None) -> bool:
-    """OpenAI serves some models only by its Responses API, and from GPT-5.6 on, reasoning with tools."""
-    if model.startswith("responses/") or facts.get("mode") == "responses":
-        return False
-    if not _is_own_address("openai", address):
-        return True
-    version = re.match(r"gpt-(\d+)(?:\.(\d+))?", model)
-    return bool(facts) and not (version and (int(version[1]), int(version[2] or 0)) >= (5, 6))
 
 
 def _take_credentials(address: str | None) -> tuple[str | None, dict[str, str], list[str]]:

@@ -2,36 +2,17 @@
 
 import re
 from collections.abc import Mapping
+from typing import Any
 
 from ag_ui.core import TokenUsage
 
-from agui_server.core.base.text import Json, dump_json
 from agui_server.core.responders.memory import CHARACTERS_A_TOKEN
 from agui_server.models.target import Target
 
-_PLACES = {
-    "input": ["prompt_tokens"],
-    "output": ["completion_tokens"],
-    "total": ["total_tokens"],
-    "reasoning": ["completion_tokens_details.reasoning_tokens"],
-    "cached": ["prompt_tokens_details.cached_tokens", "prompt_cache_hit_tokens", "cache_read_input_tokens"],
-    "written": ["prompt_tokens_details.cache_write_tokens", "cache_creation_input_tokens"],
-}
 
-
-def add_counts(counts: dict[str, int], usage: Json) -> None:
-    """Take in one report. A provider that reports more than once gives running totals."""
-    for name, places in _PLACES.items():
-        for place in places:
-            outer, _, inner = place.partition(".")
-            value = usage.get(outer)
-            if inner:
-                value = value.get(inner) if isinstance(value, dict) else None
-            if type(value) is int and 0 <= value < 2**52:
-                counts[name] = max(value, counts.get(name, 0))
-
-
-def token_usage(counts: Mapping[str, int], target: Target) -> TokenUsage | None:
+def token_usage(reported: Mapping[str, Any], target: Target) -> TokenUsage | None:
+    """From the counts `input` (with its parts `cached` and `written`), `output` (with `reasoning`) and `total`."""
+    counts = {name: count for name, count in reported.items() if type(count) is int and 0 <= count < 2**52}
     if not (counts.get("input") or counts.get("output")):
         return None
     input_tokens, output_tokens, total = counts.get("input"), counts.get("output"), None
@@ -51,17 +32,9 @@ def token_usage(counts: Mapping[str, int], target: Target) -> TokenUsage | None:
     )
 
 
-def estimate(body: Json, answer_characters: int) -> TokenUsage:
-    """Only to be priced, never reported: a cost budget must hold where a provider gives no counts."""
-    asked = len(dump_json(body.get("tools", [])))
-    for message in body["messages"]:
-        content = message["content"] or ""
-        # Files are left out: they are not priced by their size.
-        asked += len(content if isinstance(content, str) else content[0]["text"])
-        asked += sum(len(call["function"]["arguments"]) for call in message.get("tool_calls", ()))
-    return TokenUsage(
-        input_tokens=asked // CHARACTERS_A_TOKEN, output_tokens=answer_characters // CHARACTERS_A_TOKEN
-    )
+def estimate(asked: int, answered: int) -> TokenUsage:
+    """From lengths in characters. It is never reported, but a cost budget must hold without a provider's counts."""
+    return TokenUsage(input_tokens=asked // CHARACTERS_A_TOKEN, output_tokens=answered // CHARACTERS_A_TOKEN)
 
 
 def cost(usage: TokenUsage, prices: Mapping[str, float]) -> float:

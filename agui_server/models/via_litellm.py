@@ -3,17 +3,23 @@
 import re
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import suppress
+from copy import deepcopy
 from typing import Any
 
 import httpx
 
 from agui_server.core.base.text import Json
-from agui_server.models.catalog import load_litellm
+from agui_server.models.catalog import EXAMPLE, load_litellm
+from agui_server.models.dialects.base import Dialect
 from agui_server.models.failures import Failure, retry_after
+from agui_server.models.litellm_internals import received_finish_reason, received_usage
 from agui_server.models.target import Target
 
 # Given no key, LiteLLM would look for one in the environment.
 NO_KEY = "no-key"
+_CACHE_MARKS = ({"location": "message", "role": "system"}, {"location": "message", "index": -1})
+_FREE = {"input_cost_per_token": 0.0, "output_cost_per_token": 0.0}
+_SOURCES = ("citations", "search_results")
 _WRAPPING = re.compile(r"^(?:(?:litellm\.)?\w+(?:Error|Exception)(?::| -)? )+")
 
 
@@ -22,12 +28,17 @@ class LiteLLMTransport:
 
     def __init__(self, target: Target) -> None:
         self._litellm = load_litellm()
-        options = {
-            "model": target.label,
+        options: Json = {
             "api_base": target.api_base,
             "api_key": NO_KEY if target.key == "" else target.key,
             "extra_headers": target.headers or None,
         }
+        if "claude" in target.model and target.facts.get("supports_prompt_caching"):
+            options["cache_control_injection_points"] = [dict(mark) for mark in _CACHE_MARKS]
+        if target.provider.startswith("ollama"):
+            # About a model that it does not list, LiteLLM asks the Ollama server, and blocks the event loop.
+            entry = {"litellm_provider": target.provider, "mode": "chat", "supports_function_calling": True}
+            self._litellm.model_cost.setdefault(target.label, entry | _FREE)
         self._options = {name: value for name, value in options.items() if value is not None}
 
     async def start(self) -> None:
@@ -37,7 +48,7 @@ class LiteLLMTransport:
         LiteLLMTransport._warm = True
         messages = [{"role": "user", "content": "Hello"}]
         stream = await self._litellm.acompletion(
-            "openai/gpt-4o-mini", messages, api_key=NO_KEY, stream=True, mock_response="Hi"
+            EXAMPLE, messages, api_key=NO_KEY, stream=True, mock_response="Hi"
         )
         async for _ in stream:
             pass
@@ -45,30 +56,36 @@ class LiteLLMTransport:
     async def aclose(self) -> None:
         """LiteLLM's connections belong to the process, and the host application may be using them."""
 
-    async def chunks(self, body: Json) -> AsyncGenerator[Json, None]:
-        stream = None
+    async def events(self, dialect: Dialect, body: Json) -> AsyncGenerator[Json, None]:
+        target, stream = dialect.target, None
+        rerouted = target.api == "responses" and not target.model.startswith("responses/")
+        model = f"{target.provider}/responses/{target.name}" if rerouted else target.label
         try:
+            # LiteLLM changes what it is given. Without `drop_params` it refuses a setting that the model
+            # lacks, which is then left out openly.
             stream = await self._litellm.acompletion(
-                **self._options, **body, stream=True, max_retries=0, num_retries=0, drop_params=True
+                **deepcopy(self._options | body | {"model": model}),
+                max_retries=0,
+                num_retries=0,
+                drop_params=False,
             )
             async for chunk in stream:
                 for choice in chunk.choices:
                     delta = choice.delta.model_dump(exclude_none=True, warnings=False)
-                    yield {"choices": [{"delta": delta, "finish_reason": _finish_reason(stream, choice)}]}
+                    event = {"choices": [{"delta": delta, "finish_reason": _finish_reason(stream, choice)}]}
+                    yield event | {name: found for name in _SOURCES if (found := getattr(chunk, name, None))}
         except Exception as error:
             raise _failure(error) from None
         finally:
             if stream is not None:
                 await stream.aclose()
-        # LiteLLM's last chunk has counts whether or not the provider sent any. These are the provider's.
-        for chunk in stream.chunks:
-            if usage := getattr(chunk, "usage", None):
-                yield {"usage": _reported(usage.model_dump(exclude_none=True, warnings=False))}
+        for usage in received_usage(stream):
+            yield {"usage": _reported(usage.model_dump(exclude_none=True, warnings=False))}
 
 
 def _finish_reason(stream: Any, choice: Any) -> str | None:
     """LiteLLM says "stop" for reasons that it does not know, and at times where it was given none."""
-    received = stream.received_finish_reason or stream.intermittent_finish_reason
+    received = received_finish_reason(stream)
     if not (choice.finish_reason and received):
         return None
     native = (getattr(choice, "provider_specific_fields", None) or {}).get("native_finish_reason")

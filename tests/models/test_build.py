@@ -88,32 +88,45 @@ def test_providers_without_keys_need_none(name):
 
 
 @pytest.mark.parametrize(
-    ("options", "direct"),
+    ("options", "api", "direct"),
     [
-        ({"model": "openai/gpt-4o-mini"}, True),
-        ({"model": "openai/ft:gpt-4o-mini-2024-07-18:shop::abc"}, True),
-        ({"model": "openai/org/any-model", "api_base": LOCAL}, True),
-        ({"model": "hosted_vllm/org/model", "api_base": LOCAL}, True),
-        ({"model": "openai/gpt-4o-mini", "via_litellm": True}, False),
-        ({"model": "openai/gpt-5-codex"}, False),
-        ({"model": "openai/responses/gpt-5"}, False),
-        ({"model": "openai/gpt-5.6"}, False),
+        ({"model": "openai/gpt-6-luna"}, "responses", True),
+        ({"model": "gpt-6-luna"}, "responses", True),
+        ({"model": "openai/gpt-9-not-yet-listed"}, "responses", True),
+        ({"model": "openai/ft:gpt-4o-mini-2024-07-18:shop::abc"}, "responses", True),
+        ({"model": "openai/gpt-6-luna", "api": "chat"}, "chat", True),
+        ({"model": "openai/gpt-6-luna", "api_base": LOCAL}, "chat", True),
+        ({"model": "openai/gpt-6-luna", "api_base": LOCAL, "api": "responses"}, "responses", True),
+        ({"model": "openai/responses/any", "api_base": LOCAL}, "responses", True),
+        ({"model": "openai/gpt-5-codex", "api_base": LOCAL}, "responses", True),
+        ({"model": "hosted_vllm/org/model", "api_base": LOCAL}, "chat", True),
+        ({"model": "anthropic/claude-sonnet-5-5"}, "anthropic", True),
+        ({"model": "claude-sonnet-5-5"}, "anthropic", True),
+        ({"model": "gemini/gemini-3.8-flash"}, "gemini", True),
+        ({"model": "openai/gpt-6-luna", "via_litellm": True}, "chat", False),
+        ({"model": "anthropic/claude-sonnet-5-5", "via_litellm": True}, "chat", False),
+        ({"model": "ollama_chat/qwen3"}, "chat", False),
     ],
 )
-def test_only_chat_completions_take_the_direct_path(options, direct, monkeypatch):
-    monkeypatch.setenv("OPENAI_API_KEY", KEY)
-    assert build_model(Agent("a", **options)).target.direct is direct
+def test_each_model_takes_its_own_path(options, api, direct, monkeypatch):
+    for name in DEFAULT_KEYS:
+        monkeypatch.setenv(name, KEY)
+    target = build_model(Agent("a", **options)).target
+    assert (target.api, target.direct) == (api, direct)
 
 
-def test_the_direct_path_knows_prices_without_importing_litellm():
+def test_the_direct_paths_know_prices_without_importing_litellm():
     code = """if True:
         import sys
-        from agui_server.core.agent import Agent, Limits
+        from agui_server.core.agent import Agent, Endpoint, Limits
         from agui_server.models import build_model
-        build_model(Agent("a", model="openai/gpt-4o-mini", limits=Limits(cost=1)))
-        assert "litellm" not in sys.modules
+        azure = Endpoint("azure/gpt-6-luna", api_base="https://shop.openai.azure.com")
+        others = ["gpt-6-luna", "anthropic/claude-sonnet-latest", "gemini/gemini-3.8-flash", azure]
+        build_model(Agent("a", model="openai/gpt-6-luna", fallbacks=others, limits=Limits(cost=1)))
+        assert not {"litellm", "openai", "anthropic", "google.genai"} & set(sys.modules)
     """
-    subprocess.run([sys.executable, "-c", code], check=True, env={**os.environ, "OPENAI_API_KEY": KEY})
+    keys = dict.fromkeys([*DEFAULT_KEYS, "AZURE_API_KEY"], KEY)
+    subprocess.run([sys.executable, "-c", code], check=True, env=os.environ | keys)
 
 
 def test_litellm_calls_no_one_but_the_provider(tmp_path):

@@ -5,11 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from agui_server.core.agent import Endpoint
+from agui_server.core.agent import Agent
 from agui_server.core.responders import model as seam
 from agui_server.core.responders.model import AssistantMessage, Media, ModelRequest, ToolResult, UserMessage
-from agui_server.models.request import build_request
-from agui_server.models.target import resolve
+from agui_server.models import build_model
+from agui_server.models.dialects.chat import Chat
+from agui_server.models.prompt import Prompt
 from tests.models.wire import HELLO, NOW, PATHS, PAY, Wire, collect, only, openai_format
 from tests.support.providers import Call, OpenAIMock, Raw, Refuse, Think
 
@@ -19,7 +20,7 @@ PDF = Media("application/pdf", b"%PDF-1.4 pages", "../Résumé v1.2.final.PDF")
 
 
 def turn(*calls, text="", result="done"):
-    calls = [seam.Call(*call) for call in calls]
+    calls = [seam.ModelCall(*call) for call in calls]
     return [AssistantMessage(text, calls), *(ToolResult(call.id, call.name, result) for call in calls)]
 
 
@@ -72,8 +73,8 @@ turns = st.builds(
 @given(st.lists(turns | words.map(lambda text: [UserMessage(text)])))
 def test_any_history_pairs_each_call_and_takes_turns(parts):
     history = [message for part in parts for message in part]
-    target = resolve(Endpoint("openai/mistral-small", api_base="http://127.0.0.1:1/v1"), None)
-    body = build_request(ModelRequest("", history, [PAY]), target)
+    model = build_model(Agent("a", model="openai/mistral-small", api_base="http://127.0.0.1:1/v1"))
+    body = Chat(model.target, model.settings).body(Prompt(ModelRequest("", history, [PAY]), model.target))
     OpenAIMock.check(None, body, "/v1/chat/completions")
     roles = "".join(message["role"][0] for message in body["messages"])
     assert roles[0] == "u"
@@ -172,7 +173,7 @@ async def test_thinking_blocks_go_back_intact_with_empty_and_redacted_ones(wire)
         {"type": "redacted_thinking", "data": "secret"},
         {"type": "text", "text": "Paying."},
         {"type": "thinking", "thinking": "Then that.", "signature": "s3"},
-        {"type": "tool_use", "id": "toolu_1", "name": "now", "input": {}},
+        {"type": "tool_use", "id": "toolu_1", "name": "now", "input": {}, "caller": {"type": "direct"}},
     ]
 
 

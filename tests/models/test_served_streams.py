@@ -81,7 +81,13 @@ async def test_thinking_blocks_survive_an_approval_and_a_restart(bank):
             {"type": "thinking", "thinking": "Let me see.", "signature": "c2lnbmVk1"},
             {"type": "thinking", "thinking": "", "signature": "c2lnbmVk2"},
             {"type": "redacted_thinking", "data": "c2lnbmVk3"},
-            {"type": "tool_use", "id": "toolu_1", "name": "pay", "input": {"cents": 5}},
+            {
+                "type": "tool_use",
+                "id": "toolu_1",
+                "name": "pay",
+                "input": {"cents": 5},
+                "caller": {"type": "direct"},
+            },
         ]
 
 

@@ -30,7 +30,12 @@ PATHS = {
     "gemini": GeminiMock,
     "responses": ResponsesMock,
 }
-OTHERS = {"deepseek": DeepSeekMock}
+OTHERS = {
+    "deepseek": DeepSeekMock,
+    "anthropic by litellm": AnthropicMock,
+    "gemini by litellm": GeminiMock,
+    "responses by litellm": ResponsesMock,
+}
 """Paths that only the tests which name them take."""
 PAY = ToolSpec("pay", "Pay someone.", {"type": "object", "properties": {"cents": {"type": "integer"}}})
 NOW = ToolSpec("now", "", {"type": "object", "properties": {}})
@@ -94,7 +99,7 @@ class Wire(AsyncExitStack):
 
     def agent(self, **options):
         reach = {"model": self.provider.model, "api_base": self.provider.url}
-        return Agent("agent", **{**reach, "via_litellm": self.path == "litellm", **options})
+        return Agent("agent", **{**reach, "via_litellm": self.path.endswith("litellm"), **options})
 
     async def model(self, **options):
         model = build_model(self.agent(**options))
