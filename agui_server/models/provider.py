@@ -70,6 +70,7 @@ class ProviderModel(Model):
         await self._transport.aclose()
 
     async def stream(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
+        request = request.append_only()
         dialect, retries, answering = self._dialect, 0, False
         draft = self._draft(request, dialect)
         while True:

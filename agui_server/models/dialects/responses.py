@@ -35,18 +35,20 @@ class ResponsesAnswer(Answer):
     def __init__(self, tool_names: Mapping[str, str]) -> None:
         super().__init__(tool_names)
         self._items: dict[int, _Item] = {}
+        self._by_item_id: dict[str, _Item] = {}
+        """For llama.cpp, whose events give no position."""
         self._usage: Json = {}
 
     def read(self, event: Json) -> None:
         kind = event.get("type")
         if kind in _TEXT:
-            self._items[event["output_index"]].pieces.append(event["delta"])
+            self._growing(event).pieces.append(event["delta"])
             self.say(event["delta"])
         elif kind in _THOUGHT:
-            self._items[event["output_index"]].pieces.append(event["delta"])
+            self._growing(event).pieces.append(event["delta"])
             self.think(event["delta"])
         elif kind == "response.function_call_arguments.delta":
-            if (item := self._items[event["output_index"]]).call is None or item.done:
+            if (item := self._growing(event)).call is None or item.done:
                 raise damaged("arguments came outside their call")
             self.add_arguments(item.call, event["delta"])
         elif kind == "response.reasoning_summary_part.added" and event.get("summary_index"):
@@ -54,10 +56,10 @@ class ResponsesAnswer(Answer):
         elif kind == "response.output_text.annotation.added":
             self.cite(event["annotation"].get("url"), event["annotation"].get("title"))
         elif kind == "response.output_item.added":
-            self._item(event["output_index"], event["item"])
+            self._item(event.get("output_index"), event["item"])
             self.working = True
         elif kind == "response.output_item.done":
-            self._complete(self._item(event["output_index"], event["item"]), event["item"])
+            self._complete(self._item(event.get("output_index"), event["item"]), event["item"])
             self.working = False
         elif kind in _ENDS:
             self._end(kind.removeprefix("response."), event["response"])
@@ -85,12 +87,29 @@ class ResponsesAnswer(Answer):
                 blocks.append(_plain_message("".join(item.pieces), item.fields))
         return {"blocks": blocks}
 
-    def _item(self, index: int, fields: Json) -> _Item:
-        if index not in self._items:
-            item = self._items[index] = _Item(fields)
-            if fields["type"] == "function_call":
-                item.call = self.open_call(StreamedCall(issued_id(fields.get("call_id"))), fields["name"])
-        return self._items[index]
+    def _growing(self, event: Json) -> _Item:
+        """The item that a delta belongs to."""
+        return (
+            self._items[event["output_index"]]
+            if "output_index" in event
+            else self._by_item_id[event["item_id"]]
+        )
+
+    def _item(self, index: int | None, fields: Json) -> _Item:
+        """The item at this position, which is begun if it is new."""
+        ids = [fields[key] for key in ("id", "call_id") if fields.get(key)]
+        if index is None:
+            if known := [self._by_item_id[each] for each in ids if each in self._by_item_id]:
+                return known[0]
+            index = len(self._items)
+            self._by_item_id |= dict.fromkeys(ids, self._begin(index, fields))
+        return self._items.get(index) or self._begin(index, fields)
+
+    def _begin(self, index: int, fields: Json) -> _Item:
+        item = self._items[index] = _Item(fields)
+        if fields["type"] == "function_call":
+            item.call = self.open_call(StreamedCall(issued_id(fields.get("call_id"))), fields["name"])
+        return item
 
     def _complete(self, item: _Item, fields: Json) -> None:
         """Take an item's final form, and pass on whatever of it did not come in pieces."""
@@ -124,7 +143,7 @@ class ResponsesAnswer(Answer):
             status = (response.get("incomplete_details") or {}).get("reason") or "incomplete"
         output = response.get("output") or ()
         # Some servers list fewer items here than they streamed, and then the positions mean nothing.
-        if len(output) > max(self._items, default=-1):
+        if not self._by_item_id and len(output) > max(self._items, default=-1):
             for index, fields in enumerate(output):
                 self._complete(self._item(index, fields), fields)
         if status == "completed" and any(item.call and not item.done for item in self._items.values()):
