@@ -78,7 +78,7 @@ def _approval(interrupt: Interrupt) -> Json:
 
 
 def _announce(j: Journal, event: EventType, data: Json) -> None:
-    for webhook, alarm in j.rt.webhooks.items():
+    for webhook, timer in j.rt.webhooks.items():
         if event in webhook.events:
             moment, thread = now(), j.thread
             about = {"threadId": thread.id, "agent": thread.agent, "owner": thread.owner}
@@ -88,4 +88,4 @@ def _announce(j: Journal, event: EventType, data: Json) -> None:
                 id=new_id("evt"), target=webhook.target, created_at=moment, due=moment, body=body
             )
             outbox.rows.insert(j.tx, delivery)
-            j.tx.after_commit(partial(alarm.set, moment))
+            j.tx.after_commit(partial(timer.set, moment))

@@ -37,7 +37,7 @@ def task_changed(j: Journal) -> None:
 
 
 def settle(root: Journal) -> None:
-    """Take every step in this tree that needs only the database: make plans, end tasks and start those that are ready.."""
+    """Take every step in this tree that needs only the database, such as making, ending and starting tasks."""
     todo = work(root)
     # If the root was opened only because a task changed, its own run has nothing new to decide.
     wake = root.changed or not todo.later
