@@ -1,1 +1,1 @@
-"""The ways in. Each is a thin translation onto the runtime, with no rule of its own."""
+"""The HTTP and WebSocket routes. Each only translates a request into runtime calls, and has no rules of its own."""

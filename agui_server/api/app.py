@@ -26,7 +26,7 @@ from agui_server.api import (
     tasks,
     threads,
 )
-from agui_server.api.capacity import Intake
+from agui_server.api.capacity import RequestLimit
 from agui_server.api.gateway import Gateway
 from agui_server.api.guard import Guard
 from agui_server.api.responses import error_response, json_response
@@ -80,7 +80,7 @@ def build_app(gateway: Gateway, *, allowed_hosts: Sequence[str], cors_origins: S
     )
     return Starlette(
         routes=[*starlette_routes(gateway, ROUTES), session.route(gateway), *pages.routes],
-        middleware=[guard, *([cors] if cors_origins else []), Middleware(Intake, gateway.rt)],
+        middleware=[guard, *([cors] if cors_origins else []), Middleware(RequestLimit, gateway.rt)],
         exception_handlers={AguiError: _known, HTTPException: _no_route, Exception: _unexpected},
     )
 

@@ -1,4 +1,4 @@
-"""Uploads and downloads."""
+"""Routes that upload and download attachments."""
 
 from collections.abc import AsyncGenerator
 from urllib.parse import quote
@@ -29,11 +29,11 @@ class Uploaded(Wire):
     id: str
     filename: str
     mime_type: str
-    """Found from the bytes."""
+    """The type that the file's content shows. The type that the client declared is ignored."""
     size: int
     pages: int | None = None
     problem: str | None = None
-    """Why a model cannot read it, or all of it."""
+    """Why a model cannot read the file, or cannot read all of it."""
     part: agui.ContentPart
     """Put this in a message's `content`."""
 

@@ -1,4 +1,4 @@
-"""What one process takes on at once. Past that it refuses at once, so that what it has admitted can finish."""
+"""Limits on one process's streams and requests. Beyond them it refuses new work, so that current work can finish."""
 
 from collections import Counter
 from collections.abc import Iterator
@@ -13,7 +13,7 @@ from agui_server.core.base.user import User
 from agui_server.runtime.base.runtime import Runtime
 
 UNANSWERED_BYTES = 2 * BODY_BYTES
-"""Of all requests that have no answer yet. Small ones are let in beyond it."""
+"""The most body bytes of all requests that have no response yet. Small requests are accepted beyond it."""
 _SMALL_BYTES = 65_536
 
 
@@ -24,6 +24,8 @@ def _overloaded(what: str) -> Unavailable:
 
 
 class Streams:
+    """Counts open streams, in total and for each user."""
+
     def __init__(self, rt: Runtime) -> None:
         self._rt = rt
         self._open = 0
@@ -32,7 +34,7 @@ class Streams:
 
     @contextmanager
     def slot(self, user: User, *, answers: bool = False) -> Iterator[None]:
-        """Hold this while a stream is open. One that `answers` an interrupt gets twice the room."""
+        """Count a stream while it is open, or refuse it. For one that `answers` an interrupt, the limits double."""
         limits, room = self._rt.limits, 2 if answers else 1
         if not self._rt.single_user and self._by_user[user.id] >= limits.streams_per_user * room:
             cause = f"You may have {limits.streams_per_user} streams open at once. Close one first."
@@ -50,8 +52,8 @@ class Streams:
                 del self._by_user[user.id]
 
 
-class Intake:
-    """Counts requests, and the bytes that they bring, from their arrival until their answer begins."""
+class RequestLimit:
+    """Middleware that limits the number and size of the requests whose response has not begun."""
 
     def __init__(self, app: ASGIApp, rt: Runtime) -> None:
         self._app = app
@@ -87,7 +89,7 @@ class Intake:
             await send(message)
 
         self._requests += 1
-        # A busy process is alive, and restarting it for a failed probe would only make things worse.
+        # The liveness check is never refused, because restarting a busy process would add to the overload.
         full = self._requests > self._rt.limits.requests and not scope["path"].endswith("/healthz")
         try:
             app = error_response(_overloaded("requests waiting")) if full else self._app

@@ -1,4 +1,4 @@
-"""Context documents."""
+"""Routes for the documents that an agent can search."""
 
 from typing import Annotated, Self
 
@@ -26,7 +26,7 @@ class _About(Wire):
     agent: str
     thread_id: str | None = None
     length: int
-    """In characters."""
+    """The content's length in characters."""
     created_at: str
     updated_at: str
 
@@ -41,7 +41,7 @@ class DocumentView(_About):
 
 
 class NewDocument(Wire):
-    """`title` and `content`, or `attachmentId`."""
+    """Give either `title` and `content`, or `attachmentId`."""
 
     title: DocumentTitle | None = None
     content: str | None = None
@@ -67,7 +67,7 @@ class DocumentChange(Wire):
 
 class DocumentParams(Params):
     q: str = Field("", max_length=500)
-    """Gives the best matches, on one page."""
+    """Words to search for. The best matches come on a single page."""
     agent: str | None = None
     thread_id: str | None = None
     limit: int = Field(50, ge=1, le=500)
@@ -103,7 +103,7 @@ async def list_documents(rt: Runtime, user: User, query: DocumentParams) -> Page
 
 @route("GET", "/documents/{document_id}")
 async def get_document(rt: Runtime, user: User, document_id: str) -> DocumentView:
-    """One document, with its content."""
+    """Read a document, with its content."""
     return _view(*await documents.get(rt, user, document_id))
 
 

@@ -1,4 +1,4 @@
-"""Messages from other systems."""
+"""The route by which other systems post messages to a thread."""
 
 from typing import Any
 
@@ -22,7 +22,7 @@ class ExternalMessage(Wire):
     text_content: str = Field(pattern=r"\S")
     """What the model reads. It must not be empty."""
     body: Any = None
-    """What the chat may show."""
+    """Data that the chat may show. The model never sees it."""
     wake: bool = True
     """Whether the agent should answer."""
 

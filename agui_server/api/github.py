@@ -19,7 +19,7 @@ from agui_server.runtime.runs import external
 route = Routes()
 
 DELIVERY_BYTES = 25 * 2**20
-"""GitHub sends nothing larger."""
+"""The size of the largest delivery that GitHub sends."""
 
 
 class _Account(BaseModel):
@@ -79,13 +79,13 @@ async def post_github(gateway: Gateway, thread_id: str, request: Request) -> Git
     if request.headers.get("content-type", "").startswith("application/x-www-form-urlencoded"):
         payload = parse_qs(delivery.decode(errors="replace")).get("payload", [delivery])[0]
     event = await bodies.parse(payload, _WorkflowRunEvent)
-    # The signature covers the body and not the delivery's id, so only the body can tell a repeat.
+    # Repeats are recognised by the body, because the signature does not cover the delivery's id.
     key = f"github {digest(payload if isinstance(payload, str) else payload.decode(errors='replace'))}"
     message, wake = _message(event), event.action == "completed"
     try:
         delivered = await external.deliver(gateway.rt, None, thread_id, message, wake=wake, key=key)
     except RateLimited:
-        # GitHub never tries again by itself.
+        # GitHub does not retry a failed delivery, so store the message without waking the agent.
         delivered = await external.deliver(gateway.rt, None, thread_id, message, wake=False, key=key)
     return GitHubReceipt(message_id=delivered.message_id, duplicate=delivered.duplicate)
 

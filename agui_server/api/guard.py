@@ -1,4 +1,4 @@
-"""Refuses requests from where they should not come, before any route sees them."""
+"""Checks a request's address, Host and Origin before any route sees it."""
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
@@ -22,7 +22,10 @@ def is_loopback(host: str) -> bool:
 
 
 class Guard:
-    """Without authentication, any web page or neighbour that could reach the server would be its user."""
+    """Middleware that refuses unknown hosts and origins and, without authentication, other machines.
+
+    A server without authentication has one user, so any web page or machine that reached it could act as them.
+    """
 
     def __init__(
         self, app: ASGIApp, *, authenticated: bool, allowed_hosts: Sequence[str], cors_origins: Sequence[str]
@@ -54,7 +57,7 @@ class Guard:
         return Forbidden(f"The origin {origin[:100]!r} is not in `cors_origins`.", code="origin_not_allowed")
 
     def _without_foreign_cookies(self, scope: Scope) -> Scope:
-        """`*` lets any page bring a token. None may ride on the cookie of a host application's login."""
+        """Drop the cookies of an origin that only `*` allows, so that it cannot use the host application's login."""
         if "*" not in self._origins:
             return scope
         headers = Headers(scope=scope)
@@ -64,7 +67,7 @@ class Guard:
         return {**scope, "headers": [header for header in scope["headers"] if header[0] != b"cookie"]}
 
     def _serves(self, name: str) -> bool:
-        # Probes and scrapers call a process by its address, which no other site's name can be made to pass for.
+        # Health checks use an IP address as the host. That is safe, because DNS rebinding needs a name.
         if is_loopback(name) or (self._authenticated and (not self._hosts or _is_address(name))):
             return True
         return any(fnmatchcase(name, pattern) for pattern in self._hosts)
@@ -90,7 +93,7 @@ def _is_own(origin: str, headers: Headers) -> bool:
 
 
 def _peers(scope: Scope, headers: Headers) -> list[str]:
-    """The sender, and whoever a proxy on this machine says that it speaks for. A Unix socket has no address."""
+    """The sender's address, and the addresses that a proxy says it forwards for. A Unix socket has none."""
     named = [*headers.getlist("x-forwarded-for"), *headers.getlist("x-real-ip")]
     direct = [scope["client"][0]] if scope.get("client") else []
     return [*direct, *(address.strip() for value in named for address in value.split(","))]

@@ -1,4 +1,4 @@
-"""The approval inbox."""
+"""Routes that list, read and answer interrupts across threads."""
 
 from pydantic import ConfigDict, Field
 
@@ -26,11 +26,11 @@ class InterruptContext(Wire):
     explanation: str | None = None
     """What the agent said with the call."""
     held: list[str]
-    """What the user has sent since."""
+    """Messages that the user has sent since the call, which the model reads after the decision."""
 
 
 class InboxItem(Wire):
-    """An AG-UI interrupt, and where it stands."""
+    """An AG-UI interrupt, with its status, its thread, and whether the caller may answer it."""
 
     id: str
     reason: str
@@ -59,9 +59,9 @@ class InboxParams(Params):
     agent: str | None = None
     tool: str | None = None
     thread_id: str | None = None
-    """Those of this thread and of its tasks."""
+    """List only the interrupts of this thread and its tasks."""
     all: bool = False
-    """Also those that the caller can see but not answer, or has approved already."""
+    """Also list interrupts that the caller can see but not answer, or has approved already."""
     limit: int = Field(50, ge=1, le=500)
     cursor: str | None = None
 

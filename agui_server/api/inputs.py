@@ -1,4 +1,4 @@
-"""AG-UI's input, translated into the runtime's request."""
+"""Validates AG-UI's run input, and translates it into the runtime's request."""
 
 import re
 from collections.abc import Sequence
@@ -57,7 +57,7 @@ class RunInput(agui.RunAgentInput):
 
 
 def with_media_type(part: Any) -> Any:
-    """The protocol demands one for inline data, but the server goes by the bytes."""
+    """Give inline data an empty media type if it has none. AG-UI requires one, but we detect it from the bytes."""
     source = part.get("source") if isinstance(part, dict) else None
     if isinstance(source, dict) and source.get("type") == "data" and source.get("mimeType") is None:
         source.pop("mime_type", None)
@@ -86,7 +86,7 @@ def to_request(agent: str, given: RunInput) -> RunRequest:
             messages.setdefault(message.id, message.model_dump(by_alias=True))
     setup = setup_of(given.tools or [], given.context or [], given.forwarded_props or {})
     setup["preamble"] = [message for message in messages.values() if message["role"] in _APPLICATION]
-    # A request that only goes on with a turn, or a script's bare message, leaves out what it has not changed.
+    # A resume, or a request with no protocol version, omits unchanged parts. An empty part must not clear them.
     if given.resume or not given.protocol_version:
         setup = {
             key: value for key, value in setup.items() if value or (key != "preamble" and not given.resume)
@@ -113,7 +113,7 @@ def _is_spoken(message: Json) -> bool:
 def setup_of(
     tools: Sequence[agui.Tool] | None, context: Sequence[agui.Context] | None, forwarded_props: Any
 ) -> Json:
-    """The parts of a thread's set-up that were given."""
+    """The thread's set-up (front-end tools, context and forwarded props), with only the parts that were given."""
     setup: Json = {} if forwarded_props is None else {"forwardedProps": forwarded_props}
     if tools is not None:
         setup["tools"] = [tool.model_dump(include={"name", "description", "parameters"}) for tool in tools]

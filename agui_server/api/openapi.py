@@ -37,7 +37,7 @@ def document(specs: Sequence[RouteSpec]) -> Json:
         "paths": paths,
         "security": [{"bearer": []}],
         "components": {
-            "schemas": {**without_borrowed_prose(definitions["$defs"]), "Event": schemas[_EVENT]},
+            "schemas": {**without_agui_descriptions(definitions["$defs"]), "Event": schemas[_EVENT]},
             "securitySchemes": {"bearer": {"type": "http", "scheme": "bearer"}},
         },
     }
@@ -82,8 +82,8 @@ def _operation(spec: RouteSpec, schemas: dict[Any, Json]) -> Json:
     return operation | ({"security": []} if spec.public else {})
 
 
-def without_borrowed_prose(definitions: Json) -> Json:
-    """AG-UI's types are explained at length by its own specification."""
+def without_agui_descriptions(definitions: Json) -> Json:
+    """Remove the long descriptions of AG-UI's own types, which its specification gives."""
     for name, schema in definitions.items():
         if hasattr(agui, name) or name == "RunInput":
             for part in (schema, *schema.get("properties", {}).values()):

@@ -1,4 +1,4 @@
-"""All that a worker serves: health and metrics, for a private port. Nothing here tells of a user or a thread."""
+"""A worker's only routes: health checks and metrics. They need no sign-in, and reveal no user or thread."""
 
 from starlette.applications import Starlette
 from starlette.requests import Request

@@ -1,4 +1,4 @@
-"""JSON answers and errors."""
+"""Builds JSON responses, including errors."""
 
 import math
 from typing import Any, Generic, TypeVar
@@ -12,6 +12,7 @@ from agui_server.core.base.wire import Wire
 T = TypeVar("T")
 
 PRIVATE = {"Cache-Control": "no-store", "X-Content-Type-Options": "nosniff"}
+"""Headers that keep a response out of caches, and stop a browser from guessing its type."""
 
 
 class Page(Wire, Generic[T]):

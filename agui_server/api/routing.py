@@ -30,9 +30,10 @@ class Params(Wire):
 
 @dataclass(frozen=True)
 class RouteSpec:
-    """A handler gets what it names: `gateway`, `rt`, `user`, `request`, `body`, `query`, and the path's parts.
+    """One route and its handler.
 
-    It returns a `Wire` model, None for no content, or a response of its own.
+    The handler's parameters are filled by name: `gateway`, `rt`, `user`, `request`, `body`, `query`, and the path's
+    parts. It returns a `Wire` model, None for no content, or a response of its own.
     """
 
     method: str
@@ -40,12 +41,12 @@ class RouteSpec:
     handler: Handler
     status: int = 200
     public: bool = False
-    """Needs no sign-in."""
+    """Whether the route can be used without signing in."""
     streams: bool = False
     produces: str | None = None
     """The media type of an answer that is neither JSON nor an event stream."""
     upload: bool = False
-    """It reads a multipart form with a `file`."""
+    """Whether the route reads a multipart form with a `file`."""
 
     @cached_property
     def hints(self) -> dict[str, Any]:

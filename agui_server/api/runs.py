@@ -26,7 +26,7 @@ route = Routes()
 
 class RunBody(Wire):
     run_id: Id = Field(default_factory=lambda: new_id("run"))
-    """Name the run to make a retry harmless."""
+    """The run's id. Choose one yourself, and sending the request again starts no second run."""
     state: Json | None = None
     tools: Items[agui.Tool] | None = None
     context: Items[agui.Context] | None = None
@@ -61,7 +61,7 @@ class NewMessage(RunBody):
     content: Content
     agent: str | None = None
     replaces: Id | None = None
-    """A user message in whose place this one starts a branch."""
+    """The id of a user message to edit. This message takes its place, on a new branch."""
     message_id: Id | None = None
 
     @model_validator(mode="after")
@@ -85,7 +85,7 @@ class FrontEndResult(Wire):
 
 
 class Resume(RunBody):
-    """`interruptId` with the answer's fields beside it, or `resume`, or `toolResults`."""
+    """Give `interruptId` and the answer's fields, or a `resume` list, or front-end `toolResults`."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -112,12 +112,12 @@ class Resume(RunBody):
 
 class StreamParams(Params):
     stream: bool = True
-    """With `false` the answer is 202 and the run's ids."""
+    """With `false`, the response is a 202 with the run's ids instead of a stream."""
 
 
 class FeedParams(Params):
     after: int | None = Field(None, ge=0)
-    """The last event's id, as in the Last-Event-ID header."""
+    """Send only the events after this id. The Last-Event-ID header does the same."""
 
 
 class Accepted(Wire):
@@ -154,7 +154,7 @@ async def follow_thread(
     gateway: Gateway, user: User, thread_id: str, query: FeedParams, request: Request
 ) -> Response:
     """Follow every run of a thread."""
-    # The header wins: a browser's EventSource reconnects with its first URL.
+    # The header overrides `after`, because a browser's EventSource reconnects with its original URL.
     last = request.headers.get("last-event-id")
     if last and not (last.isdecimal() and len(last) < 19):
         raise BadRequest("Last-Event-ID must be the number in an event's `id` line.")

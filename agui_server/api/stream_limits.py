@@ -1,4 +1,4 @@
-"""A stream holds a slot from before its run is admitted until its last byte."""
+"""Counts each HTTP stream against the limits on open streams, and closes a feed when its sign-in expires."""
 
 import asyncio
 from collections.abc import Awaitable, Callable
@@ -23,21 +23,22 @@ async def with_stream_slot(
     body: object,
     handle: Callable[[], Awaitable[Response]],
 ) -> Response:
+    """Call `handle` if the user may open another stream, and count that stream until its last byte is sent."""
     answers = any(getattr(body, name, None) for name in ("resume", "interrupt_id", "tool_results"))
     with ExitStack() as slot:
         slot.enter_context(gateway.streams.slot(user, answers=answers))
         response = await handle()
         # A feed has no end of its own, and must not outlive the token that opened it.
         endless = gateway.auth is not None and request.scope["method"] == "GET"
-        return _SlotHolder(
-            response, slot.pop_all(), (lambda: signed_out(gateway, request, user)) if endless else None
+        return _ResponseWithSlot(
+            response, slot.pop_all(), (lambda: wait_for_sign_out(gateway, request, user)) if endless else None
         )
 
 
-async def signed_out(
+async def wait_for_sign_out(
     gateway: Gateway, connection: HTTPConnection, user: User, token: str | None = None
 ) -> None:
-    """Returns once what a connection signed in with no longer stands for this user and these roles."""
+    """Return when the connection's credentials no longer identify this user with these roles."""
     while True:
         await asyncio.sleep(RECHECK_SECONDS)
         try:
@@ -47,7 +48,7 @@ async def signed_out(
             return
 
 
-class _SlotHolder(Response):
+class _ResponseWithSlot(Response):
     def __init__(
         self, response: Response, slot: ExitStack, cut_off: Callable[[], Awaitable[None]] | None
     ) -> None:

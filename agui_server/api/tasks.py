@@ -29,7 +29,7 @@ class Objective(Wire):
     agent: str | None = None
     objective: Text
     thread_id: ThreadId = Field(default_factory=lambda: new_id("thread"))
-    """Name the thread to make a retry harmless."""
+    """The thread's id. Choose one yourself, and sending the request again starts no second run."""
 
 
 class NewDirective(Wire):

@@ -1,4 +1,4 @@
-"""`agents.toml` and the environment, into agents and the server's options."""
+"""Turns `agents.toml` and the environment into agents and the server's options."""
 
 from agui_server.config.imports import import_object
 from agui_server.config.loader import Config, load

@@ -1,4 +1,4 @@
-"""One `[agents.NAME]` table, as an Agent."""
+"""Builds an `Agent` from an `[agents.NAME]` table."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -33,7 +33,7 @@ from agui_server.tools.delegate import delegate
 
 @contextmanager
 def at(place: object) -> Iterator[None]:
-    """Say where in the configuration a fault is."""
+    """Put `place` in front of the message of a `ConfigError` that is raised inside this block."""
     try:
         yield
     except ConfigError as error:

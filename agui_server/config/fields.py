@@ -1,4 +1,4 @@
-"""The kinds of value that the file's tables are made of, and the wording of their faults."""
+"""The value types that the tables of `agents.toml` share, and the wording of their validation errors."""
 
 import re
 from datetime import timedelta
@@ -58,11 +58,12 @@ class Imported(Table):
     """`module:name`, imported from beside this file."""
 
 
-# A value of several shapes is checked only as the shape that it has, so that there is one error for it.
 PLAIN, TABLE, IMPORTED, LIST = Tag("<plain>"), Tag("<table>"), Tag("<import>"), Tag("<list>")
 
 
 def shapes(*tags: Tag) -> Discriminator:
+    """Choose a union's member by the value's form (plain, list, table or import), so that it gets only one error."""
+
     def shape(value: Any) -> str:
         if not isinstance(value, dict):
             return LIST.tag if LIST in tags and isinstance(value, list) else PLAIN.tag
@@ -96,8 +97,8 @@ Variable = Annotated[str, AfterValidator(_variable)]
 Name = Annotated[str, Field(min_length=1)]
 
 
-def anchored(url: str, folder: Path) -> str:
-    """The same database must be found whichever folder the server is started from."""
+def resolve_sqlite_path(url: str, folder: Path) -> str:
+    """Make a relative SQLite path relative to `folder`, so that it does not depend on the working directory."""
     match = re.fullmatch(r"(sqlite:///)(?!:memory:)(.+)", url)
     return f"{match[1]}{folder / Path(match[2]).expanduser()}" if match else url
 

@@ -30,8 +30,8 @@ def import_object(reference: str, folder: Path) -> Any:
 
 def _import_module(name: str, folder: Path) -> ModuleType:
     importlib.invalidate_caches()
-    _refuse_clash(name.partition(".")[0], folder)
-    # It stays on the path, since a tool may import its neighbours only when it runs.
+    _refuse_name_clash(name.partition(".")[0], folder)
+    # The folder stays on the path, since a tool may import other files from it later, when it runs.
     sys.path[:] = [str(folder), *(entry for entry in sys.path if entry != str(folder))]
     try:
         return importlib.import_module(name)
@@ -45,8 +45,8 @@ def _import_module(name: str, folder: Path) -> ModuleType:
         raise ConfigError(f"importing {name!r} failed{_place(error, folder)}: {_cause(error)}") from error
 
 
-def _refuse_clash(name: str, folder: Path) -> None:
-    """Python has one module for each name, and would hand back the other one in silence."""
+def _refuse_name_clash(name: str, folder: Path) -> None:
+    """Refuse a project file whose name another module has, since Python would silently import that other one."""
     spec = PathFinder.find_spec(name, [str(folder)])
     if spec is None or spec.origin is None:
         return

@@ -9,7 +9,7 @@ from typing import Any
 from pydantic import ValidationError
 
 from agui_server.config.agents import at, build_agent, read_text
-from agui_server.config.fields import anchored, explain
+from agui_server.config.fields import explain, resolve_sqlite_path
 from agui_server.config.imports import import_object
 from agui_server.config.tables import File, InstructionsFile
 from agui_server.core.agent import Agent
@@ -41,11 +41,11 @@ def load(path: str | os.PathLike[str]) -> Config:
 
 
 def database_in(path: Path) -> str | None:
-    """The database that a file names. This imports nothing, and needs none of its secrets."""
+    """The database URL in a configuration file. None of the file's imports or secrets are needed for this."""
     text = read_text(path)
     with at(path):
         url = _parse(text).database
-    return url and anchored(url, path.absolute().parent)
+    return url and resolve_sqlite_path(url, path.absolute().parent)
 
 
 def _parse(text: str) -> File:
@@ -62,7 +62,7 @@ def _options(file: File, folder: Path) -> dict[str, Any]:
         include={"cors_origins", "allowed_hosts", "github_secret_env", "shutdown_grace"}, exclude_unset=True
     )
     if file.database:
-        options["database"] = os.environ.get("AGUI_DATABASE") or anchored(file.database, folder)
+        options["database"] = os.environ.get("AGUI_DATABASE") or resolve_sqlite_path(file.database, folder)
     if file.deps:
         with at("deps"):
             options["deps"] = import_object(file.deps, folder)

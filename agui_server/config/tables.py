@@ -69,7 +69,7 @@ class PredictStateTable(Table):
     tool: Name
     """One of the agent's tools, or one of the front end's."""
     tool_argument: Name | None = None
-    """Without it, all the arguments as one object."""
+    """The argument to show. Without it, all arguments are shown as one object."""
 
 
 class ApprovalTable(Table):

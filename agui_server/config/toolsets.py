@@ -5,7 +5,7 @@ from urllib.parse import parse_qs, urlsplit
 
 from pydantic import Field, PositiveFloat, PositiveInt
 
-from agui_server.config.fields import Name, Table, Variable, anchored
+from agui_server.config.fields import Name, Table, Variable, resolve_sqlite_path
 from agui_server.core.base.errors import ConfigError
 from agui_server.tools import McpServer, SqlDatabase, Workspace
 from agui_server.tools.environment import variable
@@ -59,7 +59,7 @@ class QueryDatabaseTable(Table):
             raise ConfigError(
                 "secrets never stand in the file. Put this URL in a variable, and set `url_env`."
             )
-        return SqlDatabase(anchored(self.url, folder), **options)
+        return SqlDatabase(resolve_sqlite_path(self.url, folder), **options)
 
 
 class McpTable(Table):

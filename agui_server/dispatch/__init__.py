@@ -1,1 +1,1 @@
-"""Delivery of tickets to workers, and of wake-ups to readers. The database holds the truth, never this."""
+"""Gets each run to a worker, and tells readers of new events. All lasting state is in the database."""

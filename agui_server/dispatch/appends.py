@@ -1,4 +1,4 @@
-"""Commits the deltas of all of a worker's streams as one statement."""
+"""Stores the new events of all of a worker's streams in one statement, on PostgreSQL."""
 
 import asyncio
 from collections.abc import Awaitable, Callable, Sequence
@@ -30,7 +30,10 @@ class Appends:
     async def add(
         self, ticket: Ticket, events: Sequence[Encoded], alone: Callable[[], Awaitable[bool]]
     ) -> bool:
-        """What the batch cannot write (a locked thread, a stale ticket, bad data) is left to `alone`."""
+        """Store the events with the next batch. False if the ticket is stale.
+
+        If the batch skips them (a locked thread, a stale ticket, bad data), `alone` stores them by themselves.
+        """
         if ticket.thread_id not in self._waiting:
             if not self._busy:
                 self._db.detach(self._commit_waiting)

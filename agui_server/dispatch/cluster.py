@@ -1,4 +1,4 @@
-"""Delivery among the processes that share a PostgreSQL database."""
+"""The dispatcher for several processes that share a PostgreSQL database."""
 
 import asyncio
 import logging
@@ -29,7 +29,7 @@ HAND_OVER_SECONDS = 3.0
 
 class ClusterDispatcher(Dispatcher):
     def __init__(self, db: Database, settings: Cluster, *, works: bool) -> None:
-        """A process that `works` takes runs from the queue. Any process may add to it."""
+        """Any process may add runs to the queue. With `works`, this one also takes runs from it."""
         super().__init__()
         assert isinstance(db, Postgres)
         self._db = db
@@ -38,13 +38,13 @@ class ClusterDispatcher(Dispatcher):
         self._appends = Appends(db, self._published)
         self._consumer = jobs.Consumer(db.url, settings, self._handle) if works else None
         self._drives: dict[asyncio.Task[None], Ticket] = {}
-        self._chores: list[asyncio.Task[None]] = []
-        self._deserted = False
+        self._background: list[asyncio.Task[None]] = []
+        self._warned_no_worker = False
 
     async def start(self, worker: Worker) -> None:
         self._worker = worker
         await self._db.pool.run(jobs.upgrade_schema)
-        callbacks: dict[str, Callable[[str], None]] = {wakeups.CHANNEL: self._wakeups.hear}
+        callbacks: dict[str, Callable[[str], None]] = {wakeups.CHANNEL: self._wakeups.on_notice}
         if self._consumer:
             callbacks[jobs.CHANNEL] = self._consumer.on_notice
         listener = Listener(self._db.url, callbacks)
@@ -60,18 +60,19 @@ class ClusterDispatcher(Dispatcher):
             self._consuming = asyncio.create_task(self._consumer.run())
             self._repeat(self._consumer.send_heartbeat, self._settings.takeover_after / 4)
             self._repeat(self._consumer.remove_finished)
-        self._repeat(self.sweep if self._consumer else self._warn_if_deserted, SWEEP_SECONDS)
+        self._repeat(self.sweep if self._consumer else self._warn_if_no_worker, SWEEP_SECONDS)
 
     async def wind_down(self) -> None:
         if self._consumer is None or self._consumer.closed:
             return
         self._consumer.close()
         pool = self._consumer.pool
+        # Workers are counted by their connection's name, so this takes us out of the count.
         pool.name = "leaving"
         with suppress(Unavailable, TimeoutError):
             async with asyncio.timeout(HAND_OVER_SECONDS):
                 await pool.run(partial(queue.rename, pool.name))
-                # With nobody to take them, runs are better finished here.
+                # Hand the runs over only if another worker is alive. Otherwise they finish here.
                 if (await self.census()).workers:
                     self._worker.leave()
                     log.info("Handing %d runs over to other workers", len(self._drives))
@@ -84,23 +85,23 @@ class ClusterDispatcher(Dispatcher):
                 drive.cancel()
             await asyncio.wait([self._consuming], timeout=HAND_OVER_SECONDS)
             self._consumer.pool.give_up()
-            self._chores.append(self._consuming)
+            self._background.append(self._consuming)
         self._db.give_up()
-        for chore in self._chores:
-            chore.cancel()
-        await asyncio.wait(self._chores, timeout=HAND_OVER_SECONDS)
+        for task in self._background:
+            task.cancel()
+        await asyncio.wait(self._background, timeout=HAND_OVER_SECONDS)
         with suppress(Unavailable):
             await self._wakeups.flush()
         if self._consumer:
             await self._consumer.pool.close()
 
     def send(self, tx: Tx, ticket: Ticket) -> None:
-        # A run that changes hands has had its turn in the queue already.
+        # A run that this worker hands over has waited in the queue once already, so it goes to the front.
         jobs.enqueue(tx, [ticket], urgent=any(held.run == ticket.run for held in self._drives.values()))
 
     def signal(self, tx: Tx, run: str, *, stop: bool) -> None:
         tx.after_commit(lambda: self._signal_here(run, stop))
-        tx.after_commit(lambda: self._wakeups.tell("stop" if stop else "changed", run))
+        tx.after_commit(lambda: self._wakeups.announce("stop" if stop else "changed", run))
 
     def append(self, db: Database, ticket: Ticket, encoded: Sequence[Encoded]) -> Awaitable[bool]:
         return self._appends.add(ticket, encoded, alone=partial(super().append, db, ticket, encoded))
@@ -110,28 +111,28 @@ class ClusterDispatcher(Dispatcher):
 
     def deleted(self, tx: Tx, thread_id: str) -> None:
         super().deleted(tx, thread_id)
-        tx.after_commit(lambda: self._wakeups.tell("deleted", thread_id))
+        tx.after_commit(lambda: self._wakeups.announce("deleted", thread_id))
 
     async def census(self) -> Census:
         count = partial(queue.census, self._settings.takeover_after)
-        return Census(*await self._db.streams.run(count, patient=False))
+        return Census(*await self._db.streams.run(count, retry=False))
 
     async def sweep(self) -> None:
-        """PgQueuer drops a job whose handler fails, so see that every live run has one."""
-        if tickets := await self._db.pool.run(queue.jobless):
+        """Add a job for each live run that has none, since a job that fails is removed. Trim the queue's log."""
+        if tickets := await self._db.pool.run(queue.runs_without_jobs):
             await self._db.write(lambda tx: jobs.enqueue(tx, tickets, urgent=True))
         await self._db.pool.run(queue.trim_log)
 
     def _published(self, thread_id: str, events: Sequence[Logged]) -> None:
         self.hub.publish(thread_id, events)
-        self._wakeups.tell("grew", thread_id)
+        self._wakeups.announce("grew", thread_id)
 
     def _signal_here(self, run: str, stop: bool) -> None:
         self._worker.signal(run, stop=stop)
 
-    async def _handle(self, ticket: Ticket, again: bool) -> None:
-        # The job's first holder may yet wake and acknowledge it, so a second one goes on under a new job.
-        work = self._worker.reissue(ticket, planned=False) if again else self._worker.drive(ticket)
+    async def _handle(self, ticket: Ticket, redelivered: bool) -> None:
+        # The worker that had this job before may wake up and remove it, so the run continues under a new job.
+        work = self._worker.reissue(ticket, planned=False) if redelivered else self._worker.drive(ticket)
         drive = asyncio.create_task(work)
         self._drives[drive] = ticket
         try:
@@ -145,31 +146,34 @@ class ClusterDispatcher(Dispatcher):
             del self._drives[drive]
 
     async def _poll(self) -> None:
+        """Look for new events and stopped runs, in case a notice of them was lost."""
         await self._wakeups.poll()
         if held := {ticket.run for ticket in self._drives.values()}:
             for run in await self._db.streams.run(partial(batches.stopped, held)):
                 self._signal_here(run, True)
 
-    async def _warn_if_deserted(self) -> None:
+    async def _warn_if_no_worker(self) -> None:
         census = await self.census()
-        deserted = census.waiting > 0 and census.workers == 0
-        if deserted and not self._deserted:
+        no_worker = census.waiting > 0 and census.workers == 0
+        if no_worker and not self._warned_no_worker:
             log.warning("Runs are waiting and no worker is alive. Start one with `agui-server worker`.")
-        self._deserted = deserted
+        self._warned_no_worker = no_worker
 
-    def _repeat(self, chore: Callable[[], Awaitable[None]], pause: float = 0) -> None:
+    def _repeat(self, work: Callable[[], Awaitable[None]], pause: float = 0) -> None:
+        """Run `work` again and again in the background, until the dispatcher stops."""
+
         async def forever() -> None:
             while True:
-                await _survive(chore)
+                await _run_logging_errors(work)
                 if pause:
                     await asyncio.sleep(pause)
 
-        self._chores.append(asyncio.create_task(forever()))
+        self._background.append(asyncio.create_task(forever()))
 
 
-async def _survive(chore: Callable[[], Awaitable[None]]) -> None:
+async def _run_logging_errors(work: Callable[[], Awaitable[None]]) -> None:
     try:
-        await chore()
+        await work()
     except Exception as error:
         if not isinstance(error, Unavailable):
             log.exception("Background work failed, and starts again")

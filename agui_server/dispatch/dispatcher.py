@@ -1,4 +1,8 @@
-"""The seam between a transaction that creates work and the process that does it."""
+"""The interface between a transaction that creates work and the process that does it.
+
+A ticket names a run and its thread's epoch. The epoch rises whenever the run moves to another worker, which makes
+all earlier tickets stale.
+"""
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Coroutine, Sequence
@@ -14,31 +18,38 @@ Drive = Callable[[], Coroutine[None, None, None]]
 
 
 class Worker(Protocol):
+    """What a dispatcher needs from the code that executes runs."""
+
     async def drive(self, ticket: Ticket) -> None:
-        """Take the run as far as it goes. A stale ticket does nothing, and a used one takes the run over."""
+        """Execute the run until it ends or must wait.
+
+        A stale ticket does nothing. If work under this ticket had begun already, the run is recovered as after a crash.
+        """
 
     def claim(self, tx: Tx, ticket: Ticket) -> Drive:
         """Do the first transaction of `drive` in `tx`. Once that is committed, the result does the rest."""
 
     async def reissue(self, ticket: Ticket, *, planned: bool) -> None:
-        """Void the ticket and send a new one. Unless `planned`, that counts against the run."""
+        """Make the ticket stale and send a new one. Unless `planned`, this counts toward the limit on takeovers."""
 
     def leave(self) -> None:
-        """Hand each run over as soon as it is between two steps."""
+        """Hand each run to another worker as soon as it is between two steps."""
 
     def signal(self, run: str, *, stop: bool) -> None:
-        """The run's rows have changed under its driver."""
+        """Tell the run's driver that the run's rows have changed, or that it must stop."""
 
     async def recover(self) -> None:
-        """Take over every live run."""
+        """Continue every run that was live when the last process stopped."""
 
 
 class Census(NamedTuple):
+    """The number of live workers, and of the runs that wait for one."""
+
     workers: int
     waiting: int
     """Runs that no living worker holds."""
     longest_wait: float
-    """In seconds."""
+    """Seconds that the oldest of those runs has waited."""
 
 
 class Dispatcher(ABC):
@@ -55,19 +66,21 @@ class Dispatcher(ABC):
 
     @abstractmethod
     async def stop(self, grace: float) -> None:
-        """Give live runs this many seconds, and leave the rest for the next worker."""
+        """Take no new runs, because the process was told to stop. `stop` follows once its streams have ended."""
 
     @abstractmethod
     async def census(self) -> Census: ...
 
     @abstractmethod
-    def send(self, tx: Tx, ticket: Ticket) -> None: ...
+    def send(self, tx: Tx, ticket: Ticket) -> None:
+        """Have a worker execute the ticket's run."""
 
     @abstractmethod
-    def signal(self, tx: Tx, run: str, *, stop: bool) -> None: ...
+    def signal(self, tx: Tx, run: str, *, stop: bool) -> None:
+        """Call `Worker.signal` in whichever process executes the run."""
 
     def append(self, db: Database, ticket: Ticket, encoded: Sequence[Encoded]) -> Awaitable[bool]:
-        """Commit and publish a stream's deltas. False if the ticket is stale."""
+        """Store a stream's new events and pass them to readers. False if the ticket is stale."""
 
         def transaction(tx: Tx) -> bool:
             if (logged := log.add_fenced(tx, ticket, encoded)) is not None:
@@ -77,7 +90,9 @@ class Dispatcher(ABC):
         return db.write(transaction)
 
     def publish(self, tx: Tx, thread_id: str, events: Sequence[Logged]) -> None:
+        """Pass stored events to the thread's readers."""
         tx.after_commit(lambda: self.hub.publish(thread_id, events))
 
     def deleted(self, tx: Tx, thread_id: str) -> None:
+        """Tell the thread's readers that it was deleted."""
         tx.after_commit(lambda: self.hub.delete(thread_id))

@@ -10,10 +10,11 @@ from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.events import Logged
 
 RECENT_BYTES = 32_768
+"""How much of a thread's newest events is kept in memory. Readers get older ones from the database."""
 
 
 class Channel:
-    """One thread's newest events, shared by its readers. Nothing is queued for a reader, so none can lag it."""
+    """One thread's newest events, shared by all its readers. Each keeps its own cursor, so none delays another."""
 
     def __init__(self) -> None:
         self.head = 0
@@ -34,7 +35,7 @@ class Channel:
         self.reach(events[-1].seq)
 
     def reach(self, seq: int) -> None:
-        """The log goes at least this far."""
+        """Record that the thread's log has events up to `seq`, and wake the readers that wait for them."""
         if seq > self.head:
             self.head = seq
             self._wake()
@@ -44,7 +45,7 @@ class Channel:
         self._wake()
 
     def stall(self) -> None:
-        """Tell those who wait that nothing will come until the disk has space."""
+        """Fail the waiting readers, because no event can be stored until the disk has space."""
         self._stalls += 1
         self._wake()
 
@@ -74,10 +75,14 @@ class Hub:
         self._channels: WeakValueDictionary[str, Channel] = WeakValueDictionary()
 
     def channel(self, thread_id: str) -> Channel:
-        """It lives while someone holds it. Take it before reading the database, or a wake-up may be missed."""
+        """The thread's channel, which lasts as long as a caller keeps a reference to it.
+
+        Get it before reading the database. Otherwise an event stored in between wakes nobody.
+        """
         return self._channels.setdefault(thread_id, Channel())
 
     def watched(self, thread_id: str) -> Channel | None:
+        """The thread's channel, or None if it has no reader in this process."""
         return self._channels.get(thread_id)
 
     def channels(self) -> list[tuple[str, Channel]]:

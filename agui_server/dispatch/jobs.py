@@ -216,4 +216,4 @@ class Consumer:
         return sum(entry.status == "picked" for entry in history) > 1
 
     async def _ask(self, query: Callable[[Queries], Awaitable[T]], *, retry: bool = True) -> T:
-        return await self.pool.run(lambda connection: query(_queries(connection)), patient=retry)
+        return await self.pool.run(lambda connection: query(_queries(connection)), retry=retry)

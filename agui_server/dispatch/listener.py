@@ -1,4 +1,4 @@
-"""A process's one LISTEN connection, kept alive. What is sent while it is down is lost, so its users also poll."""
+"""A process's LISTEN connection, which reconnects by itself. Notices sent meanwhile are lost, so callers also poll."""
 
 import asyncio
 import logging

@@ -1,4 +1,4 @@
-"""Delivery within the one process that a SQLite database allows."""
+"""The dispatcher for SQLite, where one process both admits and executes every run."""
 
 import asyncio
 import contextlib
@@ -44,9 +44,9 @@ class LocalDispatcher(Dispatcher):
         return Census(workers=1, waiting=0, longest_wait=0)
 
     def send(self, tx: Tx, ticket: Ticket) -> None:
-        """The claim shares this commit, which spares the first token a wait for the disk.
+        """Claim the run in the same commit, so that its first token waits for one disk write fewer.
 
-        Not so at recovery: a takeover must be counted even if the claim kills the process again.
+        During recovery the claim is a separate commit: a takeover must be counted even if claiming crashes the process.
         """
         if (worker := self._worker) is None:
             return
@@ -62,14 +62,14 @@ class LocalDispatcher(Dispatcher):
 
     def signal(self, tx: Tx, run: str, *, stop: bool) -> None:
         def deliver() -> None:
-            # A run that was claimed in the same commit has a driver only once its task has begun.
+            # Wait one turn of the loop: a run that was claimed in this commit has no driver until its task starts.
             if self._worker is not None:
                 asyncio.get_running_loop().call_soon(partial(self._worker.signal, run, stop=stop))
 
         tx.after_commit(deliver)
 
     def append(self, db: Database, ticket: Ticket, encoded: Sequence[Encoded]) -> Awaitable[bool]:
-        """All that streams flush in one turn of the loop is written together."""
+        """Events that any streams add in one turn of the event loop are stored in one transaction."""
         loop = asyncio.get_running_loop()
         if not self._appends:
             self._track(loop.create_task(self._write_appends(db)))
@@ -105,7 +105,7 @@ class LocalDispatcher(Dispatcher):
 
     def _spawn(self, drive: Drive) -> None:
         if self._worker is not None:
-            # Commits are shared, so the context here may be that of another user's request.
+            # Start with empty context variables. Commits are shared, so the current ones may be another user's.
             self._track(asyncio.create_task(drive(), context=contextvars.Context()))
 
     def _track(self, task: asyncio.Task[None]) -> None:

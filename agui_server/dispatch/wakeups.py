@@ -1,4 +1,4 @@
-"""Tells other processes what has changed. A notice only says where to look, and a poll finds what was missed."""
+"""Tells other processes, with NOTIFY, which thread or run has changed. They read the change from the database."""
 
 import asyncio
 import json
@@ -13,7 +13,7 @@ from agui_server.store.postgres.pool import Pool
 
 CHANNEL = "agui_wakeups"
 _PAYLOAD_BYTES = 7_800
-"""PostgreSQL takes 8,000."""
+"""The size of one notice, with room to spare under PostgreSQL's limit of 8,000 bytes."""
 
 
 class Wakeups:
@@ -27,12 +27,15 @@ class Wakeups:
         self._unread: set[str] = set()
         self._to_read = asyncio.Event()
 
-    def tell(self, what: str, name: str) -> None:
-        """Call this after the commit: inside it, NOTIFY would make all the database's commits take turns."""
+    def announce(self, what: str, name: str) -> None:
+        """Tell other processes that a thread `grew` or was `deleted`, or that a run `changed` or must `stop`.
+
+        Call it after the commit. PostgreSQL runs commits that contain a NOTIFY one at a time.
+        """
         self._unsent[what, name] = None
         self._to_send.set()
 
-    def hear(self, payload: str) -> None:
+    def on_notice(self, payload: str) -> None:
         sender, *notices = json.loads(payload)
         for what, name in notices if sender != self._me else ():
             if what == "grew":
@@ -67,7 +70,8 @@ class Wakeups:
                 channels[name].publish(fresh)
 
     async def poll(self) -> None:
-        # A thread that has had an event was there before this statement, so its absence means deletion.
+        """Check every thread that has a reader here for new events or deletion, in case a notice was lost."""
+        # Note each last event's number before the query. A lower number afterwards means that the thread was deleted.
         watched = {name: (channel, channel.head) for name, channel in self._hub.channels()}
         heads = await self._pool.run(partial(batches.heads, watched)) if watched else {}
         for name, (channel, known) in watched.items():
@@ -83,6 +87,7 @@ class Wakeups:
 
 
 def _pack(sender: str, notices: Iterable[Any]) -> list[str]:
+    """Split notices into JSON arrays that each fit one NOTIFY and begin with the sender's id."""
     payloads: list[list[str]] = []
     room = 0
     for notice in map(json.dumps, notices):

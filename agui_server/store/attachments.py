@@ -1,4 +1,4 @@
-"""Attachments, and which threads hold them. One that no thread holds any more is deleted."""
+"""Uploaded files, and the threads that they are attached to. A file is deleted with the last such thread."""
 
 from collections.abc import Iterable, Mapping
 
@@ -37,7 +37,7 @@ _DROP = Query(
         _IS_IT, attachments.c.keep_until.is_(None), ~exists().where(held.c.attachment_id == attachments.c.id)
     )
 )
-# One that is locked is being uploaded again, or sent.
+# A locked row is skipped, because its file is being uploaded again or attached to a message.
 _OVERDUE = Query(
     select(attachments.c.id)
     .where(attachments.c.keep_until < bindparam("before"))
@@ -92,7 +92,7 @@ def put(tx: Tx, file: StoredFile, text: str, data: bytes) -> None:
 
 
 def keep(tx: Tx, attachment_id: str, filename: str, until: int) -> bool:
-    """False if it is gone."""
+    """Keep an upload until `until`, under a new name. False if it has been deleted."""
     return bool(tx.all(_KEEP, attachment_id=attachment_id, name=filename, until=until))
 
 
@@ -111,7 +111,7 @@ def text(tx: Tx, attachment_id: str, count: int = _ALL_TEXT) -> tuple[str, int]:
 
 
 def hold(tx: Tx, thread_id: str, names: Mapping[str, str], position: int) -> None:
-    """`names` has each one's name in this thread, by id."""
+    """Attach files to a thread. `names` maps each file's id to its name in this thread."""
     for place, (attachment_id, filename) in enumerate(names.items(), position):
         # The update locks its row, so that a deletion elsewhere either sees this thread or has come first.
         if tx.all(_SETTLE, attachment_id=attachment_id):
@@ -119,12 +119,12 @@ def hold(tx: Tx, thread_id: str, names: Mapping[str, str], position: int) -> Non
 
 
 def of_thread(tx: Tx, thread_id: str) -> dict[str, str]:
-    """Their names by id, oldest first."""
+    """The names of the thread's files, by id, oldest first."""
     return {row[0]: row[1] for row in tx.all(_HELD, thread_id=thread_id)}
 
 
 def holders(tx: Tx, attachment_id: str) -> list[str]:
-    """The owners of the threads that hold it."""
+    """The owners of the threads that the file is attached to."""
     return [row[0] for row in tx.all(_HOLDERS, attachment_id=attachment_id)]
 
 

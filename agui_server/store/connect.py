@@ -1,4 +1,4 @@
-"""From a URL to a database."""
+"""Chooses SQLite or PostgreSQL for a database URL."""
 
 from importlib.util import find_spec
 from pathlib import Path

@@ -20,8 +20,8 @@ from agui_server.store.sqlite.database import SQLite
 from agui_server.store.tables import metadata
 
 
-class _Sum:
-    """Of a table's rows, whatever their order."""
+class _Checksum:
+    """A count and a checksum of a table's rows, which do not depend on the rows' order."""
 
     def __init__(self) -> None:
         self.rows = self.digest = 0
@@ -29,16 +29,18 @@ class _Sum:
     def add(self, row: Iterable[Any]) -> tuple[Any, ...]:
         values = tuple(row)
         self.rows += 1
-        self.digest += int.from_bytes(blake2b(repr([*map(_brief, values)]).encode(), digest_size=16).digest())
+        self.digest += int.from_bytes(
+            blake2b(repr([*map(_hash_if_bytes, values)]).encode(), digest_size=16).digest()
+        )
         return values
 
 
-def _brief(value: object) -> object:
+def _hash_if_bytes(value: object) -> object:
     return blake2b(value).digest() if isinstance(value, bytes) else value
 
 
 async def copy_database(source: Path, target: Database) -> dict[str, int]:
-    """The number of rows of each table."""
+    """Copy every table, and return the number of rows in each."""
     assert isinstance(target, Postgres)
     if not await asyncio.to_thread(source.is_file):
         raise ConfigError(f"There is no database {source}.")
@@ -69,8 +71,8 @@ async def _require_empty(writer: Connection) -> None:
 
 async def _copy(table: Table, reader: sqlite3.Connection, writer: Connection) -> int:
     columns = [column for column in table.columns if column.computed is None]
-    sent, stored = _Sum(), _Sum()
-    # As one statement, because rows may refer to later rows of their own table.
+    sent, stored = _Checksum(), _Checksum()
+    # The table is copied in one statement, because rows may refer to later rows of their own table.
     await writer.copy_records_to_table(
         table.name, columns=[column.name for column in columns], records=map(sent.add, _rows(reader, columns))
     )
@@ -87,7 +89,7 @@ async def _copy(table: Table, reader: sqlite3.Connection, writer: Connection) ->
             table.name,
             serial.name,
         )
-    # Until autovacuum comes round, the planner would take the table for empty.
+    # Without statistics, the query planner would treat the table as empty until autovacuum runs.
     await writer.execute(f'ANALYZE "{table.name}"')
     return sent.rows
 

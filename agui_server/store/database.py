@@ -1,7 +1,7 @@
-"""The seam between queries and a database.
+"""The interface that the queries use, on both SQLite and PostgreSQL.
 
-A transaction is a plain function of a `Tx`. It runs whole, away from the event loop, so it costs one hop however
-many statements it has. It may touch nothing but its `Tx`, and asks for any other effect with `after_commit`.
+A transaction is a plain, synchronous function that takes a `Tx`. It may be run on another thread, or run again after
+a deadlock. So it must touch nothing but its `Tx`, and ask for any other effect with `after_commit`.
 """
 
 from abc import ABC, abstractmethod
@@ -36,9 +36,11 @@ class Query:
 
 
 class Tx(ABC):
+    """An open transaction."""
+
     def __init__(self) -> None:
         self.callbacks: list[Callable[[], object]] = []
-        self.sequels: list[Callable[[Tx], object]] = []
+        self.follow_ups: list[Callable[[Tx], object]] = []
 
     @abstractmethod
     def all(self, query: Query, /, **params: Any) -> Sequence[Row]: ...
@@ -54,16 +56,16 @@ class Tx(ABC):
         """Call this on the event loop once the transaction is durable, even if nobody awaits it any more."""
         self.callbacks.append(callback)
 
-    def then(self, sequel: Callable[["Tx"], object]) -> None:
-        """Offer another transaction that could share this one's commit, straight after it.
+    def then(self, follow_up: Callable[["Tx"], object]) -> None:
+        """Offer a transaction to run straight after this one, in the same commit.
 
-        It only saves time: a database may ignore it, and one that raises is undone by itself, in silence.
+        This only saves time. PostgreSQL ignores it, and if it raises, only its own changes are undone, with no error.
         """
-        self.sequels.append(sequel)
+        self.follow_ups.append(follow_up)
 
 
 class Database(ABC):
-    """Both methods raise `Unavailable` for trouble that may pass, such as a full disk."""
+    """`write` and `read` raise `Unavailable` for trouble that may pass, such as a full disk."""
 
     @abstractmethod
     async def open(self) -> None:
@@ -74,8 +76,8 @@ class Database(ABC):
 
     @abstractmethod
     def write(self, transaction: Callable[[Tx], T]) -> Awaitable[T]:
-        """Start it now. It is durable when the result arrives; if it raises, it has changed nothing."""
+        """Start the transaction at once, awaited or not. Its result arrives after the commit; an error undoes it."""
 
     @abstractmethod
     async def read(self, transaction: Callable[[Tx], T]) -> T:
-        """Run it on one consistent view."""
+        """Run a read-only transaction, which sees the database as it was at one moment."""

@@ -19,7 +19,7 @@ from agui_server.store import documents
 from agui_server.store.database import Query, Tx
 
 RANKED = 500
-"""Passages for each condition. A word that fewer passages hold is rare."""
+"""The most passages that are ranked for one condition. A word that occurs in fewer counts as rare."""
 
 _SCOPES = {
     "agent": "p.agent = :agent",
@@ -30,7 +30,7 @@ _SCOPES = {
 _FTS5 = (
     "FROM passage_index CROSS JOIN passages p ON p.id = passage_index.rowid WHERE passage_index MATCH :fts5"
 )
-# As a subquery it is parsed once, and the planner takes the index whatever its statistics say.
+# In a subquery the search terms are parsed once, and the planner takes the index whatever its statistics say.
 _GIN = "FROM passages p WHERE p.{column} @@ (SELECT to_tsquery('english', :tsquery))"
 # `ts_rank` does not know how rare a word is, so each word brings a weight.
 _TS_RANK = """
@@ -45,7 +45,7 @@ _FOUND = "SELECT p.document_id, p.start, p.text FROM ({}) found JOIN passages p 
 _BEST = " ORDER BY found.score DESC, found.id DESC LIMIT :limit"
 
 Condition = tuple[Sequence[Sequence[str]], bool]
-"""Groups of words, of each of which a passage must hold one; and whether only titles count."""
+"""What a passage must match: one word from each group, and whether only titles are searched."""
 
 
 class _PerDialect(ClauseElement):
@@ -60,7 +60,7 @@ def _compile(element: _PerDialect, compiler: SQLCompiler, **options: Any) -> str
 
 @cache
 def _queries(scope: tuple[str, ...], titles: bool) -> tuple[Query, Query]:
-    """One that counts matches up to the bound, and one that ranks them."""
+    """A query that counts matches up to `RANKED`, and a query that ranks them."""
     within = "".join(f" AND {_SCOPES[name]}" for name in scope if name != "for_agent")
     fts5 = f"{_FTS5}{within} ORDER BY passage_index.rowid DESC LIMIT {RANKED}"
     gin = f"{_GIN.format(column='heading_index' if titles else 'search_index')}{within} LIMIT {RANKED}"
@@ -73,7 +73,7 @@ def _queries(scope: tuple[str, ...], titles: bool) -> tuple[Query, Query]:
     )
 
 
-def _written(groups: Sequence[Sequence[str]], titles: bool) -> dict[str, str]:
+def _in_query_syntax(groups: Sequence[Sequence[str]], titles: bool) -> dict[str, str]:
     """The condition in each database's syntax. Words hold only letters and digits."""
     fts5 = " AND ".join("(" + " OR ".join(f'"{word}"' for word in group) + ")" for group in groups)
     return {
@@ -88,7 +88,7 @@ def _conditions(counts: Mapping[str, int]) -> Iterator[Condition]:
         return
     every = [[word] for word in words]
     if counts[words[0]] >= RANKED:
-        # More may match than are ranked, and a document named for these words must not be among the others.
+        # More passages may match than are ranked, so first find documents that have these words in their title.
         yield every, True
     yield every, False
     if len(words) > 1:
@@ -104,13 +104,13 @@ def _conditions(counts: Mapping[str, int]) -> Iterator[Condition]:
 def search(tx: Tx, words: Sequence[str], scope: Mapping[str, str], limit: int, *, each: int) -> list[Hit]:
     """The best passages, at most `each` of one document. `scope` has values for some of `_SCOPES`."""
     count, _ = _queries(tuple(scope), False)
-    counts = {word: tx.all(count, **scope, **_written([[word]], False))[0][0] for word in words}
+    counts = {word: tx.all(count, **scope, **_in_query_syntax([[word]], False))[0][0] for word in words}
     weights = [math.log(2 * RANKED / max(counts[word], 1)) for word in words]
     hits: list[Hit] = []
     starts: dict[str, list[int]] = {}
     for groups, titles in _conditions(counts):
         _, rank = _queries(tuple(scope), titles)
-        given = {**scope, **_written(groups, titles), "words": list(words), "weights": weights}
+        given = {**scope, **_in_query_syntax(groups, titles), "words": list(words), "weights": weights}
         for document_id, start, passage in tx.all(rank, **given, limit=limit * 10):
             taken = starts.setdefault(document_id, [])
             if start not in taken and len(taken) < each and (document := documents.get(tx, document_id)):

@@ -31,7 +31,10 @@ def add(tx: Tx, thread_id: str, logged: Sequence[Logged]) -> None:
 
 
 def add_fenced(tx: Tx, ticket: Ticket, encoded: Sequence[Encoded]) -> list[Logged] | None:
-    """The hot path: one statement locks the thread, checks the epoch and takes the numbers. None if fenced."""
+    """Add events only if the ticket is current, and return them numbered. None if it is stale.
+
+    One statement locks the thread, checks the ticket and reserves the numbers, since every stream comes through here.
+    """
     row = tx.first(
         _RESERVE, my_id=ticket.thread_id, my_run=ticket.run, my_epoch=ticket.epoch, count=len(encoded)
     )

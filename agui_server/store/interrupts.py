@@ -1,4 +1,4 @@
-"""Approvals and questions."""
+"""Queries for interrupts: the approvals and questions that wait for a person."""
 
 from agui_server.core.base.records import Interrupt
 from agui_server.store.database import Query, Tx
@@ -21,10 +21,10 @@ def get(tx: Tx, interrupt_id: str) -> Interrupt | None:
 
 
 def below(tx: Tx, root: str) -> list[Interrupt]:
-    """The open ones of this thread's tasks."""
+    """The open interrupts of all tasks under the thread `root`."""
     return rows.all(tx, _BELOW, root=root, status="open")
 
 
 def unanswered(tx: Tx, thread_id: str) -> list[Interrupt]:
-    """In the order of their calls."""
+    """The thread's open interrupts, in the order of their calls."""
     return rows.all(tx, _OPEN, thread_id=thread_id, status="open")

@@ -1,11 +1,11 @@
-"""How much is running, in all processes together."""
+"""Counts the live runs of all processes together."""
 
 from sqlalchemy import bindparam, func, select, text
 
 from agui_server.store.database import Query, Tx
 from agui_server.store.tables import threads
 
-# The literal lets the planner use the partial index.
+# The status is written out because, with a parameter, the query planner would not use the partial index.
 _LIVE = Query(
     select(func.count(), func.count().filter(threads.c.owner == bindparam("owner"))).where(
         text("status = 'running' AND root IS NULL")
@@ -14,6 +14,6 @@ _LIVE = Query(
 
 
 def live_runs(tx: Tx, owner: str) -> tuple[int, int]:
-    """In all threads, and in this owner's."""
+    """The number of live runs in all threads, and the number in this owner's threads."""
     ((everyone, own),) = tx.all(_LIVE, owner=owner)
     return everyone, own

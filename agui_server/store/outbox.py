@@ -1,4 +1,4 @@
-"""Webhooks that have yet to be delivered. Each is added in the transaction that it tells of."""
+"""Webhooks that wait to be delivered. Each is added in the same transaction as the change that it reports."""
 
 from sqlalchemy import bindparam, delete, func, select, update
 
@@ -34,7 +34,7 @@ def next_due(tx: Tx, target: str) -> int | None:
 
 
 def claim(tx: Tx, target: str, *, now: int, until: int, limit: int) -> list[Delivery]:
-    """Take due deliveries. No other process gets them before `until`, and any does then if this one dies."""
+    """Take due deliveries, and hide them from other processes until `until`, in case this one dies."""
     due = rows.all(tx, _DUE, target=target, now=now, limit=limit)
     for delivery in due:
         postpone(tx, delivery, until)

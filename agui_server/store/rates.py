@@ -22,13 +22,13 @@ _HIT = Query(
         bindparam("now", type_=BigInteger),
     )
 )
-# A row that an admission holds is left alone: waiting for it could deadlock.
+# A locked row is skipped: a request is being counted in it, and waiting for that could deadlock.
 _SPENT = select(rates.c.name).where(rates.c.until < bindparam("before")).with_for_update(skip_locked=True)
 _PURGE = Query(delete(rates).where(rates.c.name.in_(_SPENT)))
 
 
 def hit(tx: Tx, name: str, per_minute: int, now: int) -> float | None:
-    """Count one use in the minute that began with the first. Past the limit, give the seconds to wait."""
+    """Count one use. Past the limit, return the seconds to wait. A minute begins with its first use."""
     ((used, until),) = tx.all(_HIT, name=name, until=now + MINUTE, now=now)
     return (until - now) / 1000 if used > per_minute else None
 

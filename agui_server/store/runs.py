@@ -14,7 +14,7 @@ _BY_ID = Query(rows.select("thread_id", "id"))
 _IS_QUEUED = (runs.c.thread_id == bindparam("thread_id"), runs.c.status == "queued")
 _QUEUED = Query(rows.select().where(*_IS_QUEUED).order_by(runs.c.position).limit(bindparam("limit")))
 _QUEUE_LENGTH = Query(select(func.count()).where(*_IS_QUEUED))
-# The literal lets the planner use the partial index.
+# The status is written out because, with a parameter, the query planner would not use the partial index.
 _BUSY_THREADS = Query(select(runs.c.thread_id).where(text("status = 'live'")))
 
 

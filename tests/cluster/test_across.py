@@ -31,7 +31,7 @@ def either_way(request, monkeypatch):
         monkeypatch.setattr(cluster, "POLL_SECONDS", 600)
     else:
         monkeypatch.setattr(cluster, "POLL_SECONDS", 0.05)
-        monkeypatch.setattr(wakeups.Wakeups, "hear", lambda self, payload: None)
+        monkeypatch.setattr(wakeups.Wakeups, "on_notice", lambda self, payload: None)
 
 
 async def test_a_stream_is_rejoined_at_another_gateway(nodes, either_way):
@@ -206,12 +206,12 @@ async def test_more_notices_than_one_payload_holds_all_arrive(database):
     db = database_for(database)
     await db.open()
     sender = wakeups.Wakeups(db.streams, Hub(), None)
-    hearer = wakeups.Wakeups(db.streams, Hub(), lambda run, stop: heard.append(run))
-    listener = Listener(database, {wakeups.CHANNEL: hearer.hear})
+    receiver = wakeups.Wakeups(db.streams, Hub(), lambda run, stop: heard.append(run))
+    listener = Listener(database, {wakeups.CHANNEL: receiver.on_notice})
     listening = asyncio.create_task(listener.run())
     await listener.listening.wait()
     for name in names:
-        sender.tell("stop", name)
+        sender.announce("stop", name)
     await sender.flush()
     await until(lambda: len(heard) == len(names))
     listening.cancel()

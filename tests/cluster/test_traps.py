@@ -153,7 +153,7 @@ async def test_a_job_is_announced_once_and_a_held_run_is_not_offered_again(nodes
         await listening.add_listener(CHANNEL, lambda *notice: heard.append(notice[-1]))
         saying = asyncio.create_task(api.say("Hello"))
         await until(lambda: gate.waiting)
-        assert await db.pool.run(queue.jobless) == []
+        assert await db.pool.run(queue.runs_without_jobs) == []
         gate.open()
         await saying
         while await jobs(database):

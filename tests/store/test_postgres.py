@@ -93,7 +93,7 @@ async def test_a_long_outage_is_reported_and_then_outlived(db, postgres, monkeyp
     await asyncio.to_thread(postgres.stop)
     try:
         with monkeypatch.context() as patch, pytest.raises(Unavailable, match="nothing was changed"):  # noqa: PT012
-            patch.setattr(postgres_pool, "PATIENCE_SECONDS", 0.2)
+            patch.setattr(postgres_pool, "RETRY_SECONDS", 0.2)
             await db.write(partial(threads.remove, thread_id="a"))
     finally:
         await asyncio.to_thread(postgres.start)

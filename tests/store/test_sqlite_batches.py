@@ -1,4 +1,4 @@
-"""What SQLite shares a commit for: the deltas of many streams, and a transaction's sequel."""
+"""What SQLite shares a commit for: the deltas of many streams, and a transaction's follow-up."""
 
 import asyncio
 from dataclasses import replace
@@ -61,15 +61,15 @@ async def test_one_bad_stream_does_not_fail_the_others(db):
     assert await stored(db, "bad") == (10, [])
 
 
-async def test_a_sequel_commits_with_its_transaction_and_fails_alone(db):
+async def test_a_follow_up_commits_with_its_transaction_and_fails_alone(db):
     called = []
 
-    def step(name, *sequels, fails=False):
+    def step(name, *follow_ups, fails=False):
         def transaction(tx):
             create(tx, name)
             tx.after_commit(lambda: called.append(name))
-            for sequel in sequels:
-                tx.then(sequel)
+            for follow_up in follow_ups:
+                tx.then(follow_up)
             if fails:
                 raise ValueError(name)
 

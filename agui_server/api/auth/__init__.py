@@ -1,4 +1,4 @@
-"""Says who sent a request."""
+"""Authentication: finds out which user sent a request."""
 
 from agui_server.api.auth.guests import Guests
 from agui_server.api.auth.keys import ApiKeys

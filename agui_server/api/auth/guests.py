@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from agui_server.api.auth.methods import Bearer, strong
+from agui_server.api.auth.methods import Bearer, require_long_secret
 from agui_server.api.auth.tokens import verified
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.ids import now
@@ -18,14 +18,14 @@ class Guests(Bearer):
     def __init__(
         self, *, secret: str, agents: Sequence[str], expires: timedelta = timedelta(days=30)
     ) -> None:
-        self._secret = strong(secret, "Guest sign-in")
+        self._secret = require_long_secret(secret, "Guest sign-in")
         self.agents = (agents,) if isinstance(agents, str) else tuple(agents)
         self._expires = expires
         if not self.agents:
             raise ConfigError("Guest sign-in needs the `agents` that guests may use.")
 
     def issue(self, guest_id: str) -> tuple[str, int]:
-        """A token, and the moment when it expires."""
+        """A signed token for this guest, and its expiry in milliseconds since the epoch."""
         import jwt
 
         until = now() // 1000 + int(self._expires.total_seconds())

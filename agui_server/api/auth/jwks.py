@@ -1,4 +1,4 @@
-"""An identity provider's public keys, fetched without blocking the event loop as PyJWT's own client would."""
+"""Fetches and caches an identity provider's public keys. PyJWT's own client would block the event loop."""
 
 import asyncio
 import logging
@@ -19,7 +19,7 @@ FRESH_SECONDS = 600
 STALE_SECONDS = 86_400
 """Keys stay in use this long while the provider cannot be reached."""
 RETRY_SECONDS = 10
-"""Anyone can send a token with an unknown key id, so that causes at most one fetch in this time."""
+"""The least time between two fetches. An unknown key id causes a fetch, and anyone can send one."""
 
 
 class KeySet:

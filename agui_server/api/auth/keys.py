@@ -1,4 +1,4 @@
-"""API keys."""
+"""Sign-in with fixed API keys."""
 
 import logging
 import re
@@ -11,7 +11,7 @@ from agui_server.core.base.user import User
 
 log = logging.getLogger(__name__)
 
-SHORT = 16
+SHORTEST_SAFE_KEY = 16
 
 
 class ApiKeys(Bearer):
@@ -25,7 +25,7 @@ class ApiKeys(Bearer):
                 raise ConfigError('ApiKeys maps each key to its user: {key: User("ana")}.')
             if not re.fullmatch(r"[!-~]+", key := key.strip()):
                 raise ConfigError(f"The key of {user.id!r} must be ASCII, without spaces. {NEW_SECRET}")
-            if len(key) < SHORT:
+            if len(key) < SHORTEST_SAFE_KEY:
                 log.warning("The key of %r is short enough to be guessed. %s", user.id, NEW_SECRET)
             self._users[sha256(key.encode()).digest()] = user
 

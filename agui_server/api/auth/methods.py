@@ -16,11 +16,11 @@ NEW_SECRET = "Make one with `openssl rand -base64 32`."
 
 
 class Bearer(ABC):
-    """Knows one kind of token."""
+    """A way to sign in with one kind of bearer token."""
 
     @abstractmethod
     async def user_for(self, token: str) -> User | None:
-        """None for a token of another kind. Raises `Unauthorized` for one of this kind that is no good."""
+        """The token's user, or None if the token is of another kind. Raises `Unauthorized` if it is invalid."""
 
 
 Callback = Callable[[HTTPConnection], User | Awaitable[User | None] | None]
@@ -61,14 +61,14 @@ def bearer_token(connection: HTTPConnection) -> str:
 
 
 def with_token(connection: HTTPConnection, token: str) -> HTTPConnection:
-    """The connection as if it had sent this token in its header, which a browser's WebSocket cannot."""
+    """A copy of the connection with `token` in its Authorization header, which a browser's WebSocket cannot set."""
     headers = [header for header in connection.scope["headers"] if header[0] != b"authorization"]
     headers.append((b"authorization", f"Bearer {token}".encode()))
     return HTTPConnection({**connection.scope, "headers": headers})
 
 
-def strong(secret: str, whose: str) -> str:
-    """Whoever holds one token can try to guess its secret offline."""
+def require_long_secret(secret: str, whose: str) -> str:
+    """Refuse a short signing secret, because anyone who has one token can try to guess it offline."""
     if len(secret) < SECRET_LENGTH:
         raise ConfigError(f"{whose} needs a secret of at least {SECRET_LENGTH} characters. {NEW_SECRET}")
     return secret
@@ -77,7 +77,7 @@ def strong(secret: str, whose: str) -> str:
 async def _ask(callback: Callback, connection: HTTPConnection) -> User | None:
     found: object
     try:
-        # A plain function may well query the host's database.
+        # A sync function runs in a thread, since it may block on the host application's database.
         is_async = inspect.iscoroutinefunction(callback)
         found = callback(connection) if is_async else await run_in_threadpool(callback, connection)
         found = await found if inspect.isawaitable(found) else found

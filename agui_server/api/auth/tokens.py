@@ -4,13 +4,13 @@ from collections.abc import Sequence
 from typing import Any
 
 from agui_server.api.auth.jwks import KeySet
-from agui_server.api.auth.methods import Bearer, strong
+from agui_server.api.auth.methods import Bearer, require_long_secret
 from agui_server.core.base.errors import ConfigError, Unauthorized
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import EVERY_ROLE, User
 
 LEEWAY_SECONDS = 30
-"""For clocks that differ."""
+"""How far the identity provider's clock may differ from ours."""
 
 
 class Jwt(Bearer):
@@ -30,7 +30,9 @@ class Jwt(Bearer):
             raise ConfigError("JWT sign-in needs either a secret or a `jwks_url`.")
         if not issuer or not audience:
             raise ConfigError("JWT sign-in needs an `issuer` and an `audience`.")
-        self._key = KeySet(jwks_url) if jwks_url is not None else strong(secret or "", "JWT sign-in")
+        self._key = (
+            KeySet(jwks_url) if jwks_url is not None else require_long_secret(secret or "", "JWT sign-in")
+        )
         self._issuer, self._audience = issuer, audience
         self._user_claim, self._roles_claim = user_claim, roles_claim
 
@@ -41,7 +43,7 @@ class Jwt(Bearer):
             header = jwt.get_unverified_header(token)
         except jwt.PyJWTError:
             return None
-        # The key says which algorithm is right. The token never does.
+        # The algorithm comes from our key, never from the token's header, which its sender controls.
         if isinstance(self._key, str):
             claims = self._verified(token, self._key, ["HS256", "HS384", "HS512"])
         elif str(header.get("alg")).startswith("HS") or not (key := await self._key.get(header.get("kid"))):
@@ -90,7 +92,7 @@ def verified(
 
 
 def _claim(claims: Json, name: str) -> Any:
-    """By its whole name, which may be a URL, or else by a path such as `realm_access.roles`."""
+    """Find a claim by its whole name, which may be a URL, or else by a dotted path such as `realm_access.roles`."""
     if name in claims:
         return claims[name]
     found: Any = claims

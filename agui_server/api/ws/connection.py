@@ -15,7 +15,7 @@ from agui_server.runtime.runs.follow import Frame
 
 
 class Envelope(Tagged):
-    """Enough of a request to address an answer to it, whatever else is wrong."""
+    """Any client frame, checked only for its request id, so that an error about the rest can name that id."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -23,11 +23,11 @@ class Envelope(Tagged):
 
 
 class Connection:
-    """Nothing is queued here. A sender waits for the socket, so a slow reader holds only a cursor into the log."""
+    """Sends and receives frames. A send waits for the socket, so a slow client builds no backlog in memory."""
 
     def __init__(self, socket: WebSocket) -> None:
         self._socket = socket
-        self._turn = asyncio.Lock()
+        self._send_lock = asyncio.Lock()
 
     async def receive(self, limit: int) -> Envelope:
         message = await self._socket.receive()
@@ -46,7 +46,7 @@ class Connection:
         await self.send("error", request_id, error=problem, retryAfter=error.retry_after)
 
     async def send_events(self, request_id: RequestId | None, thread_id: str, batch: list[Frame]) -> None:
-        # Events were encoded once, when they were stored.
+        # Events are stored as JSON already, so they are put into the frame as text.
         head = dump_json(_frame("event", request_id, {"threadId": thread_id})).removesuffix("}")
         for seq, data in batch:
             number = "" if seq is None else f',"seq":{seq}'
@@ -59,7 +59,7 @@ class Connection:
         await self._put({"type": "websocket.send", "text": text})
 
     async def _put(self, message: Message) -> None:
-        async with self._turn:
+        async with self._send_lock:
             try:
                 await self._socket.send(message)
             except RuntimeError:

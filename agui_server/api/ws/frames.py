@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field, StrictInt, StrictStr, TypeAdapter
 
 from agui_server.api import runs, threads
 from agui_server.api.inputs import ThreadId
-from agui_server.api.openapi import without_borrowed_prose
+from agui_server.api.openapi import without_agui_descriptions
 from agui_server.api.responses import Page, Problem
 from agui_server.core.base.text import Json
 from agui_server.core.base.wire import Wire
@@ -30,7 +30,7 @@ class StartsRun(AboutThread):
 
 
 class SignIn(Tagged):
-    """Send it first, and again with a fresh token before the old one expires."""
+    """Signs the socket in. Send it first, and again with a fresh token before the old one expires."""
 
     type: Literal["sign_in"]
     token: str | None = Field(None, max_length=16_384, pattern=r"^\s*[ -~]+\s*$")
@@ -61,7 +61,7 @@ class Send(StartsRun, runs.NewMessage):
 
 
 class Answer(StartsRun, runs.Resume):
-    """`interruptId` with the answer's fields beside it, or `resume`, or `toolResults`."""
+    """Give `interruptId` and the answer's fields, or a `resume` list, or front-end `toolResults`."""
 
     model_config = ConfigDict(extra="allow")
 
@@ -124,13 +124,13 @@ class ErrorFrame(Tagged):
     type: Literal["error"]
     error: Problem
     retry_after: float | None = None
-    """Seconds."""
+    """Seconds to wait before trying again."""
 
 
 class EventFrame(AboutThread):
     type: Literal["event"]
     seq: int | None = None
-    """Subscribe with the last one as `after` to go on from here."""
+    """The event's number in its thread. To continue after it, subscribe with it as `after`."""
     event: agui.Event
 
 
@@ -152,5 +152,5 @@ def json_schema() -> Json:
         "title": "The frames of /ws",
         "anyOf": [{"$ref": f"#/$defs/{name}"} for name in sides],
         "$defs": {name: schema for (name, _), schema in found.items()}
-        | without_borrowed_prose(shared["$defs"]),
+        | without_agui_descriptions(shared["$defs"]),
     }

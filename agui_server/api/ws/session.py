@@ -11,7 +11,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from agui_server.api import bodies, runs, threads
 from agui_server.api.gateway import Gateway
-from agui_server.api.stream_limits import signed_out
+from agui_server.api.stream_limits import wait_for_sign_out
 from agui_server.api.ws import frames
 from agui_server.api.ws.connection import Connection, Envelope
 from agui_server.core.base.errors import AguiError, BadRequest, Forbidden, Unauthorized, suggest
@@ -60,7 +60,7 @@ class Session:
                 await asyncio.gather(*self._tasks, return_exceptions=True)
 
     async def _sign_in(self) -> bool:
-        """The handshake may have said who this is. If not, a frame must, and soon."""
+        """Identify the user from the handshake, or else from a `sign_in` frame. False if neither does so in time."""
         try:
             with suppress(Unauthorized):
                 await self._identify(None)
@@ -75,7 +75,7 @@ class Session:
         return self._user is not None
 
     async def _identify(self, token: str | None) -> User:
-        """Asked for every request, as over HTTP, so that a token's expiry takes effect at once."""
+        """Check the credentials. This is done for every frame, so that an expired token is refused at once."""
         user = await self._gateway.identify(self._socket, token)
         if self._user is None:
             self._held.enter_context(self._gateway.streams.slot(user))
@@ -93,7 +93,7 @@ class Session:
 
     async def _close_once_signed_out(self, user: User, token: str | None) -> None:
         try:
-            await signed_out(self._gateway, self._socket, user, token)
+            await wait_for_sign_out(self._gateway, self._socket, user, token)
         except Exception:
             log.exception("A WebSocket's sign-in could not be checked.")
         for task in self._tasks - {self._watch}:
@@ -177,12 +177,14 @@ class Session:
             subscription.cancel()
 
     def _open(self, frame: frames.AboutThread, events: follow.Frames, slot: ExitStack) -> asyncio.Task[None]:
-        stream = self._spawn(self._pump(frame.request_id, frame.thread_id, events))
-        # Not in the task's own `finally`, which never runs if it is cancelled before it starts.
+        stream = self._spawn(self._forward(frame.request_id, frame.thread_id, events))
+        # A callback frees the slot, because a `finally` would not run in a task that is cancelled before it starts.
         stream.add_done_callback(lambda _: slot.close())
         return stream
 
-    async def _pump(self, request_id: frames.RequestId | None, thread_id: str, events: follow.Frames) -> None:
+    async def _forward(
+        self, request_id: frames.RequestId | None, thread_id: str, events: follow.Frames
+    ) -> None:
         with suppress(WebSocketDisconnect):
             try:
                 async with aclosing(events):

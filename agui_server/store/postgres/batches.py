@@ -36,7 +36,10 @@ _NOTIFY = "SELECT pg_notify($1, payload) FROM unnest($2::text[]) AS payload"
 
 
 async def append(batch: Sequence[tuple[Ticket, Sequence[Encoded]]], connection: Connection) -> dict[str, int]:
-    """For each thread that was written to, the number before its new events. No thread may come twice."""
+    """Add each ticket's events to its thread, which may occur only once in the batch.
+
+    Returns, for each thread that was written to, the number of the last event before the new ones.
+    """
     threads = [(ticket.thread_id, ticket.run, ticket.epoch, len(events)) for ticket, events in batch]
     events = [(ticket.thread_id, n, *event) for ticket, events in batch for n, event in enumerate(events, 1)]
     rows = await connection.fetch(_APPEND, *zip(*threads, strict=True), *zip(*events, strict=True))
@@ -52,10 +55,12 @@ async def newest(cursors: Mapping[str, int], connection: Connection) -> dict[str
 
 
 async def heads(thread_ids: Collection[str], connection: Connection) -> dict[str, int]:
+    """The number of each thread's last event."""
     return {row[0]: row[1] for row in await connection.fetch(_HEADS, list(thread_ids))}
 
 
 async def stopped(runs: Collection[str], connection: Connection) -> list[str]:
+    """Those of `runs` that have ended or were told to stop."""
     return [key for (key,) in await connection.fetch(_STOPPED, list(runs))]
 
 

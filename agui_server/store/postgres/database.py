@@ -25,7 +25,7 @@ log = logging.getLogger(__name__)
 
 DIALECT = PGDialect_asyncpg(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
 LOCK_SCHEMA = "SELECT pg_advisory_xact_lock(hashtext('agui-server schema'))"
-"""Processes that start together take turns at the schema."""
+"""Lets only one process at a time migrate the schema."""
 
 
 class PostgresTx(Tx):
@@ -35,13 +35,13 @@ class PostgresTx(Tx):
 
     def all(self, query: Query, /, **params: Any) -> Sequence[Row]:
         sql, (values,) = query.bind(DIALECT, (params,))
-        rows: Any = await_(self.connection.fetch(sql, *_storable(values)))
+        rows: Any = await_(self.connection.fetch(sql, *_without_nul(values)))
         return list(map(tuple, rows))
 
     def many(self, query: Query, rows: Iterable[Mapping[str, Any]]) -> None:
         sql, values = query.bind(DIALECT, rows)
         if values:
-            await_(self.connection.executemany(sql, map(_storable, values)))
+            await_(self.connection.executemany(sql, map(_without_nul, values)))
 
     def wait(self, statement: Awaitable[T]) -> T:
         """Run a library's statement, made on `connection`, as a part of this transaction."""
@@ -54,7 +54,7 @@ class Postgres(Database):
         self.url = url
         self.pool = Pool(url, "pool", connections)
         self.streams = Pool(url, "streams", 2)
-        """For statements that wait for no lock, so that streams flow while transactions wait for one."""
+        """A separate pool for statements that never wait for a lock, so that blocked transactions stall no stream."""
         self._open = False
         self._running: set[asyncio.Task[Any]] = set()
 
@@ -75,7 +75,7 @@ class Postgres(Database):
         await asyncio.gather(self.pool.close(), self.streams.close())
 
     def give_up(self) -> None:
-        """Stop waiting for a database that is away."""
+        """Stop retrying, so that a database that cannot be reached does not hold up a shutdown."""
         self.pool.give_up()
         self.streams.give_up()
 
@@ -86,19 +86,19 @@ class Postgres(Database):
         return await self.detach(lambda: self.pool.run(partial(_read, transaction)))
 
     def detach(self, work: Callable[[], Coroutine[Any, Any, T]]) -> asyncio.Future[T]:
-        """Let it run to its end, whatever becomes of the caller."""
+        """Run `work` in a task of its own, which finishes even if the caller is cancelled."""
         if not self._open:
             raise Unavailable("The server is shutting down. Try again shortly.", retry_after=1)
         task = asyncio.create_task(work())
         self._running.add(task)
         task.add_done_callback(self._running.discard)
         outcome: asyncio.Future[T] = asyncio.get_running_loop().create_future()
-        task.add_done_callback(partial(_pass_on, outcome))
+        task.add_done_callback(partial(_copy_outcome, outcome))
         return outcome
 
 
-def _pass_on(outcome: asyncio.Future[T], task: asyncio.Task[T]) -> None:
-    """As `asyncio.shield`, which would log a refusal that nobody waits for any more as a fault."""
+def _copy_outcome(outcome: asyncio.Future[T], task: asyncio.Task[T]) -> None:
+    """Like `asyncio.shield`, except that an error is not logged when the caller has gone."""
     if task.cancelled():
         outcome.cancel()
     elif (error := task.exception()) is not None:
@@ -115,7 +115,7 @@ async def _write(transaction: Callable[[Tx], T], connection: Connection) -> T:
         await connection.execute("COMMIT")
     except LOST as error:
         discard(connection)
-        # This is the one failure after which running it again could do it twice.
+        # The commit may have succeeded, so a retry could apply the transaction twice.
         raise unavailable("the change may or may not have been stored") from error
     for callback in tx.callbacks:
         try:
@@ -146,8 +146,8 @@ async def _begin_and_run(begin: str, transaction: Callable[[Tx], T], tx: Postgre
         raise
 
 
-def _storable(values: list[Any]) -> list[Any]:
-    """Stored text is clean already. A key to look up need not be, and PostgreSQL refuses NUL even there."""
+def _without_nul(values: list[Any]) -> list[Any]:
+    """PostgreSQL refuses NUL in any parameter. Stored text has none, but an id to look up may."""
     return [clean_text(value) if isinstance(value, str) and "\0" in value else value for value in values]
 
 

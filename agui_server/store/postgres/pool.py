@@ -1,4 +1,4 @@
-"""A fixed number of PostgreSQL connections, and the patience to ride out a restart."""
+"""A pool of PostgreSQL connections that retries work while the database restarts."""
 
 import asyncio
 import logging
@@ -15,8 +15,8 @@ T = TypeVar("T")
 Connection: TypeAlias = "asyncpg.Connection[Any] | asyncpg.pool.PoolConnectionProxy[Any]"
 log = logging.getLogger(__name__)
 
-PATIENCE_SECONDS = 15.0
-"""How long work waits for a database that is away."""
+RETRY_SECONDS = 15.0
+"""How long work is retried while the database cannot be reached."""
 STALL_SECONDS = 5.0
 """A process that stalls this long inside a transaction loses it, and with it the locks that others wait for."""
 STATEMENT_SECONDS = 60.0
@@ -34,6 +34,7 @@ LOST = (
     asyncpg.ReadOnlySQLTransactionError,
     asyncpg.TargetServerAttributeNotMatched,
 )
+"""The errors after which a connection is of no more use, and a new one may work."""
 
 _EVICT = """
 SELECT pg_terminate_backend(pid) FROM pg_stat_activity
@@ -44,7 +45,7 @@ AND state_change < now() - make_interval(secs => $1)
 
 
 async def connect(url: str, name: str, **options: Any) -> "asyncpg.Connection[Any]":
-    """`name` is what pg_stat_activity shows."""
+    """Open one connection. It appears in pg_stat_activity as `agui-server NAME`."""
     connection: asyncpg.Connection[Any] = await asyncpg.connect(
         url, timeout=10, server_settings={"application_name": f"agui-server {name}"}, **options
     )
@@ -64,11 +65,11 @@ class Pool:
         self._url = url
         self.name = name
         self._size = size
-        # asyncpg lets a newcomer take a freed connection, so under load a waiter can lose again and again.
-        self._turns = asyncio.Semaphore(size)
+        # This serves callers in order. asyncpg's pool does not, so under load one caller could wait for ever.
+        self._free = asyncio.Semaphore(size)
         self._settings = {
             "idle_in_transaction_session_timeout": f"{STALL_SECONDS}s",
-            # The same for a process that stalls while the server is sending to it.
+            # This ends the session of a process that stalls while PostgreSQL is sending to it.
             "tcp_user_timeout": "10s",
             "default_transaction_isolation": "read committed",
             "jit": "off",
@@ -79,11 +80,11 @@ class Pool:
 
     async def open(self) -> None:
         self._pool = await asyncpg.create_pool(
-            min_size=0, max_size=self._size, connect=self._connect, reset=_keep_settings
+            min_size=0, max_size=self._size, connect=self._connect, reset=_skip_reset
         )
 
     def give_up(self) -> None:
-        """Stop waiting for a database that is away."""
+        """Stop retrying, so that a database that cannot be reached does not hold up a shutdown."""
         self._closing = True
 
     async def close(self) -> None:
@@ -93,10 +94,10 @@ class Pool:
         except LOST:
             self._pool.terminate()
 
-    async def run(self, work: Callable[[Connection], Awaitable[T]], *, patient: bool = True) -> T:
-        """Do `work` again after a deadlock and, if `patient`, after a lost connection."""
+    async def run(self, work: Callable[[Connection], Awaitable[T]], *, retry: bool = True) -> T:
+        """Run `work` on a connection. It is run again after a deadlock and, with `retry`, after a lost connection."""
         clock = asyncio.get_running_loop().time
-        deadline, pause = clock() + PATIENCE_SECONDS, 0.02
+        deadline, pause = clock() + RETRY_SECONDS, 0.02
         while True:
             try:
                 return await self._attempt(work)
@@ -107,21 +108,21 @@ class Pool:
                 if not self._failing:
                     log.warning("The database failed: %s: %s", type(error).__name__, error)
                 self._failing = True
-                if self._closing or clock() > deadline or not (patient or deadlock):
+                if self._closing or clock() > deadline or not (retry or deadlock):
                     raise unavailable("nothing was changed") from error
             await asyncio.sleep(pause * random.uniform(0.5, 1.5))
             pause = min(pause * 2, 0.5)
 
     async def _attempt(self, work: Callable[[Connection], Awaitable[T]]) -> T:
         try:
-            async with asyncio.timeout(PATIENCE_SECONDS):
-                await self._turns.acquire()
+            async with asyncio.timeout(RETRY_SECONDS):
+                await self._free.acquire()
         except TimeoutError:
             raise TimeoutError(f"no connection of {self.name!r} became free") from None
         try:
             return await self._use(await self._pool.acquire(), work)
         finally:
-            self._turns.release()
+            self._free.release()
 
     async def _use(self, connection: Any, work: Callable[[Connection], Awaitable[T]]) -> T:
         try:
@@ -130,9 +131,9 @@ class Pool:
             discard(connection)
             raise
         finally:
-            # A failure here must not pass for one of the work, which may have committed.
+            # A failed release must not cause a retry, since the work may have committed.
             with suppress(*LOST):
-                await self._pool.release(connection, timeout=PATIENCE_SECONDS)
+                await self._pool.release(connection, timeout=RETRY_SECONDS)
         self._failing = False
         return result
 
@@ -163,10 +164,10 @@ async def evict_stalled(connection: Connection) -> None:
 
 
 def discard(connection: Connection) -> None:
-    # One that has closed has been taken back by the pool already.
+    # asyncpg raises this for a connection that has closed and gone back to the pool already.
     with suppress(asyncpg.InterfaceError):
         connection.terminate()
 
 
-async def _keep_settings(connection: object) -> None:
-    """asyncpg would spend a round trip on undoing them."""
+async def _skip_reset(connection: object) -> None:
+    """Replaces asyncpg's reset of a released connection, which costs a round trip and undoes our settings."""

@@ -1,4 +1,4 @@
-"""What we ask of PgQueuer's tables besides what it asks itself."""
+"""Queries on PgQueuer's tables for which it has no method: statistics, lost jobs and trimming its log."""
 
 from agui_server.core.base.records import Ticket
 from agui_server.store.postgres.pool import Connection
@@ -9,14 +9,14 @@ WORKER = "worker"
 """The name of the connection over which a worker takes jobs."""
 
 _TRIM = f"DELETE FROM {PREFIX}pgqueuer_log WHERE created < now() - interval '10 minutes'"
-_JOBLESS = f"""
+_RUNS_WITHOUT_JOBS = f"""
 SELECT threads.id, runs.key, threads.epoch FROM runs JOIN threads ON threads.id = runs.thread_id
 WHERE runs.status = 'live' AND NOT EXISTS (
     SELECT FROM {PREFIX}pgqueuer WHERE dedupe_key = runs.key || ':' || threads.epoch
 )
 ORDER BY runs.key
 """
-# Another role's `state_change` is hidden, and then the connection alone must count.
+# PostgreSQL hides `state_change` of another role's sessions. Such a worker counts as alive while it is connected.
 _CENSUS = f"""
 SELECT (
     SELECT count(*) FROM pg_stat_activity
@@ -29,24 +29,26 @@ WHERE status = 'queued' OR heartbeat < now() - make_interval(secs => $1)
 
 
 async def census(silence: float, connection: Connection) -> tuple[int, int, float]:
-    """The workers heard within `silence` seconds, the jobs that none of them holds, and the oldest one's age."""
+    """Count the workers active in the last `silence` seconds and the jobs that wait, with the oldest job's age."""
     ((workers, waiting, oldest),) = await connection.fetch(_CENSUS, silence)
     return workers, waiting, oldest
 
 
 def job_name(ticket: Ticket) -> str:
+    """The key that keeps a ticket from getting two jobs."""
     return f"{ticket.run}:{ticket.epoch}"
 
 
-async def jobless(connection: Connection) -> list[Ticket]:
+async def runs_without_jobs(connection: Connection) -> list[Ticket]:
     """The tickets of live runs that have lost their jobs."""
-    return [Ticket(*row) for row in await connection.fetch(_JOBLESS)]
+    return [Ticket(*row) for row in await connection.fetch(_RUNS_WITHOUT_JOBS)]
 
 
 async def trim_log(connection: Connection) -> None:
-    """PgQueuer logs three rows for each job, and never removes any."""
+    """Delete old rows of PgQueuer's log. It adds three for each job, and never removes any."""
     await connection.execute(_TRIM)
 
 
 async def rename(name: str, connection: Connection) -> None:
+    """Change the name that this connection has in pg_stat_activity."""
     await connection.execute("SELECT set_config('application_name', $1, false)", f"agui-server {name}")

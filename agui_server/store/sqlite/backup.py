@@ -1,4 +1,4 @@
-"""A copy of a SQLite database as it stood at one moment. Copying its file would miss what is in the WAL."""
+"""Backs up a SQLite database that may be in use. A plain file copy would miss the commits in its write-ahead log."""
 
 import sqlite3
 from contextlib import closing
@@ -9,7 +9,7 @@ from agui_server.core.base.errors import ConfigError
 
 
 def back_up(url: str, destination: Path) -> Path:
-    """Returns the source. `destination` appears only once it is whole."""
+    """Copy the database, and return the path of the original. `destination` appears only when it is complete."""
     if not url.startswith("sqlite:///"):
         raise ConfigError("This command copies a SQLite file. Back PostgreSQL up with pg_dump.")
     source = Path(url.removeprefix("sqlite:///")).expanduser().absolute()

@@ -1,7 +1,7 @@
-"""Writes the deltas of any number of streams to SQLite in three steps.
+"""Stores the new events of any number of streams in three SQLite statements.
 
-The driver lets go of the interpreter at every row that goes in or comes out, and a busy event loop is slow to
-give it back. So the rows travel as JSON, in one value.
+The sqlite3 module releases the GIL for every row, and a busy event loop is slow to give it back. So all rows are
+passed as one JSON value.
 """
 
 import json

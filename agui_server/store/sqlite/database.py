@@ -43,7 +43,7 @@ class _Tx(Tx):
         self._connection.executemany(*query.bind(_DIALECT, rows))
 
 
-class _Done(NamedTuple):
+class _Outcome(NamedTuple):
     result: Any = None
     error: Exception | None = None
     callbacks: Sequence[Callable[[], object]] = ()
@@ -56,7 +56,7 @@ class SQLite(Database):
         self._resources = AsyncExitStack()
         self._waiting: _Batch = []
         self._writer: Connection | None = None
-        self._pump: asyncio.Task[None] | None = None
+        self._committer: asyncio.Task[None] | None = None
 
     async def open(self) -> None:
         async with AsyncExitStack() as stack:
@@ -85,17 +85,17 @@ class SQLite(Database):
 
     async def close(self) -> None:
         self._writer = None
-        if self._pump is not None:
-            await self._pump
+        if self._committer is not None:
+            await self._committer
         await self._resources.aclose()
 
     def write(self, transaction: Callable[[Tx], T]) -> asyncio.Future[T]:
         writer = self._require_open()
         future = asyncio.get_running_loop().create_future()
         self._waiting.append((transaction, future))
-        if self._pump is None:
-            # It commits for everyone, so what it logs must not name the run that happened to start it.
-            self._pump = asyncio.create_task(self._commit_waiting(writer), context=contextvars.Context())
+        if self._committer is None:
+            # The task commits for all callers. With empty context variables, its log lines name no caller's run.
+            self._committer = asyncio.create_task(self._commit_waiting(writer), context=contextvars.Context())
         return future
 
     async def read(self, transaction: Callable[[Tx], T]) -> T:
@@ -117,34 +117,34 @@ class SQLite(Database):
             try:
                 outcomes = await writer.transact("BEGIN IMMEDIATE", partial(_attempt_all, batch))
             except Exception as error:
-                outcomes = [_Done(error=error)] * len(batch)
+                outcomes = [_Outcome(error=error)] * len(batch)
             for (_, future), done in zip(batch, outcomes, strict=True):
                 _deliver(done, future)
-        self._pump = None
+        self._committer = None
 
 
-def _attempt_all(batch: _Batch, connection: sqlite3.Connection) -> list[_Done]:
+def _attempt_all(batch: _Batch, connection: sqlite3.Connection) -> list[_Outcome]:
     return [_attempt(connection, transaction) for transaction, _ in batch]
 
 
-def _attempt(connection: sqlite3.Connection, transaction: Callable[[Tx], Any]) -> _Done:
-    """A savepoint keeps one bad transaction from failing the others."""
+def _attempt(connection: sqlite3.Connection, transaction: Callable[[Tx], Any]) -> _Outcome:
+    """Run one transaction and its follow-ups in savepoints, so that an error undoes no other in the batch."""
     tx = _Tx(connection)
     connection.execute("SAVEPOINT one")
     try:
-        done = _Done(transaction(tx), None, tx.callbacks)
+        done = _Outcome(transaction(tx), None, tx.callbacks)
     except sqlite3.OperationalError:
         raise
     except Exception as error:
         connection.execute("ROLLBACK TO one")
-        done = _Done(error=error)
+        done = _Outcome(error=error)
     connection.execute("RELEASE one")
-    for sequel in tx.sequels if done.error is None else ():
-        tx.callbacks += _attempt(connection, sequel).callbacks
+    for follow_up in tx.follow_ups if done.error is None else ():
+        tx.callbacks += _attempt(connection, follow_up).callbacks
     return done
 
 
-def _deliver(done: _Done, future: asyncio.Future[Any]) -> None:
+def _deliver(done: _Outcome, future: asyncio.Future[Any]) -> None:
     for callback in done.callbacks:
         try:
             callback()

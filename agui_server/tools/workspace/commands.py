@@ -1,4 +1,4 @@
-"""`run_command`."""
+"""The `run_command` tool, which runs a listed program in the workspace after approval."""
 
 import asyncio
 import os
@@ -19,8 +19,8 @@ from agui_server.core.calls.tool import Tool
 from agui_server.tools.environment import child_environment
 from agui_server.tools.function import tool
 
-KEPT = 15_000
-"""Bytes of the output's start, and as many of its end."""
+KEPT_BYTES = 15_000
+"""The model gets this much of the start of a command's output, and this much of its end."""
 MOST_OUTPUT = 20_000_000
 
 
@@ -67,9 +67,9 @@ class _Output(asyncio.Protocol):
         self.over, self.drained = asyncio.Event(), asyncio.Event()
 
     def data_received(self, data: bytes) -> None:
-        room = KEPT - len(self._start)
+        room = KEPT_BYTES - len(self._start)
         self._start += data[:room]
-        self._end = (self._end + data[room:])[-KEPT:]
+        self._end = (self._end + data[room:])[-KEPT_BYTES:]
         self.size += len(data)
         if self.size > MOST_OUTPUT:
             self.over.set()
@@ -78,7 +78,7 @@ class _Output(asyncio.Protocol):
         self.drained.set()
 
     def __str__(self) -> str:
-        gap = f"\n[… {self.size - 2 * KEPT} bytes left out …]\n" if self.size > 2 * KEPT else ""
+        gap = f"\n[… {self.size - 2 * KEPT_BYTES} bytes left out …]\n" if self.size > 2 * KEPT_BYTES else ""
         return (self._start + gap.encode() + self._end).decode(errors="replace")
 
 
@@ -108,7 +108,7 @@ async def _run(argv: list[str], root: Path, env: dict[str, str], timeout: float)
         try:
             in_time = await _within(timeout, output.over)
         finally:
-            # Also after a normal exit, so that nothing is left running in the background.
+            # Kill the process group even after a normal exit, so that no background child is left running.
             with suppress(ProcessLookupError, PermissionError):
                 os.killpg(process.pid, signal.SIGKILL)
         await asyncio.wait([ended], timeout=2)

@@ -1,4 +1,4 @@
-"""`read_file`, `list_files` and `search_files`."""
+"""The tools that read a workspace: `read_file`, `list_files` and `search_files`."""
 
 from collections.abc import Iterable, Iterator
 from itertools import islice
@@ -17,7 +17,7 @@ from agui_server.tools.workspace.root import Entry, Root
 from agui_server.tools.workspace.text import decode, lines_of
 
 PAGE = 50_000
-"""Characters of a file in one result."""
+"""The most characters of a file that one result holds."""
 MOST_FILES = 500
 MOST_MATCHES = 100
 WALK_SECONDS = 20
@@ -99,7 +99,7 @@ def _matching(root: Root, files: Iterable[Entry], wanted: str, skipped: list[str
         try:
             text = decode((data := root.read(real)) or b"", real)
         except InvalidArguments:
-            # Pictures and fonts would crowd out the names of the files that may hold the text.
+            # Pictures and fonts are not listed as skipped, since they cannot hold the text.
             if not (data and (filetype.is_image(data) or filetype.is_font(data))):
                 skipped.append(file.path)
             continue

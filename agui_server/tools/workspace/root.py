@@ -1,7 +1,7 @@
-"""The one way to a workspace's files.
+"""All file access of a workspace, confined to its root folder.
 
-A path is resolved and judged, and then opened a name at a time without following links. So a link that
-appears between the check and the use leads nowhere.
+A path is first resolved and checked. It is then opened one name at a time without following symbolic links, so a
+link that is created between the check and the use cannot lead outside.
 """
 
 import fcntl
@@ -31,9 +31,9 @@ _FOLDER = os.O_RDONLY | os.O_DIRECTORY | os.O_NOFOLLOW
 
 class Entry(NamedTuple):
     path: str
-    """Relative to the root. That of a link to a folder ends in a slash."""
+    """The path relative to the root. It ends in a slash if it is a link to a folder."""
     real: str
-    """Where it leads."""
+    """The path after following symbolic links."""
 
 
 class Root:
@@ -46,7 +46,7 @@ class Root:
         self._hidden = HiddenFiles(self.path, hide, reveal, own)
 
     def resolve(self, path: str) -> PurePath:
-        """Where a path really leads, relative to the root."""
+        """The path after following links, relative to the root. Refuses one that is outside the root or hidden."""
         written = self.path
         for name in PurePath(path).parts:
             spellings = (written / each for each in (name, normalize("NFC", name), normalize("NFD", name)))
@@ -61,25 +61,25 @@ class Root:
 
     def read(self, path: PurePath) -> bytes | None:
         """The bytes at a resolved path, or None if nothing is there."""
-        with _explained(path), suppress(FileNotFoundError), self._folder(path.parent) as folder:
+        with _as_tool_error(path), suppress(FileNotFoundError), self._folder(path.parent) as folder:
             return self._read(folder, path)
         return None
 
     def change(self, path: PurePath, change: Callable[[bytes | None], bytes]) -> None:
         """Replace a file, all at once, by what `change` makes of its present bytes."""
-        with _explained(path), self._folder(path.parent, create=True) as folder:
-            # Calls run side by side, in several processes too.
+        with _as_tool_error(path), self._folder(path.parent, create=True) as folder:
+            # Lock the folder, since other calls may change the same file at once, even from other processes.
             fcntl.flock(folder, fcntl.LOCK_EX)
             try:
                 before = self._read(folder, path)
-                like = os.stat(path.name, dir_fd=folder, follow_symlinks=False)
+                original = os.stat(path.name, dir_fd=folder, follow_symlinks=False)
             except FileNotFoundError:
-                before, like = None, None
-            _replace(folder, path.name, change(before), like)
+                before, original = None, None
+            _replace(folder, path.name, change(before), original)
 
     def _read(self, folder: int, path: PurePath) -> bytes:
         data = _read(folder, path)
-        # Keys have any name, such as that of a cloud project or a host.
+        # The content is checked too, because a private key's file can have any name.
         if _PRIVATE_KEY.search(data) and not self._hidden.reveals(str(path)):
             raise InvalidArguments(f"{path} is out of reach: it holds a private key.")
         return data
@@ -105,17 +105,17 @@ class Root:
                 if self._hidden.hides_last(each := prefix + name):
                     continue
                 if is_link:
-                    yield from self._followed(each)
+                    yield from self._link_entry(each)
                 elif not is_folder:
                     yield Entry(each, each)
                 elif name not in _NOT_WALKED:
                     waiting.append(folder / name)
 
     def _names(self, path: PurePath) -> list[tuple[str, bool, bool]]:
-        with _explained(path), self._folder(path) as folder, os.scandir(folder) as found:
+        with _as_tool_error(path), self._folder(path) as folder, os.scandir(folder) as found:
             return sorted((e.name, e.is_dir(follow_symlinks=False), e.is_symlink()) for e in found)
 
-    def _followed(self, link: str) -> list[Entry]:
+    def _link_entry(self, link: str) -> list[Entry]:
         with suppress(InvalidArguments):
             real = self.resolve(link)
             return [Entry(link + "/" * os.path.isdir(self.path / real), str(real))]
@@ -134,8 +134,8 @@ class Root:
 
 
 @contextmanager
-def _explained(path: PurePath) -> Iterator[None]:
-    """The system's own message would name the server's folders."""
+def _as_tool_error(path: PurePath) -> Iterator[None]:
+    """Report an `OSError` with the relative path, since its own message would reveal the server's folders."""
     try:
         yield
     except OSError as error:
@@ -158,17 +158,19 @@ def _read(folder: int, path: PurePath) -> bytes:
         os.close(descriptor)
 
 
-def _replace(folder: int, name: str, data: bytes, like: os.stat_result | None) -> None:
+def _replace(folder: int, name: str, data: bytes, original: os.stat_result | None) -> None:
     draft = f".{secrets.token_hex(8)}.tmp"
-    descriptor = os.open(draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if like else 0o666, dir_fd=folder)
+    descriptor = os.open(
+        draft, os.O_WRONLY | os.O_CREAT | os.O_EXCL, 0o600 if original else 0o666, dir_fd=folder
+    )
     try:
         with open(descriptor, "wb") as file:
             file.write(data)
             file.flush()
-            if like:
+            if original:
                 with suppress(PermissionError):
-                    os.fchown(descriptor, like.st_uid, like.st_gid)
-                os.fchmod(descriptor, stat.S_IMODE(like.st_mode))
+                    os.fchown(descriptor, original.st_uid, original.st_gid)
+                os.fchmod(descriptor, stat.S_IMODE(original.st_mode))
             os.fsync(descriptor)
         os.replace(draft, name, src_dir_fd=folder, dst_dir_fd=folder)
     except BaseException:

@@ -30,7 +30,7 @@ class _Change:
             raise InvalidArguments(f"{path} names a folder. Name a file: its folders are created with it.")
         self._root, self._rewrite = root, rewrite
         self._file = root.resolve(path)
-        self._detour = "" if str(self._file) == normpath(path) else str(self._file)
+        self._link_target = "" if str(self._file) == normpath(path) else str(self._file)
         # Nothing was shown if a person allowed the tool for the whole thread.
         self._shown = (ctx.shown or {}).get("_version")
 
@@ -48,10 +48,10 @@ class _Change:
         return f"Saved {self._file}."
 
     def _version(self, before: bytes | None) -> str:
-        """It also changes when the path comes to lead to another file."""
-        if before is None and not self._detour:
+        """A hash of the file's content and its link target, to notice a change after the diff was shown."""
+        if before is None and not self._link_target:
             return "new"
-        return blake2b(repr((self._detour, before)).encode(), digest_size=8).hexdigest()
+        return blake2b(repr((self._link_target, before)).encode(), digest_size=8).hexdigest()
 
     def _revision(self, before: bytes | None) -> Revision:
         if self._shown not in (None, self._version(before)):
@@ -102,7 +102,7 @@ def writing_tools(root: Root) -> list[Tool]:
 
 def _edited(old: str, new: str, everywhere: bool, before: bytes | None, file: PurePath) -> str:
     text, old, new = ("".join(lines) for lines in (text_of(before, file), lines_of(old), lines_of(new)))
-    # An accent may be saved as a character of its own, which a model does not copy.
+    # Try both Unicode forms: the file may store an accent as a separate character, while the model does not.
     old = next((each for each in (old, normalize("NFD", old), normalize("NFC", old)) if each in text), old)
     if not (count := text.count(old)):
         hint = " It has no-break spaces (U+00A0) there." if old in text.replace("\xa0", " ") else ""
