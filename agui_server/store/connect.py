@@ -25,7 +25,7 @@ def database_for(url: str, connections: int = 2) -> Database:
     if url == "sqlite://" or url.startswith("sqlite:///"):
         return SQLite(file_of(url))
     if is_postgres(url):
-        if not (find_spec("asyncpg") and find_spec("pgqueuer")):
+        if not all(map(find_spec, ("asyncpg", "greenback", "pgqueuer"))):
             raise ConfigError("PostgreSQL needs the `postgres` extra: install agui-server[postgres].")
         from agui_server.store.postgres.database import Postgres
 

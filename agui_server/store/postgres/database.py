@@ -8,11 +8,11 @@ from functools import partial
 from typing import Any, TypeVar
 
 import asyncpg
+from greenback import await_, with_portal_run_sync
 from sqlalchemy import NullPool
 from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import create_async_engine
-from sqlalchemy.util import await_, greenlet_spawn
 
 from agui_server.core.base.errors import BadRequest, ConfigError, Unavailable
 from agui_server.core.base.text import clean_text
@@ -135,7 +135,7 @@ async def _read(transaction: Callable[[Tx], T], connection: Connection) -> T:
 async def _begin_and_run(begin: str, transaction: Callable[[Tx], T], tx: PostgresTx) -> T:
     await tx.connection.execute(begin)
     try:
-        return await greenlet_spawn(transaction, tx)
+        return await with_portal_run_sync(transaction, tx)
     except LOST:
         raise
     except Exception as error:
