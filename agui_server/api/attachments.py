@@ -1,12 +1,13 @@
 """Routes that upload and download attachments."""
 
-from collections.abc import AsyncGenerator
 from urllib.parse import quote
 
 from ag_ui import core as agui
 from starlette.datastructures import UploadFile
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
+from starlette.types import Message
 
 from agui_server.api import bodies
 from agui_server.api.responses import PRIVATE
@@ -66,8 +67,6 @@ async def download_attachment(rt: Runtime, user: User, attachment_id: str) -> Re
 
 
 async def _file_of(request: Request) -> tuple[str, bytes]:
-    from starlette.formparsers import MultiPartException, MultiPartParser
-
     if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
         raise BadRequest(_HOW, code="invalid_upload")
     try:
@@ -75,14 +74,21 @@ async def _file_of(request: Request) -> tuple[str, bytes]:
     except TooLarge:
         raise TooLarge(f"The file {intake.TOO_LARGE}") from None
 
-    async def chunks() -> AsyncGenerator[bytes, None]:
-        for start in range(0, len(body), _CHUNK_BYTES):
-            yield body[start : start + _CHUNK_BYTES]
+    starts = iter(range(0, len(body), _CHUNK_BYTES))
+
+    async def receive() -> Message:
+        start = next(starts, len(body))
+        return {
+            "type": "http.request",
+            "body": body[start : start + _CHUNK_BYTES],
+            "more_body": start < len(body),
+        }
 
     try:
-        form = await MultiPartParser(request.headers, chunks(), max_files=1, max_fields=20).parse()
-    except (MultiPartException, ValueError) as error:
-        raise BadRequest(f"The upload cannot be read ({error}). {_HOW}", code="invalid_upload") from None
+        form = await Request(request.scope, receive).form(max_files=1, max_fields=20)
+    except (HTTPException, ValueError) as error:
+        cause = error.detail if isinstance(error, HTTPException) else error
+        raise BadRequest(f"The upload cannot be read ({cause}). {_HOW}", code="invalid_upload") from None
     try:
         if not isinstance(file := form.get("file"), UploadFile):
             raise BadRequest(_HOW, code="invalid_upload")
