@@ -1,4 +1,5 @@
 import json
+import re
 
 import pytest
 
@@ -7,11 +8,38 @@ from agui_server.testing import ScriptedModel, call
 from tests.support.server import Tab
 
 VALID = {"threadId": "t", "runId": "r", "messages": [{"id": "u", "role": "user", "content": "hi"}]}
+MANY_BAD = [1] * 1_000
 
 
 @pytest.fixture
 async def api(serve):
     return await serve(ScriptedModel(then="Hello."))
+
+
+@pytest.mark.parametrize(
+    ("path", "body"),
+    [
+        ("/agents/agent", VALID | {"messages": MANY_BAD}),
+        ("/agents/agent", VALID | {"tools": MANY_BAD}),
+        ("/agents/agent", VALID | {"context": MANY_BAD}),
+        ("/agents/agent", VALID | {"messages": [{"id": "m", "role": "user", "content": MANY_BAD}]}),
+        ("/agents/agent", VALID | {"messages": [{"id": "m", "role": "assistant", "toolCalls": MANY_BAD}]}),
+        ("/threads/t/messages", {"content": MANY_BAD}),
+        ("/threads/t/messages", {"content": "hi", "tools": MANY_BAD}),
+    ],
+)
+async def test_a_long_list_is_checked_only_as_far_as_its_first_bad_item(api, path, body):
+    response = await api.post(path, json=body)
+    assert response.status_code == 400
+    assert re.findall(r"\.(\d+):", response.json()["error"]["message"]) == ["0"]
+
+
+async def test_a_long_list_of_good_parts_is_accepted(api):
+    parts = [{"type": "text", "text": "hi"}] * 200
+    response = await api.post(
+        "/agents/agent", json=VALID | {"messages": [{"id": "m", "role": "user", "content": parts}]}
+    )
+    assert '"RUN_FINISHED"' in response.text
 
 
 async def test_bad_requests_name_the_cause_and_change_nothing(api):

@@ -11,8 +11,8 @@ from websockets.exceptions import ConnectionClosed, InvalidStatus
 
 from agui_server import User
 from agui_server.api import stream_limits
-from agui_server.api.ws import connection as line
 from agui_server.api.ws import session
+from agui_server.api.ws.connection import Connection
 from agui_server.testing import Run, ScriptedModel, call
 from tests.support import streams
 from tests.support.server import PATIENCE, until
@@ -213,14 +213,14 @@ async def test_subscriptions_count_as_streams_and_give_their_seats_back(guarded,
 
 
 async def test_a_reader_that_stalls_holds_up_no_run_and_has_nothing_queued(serve, dial, monkeypatch):
-    begun, done, put = [], [], line.Line._put
+    begun, done, put = [], [], Connection._put
 
     async def counted(self, message):
         begun.append(len(message.get("text", "")))
         await put(self, message)
         done.append(1)
 
-    monkeypatch.setattr(line.Line, "_put", counted)
+    monkeypatch.setattr(Connection, "_put", counted)
     api = await serve(ScriptedModel(then="x" * 1_000_000), memory="stateless")
     await api.post("/threads", json={"id": "t"})
     narrow = socket.socket()
