@@ -48,9 +48,13 @@ def check(target: Target = "agents.toml") -> None:
 
 
 async def _list_agents(server: "Server") -> None:
+    from agui_server.models.build import build_model, model_warnings
+
     async with server.open_tools() as tools:
         for agent in server.agents.values():
             typer.echo(f"{agent.name}: {model_name(agent)}")
+            for warning in model_warnings(build_model(agent)):
+                typer.echo(f"  Warning: {warning}")
             for tool in tools[agent.name].values():
                 typer.echo(f"  {tool.name}{_note(tool, agent)}{' (private)' if tool.private else ''}")
 

@@ -27,7 +27,7 @@ LogLevel = Annotated[
 @commands.command()
 def demo(
     model: Annotated[
-        str | None, typer.Option(metavar="NAME", help="A LiteLLM model name, such as openai/gpt-4o-mini.")
+        str | None, typer.Option(metavar="NAME", help="A model name, such as openai/gpt-6-luna.")
     ] = None,
     api_base: Annotated[
         str | None, typer.Option(metavar="URL", help="The address of that model's API.")

@@ -130,7 +130,7 @@ Rule = Annotated[
 
 class AgentTable(ConnectionKeys):
     model: ModelChoice
-    """Any LiteLLM model name, such as "openai/gpt-4o-mini", or a `Model` of your own."""
+    """A name as provider/model, such as "openai/gpt-6-luna", or a `Model` of your own."""
     description: str = ""
     """Shown to clients."""
     suggestions: list[Name] = Field(default=[])

@@ -6,7 +6,6 @@ from agui_server.core.agent import Agent, Endpoint
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.responders.model import Model
 from agui_server.models.fallbacks import Fallbacks
-from agui_server.models.families import version
 from agui_server.models.provider import ProviderModel, Transport
 from agui_server.models.target import Target, resolve
 
@@ -63,19 +62,7 @@ def _build(choice: Endpoint | Model, first: Endpoint | Model, agent: Agent) -> M
             f"`limits.cost` needs a price, and none is known for {target.label!r}. "
             "Give the model an `input_price` and an `output_price`, or limit `tokens`."
         )
-    if target.api == "chat" and target.direct and target.at_own_address and _needs_responses(target, agent):
-        raise ConfigError(
-            f"{target.label} cannot reason and call tools by chat completions. "
-            'Set api = "responses", or reasoning_effort = "none".'
-        )
     return ProviderModel(target, _transport(target), agent)
-
-
-def _needs_responses(target: Target, agent: Agent) -> bool:
-    """GPT-5.4 and 5.5 reason only when they are asked to, and later models unless they are asked not to."""
-    release, effort = version("gpt", target.name) or (0, 0), agent.reasoning_effort
-    reasons = effort != "none" and release >= ((5, 4) if effort else (5, 6))
-    return reasons and bool(agent.tools or agent.subagents)
 
 
 def _transport(target: Target) -> Transport:

@@ -120,7 +120,7 @@ def _parse(event: bytes) -> Any:
 
 def _parse_exactly(event: bytes) -> Any:
     try:
-        return exact_json.decode(event.decode(errors="replace"))
+        return exact_json.decode(event.decode())
     except (ValueError, RecursionError):
         raise damaged("an event was not JSON") from None
 

@@ -34,7 +34,8 @@ _FORBIDDEN_CONTENT = re.compile(
 )
 _FORBIDDEN_PLACE = re.compile(r"\b(country|region|territory|location)\b", re.IGNORECASE)
 _WANTS_RESPONSES = re.compile(
-    r"(use|only supported in) (the )?\W?(/?v1/responses|responses api)", re.IGNORECASE
+    r"(use|only supported in) (the )?\W?(/?v1/responses|responses api)|function tools with reasoning",
+    re.IGNORECASE,
 )
 _WANTS_CHAT = re.compile(
     r"not supported (with|by|in|on) the responses api|OperationNotSupported|operation (is unsupported|does not work)"
@@ -151,9 +152,8 @@ def explain(failure: Failure, target: Target, *, answering: bool, private: bool)
     if failure.overflow:
         return ContextOverflow(f"{model} cannot take this much. Send less, or start a new thread.{said}")
     if failure.wants_responses:
-        return ModelError(
-            f'{model} needs the Responses API. Set api = "responses".{said}', code="model_rejected"
-        )
+        advice = 'Set api = "responses", with an `api_base` that serves it, or set reasoning_effort = "none".'
+        return ModelError(f"{model} needs the Responses API. {advice}{said}", code="model_rejected")
     if status in (404, 405) and target.api == "responses" and not target.at_own_address:
         said = f' Its address must serve the Responses API, or `api` must be "chat".{said}'
     if status is None:

@@ -39,6 +39,8 @@ CONTINUE = "Continue."
 SEE_FILE = "See the attached file."
 
 EARLIER_REASONING = "earlier reasoning"
+SIGNED_ID = "__thought__"
+"""LiteLLM keeps Gemini's signature in a call's id, after this mark."""
 _TAKE_CALLS_WITHOUT_TOOLS = ("openai", "hosted_vllm", "azure")
 
 
@@ -206,6 +208,10 @@ class Prompt:
         issued = replay.get("calls", [])
         if len(issued) != len(message.calls):
             replay, issued = {}, [{}] * len(message.calls)
+        if self._prefix and replay.get("prefix") != self._prefix.hexdigest():
+            with_reasoning = False
+        if not with_reasoning:
+            issued = [{"id": each["id"].partition(SIGNED_ID)[0]} if "id" in each else {} for each in issued]
         calls = [
             SentCall(
                 self._call_id(call.id, theirs.get("id")),
@@ -215,8 +221,6 @@ class Prompt:
             )
             for call, theirs in zip(message.calls, issued, strict=True)
         ]
-        if self._prefix and replay.get("prefix") != self._prefix.hexdigest():
-            with_reasoning = False
         self.turns.append(ModelTurn(text, calls, replay, with_reasoning))
         self._extend_prefix(self.turns[-1])
         self._unanswered = list(calls)

@@ -54,7 +54,8 @@ class ProviderModel(Model):
         self._name = agent.name
         self.settings = fit_settings(agent, target)
         self._dialect = self._dialect_for(target)
-        self._refused: frozenset[str] = frozenset()
+        cannot_force = target.facts.get("supports_forced_tool_use") is False
+        self._refused = frozenset(["tool_choice"] if cannot_force else [])
         """The optional parts of a request that this provider is known not to take."""
 
     @property
@@ -72,7 +73,7 @@ class ProviderModel(Model):
     async def stream(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
         request = request.append_only()
         dialect, retries, answering = self._dialect, 0, False
-        draft = self._draft(request, dialect)
+        draft, rerouted_by = Draft(request, dialect, self._refused), None
         while True:
             answer = dialect.answer(draft.prompt.real_names)
             try:
@@ -86,8 +87,11 @@ class ProviderModel(Model):
                 failure = caught
             if not answering and (other := _other_api(failure, dialect.target)):
                 dialect = self._dialect_for(other)
-                draft = self._draft(request, dialect)
+                draft, rerouted_by = Draft(request, dialect, self._refused), failure
                 continue
+            if rerouted_by and failure.status in (404, 405):
+                # The address does not serve the other API, so the first refusal is the cause.
+                raise explain(rerouted_by, self.target, answering=answering, private=request.private)
             if not answering and draft.cut_down(failure):
                 continue
             error = explain(failure, dialect.target, answering=answering, private=request.private)
@@ -103,10 +107,6 @@ class ProviderModel(Model):
 
     def _dialect_for(self, target: Target) -> Dialect:
         return DIALECTS[target.api if target.direct else "chat"](target, self.settings)
-
-    def _draft(self, request: ModelRequest, dialect: Dialect) -> Draft:
-        cannot_force = dialect.target.facts.get("supports_forced_tool_use") is False
-        return Draft(request, dialect, self._refused | {"tool_choice"} if cannot_force else self._refused)
 
     async def _attempt(self, dialect: Dialect, body: Json, answer: Answer) -> AsyncGenerator[Delta, None]:
         """One request. Content is progress, and so for a while is any event in a part that has been begun."""

@@ -50,13 +50,13 @@ class Draft:
         if failure.lasting:
             return False
         invalid = failure.status in (400, 415, 422) and not failure.overflow
+        about_reasoning = (invalid or failure.status == 404) and _ABOUT_REASONING.search(failure.text)
+        if about_reasoning and self._leave_out(EARLIER_REASONING):
+            return True
         if invalid and _NOT_TAKEN.search(failure.text):
             for name, pattern in self._dialect.optional.items():
                 if re.search(pattern, failure.text, re.IGNORECASE) and self._leave_out(name):
                     return True
-        about_reasoning = (invalid or failure.status == 404) and _ABOUT_REASONING.search(failure.text)
-        if about_reasoning and self._leave_out(EARLIER_REASONING):
-            return True
         # llama.cpp refuses a picture with a 500, and OpenRouter with a 404.
         about_files = bool(_ABOUT_FILES.search(failure.text)) and (invalid or failure.status in (404, 500))
         if invalid and not about_files and self._leave_out("output_schema"):

@@ -1,10 +1,12 @@
-"""An agent's settings as one model can take them, with a warning for each that had to change."""
+"""An agent's settings as one model can take them, and what its developer should be warned of."""
 
 from dataclasses import dataclass
 from datetime import date, timedelta
 from typing import get_args
 
 from agui_server.core.agent import Agent, Effort
+from agui_server.core.base.errors import ConfigError
+from agui_server.models.families import version
 from agui_server.models.target import Target
 
 THINKING_BUDGETS = {"minimal": 1024, "low": 1024, "medium": 2048, "high": 4096, "xhigh": 8192, "max": 16384}
@@ -36,9 +38,35 @@ def fit_settings(agent: Agent, target: Target) -> Settings:
         when = " while it reasons" if thinks else ""
         warnings.append(f"{target.label} takes no `temperature`{when}, so it is not sent.")
         temperature = None
-    if retirement := _retirement(target):
-        warnings.append(retirement)
+    warnings += filter(None, [_wrong_api(agent, target), _unused_key(target), _retirement(target)])
     return Settings(temperature, agent.max_tokens, effort, tuple(warnings))
+
+
+def _wrong_api(agent: Agent, target: Target) -> str | None:
+    """From GPT-5.4 on, only the Responses API takes tools with reasoning. From 5.6 on, models reason unasked."""
+    release, effort = version("gpt", target.name) or (0, 0), agent.reasoning_effort
+    reasons = effort != "none" and release >= ((5, 4) if effort else (5, 6))
+    if not (target.direct and target.api == "chat" and reasons and (agent.tools or agent.subagents)):
+        return None
+    if target.at_own_address:
+        raise ConfigError(
+            f"{target.label} cannot reason and call tools by chat completions. "
+            'Set api = "responses", or reasoning_effort = "none".'
+        )
+    if target.api_is_settled:
+        return None
+    return (
+        f'{target.label} needs the Responses API to reason and call tools. Set api = "responses", '
+        'or api = "chat" if its gateway translates.'
+    )
+
+
+def _unused_key(target: Target) -> str | None:
+    name = target.unused_key
+    return name and (
+        f"{target.label} has an `api_base` of its own, so it gets no key. "
+        f'To send {name} there, set api_key_env = "{name}".'
+    )
 
 
 def _cannot_reason(target: Target) -> bool:

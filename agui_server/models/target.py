@@ -1,6 +1,5 @@
 """Where a model's requests go, by which path, and with which key."""
 
-import logging
 import os
 import re
 from base64 import b64encode
@@ -14,8 +13,6 @@ from agui_server.core.base.errors import ConfigError, suggest
 from agui_server.core.base.text import Json, digest
 from agui_server.models import catalog
 from agui_server.models.families import NEWEST, version
-
-log = logging.getLogger(__name__)
 
 _OPENAI_FORMAT = ("openai", "hosted_vllm", "azure")
 _AZURE_HOST = re.compile(
@@ -64,6 +61,8 @@ class Target:
     secrets: tuple[str, ...] = field(repr=False)
     facts: Json = field(repr=False)
     prices: dict[str, float] = field(repr=False)
+    unused_key: str | None
+    """A variable whose key the developer may expect to be sent, though it is not."""
 
     @property
     def label(self) -> str:
@@ -109,7 +108,6 @@ def resolve(endpoint: Endpoint, first: Endpoint | None) -> Target:
             key = None  # Given to LiteLLM as a key, it would go in the wrong header.
     else:
         key = ""
-        _tell_of_unused_key(provider, endpoint)
     name = _name(provider, model, address)
     facts = catalog.facts(provider, name)
     direct = provider in catalog.DIRECT and not endpoint.via_litellm and key is not None
@@ -143,6 +141,7 @@ def resolve(endpoint: Endpoint, first: Endpoint | None) -> Target:
         secrets=(key or "", *secrets),
         facts=facts,
         prices=_prices(endpoint, facts),
+        unused_key=None if key_env else _unused_key(provider, endpoint),
     )
 
 
@@ -257,13 +256,9 @@ def _read_key(name: str, model: str) -> str:
     return key
 
 
-def _tell_of_unused_key(provider: str, endpoint: Endpoint) -> None:
+def _unused_key(provider: str, endpoint: Endpoint) -> str | None:
     name = f"{provider.upper()}_API_KEY"
-    if os.environ.get(name) and not is_loopback(endpoint.api_base):
-        log.warning(
-            '%s has an `api_base` of its own, so it gets no key. To send %s there, set api_key_env = "%s".',
-            endpoint.model, name, name,
-        )  # fmt: skip
+    return name if os.environ.get(name) and not is_loopback(endpoint.api_base) else None
 
 
 def _take_credentials(address: str | None) -> tuple[str | None, dict[str, str], list[str]]:

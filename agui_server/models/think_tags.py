@@ -19,6 +19,9 @@ class ThinkTags:
         """The reasoning with its tags, as the model wrote it."""
 
     def feed(self, piece: str) -> None:
+        if self.passed:
+            self._say(piece)
+            return
         text, self._held = self._held + piece, ""
         while text:
             text = self._inside(text, self._closing) if self._closing else self._outside(text)
@@ -38,7 +41,11 @@ class ThinkTags:
                 self.written += [*self._space, opening]
                 self._closing, self._space = closing, []
                 return words[len(opening) :]
-        if any(opening.startswith(words) for opening in _TAGS):
+            if words.startswith(closing):  # The chat template opened the tag, and the model thought nothing.
+                self.written += [*self._space, closing]
+                self._space = []
+                return words[len(closing) :]
+        if any(tag.startswith(words) for pair in _TAGS.items() for tag in pair):
             self._held = words
         else:
             self._begin_answer(words)

@@ -108,7 +108,7 @@ def test_a_port_in_use_is_refused_before_anything_is_written(tmp_path):
     [
         (["demo", "--host", "0.0.0.0"], "without authentication"),
         (["demo", "--api-base", "http://127.0.0.1:1/v1"], "needs --model"),
-        (["demo", "--model", "openai/gpt-4o-mini"], "OPENAI_API_KEY"),
+        (["demo", "--model", "openai/gpt-6-luna"], "OPENAI_API_KEY"),
         (["serve", "--database", "threads.db"], "database URL must look like"),
         (["serve", "--database", "sqlite:///app.py"], "Cannot open the database"),
         (["serve", "gone.toml"], "There is no gone.toml"),

@@ -23,7 +23,7 @@ class Short(Middleware):
         ({"middleware": [Short()]}, r"Short.review must take \(self, call, ctx\)"),
         ({"middleware": [Short]}, "not an instance of Middleware"),
         ({"tools": ask_user}, "`tools` must be a list"),
-        ({"fallbacks": "openai/gpt-4o"}, "`fallbacks` must be a list, not str"),
+        ({"fallbacks": "openai/gpt-6-luna"}, "`fallbacks` must be a list, not str"),
         ({"suggestions": "Hello"}, "`suggestions` must be a list"),
         ({"instructions": None}, "`instructions` must be text"),
         ({"instructions": lambda: "Be brief."}, "function of one argument"),

@@ -10,7 +10,7 @@ from tests.models.wire import PATHS, Wire
 @pytest.fixture(autouse=True)
 def _no_keys_and_short_waits(monkeypatch):
     for name in list(os.environ):
-        if name.endswith(("_API_KEY", "_API_BASE", "_BASE_URL", "_AUTH_TOKEN")):
+        if name.endswith(("_API_KEY", "_API_BASE", "_BASE_URL", "_AUTH_TOKEN")) or name.startswith("AZURE_"):
             monkeypatch.delenv(name)
     monkeypatch.setattr(provider, "BACKOFF_SECONDS", 0.001)
 

@@ -154,11 +154,25 @@ def test_retry_after_may_be_a_date_or_nonsense():
         (Refuse(400, "API key not valid. Please pass a valid API key."), "model_auth"),
         (Refuse(404), "model_not_found"),
         (Refuse(429, "You exceeded your current quota: insufficient_quota"), "model_quota"),
+        (Refuse(429, body={"error": {"message": "No.", "code": "credit_balance_exhausted"}}), "model_quota"),
+        (
+            Refuse(429, body={"error": {"message": "No.", "code": "project_spend_limit_exceeded"}}),
+            "model_quota",
+        ),
+        (Refuse(400, "You have reached your specified API usage limits."), "model_quota"),
+        (Refuse(403, "Key limit exceeded."), "model_quota"),
+        (Refuse(403, "This model requires moderation. Your input was flagged."), "model_rejected"),
+        (Refuse(403, "Country, region, or territory not supported"), "model_rejected"),
     ],
 )
 async def test_a_lasting_failure_is_not_retried(wire, refusal, code):
     answer = await wire.ask(refusal, "Hi")
     assert (answer.error.code, len(wire.provider.requests)) == (code, 1)
+
+
+async def test_an_account_without_credit_is_not_asked_again(wire):
+    answer = await wire.ask(wire.provider.out_of_credit, "Hi")
+    assert (answer.error.code, len(wire.provider.requests)) == ("model_quota", 1)
 
 
 async def test_a_refusal_passes_on_the_providers_words_and_no_more(wire):
@@ -205,7 +219,7 @@ async def test_an_overflow_inside_the_stream_counts_only_before_the_first_token(
     assert (await wire.ask(["Hi", Error(OVERFLOWS[0][1])])).error.code == "model_error"
 
 
-@pytest.mark.parametrize("failure", [401, 400, 429, 500, "in the stream"])
+@pytest.mark.parametrize("failure", [401, 403, 400, 429, 500, "in the stream"])
 async def test_no_part_of_a_key_reaches_an_error_or_a_log(wire, failure, monkeypatch, caplog, capfd):
     monkeypatch.setenv("MINE", KEY)
     caplog.set_level(logging.INFO)

@@ -7,7 +7,7 @@ import pytest
 
 from agui_server import Agent, ConfigError
 from agui_server.config import load
-from agui_server.models import build_model
+from agui_server.models import build_model, catalog
 from agui_server.testing import Harness
 
 ROOT = Path(__file__).parents[2]
@@ -41,8 +41,24 @@ async def test_the_model_of_your_own_answers():
         assert (await chat.send("Hello")).text == "Hello"
 
 
+def test_the_docs_and_examples_name_only_current_models_and_mostly_one():
+    files = [
+        ROOT / "README.md",
+        *ROOT.glob("docs/**/*.md"),
+        *ROOT.glob("examples/*/*.*"),
+        *ROOT.glob("*.yaml"),
+    ]
+    files += [*ROOT.glob("agui_server/**/*.py"), *ROOT.glob("agui_server/**/*.toml")]
+    hosted = re.compile(r"\b(?:openai/gpt|anthropic/claude|gemini/gemini|deepseek/deepseek)-[\w.-]*\w")
+    elsewhere = {
+        name for file in files if file.name != "providers.md" for name in hosted.findall(file.read_text())
+    }
+    assert elsewhere == {catalog.EXAMPLE}
+    for name in hosted.findall(PAGE):
+        facts = catalog.facts(*name.split("/"))
+        assert ("litellm_provider" in facts, facts.get("deprecation_date")) == (True, None), name
+
+
 def test_every_error_code_is_explained():
     source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("agui_server/models/*.py"))
-    assert set(re.findall(r'"(model_(?!length|context|prices)\w+)"', source)) == set(
-        re.findall(r"`(model_\w+)`", PAGE)
-    )
+    assert set(re.findall(r'"(model_(?!prices)\w+)"', source)) == set(re.findall(r"`(model_\w+)`", PAGE))

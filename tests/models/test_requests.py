@@ -6,29 +6,16 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agui_server.core.agent import Agent
-from agui_server.core.responders import model as seam
 from agui_server.core.responders.model import AssistantMessage, Media, ModelRequest, ToolResult, UserMessage
 from agui_server.models import build_model
 from agui_server.models.dialects.chat import Chat
 from agui_server.models.prompt import Prompt
-from tests.models.wire import HELLO, NOW, PATHS, PAY, Wire, collect, only, openai_format
+from tests.models.wire import HELLO, NOW, PATHS, PAY, Wire, collect, only, openai_format, stored, turn
 from tests.support.providers import Call, OpenAIMock, Raw, Refuse, Think
 
 SIGNATURE = base64.b64encode(bytes(range(256)) * 4).decode()
 PNG = Media("image/png", b"\x89PNG\r\n\x1a\n pixels", "cat.png")
 PDF = Media("application/pdf", b"%PDF-1.4 pages", "../Résumé v1.2.final.PDF")
-
-
-def turn(*calls, text="", result="done"):
-    calls = [seam.ModelCall(*call) for call in calls]
-    return [AssistantMessage(text, calls), *(ToolResult(call.id, call.name, result) for call in calls)]
-
-
-def stored(answer):
-    """The answer as it comes back from a database."""
-    message, *results = answer.as_history()
-    replay = json.loads(json.dumps(message.replay))
-    return [AssistantMessage(message.text, message.calls, replay), *results]
 
 
 ODD_HISTORIES = {
@@ -84,12 +71,33 @@ def test_any_history_pairs_each_call_and_takes_turns(parts):
     assert all(len(message.get("tool_call_id", "123456789")) == 9 for message in body["messages"])
 
 
-@only("direct", "litellm", "anthropic", "gemini")
 async def test_settings_and_a_forced_tool_reach_the_provider(wire):
-    await wire.ask(Call("now"), temperature=0.25, max_tokens=77, force_tool="now")
-    sent = json.dumps(wire.provider.requests[0])
-    assert all(part in sent for part in ('"temperature": 0.25', ": 77", "Be brief.", '"now"'))
-    assert "tool_choice" in sent or '"ANY"' in sent
+    answer = await wire.ask(Call("now"), temperature=0.25, max_tokens=77, force_tool="now")
+    chat = {
+        "temperature": 0.25,
+        "max_tokens": 77,
+        "tool_choice": {"type": "function", "function": {"name": "now"}},
+    }
+    expected = {
+        "anthropic": {"temperature": 0.25, "max_tokens": 77, "tool_choice": {"type": "tool", "name": "now"}},
+        "responses": {
+            "temperature": 0.25,
+            "max_output_tokens": 77,
+            "tool_choice": {"type": "function", "name": "now"},
+        },
+        "gemini": {
+            "generationConfig": {
+                "temperature": 0.25,
+                "maxOutputTokens": 77,
+                "thinkingConfig": {"includeThoughts": True},
+            },
+            "toolConfig": {"functionCallingConfig": {"mode": "ANY", "allowedFunctionNames": ["now"]}},
+        },
+    }.get(wire.path, chat)
+    sent = wire.provider.requests[0]
+    assert {name: sent.get(name) for name in expected} == expected
+    assert ("Be brief." in json.dumps(sent), '"pay"' in json.dumps(sent)) == (True, False)
+    assert answer.calls == [("now", "{}")]
 
 
 async def test_reasoning_effort_reaches_each_provider_in_its_own_words(wire):
@@ -203,7 +211,11 @@ async def test_files_go_as_data_with_a_text_beside_them_and_a_safe_name(wire):
     assert all(base64.b64encode(media.data).decode() in sent for media in (PNG, PDF))
     assert "See the attached file." in sent
     assert "final.PDF" not in sent
-    assert ("Resume-v1-2-final.pdf" in sent) or wire.path in ("anthropic", "gemini")
+    beside_the_data = {
+        "anthropic": '{"type": "document", "source": {"type": "base64", "media_type": "application/pdf", "data": "',
+        "gemini": '{"inlineData": {"mimeType": "application/pdf", "data": "',
+    }.get(wire.path, '"filename": "Resume-v1-2-final.pdf", "file_data": "data:application/pdf;base64,')
+    assert beside_the_data + base64.b64encode(PDF.data).decode() in sent
 
 
 async def test_a_file_that_the_model_cannot_take_becomes_a_note(wire):

@@ -1,7 +1,8 @@
 """A mock provider with a model that is built to reach it."""
 
+import json
 from contextlib import AsyncExitStack
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import pytest
 
@@ -12,6 +13,7 @@ from agui_server.core.responders.model import (
     AssistantMessage,
     CallArgs,
     CallStart,
+    Citation,
     Finish,
     ModelCall,
     ModelRequest,
@@ -47,6 +49,7 @@ def only(*paths):
 
 
 openai_format = only("direct", "litellm")
+direct_paths = only("direct", "anthropic", "gemini", "responses")
 
 
 @dataclass
@@ -54,6 +57,7 @@ class Answer:
     text: str = ""
     reasoning: str = ""
     calls: list = field(default_factory=list)
+    citations: list = field(default_factory=list)
     finish: Finish | None = None
     error: ModelError | None = None
 
@@ -62,6 +66,19 @@ class Answer:
         calls = [ModelCall(f"ours_{index}", *call) for index, call in enumerate(self.calls)]
         results = [ToolResult(call.id, call.name, "done") for call in calls]
         return [AssistantMessage(self.text, calls, self.finish.replay), *results]
+
+
+def turn(*calls, text="", result="done"):
+    """An answer that no provider has signed, with a result for each call."""
+    calls = [ModelCall(*call) for call in calls]
+    return [AssistantMessage(text, calls), *(ToolResult(call.id, call.name, result) for call in calls)]
+
+
+def stored(answer):
+    """The answer as it comes back from a database."""
+    message, *results = answer.as_history()
+    replay = json.loads(json.dumps(message.replay, sort_keys=True))
+    return [AssistantMessage(message.text, message.calls, replay), *results]
 
 
 async def collect(model, request):
@@ -83,6 +100,8 @@ async def collect(model, request):
                     answer.calls.append((name, ""))
                 case CallArgs(index, text):
                     answer.calls[index] = (answer.calls[index][0], answer.calls[index][1] + text)
+                case Citation(url, title):
+                    answer.citations.append((url, title))
                 case Finish():
                     answer.finish = delta
     except ModelError as error:
@@ -107,8 +126,14 @@ class Wire(AsyncExitStack):
         self.push_async_callback(model.aclose)
         return model
 
-    async def ask(self, *turns, history=(HELLO,), tools=(PAY, NOW), force_tool=None, **options):
+    @property
+    def sent(self):
+        """The last request, as text."""
+        return json.dumps(self.provider.requests[-1])
+
+    async def ask(self, *turns, history=(HELLO,), tools=(PAY, NOW), force_tool=None, request=None, **options):
+        """`request` holds other fields of the `ModelRequest`, and `options` those of the agent."""
         if turns:
             self.provider.play(turns)
-        request = ModelRequest("Be brief.", history, tools, force_tool)
+        request = replace(ModelRequest("Be brief.", history, tools, force_tool), **request or {})
         return await collect(await self.model(**options), request)

@@ -102,7 +102,7 @@ class Chat(Dialect):
         if turn.calls:
             fields["tool_calls"] = [
                 {
-                    **(call.issued if turn.with_reasoning else {}),
+                    **call.issued,
                     "id": call.id,
                     "type": "function",
                     "function": {"name": call.name, "arguments": call.arguments},

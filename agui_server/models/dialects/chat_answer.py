@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from agui_server.core.base.text import Json
-from agui_server.models.answer import Answer, Reason, StreamedCall
+from agui_server.models.answer import Answer, Reason, StreamedCall, damaged
 from agui_server.models.exact_json import as_text, is_object
 from agui_server.models.failures import Failure
 from agui_server.models.think_tags import ThinkTags
@@ -80,9 +80,8 @@ class ChatAnswer(Answer):
     def close(self) -> Reason:
         if self.reason is not None:
             self._tags.close()
-            for call in self._begun:
-                if not call.name and call.pieces:
-                    self.open_call(call, "")
+            if any(call.pieces and not call.name for call in self._begun):
+                raise damaged("arguments came that belong to no call")
         return super().close()
 
     def counts(self) -> Mapping[str, Any]:
@@ -116,7 +115,7 @@ class ChatAnswer(Answer):
 
     def _content(self, content: str | list[Any]) -> None:
         if isinstance(content, str):
-            (self.say if self._tags.passed else self._tags.feed)(content)
+            self._tags.feed(content)
             return
         for part in content:
             if part.get("type") not in ("thinking", "reasoning"):

@@ -13,11 +13,11 @@ from agui_server.models.dialects.base import Dialect, present
 from agui_server.models.exact_json import Verbatim, as_text
 from agui_server.models.failures import Failure
 from agui_server.models.media import File
-from agui_server.models.prompt import ModelTurn, Prompt, SentCall, UserTurn
+from agui_server.models.prompt import SIGNED_ID, ModelTurn, Prompt, SentCall, UserTurn
 from agui_server.models.settings import THINKING_BUDGETS
 
 _WORDS: dict[Reason, str] = {
-    "stop": "stop",
+    "stop": "stop function_call",  # Google sends only the first, but simulators of its API send both.
     "length": "max_tokens continuation",
     "filtered": "safety recitation language blocklist prohibited_content spii escalation model_armor "
     "pup_limited_disabled image_safety image_prohibited_content image_recitation image_other",
@@ -195,7 +195,7 @@ def _file(file: File) -> Json:
 
 def _identity(call: SentCall) -> Json:
     """An id goes only with a call that Gemini gave one. LiteLLM's ids are its own, and may hold the signature."""
-    own = call.issued.keys() == {"id"} and "__thought__" not in call.id
+    own = call.issued.keys() == {"id"} and SIGNED_ID not in call.id
     return {"id": call.id, "name": call.name} if own else {"name": call.name}
 
 
@@ -225,6 +225,6 @@ def _parts_from_chat(turn: ModelTurn) -> list[Json]:
     for call in turn.calls:
         signature = call.issued.get("provider_specific_fields", {}).get("thought_signature")
         parts.append(
-            {"functionCall": {}} | present({SIGNATURE: signature or call.id.partition("__thought__")[2]})
+            {"functionCall": {}} | present({SIGNATURE: signature or call.id.partition(SIGNED_ID)[2]})
         )
     return parts
