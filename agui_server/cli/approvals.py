@@ -10,6 +10,7 @@ from agui_server.cli.inert import inert_line
 from agui_server.cli.remote import DEFAULT_URL, with_client
 from agui_server.core.base.errors import BadRequest
 from agui_server.core.base.text import Json, parse_json
+from agui_server.core.calls.decoding import decoded
 
 if TYPE_CHECKING:
     from agui_client import Inbox, InboxItem
@@ -56,7 +57,13 @@ def approve(
 ) -> None:
     """Approve a call."""
     edited = None if args is None else _object(args)
-    item = _with_inbox(url, lambda inbox: inbox.approve(interrupt_id, edited_args=edited, reason=reason))
+
+    async def send(inbox: "Inbox") -> "InboxItem":
+        # The tool's schema says which numbers are decimals, whose digits a float would lose on the way.
+        exact = edited and decoded(edited, (await inbox.get(interrupt_id)).metadata.get("parameters", {}))
+        return await inbox.approve(interrupt_id, edited_args=exact, reason=reason)
+
+    item = _with_inbox(url, send)
     facts = item.metadata
     if item.status == "open":
         typer.echo(f"Your approval counts: {len(facts['approvedBy'])} of {facts['quorum']} so far.")

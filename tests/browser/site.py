@@ -4,6 +4,7 @@ import asyncio
 import os
 from contextlib import asynccontextmanager
 from datetime import timedelta
+from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Literal
 
@@ -19,12 +20,14 @@ from agui_server import (
     Guests,
     Jwt,
     Limits,
+    Media,
     Server,
     User,
     ask_user,
     notify_user,
     tool,
 )
+from tests.support.pdfs import png
 
 FOLDER = Path(os.environ["SITE_FOLDER"])
 
@@ -81,13 +84,25 @@ async def find_order(ctx: Context, order: str) -> dict:
     return {"order": order, "carrier": "Post", "currency": ctx.state.get("currency")}
 
 
+@tool(read_only=True)
+def chart_sales() -> list:
+    """Chart the sales."""
+    return ["By month", Media("image/png", png(60), "<b>sales.png"), Media("text/csv", b"May,3", "sales.csv")]
+
+
+@tool(approval=True)
+def exchange(rate: Decimal) -> None:
+    """Exchange money."""
+    record(f"exchange {rate}")
+
+
 def serve(name, middleware=(), auth=None):
     model = {
         "model": "openai/mock",
         "api_base": os.environ["SITE_MODEL"],
         "limits": Limits(runs_per_minute=10_000, agent_runs_per_minute=10_000),
     }
-    tools = [refund, deploy, write_page, find_order, ask_user, notify_user]
+    tools = [refund, deploy, write_page, find_order, chart_sales, exchange, ask_user, notify_user]
     about = {"description": "Helps with orders", "suggestions": ["Where is my order?"]}
     clerk = Agent("clerk", tools=tools, middleware=middleware, **model)
     foreman = Agent("foreman", subagents=[clerk], **model)

@@ -9,10 +9,11 @@ import pexpect
 import pytest
 from ag_ui import core as agui
 
-from agui_server import User, ask_user, tool
+from agui_server import Media, User, ask_user, tool
 from agui_server.cli.terminal.screen import Screen
-from agui_server.models import ModelError
+from agui_server.models import Citation, ModelError
 from agui_server.testing import ScriptedModel, call
+from tests.support.pdfs import png
 from tests.support.server import PATIENCE, until
 
 COMMAND = [sys.executable, "-m", "agui_server", "chat"]
@@ -195,3 +196,25 @@ def test_results_that_come_out_of_order_name_their_tools(capsys):
     for name, content in [("second", "2"), ("first", "1")]:
         screen.show(agui.ToolCallResultEvent(message_id=content, tool_call_id=name, content=content))
     assert capsys.readouterr().out.splitlines()[2:] == ["  ↳ second succeeded: 2", "  ↳ first succeeded: 1"]
+
+
+async def test_files_and_sources_are_named_and_the_time_zone_is_sent(serve, terminal, monkeypatch):
+    monkeypatch.setenv("TZ", "Pacific/Auckland")
+    draw = tool(lambda: ["Sales", Media("image/png", png(), "sales.png")], name="draw")
+    model = ScriptedModel(call("draw"), ["Up.", Citation("https://shop.example/sales", HOSTILE)])
+    await serve(model, [draw])
+    lines = [
+        "draw succeeded: Sales",
+        "[image: sales.png] /attachments/att_",
+        "Up.",
+        "[1] ",
+        "https://shop.example/sales",
+    ]
+
+    chat = terminal(serve.url, "--thread", "t")
+    await chat.reply("\n>", "Chart today")
+    await chat.see(*lines)
+    await terminal(serve.url, "--thread", "t").see(*lines)
+
+    assert "\x1b]0;" not in chat.raw
+    assert "Pacific/Auckland" in repr(model.requests[0])

@@ -8,6 +8,7 @@ from starlette.routing import Route, Router
 from agui_client import Refused, RunFailed, Unreachable
 from agui_server import User, ask_user, tool
 from agui_server.testing import ScriptedModel, call
+from tests.support.pdfs import png
 from tests.support.server import running
 
 
@@ -62,6 +63,16 @@ async def test_front_end_tools(start):
     (call_id,) = run.pending_tool_call_ids
     run = await client.resume("t", tool_results=[{"tool_call_id": call_id, "content": "painted"}])
     assert (run.text, start.model.requests[-1].messages[-1].text) == ("Done.", "painted")
+
+
+async def test_a_front_end_tool_returns_an_uploaded_picture(start):
+    client = await start(call("shoot"))
+    run = await client.send("t", "Look", tools=[agui.Tool(name="shoot", description="Shoots", parameters={})])
+    part = await client.upload(png(), "page.png")
+    await client.resume("t", tool_results=[{"tool_call_id": run.pending_tool_call_ids[0], "content": [part]}])
+    assert start.model.requests[-1].messages[-1].media[0].data == png()
+    (stored,) = (await client.messages("t"))[2].content
+    assert await client.download(stored.metadata["attachmentId"]) == png()
 
 
 @pytest.mark.parametrize("name", ["plain", "..", "a?b#c d%41é"])

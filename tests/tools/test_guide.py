@@ -32,6 +32,13 @@ def agent_of(project, text):
     return load(project / "agents.toml").agents[0]
 
 
+async def test_a_tool_returns_a_file(start):
+    chat = await start(run_python(GUIDE.example("python", "Media(")).export_sales)
+    caption, file = await chat.result("export_sales", month="May")
+    assert caption["text"] == "One row was exported."
+    assert (await chat.http.get(file["source"]["value"])).text == "month,total\nMay,1200\n"
+
+
 async def test_a_private_database(start, project):
     chat = await start(agent=agent_of(project, GUIDE.example("toml", "private =")))
     assert await chat.result("query_database", sql="SELECT * FROM orders") == "[private result: succeeded]"

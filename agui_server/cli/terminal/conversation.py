@@ -13,6 +13,7 @@ from agui_client import Client, ClientError, Feed, Refused, Run, RunFailed, Unre
 from agui_server.cli.remote import explain
 from agui_server.cli.terminal.prompts import Prompts
 from agui_server.cli.terminal.screen import Screen
+from agui_server.cli.terminal.time_zone import time_zone_entry
 from agui_server.core.base.errors import ConfigError, suggest
 from agui_server.core.base.ids import new_id
 
@@ -63,11 +64,14 @@ class Conversation:
             return False
         return True
 
+    def _send(self, text: str) -> Run:
+        return self._client.send(self.thread_id, text, agent=self.agent, context=[time_zone_entry()])
+
     async def once(self, text: str) -> int:
         """Without a terminal nobody can be asked, so nothing is ever approved."""
         if not text.strip():
             raise ConfigError("Standard input is empty. Pipe a message in, or run this in a terminal.")
-        run = self._client.send(self.thread_id, text, agent=self.agent)
+        run = self._send(text)
         await self._show(run)
         for interrupt in run.interrupts:
             self._screen.card(interrupt)
@@ -106,7 +110,7 @@ class Conversation:
         if text.startswith("/") and (text.split()[0][1:].isalpha()):
             await self._command(*text.split(maxsplit=1))
         elif text:
-            run = self._client.send(self.thread_id, text, agent=self.agent)
+            run = self._send(text)
             try:
                 await self._show(run)
             finally:

@@ -12,6 +12,7 @@ from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
 from prompt_toolkit.validation import Validator
 
 from agui_server.core.base.text import Json, parse_json
+from agui_server.core.calls.decoding import decoded
 
 _MENU = {
     "yes": "[y]es",
@@ -83,7 +84,7 @@ class Prompts:
             case "edit":
                 edited = {name: await self._value(name, value) for name, value in facts["args"].items()}
                 if await self._choice("Approve as edited?", "yes", "no") == "yes":
-                    return {"approved": True, "editedArgs": edited}
+                    return {"approved": True, "editedArgs": decoded(edited, facts.get("parameters", {}))}
                 return await self._decision(facts)
         return None
 

@@ -74,6 +74,7 @@ class Screen:
                 self._prose(self._draft.add(event.delta))
             case agui.TextMessageEndEvent(subagent_run_id=None):
                 self._prose(self._draft.take())
+                self._sources(event.metadata)
             case agui.ToolCallStartEvent():
                 self._calls[event.tool_call_id] = [event.tool_call_name]
                 self.status(event.tool_call_name)
@@ -143,10 +144,13 @@ class Screen:
         for message in messages:
             match message:
                 case agui.UserMessage() if self._first_time(message.id) and not self._own:
-                    self.note(f"\n> {_text(message.content)}", "bold")
+                    self.note(
+                        f"\n> {' '.join([_text(message.content), *_files(message.content)]).strip()}", "bold"
+                    )
                 case agui.AssistantMessage(subagent_run_id=None):
                     if self._first_time(message.id):
                         self._prose(message.content or "")
+                        self._sources(message.metadata)
                     for call in message.tool_calls or ():
                         self._call(call.id, call.function.name, call.function.arguments)
                 case agui.ToolMessage(subagent_run_id=None):
@@ -165,7 +169,17 @@ class Screen:
             status = (result.metadata or {}).get("status", "succeeded")
             tool = _brief(self._tools.pop(result.tool_call_id, "call"))
             style = "dim" if status == "succeeded" else "yellow"
-            self._row(f"  ↳ {tool} {status}: {_brief(_text(result.content))}", style)
+            self._row(f"  ↳ {tool} {status}: {_brief(_text(result.content))}".rstrip(": "), style)
+            for file in _files(result.content):
+                self.note(f"    {file}")
+
+    def _sources(self, metadata: Json | None) -> None:
+        """Each address is written out in full, since a title can claim anything."""
+        citations = (metadata or {}).get("citations")
+        cited = [each for each in citations if isinstance(each, dict)] if isinstance(citations, list) else []
+        for number, each in enumerate(cited, 1):
+            title = _brief(str(each.get("title") or ""))
+            self.note(" ".join(filter(None, [f"[{number}]", title, inert_line(str(each.get("url", "")))])))
 
     def _activity(self, message_id: str, kind: str, content: Json) -> None:
         if kind == "progress":
@@ -190,7 +204,16 @@ def _fields(values: Json) -> Table:
 def _text(content: str | list[agui.ContentPart]) -> str:
     if isinstance(content, str):
         return content
-    return " ".join(part.text if part.type == "text" else f"[{part.type}]" for part in content)
+    return " ".join(part.text for part in content if part.type == "text")
+
+
+def _files(content: str | list[agui.ContentPart]) -> Iterator[str]:
+    """Each file's kind and name, with the path from which the server gives it out."""
+    for part in [] if isinstance(content, str) else content:
+        if part.type != "text":
+            facts = part.metadata if isinstance(part.metadata, dict) else {}
+            where = f" /attachments/{facts['attachmentId']}" if "attachmentId" in facts else ""
+            yield inert_line(f"[{part.type}: {facts.get('filename', 'file')}]{where}")
 
 
 def _brief(text: str, limit: int = 160) -> str:

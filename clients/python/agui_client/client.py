@@ -14,6 +14,7 @@ from agui_client.streams import Feed, Run
 from agui_client.transport import Transport, path
 
 _MESSAGE: TypeAdapter[agui.Message] = TypeAdapter(agui.Message)
+_PART: TypeAdapter[agui.ContentPart] = TypeAdapter(agui.ContentPart)
 
 
 class Client:
@@ -88,6 +89,14 @@ class Client:
         """The current branch, or the one named, oldest first."""
         items = self.items(path("threads", thread_id, "messages"), leaf=leaf)
         return [_MESSAGE.validate_python(item) async for item in items]
+
+    async def upload(self, data: bytes, filename: str) -> agui.ContentPart:
+        """Store a file, and return the part that stands for it in a message or in a front-end tool's result."""
+        return _PART.validate_python((await self._transport.upload(data, filename))["part"])
+
+    async def download(self, attachment_id: str) -> bytes:
+        """The bytes of a file. A part in a message or a result has the id as `metadata["attachmentId"]`."""
+        return await self._transport.download(path("attachments", attachment_id))
 
     def send(
         self,

@@ -59,5 +59,6 @@ class ToolResult(TypedDict, total=False):
     """The result of a front-end tool."""
 
     tool_call_id: Required[str]
-    content: Required[str]
+    content: Required[str | list[agui.ContentPart]]
+    """Text, or parts. `Client.upload` gives the part for a picture or another file."""
     error: str

@@ -40,6 +40,16 @@ class Transport:
             _expect(response, "application/json")
             return response.json()
 
+    async def upload(self, data: bytes, filename: str) -> Any:
+        async with self._open("POST", "/attachments", None, {}, None, {"file": (filename, data)}) as response:
+            await response.aread()
+            _expect(response, "application/json")
+            return response.json()
+
+    async def download(self, where: str) -> bytes:
+        async with self._open("GET", where, None, {}, None) as response:
+            return await response.aread()
+
     async def events(
         self, method: str, where: str, body: Json | None, params: Json
     ) -> AsyncGenerator[Received | None, None]:
@@ -62,12 +72,18 @@ class Transport:
 
     @asynccontextmanager
     async def _open(
-        self, method: str, where: str, body: Json | None, params: Json, headers: dict[str, str] | None
+        self,
+        method: str,
+        where: str,
+        body: Json | None,
+        params: Json,
+        headers: dict[str, str] | None,
+        files: Json | None = None,
     ) -> AsyncIterator[httpx.Response]:
         data = None if body is None else to_jsonable_python(_given(body), by_alias=True)
         try:
             async with self.http.stream(
-                method, where, json=data, params=_given(params), headers=headers
+                method, where, json=data, files=files, params=_given(params), headers=headers
             ) as response:
                 if not response.is_success:
                     await response.aread()

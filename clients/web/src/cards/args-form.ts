@@ -29,7 +29,7 @@ function input({ kind, text, choices, required, nullable, schema }: Field, name:
     </select>${icon("chevronDown")}</span>`;
   }
   const placeholder = schema.default == null ? nothing : asText(schema.default);
-  if (kind === "number" || kind === "integer") {
+  if (kind === "number" || kind === "decimal" || kind === "integer") {
     // Not type="number", which rounds long integers and changes under the mouse wheel.
     return html`<input class="input" name=${name} inputmode="decimal" autocomplete="off" value=${text}
       placeholder=${placeholder} @input=${forgive} />`;
@@ -49,7 +49,11 @@ export function readArgs(form: HTMLFormElement, args: JsonObject, fields: Field[
     );
   } catch (error) {
     if (!(error instanceof InvalidField)) throw error;
-    const causes: Record<string, string> = { number: strings.invalidNumber, integer: strings.invalidInteger };
+    const causes: Record<string, string> = {
+      number: strings.invalidNumber,
+      decimal: strings.invalidNumber,
+      integer: strings.invalidInteger,
+    };
     inputs[fields.indexOf(error.field)]?.setCustomValidity(causes[error.field.kind] ?? strings.invalidJson);
     form.reportValidity();
     return undefined;

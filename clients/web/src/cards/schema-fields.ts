@@ -1,4 +1,4 @@
-import { isObject, type JsonObject, parseExact } from "../transport/json";
+import { asText, isObject, type JsonObject, parseExact } from "../transport/json";
 
 export interface Schema {
   type?: string | string[];
@@ -17,7 +17,7 @@ export interface Schema {
 /** One input of the form that edits a call's arguments. */
 export interface Field {
   path: string[];
-  kind: "string" | "number" | "integer" | "choice" | "json";
+  kind: "string" | "decimal" | "number" | "integer" | "choice" | "json";
   schema: Schema;
   required: boolean;
   nullable: boolean;
@@ -56,14 +56,17 @@ function resolved(schema: Schema, root: Schema): { own: Schema; nullable: boolea
   return { own: { ...target, ...merged }, nullable: real.length < options.length };
 }
 
-function kindOf({ type }: Schema, given: unknown): Field["kind"] {
+function kindOf({ type, anyOf }: Schema, given: unknown): Field["kind"] {
   if (type === "number" || type === "integer") return type;
+  // The server marks a `Decimal` this way. It is edited as text, which keeps every digit.
+  if (anyOf?.some(({ description }) => description === "A decimal number.")) return "decimal";
   // A text box would turn carriage returns into line feeds.
   return type === "string" && !String(given).includes("\r") ? "string" : "json";
 }
 
 function textOf(given: unknown, kind: Field["kind"]): string {
   if (given === undefined || (given === null && kind !== "json")) return "";
+  if (kind === "decimal") return asText(given);
   return kind === "string" ? String(given) : JSON.stringify(given, null, kind === "json" ? 2 : 0);
 }
 
@@ -83,7 +86,9 @@ function read(field: Field, text: string): unknown {
     integer: /^-?\d+$/,
     number: /^-?\d+(\.\d+)?(e[+-]?\d\d?)?$/i,
   };
-  if (shapes[field.kind]?.test(text.trim()) === false) throw new InvalidField(field);
+  if (shapes[field.kind === "decimal" ? "number" : field.kind]?.test(text.trim()) === false)
+    throw new InvalidField(field);
+  if (field.kind === "decimal") return text.trim();
   try {
     return parseExact(text);
   } catch {

@@ -1,7 +1,7 @@
 import type { ToolCall, ToolMessage } from "@ag-ui/core";
 import { html, nothing } from "lit";
 import { readable, visible } from "../text/visible";
-import { textOf } from "../thread/types";
+import { filesOf, textOf } from "../thread/types";
 import { isObject, parseOrText } from "../transport/json";
 import { type IconName, icon } from "../ui/icons";
 import type { Look } from "../ui/part";
@@ -66,6 +66,7 @@ function standardCard(view: CallView, status: string, args: unknown, output: unk
     isObject(args) && !Object.keys(args).length
       ? html`<span class="absent">${strings.noArguments}</span>`
       : value(args, look);
+  const onlyFiles = output === "" && filesOf(result?.content).length > 0;
   const returned =
     output === undefined ? html`<span class="absent">${strings.privateResult}</span>` : value(output, look);
   return html`<div class="card tool ${status}" part="card tool">
@@ -78,7 +79,7 @@ function standardCard(view: CallView, status: string, args: unknown, output: unk
         ${icon("chevronRight")}
       </summary>
       ${section(result?.metadata?.editedArgs ? strings.editedArguments : strings.arguments, given)}
-      ${result ? section(strings.result, returned) : nothing}
+      ${result && !onlyFiles ? section(strings.result, returned) : nothing}
     </details>
     ${progress && !result ? progressBar(progress, look) : nothing}
     ${runHere ? html`<div class="tool-section"><button class="button" @click=${runHere}>${strings.runHere}</button></div>` : nothing}

@@ -6,8 +6,10 @@ import { activityCard, type Progress } from "../cards/activity";
 import { interruptCard } from "../cards/interrupt";
 import type { Respond } from "../cards/interrupt-card";
 import "../cards/tasks";
+import { sources } from "../cards/sources";
 import type { Work } from "../cards/tasks";
 import { toolCard } from "../cards/tool";
+import { fileList } from "../files/chip";
 import { markdown } from "../text/markdown";
 import { callsOf } from "../thread/reducer";
 import { callIdOf, type Row, resultsIn } from "../thread/rows";
@@ -78,9 +80,10 @@ function steps(messages: readonly Message[], running: boolean, context: TurnCont
       running: !result && !interrupt && (running || (pending && session.driving)),
       runHere: pending && session.offers(call) ? () => session.runPageTools(true) : undefined,
     };
-    return guard([call, result, view.progress, view.running, !view.runHere, look], () =>
+    return guard([call, result, view.progress, view.running, !view.runHere, look], () => [
       toolCard(view, look),
-    );
+      fileList(result?.content, session.api, look),
+    ]);
   };
 
   return repeat(
@@ -106,5 +109,6 @@ function body(message: Message, { session, look, last }: TurnContext) {
   if (message.role !== "assistant" || !message.content) return nothing;
   const unexplained = message.metadata?.incomplete && !(last && session.thread.ending);
   return html`<div class="prose">${markdown(message.content, look, growing)}</div>
+    ${sources(message.metadata?.citations, look)}
     ${unexplained ? html`<p class="muted footnote">${strings.incomplete}</p>` : nothing}`;
 }

@@ -1,25 +1,19 @@
 import type { UserMessage } from "@ag-ui/core";
 import { html, nothing, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
+import { fileList } from "../files/chip";
 import type { Outgoing } from "../thread/outbox";
 import type { Session } from "../thread/session";
-import { type Content, textOf } from "../thread/types";
+import { type Content, filesOf, textOf } from "../thread/types";
 import { iconButton } from "../ui/controls";
-import "../files/chip";
 import { element, type Look, onEscape, onSubmit, Part, submitOnEnter } from "../ui/part";
 import { describe } from "../ui/strings";
 
-const filesOf = (content: Content) =>
-  typeof content === "string" ? [] : content.filter(({ type }) => type !== "text");
-
 function bubble(content: Content, { api }: Session, look: Look) {
   const { strings } = look;
-  const files = filesOf(content).map(
-    (part) => html`<agui-attachment .look=${look} .api=${api} .content=${part}></agui-attachment>`,
-  );
   const text = textOf(content);
   return html`<span class="unseen-label">${strings.you}</span>
-    ${files.length ? html`<div class="files">${files}</div>` : nothing}
+    ${fileList(content, api, look)}
     ${text ? html`<div class="bubble text" part="user-message" dir="auto">${text}</div>` : nothing}`;
 }
 

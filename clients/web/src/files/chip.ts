@@ -2,6 +2,7 @@ import type { ContentPart } from "@ag-ui/core";
 import { html, nothing, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
 import { visible } from "../text/visible";
+import { type Content, filesOf } from "../thread/types";
 import { type Api, ApiError } from "../transport/api";
 import { asText } from "../transport/json";
 import { icon } from "../ui/icons";
@@ -9,7 +10,7 @@ import { element, type Look, Part } from "../ui/part";
 import { save } from "../ui/save";
 import { describe } from "../ui/strings";
 
-const PREVIEW_PX = 560;
+const PREVIEW_PX = 900;
 
 /** Only the server's own files are ever fetched: any other address in a part is someone else's choice. */
 async function download(api: Api, part?: ContentPart): Promise<Blob | undefined> {
@@ -72,6 +73,14 @@ export class Preview extends Part {
   override render() {
     return this.picture ?? html`<span class="badge accent">${icon("document")}</span>`;
   }
+}
+
+/** The files in a user's message or in a tool's result. */
+export function fileList(content: Content | undefined, api: Api, look: Look) {
+  const files = filesOf(content).map(
+    (part) => html`<agui-attachment .look=${look} .api=${api} .content=${part}></agui-attachment>`,
+  );
+  return files.length ? html`<div class="files">${files}</div>` : nothing;
 }
 
 /** A file in a message. Pressing it downloads it, with the page's headers. */

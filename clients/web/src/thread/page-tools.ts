@@ -1,6 +1,9 @@
 import type { ToolCall } from "@ag-ui/core";
+import type { Api } from "../transport/api";
 import type { JsonObject } from "../transport/json";
 import { allTabs } from "../ui/storage";
+import { contentOf } from "./page-result";
+import type { Content } from "./types";
 
 /** A tool that runs in the host page. */
 export interface PageTool {
@@ -9,13 +12,14 @@ export interface PageTool {
   parameters?: JsonObject;
   /** Lets a call that a reload cut short run again. */
   idempotent?: boolean;
+  /** Returns text or JSON data. Blobs and canvases, alone or among them, go to the model as files. */
   handler(args: JsonObject, call: { id: string }): unknown;
 }
 
 /** What all tabs know of a call. It is written before the handler starts. */
 interface Claim {
   at: number;
-  result?: string;
+  result?: Content;
   delivered?: boolean;
 }
 
@@ -32,7 +36,8 @@ export const declared = (tools: readonly PageTool[]) =>
 /** Runs the calls, each at most once in this browser, and gives their results to `deliver`. */
 export async function runOnce(
   calls: [ToolCall, PageTool][],
-  deliver: (results: { toolCallId: string; content: string }[]) => Promise<void>,
+  api: Api,
+  deliver: (results: { toolCallId: string; content: Content }[]) => Promise<void>,
 ): Promise<void> {
   const work = async () => {
     const results = [];
@@ -41,7 +46,7 @@ export async function runOnce(
       if (claim?.delivered) continue;
       allTabs.set(`call:${call.id}`, claim ?? { at: Date.now() });
       const content =
-        claim?.result ?? (claim && !tool.idempotent ? failure(CUT_SHORT) : await run(call, tool));
+        claim?.result ?? (claim && !tool.idempotent ? failure(CUT_SHORT) : await run(call, tool, api));
       allTabs.set(`call:${call.id}`, { at: Date.now(), result: content });
       results.push({ toolCallId: call.id, content });
     }
@@ -53,10 +58,10 @@ export async function runOnce(
   await (navigator.locks?.request(`agui:call:${calls[0]?.[0].id}`, work) ?? work());
 }
 
-async function run(call: ToolCall, tool: PageTool): Promise<string> {
+async function run(call: ToolCall, tool: PageTool, api: Api): Promise<Content> {
   try {
     const result = await tool.handler(JSON.parse(call.function.arguments || "{}"), { id: call.id });
-    return typeof result === "string" ? result : (JSON.stringify(result) ?? "Done.");
+    return await contentOf(result, tool.name, api);
   } catch (error) {
     return failure(error instanceof Error ? error.message : String(error));
   }

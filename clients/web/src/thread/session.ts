@@ -1,4 +1,4 @@
-import type { ToolCall, UserMessage } from "@ag-ui/core";
+import type { Context, ToolCall, UserMessage } from "@ag-ui/core";
 import { type Api, ApiError, newId, threadPath } from "../transport/api";
 import { BEGINNING, type Connection, Feed } from "../transport/feed";
 import { thisTab } from "../ui/storage";
@@ -7,12 +7,13 @@ import { declared, type PageTool, runOnce } from "./page-tools";
 import { EMPTY, reduce, type Thread } from "./reducer";
 import { openCalls } from "./rows";
 import { type Task, tasksIn, withTaskInterrupts } from "./tasks";
+import { withTimeZone } from "./time-zone";
 import type { Answer, Content, Fork, ThreadInfo, WireEvent } from "./types";
 import { unsentKey } from "./unsent";
 
 export interface SessionHost {
   /** What goes with each request: `context`, `state`, `forwardedProps`. */
-  extras(): Promise<object>;
+  extras(): Promise<{ context?: readonly Context[] }>;
   agent(): string | undefined;
   tools(): readonly PageTool[];
   /** There is something new to draw. Called at most once a frame. */
@@ -171,7 +172,7 @@ export class Session {
     if (!calls.length) return;
     for (const [call] of calls) this.runningCalls.add(call.id);
     await this.attempt(() =>
-      runOnce(calls, async (results) => {
+      runOnce(calls, this.api, async (results) => {
         // The reader may have stopped the run or typed on while a handler ran.
         const toolResults = results.filter(({ toolCallId }) => this.latest.pendingCalls.includes(toolCallId));
         if (toolResults.length) await this.act("resume", { runId: newId("run"), toolResults });
@@ -194,7 +195,10 @@ export class Session {
       body.agent = known?.agent ?? body.agent;
     }
     try {
-      Object.assign(body, await this.host.extras(), { tools: declared(this.host.tools()) });
+      const extras = await this.host.extras();
+      // Only a message has the time zone. An answer may come from an approver in another.
+      const context = "content" in body ? withTimeZone(extras.context) : extras.context;
+      Object.assign(body, extras, { context, tools: declared(this.host.tools()) });
     } catch (error) {
       throw new ApiError(400, "page_error", ApiError.from(error).message);
     }

@@ -67,6 +67,9 @@ export interface InterruptMetadata {
 export const opensSnapshot = (event: WireEvent) =>
   event.type === "RUN_STARTED" && event.metadata?.snapshot === true;
 
+export const filesOf = (content: Content | undefined): ContentPart[] =>
+  Array.isArray(content) ? content.filter(({ type }) => type !== "text") : [];
+
 export function textOf(content: Content | undefined): string {
   if (typeof content === "string") return content;
   return (content ?? []).flatMap((part) => (part.type === "text" ? [part.text] : [])).join("\n");

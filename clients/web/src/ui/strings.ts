@@ -44,6 +44,7 @@ export const ENGLISH = {
   notSent: "Not sent.",
   queued: "Waiting for its turn",
   reasoning: "Reasoning",
+  sources: "Sources",
   image: "Image",
   attachment: "Attachment",
   code: "Code",
