@@ -1,4 +1,4 @@
-"""The `agui-server` command. Each module is a group of commands, which import only when they run."""
+"""The `agui-server` command. Commands import the server only when they run, so that `--help` is quick."""
 
 import sys
 

@@ -1,4 +1,4 @@
-"""`approvals`: the inbox from a shell."""
+"""The `approvals` commands, which list and answer open approvals and questions."""
 
 import json
 from collections.abc import Awaitable, Callable

@@ -1,4 +1,4 @@
-"""`backup`."""
+"""The `backup` command, which copies a SQLite database."""
 
 from pathlib import Path
 from typing import Annotated

@@ -1,4 +1,4 @@
-"""`chat`."""
+"""The `chat` command, which starts the terminal chat."""
 
 from typing import Annotated
 

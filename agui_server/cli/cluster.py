@@ -1,4 +1,4 @@
-"""`worker` and `copy-database`."""
+"""The commands for a cluster on PostgreSQL: `worker` and `copy-database`."""
 
 import asyncio
 from pathlib import Path

@@ -1,4 +1,4 @@
-"""Text from a model, a tool or another user, made unable to act on a terminal."""
+"""Escapes control characters, so that text from a model, a tool or another user cannot control the terminal."""
 
 import re
 
@@ -7,12 +7,12 @@ _ACTIVE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
 
 def inert(text: str) -> str:
-    """For prose: what would act is spelt out instead."""
+    """The text with its control characters written as escapes. Tabs and line breaks stay."""
     return _ACTIVE.sub(lambda found: _spelt(found[0]), text.replace("\r\n", "\n"))
 
 
 def inert_line(text: str) -> str:
-    """For what a decision rests on: one line, in which invisible characters are spelt out too."""
+    """The text on one line, with invisible characters escaped too. Use it for what a person approves."""
     return "".join(each if each.isprintable() else _spelt(each) for each in text)
 
 

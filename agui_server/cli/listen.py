@@ -1,4 +1,4 @@
-"""Running a Server under uvicorn."""
+"""Runs a `Server` under uvicorn, as a web server or as a worker."""
 
 import asyncio
 import errno
@@ -22,7 +22,7 @@ from agui_server.server import Server
 class _Uvicorn(uvicorn.Server):
     @contextmanager
     def capture_signals(self) -> Iterator[None]:
-        """Uvicorn's own would raise the signal again, and end the process before the lifespan does."""
+        """Stop on a signal without raising it again, as uvicorn would, so that our lifespan can finish."""
         for number in (signal.SIGINT, signal.SIGTERM):
             signal.signal(number, self.handle_exit)
         yield
@@ -43,9 +43,9 @@ def listen(server: Server, host: str, port: int, log_level: str, announce: Calla
     _set_up_logging(log_level)
     config = uvicorn.Config(
         server,
-        # Entered below, so that its faults are our errors and not a traceback in the log.
+        # `run` enters the lifespan itself, so that a failed start gives our error and not uvicorn's traceback.
         lifespan="off",
-        # Query strings hold what people search for.
+        # An access log would record query strings, which hold what people search for.
         access_log=False,
         log_config=None,
         server_header=False,
@@ -100,7 +100,7 @@ def _bind(host: str, port: int, option: str = "--port") -> socket.socket:
             ) from None
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "unknown host"
         raise ConfigError(f"Cannot listen on {host}, port {port}: {cause}.") from None
-    # Connections inherit this, and without it small events would wait for each other.
+    # Send each small event at once. Accepted connections inherit this option.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener
 

@@ -1,4 +1,4 @@
-"""`init` and `check`."""
+"""The commands that write and validate a project: `init` and `check`."""
 
 import asyncio
 import os

@@ -1,4 +1,4 @@
-"""What the commands that talk to a running server share."""
+"""Connects a command to a running server, and words the client's errors for the command line."""
 
 import asyncio
 import os
@@ -17,7 +17,7 @@ DEFAULT_URL = "http://127.0.0.1:8000"
 
 
 def with_client(url: str, work: "Callable[[Client], Awaitable[T]]") -> T:
-    """The key comes from the environment, because every user of a machine can read a command line."""
+    """Run `work` with a client. Its key comes from AGUI_API_KEY, since other users can read a command line."""
     from httpx import InvalidURL
 
     from agui_client import Client, ClientError

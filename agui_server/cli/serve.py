@@ -1,4 +1,4 @@
-"""`demo` and `serve`."""
+"""The commands that start a server: `demo` and `serve`."""
 
 import json
 import shlex
@@ -88,7 +88,7 @@ def serve(
 
 
 def _ledger_path(database: str | None) -> Path:
-    """Beside the threads, so that each database has books of its own."""
+    """The file of the demo bank's accounts. It lies beside a SQLite database, so that each has its own."""
     if database and database.startswith("sqlite:///") and not database.endswith(":memory:"):
         threads = Path(database.removeprefix("sqlite:///")).expanduser()
         return threads.parent / f"{threads.stem}-bank.db"

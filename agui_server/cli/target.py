@@ -1,4 +1,4 @@
-"""The TARGET of a command, as a Server."""
+"""Loads the `Server` that a command's TARGET argument names: an agents.toml, or a Python object."""
 
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated

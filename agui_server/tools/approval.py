@@ -1,4 +1,4 @@
-"""The `approval=` option of a tool, as the tool's own review."""
+"""Turns the `approval=` option of `@tool` into the function that gives a verdict on each call."""
 
 import inspect
 from collections.abc import Awaitable, Callable
@@ -21,6 +21,7 @@ _NAMES_FOR_ALL = ("args", "arguments", "params", "kwargs")
 
 
 def as_review(approval: ApprovalOption, arguments: Arguments) -> Review | None:
+    """None if the tool never asks."""
     if approval is False:
         return None
     if approval is True or isinstance(approval, Ask):
@@ -36,6 +37,7 @@ def as_review(approval: ApprovalOption, arguments: Arguments) -> Review | None:
 
 
 def _by_function(decide: Callable[..., Any], arguments: Arguments) -> Review:
+    """A review that calls the user's function with what its parameters ask for, and reads a bool as a verdict."""
     signature = inspect.signature(decide)
     sources = {name: _source(parameter, arguments.names) for name, parameter in signature.parameters.items()}
     if list(sources.values()).count("json") > 1:
@@ -85,7 +87,7 @@ def _source(parameter: inspect.Parameter, names: list[str]) -> _Source | None:
         return None
     if len(name) == 1:
         return "json"
-    # Given all the arguments, a misspelt `lambda acount: acount == "x"` would never ask.
+    # Any other name is taken for a typo. If `lambda acount: acount == "x"` got the whole dict, it would never ask.
     raise ConfigError(
         f"the approval function takes `{name}`, which is not a parameter of the tool. "
         + suggest(name, [*names, "args", "ctx"])

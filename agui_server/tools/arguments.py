@@ -1,4 +1,8 @@
-"""A tool's arguments in two forms that must agree: the JSON that is reviewed, and the values that run."""
+"""Validates a function's arguments.
+
+They have two forms: the JSON that is stored and shown to approvers, and the Python values that the function gets.
+The JSON must always parse to the same values, or a call could run with other arguments than were approved.
+"""
 
 import dataclasses
 import inspect
@@ -50,6 +54,8 @@ class _ToolSchema(GenerateJsonSchema):
 
 
 class Arguments:
+    """The JSON Schema of one function's parameters, and the conversions between JSON and their values."""
+
     def __init__(self, parameters: Sequence[inspect.Parameter], descriptions: Mapping[str, str]) -> None:
         hints = {parameter.name: _hint(parameter, descriptions) for parameter in parameters}
         self.names = list(hints)
@@ -69,14 +75,14 @@ class Arguments:
         self._extra: Literal["forbid"] | None = None if is_open else "forbid"
 
     def parse(self, args: Json) -> dict[str, Any]:
-        """The function's values, by parameter name."""
+        """The Python values to call the function with, by parameter name."""
         try:
             return self._adapter.validate_json(json.dumps(clean(args)), extra=self._extra, by_name=True)
         except ValidationError as error:
             raise InvalidArguments(describe(error)) from None
 
     def validate(self, args: Json) -> Json:
-        """The JSON form of the values that `args` stand for. Parsing it gives those values again."""
+        """`args` as they will run: checked, converted and with defaults filled in. Raises `InvalidArguments`."""
         try:
             shown = self._show(args)
             for path, sent, value in _leaves(args, shown):
@@ -97,7 +103,7 @@ class Arguments:
         return clean({self._keys[name]: _as_json(value) for name, value in self.parse(args).items()})
 
     def _settled(self, shown: Json) -> Json:
-        """Only JSON is stored, so a value that changes each time it is validated cannot run as reviewed."""
+        """Refuse arguments that change when they are validated again, since they would not run as approved."""
         try:
             again = self._show(shown)
         except InvalidArguments as error:
@@ -115,6 +121,7 @@ class Arguments:
 
 
 def _hint(parameter: inspect.Parameter, descriptions: Mapping[str, str]) -> Any:
+    """A parameter's type for pydantic, with its default and its description from the docstring."""
     hint: Any = Any if parameter.annotation is parameter.empty else parameter.annotation
     default = parameter.default
     if default is not parameter.empty:
@@ -141,7 +148,7 @@ def _key(name: str, field: FieldInfo | None) -> str:
 
 
 def _as_json(value: Any) -> Any:
-    """A value as the function gets it. A model's own serializer could mask, rename or leave out a field."""
+    """A validated value as JSON. Serializers are bypassed, since they could hide a field from an approver."""
     match value:
         case RootModel():
             return _as_json(value.root)
@@ -174,7 +181,7 @@ def _as_json(value: Any) -> Any:
 
 
 def _leaves(sent: Any, shown: Any, path: str = "") -> Iterator[tuple[str, Any, Any]]:
-    """Each plain value in `shown`, with its path and what was sent in its place."""
+    """For each scalar in the validated arguments: its path, what the model sent, and what that became."""
     if not isinstance(shown, dict | list):
         yield path.removeprefix("."), sent, shown
         return

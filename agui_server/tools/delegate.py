@@ -1,4 +1,4 @@
-"""The tool that an agent with subagents gets."""
+"""`delegate`, the tool with which an agent hands tasks to its subagents."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -51,6 +51,7 @@ def team(given: Mapping[str, Agent]) -> dict[str, Agent]:
 
 
 def _equipped(agent: Agent, agents: Mapping[str, Agent]) -> Agent:
+    """The supervisor with a `delegate` tool that describes its own specialists."""
     for name in agent.specialists:
         if name not in agents:
             raise ConfigError(f"Agent {agent.name!r}: there is no subagent {name!r}. {suggest(name, agents)}")

@@ -1,4 +1,4 @@
-"""What a program that a tool starts gets of the server's environment."""
+"""The environment for a program that a tool starts. It leaves out the server's secrets."""
 
 import os
 import sys
@@ -16,9 +16,10 @@ def variable(name: str) -> str:
 
 
 def child_environment(passed: Iterable[str]) -> dict[str, str]:
-    # A relative entry would find programs in the child's folder, where an agent may write.
+    """A few harmless variables, a safe PATH, and the variables named in `passed`."""
+    # A relative folder in PATH would find programs in the child's own folder, where an agent may write.
     path = [folder for folder in os.get_exec_path() if os.path.isabs(folder)]
-    # `python` and `pytest` are those beside the server, also if its virtual environment was never activated.
+    # The server's virtual environment comes first, so `python` and `pytest` are found without activating it.
     if sys.prefix != sys.base_prefix:
         path.insert(0, os.path.dirname(sys.executable))
     return (

@@ -50,7 +50,7 @@ class _ToolMethod:
 
     def __init__(self, function: Callable[..., Any], build: Callable[[Callable[..., Any]], Tool]) -> None:
         self._function, self._build = function, build
-        build(MethodType(function, self))  # Faults show at the definition, not at the first use.
+        build(MethodType(function, self))  # Built once here, so that a mistake fails at import.
 
     def __get__(self, instance: object, owner: type | None = None) -> "Tool | _ToolMethod":
         return self if instance is None else self._build(MethodType(self._function, instance))

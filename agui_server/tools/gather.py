@@ -1,4 +1,4 @@
-"""An agent's tools by name, and the check that its rules name some of them."""
+"""Collects an agent's tools by name, from its list and its toolsets, and checks patterns against those names."""
 
 from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
@@ -45,7 +45,7 @@ def matches(name: str, patterns: Iterable[str]) -> bool:
 
 
 def require_matches(rule: str, patterns: Iterable[str], names: Iterable[str]) -> None:
-    """A misspelt rule would silently guard nothing."""
+    """Raise `ConfigError` for a pattern that matches no name, since a misspelt rule would guard nothing."""
     known = list(names)
     for pattern in patterns:
         if not any(fnmatchcase(name, pattern) for name in known):
@@ -53,6 +53,7 @@ def require_matches(rule: str, patterns: Iterable[str], names: Iterable[str]) ->
 
 
 def _marked(tool: Tool, agent: Agent) -> Tool:
+    """The tool, made private if the agent's `private` list names it."""
     if not matches(tool.name, agent.private):
         return tool
     if tool.question or tool.starts_tasks:

@@ -1,4 +1,4 @@
-"""Calling a user's function, sync or async, without blocking the event loop."""
+"""Calls a user's function, sync or async, without blocking the event loop."""
 
 import asyncio
 import contextvars
@@ -12,6 +12,7 @@ T = TypeVar("T")
 
 
 async def invoke(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
+    """Await an async function, or run a sync one on a thread."""
     if inspect.iscoroutinefunction(function):
         return await contained(function(*args, **kwargs))
     result = await in_thread(lambda: function(*args, **kwargs))
@@ -20,10 +21,10 @@ async def invoke(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> 
 
 
 async def contained(work: Awaitable[Any]) -> Any:
-    """Await a user's code, so that `except Exception` catches whatever goes wrong in it."""
+    """Await a user's code. An error such as SystemExit comes out as an ordinary `Exception`."""
     try:
         result: Any = await work
-        # With an `await` forgotten, a call would be reported as done and never run.
+        # If the function forgot an `await`, its work would otherwise be reported as done without having run.
         while inspect.iscoroutine(result):
             result = await result
         return result
@@ -53,7 +54,7 @@ async def in_thread(work: Callable[[], T]) -> T:
 
 
 def _deliverable(error: BaseException) -> Exception:
-    """SystemExit would stop the event loop, and a future cannot carry StopIteration."""
+    """Wrap what asyncio cannot pass on: SystemExit would stop the loop, and a future refuses StopIteration."""
     if isinstance(error, Exception) and not isinstance(error, StopIteration):
         return error
     wrapped = RuntimeError(f"The function raised {error!r}.")

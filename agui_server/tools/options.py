@@ -1,10 +1,10 @@
-"""Checks of the options that toolsets are made with."""
+"""Checks the options of a toolset when it is made."""
 
 from agui_server.core.base.errors import ConfigError
 
 
 def require_lists(toolset: object, *names: str) -> None:
-    """A string is a sequence too, and would be read letter by letter."""
+    """Each named option must be a list of strings. A lone string would be read letter by letter."""
     for name in names:
         value = getattr(toolset, name)
         if isinstance(value, str) or not all(isinstance(item, str) for item in value):

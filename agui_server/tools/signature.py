@@ -1,4 +1,4 @@
-"""What a function's signature and docstring say about it."""
+"""Reads a function's signature and docstring, from which its tool is described to the model."""
 
 import inspect
 from collections.abc import Callable, Mapping
@@ -39,6 +39,7 @@ def read_docs(function: Callable[..., Any]) -> Docs:
 
 
 def _spaced(text: str) -> str:
+    """The docstring with the blank line before `Args:` that griffe needs."""
     return text.replace("\nArgs:\n", "\n\nArgs:\n").replace("\n\n\nArgs:", "\n\nArgs:")
 
 
@@ -78,6 +79,7 @@ def read_signature(function: Callable[..., Any], scope: Mapping[str, Any]) -> in
 
 
 def wants_context(parameter: inspect.Parameter) -> bool:
+    """Whether the server fills this parameter in: it is typed as `Context`, or is an untyped `ctx`."""
     if parameter.annotation is parameter.empty:
         return parameter.name == "ctx"
     return _is_context(parameter.annotation)

@@ -24,7 +24,7 @@ Operation = TypedDict(
 )
 
 
-# It changes nothing outside the thread, so it needs no person to say whether it ran before a crash.
+# It counts as read-only because it changes nothing outside the thread, so it is safe to repeat after a crash.
 @tool(read_only=True)
 async def update_state(ctx: Context, patch: list[Operation] | Json) -> str:
     """Change the state that you share with the user's application. All of the patch applies, or none of it.
@@ -48,13 +48,14 @@ def _patched(state: Json, patch: list[Operation]) -> Any:
     result = clean(state)
     for operation in patch:
         result = jsonpatch.apply_patch(result, [operation], in_place=True)
-        # Each copy can double it.
+        # Each `copy` can double the state, so stop before a short patch fills the memory.
         if operation["op"] == "copy" and is_oversized(result):
             break
     return result
 
 
 def _merged(old: Any, patch: Any) -> Any:
+    """Apply a JSON Merge Patch (RFC 7396)."""
     if not isinstance(patch, dict):
         return patch
     result = dict(old) if isinstance(old, dict) else {}

@@ -43,6 +43,7 @@ def test_the_console_shows_a_specialists_picture(open_chat, model):
     console = Console(open_chat("/console").page)
     console.launch("Report")
     console.inspect("Chart", "Done")
+    console.button("Transcript").click()
     expect(console.inspector.locator("canvas")).to_have_js_property("width", 60)
 
 
@@ -84,7 +85,9 @@ def test_sources_are_links_only_for_web_addresses(open_chat, site):
 
 def test_a_long_decimal_is_shown_and_edited_with_all_its_digits(chat, model, site):
     long = "1.234567890123456789"
-    model.play([Call("exchange", f'{{"rate": {long}}}'), "Exchanged."])
+    model.play(
+        [Call("exchange", f'{{"rate": {long}}}'), Call("unknown", f'{{"rate": {long}}}'), "Exchanged."]
+    )
     chat.say("Exchange it")
     expect(chat.approval).to_contain_text(long)
     chat.button("Edit").click()
@@ -95,6 +98,7 @@ def test_a_long_decimal_is_shown_and_edited_with_all_its_digits(chat, model, sit
 
     chat.settles_on("Exchanged.")
     assert site.effects() == [f"exchange {long}01"]
+    expect(chat.tools).to_contain_text([f"{long}01", long])
 
 
 def test_each_message_brings_the_time_zone_beside_the_pages_context(open_host, model):

@@ -30,7 +30,7 @@ Alt+Enter breaks a line. Ctrl+C stops a run."""
 
 
 async def converse(client: Client, agent: str | None, thread_id: str | None) -> int:
-    """Returns the exit status."""
+    """Chat until the person leaves, or send one piped message. Returns the exit status."""
     names = [each.name for each in await client.agents()]
     if agent not in (None, *names) or not names:
         raise ConfigError(f"There is no agent {agent or 'for you'!r}. {suggest(agent or '', names)}")
@@ -45,6 +45,8 @@ async def converse(client: Client, agent: str | None, thread_id: str | None) -> 
 
 
 class Conversation:
+    """One terminal's chat with a server. It is on one thread at a time."""
+
     def __init__(self, client: Client, agent: str, thread_id: str) -> None:
         self.agent = agent
         self.thread_id = thread_id
@@ -56,6 +58,7 @@ class Conversation:
         """Open interrupts that are someone else's, or were left for later."""
 
     async def find(self, thread_id: str) -> bool:
+        """Whether the thread exists. If it does, the chat goes on with that thread's agent."""
         try:
             self.agent = (await self._client.thread(thread_id)).agent
         except Refused as error:
@@ -68,7 +71,7 @@ class Conversation:
         return self._client.send(self.thread_id, text, agent=self.agent, context=[time_zone_entry()])
 
     async def once(self, text: str) -> int:
-        """Without a terminal nobody can be asked, so nothing is ever approved."""
+        """Send one piped message and return the exit status. Nobody can be asked, so nothing is approved."""
         if not text.strip():
             raise ConfigError("Standard input is empty. Pipe a message in, or run this in a terminal.")
         run = self._send(text)
@@ -132,7 +135,7 @@ class Conversation:
             if error.status in (403, 404, 409):
                 self._passed.add(interrupt.id)
             raise
-        # If it is still open, it waits for other people.
+        # Do not ask again: if the interrupt is still open, it waits for other people's votes.
         self._passed.add(interrupt.id)
 
     async def _command(self, name: str, argument: str | None = None) -> None:
@@ -175,6 +178,7 @@ class Conversation:
         return None
 
     async def _news(self) -> None:
+        """Return once the thread has an event that has not been shown."""
         while self._cursor is not None:
             try:
                 async with aclosing(aiter(self._client.follow(self.thread_id, after=self._cursor))) as events:

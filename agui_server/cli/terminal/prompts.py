@@ -36,7 +36,7 @@ class Prompts:
         self._unsent = ""
 
     async def message(self) -> str:
-        """If this is cancelled, because the thread has news, the next call has the same text."""
+        """Read one message. If a run that starts elsewhere cancels this, the next call keeps what was typed."""
         typed, self._unsent = self._unsent, ""
         try:
             return await self._composer.prompt_async("> ", default=typed)
@@ -49,6 +49,7 @@ class Prompts:
             raise
 
     def give_back(self, text: str) -> None:
+        """Put a message that could not be sent back into the next prompt."""
         self._unsent = text
 
     async def answer(self, interrupt: agui.Interrupt) -> Json | None:
@@ -89,7 +90,7 @@ class Prompts:
         return None
 
     async def _choice(self, question: str, *words: str) -> str:
-        """There is no default, so that Enter alone decides nothing."""
+        """Ask for one of `words`, or its first letter. There is no default, so Enter alone decides nothing."""
         meanings = {typed: word for word in words for typed in (word, word[0])}
         known = Validator.from_callable(
             lambda text: text.strip().lower() in meanings, "Type one of the letters.", True
@@ -98,7 +99,7 @@ class Prompts:
         return meanings[(await self._line(f"{question} {menu}: ", known)).lower()]
 
     async def _value(self, name: str, value: object) -> object:
-        """Plain text is edited as it is, and everything else as JSON, which has an escape for every character."""
+        """Let the person edit one argument: plain text as it is, and anything else as JSON."""
         if isinstance(value, str) and value.isprintable() and value == value.strip():
             return await self._line(f"{json.dumps(name)[1:-1]}: ", default=value)
         valid = Validator.from_callable(_is_json, "This value must be JSON.", move_cursor_to_end=True)
@@ -112,7 +113,7 @@ class Prompts:
         return text.strip()
 
     def _drop_typeahead(self) -> None:
-        """A "y" that was typed before the card was shown must not approve it."""
+        """Discard keys that were typed before the card was shown, so that an early "y" cannot approve it."""
         clear_typeahead(self._input)
         if sys.platform == "win32":
             self._input.read_keys()

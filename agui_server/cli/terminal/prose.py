@@ -7,14 +7,16 @@ from rich.segment import Segment
 
 from agui_server.cli.inert import inert
 
-# Rich would drop HTML, such as the <T> of List<T>, and a link's definition, which may be in another block.
+# HTML and link definitions are read as plain text. Rich would drop them, and with them the <T> of List<T>.
 _PARSER = MarkdownIt("commonmark", {"html": False}).enable(["strikethrough", "table"]).disable("reference")
 _REPARSE_FREELY = 4_000
 
 
 class Prose(Markdown):
+    """Markdown that is safe to print, whoever wrote it."""
+
     def __init__(self, text: str) -> None:
-        # A terminal's hyperlink would hide where it leads.
+        # Addresses are printed, since a terminal's hyperlink would hide where it leads.
         super().__init__("", hyperlinks=False, code_theme="ansi_dark")
         self.parsed = _PARSER.parse(inert(text))
 
@@ -33,7 +35,7 @@ class Draft:
         self._parsed_length = 0
 
     def add(self, delta: str) -> str:
-        """Returns the blocks that are now complete."""
+        """Add text, and take out the blocks that are now complete."""
         self._text += delta
         # One very long block is parsed again only each time that it has grown by a tenth.
         if "\n" not in delta or _REPARSE_FREELY < len(self._text) < self._parsed_length * 1.1:
@@ -51,7 +53,7 @@ class Draft:
         return text
 
     def __rich_console__(self, console: Console, options: ConsoleOptions) -> RenderResult:
-        """As much of the end as fits: what has scrolled off the screen cannot be redrawn."""
+        """Draw only as much of the end as fits the screen, since lines that have scrolled off cannot be redrawn."""
         lines = console.render_lines(Prose(self._text[-_REPARSE_FREELY:]), options, pad=False, new_lines=True)
         for line in lines[-max(console.height - 3, 1) :]:
             yield from line

@@ -1,4 +1,4 @@
-"""Shows events. Nothing from outside is printed except through `inert`, and never as rich's markup."""
+"""Prints a run's events. Text from outside is always escaped by `inert`, and never read as rich's markup."""
 
 import json
 from collections.abc import Iterator, Sequence
@@ -37,11 +37,12 @@ class Screen:
         self._after_prose = False
 
     def forget(self) -> None:
+        """Forget which messages were printed, when the chat moves to another thread."""
         self._shown.clear()
 
     @contextmanager
     def streaming(self, *, own: bool) -> Iterator[None]:
-        """`own` says that the user has just typed this run's message, so it is on the screen."""
+        """Show a spinner and the growing answer. With `own`, the run's message was typed here and is not echoed."""
         self._own, self._after_prose = own, False
         self.status("Waiting")
         try:
@@ -69,7 +70,7 @@ class Screen:
             case agui.TextMessageStartEvent():
                 self._shown.add(event.message_id)
                 self.status("Writing")
-            # Specialists write at the same time, and the agent reports what they found.
+            # Only the agent's own text is shown. Specialists write side by side, so theirs would be jumbled.
             case agui.TextMessageContentEvent(subagent_run_id=None):
                 self._prose(self._draft.add(event.delta))
             case agui.TextMessageEndEvent(subagent_run_id=None):
@@ -99,7 +100,7 @@ class Screen:
                 self.note(f"The last run failed. {cause}", "red")
 
     def card(self, interrupt: agui.Interrupt) -> None:
-        """Nothing here is shortened: the person decides on what they see."""
+        """Print an approval or a question. Nothing is shortened, since the person decides on what they see."""
         facts = interrupt.metadata or {}
         title = _TITLES.get(facts.get("kind", ""), "Approval")
         parts: list[Text | Table] = [Text(inert(interrupt.message or ""), "bold")]
@@ -164,7 +165,7 @@ class Screen:
             self._row(f"• {_brief(name)} {_brief(arguments)}", "cyan")
 
     def _result(self, message_id: str, result: agui.ToolCallResultEvent | agui.ToolMessage) -> None:
-        """It names its tool, since the results of calls made side by side come in any order."""
+        """Print a result with its tool's name, since the results of parallel calls come in any order."""
         if self._first_time(message_id):
             status = (result.metadata or {}).get("status", "succeeded")
             tool = _brief(self._tools.pop(result.tool_call_id, "call"))
@@ -174,7 +175,7 @@ class Screen:
                 self.note(f"    {file}")
 
     def _sources(self, metadata: Json | None) -> None:
-        """Each address is written out in full, since a title can claim anything."""
+        """Print an answer's sources. Each address is written out, since a title can claim anything."""
         citations = (metadata or {}).get("citations")
         cited = [each for each in citations if isinstance(each, dict)] if isinstance(citations, list) else []
         for number, each in enumerate(cited, 1):

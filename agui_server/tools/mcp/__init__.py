@@ -17,7 +17,10 @@ from agui_server.tools.options import require_lists, require_positive
 
 @dataclass(frozen=True)
 class McpServer(Toolset):
-    """Its tools are named `<name>_<tool>`, and ask unless allowed, whatever they claim of themselves."""
+    """The tools of one MCP server, each named `<name>_<tool>`.
+
+    Every call needs approval unless `allow` names its tool, even if the server says that the tool only reads.
+    """
 
     name: str
     _: KW_ONLY

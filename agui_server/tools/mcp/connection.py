@@ -23,7 +23,7 @@ if TYPE_CHECKING:
 log = logging.getLogger(__name__)
 
 START_SECONDS = 120
-"""`npx` and `uvx` may first have to download the server."""
+"""How long a server may take to start. It is long because `npx` and `uvx` may first have to download it."""
 LARGEST_MESSAGE = 32_000_000
 MOST_PAGES = 100
 
@@ -92,15 +92,16 @@ class _Link:
             cwd = None if server.cwd is None else str(server.cwd)
             parameters = mcp.StdioServerParameters(command=program, args=args, env=env, cwd=cwd)
             transport = mcp.stdio_client(parameters, sys.__stderr__ or sys.stderr)
-        # A result that breaks its own schema still tells the model what the call did.
+        # Results are not validated: one that breaks its schema still tells the model what the call did.
         return await stack.enter_async_context(mcp.Client(transport, cache=None, validate_tool_results=False))
 
     async def _note(self, response: httpx2.Response) -> None:
+        """Remember an HTTP error status for `explain`, since the SDK's errors leave it out."""
         if response.request.method == "POST":
             self._status = response.status_code if response.is_error else None
 
     def explain(self, error: BaseException) -> str:
-        """Other errors' messages may quote a URL or a header, and so a key."""
+        """Why the connection failed. An unknown error gives only its type, since its text may quote a key."""
         while isinstance(error, BaseExceptionGroup):
             error = error.exceptions[0]
         if isinstance(error, ConfigError | ToolError):
@@ -117,7 +118,10 @@ class _Link:
 
 
 class Connection:
-    """Finds a dead connection before a call is sent, since a call that fails on the way is never repeated."""
+    """Keeps a working connection to one server, and connects again when it has died.
+
+    It is tested before each call, because a call that fails on the way may have run and is never repeated.
+    """
 
     def __init__(self, server: "McpServer") -> None:
         self._server = server
@@ -136,7 +140,7 @@ class Connection:
                     client = await link.connected()
                     offered = await _list_tools(client)
                 except BaseException as error:
-                    # A cancelled wait is no fault of a server that is busy with other calls.
+                    # Drop the connection, unless this caller was merely cancelled while others still use it.
                     if self._current is link and (isinstance(error, Exception) or link.users == 1):
                         self._current = None
                     if not isinstance(error, Exception):

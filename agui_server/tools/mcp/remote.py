@@ -1,4 +1,4 @@
-"""One tool of an MCP server, as a tool of ours."""
+"""Wraps one tool of an MCP server as a `Tool`."""
 
 import json
 import re
@@ -33,7 +33,7 @@ _REFUSALS = (types.INVALID_PARAMS, types.METHOD_NOT_FOUND)
 
 
 def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool) -> Tool:
-    """It is never read-only or idempotent: the server's word for that would let a write be repeated."""
+    """The tool is never marked read-only or idempotent. If the server's hint were wrong, a write could run twice."""
 
     async def run(args: Json, ctx: Context) -> str | list[str | Media]:
         async def report(progress: float, total: float | None, message: str | None) -> None:
@@ -77,7 +77,7 @@ async def _ask(args: Json, ctx: Context) -> Verdict:
 
 
 def _name(name: str) -> str:
-    """MCP allows names that providers refuse."""
+    """A name that model providers accept. MCP allows more characters, and longer names."""
     plain = re.sub(r"[^\w-]", "_", name, flags=re.ASCII)
     return plain if len(plain) <= 64 else f"{plain[:55]}_{digest(name)[:8]}"
 
@@ -99,16 +99,15 @@ def _validator(schema: Json, whose: str) -> Callable[[Json], Json]:
             problems.append(shorten(f"{error.json_path}: {error.message}", 200))
     else:
         raise ConfigError(f"{whose} has a broken schema ({problems[0]}). Leave it out with `tools`.")
-    # With a registry of its own, it fetches no `$ref`.
+    # An empty registry keeps the validator from fetching a `$ref` over the network.
     validator = kind(schema, registry=Registry())
 
     def validate(args: Json) -> Json:
         try:
             error = best_match(validator.iter_errors(args))
         except (re.error, Unresolvable):
-            return (
-                args  # Only the server can read this pattern or `$ref`, and it checks its arguments itself.
-            )
+            # Python cannot read this pattern or `$ref`, so the check is left to the MCP server.
+            return args
         if error:
             problem = f"{'.'.join(map(str, error.absolute_path))}: {error.message}".removeprefix(": ")
             raise InvalidArguments(f"The arguments are not valid: {shorten(problem, 500)}.")
@@ -155,7 +154,7 @@ def _file(encoded: str, media_type: str | None, filename: str = "") -> Media | s
 
 
 def _block(block: types.ContentBlock) -> str | Media:
-    """A link stays a link: the server fetches nothing on a tool's word."""
+    """One block of a result, as text or as a file. A link to a resource is passed on, and never fetched."""
     match block:
         case types.TextContent():
             return block.text

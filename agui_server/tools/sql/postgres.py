@@ -19,7 +19,7 @@ MOST_CONNECTIONS = 5
 _MAKE_A_ROLE = (
     "Connect as a role that only reads: CREATE ROLE reader LOGIN PASSWORD '…'; GRANT SELECT ON … TO reader;"
 )
-# A read-only transaction does not keep these roles from the machine's files or from other sessions.
+# Finds roles that can reach the machine's files or other sessions, even in a read-only transaction.
 _IS_POWERFUL = """
 SELECT bool_or(rolsuper OR rolreplication OR rolname IN
     ('pg_read_server_files', 'pg_write_server_files', 'pg_execute_server_program', 'pg_signal_backend'))
@@ -52,7 +52,7 @@ WHERE c.relkind IN ('r', 'p', 'v', 'm', 'f') AND NOT c.relispartition
 ORDER BY 1
 """
 _COMMENT = r"--[^\n]*+|/\*.*?\*/"
-# Finds the final semicolon, and passes over what only looks like it.
+# Matches a statement's final semicolon. Strings and comments are matched too, so that one inside them is skipped.
 _QUOTED_OR_END = re.compile(rf"""('[^']*'|"[^"]*"|{_COMMENT})|;(?:\s|{_COMMENT})*+\Z""", re.DOTALL)
 
 
@@ -77,12 +77,12 @@ class PostgresSource:
     async def query(self, sql: str, most: int) -> Rows:
         sql = _QUOTED_OR_END.sub(r"\1", sql)
         async with self._connection() as connection:
-            # This parses it as one whole statement, so it cannot close the brackets that are put around it.
+            # Preparing proves that the text is one whole statement, so it cannot break out of the subquery below.
             columns = (await connection.prepare(sql)).get_attributes()
             if not columns:
                 raise ToolError(ONLY_SELECT)
             names = [f"c{index}" for index in range(len(columns))]
-            # The database cuts long values, so that they never fill this process.
+            # The database cuts long values, so that they never fill this process's memory.
             values = ", ".join(
                 f"'[' || length({name}) || ' bytes]'"
                 if column.type.name == "bytea"
@@ -105,7 +105,7 @@ class PostgresSource:
             try:
                 connection = await asyncpg.connect(self._url, timeout=10, statement_cache_size=0)
             except (OSError, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
-                # Other messages may quote the URL, and so its password.
+                # Only PostgreSQL's own message is shown. Any other may quote the URL with its password.
                 cause = error if isinstance(error, asyncpg.PostgresError) else type(error).__name__
                 raise ToolError(f"Cannot connect to the database ({cause}).") from None
             try:
@@ -121,6 +121,7 @@ class PostgresSource:
 
 
 def _typed(text: str | None, kind: str) -> Any:
+    """A value that was fetched as text, as a JSON bool or number where its column's type is one."""
     if text is None or len(text) > LONGEST_VALUE:
         return cell(text)
     if kind == "bool":

@@ -37,6 +37,7 @@ def too_slow(seconds: float) -> ToolError:
 
 
 def cell(value: Any) -> Any:
+    """One value as the model gets it: binary data only by its size, and long text cut."""
     if isinstance(value, bytes):
         return f"[{len(value)} bytes]"
     if isinstance(value, str) and len(value) > LONGEST_VALUE:
@@ -45,6 +46,7 @@ def cell(value: Any) -> Any:
 
 
 def as_result(rows: Rows, most: int) -> Json:
+    """The rows that fit the limits, with a note if there are more."""
     kept, size = [], 0
     for row in rows.values[:most]:
         if (size := size + len(dump_json(row))) > LONGEST_RESULT:

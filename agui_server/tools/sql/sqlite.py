@@ -33,7 +33,7 @@ class SQLiteSource:
     async def check(self, own_files: Sequence[Path]) -> None:
         if not self._path.is_file():
             raise ConfigError(f"there is no database {self._path}.")
-        # Before it is opened: closing it again would release the locks that the server holds on it.
+        # Checked before opening: closing the server's own file again would release the server's locks on it.
         if any(file.exists() and file.samefile(self._path) for file in own_files):
             raise ConfigError("this is the server's own database, with everyone's threads. Use another file.")
         await self.schema()
@@ -81,14 +81,15 @@ class SQLiteSource:
 
 
 def _strictly_quoted(token: re.Match[str]) -> str:
-    """SQLite takes a misspelt "name" for a string, and gives wrong rows. A `name` it refuses.
+    """Rewrite a "name" as a `name`, so that a misspelt column is an error.
 
-    Its switch against that would also break the views that have such strings.
+    SQLite reads an unknown name in double quotes as a string, and gives wrong rows. Its option to refuse such
+    strings would also break existing views that use them.
     """
     return token[0] if token[1] is None else "`" + token[1].replace('""', '"').replace("`", "``") + "`"
 
 
 def _authorize(action: int, name: str | None, *_: str | None) -> int:
-    """A read-only connection could still open other files, or write one with VACUUM INTO, which attaches it."""
+    """Deny ATTACH and most pragmas. With ATTACH a query could read other files, or write one by VACUUM INTO."""
     setting = action == sqlite3.SQLITE_PRAGMA and str(name).lower() not in _HARMLESS_PRAGMAS
     return sqlite3.SQLITE_DENY if setting or action == sqlite3.SQLITE_ATTACH else sqlite3.SQLITE_OK

@@ -18,7 +18,7 @@ _PART: TypeAdapter[agui.ContentPart] = TypeAdapter(agui.ContentPart)
 
 
 class Client:
-    """Enter it with `async with`, or call `aclose`.
+    """A connection to one agui-server. Enter it with `async with`, or call `aclose` when done.
 
     `timeout` is the longest silence on a connection; a healthy stream sends something every 15 seconds. `patience`
     is how long a cut stream keeps trying to rejoin. Other options, such as `auth` and `verify`, go to httpx.
@@ -35,7 +35,7 @@ class Client:
         **options: Any,
     ) -> None:
         signed = {"Authorization": f"Bearer {token.strip()}"} if token else {}
-        # Each stream holds a connection, so a cap on them would make a cancel wait for the run that it is to stop.
+        # Connections are not capped. Each stream holds one, so a cancel could end up waiting for the run it stops.
         options.setdefault("limits", httpx.Limits(max_connections=None, max_keepalive_connections=20))
         self.http = httpx.AsyncClient(
             base_url=url, headers={**signed, **(headers or {})}, timeout=timeout, **options
@@ -64,7 +64,7 @@ class Client:
     async def threads(
         self, search: str | None = None, *, agent: str | None = None, archived: bool = False
     ) -> AsyncIterator[ThreadSummary]:
-        """Newest first."""
+        """Your threads, newest first."""
         async for item in self.items("/threads", q=search, agent=agent, archived=archived):
             yield ThreadSummary.model_validate(item)
 
@@ -86,7 +86,7 @@ class Client:
         await self.request("DELETE", path("threads", thread_id))
 
     async def messages(self, thread_id: str, *, leaf: str | None = None) -> list[agui.Message]:
-        """The current branch, or the one named, oldest first."""
+        """The messages of the current branch, or of the one that ends in `leaf`, oldest first."""
         items = self.items(path("threads", thread_id, "messages"), leaf=leaf)
         return [_MESSAGE.validate_python(item) async for item in items]
 
@@ -115,11 +115,12 @@ class Client:
     def approve(
         self, thread_id: str, interrupt_id: str, *, edited_args: Json | None = None, remember: bool = False
     ) -> Run:
+        """Approve a call. With `remember`, its tool does not ask again in this thread."""
         payload = {"approved": True, "editedArgs": edited_args, "remember": "thread" if remember else None}
         return self.resume(thread_id, {interrupt_id: {k: v for k, v in payload.items() if v is not None}})
 
     def decline(self, thread_id: str, interrupt_id: str, reason: str | None = None) -> Run:
-        """The model reads `reason`."""
+        """Decline a call. The model is told `reason`."""
         return self.resume(thread_id, {interrupt_id: {"approved": False, "reason": reason}})
 
     def answer(self, thread_id: str, interrupt_id: str, text: str) -> Run:
@@ -147,7 +148,7 @@ class Client:
         return bool((await self.request("POST", path("threads", thread_id, "cancel")))["stopped"])
 
     def follow(self, thread_id: str, *, after: int | None = None) -> Feed:
-        """Without `after`, the feed opens with snapshots of the thread."""
+        """Follow every run of a thread. The feed begins past the event `after`, or else with snapshots."""
         return Feed(self._transport, thread_id, after)
 
     async def post_external(
@@ -160,6 +161,7 @@ class Client:
         wake: bool = True,
         idempotency_key: str | None = None,
     ) -> Receipt:
+        """Add a message from another system. With `wake`, the agent answers it."""
         message = {"messageType": message_type, "textContent": text, "body": body, "wake": wake}
         headers = {"Idempotency-Key": idempotency_key} if idempotency_key else None
         where = path("threads", thread_id, "external")

@@ -2,7 +2,7 @@
 
 
 class ClientError(Exception):
-    """The root of the tree. `code` is stable, and `message` is for people."""
+    """The base of the client's errors. `code` is stable, and `message` is for people."""
 
     def __init__(self, code: str, message: str) -> None:
         super().__init__(code, message)

@@ -55,7 +55,7 @@ class Inbox:
     async def approve(
         self, interrupt_id: str, *, edited_args: Json | None = None, reason: str | None = None
     ) -> InboxItem:
-        """Its status is still `open` if the quorum needs more people."""
+        """Approve a call. The item's status is still `open` if its quorum needs more people."""
         return await self._post(interrupt_id, {"approved": True, "editedArgs": edited_args, "reason": reason})
 
     async def decline(self, interrupt_id: str, reason: str | None = None) -> InboxItem:

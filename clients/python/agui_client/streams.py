@@ -1,4 +1,4 @@
-"""Streams that notice a cut and go on from their last event."""
+"""Event streams that reconnect after a lost connection, and go on from their last event."""
 
 import asyncio
 import random
@@ -130,7 +130,7 @@ class Run(Feed):
         return self
 
     async def _connect(self) -> AsyncGenerator[Received | None, None]:
-        # The feed is the way back in: sending the request again would bring back a thread that was deleted.
+        # Reconnect through the thread's feed. Sending the request again would recreate a deleted thread.
         if self.cursor is not None:
             async with aclosing(super()._connect()) as stream:
                 async for received in stream:
@@ -140,7 +140,7 @@ class Run(Feed):
                     yield received
                 else:
                     return
-        # No event has come yet, or the log has been trimmed. The run's id makes the same request harmless.
+        # No event has come yet, or the log has been trimmed. Repeating the request is safe, as it names its run.
         where = path("threads", self.thread_id, self._route)
         async with aclosing(self._transport.events("POST", where, self._body, {})) as stream:
             async for received in stream:
@@ -163,7 +163,7 @@ class Run(Feed):
                 self._end = event
 
     def _restate(self, messages: list[agui.Message]) -> None:
-        """A snapshot drops an answer that a crash cut short, and stands in for events that were trimmed."""
+        """Correct `text` from a snapshot, which lacks an answer that a crash cut and has any that were missed."""
         first = next((index for index, message in enumerate(messages) if message.id in self._known), None)
         if first is None:
             self._texts = {}
@@ -177,6 +177,7 @@ class Run(Feed):
 
 
 def _ends_only_the_stream(received: Received) -> Unreachable | None:
+    """The cause, if this RUN_ERROR ends only the connection. The run then goes on, and can be rejoined."""
     event = received.event
     if received.id is None and isinstance(event, agui.RunErrorEvent) and event.code in _STREAM_ERRORS:
         return Unreachable(event.code, event.message)

@@ -22,7 +22,7 @@ class Received(NamedTuple):
 
 
 def path(*parts: str) -> str:
-    """Ids stay text: none can add a query, or step up as `..` would."""
+    """A URL path with each part escaped, so that an id cannot add a query or step up as `..` would."""
     return "".join("/" + quote(part, safe="").replace(".", "%2E") for part in parts)
 
 
@@ -53,7 +53,7 @@ class Transport:
     async def events(
         self, method: str, where: str, body: Json | None, params: Json
     ) -> AsyncGenerator[Received | None, None]:
-        """Yields None for each keep-alive."""
+        """The events of one request's stream, with None for each keep-alive."""
         async with self._open(method, where, body, params, None) as response:
             _expect(response, "text/event-stream")
             fields: dict[str, str] = {}

@@ -1,7 +1,6 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import { edited, fieldsOf, InvalidField, type Schema } from "../src/cards/schema-fields";
-import { parseExact } from "../src/transport/json";
 
 const schema: Schema = {
   properties: {
@@ -83,12 +82,3 @@ for (const [name, text] of [
 ] as const) {
   test(`${name} refuses '${text}'`, () => assert.throws(() => after({ [name]: text }), InvalidField));
 }
-
-test("a long number keeps its digits, and one that a float holds stays a number", () => {
-  const long = "[1.234567890123456789,12345678901234567890]";
-  assert.equal(JSON.stringify(parseExact(long)), long);
-  assert.deepEqual(parseExact("[0.30000000000000004,1.2345678901234566e-07]"), [
-    0.1 + 0.2,
-    1.2345678901234566e-7,
-  ]);
-});
