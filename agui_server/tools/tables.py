@@ -25,6 +25,8 @@ def plain_data(value: Any) -> Any:
     if isinstance(shape, tuple) and all(isinstance(n, int) for n in shape) and math.prod(shape) > MOST_CELLS:
         size = " x ".join(map(str, shape))
         raise NoData(f"a {kind.__name__} of {size} values. The tool must return at most {MOST_CELLS:,}.")
+    if "pandas" in packages and kind.__name__ in ("NAType", "NaTType"):
+        return None
     if "pandas" in packages and hasattr(kind, "notna"):
         return _from_pandas(value)
     if "polars" in packages and hasattr(kind, "rows"):
@@ -35,7 +37,8 @@ def plain_data(value: Any) -> Any:
         for method in ("to_pylist", "to_list", "tolist"):
             if hasattr(kind, method):
                 return getattr(value, method)()
-    if shape or any(hasattr(kind, mark) for mark in _TABLE_MARKS) or _is_abridged(value):
+    is_grouped = bool(packages & {"pandas", "polars"}) and isinstance(value, Iterable)
+    if shape or is_grouped or any(hasattr(kind, mark) for mark in _TABLE_MARKS) or _is_abridged(value):
         raise NoData(f"a {kind.__name__}, whose text may leave rows out. {_ADVICE}")
     return value
 

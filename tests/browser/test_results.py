@@ -7,7 +7,8 @@ from playwright.sync_api import expect
 from tests.browser.console import Console
 from tests.browser.crew import crew, plan, task
 from tests.support.pdfs import png
-from tests.support.providers import Call
+from tests.support.pictures import data_url
+from tests.support.providers import Call, Cite
 
 INLINE = '<agui-chat agent="shop"></agui-chat>'
 SHOOT = """chat.tools = [{ name: "shoot", description: "Take a picture", handler() {
@@ -23,6 +24,7 @@ def test_a_tools_files_show_beneath_its_card_and_download_after_a_reload(open_ch
     expect(chat.button("Where is my order?")).to_be_visible()
     chat.say("Chart the sales")
     chat.settles_on("Sales rose.")
+    assert data_url(png(60)) in str(model.requests[-1]["messages"])
     expect(chat.log.locator("canvas")).to_have_js_property("width", 60)
 
     chat.page.reload()
@@ -60,27 +62,37 @@ def test_a_page_tool_returns_a_canvas_and_files_and_one_too_large_is_named(open_
         assert words in sent
 
 
-def test_sources_are_links_only_for_web_addresses(open_chat, site):
-    citations = [
-        {"url": "https://docs.example/returns", "title": "<i>Returns</i>"},
-        {"url": "http://plain.example/"},
-        {"url": "javascript:alert(1)", "title": "A script"},
-        {"url": "mailto:a@b.example"},
+def test_an_answers_sources_are_linked_also_after_a_reload(chat, model):
+    cited = [
+        Cite("https://docs.example/returns", "<i>Returns</i>"),
+        Cite("http://plain.example/", ""),
     ]
+    model.play([["Yes.", *cited]])
+    sources = chat.page.get_by_role("list", name="Sources")
+    shown = ["<i>Returns</i> docs.example", "http://plain.example/"]
+
+    chat.say("Can I return it?")
+
+    expect(sources.get_by_role("listitem")).to_have_text(shown)
+    chat.page.reload()
+    expect(sources.get_by_role("listitem")).to_have_text(shown)
+    links = sources.get_by_role("link").evaluate_all("(links) => links.map(({ href }) => href)")
+    assert links == [each.url for each in cited]
+    assert chat.accessibility_faults() == []
+
+
+def test_a_source_that_is_no_web_address_stays_text(open_chat, site):
+    citations = [{"url": "javascript:alert(1)", "title": "A script"}, {"url": "mailto:a@b.example"}]
     said = [
         {"id": "q", "role": "user", "content": "Can I return it?"},
         {"id": "a", "role": "assistant", "content": "Yes.", "metadata": {"citations": citations}},
     ]
     site.post("/agents/shop", {"threadId": "cited", "runId": "r", "messages": said})
-    chat = open_chat("/?thread=cited")
 
-    sources = chat.page.get_by_role("list", name="Sources")
-    expect(sources.get_by_role("listitem")).to_have_text(
-        ["<i>Returns</i> docs.example", "http://plain.example/", "A script", "mailto:a@b.example"]
-    )
-    links = sources.get_by_role("link").evaluate_all("(links) => links.map(({ href }) => href)")
-    assert links == [each["url"] for each in citations[:2]]
-    assert chat.accessibility_faults() == []
+    sources = open_chat("/?thread=cited").page.get_by_role("list", name="Sources")
+
+    expect(sources.get_by_role("listitem")).to_have_text(["A script", "mailto:a@b.example"])
+    expect(sources.get_by_role("link")).to_have_count(0)
 
 
 def test_a_long_decimal_is_shown_and_edited_with_all_its_digits(chat, model, site):

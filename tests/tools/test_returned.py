@@ -89,6 +89,7 @@ COLUMNS = {"n": range(200), "name": [f"item {n}" for n in range(200)]}
         (pd.Index(range(200)), list(range(200))),
         (np.arange(3000).reshape(1500, 2), [[n, n + 1] for n in range(0, 3000, 2)]),
         (np.int64(7), 7),
+        ([pd.NaT, pd.NA], [None, None]),
         (np.array(["2027-01-02"], "datetime64[ns]"), ["2027-01-02T00:00:00.000000000"]),
         (
             pd.DataFrame([[2**60 + 1, 0.5]], columns=["a", "a"]),
@@ -122,7 +123,9 @@ class QuerySet:
 
 
 @pytest.mark.parametrize(
-    "table", [QuerySet(), pl.DataFrame(COLUMNS).lazy(), np.zeros((1000, 1000))], ids=["set", "lazy", "huge"]
+    "table",
+    [QuerySet(), pl.DataFrame(COLUMNS).lazy(), pd.DataFrame(COLUMNS).groupby("n"), np.zeros((1000, 1000))],
+    ids=["set", "lazy", "grouped", "huge"],
 )
 def test_a_table_without_data_says_what_to_return_and_spares_the_rest(table):
     result = json.loads(split({"order": "A1", "lines": table}, "t").text)
