@@ -14,6 +14,7 @@ from starlette.staticfiles import StaticFiles
 from agui_server import Agent, Context, ask_user, tool
 from tests.support.browser import launch_options
 from tests.support.needs import need
+from tests.support.pdfs import png
 from tests.support.server import PATIENCE, running
 
 CLIENTS = Path(__file__).parents[2] / "clients"
@@ -45,11 +46,11 @@ async def open_example(built, serve, paid):
     faults = []
 
     @tool(approval=True)
-    def pay(ctx: Context, to: str) -> str:
+    def pay(ctx: Context, to: str) -> list:
         """Pay."""
         paid.append(to)
         ctx.state["lastPayee"] = to
-        return f"Paid {to}"
+        return [f"Paid {to}", png()]
 
     async def script(_):
         source = (built / "main.js").read_text()
