@@ -14,7 +14,7 @@ def without_zone(setup: Json) -> Json:
     """The set-up as the application gave it."""
     if "context" not in setup:
         return setup
-    return setup | {"context": [entry for entry in setup["context"] if not _is_zone(entry)]}
+    return setup | {"context": _own_entries(setup["context"])}
 
 
 def setup_after(stored: Json, request: RunRequest) -> Json:
@@ -25,9 +25,13 @@ def setup_after(stored: Json, request: RunRequest) -> Json:
     said = any(message["role"] == "user" for message in request.messages)
     zone = [*filter(_is_zone, given if said else ())] or [*filter(_is_zone, before)]
     only_zone = bool(given) and all(map(_is_zone, given))
-    # A blank entry beside the zone is how a client says that the application's context is now empty.
-    others = [e for e in (before if only_zone else given) if not _is_zone(e) and any(e.values())]
+    others = _own_entries(before if only_zone else given)
     return stored | request.setup | {"context": [*others, *zone[-1:]]}
+
+
+def _own_entries(context: list[Json]) -> list[Json]:
+    """The application's entries. A blank one is only a client's way to say that there are none any more."""
+    return [entry for entry in context if not _is_zone(entry) and any(entry.values())]
 
 
 def _is_zone(entry: Json) -> bool:
