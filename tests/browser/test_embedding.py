@@ -73,7 +73,8 @@ def test_the_hosts_headers_context_and_state_go_with_requests(open_host, model, 
     chat.settles_on("Found.")
     assert json.loads(chat.page.title()) == {"currency": "NOK", "looked_up": "A-1"}
     assert "Checkout" in json.dumps(model.requests[0]["messages"])
-    assert "NOK" in model.requests[1]["messages"][-1]["content"]
+    (result,) = (message for message in model.requests[1]["messages"] if message["role"] == "tool")
+    assert "NOK" in result["content"]
     tokens = [request.headers["authorization"] for request in requests]
     assert len(set(tokens)) == len(tokens) >= 2
 

@@ -56,7 +56,8 @@ async def test_approvals_reloads_state_and_threads(open_example, serve, paid):
     await expect(chat).to_contain_text("Understood.")
     assert paid == ["Ana"]
     heard = [message.text for message in model.requests[-1].messages]
-    assert (heard[2], len(heard)) == ("Paid Ana", 9)
+    assert (heard[2].splitlines()[0], len(heard)) == ("Paid Ana", 9)
+    assert [file.filename for file in model.requests[-1].messages[2].media] == ["pay.png"]
     assert "Not this month" in heard[-3]
     assert "Be frugal" in model.requests[-1].instructions
 
