@@ -211,7 +211,9 @@ class Prompt:
         if self._prefix and replay.get("prefix") != self._prefix.hexdigest():
             with_reasoning = False
         if not with_reasoning:
-            issued = [{"id": each["id"].partition(SIGNED_ID)[0]} if "id" in each else {} for each in issued]
+            issued = [
+                {"id": str(each["id"]).partition(SIGNED_ID)[0]} if "id" in each else {} for each in issued
+            ]
         calls = [
             SentCall(
                 self._call_id(call.id, theirs.get("id")),

@@ -22,9 +22,9 @@ _ABOUT_REASONING = re.compile(
     r"signature|bound to a different|encrypted.content|thinking.{0,40} blocks?\b|item .{0,120}(not found|required)",
     re.IGNORECASE,
 )
+_ABOUT_PICTURES = re.compile(r"image|audio|multimodal|mmproj|\bvision", re.IGNORECASE)
 _ABOUT_FILES = re.compile(
-    r"image|audio|\bpdf\b|document|\bfile|multimodal|mmproj|vision|media|mime|content.{0,12}type",
-    re.IGNORECASE,
+    rf"{_ABOUT_PICTURES.pattern}|\bpdf\b|document\b|\bfile|media|mime|content.{{0,12}}type", re.I
 )
 _NO_FILES = re.compile(r"mmproj|not a multimodal|(not|n't) support (image|vision|multimodal)", re.IGNORECASE)
 
@@ -58,7 +58,8 @@ class Draft:
                 if re.search(pattern, failure.text, re.IGNORECASE) and self._leave_out(name):
                     return True
         # llama.cpp refuses a picture with a 500, and OpenRouter with a 404.
-        about_files = bool(_ABOUT_FILES.search(failure.text)) and (invalid or failure.status in (404, 500))
+        about_pictures = failure.status in (404, 500) and _ABOUT_PICTURES.search(failure.text)
+        about_files = bool(about_pictures or (invalid and _ABOUT_FILES.search(failure.text)))
         if invalid and not about_files and self._leave_out("output_schema"):
             return True
         if invalid or about_files or failure.status == 413:

@@ -231,10 +231,9 @@ def _default_key_env(provider: str) -> str:
 def _default_key(provider: str, model: str, address: str | None, name: str) -> str | None:
     if provider.startswith(_CLOUD_IDENTITY):
         return None
-    signs_in = any(map(os.environ.get, _SIGN_INS.get(provider, ())))
-    if os.environ.get(name, "").strip() and not (signs_in and name == "AZURE_OPENAI_API_KEY"):
+    if os.environ.get(name, "").strip():
         return _read_key(name, f"{provider}/{model}")
-    if signs_in:
+    if any(map(os.environ.get, _SIGN_INS.get(provider, ()))):
         return None
     own = _is_own_address(provider, address)
     if provider in catalog.DIRECT:

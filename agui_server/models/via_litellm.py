@@ -1,5 +1,6 @@
 """The path through LiteLLM, to every provider that it knows."""
 
+import os
 import re
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import suppress
@@ -33,6 +34,9 @@ class LiteLLMTransport:
             "api_key": NO_KEY if target.key == "" else target.key,
             "extra_headers": target.headers or None,
         }
+        if target.provider == "azure" and target.key is None:
+            # LiteLLM documents this variable, but does not read it for a stream.
+            options["azure_ad_token"] = os.environ.get("AZURE_AD_TOKEN") or None
         if "claude" in target.model and target.facts.get("supports_prompt_caching"):
             options["cache_control_injection_points"] = [dict(mark) for mark in _CACHE_MARKS]
         if target.provider.startswith("ollama"):
