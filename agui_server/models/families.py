@@ -29,7 +29,7 @@ def with_family(provider: str, model: str, listed: Json) -> Json:
 
 
 def _claude(release: Version, listed: Json) -> Json:
-    facts: Json = {"supports_vision": True, "supports_pdf_input": True}
+    facts: Json = {"supports_vision": True, "supports_pdf_input": True, "supports_prompt_caching": True}
     if not listed:
         facts |= {
             "max_output_tokens": 64_000 if release >= (4, 5) else 8192,

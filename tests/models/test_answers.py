@@ -166,6 +166,24 @@ async def test_tokens_read_from_the_cache_and_written_to_it_are_counted_and_pric
     assert ("cache_control" in wire.sent) == ("claude" in name)
 
 
+@only("direct")
+async def test_arguments_that_belong_to_no_call_are_an_error(wire):
+    pieces = (
+        {"index": 7, "id": "a", "function": {"name": "pay"}},
+        {"index": 0, "function": {"arguments": "{}"}},
+    )
+    answer = await wire.ask([Raw(OpenAIMock.chunk(tool_calls=[piece])) for piece in pieces])
+    assert "belong to no call" in answer.error.message
+
+
+@only("gemini")
+async def test_an_event_that_is_not_utf_8_is_an_error(wire):
+    event = (
+        b'data: {"candidates": [{"content": {"parts": [{"functionCall": {"name": "pay", "ar\xffgs": {}}}]}}]}'
+    )
+    assert (await wire.ask(["Paying", Raw(event + b"\n\n")])).error.code == "model_error"
+
+
 WHOLE = {
     "anthropic": {
         "type": "message",

@@ -189,6 +189,13 @@ async def test_a_tool_that_cannot_be_forced_is_asked_for_in_words(wire):
     assert ("calling the tool now" in wire.sent, wire.provider.unsupported) == (True, [])
 
 
+@only("direct")
+async def test_claude_behind_a_gateway_is_asked_to_cache_unless_the_gateway_refuses(wire):
+    refusal = Refuse(400, "cache_control: Extra inputs are not permitted")
+    assert (await wire.ask(refusal, "Hi", model="openai/anthropic/claude-sonnet-5-5")).text == "Hi"
+    assert ["cache_control" in body for body in wire.provider.requests] == [True, False]
+
+
 class Gateway(ResponsesMock):
     """Serves both of OpenAI's APIs, though it answers only in one."""
 

@@ -16,6 +16,7 @@ class Chat(Dialect):
     optional: ClassVar[Mapping[str, str]] = {
         "stream_options": r"\bstream_options\b",
         "prompt_cache_key": r"\bprompt_cache_key\b",
+        "cache_control": r"\bcache_control\b",
         "store": r"\bstore\b",
         "temperature": r"\btemperature\b",
         "max_tokens": r"\bmax_tokens\b",
@@ -49,7 +50,7 @@ class Chat(Dialect):
             {"name": tool.name, "description": tool.description, "parameters": tool.parameters, **strict}
             for tool in prompt.tools
         ]
-        fields = {
+        fields: Json = {
             "model": target.name,
             "stream": True,
             "stream_options": {"include_usage": True},
@@ -62,6 +63,9 @@ class Chat(Dialect):
             "prompt_cache_key": prompt.cache_key if at_openai else None,
             "store": False if may_be_responses else None,
         }
+        if target.direct and "claude" in target.name.lower():
+            # Claude caches only when it is asked to, also behind a gateway.
+            fields["cache_control"] = {"type": "ephemeral"}
         # A local server enforces a schema with a grammar, under which the model can no longer call tools.
         if prompt.output_schema and at_openai and target.facts.get("supports_response_schema"):
             schema = {"name": "answer", "strict": True, "schema": prompt.output_schema}
@@ -96,7 +100,7 @@ class Chat(Dialect):
 
     def _assistant(self, turn: ModelTurn, prompt: Prompt) -> Json:
         replay = turn.replay if turn.with_reasoning else {}
-        fields = {
+        fields: Json = {
             name: kept for name, kept in replay.get("message", {}).items() if name not in prompt.without
         }
         if turn.calls:
