@@ -19,6 +19,14 @@ def test_a_quick_benchmark_reports_its_figures():
         assert figure in done.stdout
 
 
+def test_the_dialects_benchmark_compares_each_dialect_with_chat_completions():
+    done = bench("--quick", "dialects")
+    assert (done.returncode, done.stderr) == (0, "")
+    for dialect in ("Responses", "Anthropic", "Gemini"):
+        assert f"{dialect}: CPU a token, against chat completions" in done.stdout
+        assert f"{dialect}: memory above chat completions" in done.stdout
+
+
 def test_an_unknown_name_is_refused_with_the_known_ones():
     done = bench("pears")
     assert done.returncode == 2
