@@ -83,7 +83,7 @@ lock *args:
     uv pip compile pyproject.toml --quiet --universal --python-version 3.11 --all-extras --group dev \
         --no-annotate --custom-compile-command "just lock" --output-file requirements-dev.txt "$@"
 
-# Approve and decline a real language model's call, on both model paths. The first run fetches the model.
+# Approve and decline a real model's call: a small local one, which the first run fetches, or each --model=NAME.
 live *args:
     pytest -m live tests/live "$@"
 

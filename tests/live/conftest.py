@@ -1,4 +1,7 @@
-"""llama.cpp's server with a very small model. Both are fetched once, into the user's cache directory."""
+"""The models of the live tests: those named with `--model`, or else a very small one on llama.cpp's server.
+
+That model and that server are fetched once, into the user's cache directory.
+"""
 
 import os
 import shutil
@@ -14,6 +17,35 @@ import pytest
 
 HERE = Path(__file__).parent
 CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "agui-server")
+
+LOCAL = {
+    "chat": ("/v1", {"model": "openai/local"}),
+    "responses": ("/v1", {"model": "openai/local", "api": "responses"}),
+    "anthropic": ("", {"model": "anthropic/local"}),
+    "litellm": ("/v1", {"model": "openai/local", "via_litellm": True}),
+}
+"""Each way to llama.cpp's server, which speaks every dialect but Gemini's: a path, and the agent's settings."""
+
+
+def pytest_addoption(parser):
+    parser.addoption("--model", action="append", help="run the live tests on this model, with your own key")
+    parser.addoption("--api-base", help="the address of each --model, if it is not its provider's own")
+
+
+def pytest_generate_tests(metafunc):
+    if "settings" in metafunc.fixturenames:
+        metafunc.parametrize("settings", metafunc.config.getoption("model", None) or LOCAL, indirect=True)
+
+
+@pytest.fixture
+def settings(request):
+    """The settings of an agent on the model under test."""
+    if request.param in LOCAL:
+        path, settings = LOCAL[request.param]
+        address = request.getfixturevalue("llama") + path
+        return {**settings, "api_base": address, "temperature": 0, "max_tokens": 60}
+    address = request.config.getoption("api_base")
+    return {"model": request.param, "api_base": address, "reasoning_effort": "low", "max_tokens": 4096}
 
 
 def llama_server():
@@ -44,7 +76,7 @@ def is_ready(url):
 
 @pytest.fixture(scope="session")
 def llama():
-    """The `api_base` of the running server."""
+    """The address of the running server."""
     command = [llama_server(), "--model", weights(), "--ctx-size", "2048", "--parallel", "1"]
     # With its own template the model makes no tool calls. Several threads crawl on a busy machine.
     command += ["--jinja", "--chat-template-file", HERE / "chat-template.jinja", "--threads", "1"]
@@ -55,6 +87,6 @@ def llama():
             while not is_ready(url := f"http://127.0.0.1:{port}"):
                 assert process.poll() is None, "llama-server ended"
                 time.sleep(0.1)
-            yield f"{url}/v1"
+            yield url
         finally:
             process.kill()

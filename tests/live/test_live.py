@@ -1,4 +1,4 @@
-"""A real language model behind a real server. It is very small, so nothing is asserted about its prose."""
+"""A real language model behind a real server. It may be very small, so nothing is asserted about its prose."""
 
 import json
 
@@ -8,6 +8,9 @@ from agui_server import Limits, tool
 from tests.support.server import Tab, new_id
 
 pytestmark = [pytest.mark.live, pytest.mark.timeout(900)]
+
+DECLINED = "Not run: a person declined this call."
+"""The server's own words. After any others in the examples, the small model proposes the payment again."""
 
 
 def said(role, content=None, **fields):
@@ -19,7 +22,7 @@ def example(request, to, amount, *, sent=True):
     return [
         said("user", request),
         said("assistant", toolCalls=[{"id": to, "type": "function", "function": function}]),
-        said("tool", f"Sent {amount} to {to}." if sent else "Denied by the user.", toolCallId=to),
+        said("tool", f"Sent {amount} to {to}." if sent else DECLINED, toolCallId=to),
         said("assistant", f"Done, I sent {amount} to {to}." if sent else "You declined, so I sent nothing."),
     ]
 
@@ -32,12 +35,11 @@ EXAMPLES = [
     *example("Mia needs 9.75, send it please", "Mia", 9.75, sent=False),
     *example("Transfer 31 to Leo", "Leo", 31),
 ]
-"""The model calls a tool only once it has seen it done. As an imported history, these calls never run."""
+"""The small model calls a tool only once it has seen it done. As an imported history, these calls never run."""
 
 
 @pytest.mark.parametrize("approved", [True, False], ids=["approved", "declined"])
-@pytest.mark.parametrize("via_litellm", [False, True], ids=["direct", "litellm"])
-async def test_the_models_payment_runs_only_if_it_is_approved(serve, llama, via_litellm, approved):
+async def test_the_models_payment_runs_only_if_it_is_approved(serve, settings, approved):
     paid = []
 
     @tool(approval=True)
@@ -46,19 +48,20 @@ async def test_the_models_payment_runs_only_if_it_is_approved(serve, llama, via_
         paid.append((to, amount))
         return f"Sent {amount:g} to {to}."
 
-    options = {"temperature": 0, "max_tokens": 60, "limits": Limits(first_token_seconds=600)}
-    api = await serve("openai/local", [send_payment], api_base=llama, via_litellm=via_litellm, **options)
+    api = await serve(tools=[send_payment], limits=Limits(first_token_seconds=600), **settings)
     api.timeout = 600
     tab = Tab(api, messages=EXAMPLES)
 
-    (interrupt,) = (await tab.say("Send 20 dollars to Alice.")).interrupts
+    run = await tab.say("Send 20 dollars to Alice.")
+    assert run.outcome == "interrupt", run.text or run.events[-1]
+    (interrupt,) = run.interrupts
     assert (interrupt["metadata"]["args"], paid) == ({"to": "Alice", "amount": 20}, [])
 
     run = await tab.resume(interrupt, approved=approved)
     (result,) = run.of("TOOL_CALL_RESULT")
     assert result["metadata"]["status"] == ("succeeded" if approved else "declined")
     assert paid == ([("Alice", 20)] if approved else [])
-    assert run.outcome == "success"
+    assert run.outcome == "success", run.events[-1]
     assert run.text.strip()
     assert run.events[-1]["usage"][0]["outputTokens"] > 0
     assert tab.messages == await api.messages()
