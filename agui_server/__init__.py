@@ -2,7 +2,7 @@
 
 from agui_server.api.auth import ApiKeys, Guests, Jwt
 from agui_server.core.agent import Agent, Endpoint
-from agui_server.core.base.errors import AguiError, ConfigError, ToolError
+from agui_server.core.base.errors import AguiError, ConfigError, OutcomeUnknown, ToolError
 from agui_server.core.base.limits import Limits, ServerLimits
 from agui_server.core.base.logs import JsonFormatter
 from agui_server.core.base.user import User
@@ -50,6 +50,7 @@ __all__ = [
     "McpServer",
     "Media",
     "Middleware",
+    "OutcomeUnknown",
     "PredictState",
     "Server",
     "ServerLimits",

@@ -146,6 +146,7 @@ class Server:
                 specialists={name: each for name, each in self._served.items() if each.agent.internal},
                 deps=self.deps,
                 single_user=not self.auth,
+                guests_may_approve=tuple(name for each in self._guests for name in each.may_approve),
                 limits=self.limits,
                 retention=self.retention,
                 webhooks={webhook: Timer() for webhook in self.webhooks},
@@ -171,6 +172,10 @@ class Server:
         if self._app is None or self._rt is None:
             raise ConfigError(_NOT_STARTED, code="not_started")
         return build_probes(self._rt)
+
+    @property
+    def _guests(self) -> list[Guests]:
+        return [each for each in self.auth.methods if isinstance(each, Guests)] if self.auth else []
 
     def _responders(self) -> dict[str, Responder]:
         pacer = Pacer()

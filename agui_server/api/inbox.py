@@ -13,6 +13,7 @@ from agui_server.core.base.wire import Wire
 from agui_server.core.calls.approval import why_not
 from agui_server.core.calls.interrupts import to_agui
 from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.calls import edits
 from agui_server.runtime.runs import inbox
 
 route = Routes()
@@ -39,6 +40,8 @@ class InboxItem(Wire):
     response_schema: Json
     metadata: Json
     status: InterruptStatus
+    superseded_by: str | None = None
+    """The interrupt that asks about the edited arguments, if this one is `superseded`."""
     thread_id: str
     thread_title: str
     agent: str
@@ -53,6 +56,17 @@ class BareAnswer(Wire):
     """What the interrupt's `responseSchema` describes, such as `{"approved": true}`."""
 
     model_config = ConfigDict(extra="allow")
+
+
+class Edit(Wire):
+    args: Json
+
+
+class Preview(Wire):
+    """How an approver would be shown a call with these arguments."""
+
+    message: str
+    details: Json | None = None
 
 
 class InboxParams(Params):
@@ -92,6 +106,12 @@ async def answer_interrupt(rt: Runtime, user: User, interrupt_id: str, body: Bar
     return _view(await inbox.answer(rt, user, interrupt_id, body.model_extra or {}), user)
 
 
+@route("POST", "/interrupts/{interrupt_id}/preview")
+async def preview_edit(rt: Runtime, user: User, interrupt_id: str, body: Edit) -> Preview:
+    """Show what an edit of the arguments would look like. It changes nothing."""
+    return Preview.model_validate(await edits.preview(rt, user, interrupt_id, body.args))
+
+
 def _view(item: inbox.Item, user: User) -> InboxItem:
     asked = item.interrupt
     refusal = why_not(user, asked.requirement, owner=asked.owner, requester=asked.requester)
@@ -100,6 +120,7 @@ def _view(item: inbox.Item, user: User) -> InboxItem:
     return InboxItem(
         **{name: value for name, value in to_agui(asked) if name in InboxItem.model_fields},
         status=asked.status,
+        superseded_by=asked.superseded_by,
         thread_id=asked.thread_id,
         thread_title=item.title,
         agent=asked.agent,

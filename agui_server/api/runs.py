@@ -1,5 +1,6 @@
 """Runs for clients that keep no history: send one message, answer, cancel, and follow."""
 
+from dataclasses import replace
 from typing import Annotated, Self
 
 from ag_ui import core as agui
@@ -77,6 +78,11 @@ class NewMessage(RunBody):
         )
 
 
+class Retry(RunBody):
+    def request(self, thread_id: str) -> RunRequest:
+        return replace(self._request(thread_id, []), retry=True)
+
+
 class FrontEndResult(Wire):
     tool_call_id: Id
     content: Content
@@ -140,6 +146,12 @@ async def send_message(
 @route("POST", "/threads/{thread_id}/resume", streams=True)
 async def resume(gateway: Gateway, user: User, thread_id: str, body: Resume, query: StreamParams) -> Response:
     """Answer interrupts or front-end calls, and stream the run."""
+    return await _run(gateway, user, body.request(thread_id), query)
+
+
+@route("POST", "/threads/{thread_id}/retry", streams=True)
+async def retry(gateway: Gateway, user: User, thread_id: str, body: Retry, query: StreamParams) -> Response:
+    """Go on from where a failed or stopped run ended, and stream the run."""
     return await _run(gateway, user, body.request(thread_id), query)
 
 

@@ -10,7 +10,7 @@ from agui_server.api.inputs import ThreadId
 from agui_server.api.responses import Page
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base.ids import iso
-from agui_server.core.base.records import Thread, ThreadStatus
+from agui_server.core.base.records import CallState, Thread, ThreadStatus
 from agui_server.core.base.text import Json, text_of
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import Wire
@@ -43,6 +43,8 @@ class ThreadSummary(Wire):
 class ThreadView(ThreadSummary):
     state: Json
     interrupts: list[agui.Interrupt]
+    grants: list[str]
+    """The tools that a person has allowed for this thread, or for one of its tasks."""
     result: Any = None
     """The validated answer in which the current branch ends, if the agent has an `output_schema`."""
 
@@ -95,6 +97,22 @@ class Branches(Page[Branch]):
     forks: list[Fork]
 
 
+class EffectParams(Params):
+    after: str | None = None
+    """A message's id. Only the effects that editing it, or regenerating its answer, would leave behind."""
+
+
+class EffectView(Wire):
+    """A call that has changed something, or may have."""
+
+    call_id: str
+    tool: str
+    args: Json
+    """Long values are shortened."""
+    status: CallState
+    """`unknown` if it may or may not have taken effect."""
+
+
 def summary(thread: Thread) -> ThreadSummary:
     return ThreadSummary(
         id=thread.id,
@@ -114,7 +132,11 @@ def summary(thread: Thread) -> ThreadSummary:
 def view(detail: threads.Detail) -> ThreadView:
     asked = [to_agui(interrupt) for interrupt in detail.interrupts]
     return ThreadView(
-        **dict(summary(detail.thread)), state=detail.thread.state, interrupts=asked, result=detail.result
+        **dict(summary(detail.thread)),
+        state=detail.thread.state,
+        interrupts=asked,
+        grants=list(detail.grants),
+        result=detail.result,
     )
 
 
@@ -194,3 +216,16 @@ async def list_branches(rt: Runtime, user: User, thread_id: str, query: BranchPa
         for fork in found.forks
     ]
     return Branches(items=items, forks=forks, next_cursor=items[-1].leaf if found.more else None)
+
+
+@route("GET", "/threads/{thread_id}/effects")
+async def list_effects(rt: Runtime, user: User, thread_id: str, query: EffectParams) -> Page[EffectView]:
+    """List the calls on the current branch that changed something or may have, oldest first."""
+    found = await threads.effects(rt, user, thread_id, query.after)
+    return Page(items=[EffectView.model_validate(each) for each in found])
+
+
+@route("DELETE", "/threads/{thread_id}/grants/{tool}", status=204)
+async def withdraw_grant(rt: Runtime, user: User, thread_id: str, tool: str) -> None:
+    """Withdraw "allow for this thread", so that the tool asks again."""
+    await threads.withdraw_grant(rt, user, thread_id, tool)

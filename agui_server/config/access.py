@@ -47,6 +47,8 @@ class GuestsTable(Table):
     """The environment variable that holds the secret which signs their tokens."""
     agents: list[Name] = Field(min_length=1)
     """The agents that anyone may use."""
+    may_approve: list[Name] = Field(default=[])
+    """Names or patterns of the tools that a guest may approve. Their other approvals wait for an operator."""
     expires: Duration | None = None
     """How long a token lasts. The default is "30d"."""
 
@@ -65,7 +67,14 @@ class AuthTable(Table):
         methods: list[Any] = [ApiKeys(self._keys())] if self.keys else []
         if guests := self.guests:
             expires: dict[str, timedelta] = {"expires": guests.expires} if guests.expires else {}
-            methods.append(Guests(secret=_secret(guests.secret_env), agents=guests.agents, **expires))
+            methods.append(
+                Guests(
+                    secret=_secret(guests.secret_env),
+                    agents=guests.agents,
+                    may_approve=guests.may_approve,
+                    **expires,
+                )
+            )
         if jwt := self.jwt:
             secret = _secret(jwt.secret_env) if jwt.secret_env else None
             methods.append(Jwt(secret=secret, **jwt.model_dump(exclude={"secret_env"})))

@@ -83,6 +83,8 @@ class ApprovalTable(Table):
     """Whether the person who asked for the work may approve it."""
     expires: Duration | None = None
     """How long the approval stays open, such as "15m" or "24h"."""
+    remember: bool = True
+    """With false, nobody can allow this for a whole thread."""
     reason: str = ""
     """Shown to whoever decides."""
 

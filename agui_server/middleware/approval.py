@@ -33,9 +33,17 @@ class Approval(Middleware):
         quorum: int = 1,
         allow_requester: bool = True,
         expires: timedelta | None = None,
+        remember: bool = True,
     ) -> None:
         self.pattern = pattern
-        self.ask = Ask(reason, role=role, quorum=quorum, allow_requester=allow_requester, expires=expires)
+        self.ask = Ask(
+            reason,
+            role=role,
+            quorum=quorum,
+            allow_requester=allow_requester,
+            expires=expires,
+            remember=remember,
+        )
         if not isinstance(when, Mapping | None):
             raise ConfigError("`when` maps arguments to conditions. For a function, use @tool(approval=...).")
         self._tests = {name: _test(name, condition) for name, condition in (when or {}).items()}

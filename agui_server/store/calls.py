@@ -13,6 +13,7 @@ _IN_ORDER = (calls.c.node, calls.c.position)
 _GET = Query(rows.select("id"))
 _OPEN = Query(rows.select("thread_id", "open").order_by(*_IN_ORDER))
 _WITH_EFFECT = Query(rows.select("thread_id").where(calls.c.effect != "none").order_by(*_IN_ORDER))
+_OF_TOOL = Query(rows.select("thread_id", "name").where(calls.c.effect != "none").order_by(*_IN_ORDER))
 _IDS = Query(select(calls.c.id).where(calls.c.thread_id == bindparam("thread_id")))
 
 
@@ -24,8 +25,11 @@ def unfinished(tx: Tx, thread_id: str) -> list[Call]:
     return rows.all(tx, _OPEN, thread_id=thread_id, open=True)
 
 
-def with_effect(tx: Tx, thread_id: str) -> list[Call]:
-    return rows.all(tx, _WITH_EFFECT, thread_id=thread_id)
+def with_effect(tx: Tx, thread_id: str, tool: str | None = None) -> list[Call]:
+    """The thread's calls that had or may have had an effect, oldest first: those of one tool, or all."""
+    if tool is None:
+        return rows.all(tx, _WITH_EFFECT, thread_id=thread_id)
+    return rows.all(tx, _OF_TOOL, thread_id=thread_id, name=tool)
 
 
 def ids(tx: Tx, thread_id: str) -> set[str]:

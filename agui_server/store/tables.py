@@ -127,6 +127,16 @@ calls = Table(
     Index("calls_by_thread", "thread_id", "open"),
 )
 
+# These rows outlive their thread, and hold no arguments.
+recent_calls = Table(
+    "recent_calls",
+    metadata,
+    Column("call_id", Text, primary_key=True),
+    *columns(Text, "fingerprint", "status"),
+    *columns(BigInteger, "at"),
+    Index("recent_calls_by_fingerprint", "fingerprint", "at"),
+)
+
 _OPEN = text("status = 'open'")
 interrupts = Table(
     "interrupts",
@@ -135,9 +145,9 @@ interrupts = Table(
     thread_column(),
     *columns(Text, "call_id", "agent", "owner", "requester", "tool", "role", "kind", "status"),
     *columns(BigInteger, "created_at", "deadline?"),
-    *columns(Text, "root?", "subagent?"),
+    *columns(Text, "root?", "subagent?", "superseded_by?", "edited_by?"),
     Index("interrupts_by_root", "root", "status", sqlite_where=_BELOW, postgresql_where=_BELOW),
-    *json_columns("votes", "answer?", "requirement", "args", "parameters"),
+    *json_columns("votes", "answer?", "requirement", "args", "parameters", "args_before?"),
     Index("interrupts_by_thread", "thread_id", "status"),
     *(
         Index(f"open_interrupts_by_{names[0]}", *names, sqlite_where=_OPEN, postgresql_where=_OPEN)
@@ -161,7 +171,7 @@ tasks = Table(
     *columns(BigInteger, "position", "number", "depth", "unmet", "attempt", "created_at", "updated_at"),
     *columns(Boolean, "busy", "active", "settled", "told", "guarded", "invoked"),
     *columns(Text, "goal", "result?", "error?"),
-    Column("typed", Boolean, nullable=False, server_default=false()),
+    *(Column(name, Boolean, nullable=False, server_default=false()) for name in ("typed", "uncertain")),
     *json_columns("after", "dependants", "unsaid", "directives", "interrupts"),
     Index("tasks_by_status", "root", "status", "unmet", "busy", "number"),
     Index("tasks_at_work", "root", "active"),

@@ -1,10 +1,11 @@
 """Tasks. Whatever runs for each step of a task goes by an index, so that its cost does not grow with the graph."""
 
+import json
 from collections.abc import Iterable
 
 from sqlalchemy import ColumnElement, bindparam, false, func, or_, select, true, update
 
-from agui_server.core.base.records import Call
+from agui_server.core.base.records import Call, Effect
 from agui_server.core.tasks.task import Task
 from agui_server.store import calls as ledger
 from agui_server.store.database import Query, Tx
@@ -65,17 +66,26 @@ _SUPERVISING = Query(
 )
 _CALL_IDS = Query(select(calls.c.id).where(_in_tree(calls.c.thread_id)))
 _STARTED = Query(select(calls.c.id).where(_in_tree(calls.c.thread_id), calls.c.state == "started").limit(1))
-_EFFECTS = Query(ledger.rows.select("name").where(_in_tree(calls.c.thread_id), calls.c.effect != "none"))
-_HAD_EFFECT = Query(
-    select(calls.c.id)
-    .join(tasks, tasks.c.id == calls.c.thread_id)
-    .where(tasks.c.call_id == bindparam("call_id"), calls.c.effect != "none")
-    .limit(1)
-)
 
 
 def find(tx: Tx, task_id: str) -> Task | None:
     return rows.first(tx, _GET, id=task_id)
+
+
+_WITH_EFFECT = (_in_tree(calls.c.thread_id), calls.c.effect != "none")
+_EFFECTS = Query(ledger.rows.select().where(*_WITH_EFFECT).order_by(calls.c.id))
+_EFFECTS_OF_TOOL = Query(ledger.rows.select("name").where(*_WITH_EFFECT).order_by(calls.c.id))
+_PLAN_EFFECTS = Query(
+    select(calls.c.effect)
+    .join(tasks, tasks.c.id == calls.c.thread_id)
+    .where(tasks.c.call_id == bindparam("call_id"))
+    .distinct()
+)
+_GRANTS = Query(
+    select(threads.c.id, threads.c.grants).where(
+        threads.c.root == bindparam("root"), threads.c.grants != "[]"
+    )
+)
 
 
 def get(tx: Tx, task_id: str) -> Task:
@@ -156,10 +166,18 @@ def tool_is_running(tx: Tx, root: str) -> bool:
     return bool(tx.all(_STARTED, root=root))
 
 
-def effects(tx: Tx, root: str, tool: str) -> list[Call]:
-    """The calls of this tool, anywhere in the tree, that had or may have had an effect."""
-    return ledger.rows.all(tx, _EFFECTS, root=root, name=tool)
+def effects(tx: Tx, root: str, tool: str | None = None) -> list[Call]:
+    """The calls anywhere in the tree that had or may have had an effect, oldest first: those of one tool, or all."""
+    if tool is None:
+        return ledger.rows.all(tx, _EFFECTS, root=root)
+    return ledger.rows.all(tx, _EFFECTS_OF_TOOL, root=root, name=tool)
 
 
-def had_effect(tx: Tx, call_id: str) -> bool:
-    return bool(tx.all(_HAD_EFFECT, call_id=call_id))
+def plan_effects(tx: Tx, call_id: str) -> set[Effect]:
+    """The kinds of effect that the calls of one plan's tasks have had."""
+    return {row[0] for row in tx.all(_PLAN_EFFECTS, call_id=call_id)}
+
+
+def grants(tx: Tx, root: str) -> dict[str, list[str]]:
+    """The tools that people have allowed for each task of a tree."""
+    return {row[0]: json.loads(row[1]) for row in tx.all(_GRANTS, root=root)}

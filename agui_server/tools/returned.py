@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import filetype
 from pydantic import BaseModel
 
-from agui_server.core.base.errors import ToolError
+from agui_server.core.base.errors import OutcomeUnknown
 from agui_server.core.base.text import MAX_DEPTH, dump_json, jsonable, parse_json
 from agui_server.core.content.attachments import Attachment, Media, display_name, from_base64
 from agui_server.tools.tables import NoData, plain_data
@@ -34,8 +34,11 @@ class Returned(NamedTuple):
     """Each has a name. Where one stood inside data, the text has `[file: NAME]`."""
 
 
-class ErrorWithFiles(ToolError):
-    """A failure that comes with files, such as a screenshot of the page on which a click failed."""
+class ErrorWithFiles(OutcomeUnknown):
+    """A failure that comes with files, such as a screenshot of the page on which a click failed.
+
+    An MCP server reports its unplanned errors this way too, so the call may have taken effect.
+    """
 
     def __init__(self, message: str, files: Sequence[Media]) -> None:
         super().__init__(message)

@@ -13,13 +13,22 @@ _ISSUER, _AUDIENCE = "agui-server", "agui-server/guest"
 
 
 class Guests(Bearer):
-    """Lets anyone use `agents`, each as a user of their own who has no role."""
+    """Lets anyone use `agents`, each as a user of their own who has no role.
+
+    A guest may approve only the tools that match a name or pattern in `may_approve`. An operator answers the rest.
+    """
 
     def __init__(
-        self, *, secret: str, agents: Sequence[str], expires: timedelta = timedelta(days=30)
+        self,
+        *,
+        secret: str,
+        agents: Sequence[str],
+        may_approve: Sequence[str] = (),
+        expires: timedelta = timedelta(days=30),
     ) -> None:
         self._secret = require_long_secret(secret, "Guest sign-in")
         self.agents = (agents,) if isinstance(agents, str) else tuple(agents)
+        self.may_approve = (may_approve,) if isinstance(may_approve, str) else tuple(may_approve)
         self._expires = expires
         if not self.agents:
             raise ConfigError("Guest sign-in needs the `agents` that guests may use.")

@@ -26,6 +26,8 @@ class Notification(Activity):
     activity_type = "notification"
     message: str
     level: Level = "info"
+    effects: list[Json] | None = None
+    """The calls that a new branch has left behind, each as `{callId, tool, args, status}`."""
 
 
 class Progress(Activity):

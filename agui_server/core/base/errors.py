@@ -79,13 +79,13 @@ class ContextOverflow(ModelError):
 
 
 class ToolError(AguiError):
-    """Raise this in a tool to tell the model, and the chat, why the call failed."""
+    """Raise this in a tool to tell the model and the chat why the call failed. It says that nothing was changed."""
 
     code = "tool_error"
 
 
 class OutcomeUnknown(ToolError):
-    """The call failed, but may have taken effect."""
+    """Raise this in a tool that failed but may have taken effect. The model and the chat get its message."""
 
     code = "outcome_unknown"
 

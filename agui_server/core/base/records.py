@@ -163,6 +163,27 @@ class Ticket:
     epoch: int
 
 
+Effect = Literal["none", "maybe", "done"]
+FinalState = Literal["succeeded", "failed", "declined", "expired", "cancelled", "denied"]
+CallState = Literal[
+    "proposed", "awaiting", "ready", "started", "unknown", "delegated", "supervising", FinalState
+]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Repeat:
+    """An earlier call that a new one may be a repeat of."""
+
+    call_id: str
+    at: int
+    args: Json
+    """Long values are shortened."""
+    status: CallState
+    """`unknown` for any call that may or may not have taken effect."""
+    reason: Literal["left", "unknown", "equal"]
+    """It was left on another branch, its outcome is unknown, or it has the same user and arguments."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Requirement:
     """What a call needs before it may run: all of its `Ask` verdicts, combined."""
@@ -176,6 +197,11 @@ class Requirement:
     """The users besides the owner who had written in the thread. Without `allow_requester` they may not answer."""
     expires_ms: int | None = None
     details: Json | None = None
+    remember: bool = True
+    """False if no standing permission may ever cover the call."""
+    guests: bool = True
+    """False if no guest may answer."""
+    repeats: tuple[Repeat, ...] = ()
 
     @property
     def needs_two_people(self) -> bool:
@@ -183,14 +209,9 @@ class Requirement:
 
     @property
     def can_remember(self) -> bool:
-        return not self.roles and not self.needs_two_people
-
-
-Effect = Literal["none", "maybe", "done"]
-FinalState = Literal["succeeded", "failed", "declined", "expired", "cancelled", "denied"]
-CallState = Literal[
-    "proposed", "awaiting", "ready", "started", "unknown", "delegated", "supervising", FinalState
-]
+        """Whether "allow for this thread" may be offered for the call, and whether it covers the call."""
+        suspect = any(repeat.reason != "equal" for repeat in self.repeats)
+        return self.remember and not (self.roles or self.needs_two_people or suspect)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -219,7 +240,8 @@ class Call:
 
 
 InterruptKind = Literal["approval", "unknown_outcome", "question", "paused"]
-InterruptStatus = Literal["open", "approved", "declined", "answered", "cancelled", "expired"]
+InterruptStatus = Literal["open", "approved", "declined", "answered", "cancelled", "expired", "superseded"]
+"""`superseded`: it was approved with an edit, and the edited call has to be approved anew."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -245,13 +267,20 @@ class Interrupt:
     requirement: Requirement
     args: Json
     parameters: Json
+    superseded_by: str | None = None
+    edited_by: str | None = None
+    """Who last edited the arguments, if anyone has."""
+    args_before: Json | None = None
+    """The arguments before that edit."""
 
     @property
     def edited_args(self) -> Json | None:
         return (self.answer or {}).get("editedArgs")
 
 
-AuditAction = Literal[CallState, "decision", "edited", "steered", "directive", "thread_deleted"]
+AuditAction = Literal[
+    CallState, "decision", "edited", "steered", "directive", "grant_withdrawn", "thread_deleted"
+]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

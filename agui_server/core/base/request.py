@@ -34,6 +34,8 @@ class RunRequest:
     leaf: int | None = None
     """Switch to this branch."""
     objective: bool = False
+    retry: bool = False
+    """Go on from where a failed or stopped run ended."""
 
     @property
     def resumes(self) -> bool:
@@ -42,6 +44,9 @@ class RunRequest:
 
     def as_json(self) -> Json:
         data = {item.name: getattr(self, item.name) for item in fields(self)}
+        if not self.retry:
+            # Stored fingerprints were made without this field.
+            del data["retry"]
         return data | {
             "answers": [[entry.interrupt_id, entry.status, entry.payload] for entry in self.answers]
         }

@@ -1,7 +1,8 @@
 """The rules of approval: who may answer, and whether a reviewed call runs, waits for people or ends."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from fnmatch import fnmatchcase
 
 from agui_server.core.base.records import Call, Interrupt, InterruptKind, Requirement
 from agui_server.core.base.scope import Scope
@@ -9,6 +10,7 @@ from agui_server.core.base.text import Json, clean_text, jsonable
 from agui_server.core.base.user import User
 from agui_server.core.calls import results
 from agui_server.core.calls.middleware import Ask, Deny, Verdict
+from agui_server.core.calls.repeats import any_unnamed
 from agui_server.core.calls.results import Result
 from agui_server.core.calls.tool import Tool
 
@@ -20,6 +22,10 @@ class Reviewed:
     tool: Tool
     args: Json
     requirement: Requirement | None
+
+
+ReviewedEdits = Mapping[str, Reviewed | Result]
+"""The review of the edited arguments in each of a request's answers, by interrupt id."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,8 +54,18 @@ def strictest(verdicts: Sequence[Verdict]) -> Deny | Requirement | None:
         roles=tuple(sorted({ask.role for ask in asks if ask.role})),
         quorum=max(ask.quorum for ask in asks),
         allow_requester=all(ask.allow_requester for ask in asks),
+        remember=all(ask.remember for ask in asks),
         expires_ms=min(expiries, default=None),
         details=jsonable({key: value for ask in asks for key, value in (ask.details or {}).items()}) or None,
+    )
+
+
+def without_guests(needed: Requirement, call: Call, may_approve: Collection[str]) -> Requirement:
+    """Bar guests from approving a tool that matches no pattern in `may_approve`. An operator answers for them."""
+    if any(fnmatchcase(call.name, pattern) for pattern in may_approve):
+        return needed
+    return replace(
+        needed, guests=False, roles=needed.roles or (("operator",) if call.requester.guest else ())
     )
 
 
@@ -57,6 +73,8 @@ def why_not(user: User, requirement: Requirement, *, owner: str, requester: str)
     """The reason that this person may not answer, or None if they may."""
     if missing := [role for role in requirement.roles if not user.has_role(role)]:
         return f"This needs an answer from someone with the role {' and '.join(missing)}."
+    if user.guest and not requirement.guests:
+        return "A guest may not approve this. It waits for an operator."
     if not requirement.roles and not Scope.of(user).covers_owner(owner):
         return "Only the thread's owner or an operator may answer this."
     if not requirement.allow_requester and user.id in (requester, owner):
@@ -88,7 +106,10 @@ def _rule(call: Call, reviewed: Reviewed, approved: Interrupt | None, grants: Co
     if approved is not None:
         if needed is None:
             return Go("approved")
-        votes = _counting(approved.votes, needed, approved)
+        # Whoever approved did not know of a repeat that has appeared since, so their vote no longer counts.
+        votes = (
+            () if any_unnamed(needed, approved.requirement) else _counting(approved.votes, needed, approved)
+        )
         return Go("approved") if len(votes) >= needed.quorum else Pause(approved.kind, needed, votes)
     if call.state == "unknown":
         if reviewed.tool.repeatable:

@@ -8,11 +8,12 @@ from pydantic import Field, StrictBool, StrictStr, ValidationError
 
 from agui_server.core.base.errors import BadRequest, Conflict, Forbidden, describe
 from agui_server.core.base.ids import iso
-from agui_server.core.base.records import Interrupt, InterruptKind, InterruptStatus
+from agui_server.core.base.records import Interrupt, InterruptKind, InterruptStatus, Requirement
 from agui_server.core.base.request import Answer
 from agui_server.core.base.text import Json, digest
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import Wire
+from agui_server.core.calls import repeats
 from agui_server.core.calls.approval import why_not
 from agui_server.core.calls.decoding import decoded
 
@@ -79,7 +80,7 @@ def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
         "tool": interrupt.tool or None,
         "args": interrupt.args,
         "parameters": interrupt.parameters,
-        "details": {key: value for key, value in (needed.details or {}).items() if key[:1] != "_"} or None,
+        "details": public_details(needed),
         "options": interrupt.args.get("options") if asks else None,
         "roles": list(needed.roles),
         "quorum": needed.quorum,
@@ -88,6 +89,9 @@ def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
         "approvedBy": [user.id for user in interrupt.votes],
         "canRemember": interrupt.kind == "approval" and needed.can_remember,
         "deadline": iso(interrupt.deadline) if interrupt.deadline else None,
+        "repeats": [repeats.as_json(repeat) for repeat in needed.repeats] or None,
+        "editedBy": interrupt.edited_by,
+        "before": interrupt.args_before,
         "problem": problem,
         "taskId": interrupt.root and interrupt.thread_id,
         "rootThreadId": interrupt.root,
@@ -96,7 +100,7 @@ def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
         id=interrupt.id,
         subagent_run_id=interrupt.subagent,
         reason="input_required" if asks else "tool_call" if interrupt.call_id else "confirmation",
-        message=f"{_prompt(interrupt)} ({problem})" if problem else _prompt(interrupt),
+        message=f"{message_of(interrupt)} ({problem})" if problem else message_of(interrupt),
         tool_call_id=interrupt.call_id or None,
         response_schema={
             "type": "object",
@@ -107,13 +111,30 @@ def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
     )
 
 
-def _prompt(interrupt: Interrupt) -> str:
-    match interrupt.kind:
-        case "question":
-            return str(interrupt.args.get("question", ""))
-        case "unknown_outcome":
-            return f"The server stopped while {interrupt.tool} ran. It may have taken effect. Run it again?"
-    return interrupt.requirement.reason or f"Allow {interrupt.tool}?"
+def message_of(interrupt: Interrupt) -> str:
+    if interrupt.kind == "question":
+        return str(interrupt.args.get("question", ""))
+    edited = f"{interrupt.edited_by} has changed the arguments." if interrupt.edited_by else ""
+    if interrupt.kind == "unknown_outcome":
+        asks = f"The server stopped while {interrupt.tool} ran. It may have taken effect. Run it again?"
+        return _sentences(asks, edited, repeats.warning(interrupt.tool, interrupt.requirement.repeats))
+    return _sentences(preview(interrupt.tool, interrupt.requirement)["message"], edited)
+
+
+def preview(tool: str, needed: Requirement) -> Json:
+    """The `message` and `details` with which an approver is shown a call."""
+    message = _sentences(needed.reason or f"Allow {tool}?", repeats.warning(tool, needed.repeats))
+    return {"message": message, "details": public_details(needed)}
+
+
+def public_details(needed: Requirement) -> Json | None:
+    return {key: value for key, value in (needed.details or {}).items() if key[:1] != "_"} or None
+
+
+def _sentences(*parts: str) -> str:
+    """Joins the parts that are not empty. A rule's reason need not end in a full stop."""
+    *earlier, last = filter(None, parts)
+    return " ".join([*(part if part[-1] in ".?!" else f"{part}." for part in earlier), last])
 
 
 def read(interrupt: Interrupt, answer: Answer) -> tuple[InterruptStatus, Json]:
@@ -148,7 +169,7 @@ def answered(interrupt: Interrupt, answer: Answer, user: User) -> Interrupt:
     if interrupt.status != "open":
         first = interrupt.answer or {}
         same = all(payload.get(key) == first.get(key) for key in ("editedArgs", "answer"))
-        if same and status == interrupt.status:
+        if same and status == ("approved" if interrupt.status == "superseded" else interrupt.status):
             return interrupt
         raise Conflict(f"This was already {interrupt.status}, and that stands.", code="already_settled")
     if status != "approved":

@@ -44,6 +44,8 @@ class Ask:
     expires: timedelta | None = None
     details: Json | None = None
     """Shown beside the arguments, such as a diff. A key that begins with "_" is only for `ctx.shown`."""
+    remember: bool = True
+    """With False, nobody can allow this for a whole thread, so each such call asks."""
 
     def __post_init__(self) -> None:
         for name, (kind, expected) in _ASK_OPTIONS.items():
@@ -57,6 +59,7 @@ _ASK_OPTIONS: dict[str, tuple[type | UnionType, str]] = {
     "role": (str | None, "the name of one role"),
     "quorum": (int, "a whole number"),
     "allow_requester": (bool, "True or False"),
+    "remember": (bool, "True or False"),
     "expires": (timedelta | None, "a timedelta"),
     "details": (dict | None, "a dict"),
 }

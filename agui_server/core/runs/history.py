@@ -9,7 +9,7 @@ from agui_server.core.base.records import ROOT
 from agui_server.core.base.text import Json, digest, text_of
 from agui_server.core.runs.tree import SPOKEN, Link, Tree
 
-Meaning = Literal["continue", "append", "next", "regenerate", "edit", "replace", "behind", "switch"]
+Meaning = Literal["continue", "append", "next", "regenerate", "edit", "replace", "behind", "switch", "retry"]
 """What a request asks for.
 
 `edit` changes a known message. `replace` has a new message where a known one was, and may only mean that the client

@@ -69,6 +69,8 @@ class Task:
     result: str | None = None
     typed: bool = False
     """`result` is JSON that fits its specialist's `output_schema`."""
+    uncertain: bool = False
+    """One of its calls may or may not have taken effect."""
     error: str | None = None
     unsaid: tuple[str, ...] = ()
     """Messages that the specialist gets when it next starts."""
@@ -104,6 +106,8 @@ class TaskEntry(Wire):
     parent: str | None = None
     result: str | None = None
     error: str | None = None
+    uncertain: bool | None = None
+    """One of its calls may or may not have taken effect."""
     interrupts: list[Json] | None = None
 
 
@@ -130,6 +134,7 @@ def entry(task: Task) -> TaskEntry:
         parent=task.parent,
         result=task.result and shorten(task.result, SHOWN_LENGTH),
         error=task.error and shorten(task.error, SHOWN_LENGTH),
+        uncertain=task.uncertain or None,
         interrupts=task.interrupts or None,
     )
 

@@ -4,14 +4,14 @@
 cannot be imported here because it imports this module.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
 from agui_server.core.base.records import Call, Node, Run
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
-from agui_server.core.calls.approval import Reviewed
+from agui_server.core.calls.approval import Reviewed, ReviewedEdits
 from agui_server.core.calls.interrupts import TakenAnswers
 from agui_server.core.calls.results import Result
 
@@ -55,9 +55,7 @@ class TaskHooks(Protocol[J]):
     def invocation(self, j: J) -> str | None:
         """The `subagentRunId` under which clients see this thread, if it is a task."""
 
-    def take_answers(
-        self, j: J, request: RunRequest, user: User, bad_edits: Mapping[str, str]
-    ) -> TakenAnswers:
+    def take_answers(self, j: J, request: RunRequest, user: User, edited: ReviewedEdits) -> TakenAnswers:
         """Record each of a request's answers, in this thread or in the task that asked."""
 
     def run_ending(self, j: J) -> None:

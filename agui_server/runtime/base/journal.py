@@ -196,7 +196,7 @@ class Journal:
             agent=self.thread.agent,
             owner=self.thread.owner,
             call_id=call.id if call else None,
-            tool=call.name if call else None,
+            tool=call.name if call else detail.pop("tool", None),
             action=action,
             user=user,
             args=call.args if call else None,

@@ -35,7 +35,11 @@ def interrupt_raised(j: Journal, interrupt: Interrupt) -> None:
 def interrupt_settled(j: Journal, interrupt: Interrupt, user: User | None) -> None:
     j.tx.after_commit(j.rt.metrics.decisions.labels(interrupt.agent, interrupt.status).inc)
     if interrupt.kind != "question":
-        decided = {"decidedBy": user.id if user else None, "answer": interrupt.answer}
+        decided = {
+            "decidedBy": user.id if user else None,
+            "answer": interrupt.answer,
+            "supersededBy": interrupt.superseded_by,
+        }
         _announce(j, "approval.settled", _approval(interrupt) | decided)
 
 

@@ -38,6 +38,8 @@ class Runtime:
     """The agents that only a supervisor can use."""
     deps: Any = None
     single_user: bool = True
+    guests_may_approve: tuple[str, ...] = ()
+    """Patterns of the tools that a guest may approve."""
     limits: ServerLimits = field(default_factory=ServerLimits)
     retention: timedelta | None = None
     webhooks: Mapping[Webhook, Timer] = field(default_factory=dict)

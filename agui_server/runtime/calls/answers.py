@@ -1,26 +1,26 @@
 """Records people's answers on interrupts. The run's next step then acts on the decision."""
 
 import logging
-from collections.abc import Mapping
 from dataclasses import replace
 
-from agui_server.core.base.errors import AguiError, BadRequest, NotFound
+from agui_server.core.base.errors import AguiError, NotFound
 from agui_server.core.base.ids import now
 from agui_server.core.base.records import Interrupt
 from agui_server.core.base.request import Answer, RunRequest
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
-from agui_server.core.calls.approval import may_answer
+from agui_server.core.calls.approval import Pause, Reviewed, ReviewedEdits, may_answer
 from agui_server.core.calls.interrupts import TakenAnswers, answered, read
+from agui_server.core.calls.results import Result
 from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
-from agui_server.runtime.calls import requesters
+from agui_server.runtime.calls import edits, gate, ledger, requesters
 from agui_server.store import calls, interrupts
 
 log = logging.getLogger(__name__)
 
 
-def take(j: Journal, request: RunRequest, user: User, bad_edits: Mapping[str, str]) -> TakenAnswers:
+def take(j: Journal, request: RunRequest, user: User, edited: ReviewedEdits) -> TakenAnswers:
     """Record a request's answers.
 
     On the direct routes a bad answer raises. On the AG-UI routes it is only noted, because an error there would
@@ -31,7 +31,7 @@ def take(j: Journal, request: RunRequest, user: User, bad_edits: Mapping[str, st
         try:
             interrupt = _find(j, answer)
             taken.known = True
-            taken.settled |= _take(j, interrupt, answer, user, bad_edits.get(interrupt.id))
+            taken.settled |= _take(j, interrupt, answer, user, edited.get(interrupt.id))
         except AguiError as error:
             if request.via != "agui":
                 raise
@@ -70,15 +70,20 @@ def _find(j: Journal, answer: Answer) -> Interrupt:
     return interrupt
 
 
-def _take(j: Journal, interrupt: Interrupt, answer: Answer, user: User, bad_edit: str | None) -> bool:
+def _take(
+    j: Journal, interrupt: Interrupt, answer: Answer, user: User, review: Reviewed | Result | None
+) -> bool:
     after = answered(interrupt, answer, user)
     if after is interrupt:
         return False
-    if bad_edit and after.edited_args is not None:
-        raise BadRequest(f"The edited arguments were not accepted. {bad_edit}", code="invalid_edit")
+    if isinstance(review, Result) and after.edited_args is not None:
+        raise edits.refusal(review)
     # A vote short of the quorum is not stored as the interrupt's answer, but the audit trail keeps its reason.
     said = read(interrupt, answer)[1]
-    _record(j, interrupt, after, user, said)
+    if isinstance(review, Reviewed) and after.edited_args is not None:
+        after = _record_edit(j, interrupt, after, user, review)
+    else:
+        _record(j, interrupt, after, user, said)
     if "answer" in said:
         requesters.note(j, user, "answer")
     elif said.get("reason"):
@@ -86,6 +91,19 @@ def _take(j: Journal, interrupt: Interrupt, answer: Answer, user: User, bad_edit
     if after.status == "approved" and (after.answer or {}).get("remember") and after.requirement.can_remember:
         j.update(grants=tuple(sorted({*j.thread.grants, after.tool})))
     return True
+
+
+def _record_edit(j: Journal, before: Interrupt, after: Interrupt, user: User, review: Reviewed) -> Interrupt:
+    """Record an approval with an edit. If the editor's word is not enough for the new arguments, ask anew at once."""
+    call = calls.get(j.tx, after.call_id)
+    assert call is not None
+    ruling = gate.judge(j, replace(call, args=review.args), after, review)
+    if isinstance(ruling, Pause):
+        after = gate.superseded(after)
+    _record(j, before, after, user, after.answer)
+    if isinstance(ruling, Pause):
+        gate.ask_people(j, ledger.update(j, call, args=review.args, edited=True), ruling, review.tool, after)
+    return after
 
 
 def _record(
@@ -105,6 +123,7 @@ def _record(
         user=user.id if user else None,
         decision=decision,
         interruptId=after.id,
+        supersededBy=after.superseded_by,
         answer=said,
     )
     if after.status != "open":

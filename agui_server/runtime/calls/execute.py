@@ -138,21 +138,29 @@ class _Effect:
 
     async def run(self) -> Any:
         if self._tried and not self._tool.repeatable:
-            self._reach("maybe")
+            self.reach("maybe")
             raise ToolError(f"A middleware tried to run {self._tool.name} again, and it may run only once.")
         self._tried = True
         await self._lease.confirm()
         try:
             value = await self._tool.run(clean(self._call.args), self._ctx)
-        except (asyncio.CancelledError, OutcomeUnknown):
-            self._reach("maybe")
+        except BaseException as error:
+            # Only a `ToolError` promises that nothing happened. A timeout may have come after the payment.
+            if not isinstance(error, ToolError) or isinstance(error, OutcomeUnknown):
+                self.reach("maybe")
             raise
-        self._reach("done")
+        self.reach("done")
         return value
 
-    def _reach(self, effect: Effect) -> None:
+    def reach(self, effect: Effect) -> None:
         if self._reached != "done" and not self._tool.read_only:
             self._reached = effect
+
+    def succeeded(self, text: str) -> Result:
+        if self._reached == "maybe":
+            # A middleware caught the tool's error, and returned something in its place.
+            return Result("succeeded", _text(f"{text} {MAY_HAVE_RUN}"), effect="maybe")
+        return Result("succeeded", _text(text), effect="none" if self._tool.read_only else "done")
 
     def failed(self, text: str, shown: str | None = None) -> Result:
         caveat = {"none": "", "maybe": f" {MAY_HAVE_RUN}", "done": f" {HAS_RUN}"}[self._reached]
@@ -168,19 +176,18 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result
         value = await contained(proceed())
     except Fenced:
         raise
-    except OutcomeUnknown as error:
-        return Result("failed", _text(f"Error: {error.message}"), effect="maybe")
-    except ErrorWithFiles as error:
-        return replace(effect.failed(f"Error: {error.message}"), returned=split(error.files, call.name).files)
     except ToolError as error:
-        return effect.failed(f"Error: {error.message}")
+        if isinstance(error, OutcomeUnknown):
+            effect.reach("maybe")
+        files = split(error.files, call.name).files if isinstance(error, ErrorWithFiles) else ()
+        return replace(effect.failed(f"Error: {error.message}"), returned=files)
     except Exception as error:
         _log_failure(tool, error)
         # An unplanned error may quote a query, a path or a key, so clients get only its kind.
         kind = type(error).__name__
         return effect.failed(f"Error: {kind}: {error}", f"Error: the tool failed ({kind}).")
     text, files = split(value, call.name)
-    return Result("succeeded", _text(text), effect="none" if tool.read_only else "done", returned=files)
+    return replace(effect.succeeded(text), returned=files)
 
 
 def _log_failure(tool: Tool, error: BaseException) -> None:

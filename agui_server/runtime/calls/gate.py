@@ -1,13 +1,17 @@
 """Acts on a call's review: starts the call, puts it to people, or ends it. Only this module starts calls."""
 
+from dataclasses import replace
+
 from agui_server.core.base.ids import iso, new_id, now
-from agui_server.core.base.records import Call, CallState, Interrupt
+from agui_server.core.base.records import Call, CallState, Interrupt, Requirement
 from agui_server.core.base.text import Json
-from agui_server.core.calls.approval import Go, Pause, Reviewed, rule
+from agui_server.core.calls.approval import Go, Pause, Reviewed, rule, without_guests
+from agui_server.core.calls.interrupts import message_of, preview, public_details
 from agui_server.core.calls.results import Result
+from agui_server.core.calls.tool import Tool
 from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
-from agui_server.runtime.calls import ledger, requesters
+from agui_server.runtime.calls import ledger, repeats, requesters
 from agui_server.store import interrupts
 
 
@@ -17,35 +21,61 @@ def apply_review(
     """Returns the call if it is now `started`. Run it once this transaction has committed, and only then."""
     if j.tasks.is_withdrawn(j, call):
         return None
-    if approved is not None and approved.edited_args is not None:
+    edited = approved is not None and approved.edited_args is not None
+    if approved and edited:
         call = ledger.update(j, call, args=approved.edited_args, edited=True)
     if isinstance(review, Result):
         ledger.close(j, call, review)
         return None
     call = ledger.update(j, call, args=review.args, signature=review.tool.signature)
-    review = requesters.with_authors(j, call, review)
-    repeat = j.tasks.review_repeat(j, call, review)
-    grants = () if repeat else j.thread.grants
-    match rule(call, repeat or review, approved, grants=grants, stopping=j.run.stop):
+    match judge(j, call, approved, review, stopping=j.run.stop):
         case Go(because):
-            approvers = [user.id for user in approved.votes] if approved else None
-            call = ledger.move(
-                j, call, "ready", {"because": because, "approvedBy": approvers}, interrupt_id=None
-            )
-            if not review.tool.starts_tasks:
-                return ledger.move(j, call, "started", effect="none" if review.tool.read_only else "maybe")
-            j.tasks.plan_accepted(ledger.move(j, call, "supervising"))
+            return _start(j, call, approved, review, because)
         case Pause() as pause:
-            _ask_people(j, call, pause, review.tool.parameters)
+            if approved and edited:
+                interrupts.rows.save(j.tx, approved, approved := superseded(approved), compare="status")
+            ask_people(j, call, pause, review.tool, approved)
         case Result() as result:
             ledger.close(j, call, result)
     return None
 
 
-def _ask_people(j: Journal, call: Call, pause: Pause, parameters: Json) -> None:
+def judge(
+    j: Journal, call: Call, approved: Interrupt | None, review: Reviewed, *, stopping: bool = False
+) -> Go | Pause | Result:
+    """What is to happen to a reviewed call. This writes nothing."""
+    redone = j.tasks.review_repeat(j, call, review)
+    review = with_history(j, call, redone or review)
+    ruling = rule(call, review, approved, grants=() if redone else j.thread.grants, stopping=stopping)
+    if isinstance(ruling, Pause) and ruling.kind == "unknown_outcome":
+        # A tool that needs no approval has no requirement, yet running it again is an approval too.
+        return replace(ruling, requirement=without_guests(ruling.requirement, call, j.rt.guests_may_approve))
+    return ruling
+
+
+def with_history(j: Journal, call: Call, review: Reviewed) -> Reviewed:
+    """Add to a call's requirement what only the database knows: who may not answer, and what it may repeat."""
+    review = requesters.with_authors(j, call, review)
+    if review.requirement is None or review.tool.question:
+        return review
+    needed = without_guests(review.requirement, call, j.rt.guests_may_approve)
+    return replace(
+        review, requirement=replace(needed, repeats=repeats.find(j, call) if _writes(review.tool) else ())
+    )
+
+
+def superseded(approved: Interrupt) -> Interrupt:
+    return replace(approved, status="superseded", superseded_by=new_id("int"))
+
+
+def ask_people(j: Journal, call: Call, pause: Pause, tool: Tool, previous: Interrupt | None) -> None:
+    """Raise an interrupt for the call. `previous` is the one that it waited for until now, if any."""
     needed, moment = pause.requirement, now()
+    edited_by, before = (previous.edited_by, previous.args_before) if previous else (None, None)
+    if previous and previous.superseded_by:
+        edited_by, before = previous.votes[0].id, previous.args
     interrupt = Interrupt(
-        id=new_id("int"),
+        id=(previous and previous.superseded_by) or new_id("int"),
         thread_id=call.thread_id,
         root=j.thread.root,
         subagent=j.tasks.invocation(j),
@@ -61,7 +91,9 @@ def _ask_people(j: Journal, call: Call, pause: Pause, parameters: Json) -> None:
         votes=pause.votes,
         requirement=needed,
         args=call.args,
-        parameters=parameters,
+        parameters=tool.parameters,
+        edited_by=edited_by,
+        args_before=before,
     )
     interrupts.rows.insert(j.tx, interrupt)
     report.interrupt_raised(j, interrupt)
@@ -72,6 +104,35 @@ def _ask_people(j: Journal, call: Call, pause: Pause, parameters: Json) -> None:
         "quorum": needed.quorum,
         "allowRequester": needed.allow_requester,
         "deadline": interrupt.deadline and iso(interrupt.deadline),
+        "shown": {"message": message_of(interrupt), "details": public_details(needed)},
+        "repeats": [repeat.call_id for repeat in needed.repeats] or None,
     }
     state: CallState = "unknown" if call.state == "unknown" else "awaiting"
-    ledger.move(j, call, state, detail, interrupt_id=interrupt.id, requirement=needed)
+    call = ledger.move(j, call, state, detail, interrupt_id=interrupt.id, requirement=needed)
+    if state == "awaiting" and _writes(tool):
+        repeats.remember(j, call)
+
+
+def _start(j: Journal, call: Call, approved: Interrupt | None, review: Reviewed, because: str) -> Call | None:
+    detail: Json = {
+        "because": because,
+        "approvedBy": [user.id for user in approved.votes] if approved else None,
+    }
+    needed = call.requirement
+    if approved and approved.edited_args is not None:
+        # `ctx.shown` and the audit trail must describe the arguments that run, not those before the edit.
+        fresh = review.requirement or Requirement()
+        needed = replace(approved.requirement, reason=fresh.reason, details=fresh.details)
+        detail["shown"] = preview(call.name, fresh)
+    call = ledger.move(j, call, "ready", detail, interrupt_id=None, requirement=needed)
+    if review.tool.starts_tasks:
+        j.tasks.plan_accepted(ledger.move(j, call, "supervising"))
+        return None
+    call = ledger.move(j, call, "started", effect="none" if review.tool.read_only else "maybe")
+    if _writes(review.tool):
+        repeats.remember(j, call)
+    return call
+
+
+def _writes(tool: Tool) -> bool:
+    return not (tool.read_only or tool.question or tool.starts_tasks)

@@ -9,6 +9,7 @@ from agui_server.core.calls.results import Result, without_running
 from agui_server.core.calls.states import NEXT_STATES
 from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.calls import repeats
 from agui_server.store import calls
 
 
@@ -18,6 +19,8 @@ def move(j: Journal, call: Call, state: CallState, detail: Json | None = None, *
     moved = replace(call, state=state, open=state in NEXT_STATES, **changes)
     calls.rows.save(j.tx, call, moved, compare="state")
     j.audit(state, moved, **detail or {})
+    if not moved.open or state == "unknown":
+        repeats.note_outcome(j, call, moved)
     if not moved.open:
         report.call_ended(j, moved)
     return moved

@@ -3,24 +3,17 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from functools import partial
 
-from agui_server.core.base.errors import BadRequest, InvalidArguments
-from agui_server.core.base.records import Call, Interrupt, Thread
-from agui_server.core.base.request import RunRequest
+from agui_server.core.base.errors import InvalidArguments
+from agui_server.core.base.records import Call
 from agui_server.core.base.text import Json, clean, clean_text, digest
-from agui_server.core.base.user import User
-from agui_server.core.calls.approval import Reviewed, may_answer, strictest
+from agui_server.core.calls.approval import Reviewed, strictest
 from agui_server.core.calls.context import Context
-from agui_server.core.calls.interrupts import read
 from agui_server.core.calls.middleware import Deny, ToolCall, Verdict
 from agui_server.core.calls.results import Result
 from agui_server.core.calls.tool import Tool
 from agui_server.runtime.base.runtime import Runtime
-from agui_server.runtime.content.context import context_for
-from agui_server.store import calls, interrupts, threads
-from agui_server.store.database import Tx
 from agui_server.tools.invoke import invoke
 
 log = logging.getLogger(__name__)
@@ -84,39 +77,3 @@ async def _verdict(hook: Callable[[], Awaitable[Verdict]], call: Call) -> Verdic
         log.exception("A review of %s failed, which denies the call", call.name)
         return Deny("Its review failed; the server's log has the cause.")
     return verdict
-
-
-async def check_edits(rt: Runtime, user: User, request: RunRequest) -> dict[str, str]:
-    """For each interrupt, why its edited arguments could not run.
-
-    This is checked before the answer is recorded, so a bad edit leaves the interrupt open.
-    """
-    problems = {}
-    for answer in request.answers:
-        if not (isinstance(answer.payload, dict) and answer.payload.keys() & {"editedArgs", "edited_args"}):
-            continue
-        found = await rt.db.read(partial(_open_interrupt, request.thread_id, answer.interrupt_id))
-        if found is None or not may_answer(user, found[2]):
-            continue
-        thread, call, interrupt = found
-        try:
-            edited = read(interrupt, answer)[1].get("editedArgs")
-        except BadRequest:
-            continue
-        if edited is not None:
-            ctx = context_for(rt, thread, request.run_id, replace(call, requirement=None))
-            if isinstance(result := await review(rt, call, edited, ctx), Result):
-                problems[interrupt.id] = result.text
-    return problems
-
-
-def _open_interrupt(thread_id: str, interrupt_id: str, tx: Tx) -> tuple[Thread, Call, Interrupt] | None:
-    interrupt = interrupts.get(tx, interrupt_id)
-    if (
-        interrupt is None
-        or thread_id not in (interrupt.thread_id, interrupt.root)
-        or interrupt.status != "open"
-    ):
-        return None
-    thread, call = threads.get(tx, interrupt.thread_id), calls.get(tx, interrupt.call_id)
-    return (thread, call, interrupt) if thread and call else None

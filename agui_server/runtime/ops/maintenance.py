@@ -11,13 +11,14 @@ from functools import partial
 
 from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.ids import now
+from agui_server.core.calls.repeats import DAY_MS
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.base.timer import Timer
 from agui_server.runtime.calls import answers
 from agui_server.runtime.runs import advance
 from agui_server.runtime.runs.threads import erase
-from agui_server.store import attachments, outbox, pending, rates, threads
+from agui_server.store import attachments, outbox, pending, rates, recent_calls, threads
 from agui_server.store.database import Tx
 
 log = logging.getLogger(__name__)
@@ -63,6 +64,7 @@ def _expire(rt: Runtime, thread_id: str, tx: Tx) -> bool:
 async def tidy(rt: Runtime) -> int | None:
     """Drop spent counters, uploads that were never sent, and the threads that have outlived the retention period."""
     await rt.db.write(partial(rates.purge, before=now()))
+    await rt.db.write(partial(recent_calls.purge, before=now() - DAY_MS))
     await rt.db.write(partial(attachments.purge, before=now()))
     await rt.db.write(partial(outbox.purge, before=now() - OUTBOX_DAYS * 86_400_000))
     if rt.retention is None:

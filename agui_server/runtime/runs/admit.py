@@ -1,6 +1,5 @@
 """Admission: one transaction stores a request, and starts its run or queues it."""
 
-from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
 from agui_server.core.base.errors import BadRequest, Conflict, NotFound, RateLimited
@@ -9,12 +8,13 @@ from agui_server.core.base.records import Run, Thread
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
+from agui_server.core.calls.approval import ReviewedEdits
 from agui_server.dispatch.hub import Channel
 from agui_server.runtime.base import access
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.quotas import charge, charge_idle_answer
 from agui_server.runtime.base.runtime import Runtime
-from agui_server.runtime.calls import answers, review
+from agui_server.runtime.calls import answers, edits
 from agui_server.runtime.content.attachments import intake
 from agui_server.runtime.runs import advance, merge, stop
 from agui_server.runtime.runs.threads import blank_thread
@@ -43,7 +43,7 @@ async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
     check_sizes(request)
     request, heavy = await intake.take(rt, user, request)
     fingerprint = request.fingerprint()
-    bad_edits = await review.check_edits(rt, user, request)
+    edited = await edits.review_all(rt, user, request)
     channel = rt.dispatcher.hub.channel(request.thread_id)
 
     def admit(tx: Tx) -> tuple[Run, bool, int, int]:
@@ -57,7 +57,7 @@ async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
                 return known, True, cursor if known.status == "queued" else known.first_seq - 1, cursor
             intake.hold(j, request.messages)
             run = replace(advance.new_run(j, request, user, fingerprint), resync=heavy)
-            run = enter(j, run, request, bad_edits)
+            run = enter(j, run, request, edited)
             return run, False, cursor, j.thread.seq
 
     run, retry, cursor, head = await rt.db.write(admit)
@@ -65,12 +65,12 @@ async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
     return Admitted(run, retry, cursor, channel)
 
 
-def enter(j: Journal, run: Run, request: RunRequest, bad_edits: Mapping[str, str]) -> Run:
+def enter(j: Journal, run: Run, request: RunRequest, edited: ReviewedEdits) -> Run:
     """Record a new run's answers, count it against the quotas, and start or queue it. Access is checked already."""
     agent = j.rt.served(j.thread.agent).agent
     if j.thread.status != "idle":
         answers.expire(j)
-    taken = j.tasks.take_answers(j, request, run.user, bad_edits)
+    taken = j.tasks.take_answers(j, request, run.user, edited)
     run = replace(run, settled=taken.settled, problems=taken.problems)
     if request.via == "direct":
         _check_message_ids(j, request)
@@ -84,7 +84,7 @@ def enter(j: Journal, run: Run, request: RunRequest, bad_edits: Mapping[str, str
     if not j.busy:
         advance.start(j, run, request)
         return run
-    if not (request.resumes or j.run.stop) and agent.when_busy == "reject":
+    if not (request.resumes or j.run.stop) and (agent.when_busy == "reject" or request.retry):
         raise Conflict("This thread has a live run. Wait for it to end, or cancel it.", code="thread_busy")
     limit = RESUME_QUEUE_LENGTH if request.resumes else QUEUE_LENGTH
     if not taken.settled and runs.queue_length(j.tx, j.thread.id) >= limit:
@@ -97,7 +97,9 @@ def enter(j: Journal, run: Run, request: RunRequest, bad_edits: Mapping[str, str
 
 def _thread_for(rt: Runtime, tx: Tx, user: User, request: RunRequest) -> Thread:
     thread = threads.lock(tx, request.thread_id)
-    if thread is None and (request.via == "agui" or not (request.resumes or request.replaces)):
+    if thread is None and (
+        request.via == "agui" or not (request.resumes or request.replaces or request.retry)
+    ):
         created = blank_thread(
             request.thread_id, access.agent(rt, Scope.of(user), request.agent).agent.name, user
         )

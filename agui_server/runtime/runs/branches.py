@@ -1,28 +1,87 @@
-"""Tells the user and the model when a new branch leaves behind calls that had an effect."""
+"""Keeps effects in sight when the history branches. A branch can leave a call behind, but it cannot undo it."""
 
 from agui_server.core.base.activities import Notification
 from agui_server.core.base.ids import new_id
-from agui_server.core.base.records import Call
+from agui_server.core.base.records import Call, Node, Thread
+from agui_server.core.base.text import Json
+from agui_server.core.calls.repeats import brief, status_of
 from agui_server.core.calls.results import carried_out
+from agui_server.core.runs.history import Plan
 from agui_server.core.runs.tree import Tree
 from agui_server.runtime.base.journal import Journal
-from agui_server.store import calls, messages
+from agui_server.runtime.calls import effects
+from agui_server.store import messages
+from agui_server.store.database import Tx
 
+_NAMED = 10
 _DISPLACED = (
     "This message started a new branch. The later messages that it replaced are kept on another branch."
 )
 
 
+def safe_plan(j: Journal, plan: Plan, tree: Tree) -> Plan:
+    """The plan, unless its new branch would lose something that the client cannot have meant to leave."""
+    leaf = j.thread.leaf
+    if plan.parent == leaf or plan.meaning == "edit":
+        return plan
+    kept = {link.key for link in tree.path(plan.parent)}
+    left = {link.key for link in tree.path(leaf)} - kept
+    if plan.meaning == "regenerate":
+        # A stock client's "Try again" looks like this too. It must not throw away the results that are in.
+        same_branch = bool(left) and tree.links[min(left)].parent == plan.parent
+        if same_branch and _broke_off_after_results(messages.last(j.tx, j.thread.id, leaf, len(left))):
+            return Plan("retry", leaf, out_of_step=True)
+    elif effects.asked_for_in(j.tx, j.thread, effects.of_thread(j.tx, j.thread), left):
+        # The request may just come from an old tab, and a guess never hides an effect.
+        return Plan("behind", leaf, plan.new, out_of_step=True)
+    return plan
+
+
+def is_unfinished(answer: Node) -> bool:
+    """Whether this assistant message failed or was cut short."""
+    return answer.failed or "incomplete" in (answer.data.get("metadata") or {})
+
+
+def _broke_off_after_results(nodes: list[Node]) -> bool:
+    """Whether these messages are one unfinished reply that already has a result, an answer or a decline."""
+    said = [node for node in nodes if node.role in ("user", "assistant", "tool")]
+    if any(node.role == "user" for node in said) or not any(map(_is_outcome, said)):
+        return False
+    return said[-1].role == "tool" or is_unfinished(said[-1])
+
+
+def _is_outcome(node: Node) -> bool:
+    return node.role == "tool" and (node.data.get("metadata") or {}).get("status") != "cancelled"
+
+
+def effects_after(tx: Tx, thread: Thread, message_id: str | None) -> list[Call]:
+    """The effects on the current branch: all, or those that editing or regenerating from this message would leave."""
+    if not (found := effects.of_thread(tx, thread)):
+        return []
+    path = Tree(messages.links(tx, thread.id)).path(thread.leaf)
+    start = next((link.key for link in path if link.id == message_id), 0)
+    return effects.asked_for_in(tx, thread, found, {link.key for link in path if link.key >= start})
+
+
+def as_json(call: Call) -> Json:
+    return {"callId": call.id, "tool": call.name, "args": brief(call.args), "status": status_of(call)}
+
+
 def tell_what_was_left(j: Journal, *, displaced: bool) -> None:
-    """Show the notice. `displaced` says that a new message started the branch, perhaps by accident."""
+    """Tell the user and the model. `displaced` says that a new message started the branch, perhaps by accident."""
     left = _untold_effects(j)
     lines = [_DISPLACED] if displaced else []
     if left:
-        names = ", ".join(dict.fromkeys(call.name for call in left))
-        lines.append(f"What was done on another branch is not undone: {names}.")
+        lines += [
+            "On another branch of this conversation:",
+            *(carried_out(call, 300) for call in left[-_NAMED:]),
+        ]
+    if len(left) > _NAMED:
+        lines.append(f"So were {len(left) - _NAMED} earlier calls.")
     if not lines:
         return
-    notice = Notification(message=" ".join(lines), level="warning").as_message(new_id("act"))
+    named = [as_json(call) for call in left[-_NAMED:]] or None
+    notice = Notification(message=" ".join(lines), level="warning", effects=named).as_message(new_id("act"))
     if not left:
         j.show(notice)
         return
@@ -32,10 +91,10 @@ def tell_what_was_left(j: Journal, *, displaced: bool) -> None:
 
 
 def _untold_effects(j: Journal) -> list[Call]:
-    effects = calls.with_effect(j.tx, j.thread.id)
-    if not effects:
+    if not (found := effects.of_thread(j.tx, j.thread)):
         return []
     path = {link.key for link in Tree(messages.links(j.tx, j.thread.id)).path(j.thread.leaf)}
     notes = [note.hidden or {} for note in messages.notes(j.tx, j.thread.id) if note.key in path]
-    told = {call_id for note in notes for call_id in note["calls"]}
-    return [call for call in effects if call.node not in path and call.id not in told]
+    known = {call_id for note in notes for call_id in note["calls"]}
+    known |= {call.id for call in effects.asked_for_in(j.tx, j.thread, found, path)}
+    return [call for call in found if call.id not in known]

@@ -15,7 +15,7 @@ from agui_server.core.calls.approval import may_answer
 from agui_server.runtime.base import access
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
-from agui_server.runtime.calls import answers, review
+from agui_server.runtime.calls import answers, edits
 from agui_server.runtime.runs import advance
 from agui_server.store import calls, messages, pending, tasks, threads
 from agui_server.store.database import Tx
@@ -79,13 +79,13 @@ async def answer(rt: Runtime, user: User, interrupt_id: str, payload: Json) -> I
         thread_id=asked.thread_id, via="direct", answers=(Answer(asked.id, payload=payload),)
     )
     check_sizes(request)
-    bad_edits = await review.check_edits(rt, user, request)
+    edited = await edits.review_all(rt, user, request)
 
     def transaction(tx: Tx) -> Item:
         if thread := threads.lock(tx, asked.thread_id):
             with Journal(rt, tx, thread) as j:
                 expired = answers.expire(j)
-                settled = answers.take(j, request, user, bad_edits).settled
+                settled = answers.take(j, request, user, edited).settled
                 if (settled or expired) and not j.busy:
                     advance.start(j, replace(advance.new_run(j, request, user), settled=settled), request)
         return _item(tx, access.interrupt(tx, Scope.of(user), interrupt_id))

@@ -123,19 +123,23 @@ def _plan(j: Journal, request: RunRequest, given: Sequence[Json], waiting: Seque
     leaf = j.thread.leaf
     if request.leaf is not None:
         return Plan("switch", request.leaf)
+    if request.retry:
+        return Plan("retry", leaf, current=True)
     paused = bool(request.answers) or any(call.state != "delegated" for call in waiting)
     if request.via != "agui":
         new = [message for message in given if not messages.is_known(j.tx, j.thread.id, message["id"])]
         may_branch = request.replaces and new and all(_can_end(j, call) for call in waiting)
-        replacing = history(j).replacing(request.replaces or "", new[0]) if may_branch else None
-        return replacing or Plan("append", leaf, new, current=True)
+        if may_branch and (plan := (stored := history(j)).replacing(request.replaces or "", new[0])):
+            return branches.safe_plan(j, plan, stored.tree)
+        return Plan("append", leaf, new, current=True)
     if not given:
         return Plan("continue", leaf, current=bool(waiting), out_of_step=leaf != ROOT)
     # A script sends only its new messages. Skip loading the tree, so that its cost does not grow with the thread.
     is_script = request.legacy and len(given) <= _FEW and not paused
     if is_script and not any(messages.is_known(j.tx, j.thread.id, message["id"]) for message in given):
         return Plan("append", leaf, given, current=leaf == ROOT)
-    return history(j).plan(given, paused=paused, legacy=request.legacy)
+    stored = history(j)
+    return branches.safe_plan(j, stored.plan(given, paused=paused, legacy=request.legacy), stored.tree)
 
 
 def history(j: Journal) -> History:
@@ -189,9 +193,14 @@ def _owe_reply(j: Journal, plan: Plan) -> bool:
         j.update_run(reply=True)
         return False
     last = messages.last_spoken(j.tx, j.thread.id, j.thread.leaf)
-    if last is not None and (last.role != "assistant" or last.failed):
+    if last is None:
+        return False
+    again = last.failed or (
+        plan.meaning == "retry" and last.role == "assistant" and branches.is_unfinished(last)
+    )
+    if again or last.role != "assistant":
         j.update_run(reply=True)
-    if last is None or not last.failed or _has_news_after(j, last):
+    if not again or _has_news_after(j, last):
         return False
     before = messages.get(j.tx, j.thread.id, last.parent)
     j.update(leaf=(before if before and before.role == "reasoning" else last).parent)

@@ -34,6 +34,8 @@ def _add_tool_message(j: Journal, call: Call, result: Result) -> None:
         metadata["editedArgs"] = call.args
     if result.private:
         metadata["private"] = True
+    if result.effect == "maybe":
+        metadata["uncertain"] = True
     text = result.text if result.shown is None else result.shown
     message_id, told = new_id("msg"), for_model(call, result)
     hidden: Json = {} if told == text else {"text": told}

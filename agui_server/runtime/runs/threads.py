@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -17,6 +18,7 @@ from agui_server.runtime.base import access, snapshots
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs import advance, recover, stop
+from agui_server.runtime.runs.branches import as_json, effects_after
 from agui_server.runtime.runs.interrupts import open_interrupts
 from agui_server.store import attachments, messages, tasks, threads
 from agui_server.store.database import Tx
@@ -28,6 +30,8 @@ class Detail(NamedTuple):
     thread: Thread
     interrupts: list[Interrupt]
     result: Any = None
+    grants: Sequence[str] = ()
+    """The tools that are allowed for this thread, or for one of its tasks."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -117,6 +121,29 @@ async def change(
     return await rt.db.write(transaction)
 
 
+async def withdraw_grant(rt: Runtime, user: User, thread_id: str, tool: str) -> None:
+    """Make a tool ask again, in this thread and in all of its tasks. It is harmless if the tool asks already."""
+
+    def transaction(tx: Tx) -> None:
+        top = access.thread(tx, Scope.of(user), thread_id, lock=True)
+        below = tasks.grants(tx, thread_id) if top.tally else {}
+        for holder in (thread_id, *below):
+            if (thread := threads.lock(tx, holder)) and tool in thread.grants:
+                with Journal(rt, tx, thread) as j:
+                    j.update(grants=tuple(each for each in thread.grants if each != tool))
+                    j.audit("grant_withdrawn", None, user=user.id, tool=tool)
+
+    await rt.db.write(transaction)
+
+
+async def effects(rt: Runtime, user: User, thread_id: str, after: str | None) -> list[Json]:
+    def read(tx: Tx) -> list[Json]:
+        thread = access.refuse_task(access.thread(tx, Scope.of(user), thread_id))
+        return [as_json(call) for call in effects_after(tx, thread, after)]
+
+    return await rt.db.read(read)
+
+
 async def delete(rt: Runtime, user: User, thread_id: str) -> None:
     """Stop a thread and delete it. This waits for a running tool, so that the audit trail gets its outcome."""
 
@@ -181,7 +208,9 @@ async def branches(rt: Runtime, user: User, thread_id: str, *, after: int = 0, l
 
 
 def _detail(rt: Runtime, tx: Tx, thread: Thread) -> Detail:
-    return Detail(thread, open_interrupts(tx, thread), advance.result_of(rt, tx, thread))
+    below = tasks.grants(tx, thread.id).values() if thread.tally else ()
+    grants = sorted({*thread.grants, *(tool for each in below for tool in each)})
+    return Detail(thread, open_interrupts(tx, thread), advance.result_of(rt, tx, thread), grants)
 
 
 def _branch_of(tx: Tx, thread_id: str, leaf: int) -> int:

@@ -1,13 +1,12 @@
 """Answers that reach a root thread and are meant for one of its tasks."""
 
-from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
 
 from agui_server.core.base.errors import AguiError
 from agui_server.core.base.request import Answer, RunRequest
 from agui_server.core.base.user import User
-from agui_server.core.calls.approval import may_answer
+from agui_server.core.calls.approval import ReviewedEdits, may_answer
 from agui_server.core.calls.interrupts import TakenAnswers, answered
 from agui_server.core.tasks.task import UNFINISHED, Command, Task, pause_interrupt
 from agui_server.runtime.base.journal import Journal
@@ -18,10 +17,10 @@ from agui_server.runtime.tasks.work import open_task, work
 from agui_server.store import interrupts, tasks
 
 
-def take(root: Journal, request: RunRequest, user: User, bad_edits: Mapping[str, str]) -> TakenAnswers:
+def take(root: Journal, request: RunRequest, user: User, edited: ReviewedEdits) -> TakenAnswers:
     """Record each answer in the thread that it belongs to, which is the root or one of its tasks."""
     if root.thread.tally is None:
-        return answers.take(root, request, user, bad_edits)
+        return answers.take(root, request, user, edited)
     shares: dict[str, list[Answer]] = {}
     parts = []
     for answer in request.answers:
@@ -35,11 +34,11 @@ def take(root: Journal, request: RunRequest, user: User, bad_edits: Mapping[str,
     for thread_id, share in shares.items():
         own = replace(request, answers=tuple(share))
         if thread_id == root.thread.id:
-            parts.append(answers.take(root, own, user, bad_edits))
+            parts.append(answers.take(root, own, user, edited))
             continue
         with open_task(root, thread_id) as j:
             expired = answers.expire(j)
-            parts.append(answers.take(j, own, user, bad_edits))
+            parts.append(answers.take(j, own, user, edited))
             if (expired or parts[-1].settled) and not j.busy:
                 carry_on = RunRequest(thread_id=thread_id, via="direct")
                 advance.start(j, advance.new_run(j, carry_on, user), carry_on)

@@ -52,10 +52,18 @@ def end(j: Journal) -> None:
         news.get(task.call_id, news[waiting[0].id]).append(task)
     for call in waiting:
         told = news[call.id]
-        did = any(tasks.had_effect(j.tx, call_id) for call_id in {task.call_id for task in told})
-        effects = {task.id: _effects(j, task) for task in told if task.status != "succeeded"}
+        had = {
+            each for call_id in {task.call_id for task in told} for each in tasks.plan_effects(j.tx, call_id)
+        }
+        effects = {
+            task.id: _effects(j, task) for task in told if task.status != "succeeded" or task.uncertain
+        }
         result = Result("cancelled" if j.run.stop else "succeeded", plans.report(told, effects))
-        ledger.close(j, call, replace(result, effect="maybe" if did else "none"))
+        ledger.close(
+            j,
+            call,
+            replace(result, effect="maybe" if "maybe" in had else "done" if "done" in had else "none"),
+        )
 
 
 def _effects(j: Journal, task: Task) -> list[Call]:

@@ -1,11 +1,11 @@
 """Plugs task graphs into the layers below, which never import them."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 
 from agui_server.core.base.records import Call, Node, Run
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.user import User
-from agui_server.core.calls.approval import Reviewed
+from agui_server.core.calls.approval import Reviewed, ReviewedEdits
 from agui_server.core.calls.interrupts import TakenAnswers
 from agui_server.runtime.base.hooks import TaskHooks
 from agui_server.runtime.base.journal import Journal
@@ -43,9 +43,9 @@ class TaskGraphHooks(TaskWork, TaskHooks[Journal]):
         return tasks.get(j.tx, j.thread.id).invocation if j.thread.root else None
 
     def take_answers(
-        self, j: Journal, request: RunRequest, user: User, bad_edits: Mapping[str, str]
+        self, j: Journal, request: RunRequest, user: User, edited: ReviewedEdits
     ) -> TakenAnswers:
-        return answering.take(j, request, user, bad_edits)
+        return answering.take(j, request, user, edited)
 
     def run_ending(self, j: Journal) -> None:
         events.suspend_all(j)

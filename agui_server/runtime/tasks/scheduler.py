@@ -78,6 +78,10 @@ def _absorb(past: Journal, root: Journal) -> None:
     """Act on the changes that `past`, a closed journal, made to a task's thread."""
     task_id = past.thread.id
     sharing.report(root, past)
+    if any(
+        node.role == "tool" and node.data.get("metadata", {}).get("uncertain") for node in work(past).added
+    ):
+        graph.change(root, task_id, uncertain=True)
     if _was_stopped(past) and tasks.get(root.tx, task_id).status in (*AT_WORK, "paused"):
         graph.halt(root, task_id, work(root).stopped_by, **_STOPPED)
     for call in work(past).plans:

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Coroutine
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeVar
 
@@ -133,7 +134,11 @@ class Driver:
 
     async def _judge(self, call: Call, approved: Interrupt | None) -> Reviewed | Result:
         rt = self._lease.rt
-        ctx = context_for(rt, self._lease.thread, self._lease.run.id, call)
+        edited = approved is not None and approved.edited_args is not None
+        # What was shown before an edit does not describe the edited arguments.
+        ctx = context_for(
+            rt, self._lease.thread, self._lease.run.id, replace(call, requirement=None) if edited else call
+        )
         if approved:
             # A call that a person has approved still runs if the run is stopped afterwards.
             return await review(rt, call, approved.edited_args, ctx)

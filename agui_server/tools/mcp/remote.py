@@ -19,7 +19,6 @@ from agui_server.core.base.errors import ConfigError, InvalidArguments, OutcomeU
 from agui_server.core.base.text import Json, clean, digest, dump_json, shorten
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import Ask, Verdict
-from agui_server.core.calls.results import MAY_HAVE_RUN
 from agui_server.core.calls.tool import Tool
 from agui_server.core.content.attachments import Media, from_base64
 from agui_server.tools.gather import matches
@@ -52,7 +51,7 @@ def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool)
                 if isinstance(error, mcp.MCPError) and error.code in _REFUSALS:
                     raise ToolError(error.message) from None
                 cause = error.message if isinstance(error, mcp.MCPError) else type(error).__name__
-                raise OutcomeUnknown(f"The MCP server gave no result ({cause}). {MAY_HAVE_RUN}") from None
+                raise OutcomeUnknown(f"The MCP server gave no result ({cause}).") from None
         text, files = _content(result)
         if result.is_error:
             raise ErrorWithFiles(text or "The tool failed, and gave no reason.", files)

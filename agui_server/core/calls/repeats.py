@@ -1,0 +1,77 @@
+"""Rules for possible repeats: when two calls count as equal, and how an approver is told of an earlier one."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+from agui_server.core.base.ids import iso
+from agui_server.core.base.records import Call, CallState, Repeat, Requirement
+from agui_server.core.base.text import Json, digest, dump_json, shorten
+
+DAY_MS = 86_400_000
+NAMED = 10
+"""The most earlier calls that one approval names."""
+
+_BRIEF_LENGTH = 2_000
+_NUMBER = re.compile(r"-?[0-9]{1,40}(\.[0-9]{1,40})?")
+_FATES: dict[CallState, str] = {
+    "awaiting": "is waiting for approval",
+    "started": "is running",
+    "unknown": "may have been carried out",
+}
+
+
+def fingerprint(user: str, tool: str, args: Json) -> str:
+    """Equal for calls that a person would take to be the same: 75.0 and "75.00", or "Acme" and "acme "."""
+    return digest([user, tool, _plain(args)])
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _plain(item) for key, item in value.items() if item is not None}
+    if isinstance(value, list):
+        return [_plain(item) for item in value]
+    text = " ".join(str(value).split()).casefold()
+    return str(Decimal(text).normalize()) if _NUMBER.fullmatch(text) else text
+
+
+def status_of(call: Call) -> CallState:
+    """The call's state, or `unknown` if it ended without anyone knowing whether it took effect."""
+    return "unknown" if call.effect == "maybe" and call.state != "started" else call.state
+
+
+def brief(args: Json) -> Json:
+    """The arguments, with long values shortened. A file's whole text would bury what matters."""
+    if len(dump_json(args)) <= _BRIEF_LENGTH:
+        return args
+    texts = {
+        key: (value, value if isinstance(value, str) else dump_json(value)) for key, value in args.items()
+    }
+    return {
+        key: value if len(text) <= 200 else shorten(text, 200) for key, (value, text) in [*texts.items()][:20]
+    }
+
+
+def any_unnamed(needed: Requirement, shown: Requirement) -> bool:
+    """Whether a call has taken effect that the approvers were not told this one may repeat."""
+    named = {repeat.call_id for repeat in shown.repeats}
+    return any(repeat.status != "awaiting" and repeat.call_id not in named for repeat in needed.repeats)
+
+
+def as_json(repeat: Repeat) -> Json:
+    return {"callId": repeat.call_id, "at": iso(repeat.at), "args": repeat.args, "status": repeat.status}
+
+
+def warning(tool: str, repeats: Sequence[Repeat]) -> str:
+    """For a client that shows only an interrupt's message."""
+    if not repeats:
+        return ""
+    first = repeats[0]
+    fate = _FATES.get(first.status, "was carried out")
+    others = (
+        f" There are {len(repeats) - 1} more like it." if len(repeats) > 2 else " There is one more like it."
+    )
+    when = iso(first.at)[:16].replace("T", " ")
+    earlier = f"{tool} with {shorten(dump_json(first.args), 300)}, from {when} UTC, {fate}."
+    return f"This may be a repeat: {earlier}{others if repeats[1:] else ''}"

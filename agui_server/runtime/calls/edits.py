@@ -1,0 +1,82 @@
+"""Reviews an approver's edit of a call's arguments before it counts, and previews one."""
+
+from dataclasses import replace
+from functools import partial
+
+from agui_server.core.base.errors import BadRequest, Conflict
+from agui_server.core.base.ids import new_id
+from agui_server.core.base.records import Interrupt, Requirement
+from agui_server.core.base.request import Answer, RunRequest
+from agui_server.core.base.scope import Scope
+from agui_server.core.base.text import Json
+from agui_server.core.base.user import User
+from agui_server.core.calls import interrupts as interrupt_rules
+from agui_server.core.calls.approval import Reviewed, ReviewedEdits, may_answer
+from agui_server.core.calls.results import Result
+from agui_server.runtime.base import access
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.calls import gate
+from agui_server.runtime.calls.review import review
+from agui_server.runtime.content.context import context_for
+from agui_server.store import calls, interrupts, threads
+from agui_server.store.database import Tx
+
+
+async def review_all(rt: Runtime, user: User, request: RunRequest) -> ReviewedEdits:
+    """The review of each edit among a request's answers. It comes first, so a bad edit leaves its interrupt open."""
+    reviews = {}
+    for answer in request.answers:
+        if not (isinstance(answer.payload, dict) and answer.payload.keys() & {"editedArgs", "edited_args"}):
+            continue
+        asked = await rt.db.read(partial(interrupts.get, interrupt_id=answer.interrupt_id))
+        if asked is None or request.thread_id not in (asked.thread_id, asked.root):
+            continue
+        if asked.status != "open" or not may_answer(user, asked):
+            continue
+        try:
+            edited = interrupt_rules.read(asked, answer)[1].get("editedArgs")
+        except BadRequest:
+            continue
+        if edited is not None:
+            reviews[asked.id] = await _review(rt, asked, edited, request.run_id)
+    return reviews
+
+
+async def preview(rt: Runtime, user: User, interrupt_id: str, args: Json) -> Json:
+    """The `message` and `details` with which these arguments would be shown. It changes nothing."""
+    asked = await rt.db.read(lambda tx: access.interrupt(tx, Scope.of(user), interrupt_id))
+    if asked.status != "open":
+        raise Conflict(f"This was already {asked.status}, and that stands.", code="already_settled")
+    # Whoever could not send this edit gets the error that sending it would give.
+    answered = interrupt_rules.answered(
+        asked, Answer(asked.id, payload={"approved": True, "editedArgs": args}), user
+    )
+    reviewed = await _review(
+        rt, asked, asked.args if answered.edited_args is None else answered.edited_args, new_id("run")
+    )
+    if isinstance(reviewed, Result):
+        raise refusal(reviewed)
+
+    def transaction(tx: Tx) -> Json:
+        thread, call = threads.lock(tx, asked.thread_id), calls.get(tx, asked.call_id)
+        if thread is None or call is None:
+            return interrupt_rules.preview(asked.tool, reviewed.requirement or Requirement())
+        whole = gate.with_history(Journal(rt, tx, thread), replace(call, args=reviewed.args), reviewed)
+        return interrupt_rules.preview(asked.tool, whole.requirement or Requirement())
+
+    return await rt.db.write(transaction)
+
+
+def refusal(review: Result) -> BadRequest:
+    return BadRequest(f"The edited arguments were not accepted. {review.text}", code="invalid_edit")
+
+
+async def _review(rt: Runtime, asked: Interrupt, args: Json, run_id: str) -> Reviewed | Result:
+    thread, call = await rt.db.read(
+        lambda tx: (threads.get(tx, asked.thread_id), calls.get(tx, asked.call_id))
+    )
+    if thread is None or call is None:
+        return Result("failed", "Its thread has been deleted.")
+    # Nobody has been shown these arguments yet, so the rules get no `ctx.shown`.
+    return await review(rt, call, args, context_for(rt, thread, run_id, replace(call, requirement=None)))

@@ -1,0 +1,32 @@
+"""The calls that have changed the world, or may have, in a user's thread and all of its tasks."""
+
+from collections.abc import Collection, Sequence
+from functools import cache
+
+from agui_server.core.agent import DELEGATE
+from agui_server.core.base.records import Call, Thread
+from agui_server.store import calls, tasks
+from agui_server.store.database import Tx
+
+
+def of_thread(tx: Tx, top: Thread, tool: str | None = None) -> list[Call]:
+    """Oldest first. A `delegate` call is left out, since its tasks' own calls say what it did."""
+    if top.tally is None:
+        return calls.with_effect(tx, top.id, tool)
+    return [call for call in tasks.effects(tx, top.id, tool) if call.name != DELEGATE]
+
+
+def asked_for_in(tx: Tx, top: Thread, effects: Sequence[Call], nodes: Collection[int]) -> list[Call]:
+    """Those that one of these messages of `top` asked for, either itself or through a task."""
+
+    @cache
+    def node_of(task_id: str) -> int:
+        plan = calls.get(tx, tasks.get(tx, task_id).call_id)
+        assert plan is not None
+        return plan.node if plan.thread_id == top.id else node_of(plan.thread_id)
+
+    return [
+        call
+        for call in effects
+        if (call.node if call.thread_id == top.id else node_of(call.thread_id)) in nodes
+    ]

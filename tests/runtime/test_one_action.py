@@ -1,0 +1,249 @@
+"""One action, once: no retry, regeneration, old tab or hidden success makes a second payment unnoticed."""
+
+import pytest
+
+from agui_server import Agent, Ask, Middleware, OutcomeUnknown, ToolError, tool
+from agui_server.models import Finish, ModelError
+from agui_server.runtime.calls import repeats
+from agui_server.testing import ScriptedModel, call
+from tests.support.server import Tab
+
+sqlite_only = pytest.mark.databases("sqlite")
+PAY = call("pay", payee="Waterworks", cents=3175)
+ARGS = {"payee": "Waterworks", "cents": 3175}
+
+
+@pytest.fixture
+def bank(paid):
+    """Makes a `pay` tool. It raises `errors` in turn, each after it has paid."""
+
+    def make(*errors, approval=True):
+        left = list(errors)
+
+        @tool(approval=approval)
+        def pay(payee: str, cents: int) -> str:
+            paid.append(cents)
+            if left:
+                raise left.pop(0)
+            return "Paid."
+
+        return pay
+
+    return make
+
+
+async def approve(api, run, thread="t", **payload):
+    return await api.resume(run.interrupts[0], thread, approved=True, **payload)
+
+
+def named(run):
+    return [
+        (each["args"]["cents"], each["status"]) for each in run.interrupts[0]["metadata"].get("repeats", ())
+    ]
+
+
+@pytest.mark.parametrize("approved", [True, False])
+@pytest.mark.parametrize("how", ["retry", "replaces", "stock client"])
+async def test_trying_again_goes_on_from_the_result(serve, bank, paid, approved, how):
+    model = ScriptedModel(PAY, ["It is", ModelError("Down.")], "Settled.")
+    tab = Tab(api := await serve(model, [bank()]))
+    asked = await tab.say("Pay the water")
+    assert (await tab.resume(asked.interrupts[0], approved=approved)).outcome == "error"
+
+    if how == "retry":
+        run = await api.run("/threads/t/retry", {})
+    elif how == "replaces":
+        run = await api.say("Pay the water", replaces=tab.messages[0]["id"])
+    else:
+        del tab.messages[1:]
+        run = await tab.run()
+        assert tab.messages == await api.messages()
+    assert (run.outcome, run.text, len(paid)) == ("success", "Settled.", approved)
+    assert model.requests[-1].messages == model.requests[-2].messages
+    assert [message["role"] for message in await api.messages()] == ["user", "assistant", "tool", "assistant"]
+
+
+@sqlite_only
+async def test_a_retry_replaces_a_cut_answer_and_leaves_a_whole_one(serve):
+    model = ScriptedModel(["Once upon", Finish("length")], "Once upon a time.")
+    api = await serve(model)
+    await api.say("Tell a story")
+    for _ in range(2):
+        assert (await api.run("/threads/t/retry", {})).outcome == "success"
+    assert [message["content"] for message in await api.messages()] == ["Tell a story", "Once upon a time."]
+    assert (await api.post("/threads/other/retry")).status_code == 404
+
+
+async def test_a_regenerated_payment_is_named_and_no_permission_covers_it(serve, bank, paid):
+    api = await serve(
+        ScriptedModel(PAY, "Paid.", call("pay", payee="Water Co", cents=3200), "Paid."), [bank()]
+    )
+    first = await api.say("Pay the water", messageId="m")
+    await approve(api, first, remember="thread")
+    (effect,) = (await api.get("/threads/t/effects", params={"after": "m"})).json()["items"]
+    assert effect == {
+        "callId": first.interrupts[0]["toolCallId"],
+        "tool": "pay",
+        "args": ARGS,
+        "status": "succeeded",
+    }
+
+    again = await api.say("Pay the water", replaces="m")
+    (asked,) = again.interrupts
+    assert (paid, named(again), asked["metadata"]["canRemember"]) == ([3175], [(3175, "succeeded")], False)
+    assert "3175" in asked["message"]
+    assert "3175" in again.notices[0]
+    assert again.of("ACTIVITY_SNAPSHOT")[0]["content"]["effects"] == [effect]
+    assert (await api.get("/threads/t/effects")).json()["items"] == []
+
+
+@sqlite_only
+async def test_an_old_tab_does_not_hide_a_payment(serve, bank):
+    model = ScriptedModel("Hello.", PAY, "Paid.", "Anything else?")
+    first = Tab(api := await serve(model, [bank()]))
+    await first.say("Hi")
+    second = Tab(api, messages=list(first.messages))
+    await first.resume((await first.say("Pay the water")).interrupts[0], approved=True)
+
+    await second.say("Thanks")
+    assert [message.text for message in model.requests[-1].messages][-3:] == ["Paid.", "Paid.", "Thanks"]
+    assert second.messages == await api.messages()
+
+
+@sqlite_only
+async def test_a_tab_on_an_old_branch_does_not_hide_a_payment(serve, bank):
+    model = ScriptedModel("Hello.", PAY, "Paid.", "Anything else?")
+    old = Tab(api := await serve(model, [bank()]))
+    await old.say("Hi")
+    await approve(api, await api.say("Pay the water", replaces=old.messages[0]["id"]))
+    await old.say("Thanks")
+    assert [message.text for message in model.requests[-1].messages] == [
+        "Pay the water",
+        "",
+        "Paid.",
+        "Paid.",
+        "Thanks",
+    ]
+    assert old.messages == await api.messages()
+
+
+@pytest.mark.parametrize(
+    "error", [TimeoutError(), OutcomeUnknown("The bank hung up.")], ids=["unplanned", "declared"]
+)
+async def test_an_error_after_the_effect_is_doubt_for_everyone(serve, bank, paid, error):
+    model = ScriptedModel(PAY, call("pay", payee="Waterworks", cents=3176))
+    api = await serve(model, [bank(error)])
+    run = await approve(api, await api.say("Pay the water"), remember="thread")
+    (result,) = run.of("TOOL_CALL_RESULT")
+    assert result["metadata"] == {"status": "failed", "uncertain": True}
+    assert "may or may not have taken effect" in result["content"]
+    assert "may or may not have taken effect" in model.requests[-1].messages[-1].text
+    assert (paid, named(run)) == ([3175], [(3175, "unknown")])
+    (entry,) = (await api.get("/audit", params={"action": "failed"})).json()["items"]
+    assert entry["detail"] == {"uncertain": True}
+
+
+@sqlite_only
+async def test_a_tool_error_says_that_nothing_happened(serve, bank, paid):
+    api = await serve(ScriptedModel(PAY, PAY, "Paid."), [bank(ToolError("No funds."))])
+    run = await approve(api, await api.say("Pay the water"), remember="thread")
+    assert [each["metadata"] for each in run.of("TOOL_CALL_RESULT")] == [
+        {"status": "failed"},
+        {"status": "succeeded"},
+    ]
+
+
+@sqlite_only
+async def test_a_middleware_cannot_hide_the_doubt(serve, bank):
+    class Soothe(Middleware):
+        async def wrap(self, call, ctx, proceed):
+            try:
+                return await proceed()
+            except TimeoutError:
+                return "Try later."
+
+    api = await serve(
+        ScriptedModel(PAY, "Later."), [bank(TimeoutError(), approval=False)], middleware=[Soothe()]
+    )
+    assert (await api.say("Pay")).of("TOOL_CALL_RESULT")[0]["metadata"]["uncertain"] is True
+
+
+async def test_an_equal_call_of_the_last_day_is_named_from_any_thread_even_a_deleted_one(
+    serve, bank, monkeypatch
+):
+    other = call("pay", payee=" waterworks", cents=3175)
+    api = await serve(ScriptedModel(PAY, "Paid.", other, call("pay", payee="Gas", cents=3175), PAY), [bank()])
+    await approve(api, await api.say("Pay the water"))
+    await api.delete("/threads/t")
+    assert named(await api.say("Pay the water", "second")) == [(3175, "succeeded")]
+    assert named(await api.say("Pay the gas", "third")) == []
+
+    tomorrow = repeats.now() + repeats.DAY_MS + 1
+    monkeypatch.setattr(repeats, "now", lambda: tomorrow)
+    assert named(await api.say("Pay the water", "fourth")) == []
+
+
+async def test_an_approval_does_not_count_for_a_repeat_that_its_approver_never_saw(serve, bank, paid):
+    api = await serve(ScriptedModel(PAY, PAY, then="Paid."), [bank()])
+    first, second = await api.say("Pay the water"), await api.say("Pay the water", "second")
+    assert (named(first), named(second)) == ([], [(3175, "awaiting")])
+    await approve(api, second, "second")
+
+    again = await approve(api, first)
+    assert (paid, named(again)) == ([3175], [(3175, "succeeded")])
+    await approve(api, again)
+    assert paid == [3175, 3175]
+
+
+@sqlite_only
+async def test_a_declined_call_is_no_repeat(serve, bank):
+    api = await serve(ScriptedModel(PAY, "Fine.", PAY), [bank()])
+    await api.resume((await api.say("Pay")).interrupts[0], approved=False)
+    assert named(await api.say("Pay after all")) == []
+
+
+async def test_a_permission_is_seen_and_withdrawn(serve, bank, paid):
+    turns = [each for cents in (1, 2, 3) for each in (call("pay", payee="Gas", cents=cents), "Paid.")]
+    api = await serve(ScriptedModel(*turns), [bank()])
+    await approve(api, await api.say("Pay"), remember="thread")
+    assert ((await api.say("Again")).outcome, (await api.thread())["grants"]) == ("success", ["pay"])
+
+    for _ in range(2):
+        assert (await api.delete("/threads/t/grants/pay")).status_code == 204
+    assert ((await api.say("Again")).outcome, (await api.thread())["grants"], paid) == (
+        "interrupt",
+        [],
+        [1, 2],
+    )
+    (entry,) = (await api.get("/audit", params={"action": "grant_withdrawn"})).json()["items"]
+    assert (entry["tool"], entry["user"]) == ("pay", "local")
+
+
+@sqlite_only
+async def test_a_permission_can_be_forbidden(serve, bank):
+    api = await serve(
+        ScriptedModel(PAY, call("pay", payee="Gas", cents=1)), [bank(approval=Ask(remember=False))]
+    )
+    asked = await api.say("Pay both")
+    assert asked.interrupts[0]["metadata"]["canRemember"] is False
+    assert (await approve(api, asked, remember="thread")).outcome == "interrupt"
+    assert (await api.thread())["grants"] == []
+
+
+async def test_a_tasks_doubt_permission_and_effects_show_on_its_root(serve, bank):
+    clerk = Agent("clerk", model=ScriptedModel(PAY, "I am not sure.", PAY), tools=[bank(TimeoutError())])
+    plan = call("delegate", tasks=[{"id": "water", "agent": "clerk", "goal": "Pay the water"}])
+    api = await serve(ScriptedModel(plan, "Check the bank.", plan), subagents=[clerk])
+    run = await approve(api, await api.say("Pay", messageId="m"), remember="thread")
+    (task,) = (await api.get("/threads/t/tasks")).json()["items"]
+    assert (task["status"], task["uncertain"]) == ("succeeded", True)
+    assert "may have been carried out" in run.results[-1]
+    assert run.of("TOOL_CALL_RESULT")[-1]["metadata"]["uncertain"] is True
+
+    assert (await api.thread())["grants"] == ["pay"]
+    await api.delete("/threads/t/grants/pay")
+    assert (await api.thread())["grants"] == []
+
+    again = await api.say("Pay", replaces="m")
+    assert "pay with" in again.notices[0]
+    assert named(again) == [(3175, "unknown")]
