@@ -24,7 +24,7 @@ PUBLIC = {
     "GET /assets/{name}",
 }
 READS_NO_THREAD = {"/copilotkit/agent/{agent}/suggest"}
-NOBODYS = {"agent": "agent", "agent_id": "agent", "name": "page.css"}
+NOBODYS = {"agent": "agent", "agent_id": "agent", "name": "page.css", "tool": "pay"}
 """Parts of a path that belong to no user."""
 
 

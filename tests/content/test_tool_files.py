@@ -9,6 +9,7 @@ import pytest
 
 from agui_server import Agent, Context, Limits, McpServer, Media, Middleware, read_attachment, tool
 from agui_server.core.base.errors import Unavailable
+from agui_server.core.calls.results import MAY_HAVE_RUN
 from agui_server.core.content.attachments import FILE_BYTES, private_file_id
 from agui_server.runtime.content.attachments import reading
 from agui_server.store import attachments
@@ -216,7 +217,7 @@ async def test_an_mcp_servers_pictures_sounds_and_files_arrive_also_with_a_failu
     assert first[3]["metadata"]["filename"] == "my list.csv"
     assert "not valid base64" in first[0]["text"]
     assert encoded(PNG) not in json.dumps(run.results)
-    assert second[0] == text("Error: No such button")
+    assert second[0] == text(f"Error: No such button. {MAY_HAVE_RUN}")
 
 
 async def test_the_prompt_only_grows_until_the_room_runs_out_and_then_seldom_changes(serve):

@@ -6,6 +6,7 @@ A thread is named after its step, and waits there for good while STALL is set. S
 import asyncio
 import os
 import time
+import zlib
 
 from agui_server import Agent, Allow, Cluster, Context, Limits, Middleware, Server, tool
 from agui_server.core.responders.model import ToolResult
@@ -78,7 +79,9 @@ def turn(request):
         return [at("result-stored"), f"Result: {last.text}", at("finishing")]
     if not last.text.startswith("pay"):
         return "Heard."
-    return ["I will", at("mid-text"), " pay.", call(last.text, cents=5), at("mid-call")]
+    # Each thread pays its own amount, or one thread's payment would be named as a repeat of another's.
+    cents = zlib.crc32(thread.encode())
+    return ["I will", at("mid-text"), " pay.", call(last.text, cents=cents), at("mid-call")]
 
 
 def app():

@@ -70,14 +70,13 @@ async def test_branch_that_leaves_a_payment_behind_tells_the_model_and_the_user(
     paid, model = [], ScriptedModel("Hi", call("pay", cents=7), then="Fine")
     tab = Tab(api := await serve(model, [paying(paid)]))
     await tab.say("one")
-    stale = Tab(api, messages=tab.messages)
     await tab.say("pay")
-    (notice,) = (await stale.say("pay again")).notices
-    assert "new branch" in notice
-    assert "not undone: pay" in notice
+    tab.messages[2:] = [tab.messages[2] | {"content": "pay again"}]
+    (notice,) = (await tab.run()).notices
+    assert 'not undone: pay with {"cents":7}' in notice
     assert 'pay with {"cents":7} was carried out' in read(model)[-1]
-    assert (await stale.say("thanks")).notices == []
-    assert stale.messages == await api.messages()
+    assert (await tab.say("thanks")).notices == []
+    assert tab.messages == await api.messages()
 
 
 async def test_bare_messages_without_a_protocol_version_append(api, model):

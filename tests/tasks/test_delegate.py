@@ -198,4 +198,4 @@ async def test_a_branch_tells_the_supervisor_what_its_tasks_did(serve):
     crew = Crew(plan(task("a", "post x")))
     api = await crew.serve(serve)
     await api.say("Go", messageId="m1")
-    assert "not undone: delegate" in (await api.say("Other", replaces="m1")).notices[0]
+    assert 'not undone: post with {"what":"x"}' in (await api.say("Other", replaces="m1")).notices[0]

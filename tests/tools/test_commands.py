@@ -69,7 +69,7 @@ async def test_a_timeout_ends_the_children_too(start, tmp_path):
     chat = await start(Workspace(tmp_path, commands=["sh"], timeout=2))
     result = await chat.approved("run_command", argv=["sh", "-c", "sleep 600 & echo $!; wait"])
     assert "stopped after 2 s" in result
-    await until(lambda: ended(result.split()[-1]))
+    await until(lambda: ended(result.splitlines()[1]))
 
 
 async def test_a_child_in_the_background_neither_holds_the_call_nor_outlives_it(python):

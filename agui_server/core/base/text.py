@@ -111,6 +111,15 @@ def shorten(text: str, limit: int) -> str:
     return f"{text[:half]}\n[… {len(text) - 2 * half} characters left out …]\n{text[-half:]}"
 
 
+def sentences(*parts: str) -> str:
+    """Join the parts that are not empty, and end each but the last with a full stop or a line break."""
+    *earlier, last = [part for part in parts if part] or [""]
+    return (
+        "".join(part + {".": " ", "?": " ", "!": " ", "\n": ""}.get(part[-1], ". ") for part in earlier)
+        + last
+    )
+
+
 def digest(value: Any) -> str:
     """A short fingerprint of JSON data, whatever the order of its keys."""
     return blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=12).hexdigest()

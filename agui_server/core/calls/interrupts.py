@@ -10,7 +10,7 @@ from agui_server.core.base.errors import BadRequest, Conflict, Forbidden, descri
 from agui_server.core.base.ids import iso
 from agui_server.core.base.records import Interrupt, InterruptKind, InterruptStatus, Requirement
 from agui_server.core.base.request import Answer
-from agui_server.core.base.text import Json, digest
+from agui_server.core.base.text import Json, digest, sentences
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import Wire
 from agui_server.core.calls import repeats
@@ -117,24 +117,18 @@ def message_of(interrupt: Interrupt) -> str:
     edited = f"{interrupt.edited_by} has changed the arguments." if interrupt.edited_by else ""
     if interrupt.kind == "unknown_outcome":
         asks = f"The server stopped while {interrupt.tool} ran. It may have taken effect. Run it again?"
-        return _sentences(asks, edited, repeats.warning(interrupt.tool, interrupt.requirement.repeats))
-    return _sentences(preview(interrupt.tool, interrupt.requirement)["message"], edited)
+        return sentences(asks, edited, repeats.warning(interrupt.tool, interrupt.requirement.repeats))
+    return sentences(preview(interrupt.tool, interrupt.requirement)["message"], edited)
 
 
 def preview(tool: str, needed: Requirement) -> Json:
     """The `message` and `details` with which an approver is shown a call."""
-    message = _sentences(needed.reason or f"Allow {tool}?", repeats.warning(tool, needed.repeats))
+    message = sentences(needed.reason or f"Allow {tool}?", repeats.warning(tool, needed.repeats))
     return {"message": message, "details": public_details(needed)}
 
 
 def public_details(needed: Requirement) -> Json | None:
     return {key: value for key, value in (needed.details or {}).items() if key[:1] != "_"} or None
-
-
-def _sentences(*parts: str) -> str:
-    """Joins the parts that are not empty. A rule's reason need not end in a full stop."""
-    *earlier, last = filter(None, parts)
-    return " ".join([*(part if part[-1] in ".?!" else f"{part}." for part in earlier), last])
 
 
 def read(interrupt: Interrupt, answer: Answer) -> tuple[InterruptStatus, Json]:

@@ -33,10 +33,10 @@ CUT_OFF = Result("failed", "Not run: the output limit cut the call off. Send sho
 ANSWER_BROKE = Result("cancelled", "Not run: the answer that held this call was cut short.")
 
 
-def carried_out(call: Call, length: int = 1000) -> str:
-    """One sentence about a call, for a model or a person who cannot see its result."""
+def carried_out(call: Call) -> str:
+    """One sentence that tells a model of a call whose result it has not seen."""
     outcome = "was carried out" if call.effect == "done" else "may have been carried out"
-    return f"{call.name} with {shorten(dump_json(call.args), length)} {outcome}, and is not undone."
+    return f"{call.name} with {shorten(dump_json(call.args), 1000)} {outcome}, and is not undone."
 
 
 def without_running(call: Call, result: Result) -> Result:

@@ -13,7 +13,7 @@ from agui_server.core.base.activities import Level, Notification, Progress
 from agui_server.core.base.errors import OutcomeUnknown, ToolError, Unavailable
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import Call, Effect
-from agui_server.core.base.text import Json, clean, clean_text, shorten
+from agui_server.core.base.text import Json, clean, clean_text, sentences, shorten
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import ToolCall
 from agui_server.core.calls.results import HAS_RUN, MAY_HAVE_RUN, Result
@@ -159,12 +159,13 @@ class _Effect:
     def succeeded(self, text: str) -> Result:
         if self._reached == "maybe":
             # A middleware caught the tool's error, and returned something in its place.
-            return Result("succeeded", _text(f"{text} {MAY_HAVE_RUN}"), effect="maybe")
+            return Result("succeeded", _text(sentences(text, MAY_HAVE_RUN)), effect="maybe")
         return Result("succeeded", _text(text), effect="none" if self._tool.read_only else "done")
 
     def failed(self, text: str, shown: str | None = None) -> Result:
-        caveat = {"none": "", "maybe": f" {MAY_HAVE_RUN}", "done": f" {HAS_RUN}"}[self._reached]
-        return Result("failed", _text(text + caveat), shown=shown and shown + caveat, effect=self._reached)
+        caveat = {"none": "", "maybe": MAY_HAVE_RUN, "done": HAS_RUN}[self._reached]
+        shown = shown and sentences(shown, caveat)
+        return Result("failed", _text(sentences(text, caveat)), shown=shown, effect=self._reached)
 
 
 async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result:

@@ -3,7 +3,7 @@
 from agui_server.core.base.activities import Notification
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import Call, Node, Thread
-from agui_server.core.base.text import Json
+from agui_server.core.base.text import Json, dump_json, shorten
 from agui_server.core.calls.repeats import brief, status_of
 from agui_server.core.calls.results import carried_out
 from agui_server.core.runs.history import Plan
@@ -72,12 +72,10 @@ def tell_what_was_left(j: Journal, *, displaced: bool) -> None:
     left = _untold_effects(j)
     lines = [_DISPLACED] if displaced else []
     if left:
-        lines += [
-            "On another branch of this conversation:",
-            *(carried_out(call, 300) for call in left[-_NAMED:]),
-        ]
-    if len(left) > _NAMED:
-        lines.append(f"So were {len(left) - _NAMED} earlier calls.")
+        earlier = f"; and {len(left) - _NAMED} earlier calls" if len(left) > _NAMED else ""
+        lines.append(
+            f"What was done on another branch is not undone: {'; '.join(map(_named, left[-_NAMED:]))}{earlier}."
+        )
     if not lines:
         return
     named = [as_json(call) for call in left[-_NAMED:]] or None
@@ -88,6 +86,11 @@ def tell_what_was_left(j: Journal, *, displaced: bool) -> None:
     heading = "[From the server: calls made on another branch of this conversation.]"
     report = "\n- ".join([heading, *map(carried_out, left)])
     j.show(notice, role="note", hidden={"text": report, "calls": [call.id for call in left]})
+
+
+def _named(call: Call) -> str:
+    doubt = " (it may or may not have run)" if call.effect == "maybe" else ""
+    return f"{call.name} with {shorten(dump_json(call.args), 300)}{doubt}"
 
 
 def _untold_effects(j: Journal) -> list[Call]:

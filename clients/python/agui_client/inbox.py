@@ -27,7 +27,8 @@ class InboxItem(Shape):
     id: str
     message: str
     metadata: Json
-    status: Literal["open", "approved", "declined", "answered", "cancelled", "expired"]
+    status: Literal["open", "approved", "declined", "answered", "cancelled", "expired", "superseded"]
+    superseded_by: str | None = None
     thread_id: str
     thread_title: str
     agent: str
