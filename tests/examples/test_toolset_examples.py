@@ -10,7 +10,7 @@ from playwright.sync_api import expect
 
 from tests.support.browser import chromium
 from tests.support.command import said, serving
-from tests.support.providers import Call, OpenAIMock
+from tests.support.providers import Call, GatewayMock
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 PATIENCE_MS = 60_000
@@ -19,7 +19,7 @@ PATIENCE_MS = 60_000
 @contextmanager
 def example(folder, script):
     with (
-        OpenAIMock(script) as model,
+        GatewayMock(script) as model,
         serving("serve", cwd=folder, OPENAI_API_KEY="unused", OPENAI_BASE_URL=model.url) as served,
     ):
         yield served, model
@@ -50,7 +50,7 @@ def test_the_site_editor_shows_a_diff_takes_feedback_and_writes_after_approval(t
         page.locator("[part~=approval] textarea").fill("Too loud.")
         page.keyboard.press("Enter")
         expect(diff).to_contain_text("<h1>Warm from the oven</h1>", timeout=PATIENCE_MS)
-        assert "Too loud." in model.requests[-1]["messages"][-1]["content"]
+        assert "Too loud." in model.requests[-1]["input"][-1]["output"]
         assert file.read_text() == before
         page.screenshot(path=tmp_path / "second-proposal.png")
 
@@ -69,7 +69,7 @@ def test_the_sql_analyst_reads_the_schema_and_answers_from_a_query(tmp_path):
     script = [Call("query_database"), Call("query_database", {"sql": sql}), "The desk lamp."]
     with example(folder, script) as (served, model):
         assert said(served.say("t", "Which product brings in the most?")) == "The desk lamp."
-    schema, rows = (request["messages"][-1]["content"] for request in model.requests[1:])
+    schema, rows = (request["input"][-1]["output"] for request in model.requests[-2:])
     assert "CREATE TABLE orders" in schema
     lamps = sum(n % 4 + 1 for n in range(0, 365, 3) if n % 25)
     assert json.loads(rows)["rows"] == [["Desk lamp", lamps * 4900]]

@@ -6,17 +6,8 @@ from agui_server.models import build_model
 from tests.providers.dialects import KEY, only, signed_call, signed_in
 from tests.support.docs import Page, run_program, run_python
 from tests.support.process import ROOT
-from tests.support.providers import OpenAIMock, ResponsesMock
+from tests.support.providers import GatewayMock
 from tests.support.server import Api, Tab, running
-
-
-class OpenAI(ResponsesMock):
-    """Also has the chat completions route, where a current model refuses tools."""
-
-    def check(self, body, path):
-        if path.endswith("/chat/completions"):
-            OpenAIMock.check(self, body, path)
-        super().check(body, path)
 
 
 def readmes_app():
@@ -25,7 +16,7 @@ def readmes_app():
 
 async def test_the_readmes_agent_completes_an_approval(database, monkeypatch):
     turns = [signed_call("refund", "refund", order_id="A1", cents=5), "Refunded."]
-    with OpenAI(turns, lifelike=True, key=KEY) as provider:
+    with GatewayMock(turns, lifelike=True, key=KEY) as provider:
         monkeypatch.setenv("OPENAI_API_KEY", KEY)
         monkeypatch.setenv("OPENAI_BASE_URL", provider.url)
         monkeypatch.setenv("AGUI_DATABASE", database)

@@ -17,7 +17,7 @@ refuse in the provider's own words. `tests/providers` holds these servers to the
 from tests.support.providers.anthropic import AnthropicMock
 from tests.support.providers.gemini import GeminiMock
 from tests.support.providers.openai import DeepSeekMock, OpenAIMock
-from tests.support.providers.responses import AzureMock, ResponsesMock
+from tests.support.providers.responses import AzureMock, GatewayMock, ResponsesMock
 from tests.support.providers.script import (
     Call,
     Cite,
@@ -43,6 +43,7 @@ __all__ = [
     "Cut",
     "DeepSeekMock",
     "Error",
+    "GatewayMock",
     "GeminiMock",
     "Hold",
     "Interleaved",

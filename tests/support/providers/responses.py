@@ -4,7 +4,7 @@ import re
 from itertools import count
 from uuid import uuid4
 
-from tests.support.providers.openai import NAME, OpenAIService, check_functions, in_turns
+from tests.support.providers.openai import NAME, OpenAIMock, OpenAIService, check_functions, in_turns
 from tests.support.providers.script import Call, Cite, Error, Interleaved, Phase, Think
 from tests.support.providers.server import require
 
@@ -90,6 +90,15 @@ class ResponsesMock(OpenAIService):
         if status == "incomplete":
             response["incomplete_details"] = {"reason": INCOMPLETE.get(reason, reason)}
         yield {"type": f"response.{status}", "response": response}
+
+
+class GatewayMock(ResponsesMock):
+    """A current OpenAI model at another address. On chat completions it refuses tools, and points to Responses."""
+
+    def check(self, body, path):
+        if path.endswith("/chat/completions"):
+            OpenAIMock.check(self, body, path)
+        super().check(body, path)
 
 
 class AzureMock(ResponsesMock):
