@@ -18,7 +18,7 @@ from agui_server.core.tasks.directives import TEXT_NEEDED, commands
 from agui_server.core.tasks.task import Command, TaskEntry, entry
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs import admit
-from agui_server.runtime.tasks import queries
+from agui_server.runtime.tasks import directives, queries
 
 route = Routes()
 
@@ -119,4 +119,4 @@ async def get_task(rt: Runtime, user: User, task_id: str) -> TaskView:
 @route("POST", "/tasks/{task_id}/directives")
 async def direct_task(rt: Runtime, user: User, task_id: str, body: NewDirective) -> TaskView:
     """Pause, resume, cancel, redirect, complete, retry or prune a task, or add a dependency."""
-    return view(await queries.direct(rt, user, task_id, body.command, body.text))
+    return view(await directives.submit(rt, user, task_id, body.command, body.text))

@@ -16,8 +16,8 @@ from agui_server.dispatch.dispatcher import Census, Dispatcher, Worker
 from agui_server.dispatch.listener import Listener
 from agui_server.store.database import Database, Tx
 from agui_server.store.postgres import batches, queue
-from agui_server.store.postgres import pool as postgres_pool
 from agui_server.store.postgres.database import Postgres
+from agui_server.store.postgres.pool import evict_stalled
 
 log = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ class ClusterDispatcher(Dispatcher):
         self._repeat(self._wakeups.send)
         self._repeat(self._wakeups.read)
         self._repeat(self._poll, POLL_SECONDS)
-        self._repeat(partial(self._db.streams.run, postgres_pool.evict_stalled), EVICT_SECONDS)
+        self._repeat(partial(self._db.streams.run, evict_stalled), EVICT_SECONDS)
         with suppress(TimeoutError):
             await asyncio.wait_for(listener.listening.wait(), 5)
         if self._consumer:

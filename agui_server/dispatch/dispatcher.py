@@ -11,7 +11,7 @@ from typing import NamedTuple, Protocol
 from agui_server.core.base.events import Encoded, Logged
 from agui_server.core.base.records import Ticket
 from agui_server.dispatch.hub import Hub
-from agui_server.store import events as log
+from agui_server.store import events
 from agui_server.store.database import Database, Tx
 
 Drive = Callable[[], Coroutine[None, None, None]]
@@ -83,7 +83,7 @@ class Dispatcher(ABC):
         """Store a stream's new events and pass them to readers. False if the ticket is stale."""
 
         def transaction(tx: Tx) -> bool:
-            if (logged := log.add_fenced(tx, ticket, encoded)) is not None:
+            if (logged := events.add_fenced(tx, ticket, encoded)) is not None:
                 self.publish(tx, ticket.thread_id, logged)
             return logged is not None
 

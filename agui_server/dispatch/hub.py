@@ -13,7 +13,7 @@ RECENT_BYTES = 32_768
 """How much of a thread's newest events is kept in memory. Readers get older ones from the database."""
 
 
-class Channel:
+class LogTail:
     """One thread's newest events, shared by all its readers. Each keeps its own cursor, so none delays another."""
 
     def __init__(self) -> None:
@@ -72,26 +72,26 @@ class Channel:
 
 class Hub:
     def __init__(self) -> None:
-        self._channels: WeakValueDictionary[str, Channel] = WeakValueDictionary()
+        self._tails: WeakValueDictionary[str, LogTail] = WeakValueDictionary()
 
-    def channel(self, thread_id: str) -> Channel:
-        """The thread's channel, which lasts as long as a caller keeps a reference to it.
+    def tail(self, thread_id: str) -> LogTail:
+        """The tail of the thread's log, which lasts as long as a caller keeps a reference to it.
 
         Get it before reading the database. Otherwise an event stored in between wakes nobody.
         """
-        return self._channels.setdefault(thread_id, Channel())
+        return self._tails.setdefault(thread_id, LogTail())
 
-    def watched(self, thread_id: str) -> Channel | None:
-        """The thread's channel, or None if it has no reader in this process."""
-        return self._channels.get(thread_id)
+    def watched(self, thread_id: str) -> LogTail | None:
+        """The tail of the thread's log, or None if it has no reader in this process."""
+        return self._tails.get(thread_id)
 
-    def channels(self) -> list[tuple[str, Channel]]:
-        return list(self._channels.items())
+    def tails(self) -> list[tuple[str, LogTail]]:
+        return list(self._tails.items())
 
     def publish(self, thread_id: str, events: Sequence[Logged]) -> None:
-        if channel := self._channels.get(thread_id):
-            channel.publish(events)
+        if tail := self._tails.get(thread_id):
+            tail.publish(events)
 
     def delete(self, thread_id: str) -> None:
-        if channel := self._channels.pop(thread_id, None):
-            channel.delete()
+        if tail := self._tails.pop(thread_id, None):
+            tail.delete()

@@ -61,23 +61,23 @@ class Wakeups:
         await self._to_read.wait()
         self._to_read.clear()
         unread, self._unread = self._unread, set()
-        channels = {name: channel for name in unread if (channel := self._hub.watched(name))}
-        if not channels:
+        tails = {name: tail for name in unread if (tail := self._hub.watched(name))}
+        if not tails:
             return
-        cursors = {name: channel.head for name, channel in channels.items()}
+        cursors = {name: tail.head for name, tail in tails.items()}
         for name, events in (await self._pool.run(partial(batches.newest, cursors))).items():
-            if fresh := [event for event in events if event.seq > channels[name].head]:
-                channels[name].publish(fresh)
+            if fresh := [event for event in events if event.seq > tails[name].head]:
+                tails[name].publish(fresh)
 
     async def poll(self) -> None:
         """Check every thread that has a reader here for new events or deletion, in case a notice was lost."""
         # Note each last event's number before the query. A lower number afterwards means that the thread was deleted.
-        watched = {name: (channel, channel.head) for name, channel in self._hub.channels()}
+        watched = {name: (tail, tail.head) for name, tail in self._hub.tails()}
         heads = await self._pool.run(partial(batches.heads, watched)) if watched else {}
-        for name, (channel, known) in watched.items():
-            if heads.get(name, 0) < known and self._hub.watched(name) is channel:
+        for name, (tail, known) in watched.items():
+            if heads.get(name, 0) < known and self._hub.watched(name) is tail:
                 self._hub.delete(name)
-            elif heads.get(name, 0) > channel.head:
+            elif heads.get(name, 0) > tail.head:
                 self._read_soon(name)
 
     def _read_soon(self, thread_id: str) -> None:

@@ -8,14 +8,12 @@ from sqlalchemy.dialects.postgresql import insert
 from agui_server.core.content.attachments import StoredFile
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
-from agui_server.store.tables import attachment_contents as contents
-from agui_server.store.tables import attachments, threads
-from agui_server.store.tables import thread_attachments as held
+from agui_server.store.tables import attachment_contents, attachments, thread_attachments, threads
 
 rows = Rows(StoredFile, attachments)
 
 _IS_IT = attachments.c.id == bindparam("attachment_id")
-_ITS_CONTENT = contents.c.id == bindparam("attachment_id")
+_ITS_CONTENT = attachment_contents.c.id == bindparam("attachment_id")
 _GET = Query(rows.select("id"))
 _CREATE = Query(
     insert(attachments)
@@ -23,7 +21,9 @@ _CREATE = Query(
     .on_conflict_do_nothing()
     .returning(attachments.c.id)
 )
-_FILL = Query(insert(contents).values({name: bindparam(name) for name in ("id", "text", "data")}).inline())
+_FILL = Query(
+    insert(attachment_contents).values({name: bindparam(name) for name in ("id", "text", "data")}).inline()
+)
 _KEEP = Query(
     update(attachments)
     .where(_IS_IT)
@@ -34,7 +34,9 @@ _SETTLE = Query(update(attachments).where(_IS_IT).values(keep_until=null()).retu
 _LOCK = Query(select(attachments.c.id).where(_IS_IT).with_for_update())
 _DROP = Query(
     delete(attachments).where(
-        _IS_IT, attachments.c.keep_until.is_(None), ~exists().where(held.c.attachment_id == attachments.c.id)
+        _IS_IT,
+        attachments.c.keep_until.is_(None),
+        ~exists().where(thread_attachments.c.attachment_id == attachments.c.id),
     )
 )
 # A locked row is skipped, because its file is being uploaded again or attached to a message.
@@ -48,29 +50,33 @@ _UNSENT = Query(
         attachments.c.owner == bindparam("owner"), attachments.c.keep_until.is_not(None)
     )
 )
-_DATA = Query(select(contents.c.data).where(_ITS_CONTENT))
+_DATA = Query(select(attachment_contents.c.data).where(_ITS_CONTENT))
 _TEXT = Query(
     select(
-        func.substr(contents.c.text, bindparam("first", type_=Integer), bindparam("count", type_=Integer)),
-        func.length(contents.c.text),
+        func.substr(
+            attachment_contents.c.text, bindparam("first", type_=Integer), bindparam("count", type_=Integer)
+        ),
+        func.length(attachment_contents.c.text),
     ).where(_ITS_CONTENT)
 )
-_hold = insert(held).values({column.name: bindparam(column.name) for column in held.columns})
+_hold = insert(thread_attachments).values(
+    {column.name: bindparam(column.name) for column in thread_attachments.columns}
+)
 _HOLD = Query(
     _hold.on_conflict_do_update(
-        index_elements=list(held.primary_key),
+        index_elements=list(thread_attachments.primary_key),
         set_={"filename": _hold.excluded.filename, "position": _hold.excluded.position},
     ).inline()
 )
 _HELD = Query(
-    select(held.c.attachment_id, held.c.filename)
-    .where(held.c.thread_id == bindparam("thread_id"))
-    .order_by(held.c.position)
+    select(thread_attachments.c.attachment_id, thread_attachments.c.filename)
+    .where(thread_attachments.c.thread_id == bindparam("thread_id"))
+    .order_by(thread_attachments.c.position)
 )
 _HOLDERS = Query(
     select(threads.c.owner)
-    .join_from(held, threads)
-    .where(held.c.attachment_id == bindparam("attachment_id"))
+    .join_from(thread_attachments, threads)
+    .where(thread_attachments.c.attachment_id == bindparam("attachment_id"))
     .distinct()
 )
 _ALL_TEXT = 2**30

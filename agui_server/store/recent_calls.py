@@ -7,7 +7,7 @@ from sqlalchemy.dialects.postgresql import insert
 
 from agui_server.core.base.records import CallState
 from agui_server.store.database import Query, Tx
-from agui_server.store.tables import recent_calls as recent
+from agui_server.store.tables import recent_calls
 
 
 class RecentCall(NamedTuple):
@@ -16,26 +16,30 @@ class RecentCall(NamedTuple):
     at: int
 
 
-_NEW = insert(recent).values({column.name: bindparam(column.name) for column in recent.c})
+_NEW = insert(recent_calls).values({column.name: bindparam(column.name) for column in recent_calls.c})
 _PUT = Query(
     _NEW.on_conflict_do_update(
-        index_elements=[recent.c.call_id],
+        index_elements=[recent_calls.c.call_id],
         set_={name: _NEW.excluded[name] for name in ("fingerprint", "status", "at")},
     )
 )
-_IT = recent.c.call_id == bindparam("call")
-_SET_STATUS = Query(update(recent).where(_IT).values(status=bindparam("new")))
-_REMOVE = Query(delete(recent).where(_IT))
+_IT = recent_calls.c.call_id == bindparam("call")
+_SET_STATUS = Query(update(recent_calls).where(_IT).values(status=bindparam("new")))
+_REMOVE = Query(delete(recent_calls).where(_IT))
 # The lock makes two equal calls in different threads start one after the other, so the second sees the first.
 _EQUAL = Query(
-    select(recent.c.call_id, recent.c.status, recent.c.at)
-    .where(recent.c.fingerprint == bindparam("fingerprint"), recent.c.at > bindparam("since"))
-    .order_by(recent.c.at.desc(), recent.c.call_id)
+    select(recent_calls.c.call_id, recent_calls.c.status, recent_calls.c.at)
+    .where(recent_calls.c.fingerprint == bindparam("fingerprint"), recent_calls.c.at > bindparam("since"))
+    .order_by(recent_calls.c.at.desc(), recent_calls.c.call_id)
     .limit(bindparam("limit"))
     .with_for_update()
 )
-_OLD = select(recent.c.call_id).where(recent.c.at < bindparam("before")).with_for_update(skip_locked=True)
-_PURGE = Query(delete(recent).where(recent.c.call_id.in_(_OLD)))
+_OLD = (
+    select(recent_calls.c.call_id)
+    .where(recent_calls.c.at < bindparam("before"))
+    .with_for_update(skip_locked=True)
+)
+_PURGE = Query(delete(recent_calls).where(recent_calls.c.call_id.in_(_OLD)))
 
 
 def put(tx: Tx, call_id: str, fingerprint: str, status: CallState, at: int) -> None:

@@ -7,10 +7,10 @@ from sqlalchemy import ColumnElement, bindparam, false, func, or_, select, true,
 
 from agui_server.core.base.records import Call, Effect
 from agui_server.core.tasks.task import Task
-from agui_server.store import calls as ledger
+from agui_server.store import calls, tables
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
-from agui_server.store.tables import calls, tasks, threads
+from agui_server.store.tables import tasks, threads
 
 rows = Rows(Task, tasks)
 
@@ -58,26 +58,32 @@ _TELL = Query(
     update(tasks).where(tasks.c.supervisor == bindparam("by"), tasks.c.told == false()).values(told=true())
 )
 _SUPERVISING = Query(
-    select(calls.c.id)
+    select(tables.calls.c.id)
     .where(
-        calls.c.thread_id == bindparam("thread_id"), calls.c.open == true(), calls.c.state == "supervising"
+        tables.calls.c.thread_id == bindparam("thread_id"),
+        tables.calls.c.open == true(),
+        tables.calls.c.state == "supervising",
     )
-    .order_by(calls.c.position)
+    .order_by(tables.calls.c.position)
 )
-_CALL_IDS = Query(select(calls.c.id).where(_in_tree(calls.c.thread_id)))
-_STARTED = Query(select(calls.c.id).where(_in_tree(calls.c.thread_id), calls.c.state == "started").limit(1))
+_CALL_IDS = Query(select(tables.calls.c.id).where(_in_tree(tables.calls.c.thread_id)))
+_STARTED = Query(
+    select(tables.calls.c.id)
+    .where(_in_tree(tables.calls.c.thread_id), tables.calls.c.state == "started")
+    .limit(1)
+)
 
 
 def find(tx: Tx, task_id: str) -> Task | None:
     return rows.first(tx, _GET, id=task_id)
 
 
-_WITH_EFFECT = (_in_tree(calls.c.thread_id), calls.c.effect != "none")
-_EFFECTS = Query(ledger.rows.select().where(*_WITH_EFFECT).order_by(calls.c.id))
-_EFFECTS_OF_TOOL = Query(ledger.rows.select("name").where(*_WITH_EFFECT).order_by(calls.c.id))
+_WITH_EFFECT = (_in_tree(tables.calls.c.thread_id), tables.calls.c.effect != "none")
+_EFFECTS = Query(calls.rows.select().where(*_WITH_EFFECT).order_by(tables.calls.c.id))
+_EFFECTS_OF_TOOL = Query(calls.rows.select("name").where(*_WITH_EFFECT).order_by(tables.calls.c.id))
 _PLAN_EFFECTS = Query(
-    select(calls.c.effect)
-    .join(tasks, tasks.c.id == calls.c.thread_id)
+    select(tables.calls.c.effect)
+    .join(tasks, tasks.c.id == tables.calls.c.thread_id)
     .where(tasks.c.call_id == bindparam("call_id"))
     .distinct()
 )
@@ -169,8 +175,8 @@ def tool_is_running(tx: Tx, root: str) -> bool:
 def effects(tx: Tx, root: str, tool: str | None = None) -> list[Call]:
     """The calls anywhere in the tree that had or may have had an effect, oldest first: those of one tool, or all."""
     if tool is None:
-        return ledger.rows.all(tx, _EFFECTS, root=root)
-    return ledger.rows.all(tx, _EFFECTS_OF_TOOL, root=root, name=tool)
+        return calls.rows.all(tx, _EFFECTS, root=root)
+    return calls.rows.all(tx, _EFFECTS_OF_TOOL, root=root, name=tool)
 
 
 def plan_effects(tx: Tx, call_id: str) -> set[Effect]:

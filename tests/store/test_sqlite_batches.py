@@ -28,7 +28,7 @@ async def stored(db, name):
 async def test_a_batch_numbers_each_thread_and_refuses_stale_tickets(db):
     await db.write(lambda tx: [create(tx, name) for name in ("1", ODD, "taken")])
     dispatcher, piece = LocalDispatcher(), Encoded("X", '{"delta":"\\u0000 \\"é\\" 😀\\n"}')
-    channel = dispatcher.hub.channel(ODD)
+    tail = dispatcher.hub.tail(ODD)
     tickets = [
         ("1", "r", 2),
         (ODD, "r", 1),
@@ -45,7 +45,7 @@ async def test_a_batch_numbers_each_thread_and_refuses_stale_tickets(db):
     assert await stored(db, "1") == (14, logged)
     assert await stored(db, ODD) == (12, logged[:2])
     assert await stored(db, "taken") == (10, [])
-    assert channel.after(10) == logged[:2]
+    assert tail.after(10) == logged[:2]
 
 
 async def test_one_bad_stream_does_not_fail_the_others(db):

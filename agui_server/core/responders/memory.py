@@ -71,7 +71,7 @@ def _follows_a_result(nodes: Sequence[Node], index: int) -> bool:
 
 
 def size(nodes: Iterable[Node]) -> int:
-    return sum(len(line(node)) for node in nodes)
+    return sum(len(transcript_line(node)) for node in nodes)
 
 
 def may_open(node: Node) -> bool:
@@ -83,7 +83,7 @@ def recent_start(nodes: Sequence[Node], budget: int) -> int:
     """The index of the earliest input from which the rest fits `budget`. The newest input is always kept."""
     total, start = 0, None
     for index in reversed(range(len(nodes))):
-        total += len(line(nodes[index]))
+        total += len(transcript_line(nodes[index]))
         if total > budget and start is not None:
             break
         if may_open(nodes[index]):
@@ -91,7 +91,7 @@ def recent_start(nodes: Sequence[Node], budget: int) -> int:
     return start or 0
 
 
-def line(node: Node) -> str:
+def transcript_line(node: Node) -> str:
     """A message as a line of the transcript that is summarised."""
     calls = "".join(f"\n(calls {call.name} with {call.arguments})" for call in calls_of(node))
     text = model_text(node) + calls
@@ -108,7 +108,7 @@ def summary_request(
     lines: list[str] = []
     total = 0
     for node in nodes:
-        text = shorten(line(node), budget // 2)
+        text = shorten(transcript_line(node), budget // 2)
         if (total := total + len(text)) > budget and lines:
             lines = lines[: next((at for at in range(len(lines), 0, -1) if may_open(nodes[at])), None)]
             break

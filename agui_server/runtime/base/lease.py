@@ -56,7 +56,7 @@ class Lease:
             except Unavailable as error:
                 # A full disk may last, so the run's clients are told now and not left waiting.
                 if error.code == "storage_full":
-                    self.rt.dispatcher.hub.channel(self.ticket.thread_id).stall()
+                    self.rt.dispatcher.hub.tail(self.ticket.thread_id).stall()
                 await asyncio.sleep(1)
 
     async def confirm(self) -> None:

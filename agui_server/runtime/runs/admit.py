@@ -9,7 +9,7 @@ from agui_server.core.base.request import RunRequest
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
 from agui_server.core.calls.approval import ReviewedEdits
-from agui_server.dispatch.hub import Channel
+from agui_server.dispatch.hub import LogTail
 from agui_server.runtime.base import access
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.quotas import charge, charge_idle_answer
@@ -33,7 +33,7 @@ class Admitted:
     """The request repeats an earlier one. Only the request that created a run cancels it by hanging up."""
     cursor: int
     """The run's events come after this one."""
-    channel: Channel
+    tail: LogTail
 
 
 async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
@@ -44,7 +44,7 @@ async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
     request, heavy = await intake.take(rt, user, request)
     fingerprint = request.fingerprint()
     edited = await edits.review_all(rt, user, request)
-    channel = rt.dispatcher.hub.channel(request.thread_id)
+    tail = rt.dispatcher.hub.tail(request.thread_id)
 
     def admit(tx: Tx) -> tuple[Run, bool, int, int]:
         with Journal(rt, tx, _thread_for(rt, tx, user, request)) as j:
@@ -61,8 +61,8 @@ async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
             return run, False, cursor, j.thread.seq
 
     run, retry, cursor, head = await rt.db.write(admit)
-    channel.reach(head)
-    return Admitted(run, retry, cursor, channel)
+    tail.reach(head)
+    return Admitted(run, retry, cursor, tail)
 
 
 def enter(j: Journal, run: Run, request: RunRequest, edited: ReviewedEdits) -> Run:

@@ -16,7 +16,7 @@ from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
 from agui_server.core.content.older_clients import with_text_results
 from agui_server.core.runs import decide
-from agui_server.dispatch.hub import Channel
+from agui_server.dispatch.hub import LogTail
 from agui_server.runtime.base import access, snapshots
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs.admit import Admitted
@@ -63,17 +63,17 @@ async def _run_frames(rt: Runtime, admitted: Admitted) -> Frames:
     if run.status == "ended" and (replay := await rt.db.read(partial(_replay_if_trimmed, run))):
         yield replay
         return
-    async for frames in _one_run(rt, run.thread_id, run.key, admitted.channel, admitted.cursor):
+    async for frames in _one_run(rt, run.thread_id, run.key, admitted.tail, admitted.cursor):
         yield frames
 
 
 async def feed(rt: Runtime, user: User, thread_id: str, after: int | None) -> Frames:
     """Every run of a thread, until it is deleted. Access is checked before the first frame is asked for."""
-    channel, joined = await _join(rt, user, thread_id, after, None)
+    tail, joined = await _join(rt, user, thread_id, after, None)
 
     async def frames() -> Frames:
         yield joined.opening
-        async for logged in _log(rt, thread_id, channel, joined.cursor):
+        async for logged in _log(rt, thread_id, tail, joined.cursor):
             async for batch in _expand(rt, thread_id, logged):
                 yield batch
 
@@ -82,12 +82,12 @@ async def feed(rt: Runtime, user: User, thread_id: str, after: int | None) -> Fr
 
 async def connect(rt: Runtime, user: User, thread_id: str, run_id: str) -> Frames:
     """The thread as one run: its snapshots, and then the live run to its end, if there is one."""
-    channel, joined = await _join(rt, user, thread_id, None, run_id)
+    tail, joined = await _join(rt, user, thread_id, None, run_id)
 
     async def frames() -> Frames:
         yield joined.opening
         if joined.live is not None:
-            async for batch in _one_run(rt, thread_id, joined.live, channel, joined.cursor):
+            async for batch in _one_run(rt, thread_id, joined.live, tail, joined.cursor):
                 yield batch
 
     return frames()
@@ -98,28 +98,26 @@ def error_frame(code: str, message: str) -> Frame:
     return _frame(agui.RunErrorEvent(code=code, message=message))
 
 
-async def _one_run(rt: Runtime, thread_id: str, run: str, channel: Channel, cursor: int) -> Frames:
-    async with aclosing(_log(rt, thread_id, channel, cursor)) as log:
+async def _one_run(rt: Runtime, thread_id: str, run: str, tail: LogTail, cursor: int) -> Frames:
+    async with aclosing(_log(rt, thread_id, tail, cursor)) as log:
         async for logged in log:
             own = [event for event in logged if event.run == run]
             async for frames in _expand(rt, thread_id, own):
                 yield frames
             if own and own[-1].type in TERMINAL:
                 return
-    if channel.deleted:
+    if tail.deleted:
         yield [error_frame("thread_deleted", "The thread was deleted.")]
     else:
         yield [error_frame("fell_behind", "This stream was read too slowly. Load the thread again.")]
 
 
-async def _log(
-    rt: Runtime, thread_id: str, channel: Channel, cursor: int
-) -> AsyncGenerator[list[Logged], None]:
+async def _log(rt: Runtime, thread_id: str, tail: LogTail, cursor: int) -> AsyncGenerator[list[Logged], None]:
     """The thread's events after `cursor`, as they come. It ends if the next one has been trimmed or deleted."""
     while True:
-        await channel.wait_past(cursor)
-        logged = channel.after(cursor)
-        if not logged and not channel.deleted:
+        await tail.wait_past(cursor)
+        logged = tail.after(cursor)
+        if not logged and not tail.deleted:
             logged = await rt.db.read(partial(events.after, thread_id=thread_id, seq=cursor, limit=PAGE))
         if not logged or logged[0].seq != cursor + 1:
             return
@@ -144,7 +142,7 @@ async def _expand(rt: Runtime, thread_id: str, logged: Sequence[Logged]) -> Fram
 
 async def _join(
     rt: Runtime, user: User, thread_id: str, after: int | None, run_id: str | None
-) -> tuple[Channel, Joined]:
+) -> tuple[LogTail, Joined]:
     def read(tx: Tx) -> tuple[int, Joined]:
         thread = access.thread(tx, Scope.of(user), thread_id)
         if after is not None and thread.floor <= after <= thread.seq:
@@ -155,10 +153,10 @@ async def _join(
             return thread.seq, Joined([*opening, Frame(run.base_seq, whole)], run.base_seq, run.key)
         return thread.seq, Joined(_at_rest(rt, tx, thread, run_id or new_id("run")), thread.seq)
 
-    channel = rt.dispatcher.hub.channel(thread_id)
+    tail = rt.dispatcher.hub.tail(thread_id)
     head, joined = await rt.db.read(read)
-    channel.reach(head)
-    return channel, joined
+    tail.reach(head)
+    return tail, joined
 
 
 def _at_rest(rt: Runtime, tx: Tx, thread: Thread, run_id: str) -> list[Frame]:

@@ -7,23 +7,39 @@ from agui_server.core.agent import DELEGATE
 from agui_server.core.base.errors import Conflict, suggest
 from agui_server.core.base.ids import new_id, now
 from agui_server.core.base.records import FOLLOW_UP, Call, Tally
+from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
 from agui_server.core.runs.tree import Tree
-from agui_server.core.tasks import directives as rules
+from agui_server.core.tasks.directives import refusal
 from agui_server.core.tasks.plans import cycle
 from agui_server.core.tasks.task import BLOCKING, UNFINISHED, Command, Directive, Task, activity_id
-from agui_server.runtime.base import quotas
+from agui_server.runtime.base import access, quotas
 from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import requesters
 from agui_server.runtime.tasks import graph
+from agui_server.runtime.tasks.queries import Detail
 from agui_server.runtime.tasks.work import open_task, work
 from agui_server.store import calls, messages, tasks
+from agui_server.store.database import Tx
 
 Step = Callable[[Journal, Task, str | None, User], None]
 
 
-def direct(root: Journal, task: Task, command: Command, text: str | None, user: User) -> None:
-    if reason := rules.refusal(task, command):
+async def submit(rt: Runtime, user: User, task_id: str, command: Command, text: str | None) -> Detail:
+    """Carry out a user's directive, and return the task as it is afterwards."""
+
+    def transaction(tx: Tx) -> Detail:
+        thread = access.task_thread(tx, Scope.of(user), task_id, lock=True)
+        with Journal(rt, tx, access.thread(tx, Scope.of(user), thread.root or "")) as root:
+            _direct(root, tasks.get(tx, task_id), command, text, user)
+        return Detail(tasks.get(tx, task_id), thread.usage)
+
+    return await rt.db.write(transaction)
+
+
+def _direct(root: Journal, task: Task, command: Command, text: str | None, user: User) -> None:
+    if reason := refusal(task, command):
         raise _refused(reason)
     if command == "resume" and task.parent and (above := tasks.get(root.tx, task.parent)).status == "paused":
         raise _refused(f"Its supervisor, the task {above.name}, is paused. Resume that task instead.")
@@ -101,7 +117,7 @@ def _below(root: Journal, task: Task) -> Iterator[Task]:
 def _pause(root: Journal, task: Task, text: str | None, user: User) -> None:
     graph.change(root, task.id, status="paused")
     for child in _below(root, task):
-        if rules.refusal(child, "pause") is None:
+        if refusal(child, "pause") is None:
             _note(root, child, "pause", text, user)
             graph.change(root, child.id, status="paused")
 

@@ -1,4 +1,4 @@
-"""What a user can ask for: one task, a page of tasks, or a directive."""
+"""Reads tasks for a user: one task, or a page of a thread's tasks."""
 
 import json
 from typing import NamedTuple
@@ -6,11 +6,9 @@ from typing import NamedTuple
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
-from agui_server.core.tasks.task import Command, Task
+from agui_server.core.tasks.task import Task
 from agui_server.runtime.base import access
-from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
-from agui_server.runtime.tasks import directives
 from agui_server.store import tasks
 from agui_server.store.database import Tx
 
@@ -35,13 +33,3 @@ async def page(rt: Runtime, user: User, thread_id: str, *, after: int, limit: in
         return [Detail(task, json.loads(usage)) for task, usage in found]
 
     return await rt.db.read(read)
-
-
-async def direct(rt: Runtime, user: User, task_id: str, command: Command, text: str | None) -> Detail:
-    def transaction(tx: Tx) -> Detail:
-        thread = access.task_thread(tx, Scope.of(user), task_id, lock=True)
-        with Journal(rt, tx, access.thread(tx, Scope.of(user), thread.root or "")) as root:
-            directives.direct(root, tasks.get(tx, task_id), command, text, user)
-        return Detail(tasks.get(tx, task_id), thread.usage)
-
-    return await rt.db.write(transaction)

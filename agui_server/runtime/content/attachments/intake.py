@@ -23,17 +23,17 @@ from agui_server.core.content.attachments import (
     StoredFile,
     about,
     display_name,
+    file_id,
     file_parts,
     from_base64,
     part_for,
     unread_part,
     with_text,
 )
-from agui_server.core.content.attachments import file_id as id_of
 from agui_server.runtime.base import access
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
-from agui_server.runtime.content.attachments import reading as attachment_reading
+from agui_server.runtime.content.attachments import reading
 from agui_server.store import attachments
 from agui_server.store.database import Tx
 from agui_server.tools.returned import split_json
@@ -65,16 +65,16 @@ class Taken(NamedTuple):
 async def upload(rt: Runtime, user: User, filename: str, data: bytes) -> StoredFile:
     if len(data) > FILE_BYTES:
         raise TooLarge(f"{filename} {TOO_LARGE}")
-    file_id = await asyncio.to_thread(id_of, user.id, data)
+    attachment_id = await asyncio.to_thread(file_id, user.id, data)
 
     def again(tx: Tx) -> StoredFile | None:
         return (
-            attachments.get(tx, file_id)
-            if attachments.keep(tx, file_id, filename, now() + UNSENT_MS)
+            attachments.get(tx, attachment_id)
+            if attachments.keep(tx, attachment_id, filename, now() + UNSENT_MS)
             else None
         )
 
-    return await rt.db.write(again) or await _store(rt, user, file_id, filename, data)
+    return await rt.db.write(again) or await _store(rt, user, attachment_id, filename, data)
 
 
 async def download(rt: Runtime, user: User, attachment_id: str) -> tuple[StoredFile, bytes]:
@@ -183,22 +183,22 @@ class _Intake:
 
     async def _inline(self, value: str, name: str) -> StoredFile:
         data = await asyncio.to_thread(_decode, value)
-        file_id = await asyncio.to_thread(id_of, self._user.id, data)
-        if known := await self._rt.db.read(partial(attachments.get, attachment_id=file_id)):
+        attachment_id = await asyncio.to_thread(file_id, self._user.id, data)
+        if known := await self._rt.db.read(partial(attachments.get, attachment_id=attachment_id)):
             return known
         self._new += 1
         if self._new > NEW_FILES:
             raise TooLarge(f"A request may bring {NEW_FILES} new files. Attach fewer at once.")
-        return await _store(self._rt, self._user, file_id, name, data)
+        return await _store(self._rt, self._user, attachment_id, name, data)
 
 
-async def _store(rt: Runtime, user: User, file_id: str, filename: str, data: bytes) -> StoredFile:
+async def _store(rt: Runtime, user: User, attachment_id: str, filename: str, data: bytes) -> StoredFile:
     if await rt.db.read(partial(attachments.unsent_bytes, owner=user.id)) + len(data) > UNSENT_BYTES:
         cause = f"You have {UNSENT_BYTES >> 20} MB of uploads that no message uses. Send them, or wait a day."
         raise RateLimited(cause, code="too_many_uploads")
-    reading = await attachment_reading.read(data, filename)
-    file = replace(reading.stored_as(file_id, user.id, filename, len(data)), keep_until=now() + UNSENT_MS)
-    await rt.db.write(lambda tx: attachments.add(tx, file, reading.text, data))
+    found = await reading.read(data, filename)
+    file = replace(found.stored_as(attachment_id, user.id, filename, len(data)), keep_until=now() + UNSENT_MS)
+    await rt.db.write(lambda tx: attachments.add(tx, file, found.text, data))
     return file
 
 
