@@ -48,6 +48,10 @@ class Tx(ABC):
     @abstractmethod
     def many(self, query: Query, rows: Iterable[Mapping[str, Any]]) -> None: ...
 
+    @abstractmethod
+    def lock(self, name: str) -> None:
+        """Wait for every other transaction that has locked this name. It is for things that have no row yet."""
+
     def first(self, query: Query, /, **params: Any) -> Row | None:
         rows = self.all(query, **params)
         return rows[0] if rows else None

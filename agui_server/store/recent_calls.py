@@ -26,13 +26,11 @@ _PUT = Query(
 _IT = recent_calls.c.call_id == bindparam("call")
 _SET_STATUS = Query(update(recent_calls).where(_IT).values(status=bindparam("new")))
 _REMOVE = Query(delete(recent_calls).where(_IT))
-# The lock makes two equal calls in different threads start one after the other, so the second sees the first.
 _EQUAL = Query(
     select(recent_calls.c.call_id, recent_calls.c.status, recent_calls.c.at)
     .where(recent_calls.c.fingerprint == bindparam("fingerprint"), recent_calls.c.at > bindparam("since"))
     .order_by(recent_calls.c.at.desc(), recent_calls.c.call_id)
     .limit(bindparam("limit"))
-    .with_for_update()
 )
 _OLD = (
     select(recent_calls.c.call_id)
@@ -55,7 +53,9 @@ def remove(tx: Tx, call_id: str) -> None:
 
 
 def equal(tx: Tx, fingerprint: str, *, since: int, limit: int) -> list[RecentCall]:
-    """The calls with this fingerprint, newest first. They stay locked until the transaction ends."""
+    """The calls with this fingerprint, newest first."""
+    # The lock makes two equal calls in different threads start one after the other, so the second sees the first.
+    tx.lock(fingerprint)
     return [RecentCall(*row) for row in tx.all(_EQUAL, fingerprint=fingerprint, since=since, limit=limit)]
 
 

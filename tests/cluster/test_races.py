@@ -4,7 +4,7 @@ import asyncio
 from functools import partial
 
 from agui_server.core.content.attachments import StoredFile
-from agui_server.store import attachments
+from agui_server.store import attachments, recent_calls
 from agui_server.store.postgres.pool import Pool
 from tests.support.databases import sql
 from tests.support.server import until
@@ -49,3 +49,22 @@ async def test_connections_go_to_those_who_have_waited_longest(database):
     await asyncio.gather(*asking)
     await pool.close()
     assert served == list(range(50))
+
+
+async def test_of_two_equal_calls_that_start_at_once_the_second_sees_the_first(db, database):
+    """Neither has a row yet, as after an edit, an upgrade or a wait of more than a day."""
+    gate = Gate()
+
+    def start(call_id, tx):
+        found = recent_calls.equal(tx, "same", since=0, limit=10)
+        recent_calls.put(tx, call_id, "same", "started", at=1)
+        if call_id == "first":
+            tx.wait(gate())
+        return [each.call_id for each in found]
+
+    first = db.write(partial(start, "first"))
+    await until(lambda: gate.waiting)
+    second = db.write(partial(start, "second"))
+    await until(lambda: second.done() or sql(database, WAITING))
+    gate.open()
+    assert await asyncio.gather(first, second) == [[], ["first"]]

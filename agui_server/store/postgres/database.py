@@ -43,6 +43,9 @@ class PostgresTx(Tx):
         if values:
             await_(self.connection.executemany(sql, map(_without_nul, values)))
 
+    def lock(self, name: str) -> None:
+        await_(self.connection.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", name))
+
     def wait(self, statement: Awaitable[T]) -> T:
         """Run a library's statement, made on `connection`, as a part of this transaction."""
         assert self.connection.is_in_transaction()

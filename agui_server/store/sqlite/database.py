@@ -42,6 +42,9 @@ class _Tx(Tx):
     def many(self, query: Query, rows: Iterable[Mapping[str, Any]]) -> None:
         self._connection.executemany(*query.bind(_DIALECT, rows))
 
+    def lock(self, name: str) -> None:
+        """SQLite has one writer, so there is nobody to wait for."""
+
 
 class _Outcome(NamedTuple):
     result: Any = None
