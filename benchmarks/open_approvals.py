@@ -4,8 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator
 
 from benchmarks.harness import Client, Figure, Process, at_most, mock_model, server
-
-ORDER = {"call": "pay", "args": {"cents": 5}}
+from benchmarks.harness.client import payment
 
 
 async def measure(quick: bool) -> AsyncIterator[Figure]:
@@ -25,19 +24,22 @@ async def measure(quick: bool) -> AsyncIterator[Figure]:
             yield Figure(
                 f"{name} gained with {count:,} more open approvals", after[name] - before[name], unit, limit
             )
-        thread, interrupt = asked[0]
+        thread, interrupt, paid = asked[0]
         async with Client(served.url) as client:
             events = await client.stream(
                 f"/threads/{thread}/resume", {"interruptId": interrupt, "approved": True}
             )
-        if not any(event.get("content") == "Paid 5" for event in events):
+        if not any(event.get("content") == paid for event in events):
             raise RuntimeError("The oldest approval did not run its call.")
 
 
-async def _open(served: Process, prefix: str, count: int) -> list[tuple[str, str]]:
-    async def one(thread: str) -> tuple[str, str]:
-        (interrupt,) = (await client.order(thread, ORDER))[-1]["outcome"]["interrupts"]
-        return thread, interrupt["id"]
+async def _open(served: Process, prefix: str, count: int) -> list[tuple[str, str, str]]:
+    """Each approval's thread and id, and the result that its call would have."""
+
+    async def one(thread: str) -> tuple[str, str, str]:
+        order, paid = payment()
+        (interrupt,) = (await client.order(thread, order))[-1]["outcome"]["interrupts"]
+        return thread, interrupt["id"], paid
 
     async with Client(served.url) as client:
         return await at_most(20, (one(f"{prefix}-{n}") for n in range(count)))

@@ -12,7 +12,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable
 import aiohttp
 
 from benchmarks.harness import Client, Figure, Process, mock_model, server
-from benchmarks.harness.client import Json, words
+from benchmarks.harness.client import Json, payment, words
 
 USERS = 12
 # What each may gain between the second quarter of the soak and the last.
@@ -98,15 +98,16 @@ class _Visitor:
         await self._get(f"/threads/{thread}/messages")
 
     async def approval(self, thread: str) -> None:
-        (asked,) = (await self.client.order(thread, _PAY))[-1]["outcome"]["interrupts"]
+        order, result = payment()
+        (asked,) = (await self.client.order(thread, order))[-1]["outcome"]["interrupts"]
         approved = self.random.random() < 0.7
         answer = {"interruptId": asked["id"], "approved": approved}
         events = await self.client.stream(f"/threads/{thread}/resume", answer)
-        paid = any(event.get("content") == "Paid 5" for event in events)
+        paid = any(event.get("content") == result for event in events)
         _require(paid == approved, "A call did not follow its answer.")
 
     async def approval_left_open(self, thread: str) -> None:
-        events = await self.client.order(thread, _PAY)
+        events = await self.client.order(thread, payment()[0])
         _require(events[-1]["outcome"]["type"] == "interrupt", "A call did not ask.")
 
     async def hang_up(self, thread: str) -> None:
@@ -150,9 +151,6 @@ class _Visitor:
     async def _get(self, path: str) -> Json:
         async with self.client.http.get(path) as response:
             return dict(await response.json())
-
-
-_PAY = {"call": "pay", "args": {"cents": 5}}
 
 
 def _say(**order: int) -> Json:

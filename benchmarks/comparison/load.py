@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from benchmarks.harness import Client
-from benchmarks.harness.client import Json, words
+from benchmarks.harness.client import Json, payment, words
 
 RATE = 50
 
@@ -55,14 +55,15 @@ async def ask(client: Client, **order: float) -> Answer:
 
 async def approve(client: Client) -> None:
     """A run that ends by asking, and the run that approves, executes the call and answers in 20 words."""
-    thread, messages = uuid.uuid4().hex, [_user({"call": "pay", "args": {"cents": 5}})]
+    order, paid = payment()
+    thread, messages = uuid.uuid4().hex, [_user(order)]
     events = [event for _, event in (await _post(client, thread, messages)).events()]
     (interrupt,) = events[-1]["outcome"]["interrupts"]
     entry = {"interruptId": interrupt["id"], "status": "resolved", "payload": {"approved": True}}
     answer = await _post(client, thread, _history(messages, events), resume=[entry])
     answer.arrivals(20)
     results = [event["content"] for _, event in answer.events() if event["type"] == "TOOL_CALL_RESULT"]
-    if results != ["Paid 5"]:
+    if results != [paid]:
         raise RuntimeError(f"An approved call gave {results}.")
 
 

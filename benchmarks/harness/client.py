@@ -1,6 +1,7 @@
 """A load client. An answer that is not whole fails the benchmark."""
 
 import asyncio
+import itertools
 import json
 import uuid
 from collections.abc import Awaitable, Iterable, Sequence
@@ -11,10 +12,21 @@ import aiohttp
 T = TypeVar("T")
 Json = dict[str, Any]
 
+_AMOUNTS = itertools.count(1)
+
 
 def words(count: int, width: int = 0) -> list[str]:
     """What the mock model answers."""
     return [f"w{number} ".ljust(width) for number in range(count)]
+
+
+def payment() -> tuple[Json, str]:
+    """An order for the mock model to pay, and the result of that call.
+
+    Each has an amount of its own. Equal payments by one user are possible repeats, which may be asked about twice.
+    """
+    cents = next(_AMOUNTS)
+    return {"call": "pay", "args": {"cents": cents}}, f"Paid {cents}"
 
 
 class Client:
