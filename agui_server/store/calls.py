@@ -1,19 +1,40 @@
 """The call ledger."""
 
+from typing import NamedTuple
+
 from sqlalchemy import bindparam, select
 
-from agui_server.core.base.records import Call
+from agui_server.core.base.records import Call, CallState, Effect
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import calls
 
 rows = Rows(Call, calls)
 
+
+class Outline(NamedTuple):
+    """A call without its arguments, which may be as large as a file."""
+
+    id: str
+    thread_id: str
+    node: int
+    state: CallState
+    effect: Effect
+
+    @property
+    def in_doubt(self) -> bool:
+        return self.effect == "maybe" and self.state != "started"
+
+
+OUTLINES = select(*(calls.c[name] for name in Outline._fields)).where(
+    calls.c.name == bindparam("name"), calls.c.effect != "none"
+)
+
 _IN_ORDER = (calls.c.node, calls.c.position)
 _GET = Query(rows.select("id"))
 _OPEN = Query(rows.select("thread_id", "open").order_by(*_IN_ORDER))
 _WITH_EFFECT = Query(rows.select("thread_id").where(calls.c.effect != "none").order_by(*_IN_ORDER))
-_OF_TOOL = Query(rows.select("thread_id", "name").where(calls.c.effect != "none").order_by(*_IN_ORDER))
+_OF_TOOL = Query(OUTLINES.where(calls.c.thread_id == bindparam("thread_id")).order_by(*_IN_ORDER))
 _IDS = Query(select(calls.c.id).where(calls.c.thread_id == bindparam("thread_id")))
 
 
@@ -25,11 +46,14 @@ def unfinished(tx: Tx, thread_id: str) -> list[Call]:
     return rows.all(tx, _OPEN, thread_id=thread_id, open=True)
 
 
-def with_effect(tx: Tx, thread_id: str, tool: str | None = None) -> list[Call]:
-    """The thread's calls that had or may have had an effect, oldest first: those of one tool, or all."""
-    if tool is None:
-        return rows.all(tx, _WITH_EFFECT, thread_id=thread_id)
-    return rows.all(tx, _OF_TOOL, thread_id=thread_id, name=tool)
+def with_effect(tx: Tx, thread_id: str) -> list[Call]:
+    """The thread's calls that had or may have had an effect, oldest first."""
+    return rows.all(tx, _WITH_EFFECT, thread_id=thread_id)
+
+
+def outlines(tx: Tx, thread_id: str, tool: str) -> list[Outline]:
+    """The same calls, of one tool."""
+    return [Outline(*row) for row in tx.all(_OF_TOOL, thread_id=thread_id, name=tool)]
 
 
 def ids(tx: Tx, thread_id: str) -> set[str]:

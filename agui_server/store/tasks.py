@@ -81,6 +81,7 @@ def find(tx: Tx, task_id: str) -> Task | None:
 _WITH_EFFECT = (_in_tree(tables.calls.c.thread_id), tables.calls.c.effect != "none")
 _EFFECTS = Query(calls.rows.select().where(*_WITH_EFFECT).order_by(tables.calls.c.id))
 _EFFECTS_OF_TOOL = Query(calls.rows.select("name").where(*_WITH_EFFECT).order_by(tables.calls.c.id))
+_OUTLINES = Query(calls.OUTLINES.where(_in_tree(tables.calls.c.thread_id)).order_by(tables.calls.c.id))
 _PLAN_EFFECTS = Query(
     select(tables.calls.c.effect)
     .join(tasks, tasks.c.id == tables.calls.c.thread_id)
@@ -177,6 +178,11 @@ def effects(tx: Tx, root: str, tool: str | None = None) -> list[Call]:
     if tool is None:
         return calls.rows.all(tx, _EFFECTS, root=root)
     return calls.rows.all(tx, _EFFECTS_OF_TOOL, root=root, name=tool)
+
+
+def outlines(tx: Tx, root: str, tool: str) -> list[calls.Outline]:
+    """The same calls of one tool, without their arguments."""
+    return [calls.Outline(*row) for row in tx.all(_OUTLINES, root=root, name=tool)]
 
 
 def plan_effects(tx: Tx, call_id: str) -> set[Effect]:

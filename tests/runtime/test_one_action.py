@@ -1,12 +1,14 @@
 """One action, once: no retry, regeneration, old tab or hidden success makes a second payment unnoticed."""
 
+import asyncio
+
 import pytest
 
 from agui_server import Agent, Ask, Middleware, OutcomeUnknown, ToolError, tool
 from agui_server.models import Finish, ModelError
 from agui_server.runtime.calls import repeats
 from agui_server.testing import ScriptedModel, call
-from tests.support.server import Tab
+from tests.support.server import Tab, until
 
 sqlite_only = pytest.mark.databases("sqlite")
 PAY = call("pay", payee="Waterworks", cents=3175)
@@ -15,7 +17,7 @@ ARGS = {"payee": "Waterworks", "cents": 3175}
 
 @pytest.fixture
 def bank(paid):
-    """Makes a `pay` tool. It raises `errors` in turn, each after it has paid."""
+    """Makes a `pay` tool. It raises `errors` in turn, each after it has paid, and succeeds for a None."""
 
     def make(*errors, approval=True):
         left = list(errors)
@@ -23,8 +25,8 @@ def bank(paid):
         @tool(approval=approval)
         def pay(payee: str, cents: int) -> str:
             paid.append(cents)
-            if left:
-                raise left.pop(0)
+            if left and (error := left.pop(0)):
+                raise error
             return "Paid."
 
         return pay
@@ -247,3 +249,73 @@ async def test_a_tasks_doubt_permission_and_effects_show_on_its_root(serve, bank
     again = await api.say("Pay", replaces="m")
     assert "pay with" in again.notices[0]
     assert named(again) == [(3175, "unknown")]
+
+
+@sqlite_only
+async def test_the_equal_call_is_named_first_however_many_were_left_with_it(serve, bank, paid):
+    bills = [call("pay", payee="Gas", cents=cents) for cents in range(1, 14)]
+    api = await serve(ScriptedModel(PAY, bills, "Paid.", PAY), [bank()])
+    await approve(api, await api.say("Pay everything", messageId="m"), remember="thread")
+    assert len(paid) == 14
+
+    again = await api.say("Pay everything", replaces="m")
+    assert (named(again)[0], len(named(again))) == ((3175, "succeeded"), 10)
+    assert "3175" in again.interrupts[0]["message"]
+
+
+@sqlite_only
+async def test_many_equal_calls_do_not_crowd_out_the_one_in_doubt(serve, bank, paid):
+    model = ScriptedModel(PAY, [PAY] * 10, call("pay", payee="Gas", cents=1), PAY)
+    api = await serve(model, [bank(*[None] * 11, TimeoutError())])
+    run = await approve(api, await api.say("Pay"), remember="thread")
+    assert (len(paid), named(run)[0], named(run)[-1]) == (12, (3175, "succeeded"), (1, "unknown"))
+
+
+@sqlite_only
+async def test_no_permission_covers_an_equal_call_that_is_in_doubt_in_another_thread(serve, bank, paid):
+    model = ScriptedModel(PAY, "Not sure.", call("pay", payee="Gas", cents=1), PAY)
+    api = await serve(model, [bank(TimeoutError())])
+    await approve(api, await api.say("Pay the water", "other"), "other")
+    run = await approve(api, await api.say("Pay both"), remember="thread")
+    assert (paid, named(run)) == ([3175, 1], [(3175, "unknown")])
+
+
+async def test_a_second_attempt_that_does_nothing_leaves_the_first_in_doubt(serve, paid):
+    @tool(approval=True)
+    async def pay(payee: str, cents: int) -> str:
+        if paid:
+            raise ToolError("No funds.")
+        paid.append(cents)
+        return await asyncio.Future()
+
+    model = ScriptedModel(PAY, PAY)
+    api = await serve(model, [pay])
+    (asked,) = (await api.say("Pay the water")).interrupts
+    await api.post(f"/interrupts/{asked['id']}", json={"approved": True, "remember": "thread"})
+    await until(lambda: paid)
+
+    api = await serve(model, [pay])
+    run = await api.resume((await api.settled())["interrupts"][0], approved=True)
+    assert run.of("TOOL_CALL_RESULT")[0]["metadata"] == {"status": "failed", "uncertain": True}
+    assert "may or may not have taken effect" in model.requests[-1].messages[-1].text
+    assert named(run) == [(3175, "unknown")]
+
+
+@sqlite_only
+async def test_the_question_after_a_crash_names_the_repeats_of_that_moment(serve, paid):
+    @tool(approval=True)
+    async def pay(payee: str, cents: int) -> str:
+        paid.append(cents)
+        return "Paid." if paid[1:] else await asyncio.Future()
+
+    model = ScriptedModel(PAY, PAY, then="Paid.")
+    api = await serve(model, [pay])
+    (asked,) = (await api.say("Pay the water")).interrupts
+    await api.post(f"/interrupts/{asked['id']}", json={"approved": True})
+    await until(lambda: paid)
+    await approve(api, await api.say("Pay the water", "other"), "other")
+
+    api = await serve(model, [pay])
+    (doubt,) = (await api.settled())["interrupts"]
+    assert [each["status"] for each in doubt["metadata"]["repeats"]] == ["succeeded"]
+    assert (await api.resume(doubt, approved=True)).outcome == "success"

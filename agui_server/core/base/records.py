@@ -168,6 +168,7 @@ FinalState = Literal["succeeded", "failed", "declined", "expired", "cancelled", 
 CallState = Literal[
     "proposed", "awaiting", "ready", "started", "unknown", "delegated", "supervising", FinalState
 ]
+RepeatReason = Literal["left", "unknown", "equal"]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -180,7 +181,7 @@ class Repeat:
     """Long values are shortened."""
     status: CallState
     """`unknown` for any call that may or may not have taken effect."""
-    reason: Literal["left", "unknown", "equal"]
+    reason: RepeatReason
     """It was left on another branch, its outcome is unknown, or it has the same user and arguments."""
 
 

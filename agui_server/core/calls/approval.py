@@ -114,7 +114,8 @@ def _rule(call: Call, reviewed: Reviewed, approved: Interrupt | None, grants: Co
     if call.state == "unknown":
         if reviewed.tool.repeatable:
             return Go("safe to repeat")
-        return Pause("unknown_outcome", call.requirement or needed or Requirement())
+        asked = call.requirement or needed or Requirement()
+        return Pause("unknown_outcome", replace(asked, repeats=needed.repeats if needed else ()))
     if needed is None:
         return Go("allowed")
     if call.name in grants and needed.can_remember:

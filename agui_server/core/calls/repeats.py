@@ -1,7 +1,7 @@
 """Rules for possible repeats: when two calls count as equal, and how an approver is told of an earlier one."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -16,8 +16,8 @@ NAMED = 10
 _BRIEF_LENGTH = 2_000
 _NUMBER = re.compile(r"-?[0-9]{1,40}(\.[0-9]{1,40})?")
 _FATES: dict[CallState, str] = {
-    "awaiting": "is waiting for approval",
-    "started": "is running",
+    "awaiting": "was waiting for approval too, and may have run since",
+    "started": "had been started",
     "unknown": "may have been carried out",
 }
 
@@ -51,6 +51,17 @@ def brief(args: Json) -> Json:
     return {
         key: value if len(text) <= 200 else shorten(text, 200) for key, (value, text) in [*texts.items()][:20]
     }
+
+
+def most_telling(equal: Iterable[Repeat], others: Sequence[Repeat]) -> tuple[Repeat, ...]:
+    """The repeats to name, of those with equal arguments and the others. A message quotes only the first.
+
+    Equal calls that ran come first. If there are too many, neither they nor the others crowd the rest out.
+    """
+    ranked = sorted(equal, key=lambda repeat: repeat.reason == "equal")
+    ran = [repeat for repeat in ranked if repeat.status != "awaiting"]
+    waiting = [repeat for repeat in ranked if repeat.status == "awaiting"]
+    return (*ran[: max(NAMED // 2, NAMED - len(others))], *others, *waiting)[:NAMED]
 
 
 def any_unnamed(needed: Requirement, shown: Requirement) -> bool:

@@ -1,10 +1,10 @@
 """The ways in which a call can end, and what the model and the chat are told of each."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from agui_server.core.base.records import Call, Effect, FinalState, Interrupt
-from agui_server.core.base.text import Json, dump_json, shorten
+from agui_server.core.base.text import Json, dump_json, sentences, shorten
 from agui_server.core.content.attachments import Media
 
 MAY_HAVE_RUN = "It may or may not have taken effect, so check before trying it again."
@@ -48,6 +48,15 @@ def without_running(call: Call, result: Result) -> Result:
         return Result("failed", earlier)
     reason = result.text.removeprefix("Not run: ")
     return Result("failed", f"{earlier} {MAY_HAVE_RUN} Why it was not repeated: {reason}", effect="maybe")
+
+
+def after_doubt(result: Result) -> Result:
+    """Correct the result of a second attempt that did nothing. The first may still have taken effect."""
+    if result.effect != "none":
+        return result
+    earlier = f"The server stopped during an earlier attempt at this call. {MAY_HAVE_RUN}"
+    shown = result.shown and sentences(result.shown, earlier)
+    return replace(result, text=sentences(result.text, earlier), shown=shown, effect="maybe")
 
 
 def result_of(interrupt: Interrupt) -> Result | None:

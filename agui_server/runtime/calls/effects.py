@@ -2,21 +2,29 @@
 
 from collections.abc import Collection, Sequence
 from functools import cache
+from typing import TypeVar
 
 from agui_server.core.agent import DELEGATE
 from agui_server.core.base.records import Call, Thread
 from agui_server.store import calls, tasks
 from agui_server.store.database import Tx
 
+C = TypeVar("C", bound=Call | calls.Outline)
 
-def of_thread(tx: Tx, top: Thread, tool: str | None = None) -> list[Call]:
+
+def of_thread(tx: Tx, top: Thread) -> list[Call]:
     """Oldest first. A `delegate` call is left out, since its tasks' own calls say what it did."""
     if top.tally is None:
-        return calls.with_effect(tx, top.id, tool)
-    return [call for call in tasks.effects(tx, top.id, tool) if call.name != DELEGATE]
+        return calls.with_effect(tx, top.id)
+    return [call for call in tasks.effects(tx, top.id) if call.name != DELEGATE]
 
 
-def asked_for_in(tx: Tx, top: Thread, effects: Sequence[Call], nodes: Collection[int]) -> list[Call]:
+def of_tool(tx: Tx, top: Thread, tool: str) -> list[calls.Outline]:
+    """Oldest first. Every gated call asks for these, so their arguments are not loaded."""
+    return (calls.outlines if top.tally is None else tasks.outlines)(tx, top.id, tool)
+
+
+def asked_for_in(tx: Tx, top: Thread, effects: Sequence[C], nodes: Collection[int]) -> list[C]:
     """Those that one of these messages of `top` asked for, either itself or through a task."""
 
     @cache

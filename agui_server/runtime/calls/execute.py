@@ -16,7 +16,7 @@ from agui_server.core.base.records import Call, Effect
 from agui_server.core.base.text import Json, clean, clean_text, sentences, shorten
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import ToolCall
-from agui_server.core.calls.results import HAS_RUN, MAY_HAVE_RUN, Result
+from agui_server.core.calls.results import HAS_RUN, MAY_HAVE_RUN, Result, after_doubt
 from agui_server.core.calls.tool import Tool
 from agui_server.runtime.base import tracing
 from agui_server.runtime.base.journal import Journal
@@ -68,7 +68,8 @@ class _Chat:
         return [self.unsent.pop(key) for key in list(self.unsent)]
 
 
-async def execute(lease: Lease, call: Call, tool: Tool, state: SharedState) -> None:
+async def execute(lease: Lease, call: Call, tool: Tool, state: SharedState, *, in_doubt: bool) -> None:
+    """`in_doubt` says that an earlier attempt at this call may have taken effect."""
     chat = _Chat(call)
     ctx = context_for(lease.rt, lease.thread, lease.run.id, call, state.value, chat)
     running = asyncio.create_task(_traced(lease, call, tool, ctx))
@@ -83,6 +84,8 @@ async def execute(lease: Lease, call: Call, tool: Tool, state: SharedState) -> N
         result = _finished(running, tool)
     finally:
         running.cancel()
+    if in_doubt:
+        result = after_doubt(result)
     if tool.private:
         result = replace(result, shown=f"[private result: {result.state}]", private=True)
     record = partial(_record, call, result, chat.take(), state)

@@ -1,28 +1,38 @@
 """Finds the earlier calls that a new one may repeat. People pay twice through a second call, not through one."""
 
+from collections.abc import Iterator
+
 from agui_server.core.base.ids import now
-from agui_server.core.base.records import Call, Repeat
-from agui_server.core.calls.repeats import DAY_MS, NAMED, brief, fingerprint, status_of
+from agui_server.core.base.records import Call, Repeat, RepeatReason
+from agui_server.core.calls.repeats import DAY_MS, NAMED, brief, fingerprint, most_telling, status_of
 from agui_server.core.runs.tree import Tree
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import effects
-from agui_server.store import messages, recent_calls, threads
+from agui_server.store import calls, messages, recent_calls, threads
 
 _SEARCHED = 200
 """How many equal calls are looked at. Some may only be waiting, and those that ran are named first."""
 
 
 def find(j: Journal, call: Call) -> tuple[Repeat, ...]:
-    """The calls of this tool that were left on another branch or are in doubt, and then the user's equal ones."""
-    found = {repeat.call_id: repeat for repeat in _in_thread(j, call)}
-    equal = recent_calls.equal(j.tx, _fingerprint(call), since=now() - DAY_MS, limit=_SEARCHED)
-    args = brief(call.args) if equal else {}
-    for each in sorted(equal, key=lambda each: each.status == "awaiting"):
-        if each.call_id != call.id and each.call_id not in found:
-            found[each.call_id] = Repeat(
-                call_id=each.call_id, at=each.at, args=args, status=each.status, reason="equal"
+    """The calls of this tool that were left on another branch or are in doubt, and the user's equal ones."""
+    own = _fingerprint(call)
+    equal: dict[str, Repeat] = {}
+    others: list[Repeat] = []
+    for earlier, left in _suspects(j, call):
+        if fingerprint(call.requester.id, call.name, earlier.args) == own:
+            equal[earlier.id] = _repeat(j, earlier, left=left)
+        elif len(others) < NAMED:
+            others.append(_repeat(j, earlier, left=left))
+    recent = recent_calls.equal(j.tx, own, since=now() - DAY_MS, limit=_SEARCHED)
+    args = brief(call.args) if recent else {}
+    for each in recent:
+        if each.call_id != call.id and each.call_id not in equal:
+            reason: RepeatReason = "unknown" if each.status == "unknown" else "equal"
+            equal[each.call_id] = Repeat(
+                call_id=each.call_id, at=each.at, args=args, status=each.status, reason=reason
             )
-    return tuple(found.values())[:NAMED]
+    return most_telling(equal.values(), others)
 
 
 def remember(j: Journal, call: Call) -> None:
@@ -42,17 +52,20 @@ def _fingerprint(call: Call) -> str:
     return fingerprint(call.requester.id, call.name, call.args)
 
 
-def _in_thread(j: Journal, call: Call) -> list[Repeat]:
+def _suspects(j: Journal, call: Call) -> Iterator[tuple[Call, bool]]:
+    """The conversation's left or doubtful calls of this tool, newest first, each with whether it was left."""
     top = (j.thread.root and threads.get(j.tx, j.thread.root)) or j.thread
-    earlier = [each for each in effects.of_thread(j.tx, top, call.name) if each.id != call.id]
+    earlier = [each for each in effects.of_tool(j.tx, top, call.name) if each.id != call.id]
     in_sight = earlier
     # A branch that leaves an effect behind always gets a note, so most threads need not load their tree.
     if earlier and any(note.hidden and note.hidden["calls"] for note in messages.notes(j.tx, top.id)):
         path = {link.key for link in Tree(messages.links(j.tx, top.id)).path(top.leaf)}
         in_sight = effects.asked_for_in(j.tx, top, earlier, path)
     on_branch = {each.id for each in in_sight}
-    suspects = [each for each in earlier if each.id not in on_branch or status_of(each) == "unknown"]
-    return [_repeat(j, each, left=each.id not in on_branch) for each in reversed(suspects[-NAMED:])]
+    for each in reversed(earlier):
+        left = each.id not in on_branch
+        if (left or each.in_doubt) and (found := calls.get(j.tx, each.id)):
+            yield found, left
 
 
 def _repeat(j: Journal, earlier: Call, *, left: bool) -> Repeat:

@@ -124,10 +124,13 @@ class Driver:
         lease = self._lease
         reviews = await asyncio.gather(*(self._judge(*due) for due in step.calls))
         started, following = await lease.commit(partial(self._steps.after_reviews, step, reviews))
+        doubted = {call.id for call, _ in step.calls if call.effect == "maybe"}
         for call in started:
             if self._state is None or all(tool.done() for tool in self._tools):
                 self._state = SharedState(lease.thread.state)
-            tool = asyncio.create_task(execute(lease, call, lease.served.tools[call.name], self._state))
+            tool = asyncio.create_task(
+                execute(lease, call, lease.served.tools[call.name], self._state, in_doubt=call.id in doubted)
+            )
             tool.add_done_callback(lambda _: self._changed.set())
             self._tools.add(tool)
         return following
