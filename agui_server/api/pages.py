@@ -1,15 +1,18 @@
 """The chat page, the console and the embeddable element. Their links are relative, so they work under any prefix."""
 
-from functools import partial
+import gzip
+import hashlib
+import os
+from functools import lru_cache, partial
 from pathlib import Path
 
+from starlette.datastructures import Headers
 from starlette.exceptions import HTTPException
-from starlette.middleware import Middleware
-from starlette.middleware.gzip import GZipMiddleware
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 from starlette.staticfiles import StaticFiles
+from starlette.types import Scope
 
 STATIC = Path(__file__).parent.parent / "static"
 
@@ -35,18 +38,51 @@ PAGE_HEADERS = {
 WIDGET_HEADERS = {"Access-Control-Allow-Origin": "*", "Cross-Origin-Resource-Policy": "cross-origin"}
 
 
-_FILES = StaticFiles(directory=STATIC, check_dir=False)
+@lru_cache(maxsize=16)
+def _load(path: Path, modified: int) -> tuple[bytes, bytes, str]:
+    """A file's bytes, plain and gzipped, and their ETag. `modified` makes a rebuilt file miss the cache."""
+    plain = path.read_bytes()
+    return plain, gzip.compress(plain, mtime=0), f'"{hashlib.sha256(plain).hexdigest()[:20]}"'
+
+
+class _Bundle(StaticFiles):
+    """Serves each file from memory, gzipped once, with an ETag made from its content.
+
+    Anyone may fetch these files, and GZipMiddleware would spend 10 ms of CPU on each request for the element.
+    Starlette's own ETag comes from the file's time, which differs between the machines behind a load balancer.
+    """
+
+    def file_response(
+        self,
+        full_path: str | os.PathLike[str],
+        stat_result: os.stat_result,
+        scope: Scope,
+        status_code: int = 200,
+    ) -> Response:
+        path, request_headers = Path(full_path), Headers(scope=scope)
+        plain, gzipped, tag = _load(path, stat_result.st_mtime_ns)
+        headers = {
+            "Cache-Control": "no-cache",
+            # The tag is weak because it stands for both the plain and the gzipped file.
+            "ETag": f"W/{tag}",
+            "Vary": "Accept-Encoding",
+            "X-Content-Type-Options": "nosniff",
+        }
+        if self.is_not_modified(Headers({"etag": tag}), request_headers):
+            return Response(None, 304, headers)
+        if "gzip" in request_headers.get("accept-encoding", ""):
+            return Response(
+                gzipped, status_code, headers | {"Content-Encoding": "gzip"}, MEDIA_TYPES[path.suffix]
+            )
+        return Response(plain, status_code, headers, MEDIA_TYPES[path.suffix])
+
+
+_FILES = _Bundle(directory=STATIC, check_dir=False)
 
 
 async def _serve(request: Request, name: str, headers: dict[str, str]) -> Response:
     response = await _FILES.get_response(name, request.scope)
-    response.headers.update(headers | {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"})
-    # The tag is weak because it stands for both the plain and the gzipped file.
-    response.headers["ETag"] = f"W/{response.headers['ETag']}"
-    if response.status_code == 304:
-        response.headers["Vary"] = "Accept-Encoding"
-    else:
-        response.headers["Content-Type"] = MEDIA_TYPES[Path(name).suffix]
+    response.headers.update(headers)
     return response
 
 
@@ -66,12 +102,9 @@ async def _asset(request: Request) -> Response:
     return await _serve(request, name, PAGE_HEADERS)
 
 
-# Every file is compressed, but not the empty body of a 304.
-_GZIP = [Middleware(GZipMiddleware, minimum_size=1)]
-
 routes = [
-    Route("/", partial(_page, "index.html", PAGE_HEADERS), middleware=_GZIP),
-    Route("/console", partial(_page, "console.html", PAGE_HEADERS), middleware=_GZIP),
-    Route("/widget.js", partial(_page, "widget.js", WIDGET_HEADERS), middleware=_GZIP),
-    Route("/assets/{name}", _asset, middleware=_GZIP),
+    Route("/", partial(_page, "index.html", PAGE_HEADERS)),
+    Route("/console", partial(_page, "console.html", PAGE_HEADERS)),
+    Route("/widget.js", partial(_page, "widget.js", WIDGET_HEADERS)),
+    Route("/assets/{name}", _asset),
 ]
