@@ -58,7 +58,7 @@ class ClusterDispatcher(Dispatcher):
         if self._consumer:
             await self._consumer.pool.open()
             self._consuming = asyncio.create_task(self._consumer.run())
-            self._repeat(self._consumer.send_heartbeat, self._settings.takeover_after / 4)
+            self._repeat(self._consumer.send_heartbeat, self._consumer.heartbeat_seconds)
             self._repeat(self._consumer.remove_finished)
         self._repeat(self.sweep if self._consumer else self._warn_if_no_worker, SWEEP_SECONDS)
 

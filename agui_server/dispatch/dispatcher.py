@@ -62,11 +62,11 @@ class Dispatcher(ABC):
     async def start(self, worker: Worker) -> None: ...
 
     async def wind_down(self) -> None:  # noqa: B027
-        """The process has been told to stop. `stop` follows once its streams have ended."""
+        """Take no new runs, because the process was told to stop. `stop` follows once its streams have ended."""
 
     @abstractmethod
     async def stop(self, grace: float) -> None:
-        """Take no new runs, because the process was told to stop. `stop` follows once its streams have ended."""
+        """Give this process's runs `grace` seconds to end. Then cancel the rest, which another process continues."""
 
     @abstractmethod
     async def census(self) -> Census: ...

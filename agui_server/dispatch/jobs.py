@@ -39,7 +39,7 @@ BATCH = 20
 REMOVE_SECONDS = 0.1
 """Jobs that finish within this time of each other leave the queue in one statement."""
 OUTAGE_SECONDS = 3.0
-"""A worker that could not reach the database for this long waits as long again before it takes over others' jobs.
+"""After losing touch with the database, a worker waits this long before it takes over others' jobs.
 
 The other workers may have been cut off too, and need that time to send a heartbeat.
 """
@@ -104,6 +104,7 @@ class Consumer:
         # These commits need not wait for the disk: if a crash loses one, the job is only delivered again.
         self.pool = Pool(url, queue.WORKER, 1, {"synchronous_commit": "off"})
         self.closed = False
+        self.heartbeat_seconds = settings.takeover_after / 4
         self._id = QueueManagerId(uuid4())
         self._running: dict[JobId, asyncio.Task[None]] = {}
         self._finished: dict[JobId, tuple[Job, JOB_STATUS]] = {}
@@ -161,7 +162,6 @@ class Consumer:
         if (room := min(BATCH, self._settings.concurrency - len(self._running))) <= 0:
             self._has_room.clear()
             await self._has_room.wait()
-            self._last_contact = monotonic()
             return
         self._new_job.clear()
         jobs = await self._dequeue(room)
@@ -180,19 +180,17 @@ class Consumer:
         silence = timedelta(seconds=self._settings.takeover_after) if may_take_over else timedelta(days=1)
         entrypoints = {ENTRYPOINT: EntrypointExecutionParameter(concurrency_limit=0)}
         try:
-            jobs = await self._ask(
+            return await self._ask(
                 lambda queries: queries.dequeue(count, entrypoints, self._id, None, silence), retry=False
             )
         except Exception as error:
             if not isinstance(error, Unavailable):
                 log.exception("Jobs could not be taken from the queue")
             return []
-        self._note_outage()
-        self._last_contact = monotonic()
-        return jobs
 
     def _note_outage(self) -> None:
-        if monotonic() - self._last_contact > OUTAGE_SECONDS:
+        # A worker with no room sends only heartbeats, so the gap between two of them must not count as an outage.
+        if monotonic() - self._last_contact > max(OUTAGE_SECONDS, 2 * self.heartbeat_seconds):
             self._take_over_from = monotonic() + OUTAGE_SECONDS
 
     async def _work(self, job: Job) -> None:
@@ -216,4 +214,7 @@ class Consumer:
         return sum(entry.status == "picked" for entry in history) > 1
 
     async def _ask(self, query: Callable[[Queries], Awaitable[T]], *, retry: bool = True) -> T:
-        return await self.pool.run(lambda connection: query(_queries(connection)), retry=retry)
+        result = await self.pool.run(lambda connection: query(_queries(connection)), retry=retry)
+        self._note_outage()
+        self._last_contact = monotonic()
+        return result

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import signal
+import time
 
 import pytest
 from pgqueuer import Queries
@@ -184,6 +185,27 @@ async def test_a_new_job_wakes_a_worker_and_a_finished_one_does_not(nodes, datab
         assert (await api.say("Hello")).text == "Hello."
         await until(lambda: sql(database, "SELECT 1 WHERE NOT EXISTS (SELECT FROM agui_pgqueuer)"))
     assert taken == [0, 1, 1]
+
+
+@pytest.mark.parametrize(("silence", "takes_over"), [(NEVER / 4, True), (NEVER, False)])
+async def test_a_full_worker_that_was_cut_off_lets_others_send_a_heartbeat_before_it_takes_over(
+    nodes, monkeypatch, silence, takes_over
+):
+    gate, dequeue, timeouts = Gate(), Queries.dequeue, []
+
+    async def noted(*args):
+        timeouts.append(args[-1].total_seconds())
+        return await dequeue(*args)
+
+    nodes.serve(ScriptedModel([gate, "Hello."]))
+    saying = asyncio.create_task((await nodes.worker(concurrency=1)).say("Hello"))
+    await until(lambda: gate.waiting)
+    monkeypatch.setattr(Queries, "dequeue", noted)
+    monkeypatch.setattr("agui_server.dispatch.jobs.monotonic", lambda: time.monotonic() + silence)
+    gate.open()
+    await saying
+    await until(lambda: timeouts)
+    assert (timeouts[0] == NEVER) is takes_over
 
 
 @pytest.mark.parametrize("crash", [False, True])
