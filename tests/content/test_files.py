@@ -136,6 +136,19 @@ def test_small_digits_do_not_join_the_number_before_them(rest, read):
     assert attachment_pdf.read(pdf(page))["pages"] == [read]
 
 
+def test_a_table_whose_layout_cannot_be_read_keeps_its_text_and_says_so(monkeypatch):
+    statement, extract = pdf("Rent 900\nSalary 2500"), pypdf.PageObject.extract_text
+    assert attachment_pdf.read(statement)["pages"] == ["Rent 900\nSalary 2500"]
+
+    def without_layout(page, **options):
+        if options.get("extraction_mode") == "layout":
+            raise ZeroDivisionError
+        return extract(page, **options)
+
+    monkeypatch.setattr(pypdf.PageObject, "extract_text", without_layout)
+    assert attachment_pdf.read(statement)["pages"] == [f"Rent 900\nSalary 2500\n{attachment_pdf.NO_COLUMNS}"]
+
+
 def test_a_ligature_is_read_as_its_letters():
     writer = pypdf.PdfWriter(io.BytesIO(pdf(b"BT /F 11 Tf (Of\\256ce) Tj ET")))
     # In this encoding, that character is the "fi" that typesetters join.

@@ -24,6 +24,7 @@ TEXT_LENGTH = 10_000_000
 STAMP_LENGTH = 60
 """Scanners stamp a few words on a page that is otherwise a picture."""
 TOO_COMPLEX = "is a PDF that takes too much time or memory to read. Attach only the pages that matter."
+NO_COLUMNS = "[This page's layout could not be read, so it is unknown which column a number stands in.]"
 
 _ROW = re.compile(r" \S{0,20}\d\S{0,2}( \S{1,3})? *$", re.MULTILINE)
 """The end of a line whose last cell is a number, perhaps with a unit."""
@@ -65,9 +66,12 @@ def _text(page: Any) -> str:
     text: str = page.extract_text(visitor_text=note).strip()
     marked = _with_small_digits_raised(text, runs)
     if len(_ROW.findall(text)) > 1:
-        # Only the white space differs between the two.
-        letters = iter("".join(marked.split()))
-        marked = re.sub(r"\S", lambda _: next(letters), _in_columns(page, text))
+        if (in_columns := _in_columns(page, text)) is None:
+            marked += f"\n{NO_COLUMNS}"
+        else:
+            # Only the white space differs between the two.
+            letters = iter("".join(marked.split()))
+            marked = re.sub(r"\S", lambda _: next(letters), in_columns)
     return marked.translate(_LIGATURES)
 
 
@@ -86,15 +90,20 @@ def _with_small_digits_raised(text: str, runs: list[tuple[str, float]]) -> str:
     return "".join(letters)
 
 
-def _in_columns(page: Any, text: str) -> str:
-    """A table's rows get their gaps back, since only its place tells a debit from a credit."""
-    rows: defaultdict[str, list[str]] = defaultdict(list)
-    with contextlib.suppress(Exception):
+def _in_columns(page: Any, text: str) -> str | None:
+    """The text with the gaps between a table's cells, since only its column tells a debit from a credit.
+
+    None if the layout cannot be read. On a faulty page, pypdf may raise an error of any kind.
+    """
+    try:
         # This mode alone would join blocks that stand side by side, and miss rotated text.
         laid_out = page.extract_text(extraction_mode="layout", layout_mode_space_vertically=False)
-        for row in laid_out.split("\n"):
-            if "   " in row.strip():
-                rows["".join(row.split())].append(row.rstrip())
+    except Exception:
+        return None
+    rows: defaultdict[str, list[str]] = defaultdict(list)
+    for row in laid_out.split("\n"):
+        if "   " in row.strip():
+            rows["".join(row.split())].append(row.rstrip())
     return "\n".join((rows["".join(line.split())] or [line]).pop(0) for line in text.split("\n"))
 
 
