@@ -91,13 +91,14 @@ async def test_approve_decline_edit_and_answer(serve, terminal, pay, paid):
     )
     await serve(model, [pay, ask_user], server={"auth": _signed_in})
     chat = terminal(serve.url)
-    await chat.reply("\n>", "pay them")
+    # One early "y" is read along with the message, and another waits in the terminal.
+    await chat.reply("\n>", "pay them\ry")
     await chat.see("Some bold words")
     chat.child.send("y\r")
     await chat.see("y\r\n")
     gate.set()
     await chat.see("Approval: pay", "Ana")
-    # Had the early "y" counted, this would decline the second call.
+    # Had an early "y" counted, this would decline the second call.
     await chat.reply("Approve?", "n")
     await chat.reply("why", "not Ana")
     await chat.reply("Approve?", "y")

@@ -1,14 +1,16 @@
 """What the person types: messages, and answers to interrupts."""
 
+import asyncio
 import json
 import sys
 
 from ag_ui import core as agui
-from prompt_toolkit import PromptSession
+from prompt_toolkit import Application, PromptSession
 from prompt_toolkit.history import DummyHistory
 from prompt_toolkit.input import create_input
-from prompt_toolkit.input.typeahead import clear_typeahead
 from prompt_toolkit.key_binding import KeyBindings, KeyPressEvent
+from prompt_toolkit.layout import Layout, Window
+from prompt_toolkit.output import DummyOutput
 from prompt_toolkit.validation import Validator
 
 from agui_server.core.base.text import Json, parse_json
@@ -54,7 +56,7 @@ class Prompts:
 
     async def answer(self, interrupt: agui.Interrupt) -> Json | None:
         """The answer's payload, or None to leave it for later."""
-        self._drop_typeahead()
+        await self._drop_typeahead()
         facts = interrupt.metadata or {}
         try:
             if interrupt.reason != "input_required":
@@ -112,15 +114,22 @@ class Prompts:
         )
         return text.strip()
 
-    def _drop_typeahead(self) -> None:
+    async def _drop_typeahead(self) -> None:
         """Discard keys that were typed before the card was shown, so that an early "y" cannot approve it."""
-        clear_typeahead(self._input)
         if sys.platform == "win32":
             self._input.read_keys()
         else:
             import termios
 
             termios.tcflush(self._input.fileno(), termios.TCIFLUSH)
+        # prompt_toolkit gives the keys that it has read ahead to its next application. This one ignores them.
+        # It must come second, or it would itself read ahead from the terminal.
+        sink: Application[None] = Application(Layout(Window()), input=self._input, output=DummyOutput())
+
+        def exit_soon() -> None:
+            asyncio.get_running_loop().call_soon(sink.exit)
+
+        await sink.run_async(pre_run=exit_soon)
 
 
 def _is_json(text: str) -> bool:
