@@ -31,6 +31,8 @@ class Lease:
     def __init__(self, rt: Runtime, ticket: Ticket) -> None:
         self.rt = rt
         self.ticket = ticket
+        self.loaded = False
+        """False until the first commit, before which there is no `thread` and no `run`."""
         self._in_order = asyncio.Lock()
         self._held_at = 0.0
 
@@ -38,18 +40,21 @@ class Lease:
     def served(self) -> Served:
         return self.rt.served(self.thread.agent)
 
+    def load(self, thread: Thread, run: Run) -> None:
+        """Keep the thread and the run as a commit has left them."""
+        self.thread, self.run, self.loaded = thread, run, True
+
     async def commit(self, work: Callable[[Journal], T]) -> T:
         async with self._in_order:
             # Not the monotonic clock, which stands still while the machine is suspended.
             began = time.time()
-            result, self.thread, self.run = await self.rt.db.write(
-                partial(fenced, self.rt, self.ticket, work)
-            )
+            result, thread, run = await self.rt.db.write(partial(fenced, self.rt, self.ticket, work))
+            self.load(thread, run)
             self._held_at = began
         return result
 
     async def commit_patiently(self, work: Callable[[Journal], None]) -> None:
-        """Keep trying while the database is away. `work` must be harmless if it has landed already."""
+        """Retry while the database cannot be used. An earlier try may have committed, so `work` must be repeatable."""
         while True:
             try:
                 return await self.commit(work)

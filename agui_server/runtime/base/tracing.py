@@ -64,7 +64,7 @@ def run_span(lease: Lease) -> Iterator[None]:
     """The span of one run on a worker. It is named at the end, since the lease loads the run at its first commit."""
 
     def ids() -> Json:
-        known = {"run_id": lease.run.id, "agent": lease.thread.agent} if hasattr(lease, "run") else {}
+        known = {"run_id": lease.run.id, "agent": lease.thread.agent} if lease.loaded else {}
         return {"thread_id": lease.ticket.thread_id, **known}
 
     token = logs.run_ids.set(ids)
@@ -73,7 +73,7 @@ def run_span(lease: Lease) -> Iterator[None]:
             yield
         finally:
             logs.run_ids.reset(token)
-            if span and hasattr(lease, "run"):
+            if span and lease.loaded:
                 span.update_name(f"invoke_agent {lease.thread.agent}")
                 span.set_attributes(run_attributes(lease))
 

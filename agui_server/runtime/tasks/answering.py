@@ -1,4 +1,4 @@
-"""Answers that reach a root thread and are meant for one of its tasks."""
+"""Takes the answers that reach a root thread, some of which are meant for its tasks."""
 
 from dataclasses import replace
 from functools import partial

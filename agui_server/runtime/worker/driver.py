@@ -68,7 +68,8 @@ class Driver:
         if claimed is None:
             step = await self._lease.commit(self._steps.claim)
         else:
-            step, self._lease.thread, self._lease.run = claimed
+            step, thread, run = claimed
+            self._lease.load(thread, run)
         if self._lease.run.via == "server":
             step = await self._after_burst(step)
         while step is not None:
