@@ -79,6 +79,17 @@ async def test_branch_that_leaves_a_payment_behind_tells_the_model_and_the_user(
     assert tab.messages == await api.messages()
 
 
+async def test_a_stale_tab_is_told_that_its_message_started_a_new_branch(api):
+    tab = Tab(api)
+    await tab.say("one")
+    stale = Tab(api, messages=tab.messages)
+    await tab.say("two")
+    (notice,) = (await stale.say("other")).notices
+    assert "started a new branch" in notice
+    assert (await stale.say("thanks")).notices == []
+    assert stale.messages == await api.messages()
+
+
 async def test_bare_messages_without_a_protocol_version_append(api, model):
     for text in ("one", "two"):
         message = {"id": text, "role": "user", "content": text}
