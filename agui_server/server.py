@@ -33,6 +33,7 @@ from agui_server.models import build_model
 from agui_server.runtime.base import tracing
 from agui_server.runtime.base.runtime import Runtime, Served
 from agui_server.runtime.base.timer import Timer
+from agui_server.runtime.ops import restores
 from agui_server.runtime.ops.maintenance import sweeping
 from agui_server.runtime.responders.emitter import Pacer
 from agui_server.runtime.responders.model.responder import ModelResponder
@@ -161,6 +162,7 @@ class Server:
             )
             await rt.dispatcher.start(Worker(rt, responders))
             stack.push_async_callback(_drain, gateway, asyncio.create_task(_deadline(gateway)))
+            await stack.enter_async_context(restores.watching(rt))
             await stack.enter_async_context(sweeping(rt))
             self._app = build_app(gateway, allowed_hosts=self.allowed_hosts, cors_origins=self.cors_origins)
             stack.callback(setattr, self, "_app", None)

@@ -69,6 +69,6 @@ def copy_database(
     for table, rows in counts.items():
         typer.echo(f"  {table:<20} {rows:>12,}")
     typer.echo(
-        f"Copied and verified {sum(counts.values()):,} rows. Keep {path} as a backup, and do not serve it "
-        "again: its open approvals could be answered a second time."
+        f"Copied and verified {sum(counts.values()):,} rows. Keep {path} as a backup. If it is served "
+        "again, it counts as restored, and asks before it runs anything that was unfinished."
     )

@@ -16,8 +16,12 @@ from agui_server.core.base.errors import ConfigError
 from agui_server.store.database import Database
 from agui_server.store.postgres.database import DIALECT, Postgres
 from agui_server.store.postgres.pool import LOST, Connection, connect
+from agui_server.store.sqlite import copies
 from agui_server.store.sqlite.database import SQLite
-from agui_server.store.tables import metadata
+from agui_server.store.tables import location, metadata
+
+TABLES = [table for table in metadata.sorted_tables if table is not location]
+"""The target keeps its own location, so it does not take the copy for a restore."""
 
 
 class _Checksum:
@@ -40,7 +44,7 @@ def _hash_if_bytes(value: object) -> object:
 
 
 async def copy_database(source: Path, target: Database) -> dict[str, int]:
-    """Copy every table, and return the number of rows in each."""
+    """Copy every table, and return the number of rows in each. From then on, the source counts as a backup."""
     assert isinstance(target, Postgres)
     if not await asyncio.to_thread(source.is_file):
         raise ConfigError(f"There is no database {source}.")
@@ -55,13 +59,16 @@ async def copy_database(source: Path, target: Database) -> dict[str, int]:
         try:
             async with writer.transaction():
                 await _require_empty(writer)
-                return {table.name: await _copy(table, reader, writer) for table in metadata.sorted_tables}
+                counts = {table.name: await _copy(table, reader, writer) for table in TABLES}
+                # This comes before the commit, so that no crash leaves two databases that both run the same calls.
+                copies.mark(reader, copies.MOVED)
+                return counts
         except (*LOST, asyncpg.PostgresError, sqlite3.Error) as error:
             raise ConfigError(f"The copy failed, and was undone: {error}") from error
 
 
 async def _require_empty(writer: Connection) -> None:
-    for table in metadata.sorted_tables:
+    for table in TABLES:
         await writer.execute(f'LOCK TABLE "{table.name}" IN EXCLUSIVE MODE')
         if await writer.fetchval(f'SELECT true FROM "{table.name}" LIMIT 1'):
             raise ConfigError(

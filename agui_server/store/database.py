@@ -8,7 +8,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
-from sqlalchemy import ClauseElement, Dialect
+from sqlalchemy import ClauseElement, Dialect, Table
 from sqlalchemy.sql.compiler import SQLCompiler
 
 T = TypeVar("T")
@@ -52,6 +52,10 @@ class Tx(ABC):
     def lock(self, name: str) -> None:
         """Wait for every other transaction that has locked this name. It is for things that have no row yet."""
 
+    @abstractmethod
+    def continue_ids(self, table: Table) -> None:
+        """Number the table's next rows on from its highest id, after a row was given its id by hand."""
+
     def first(self, query: Query, /, **params: Any) -> Row | None:
         rows = self.all(query, **params)
         return rows[0] if rows else None
@@ -71,9 +75,16 @@ class Tx(ABC):
 class Database(ABC):
     """`write` and `read` raise `Unavailable` for trouble that may pass, such as a full disk."""
 
+    on_restore: Callable[[], object] | None = None
+    """Called when this process finds that the database was restored while it was open."""
+
     @abstractmethod
     async def open(self) -> None:
-        """Connect and migrate."""
+        """Connect and migrate. If the database is found to be a restored copy, record that."""
+
+    @abstractmethod
+    async def mark_restored(self) -> int:
+        """Record a restore in a database that exists and is not open. Returns how many users' threads it has."""
 
     @abstractmethod
     async def close(self) -> None: ...

@@ -52,6 +52,7 @@ threads = Table(
     Column("root", Text, ForeignKey("threads.id", ondelete="CASCADE")),
     *columns(Boolean, "archived", "objective"),
     *columns(BigInteger, "created_at", "updated_at", "epoch", "leaf", "counter", "seq", "floor"),
+    *columns(BigInteger, "restored_at?"),
     *json_columns("actor", "tally?", "grants", "usage", "setup", "state"),
     Index("threads_by_time", "archived", "updated_at", "id", sqlite_where=_TOP, postgresql_where=_TOP),
     Index("running_threads", "owner", "status", sqlite_where=_RUNNING, postgresql_where=_RUNNING),
@@ -120,7 +121,7 @@ calls = Table(
     metadata,
     Column("id", Text, primary_key=True),
     thread_column(),
-    *columns(BigInteger, "node", "position"),
+    *columns(BigInteger, "node", "position", "restored_at?"),
     *columns(Text, "name", "state", "signature", "effect", "interrupt_id?"),
     *columns(Boolean, "open", "edited"),
     *json_columns("requester", "requirement?", "predicted?", "args"),
@@ -254,6 +255,17 @@ outbox = Table(
     *columns(BigInteger, "created_at", "due", "attempts"),
     Index("outbox_by_due", "target", "due", "id"),
 )
+
+restores = Table(
+    "restores",
+    metadata,
+    Column("at", BigInteger, primary_key=True, autoincrement=False),
+    *columns(Text, "cause"),
+    *columns(Boolean, "settled"),
+)
+
+# PostgreSQL's identifiers for the place where the data was last served. It stays empty on SQLite.
+location = Table("agui_location", metadata, Column("name", Text, primary_key=True), *columns(Text, "value"))
 
 rates = Table(
     "rates", metadata, Column("name", Text, primary_key=True), *columns(BigInteger, "until", "used")

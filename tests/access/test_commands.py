@@ -73,4 +73,5 @@ async def test_backup_of_a_busy_server_is_whole_and_can_be_served(office, databa
         with pytest.raises(AguiError, match=cause):
             await command("backup", str(copy), "--database", source)
     await office.open(server={"database": f"sqlite:///{copy}"})
-    assert (await office.ana.resume(asked, approved=True)).results == ["Paid 5"]
+    (again,) = (await office.ana.resume(asked, approved=True)).interrupts
+    assert (await office.ana.resume(again, approved=True)).results == ["Paid 5"]

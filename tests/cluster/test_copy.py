@@ -8,8 +8,7 @@ import pytest
 
 from agui_server import ConfigError
 from agui_server.store.connect import database_for
-from agui_server.store.copy import copy_database
-from agui_server.store.tables import metadata
+from agui_server.store.copy import TABLES, copy_database
 from agui_server.testing import ScriptedModel, call
 from tests.support.command import run_command
 from tests.support.databases import sql
@@ -52,7 +51,7 @@ async def test_threads_approvals_and_live_runs_go_on_in_the_copy(
     target = new_postgres_database("template0")
     done = await asyncio.to_thread(run_command, "copy-database", source.name, target, cwd=tmp_path)
     assert (done.returncode, done.stderr) == (0, "")
-    assert all(name in done.stdout for name in metadata.tables)
+    assert all(table.name in done.stdout for table in TABLES)
 
     api = await serve(ScriptedModel(then="Done."), [pay], server={"database": target})
     assert await seen(api) == before

@@ -14,6 +14,7 @@ import pytest
 
 from agui_server.dispatch import jobs
 from agui_server.store.connect import database_for
+from agui_server.store.tables import location
 from tests.support.needs import missing
 from tests.support.postgres import Postgres, find_postgres
 
@@ -72,6 +73,12 @@ async def _make_template(server):
     await db.open()
     await db.pool.run(jobs.upgrade_schema)
     await db.close()
+    await forget_location(server.url("migrated"))
+
+
+async def forget_location(url):
+    """Make a copy of this PostgreSQL database pass for the original, so that it does not count as restored."""
+    await sql(url, f"DO $$ BEGIN DELETE FROM {location.name}; EXCEPTION WHEN undefined_table THEN END $$")
 
 
 @pytest.fixture(scope="session")

@@ -9,6 +9,7 @@ import asyncpg
 import pytest
 
 from agui_server.store.migrations import HEAD
+from tests.support.databases import forget_location
 from tests.upgrade import scene
 
 FORMATS = sorted(Path(__file__).with_name("formats").iterdir())
@@ -37,6 +38,7 @@ def database(request, database_kind, tmp_path):
 
 
 async def restore(database, statements):
+    """Load a dump so that it stands for the original, which is then upgraded in place."""
     if database.startswith("sqlite"):
         with closing(sqlite3.connect(database.removeprefix("sqlite:///"))) as connection:
             connection.executescript(statements)
@@ -44,6 +46,7 @@ async def restore(database, statements):
         connection = await asyncpg.connect(database)
         await connection.execute(statements)
         await connection.close()
+        await forget_location(database)
 
 
 def test_the_current_format_is_recorded():

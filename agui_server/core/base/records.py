@@ -60,6 +60,8 @@ class Thread:
     """Events up to this number have been deleted from the log."""
     grants: tuple[str, ...] = ()
     """Tools that a person allowed for this thread."""
+    restored_at: int | None = None
+    """When the database was restored, for as long as that puts this thread's new calls in doubt."""
     usage: list[Json] = field(default_factory=list)
     setup: Json = field(default_factory=dict)
     """The client's last `tools`, `context`, `forwardedProps` and `preamble` (its system messages)."""
@@ -203,6 +205,8 @@ class Requirement:
     guests: bool = True
     """False if no guest may answer."""
     repeats: tuple[Repeat, ...] = ()
+    restored_at: int | None = None
+    """The time of the restore that approvers are told of."""
 
     @property
     def needs_two_people(self) -> bool:
@@ -232,6 +236,8 @@ class Call:
     """A fingerprint of the tool's schema, taken when the arguments were first validated."""
     edited: bool = False
     effect: Effect = "none"
+    restored_at: int | None = None
+    """When the database was restored, if the call was unfinished in the copy and has not been started since."""
     interrupt_id: str | None = None
     """The interrupt whose answer it waits for."""
     requirement: Requirement | None = None
@@ -280,7 +286,7 @@ class Interrupt:
 
 
 AuditAction = Literal[
-    CallState, "decision", "edited", "steered", "directive", "grant_withdrawn", "thread_deleted"
+    CallState, "decision", "edited", "steered", "directive", "grant_withdrawn", "thread_deleted", "restored"
 ]
 
 

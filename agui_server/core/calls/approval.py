@@ -103,6 +103,8 @@ def _rule(call: Call, reviewed: Reviewed, approved: Interrupt | None, grants: Co
     needed = reviewed.requirement
     if reviewed.tool.question:
         return Pause("question", replace(needed or Requirement(), quorum=1))
+    if call.restored_at and needed and not (approved and was_told(approved, call)):
+        return Pause("unknown_outcome" if call.state == "unknown" else "approval", needed)
     if approved is not None:
         if needed is None:
             return Go("approved")
@@ -115,12 +117,19 @@ def _rule(call: Call, reviewed: Reviewed, approved: Interrupt | None, grants: Co
         if reviewed.tool.repeatable:
             return Go("safe to repeat")
         asked = call.requirement or needed or Requirement()
-        return Pause("unknown_outcome", replace(asked, repeats=needed.repeats if needed else ()))
+        return Pause(
+            "unknown_outcome", replace(asked, repeats=needed.repeats if needed else (), restored_at=None)
+        )
     if needed is None:
         return Go("allowed")
     if call.name in grants and needed.can_remember:
         return Go("allowed for this thread")
     return Pause("approval", needed)
+
+
+def was_told(interrupt: Interrupt, call: Call) -> bool:
+    """False if the interrupt is older than the restore that has put its call in doubt."""
+    return call.restored_at in (None, interrupt.requirement.restored_at)
 
 
 def _counting(votes: Iterable[User], needed: Requirement, interrupt: Interrupt) -> tuple[User, ...]:

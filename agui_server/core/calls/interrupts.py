@@ -13,7 +13,7 @@ from agui_server.core.base.request import Answer
 from agui_server.core.base.text import Json, digest, sentences
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import Wire
-from agui_server.core.calls import repeats
+from agui_server.core.calls import repeats, restores
 from agui_server.core.calls.approval import why_not
 from agui_server.core.calls.decoding import decoded
 
@@ -90,6 +90,7 @@ def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
         "canRemember": interrupt.kind == "approval" and needed.can_remember,
         "deadline": iso(interrupt.deadline) if interrupt.deadline else None,
         "repeats": [repeats.as_json(repeat) for repeat in needed.repeats] or None,
+        "restoredAt": iso(needed.restored_at) if needed.restored_at else None,
         "editedBy": interrupt.edited_by,
         "before": interrupt.args_before,
         "problem": problem,
@@ -117,13 +118,16 @@ def message_of(interrupt: Interrupt) -> str:
     edited = f"{interrupt.edited_by} has changed the arguments." if interrupt.edited_by else ""
     if interrupt.kind == "unknown_outcome":
         asks = f"The server stopped while {interrupt.tool} ran. It may have taken effect. Run it again?"
+        if at := interrupt.requirement.restored_at:
+            asks = sentences(interrupt.requirement.reason, restores.question(interrupt.tool, at))
         return sentences(asks, edited, repeats.warning(interrupt.tool, interrupt.requirement.repeats))
     return sentences(preview(interrupt.tool, interrupt.requirement)["message"], edited)
 
 
 def preview(tool: str, needed: Requirement) -> Json:
     """The `message` and `details` with which an approver is shown a call."""
-    message = sentences(needed.reason or f"Allow {tool}?", repeats.warning(tool, needed.repeats))
+    warnings = (restores.warning(needed.restored_at), repeats.warning(tool, needed.repeats))
+    message = sentences(needed.reason or f"Allow {tool}?", *warnings)
     return {"message": message, "details": public_details(needed)}
 
 

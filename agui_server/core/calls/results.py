@@ -31,6 +31,16 @@ STOPPED = Result("cancelled", "Not run: the run was stopped.")
 UNANSWERED = Result("cancelled", "No result: the conversation went on before the application answered.")
 CUT_OFF = Result("failed", "Not run: the output limit cut the call off. Send shorter arguments.")
 ANSWER_BROKE = Result("cancelled", "Not run: the answer that held this call was cut short.")
+FRONT_END_RESTORED = Result(
+    "failed",
+    f"No result: the database was restored from a copy while the application had this call. {MAY_HAVE_RUN}",
+    effect="maybe",
+)
+FRONT_END_IN_DOUBT = Result(
+    "denied",
+    "Not run: the database was restored from a copy, so this may have been done already. "
+    "Tell the user, and call it again only once they have replied.",
+)
 
 
 def carried_out(call: Call) -> str:
@@ -44,6 +54,8 @@ def without_running(call: Call, result: Result) -> Result:
     if call.state != "unknown":
         return result
     earlier = "The server stopped while this call was running, and it was not run again."
+    if call.restored_at:
+        earlier = "The database was restored from a copy in which this call was unfinished, and it was not run since."
     if call.effect == "none":
         return Result("failed", earlier)
     reason = result.text.removeprefix("Not run: ")

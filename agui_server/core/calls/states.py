@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from agui_server.core.base.records import CallState
 
 NEXT_STATES: Mapping[CallState, frozenset[CallState]] = {
-    "proposed": frozenset({"ready", "awaiting", "delegated", "denied", "failed", "cancelled"}),
+    "proposed": frozenset({"ready", "awaiting", "delegated", "denied", "failed", "cancelled", "unknown"}),
     "awaiting": frozenset(
-        {"ready", "awaiting", "succeeded", "declined", "expired", "cancelled", "denied", "failed"}
+        {"ready", "awaiting", "succeeded", "declined", "expired", "cancelled", "denied", "failed", "unknown"}
     ),
     "ready": frozenset({"started", "supervising"}),
     "started": frozenset({"succeeded", "failed", "unknown"}),
@@ -15,4 +15,7 @@ NEXT_STATES: Mapping[CallState, frozenset[CallState]] = {
     "delegated": frozenset({"succeeded", "failed", "cancelled"}),
     "supervising": frozenset({"succeeded", "failed", "cancelled"}),
 }
-"""A state that is not a key here is final. Only a question goes from `awaiting` to `succeeded`."""
+"""A state that is not a key here is final.
+
+Only a question goes from `awaiting` to `succeeded`. Only a restore makes a call `unknown` that was never `started`.
+"""

@@ -45,6 +45,11 @@ class Tool:
         return ToolSpec(self.name, self.description, self.parameters)
 
     @property
+    def writes(self) -> bool:
+        """Whether running it may change the world."""
+        return not (self.read_only or self.question or self.starts_tasks)
+
+    @property
     def repeatable(self) -> bool:
         return self.read_only or self.idempotent
 

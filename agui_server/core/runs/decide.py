@@ -138,6 +138,8 @@ def _with_open_calls(snapshot: Snapshot) -> Close | Park | Work | Outcome:
 def _ends(call: Call, interrupt: Interrupt | None, run: Run) -> Result | None:
     if interrupt is not None:
         return results.result_of(interrupt)
+    if call.restored_at and call.state == "delegated":
+        return results.FRONT_END_RESTORED
     if run.stop and call.state == "delegated":
         return results.UNANSWERED
     return results.STOPPED if run.stop and call.state not in ("started", "supervising") else None

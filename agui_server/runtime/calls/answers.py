@@ -9,12 +9,12 @@ from agui_server.core.base.records import Interrupt
 from agui_server.core.base.request import Answer, RunRequest
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
-from agui_server.core.calls.approval import Pause, Reviewed, ReviewedEdits, may_answer
+from agui_server.core.calls.approval import Pause, Reviewed, ReviewedEdits, may_answer, was_told
 from agui_server.core.calls.interrupts import TakenAnswers, answered, read
 from agui_server.core.calls.results import Result
 from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
-from agui_server.runtime.calls import edits, gate, ledger, requesters
+from agui_server.runtime.calls import edits, gate, ledger, repeats, requesters, restores
 from agui_server.store import calls, interrupts
 
 log = logging.getLogger(__name__)
@@ -27,6 +27,8 @@ def take(j: Journal, request: RunRequest, user: User, edited: ReviewedEdits) -> 
     leave a stock client stuck.
     """
     taken = TakenAnswers()
+    if j.thread.restored_at and request.answers:
+        renew(j)
     for answer in request.answers:
         try:
             interrupt = _find(j, answer)
@@ -37,6 +39,7 @@ def take(j: Journal, request: RunRequest, user: User, edited: ReviewedEdits) -> 
                 raise
             if isinstance(error, NotFound):
                 log.warning("Ignoring an answer to the unknown interrupt %.80r", answer.interrupt_id)
+                restores.note_unknown_answer(j)
             else:
                 taken.problems[answer.interrupt_id] = error.message
     return taken
@@ -58,6 +61,33 @@ def expire(j: Journal) -> bool:
     for interrupt in due:
         _record(j, interrupt, replace(interrupt, status="expired"), None)
     return bool(due)
+
+
+def renew(j: Journal) -> bool:
+    """Replace each open approval that is older than a restore with one that tells of it. Its votes are void."""
+    waiting = {each.call_id: each for each in interrupts.unanswered(j.tx, j.thread.id)}
+    # All are put in doubt first, so that each new interrupt can name the others as possible repeats.
+    stale = [
+        (ledger.doubt_if_restored(j, call), asked)
+        for call in calls.unfinished(j.tx, j.thread.id)
+        if (asked := waiting.get(call.id)) and asked.kind != "question" and not was_told(asked, call)
+    ]
+    for call, asked in stale:
+        needed = replace(asked.requirement, restored_at=call.restored_at, remember=False)
+        if call.effect == "maybe":
+            needed = replace(needed, repeats=repeats.find(j, call))
+        _record(j, asked, old := gate.superseded(asked), None)
+        renewed = replace(
+            asked,
+            id=old.superseded_by or "",
+            kind="unknown_outcome" if call.state == "unknown" else "approval",
+            created_at=now(),
+            deadline=None if needed.expires_ms is None else now() + needed.expires_ms,
+            votes=(),
+            requirement=needed,
+        )
+        gate.raise_interrupt(j, call, renewed)
+    return bool(stale)
 
 
 def _find(j: Journal, answer: Answer) -> Interrupt:

@@ -11,7 +11,7 @@ from agui_server.core.calls.results import Result
 from agui_server.core.calls.tool import Tool
 from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
-from agui_server.runtime.calls import ledger, repeats, requesters
+from agui_server.runtime.calls import ledger, repeats, requesters, restores
 from agui_server.store import interrupts
 
 
@@ -21,6 +21,7 @@ def apply_review(
     """Returns the call if it is now `started`. Run it once this transaction has committed, and only then."""
     if j.tasks.is_withdrawn(j, call):
         return None
+    call = ledger.doubt_if_restored(j, call)
     edited = approved is not None and approved.edited_args is not None
     if approved and edited:
         call = ledger.update(j, call, args=approved.edited_args, edited=True)
@@ -55,12 +56,12 @@ def judge(
 
 def with_history(j: Journal, call: Call, review: Reviewed) -> Reviewed:
     """Add to a call's requirement what only the database knows: who may not answer, and what it may repeat."""
-    review = requesters.with_authors(j, call, review)
+    review = requesters.with_authors(j, call, restores.with_restore(j, call, review))
     if review.requirement is None or review.tool.question:
         return review
     needed = without_guests(review.requirement, call, j.rt.guests_may_approve)
     return replace(
-        review, requirement=replace(needed, repeats=repeats.find(j, call) if _writes(review.tool) else ())
+        review, requirement=replace(needed, repeats=repeats.find(j, call) if review.tool.writes else ())
     )
 
 
@@ -95,6 +96,14 @@ def ask_people(j: Journal, call: Call, pause: Pause, tool: Tool, previous: Inter
         edited_by=edited_by,
         args_before=before,
     )
+    call = raise_interrupt(j, call, interrupt)
+    if call.state == "awaiting" and tool.writes:
+        repeats.remember(j, call)
+
+
+def raise_interrupt(j: Journal, call: Call, interrupt: Interrupt) -> Call:
+    """Store a new interrupt, and make the call wait for it."""
+    needed = interrupt.requirement
     interrupts.rows.insert(j.tx, interrupt)
     report.interrupt_raised(j, interrupt)
     detail = {
@@ -108,9 +117,7 @@ def ask_people(j: Journal, call: Call, pause: Pause, tool: Tool, previous: Inter
         "repeats": [repeat.call_id for repeat in needed.repeats] or None,
     }
     state: CallState = "unknown" if call.state == "unknown" else "awaiting"
-    call = ledger.move(j, call, state, detail, interrupt_id=interrupt.id, requirement=needed)
-    if state == "awaiting" and _writes(tool):
-        repeats.remember(j, call)
+    return ledger.move(j, call, state, detail, interrupt_id=interrupt.id, requirement=needed)
 
 
 def _start(j: Journal, call: Call, approved: Interrupt | None, review: Reviewed, because: str) -> Call | None:
@@ -124,15 +131,11 @@ def _start(j: Journal, call: Call, approved: Interrupt | None, review: Reviewed,
         fresh = review.requirement or Requirement()
         needed = replace(approved.requirement, reason=fresh.reason, details=fresh.details)
         detail["shown"] = preview(call.name, fresh)
-    call = ledger.move(j, call, "ready", detail, interrupt_id=None, requirement=needed)
+    call = ledger.move(j, call, "ready", detail, interrupt_id=None, requirement=needed, restored_at=None)
     if review.tool.starts_tasks:
         j.tasks.plan_accepted(ledger.move(j, call, "supervising"))
         return None
     call = ledger.move(j, call, "started", effect="none" if review.tool.read_only else "maybe")
-    if _writes(review.tool):
+    if review.tool.writes:
         repeats.remember(j, call)
     return call
-
-
-def _writes(tool: Tool) -> bool:
-    return not (tool.read_only or tool.question or tool.starts_tasks)

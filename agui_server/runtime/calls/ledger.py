@@ -3,6 +3,7 @@
 from dataclasses import replace
 from typing import Any
 
+from agui_server.core.base.ids import iso
 from agui_server.core.base.records import Call, CallState
 from agui_server.core.base.text import Json
 from agui_server.core.calls.results import Result, without_running
@@ -18,7 +19,8 @@ def move(j: Journal, call: Call, state: CallState, detail: Json | None = None, *
         raise RuntimeError(f"A call cannot go from {call.state} to {state}.")
     moved = replace(call, state=state, open=state in NEXT_STATES, **changes)
     calls.rows.save(j.tx, call, moved, compare="state")
-    j.audit(state, moved, **detail or {})
+    restore = {"restoredAt": iso(call.restored_at)} if call.restored_at else {}
+    j.audit(state, moved, **restore | (detail or {}))
     if not moved.open or state == "unknown":
         repeats.note_outcome(j, call, moved)
     if not moved.open:
@@ -28,6 +30,7 @@ def move(j: Journal, call: Call, state: CallState, detail: Json | None = None, *
 
 def close(j: Journal, call: Call, result: Result) -> Call:
     """End a call with this result, and tell its conversation."""
+    call = doubt_if_restored(j, call)
     result = without_running(call, result)
     ran = call.state == "started"
     detail = {
@@ -37,6 +40,17 @@ def close(j: Journal, call: Call, result: Result) -> Call:
     ended = move(j, call, result.state, detail, effect=result.effect)
     j.chat.call_ended(j, call, result)
     return ended
+
+
+def doubt_if_restored(j: Journal, call: Call) -> Call:
+    """Make a writing call `unknown` if it had not started in a restored copy. The original may have run it since."""
+    if not call.restored_at or call.state not in ("proposed", "awaiting"):
+        return call
+    if (tool := j.served and j.served.tools.get(call.name)) and not tool.writes:
+        return call
+    call = move(j, call, "unknown", effect="maybe")
+    repeats.remember(j, call)
+    return call
 
 
 def update(j: Journal, call: Call, **changes: Any) -> Call:

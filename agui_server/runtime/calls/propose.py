@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from agui_server.core.base.errors import Conflict, suggest
 from agui_server.core.base.records import Call
 from agui_server.core.base.text import Json
-from agui_server.core.calls.results import Result
+from agui_server.core.calls.results import FRONT_END_IN_DOUBT, Result
 from agui_server.runtime.base.journal import Journal
-from agui_server.runtime.calls import ledger
+from agui_server.runtime.calls import ledger, restores
 from agui_server.store import calls
 
 
@@ -53,6 +53,8 @@ def propose(origin: Origin, tool: str, args: Json | Result, key: str) -> Call:
     if tool in own:
         return call
     if tool in origin.front_end_tools:
+        if restores.doubted_since(j):
+            return ledger.close(j, call, FRONT_END_IN_DOUBT)
         return ledger.move(j, call, "delegated")
     hint = suggest(tool, [*own, *origin.front_end_tools])
     return ledger.close(j, call, Result("failed", f"Not run: there is no tool named {tool!r}. {hint}"))

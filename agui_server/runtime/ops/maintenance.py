@@ -49,7 +49,7 @@ async def expire(rt: Runtime) -> int | None:
     """Settle overdue interrupts, and let their runs go on. Returns when to look again."""
     nearest = await rt.db.read(partial(pending.deadlines, limit=BATCH))
     if overdue := {thread_id for thread_id, deadline in nearest if deadline <= now()}:
-        return now() + (0 if await _each(rt, overdue, _expire) else 5_000)
+        return now() + (0 if await each_thread(rt, overdue, _expire) else 5_000)
     return nearest[0][1] if nearest else None
 
 
@@ -71,7 +71,7 @@ async def tidy(rt: Runtime) -> int | None:
         return None
     before = now() - int(rt.retention.total_seconds() * 1000)
     stale = await rt.db.read(partial(threads.stale, before=before, limit=BATCH))
-    return now() if stale and await _each(rt, stale, partial(_retire, before)) else None
+    return now() if stale and await each_thread(rt, stale, partial(_retire, before)) else None
 
 
 def _retire(before: int, rt: Runtime, thread_id: str, tx: Tx) -> bool:
@@ -81,7 +81,9 @@ def _retire(before: int, rt: Runtime, thread_id: str, tx: Tx) -> bool:
     return erase(rt, tx, thread, None)
 
 
-async def _each(rt: Runtime, thread_ids: Iterable[str], work: Callable[[Runtime, str, Tx], bool]) -> bool:
+async def each_thread(
+    rt: Runtime, thread_ids: Iterable[str], work: Callable[[Runtime, str, Tx], bool]
+) -> bool:
     """Do `work` on each thread in a transaction of its own, so a failure stops no other. True if all were done."""
     done = True
     for thread_id in thread_ids:

@@ -14,7 +14,7 @@ from agui_server.core.runs.history import History, Plan
 from agui_server.core.runs.time_zone import setup_after, without_zone
 from agui_server.runtime.base import snapshots
 from agui_server.runtime.base.journal import Journal
-from agui_server.runtime.calls import answers, ledger, requesters
+from agui_server.runtime.calls import answers, ledger, requesters, restores
 from agui_server.runtime.content import state, state_prediction
 from agui_server.runtime.content.attachments import intake
 from agui_server.runtime.runs import branches
@@ -55,6 +55,8 @@ def begin(j: Journal, request: RunRequest) -> None:
     for call in refused:
         state_prediction.settle(j, call, succeeded=False)
     is_held = _place(j, request, plan, waiting, held)
+    if not waiting:
+        restores.end_doubt(j, request, plan.new, held)
     intake.warn(j, plan.new)
     if bad_state:
         state.warn_of_state(j, bad_state)

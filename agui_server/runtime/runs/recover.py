@@ -42,6 +42,8 @@ def _fence(j: Journal) -> None:
     for call in calls.unfinished(j.tx, j.thread.id):
         if call.state == "started":
             ledger.move(j, call, "unknown")
+        else:
+            ledger.doubt_if_restored(j, call)
 
 
 def _discard_partial_answer(j: Journal) -> None:

@@ -2,22 +2,23 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
-from contextlib import suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
+from contextlib import asynccontextmanager, suppress
 from functools import partial
 from typing import Any, TypeVar
 
 import asyncpg
 from greenback import await_, with_portal_run_sync
-from sqlalchemy import NullPool
+from sqlalchemy import NullPool, Table
 from sqlalchemy.dialects.postgresql.asyncpg import PGDialect_asyncpg
 from sqlalchemy.exc import DBAPIError
 from sqlalchemy.ext.asyncio import create_async_engine
 
 from agui_server.core.base.errors import BadRequest, ConfigError, Unavailable
 from agui_server.core.base.text import clean_text
-from agui_server.store import migrations
+from agui_server.store import migrations, restores
 from agui_server.store.database import Database, Query, Row, Tx
+from agui_server.store.postgres import location
 from agui_server.store.postgres.pool import LOST, Connection, Pool, connect, discard, unavailable
 
 T = TypeVar("T")
@@ -26,6 +27,7 @@ log = logging.getLogger(__name__)
 DIALECT = PGDialect_asyncpg(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
 LOCK_SCHEMA = "SELECT pg_advisory_xact_lock(hashtext('agui-server schema'))"
 """Lets only one process at a time migrate the schema."""
+_UNUSABLE = (*LOST, ValueError, asyncpg.PostgresError, DBAPIError)
 
 
 class PostgresTx(Tx):
@@ -46,6 +48,10 @@ class PostgresTx(Tx):
     def lock(self, name: str) -> None:
         await_(self.connection.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", name))
 
+    def continue_ids(self, table: Table) -> None:
+        statement = f"SELECT setval(pg_get_serial_sequence($1, 'id'), max(id)) FROM {table.name}"
+        await_(self.connection.execute(statement, table.name))
+
     def wait(self, statement: Awaitable[T]) -> T:
         """Run a library's statement, made on `connection`, as a part of this transaction."""
         assert self.connection.is_in_transaction()
@@ -55,8 +61,8 @@ class PostgresTx(Tx):
 class Postgres(Database):
     def __init__(self, url: str, connections: int) -> None:
         self.url = url
-        self.pool = Pool(url, "pool", connections)
-        self.streams = Pool(url, "streams", 2)
+        self.pool = Pool(url, "pool", connections, check=self._check_location)
+        self.streams = Pool(url, "streams", 2, check=self._check_location)
         """A separate pool for statements that never wait for a lock, so that blocked transactions stall no stream."""
         self._open = False
         self._running: set[asyncio.Task[Any]] = set()
@@ -64,11 +70,57 @@ class Postgres(Database):
     async def open(self) -> None:
         try:
             await _migrate(self.url)
-        except (*LOST, ValueError, asyncpg.PostgresError, DBAPIError) as error:
+            here = await self._record_location()
+        except _UNUSABLE as error:
             raise ConfigError(f"Cannot open the PostgreSQL database: {_cause(error)}") from None
+        if refused := [name for name in location.IDENTIFIERS if name not in here]:
+            log.warning(
+                "PostgreSQL does not tell its %s, so a restore or a failover may go unnoticed. "
+                "After one, run `agui-server restored` before the server starts.",
+                " or its ".join(refused),
+            )
         await self.pool.open()
         await self.streams.open()
         self._open = True
+
+    async def _check_location(self, connection: Connection) -> None:
+        """A failover restarts no process of ours, but it does break every connection. So each new one is checked."""
+        if not (await location.current(connection)).items() <= (await location.stored(connection)).items():
+            await self._record_location()
+            if self.on_restore:
+                self.on_restore()
+
+    async def _record_location(self) -> location.Location:
+        """Store where the data is now, and record a restore if it was elsewhere before."""
+        async with self._unhurried() as connection:
+            here = await location.current(connection)
+            async with connection.transaction(isolation="read_committed"):
+                if changed := await location.store(connection, here):
+                    cause = f"PostgreSQL has another {' and '.join(changed)}"
+                    await with_portal_run_sync(restores.record, PostgresTx(connection), cause)
+        return here
+
+    async def mark_restored(self) -> int:
+        try:
+            async with self._unhurried() as connection:
+                if not await connection.fetchval("SELECT to_regclass($1)::text", migrations.VERSION_TABLE):
+                    raise ConfigError("This database has none of the server's tables. Restore it first.")
+                await _migrate(self.url)
+                here = await location.current(connection)
+                async with connection.transaction(isolation="read_committed"):
+                    await location.store(connection, here)
+                    return await with_portal_run_sync(restores.declare, PostgresTx(connection))
+        except _UNUSABLE as error:
+            raise ConfigError(f"Cannot mark the PostgreSQL database: {_cause(error)}") from None
+
+    @asynccontextmanager
+    async def _unhurried(self) -> AsyncIterator[Connection]:
+        """A connection without the pools' time limits, since a restore changes every thread."""
+        connection = await connect(self.url, "restore")
+        try:
+            yield connection
+        finally:
+            await connection.close()
 
     async def close(self) -> None:
         self._open = False

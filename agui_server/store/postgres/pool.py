@@ -61,7 +61,17 @@ def unavailable(effect: str) -> Unavailable:
 
 
 class Pool:
-    def __init__(self, url: str, name: str, size: int, settings: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self,
+        url: str,
+        name: str,
+        size: int,
+        settings: Mapping[str, str] | None = None,
+        *,
+        check: Callable[[Connection], Awaitable[None]] | None = None,
+    ) -> None:
+        """`check` is given each new connection before anything else uses it."""
+        self._check = check
         self._url = url
         self.name = name
         self._size = size
@@ -148,6 +158,8 @@ class Pool:
         )
         try:
             await connection.execute(";".join(f"SET {key} = '{to}'" for key, to in self._settings.items()))
+            if self._check:
+                await self._check(connection)
         except BaseException:
             connection.terminate()
             raise

@@ -6,10 +6,11 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from agui_server.core.base.errors import ConfigError
+from agui_server.store.sqlite import copies
 
 
 def back_up(url: str, destination: Path) -> Path:
-    """Copy the database, and return the path of the original. `destination` appears only when it is complete."""
+    """Write a copy that is marked as one, and return the original's path. The copy appears only when complete."""
     if not url.startswith("sqlite:///"):
         raise ConfigError("This command copies a SQLite file. Back PostgreSQL up with pg_dump.")
     source = Path(url.removeprefix("sqlite:///")).expanduser().absolute()
@@ -24,6 +25,7 @@ def back_up(url: str, destination: Path) -> Path:
             partial.touch(mode=0o600)
             with closing(sqlite3.connect(source)) as live, closing(sqlite3.connect(partial)) as copy:
                 live.backup(copy)
+                copies.mark(copy, copies.BACKUP)
             partial.rename(destination)
     except (OSError, sqlite3.Error) as error:
         raise ConfigError(f"Cannot copy {source} to {destination}: {error}.") from error

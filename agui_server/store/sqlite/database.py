@@ -12,13 +12,14 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, TypeVar
 
 import filelock
-from sqlalchemy import URL, create_engine
+from sqlalchemy import URL, Table, create_engine
 from sqlalchemy.dialects import sqlite
 from sqlalchemy.exc import DBAPIError
 
 from agui_server.core.base.errors import ConfigError, Unavailable
-from agui_server.store import migrations
+from agui_server.store import migrations, restores
 from agui_server.store.database import Database, Query, Row, Tx
+from agui_server.store.sqlite import copies
 from agui_server.store.sqlite.connection import Connection, connect
 
 T = TypeVar("T")
@@ -45,6 +46,9 @@ class _Tx(Tx):
     def lock(self, name: str) -> None:
         """SQLite has one writer, so there is nobody to wait for."""
 
+    def continue_ids(self, table: Table) -> None:
+        """SQLite does this by itself."""
+
 
 class _Outcome(NamedTuple):
     result: Any = None
@@ -70,8 +74,10 @@ class SQLite(Database):
                     filelock.FileLock(f"{path.resolve()}.lock", timeout=0, thread_local=False)
                 )
                 path.touch(mode=0o600)
+                await asyncio.to_thread(copies.mark_if_backup, path)
                 await asyncio.to_thread(_migrate, path)
                 await stack.enter_async_context(writer := connect(path))
+                await writer.transact("BEGIN IMMEDIATE", lambda db: copies.record_if_marked(_Tx(db)))
                 self._readers: asyncio.LifoQueue[Connection] = asyncio.LifoQueue()
                 for _ in range(READERS):
                     await stack.enter_async_context(reader := connect(path, "query_only=ON"))
@@ -85,6 +91,15 @@ class SQLite(Database):
                 raise ConfigError(f"Cannot open the database {path}: {error}.") from error
             self._writer = writer
             self._resources = stack.pop_all()
+
+    async def mark_restored(self) -> int:
+        if self._path is None or not self._path.is_file():
+            raise ConfigError(f"There is no database at {self._path or ':memory:'}. Name it with --database.")
+        await self.open()
+        try:
+            return await self.write(restores.declare)
+        finally:
+            await self.close()
 
     async def close(self) -> None:
         self._writer = None

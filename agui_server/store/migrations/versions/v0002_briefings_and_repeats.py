@@ -1,4 +1,4 @@
-"""Adds a model's briefings, the last day's calls, typed and uncertain tasks, and the history of an edit."""
+"""Adds a model's briefings, the last day's calls, typed and uncertain tasks, the history of an edit, and restores."""
 
 import json
 
@@ -40,6 +40,21 @@ def upgrade() -> None:
     )
     op.create_index("recent_calls_by_fingerprint", "recent_calls", ["fingerprint", "at"])
     op.bulk_insert(recent, _recent_calls())
+    for table in ("threads", "calls"):
+        op.add_column(table, sa.Column("restored_at", sa.BigInteger(), nullable=True))
+    op.create_table(
+        "restores",
+        sa.Column("at", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("cause", sa.Text(), nullable=False),
+        sa.Column("settled", sa.Boolean(), nullable=False),
+        sa.PrimaryKeyConstraint("at", name=op.f("restores_key")),
+    )
+    op.create_table(
+        "agui_location",
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("value", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", name=op.f("agui_location_key")),
+    )
 
 
 def _recent_calls() -> list[dict[str, object]]:

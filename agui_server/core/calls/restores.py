@@ -1,0 +1,22 @@
+"""What people and models are told of a call that a restored database may have forgotten."""
+
+from agui_server.core.base.ids import iso
+
+
+def restored(at: int) -> str:
+    return f"The database was restored from a copy on {iso(at)[:16].replace('T', ' ')} UTC"
+
+
+def question(tool: str, at: int) -> str:
+    """For a call that was unfinished in the copy."""
+    return f"{restored(at)}, and this call to {tool} may already have run. Check first. Run it now?"
+
+
+def warning(at: int | None) -> str:
+    """For a new call, which may repeat one that was made after the copy."""
+    return f"{restored(at)}, so this call may already have run without being on record." if at else ""
+
+
+def notice(at: int) -> str:
+    """For a conversation that goes on."""
+    return f"{restored(at)}. Anything done here after that copy was made is missing, and is not undone."

@@ -1,0 +1,255 @@
+"""Nothing that was unfinished in a copy runs until a person, told of the restore, decides anew."""
+
+import pytest
+
+from agui_server import Agent, Allow, Middleware
+from agui_server.runtime.calls import restores
+from agui_server.testing import ScriptedModel, call
+from tests.support.server import Tab
+from tests.support.tools import PAINT, Gate, paying
+from tests.upgrade import scene
+
+on_both = pytest.mark.databases("sqlite", "postgres")
+PAY = call("pay", cents=5)
+
+
+def payer(asks=PAY):
+    """A model that makes this call whenever it is spoken to."""
+    return ScriptedModel(
+        then=lambda request: "Done." if type(request.messages[-1]).__name__.startswith("Tool") else asks
+    )
+
+
+async def asked_anew(api, thread="t"):
+    (asked,) = (await api.settled(thread))["interrupts"]
+    assert "The database was restored" in asked["message"]
+    assert "may already have run" in asked["message"]
+    assert asked["metadata"]["restoredAt"]
+    return asked
+
+
+async def audit(api, **filters):
+    return (await api.get("/audit", params=filters)).json()["items"]
+
+
+class SlowReview(Middleware):
+    """Holds the review that follows the first `quick` ones."""
+
+    def __init__(self, quick):
+        self.quick, self.gate = quick, Gate()
+
+    async def review(self, call, ctx):
+        self.quick -= 1
+        if self.quick < 0:
+            await self.gate()
+        return Allow()
+
+
+@on_both
+async def test_an_old_answer_approves_nothing_and_a_new_one_runs_the_call_once(serve, back_up, pay, paid):
+    api = await serve(payer(), [pay])
+    (old,) = (await api.say("Pay")).interrupts
+    restore = await back_up()
+    await api.resume(old, approved=True)
+    assert (paid, await audit(api, action="restored")) == ([5], [])
+    last_entry = max(entry["id"] for entry in await audit(api))
+
+    await restore()
+    api = await serve(payer(), [pay])
+    new = await asked_anew(api)
+    assert (new["metadata"]["kind"], new["toolCallId"]) == ("unknown_outcome", old["toolCallId"])
+    assert (await api.resume(old, approved=True, remember="thread")).interrupts == [new]
+    assert (await Tab(api).resume(old, approved=True)).interrupts == [new]
+    replaced = (await api.get(f"/interrupts/{old['id']}")).json()
+    assert (replaced["status"], replaced["supersededBy"]) == ("superseded", new["id"])
+    assert (paid, (await api.thread())["grants"]) == ([5], [])
+
+    api = await serve(payer(), [pay])
+    assert await asked_anew(api) == new
+    for _ in range(2):
+        await api.resume(new, approved=True)
+    assert paid == [5, 5]
+    (entry,) = await audit(api, action="restored")
+    assert entry["id"] > last_entry
+    doubts = await audit(api, action="unknown")
+    assert all(each["detail"]["restoredAt"] == entry["at"] and each["id"] > entry["id"] for each in doubts)
+    assert new["message"] in [each["detail"].get("shown", {}).get("message") for each in doubts]
+
+
+@pytest.mark.parametrize("ending", ["declined", "cancelled"])
+async def test_a_call_that_is_not_run_again_ends_in_doubt(serve, back_up, pay, paid, ending):
+    await (await serve(payer(), [pay])).say("Pay")
+    await (await back_up())()
+    api = await serve(payer(), [pay])
+    if ending == "declined":
+        await api.resume(await asked_anew(api), approved=False)
+    else:
+        await api.post("/threads/t/cancel")
+    (result,) = [message for message in await api.messages() if message["role"] == "tool"]
+    assert (result["metadata"]["uncertain"], "was restored" in result["content"], paid) == (True, True, [])
+
+
+@on_both
+async def test_a_call_that_was_approved_and_not_started_waits(serve, back_up, pay, paid):
+    api = await serve(payer(), [pay], middleware=[slow := SlowReview(1)])
+    (old,) = (await api.say("Pay")).interrupts
+    await api.post("/threads/t/resume?stream=false", json={"interruptId": old["id"], "approved": True})
+    await slow.gate.reached()
+    restore = await back_up()
+    slow.gate.open()
+    await api.settled()
+
+    await restore()
+    api = await serve(payer(), [pay])
+    new = await asked_anew(api)
+    await api.resume(old, approved=True)
+    assert paid == [5]
+    assert (await api.resume(new, approved=True)).results == ["Paid 5"]
+
+
+@pytest.mark.parametrize("mark", [{}, {"idempotent": True}, {"read_only": True}], ids=str)
+@pytest.mark.parametrize("state", ["proposed", "started"])
+async def test_only_a_read_only_tool_goes_on_unasked(serve, back_up, paid, mark, state):
+    slow = SlowReview(quick=state == "started")
+    api = await serve(payer(), [paying(paid, slow.gate, **mark)], middleware=[slow])
+    await api.post("/threads/t/messages?stream=false", json={"content": "Pay"})
+    await slow.gate.reached()
+    await (await back_up())()
+
+    api = await serve(payer(), [paying(paid, **mark)])
+    if "read_only" not in mark:
+        new = await asked_anew(api)
+        assert paid == []
+        await api.resume(new, approved=True)
+    assert ((await api.settled())["status"], paid) == ("idle", [5])
+
+
+async def test_live_and_queued_runs_and_held_messages_ask_until_a_person_writes_again(serve, back_up, paid):
+    gate, tools = Gate(), [paying(paid)]
+    api = await serve(ScriptedModel(["Let me", gate]), tools)
+    for text in ("Pay", "Pay once more"):
+        await api.post("/threads/t/messages?stream=false", json={"content": text})
+    await gate.reached()
+    told = await api.post("/threads/t/external", json={"messageType": "bill", "textContent": "A bill"})
+    told.raise_for_status()
+    await (await back_up())()
+
+    api = await serve(ScriptedModel(PAY, PAY, "Not paid.", PAY, "Done."), tools)
+    for _ in range(2):
+        await api.resume(await asked_anew(api), approved=False)
+    assert ((await api.settled())["status"], paid) == ("idle", [])
+    assert "Pay once more" in [message.get("content") for message in await api.messages()]
+    run = await api.say("Now pay")
+    assert (paid, ["was restored" in str(notice) for notice in run.notices]) == ([5], [True])
+
+
+async def test_an_external_message_asks_for_a_day(serve, back_up, paid, monkeypatch):
+    async def bill():
+        await api.post("/threads/t/external", json={"messageType": "bill", "textContent": "A bill"})
+
+    await (await serve(ScriptedModel("Hello."))).say("Hi")
+    await (await back_up())()
+    api = await serve(payer(), [paying(paid)])
+    await bill()
+    await api.resume(await asked_anew(api), approved=False)
+    monkeypatch.setattr(restores, "DAY_MS", 0)
+    await bill()
+    assert ((await api.settled())["status"], paid) == ("idle", [5])
+
+
+async def test_permissions_end_and_every_approver_is_told_for_a_day(serve, back_up, pay, paid, monkeypatch):
+    api = await serve(payer(), [pay])
+    await api.resume((await api.say("Pay")).interrupts[0], approved=True, remember="thread")
+    await (await back_up())()
+
+    api = await serve(payer(), [pay])
+    assert [entry["tool"] for entry in await audit(api, action="grant_withdrawn")] == ["pay"]
+    for thread in ("t", "new"):
+        await api.say("Pay", thread)
+        await asked_anew(api, thread)
+    monkeypatch.setattr(restores, "DAY_MS", 0)
+    assert "restored" not in (await api.say("Pay", "later")).interrupts[0]["message"]
+    assert paid == [5]
+
+
+async def test_a_second_restore_voids_the_answer_to_the_first(serve, back_up, pay, paid):
+    await (await serve(payer(), [pay])).say("Pay")
+    await (await back_up())()
+    first = await asked_anew(await serve(payer(), [pay]))
+    await (await back_up())()
+    api = await serve(payer(), [pay])
+    assert (await api.resume(first, approved=True)).interrupts[0]["id"] != first["id"]
+    assert paid == []
+
+
+@on_both
+async def test_a_task_is_asked_about_again_and_its_graph_goes_on(serve, back_up):
+    api = await serve.agents(scene.agents(paid := []))
+    (old,) = (await api.say("Settle the bills")).interrupts
+    await (await back_up())()
+
+    api = await serve.agents(scene.agents(paid))
+    new = await asked_anew(api)
+    assert ((await api.resume(old, approved=True)).interrupts, paid) == ([new], [])
+    await api.resume(new, approved=True)
+    tasks = (await api.get("/threads/t/tasks")).json()["items"]
+    assert ([task["status"] for task in tasks], len(paid)) == (["succeeded"] * 3, 1)
+
+
+async def test_a_task_that_had_not_begun_asks_before_it_writes(serve, back_up, paid):
+    def team(model):
+        plan = call("delegate", tasks=[{"id": "pay", "agent": "clerk", "goal": "Pay"}])
+        clerk = Agent("clerk", model=payer(), tools=[paying(paid)])
+        return [Agent("office", model=model or payer(plan), subagents=[clerk])]
+
+    api = await serve.agents(team(ScriptedModel([gate := Gate()])))
+    await api.post("/threads/t/messages?stream=false", json={"content": "Pay"})
+    await gate.reached()
+    await (await back_up())()
+    assert (await asked_anew(await serve.agents(team(None))))["metadata"]["taskId"]
+    assert paid == []
+
+
+async def test_a_front_end_call_is_not_handed_out_again_until_a_person_writes(serve, back_up):
+    paint = call("paint")
+    await Tab(await serve(ScriptedModel(paint)), tools=[PAINT]).say("Paint")
+    await (await back_up())()
+
+    api = await serve(ScriptedModel(paint, "Shall I paint?", paint))
+    await api.settled()
+    results = [message["metadata"] for message in await api.messages() if message["role"] == "tool"]
+    assert results == [{"status": "failed", "uncertain": True}, {"status": "denied"}]
+    assert (await api.say("Yes")).events[-1]["outcome"]["pendingToolCallIds"]
+
+
+async def test_a_client_that_remembers_the_lost_time_keeps_its_history_and_is_asked(serve, back_up, paid):
+    tab = Tab(await serve(ScriptedModel("Hello.", PAY, "Done."), [paying(paid)]))
+    await tab.say("Hi")
+    restore = await back_up()
+    await tab.say("Pay")
+
+    await restore()
+    tab.api = await serve(payer(), [paying(paid)])
+    await tab.say("Did that work?")
+    await asked_anew(tab.api)
+    assert ("Paid 5" in [message.get("content") for message in await tab.api.messages()], paid) == (True, [5])
+
+
+@on_both
+async def test_a_cursor_from_the_lost_time_gets_snapshots_however_the_thread_grows(serve, back_up):
+    api = await serve(ScriptedModel(then="Hello."))
+    await api.say("One")
+    restore = await back_up()
+    async with api.live("/threads/t/messages", {"content": "Lost"}) as lost:
+        await lost.rest()
+
+    await restore()
+    api = await serve(ScriptedModel(then="Hello."))
+    for text in ("Two", "Three"):
+        await api.say(text)
+    async with api.live("/threads/t/events", headers={"Last-Event-ID": str(lost.last_id)}) as feed:
+        await feed.until("RUN_FINISHED")
+    assert feed.events[0]["metadata"] == {"snapshot": True}
+    await api.say("Four")
+    async with api.live("/threads/t/events", headers={"Last-Event-ID": str(feed.last_id)}) as feed:
+        assert (await feed.until("RUN_STARTED"))["input"]["messages"][0]["content"] == "Four"
