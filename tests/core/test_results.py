@@ -27,7 +27,10 @@ CUT_OFF = "The server stopped while this call was running, and it was not run ag
         "only a ready call starts tasks": ("supervising", "ready"),
         "only a call that never ran asks for approval": ("awaiting", "proposed awaiting"),
         "only a new call goes to the front end": ("delegated", "proposed"),
-        "only a call that started can be in doubt": ("unknown", "started unknown"),
+        "a call is in doubt after it started, or after a restore": (
+            "unknown",
+            "proposed awaiting started unknown",
+        ),
         "only a call that never ran is denied": ("denied", "proposed awaiting"),
         "only a call that asked is declined": ("declined", "awaiting"),
         "only a call that asked expires": ("expired", "awaiting"),

@@ -134,7 +134,8 @@ async def test_live_and_queued_runs_and_held_messages_ask_until_a_person_writes_
     told.raise_for_status()
     await (await back_up())()
 
-    api = await serve(ScriptedModel(PAY, PAY, "Not paid.", PAY, "Done."), tools)
+    # The queued message abandons the first of these calls, as any typed message does.
+    api = await serve(ScriptedModel(PAY, PAY, PAY, "Not paid.", PAY, "Done."), tools)
     for _ in range(2):
         await api.resume(await asked_anew(api), approved=False)
     assert ((await api.settled())["status"], paid) == ("idle", [])
