@@ -1,16 +1,9 @@
 """Real backups: `agui-server backup` on SQLite, and pg_dump with pg_restore on PostgreSQL."""
 
-import asyncio
-import subprocess
-
 import pytest
 
 from tests.access.test_commands import command
-from tests.support.postgres import find_postgres
-
-
-async def postgres_program(name, *args):
-    await asyncio.to_thread(subprocess.run, [find_postgres() / name, *args], check=True)
+from tests.restores.scene import postgres_program
 
 
 @pytest.fixture

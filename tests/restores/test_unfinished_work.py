@@ -1,35 +1,20 @@
 """Nothing that was unfinished in a copy runs until a person, told of the restore, decides anew."""
 
 import pytest
+from starlette.routing import Route, Router
 
-from agui_server import Agent, Allow, Middleware
+from agui_server import Agent, Allow, Ask, Middleware
 from agui_server.runtime.calls import restores
+from agui_server.runtime.ops.channels import webhooks
 from agui_server.testing import ScriptedModel, call
-from tests.support.server import Tab
+from tests.access.office import Office
+from tests.access.test_webhooks import Receiver
+from tests.restores.scene import PAY, asked_anew, audit, payer
+from tests.support.server import Tab, running, until
 from tests.support.tools import PAINT, Gate, paying
 from tests.upgrade import scene
 
 on_both = pytest.mark.databases("sqlite", "postgres")
-PAY = call("pay", cents=5)
-
-
-def payer(asks=PAY):
-    """A model that makes this call whenever it is spoken to."""
-    return ScriptedModel(
-        then=lambda request: "Done." if type(request.messages[-1]).__name__.startswith("Tool") else asks
-    )
-
-
-async def asked_anew(api, thread="t"):
-    (asked,) = (await api.settled(thread))["interrupts"]
-    assert "The database was restored" in asked["message"]
-    assert "may already have run" in asked["message"]
-    assert asked["metadata"]["restoredAt"]
-    return asked
-
-
-async def audit(api, **filters):
-    return (await api.get("/audit", params=filters)).json()["items"]
 
 
 class SlowReview(Middleware):
@@ -254,3 +239,47 @@ async def test_a_cursor_from_the_lost_time_gets_snapshots_however_the_thread_gro
     await api.say("Four")
     async with api.live("/threads/t/events", headers={"Last-Event-ID": str(feed.last_id)}) as feed:
         assert (await feed.until("RUN_STARTED"))["input"]["messages"][0]["content"] == "Four"
+
+
+async def test_votes_from_before_the_restore_do_not_count(serve, back_up):
+    office = Office(serve)
+    await office.open(two := Ask("Large", role="finance", quorum=2))
+    old = await office.ask()
+    await office.fay.post(f"/interrupts/{old['id']}", json={"approved": True})
+    await (await back_up())()
+
+    await office.open(two)
+    new = await asked_anew(office.ana)
+    assert (new["metadata"]["approvedBy"], new["message"][:5]) == ([], "Large")
+    for who, asked in ((office.fay, old), (office.fred, old), (office.fred, new)):
+        (await who.post(f"/interrupts/{asked['id']}", json={"approved": True})).raise_for_status()
+    assert ((await office.ana.settled())["status"], office.paid) == ("interrupted", [])
+    await office.fay.post(f"/interrupts/{new['id']}", json={"approved": True})
+    assert ((await office.ana.settled())["status"], office.paid) == ("idle", [5])
+
+
+async def test_an_answer_from_the_lost_time_puts_a_new_thread_in_doubt(serve, back_up, paid):
+    await serve(payer())
+    await (await back_up())()
+    tab = Tab(await serve(payer(), [paying(paid)])).type("Pay")
+    await tab.resume({"id": "int_lost"}, approved=True)
+    await asked_anew(tab.api)
+    assert paid == []
+
+
+async def test_an_undelivered_webhook_keeps_its_id_and_tells_of_the_restore(serve, back_up, pay, monkeypatch):
+    monkeypatch.setattr(webhooks, "RETRY_SECONDS", [0.05] * 10_000)
+    receiver = Receiver()
+    receiver.statuses = [503] * 10_000
+    async with running(Router([Route("/{name}", receiver.receive, methods=["POST"])])) as receiver.url:
+        hooks = receiver.hooks("approval.requested")
+        monkeypatch.setattr(webhooks, "CLAIM_SECONDS", 0.2)
+        (old,) = (await (await serve(payer(), [pay], server=hooks)).say("Pay")).interrupts
+        _, first_id = (await until(lambda: receiver.tried))[0]
+        await (await back_up())()
+        receiver.statuses, receiver.tried = [], []
+        new = await asked_anew(await serve(payer(), [pay], server=hooks))
+        await until(lambda: len({event["data"]["interruptId"] for event in receiver.events}) == 2)
+    marks = {event["data"]["interruptId"]: event.get("restoredAt") for event in receiver.events}
+    assert marks == {old["id"]: new["metadata"]["restoredAt"], new["id"]: None}
+    assert first_id in [delivery for _, delivery in receiver.tried]

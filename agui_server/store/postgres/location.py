@@ -21,6 +21,9 @@ IDENTIFIERS = {
 
 async def current(connection: Connection) -> Location:
     """The identifiers that this server will tell. Managed services refuse some. Call it outside a transaction."""
+    if await connection.fetchval("SELECT pg_is_in_recovery()"):
+        # The connection would outlive the standby's promotion, and the new timeline would go unseen.
+        raise asyncpg.TargetServerAttributeNotMatched("the server is a standby")
     found = {}
     for name, query in IDENTIFIERS.items():
         try:
