@@ -1,4 +1,8 @@
-"""All that is taken from LiteLLM by no published way. pyproject.toml pins its version for this file."""
+"""All that is taken from LiteLLM by no published way.
+
+Its version is left free, since only a newer catalog knows newer models and a host application may need one. If a
+stream loses one of these attributes, the answer fails with an error; it is never taken as whole.
+"""
 
 import json
 import mmap
@@ -23,7 +27,7 @@ def catalog_entry(name: str) -> Json:
     path = Path(spec.origin if spec and spec.origin else "").with_name(
         "model_prices_and_context_window_backup.json"
     )
-    key = re.compile(rb"\n {4}" + re.escape(json.dumps(name).encode()) + rb": (?=\{)")
+    key = re.compile(re.escape(json.dumps(name).encode()) + rb":\s*(?=\{)")
     with path.open("rb") as file, mmap.mmap(file.fileno(), 0, access=mmap.ACCESS_READ) as catalog:
         start = found.end() if (found := key.search(catalog)) else None
         text = (
