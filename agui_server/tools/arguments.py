@@ -29,28 +29,19 @@ from pydantic import (
     with_config,
 )
 from pydantic.fields import FieldInfo
-from pydantic.json_schema import GenerateJsonSchema
 from pydantic_core import to_jsonable_python
 
 from agui_server.core.base.errors import ConfigError, InvalidArguments, ToolError, describe
 from agui_server.core.base.text import Json, clean
-from agui_server.core.calls.decoding import DECIMAL_TEXT
+from agui_server.core.calls.decoding import ExactDecimals
 
 logger = logging.getLogger(__name__)
 
 
-class _ToolSchema(GenerateJsonSchema):
+class _ToolSchema(ExactDecimals):
     def field_title_should_be_set(self, schema: Any) -> bool:
         """A title repeats the field's name, and costs tokens in every model call."""
         return False
-
-    def decimal_schema(self, schema: Any) -> Json:
-        """Marks a `Decimal`, so that a long number for it is kept exact."""
-        made = super().decimal_schema(schema)
-        for choice in made.get("anyOf", ()):
-            if choice.get("type") == "string":
-                choice.update(DECIMAL_TEXT)
-        return made
 
 
 class Arguments:

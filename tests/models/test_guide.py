@@ -1,7 +1,6 @@
-"""The examples in docs/guides/providers.md."""
+"""The examples in docs/guides/providers.md and output.md."""
 
 import re
-from pathlib import Path
 
 import pytest
 
@@ -9,24 +8,22 @@ from agui_server import Agent, ConfigError
 from agui_server.config import load
 from agui_server.models import build_model, catalog
 from agui_server.testing import Harness
+from tests.support.docs import Page, run_python
+from tests.support.process import ROOT
 
-ROOT = Path(__file__).parents[2]
-PAGE = (ROOT / "docs/guides/providers.md").read_text(encoding="utf-8")
-
-
-def examples(language):
-    return re.findall(rf"```{language}\n(.*?)```", PAGE, re.DOTALL)
+GUIDE = Page("docs/guides/providers.md")
+CONFIGURATIONS = GUIDE.examples("toml")
 
 
-@pytest.mark.parametrize("example", examples("toml"), ids=range(len(examples("toml"))))
+@pytest.mark.parametrize("example", CONFIGURATIONS, ids=range(len(CONFIGURATIONS)))
 def test_each_configuration_builds_its_models(example, tmp_path, monkeypatch):
-    for name in re.findall(r"[A-Z_]+_KEY", PAGE):
+    for name in re.findall(r"[A-Z_]+_KEY", GUIDE.text):
         monkeypatch.setenv(name, "a-key")
     (path := tmp_path / "agents.toml").write_text(example)
     assert [build_model(agent) for agent in load(path).agents]
 
 
-@pytest.mark.parametrize(("model", "key"), re.findall(r"\| `(\w+/\S+)` \| `(\w+_KEY)` \|", PAGE))
+@pytest.mark.parametrize(("model", "key"), re.findall(r"\| `(\w+/\S+)` \| `(\w+_KEY)` \|", GUIDE.text))
 def test_each_provider_needs_the_key_that_the_table_names(model, key, monkeypatch):
     with pytest.raises(ConfigError, match=key):
         build_model(Agent("a", model=model))
@@ -35,9 +32,7 @@ def test_each_provider_needs_the_key_that_the_table_names(model, key, monkeypatc
 
 
 async def test_the_model_of_your_own_answers():
-    (example,) = examples("python")
-    exec(example, names := {})
-    async with Harness(names["agent"]) as chat:
+    async with Harness(run_python(GUIDE.example("python")).agent) as chat:
         assert (await chat.send("Hello")).text == "Hello"
 
 
@@ -54,11 +49,29 @@ def test_the_docs_and_examples_name_only_current_models_and_mostly_one():
         name for file in files if file.name != "providers.md" for name in hosted.findall(file.read_text())
     }
     assert elsewhere == {catalog.EXAMPLE}
-    for name in hosted.findall(PAGE):
+    for name in hosted.findall(GUIDE.text):
         facts = catalog.facts(*name.split("/"))
         assert ("litellm_provider" in facts, facts.get("deprecation_date")) == (True, None), name
 
 
 def test_every_error_code_is_explained():
     source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("agui_server/models/*.py"))
-    assert set(re.findall(r'"(model_(?!prices)\w+)"', source)) == set(re.findall(r"`(model_\w+)`", PAGE))
+    assert set(re.findall(r'"(model_(?!prices)\w+)"', source)) == set(
+        re.findall(r"`(model_\w+)`", GUIDE.text)
+    )
+
+
+async def test_the_typed_agent_corrects_a_wrong_answer():
+    await run_python(Page("docs/guides/output.md").example("python")).test_a_wrong_answer_is_corrected()
+
+
+@pytest.mark.parametrize("written", ['"invoice.json"', '{ import = "typed_shop:Invoice" }'])
+def test_a_configuration_names_its_output_schema_by_a_path_or_an_import(written, tmp_path, monkeypatch):
+    monkeypatch.syspath_prepend(tmp_path)
+    (tmp_path / "invoice.json").write_text('{"required": ["payee", "cents"]}')
+    (tmp_path / "typed_shop.py").write_text(Page("docs/guides/output.md").example("python"))
+    (path := tmp_path / "agents.toml").write_text(
+        f'[agents.a]\nmodel = "openai/m"\noutput_schema = {written}'
+    )
+    (agent,) = load(path).agents
+    assert agent.output_rules.schema.json["required"] == ["payee", "cents"]

@@ -1,6 +1,7 @@
 """Typed output: a final answer is validated, corrected a bounded number of times, and given as the result."""
 
 import json
+from decimal import Decimal
 
 import pytest
 from pydantic import BaseModel, field_validator
@@ -45,6 +46,7 @@ async def test_the_validated_answer_is_the_result_of_the_run_and_of_the_thread(s
         (SCHEMA, '```json\n{"total": 1}\n```\n', {"total": 1}),
         (SCHEMA, '{"total": 1, "note": null}', {"total": 1, "note": None}),
         ({"type": "array"}, "[]", []),
+        ({"$ref": "#/$defs/a", "$defs": {"a": SCHEMA}}, '{"total": 1}', {"total": 1}),
         ({"type": "boolean"}, "false", False),
     ],
 )
@@ -90,6 +92,19 @@ async def test_corrections_stay_within_the_runs_limits(serve):
 
 
 @sqlite_only
+async def test_a_decimal_keeps_every_digit_and_a_list_in_a_string_is_decoded(serve):
+    class Quote(BaseModel):
+        prices: list[Decimal]
+        rate: float | str
+
+    long = "1.234567890123456789"
+    answers = f'{{"prices": [{long}], "rate": {long}}}', '{"prices": "[2]", "rate": "[2]"}'
+    api = await serve(ScriptedModel(*answers), output_schema=Quote)
+    assert (await api.say("Quote")).result == {"prices": [long], "rate": float(long)}
+    assert (await api.say("Quote")).result == {"prices": ["2"], "rate": "[2]"}
+
+
+@sqlite_only
 async def test_an_answer_that_stays_empty_is_invalid(serve):
     run = await (await serve(ScriptedModel(then=""), output_schema=SCHEMA)).say("Read it")
     assert run.events[-1]["code"] == "invalid_output"
@@ -123,7 +138,13 @@ async def test_a_specialists_typed_answer_is_its_tasks_result(serve):
 
 
 @pytest.mark.parametrize(
-    ("schema", "cause"), [({"type": "thing"}, "not a JSON Schema"), ("invoice.json", "or a pydantic model")]
+    ("schema", "cause"),
+    [
+        ({"type": "thing"}, "not a JSON Schema"),
+        ("invoice.json", "or a pydantic model"),
+        ({"properties": {"a": {"$ref": "#/$defs/Line"}}}, "refers to '#/\\$defs/Line'"),
+        ({"items": {"$ref": "line.json"}}, "refers to 'line.json'"),
+    ],
 )
 def test_a_wrong_schema_is_refused_at_once(schema, cause):
     with pytest.raises(ConfigError, match=f"`output_schema`.*{cause}"):

@@ -27,6 +27,24 @@ class Schema:
         # With a registry of its own, it never fetches a `$ref`.
         self._validator = kind(self.json, registry=Registry())
 
+    def missing_reference(self) -> str | None:
+        """A `$ref` that leads nowhere, if the schema has one."""
+        from referencing import Registry, Resource
+        from referencing.exceptions import Unresolvable
+        from referencing.jsonschema import DRAFT202012
+
+        root = Resource.from_contents(self.json, DRAFT202012)
+        waiting = [(root, Registry().resolver_with_root(root))]
+        while waiting:
+            part, resolver = waiting.pop()
+            if isinstance(part.contents, dict) and (reference := part.contents.get("$ref")):
+                try:
+                    resolver.lookup(reference)
+                except Unresolvable:
+                    return str(reference)
+            waiting += [(each, resolver.in_subresource(each)) for each in part.subresources()]
+        return None
+
     def problem(self, value: Any) -> str | None:
         """Why the value does not fit, or None if it does."""
         from referencing.exceptions import Unresolvable

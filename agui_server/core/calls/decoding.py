@@ -1,23 +1,38 @@
 """Reads a call's arguments as their schema means them, before they are stored or validated.
 
-Models often send a list or an object as a string of JSON. Such a string is decoded where the schema allows no
-string, so nothing is guessed. A number for a `Decimal` keeps its digits, by becoming a string.
+Models often send a list, an object, a number or a boolean as a string of JSON. Such a string is decoded where the
+schema allows no string, so nothing is guessed. A number for a `Decimal` keeps its digits, by becoming a string.
 """
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
 from jsonpointer import JsonPointerException, resolve_pointer
+from pydantic.json_schema import GenerateJsonSchema
 
 from agui_server.core.base.text import Json, LongNumber, clean, parse_json
 
-DECIMAL_TEXT: Json = {"type": "string", "description": "A decimal number."}
+_DECIMAL_TEXT: Json = {"type": "string", "description": "A decimal number."}
 """The string form of a `Decimal` in a schema. Its description tells it from the `str` in `float | str`."""
 
 _STEPS = 200_000
 """How many parts of a schema are visited for one call. A client's schema may refer to itself without end."""
-_ANYTHING = frozenset({"string", "array", "object", "null", "number"})
-_KINDS = {str: "string", list: "array", dict: "object", type(None): "null"}
+_ANYTHING = frozenset({"string", "array", "object", "null", "boolean", "number"})
+_KINDS = {list: "array", dict: "object", type(None): "null", bool: "boolean", int: "number", float: "number"}
+"""A `LongNumber` is not among them, since decoding it would round it."""
+_JSON = re.compile(r"\s*[\[{]|(null|true|false|-?\d[\d.eE+-]*)\Z")
+
+
+class ExactDecimals(GenerateJsonSchema):
+    """Writes a schema in which `decoded` can tell a `Decimal` from other numbers."""
+
+    def decimal_schema(self, schema: Any) -> Json:
+        made = super().decimal_schema(schema)
+        for choice in made.get("anyOf", ()):
+            if choice.get("type") == "string":
+                choice.update(_DECIMAL_TEXT)
+        return made
 
 
 def decoded(args: Any, schema: Json) -> Any:
@@ -43,7 +58,7 @@ class _Schema:
                 inner = parse_json(value)
             except ValueError:
                 return value
-            value = inner if _KINDS[type(inner)] in kinds else value
+            value = inner if _KINDS.get(type(inner)) in kinds else value
         if isinstance(value, dict):
             return {key: self._decode_member(item, schema, key) for key, item in value.items()}
         if isinstance(value, list):
@@ -56,7 +71,7 @@ class _Schema:
         return item
 
     def _wants_decimal(self, schema: Any) -> bool:
-        if isinstance(schema, dict) and all(schema.get(key) == DECIMAL_TEXT[key] for key in DECIMAL_TEXT):
+        if isinstance(schema, dict) and all(schema.get(key) == text for key, text in _DECIMAL_TEXT.items()):
             return True
         return any(self._wants_decimal(choice) for group in self._groups(schema) for choice in group)
 
@@ -66,7 +81,7 @@ class _Schema:
             return frozenset() if schema is False else _ANYTHING
         kinds = _ANYTHING
         if "type" in schema:
-            kinds = frozenset(map(str, _as_list(schema["type"])))
+            kinds = frozenset(str(kind).replace("integer", "number") for kind in _as_list(schema["type"]))
         for group in self._groups(schema):
             kinds &= frozenset().union(*map(self._kinds, group))
         return kinds
@@ -114,7 +129,7 @@ def _own_member(schema: Json, key: str | int) -> Any:
 
 
 def _may_be_json(value: Any) -> bool:
-    return isinstance(value, str) and (value == "null" or value.lstrip().startswith(("[", "{")))
+    return isinstance(value, str) and bool(_JSON.match(value))
 
 
 def _as_list(value: Any) -> list[Any]:

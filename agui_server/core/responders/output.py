@@ -7,10 +7,11 @@ from typing import Any
 
 from pydantic import BaseModel, ValidationError
 
-from agui_server.core.base.errors import describe
+from agui_server.core.base.errors import ConfigError, describe
 from agui_server.core.base.records import Node
 from agui_server.core.base.schemas import Schema
-from agui_server.core.base.text import Json, clean, parse_json
+from agui_server.core.base.text import Json, clean, dump_json, parse_json
+from agui_server.core.calls.decoding import ExactDecimals, decoded
 
 CORRECTIONS = 2
 """How often in one run a model is told what is wrong with its answer, and asked again."""
@@ -40,22 +41,27 @@ class OutputRules:
     def __init__(self, given: Json | type[BaseModel]) -> None:
         self.schema = Schema(given, "output_schema")
         self._model = None if isinstance(given, dict) else given
+        self._decoding = (
+            given if isinstance(given, dict) else given.model_json_schema(schema_generator=ExactDecimals)
+        )
+        if reference := self.schema.missing_reference():
+            raise ConfigError(f"`output_schema` refers to {reference!r}, which is not in it.")
 
     def read(self, answer: str) -> Valid | Invalid:
         """A pydantic model's validators run, and its defaults are filled in."""
         fenced = _FENCED.fullmatch(answer.strip())
-        text = fenced[1] if fenced else answer
         try:
-            value = parse_json(text)
+            value = decoded(parse_json(fenced[1] if fenced else answer), self._decoding)
         except ValueError as error:
             return Invalid(f"it is not one JSON value ({error}).")
         if self._model is None:
             problem = self.schema.problem(value)
             return Invalid(problem) if problem else Valid(value)
         try:
-            return Valid(clean(self._model.model_validate_json(text).model_dump(mode="json", by_alias=True)))
+            checked = self._model.model_validate_json(dump_json(value))
         except ValidationError as error:
             return Invalid(f"it breaks its schema: {describe(error)}.")
+        return Valid(clean(checked.model_dump(mode="json", by_alias=True)))
 
 
 def corrections_in(nodes: Sequence[Node], run: str) -> int:
