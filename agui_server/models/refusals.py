@@ -37,6 +37,8 @@ class Draft:
         self.without = without
         self._refused: tuple[str, ...] = ()
         self._choices: Iterator[tuple[str, ...]] | None = None
+        self._blamed: dict[str, str] = {}
+        """Each part that has been tried without, and the words of the refusal that led to that."""
         self.prompt, self.body = self._write(without)
         self._whole = self.prompt
 
@@ -51,34 +53,39 @@ class Draft:
             return False
         invalid = failure.status in (400, 415, 422) and not failure.overflow
         about_reasoning = (invalid or failure.status == 404) and _ABOUT_REASONING.search(failure.text)
-        if about_reasoning and self._leave_out(EARLIER_REASONING):
+        if about_reasoning and self._leave_out(EARLIER_REASONING, failure):
             return True
         if invalid and _NOT_TAKEN.search(failure.text):
             for name, pattern in self._dialect.optional.items():
-                if re.search(pattern, failure.text, re.IGNORECASE) and self._leave_out(name):
+                if re.search(pattern, failure.text, re.IGNORECASE) and self._leave_out(name, failure):
                     return True
+        if invalid and self._leave_out("output_schema", failure):
+            return True
         # llama.cpp refuses a picture with a 500, and OpenRouter with a 404.
         about_pictures = failure.status in (404, 500) and _ABOUT_PICTURES.search(failure.text)
         about_files = bool(about_pictures or (invalid and _ABOUT_FILES.search(failure.text)))
-        if invalid and not about_files and self._leave_out("output_schema"):
-            return True
         if invalid or about_files or failure.status == 413:
             self._choices = self._choices or self._file_choices(failure, about_files)
             if choice := next(self._choices, None):
                 self._refused = choice
+                # The same refusal came without these parts, so they were not its cause.
+                self.without -= {name for name, text in self._blamed.items() if text == failure.text}
                 self.prompt, self.body = self._write(self.without)
                 return True
-        return invalid and self._leave_out("output_schema")
+        return False
 
     def _write(self, without: frozenset[str]) -> tuple[Prompt, Json]:
         prompt = Prompt(self._request, self._dialect.target, without, self._refused)
         return prompt, self._dialect.body(prompt)
 
-    def _leave_out(self, name: str) -> bool:
-        """False if the request does not have that part."""
+    def _leave_out(self, name: str, failure: Failure) -> bool:
+        """False if the request does not have that part, or has had this refusal without it too."""
+        if self._blamed.get(name) == failure.text:
+            return False
         prompt, body = self._write(self.without | {name})
         if body == self.body:
             return False
+        self._blamed[name] = failure.text
         self.without, self.prompt, self.body = self.without | {name}, prompt, body
         return True
 

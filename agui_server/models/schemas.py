@@ -6,15 +6,29 @@ A schema here only guides the model. The arguments are still checked against the
 import re
 from collections.abc import Callable, Iterable
 from typing import Any
+from urllib.parse import unquote
+
+from jsonpointer import JsonPointerException, resolve_pointer
 
 from agui_server.core.base.text import Json, digest, dump_json
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
 _COMBINATORS = ("allOf", "anyOf", "oneOf")
-_NOT_AT_THE_ROOT = (*_COMBINATORS, "not", "enum", "const", "if", "then", "else", "$ref", "$schema")
+_NOT_AT_THE_ROOT = (
+    *_COMBINATORS,
+    "not",
+    "enum",
+    "const",
+    "if",
+    "then",
+    "else",
+    "$ref",
+    "$schema",
+    "definitions",
+)
 _MAPS_OF_SCHEMAS = ("properties", "patternProperties", "$defs", "definitions")
 _SCHEMAS = (*_COMBINATORS, "items", "prefixItems", "additionalProperties", "not", "if", "then", "else")
-_ALTERNATIVE = re.compile(r"^#/(allOf|anyOf|oneOf)/(\d+)")
+_DEFINITION = re.compile(r"#/\$defs/[^/]+")
 _STRICT_KEYWORDS = {"type", "title", "description", "enum", "anyOf", "items"}
 _STRICT_KEYWORDS |= {"properties", "required", "additionalProperties", "$defs", "$ref"}
 
@@ -37,7 +51,8 @@ def valid_name(name: str) -> str:
 
 
 def tool_schema(schema: Json) -> Json:
-    """A plain object at the root, and `items` on every array. Providers refuse anything else."""
+    """A plain object at the root, `items` on every array, and references only to `$defs`, as providers want."""
+    schema = _with_definitions(schema)
     root = {key: value for key, value in schema.items() if key not in _NOT_AT_THE_ROOT}
     properties, required = _fields(schema, schema, set())
     root |= {"type": "object", "properties": properties}
@@ -47,9 +62,6 @@ def tool_schema(schema: Json) -> Json:
         needs = [_fields(choice, schema, set())[1] for choice in choices]
         hint = f"Give the arguments of one of these forms: {dump_json(needs)}."
         root["description"] = f"{root.get('description', '')} {hint}".lstrip()
-    if re.search(r'"\$ref":"#/(allOf|anyOf|oneOf)/', dump_json(root)):
-        moved = {f"{key}{at}": each for key in _COMBINATORS for at, each in enumerate(_listed(schema, key))}
-        root["$defs"] = _mapped(root, "$defs") | moved
     adapted: Json = _rewrite(root, _portable)
     return adapted
 
@@ -75,7 +87,7 @@ def strict_schema(schema: Json) -> Json | None:
     def close(node: Json) -> Json:
         nonlocal fits
         fits &= node.keys() <= _STRICT_KEYWORDS and bool(node.keys() & {"type", "anyOf", "$ref"})
-        fits &= "$ref" not in node or len(node) == 1
+        fits &= "$ref" not in node or (len(node) == 1 and bool(_DEFINITION.fullmatch(str(node["$ref"]))))
         fits &= not _has_type(node, "array") or isinstance(node.get("items"), dict)
         if not _has_type(node, "object"):
             return node
@@ -85,9 +97,32 @@ def strict_schema(schema: Json) -> Json | None:
         return node | {"additionalProperties": False}
 
     closed: Json = _rewrite({key: value for key, value in schema.items() if key != "$schema"}, close)
-    # Not every provider takes a recursive schema, and one that refers to no definition from within one is not.
-    recursive = '"$ref"' in dump_json(closed.get("$defs")) or '"$ref":"#"' in dump_json(closed)
-    return closed if fits and not recursive else None
+    # Not every provider takes a recursive schema. Only a definition that holds a reference can make one.
+    return closed if fits and '"$ref"' not in dump_json(closed.get("$defs")) else None
+
+
+def _with_definitions(schema: Json) -> Json:
+    """Copies into `$defs` whatever is referred to elsewhere, as Zod does with `#/properties/from`."""
+    names: dict[str, str] = {}
+    waiting: list[str] = []
+
+    def point(node: Json) -> Json:
+        reference = node.get("$ref")
+        if not (isinstance(reference, str) and reference.startswith("#/")):
+            return node
+        if _DEFINITION.fullmatch(reference) and _follow(reference, schema):
+            return node
+        if reference not in names:
+            names[reference] = f"{valid_name(reference.rpartition('/')[2])}_{digest(reference)[:8]}"
+            waiting.append(reference)
+        return node | {"$ref": f"#/$defs/{names[reference]}"}
+
+    pointed: Json = _rewrite(schema, point)
+    while waiting:
+        reference = waiting.pop()
+        pointed["$defs"] = definitions = _mapped(pointed, "$defs")
+        definitions[names[reference]] = _rewrite(_follow(reference, schema), point)
+    return pointed
 
 
 def _fields(node: Any, root: Json, followed: set[str]) -> tuple[Json, list[str]]:
@@ -113,16 +148,16 @@ def _fields(node: Any, root: Json, followed: set[str]) -> tuple[Json, list[str]]
     return {name: _any_of(each) for name, each in forms.items()}, list(required)
 
 
-def _follow(reference: str, root: Json) -> Any:
-    node: Any = root
-    for step in reference.split("/")[1:]:
-        node = node.get(step.replace("~1", "/").replace("~0", "~")) if isinstance(node, dict) else None
-    return node
+def _follow(reference: str, root: Json) -> Json:
+    """The schema that is referred to. Where there is none, it is the empty one, which allows anything."""
+    try:
+        found = resolve_pointer(root, unquote(reference.removeprefix("#")))
+    except (JsonPointerException, TypeError):
+        return {}
+    return found if isinstance(found, dict) else {}
 
 
 def _portable(node: Json) -> Json:
-    if isinstance(reference := node.get("$ref"), str):
-        node["$ref"] = _ALTERNATIVE.sub(r"#/$defs/\1\2", reference)
     if isinstance(node.get("items"), list):  # A tuple, as drafts before 2020-12 write it.
         node["prefixItems"] = node.pop("items")
     if _has_type(node, "array") and not isinstance(node.get("items"), dict):

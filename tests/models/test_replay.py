@@ -6,8 +6,8 @@ from dataclasses import replace
 
 import pytest
 
-from agui_server.core.responders.model import Media, UserMessage
-from tests.models.wire import HELLO, NOW, PAY, direct_paths, only, stored, turn
+from agui_server.core.responders.model import Media, ModelRequest, UserMessage
+from tests.models.wire import CURRENT, HELLO, NOW, PAY, collect, direct_paths, only, stored, turn
 from tests.support.providers import Call, Phase, Refuse, Stop, Think
 
 CLAUDE = "anthropic/claude-sonnet-5-5"
@@ -154,3 +154,33 @@ async def test_a_refusal_that_no_file_explains_is_reported_after_few_attempts(wi
     wire.provider.play(lambda _: Refuse(400, "The tool pay has a bad schema."))
     answer = await wire.ask(history=[UserMessage("Look", [picture(name) for name in "abcdef"])])
     assert ("bad schema" in answer.error.message, len(wire.provider.requests)) == (True, 8)
+
+
+@only("responses", "anthropic", "gemini")
+async def test_a_refused_output_schema_that_names_a_document_costs_no_file(wire):
+    refusal = Refuse(400, "Invalid schema: in context=('properties', 'document'), too many enum values.")
+    wire.provider.play(lambda body: refusal if "document_kind" in json.dumps(body) else "{}")
+    schema = {
+        "type": "object",
+        "properties": {"document_kind": {"type": "string"}},
+        "required": ["document_kind"],
+    }
+    answer = await wire.ask(
+        history=[UserMessage("Read", [picture("bill")])],
+        request={"output_schema": schema},
+        model=CURRENT[wire.path],
+    )
+    assert (holds(wire.sent, picture("bill")), answer.finish.notices) == (True, ())
+
+
+@only("responses")
+async def test_what_was_left_out_in_vain_is_sent_again(wire):
+    refusal = Refuse(400, "Unsupported image signature. Formats for reasoning models include PNG.")
+    history = [HELLO, *stored(await wire.ask([Think("Hm", "c2lnMQ=="), Call("now")]))]
+    wire.provider.play(lambda body: refusal if "input_image" in json.dumps(body) else "Hi")
+    model = await wire.model(reasoning_effort="low")
+    for last in UserMessage("Look", [picture("bad")]), HELLO:
+        answer = await collect(model, ModelRequest("", [*history, last], [NOW]))
+        sent = wire.provider.requests[-1]
+        assert (sent.get("reasoning"), "include" in sent) == ({"effort": "low", "summary": "auto"}, True)
+        assert (signatures(wire), "reasoning_effort" in str(answer.finish.notices)) == (["c2lnMQ=="], False)

@@ -1,6 +1,7 @@
 """Tool names and schemas, as providers get them."""
 
 import json
+import re
 
 import pytest
 from hypothesis import given, settings
@@ -10,19 +11,18 @@ from pydantic import BaseModel, Field, TypeAdapter
 
 from agui_server.core.calls.tool import ToolSpec
 from agui_server.models.schemas import provider_names, strict_schema, tool_schema, with_plain_keys
-from tests.models.wire import HELLO, only, stored
+from tests.models.wire import CURRENT, HELLO, only, stored
 from tests.support.providers import Call, Refuse
 
 NUMBER, TEXT = {"type": "number"}, {"type": "string"}
 BY_ID = {"type": "object", "properties": {"kind": {"const": "id"}, "id": NUMBER}, "required": ["kind", "id"]}
 BY_NAME = {"type": "object", "properties": {"kind": {"const": "name"}, "name": TEXT}, "required": ["kind"]}
-CURRENT = {
-    "direct": "openai/gpt-4.1",
-    "litellm": "openai/gpt-4.1",
-    "responses": "openai/responses/gpt-6-luna",
-    "anthropic": "anthropic/claude-sonnet-5-5",
-    "gemini": "gemini/gemini-3.8-flash",
+SHARED = {
+    "type": "object",
+    "properties": {"a": NUMBER, "b": {"$ref": "#/properties/a"}},
+    "required": ["a", "b"],
 }
+"""As Zod writes a type that is used twice."""
 
 
 class Line(BaseModel):
@@ -65,6 +65,22 @@ def with_field(kind):
             {"x": 1},
             {"x": "a"},
         ),
+        (SHARED, {"a": 1, "b": 2}, {"a": 1, "b": "c"}),
+        ({"properties": {"a[]": NUMBER, "b": {"$ref": "#/properties/a%5B%5D"}}}, {"b": 1}, {"b": "c"}),
+        (
+            {"properties": {"a": {"items": [TEXT]}, "b": {"$ref": "#/properties/a/items/0"}}},
+            {"b": "c"},
+            {"b": 1},
+        ),
+        (
+            {
+                "$ref": "#/definitions/a",
+                "definitions": {"a": {"properties": {"x": {"$ref": "#/definitions/a"}, "n": NUMBER}}},
+            },
+            {"x": {"x": {"n": 1}}},
+            {"x": {"x": {"n": "a"}}},
+        ),
+        ({"properties": {"a": NUMBER, "b": {"$ref": "#/$defs/missing"}}}, {"b": 1}, {"a": "c"}),
         (Tree.model_json_schema(), {"children": [{"children": []}]}, {"children": [1]}),
         ({"properties": {"ids[]": NUMBER}}, {"ids[]": 1}, {"ids[]": "a"}),
     ],
@@ -76,6 +92,8 @@ def test_an_adapted_schema_has_a_plain_root_and_keeps_its_types(schema, fits, do
     assert (adapted["type"], adapted.keys() & {"anyOf", "oneOf", "allOf", "$ref"}) == ("object", set())
     assert json.dumps(adapted).count('"array"') == json.dumps(adapted).count('"items"')
     assert [Draft202012Validator(adapted).is_valid(each) for each in (fits, does_not)] == [True, False]
+    references = re.findall(r'"\$ref": "(.*?)"', json.dumps(adapted))
+    assert {each.removeprefix("#/$defs/") for each in references} <= adapted.get("$defs", {}).keys()
     assert ("ids[]" in adapted["properties"], json.dumps(schema)) == (False, before)
 
 
@@ -115,7 +133,16 @@ async def test_odd_tools_are_taken_by_the_provider_and_called_by_their_real_name
 
 
 @pytest.mark.parametrize(
-    "schema", [Bounded.model_json_schema(), Tree.model_json_schema(), BY_NAME, {"type": "object"}, TEXT]
+    "schema",
+    [
+        Bounded.model_json_schema(),
+        Tree.model_json_schema(),
+        BY_NAME,
+        {"type": "object"},
+        TEXT,
+        SHARED,
+        {"type": "array", "items": TEXT},
+    ],
 )
 def test_a_schema_that_not_every_provider_enforces_is_left_to_the_instructions(schema):
     assert strict_schema(schema) is None
