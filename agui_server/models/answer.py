@@ -5,7 +5,15 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from agui_server.core.base.text import Json, clean_text
-from agui_server.core.responders.model import CallArgs, CallStart, Citation, Delta, Reasoning, Text
+from agui_server.core.responders.model import (
+    CallArgs,
+    CallStart,
+    Citation,
+    Delta,
+    Reasoning,
+    Retraction,
+    Text,
+)
 from agui_server.models.exact_json import same_value
 from agui_server.models.failures import Failure
 
@@ -58,6 +66,8 @@ class Answer:
         """Why the provider ended the answer. Until it says so, the answer is not whole."""
         self.working = False
         """The provider has begun a part of the answer, so even an event without content is a sign of life."""
+        self.may_be_silent = False
+        """The provider may be writing something of which it sends no sign, so silence need not be a stall."""
         self.calls: list[StreamedCall] = []
         """Those that have been passed on."""
         self._tool_names = tool_names
@@ -93,6 +103,11 @@ class Answer:
     def think(self, piece: str) -> None:
         if text := self._reasoning.take(piece):
             self.deltas.append(Reasoning(text))
+
+    def retract(self) -> None:
+        """Take back all the text so far."""
+        self._text = _Characters()
+        self.deltas.append(Retraction())
 
     def cite(self, url: object, title: object = None) -> None:
         """Name a source, once. One that comes before any text waits for the text."""

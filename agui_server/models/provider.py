@@ -31,7 +31,7 @@ BACKOFF_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 30
 USAGE_WAIT_SECONDS = 5
 PATIENCE = 10
-"""How many times its timeout a model may work without content, while it gives signs of life."""
+"""How many times its timeout a model may work without content, if it gives signs of life or has no way to."""
 
 _SETTINGS = ("temperature", "reasoning_effort", "tools")
 """The optional parts of a request that the developer chose. Their loss is told in the chat too."""
@@ -75,7 +75,7 @@ class ProviderModel(Model):
         dialect, retries, answering = self._dialect, 0, False
         draft, rerouted_by = Draft(request, dialect, self._refused), None
         while True:
-            answer = dialect.answer(draft.prompt.real_names)
+            answer = dialect.new_answer(draft.prompt)
             try:
                 async with aclosing(self._attempt(dialect, draft.body, answer)) as deltas:
                     async for delta in deltas:
@@ -140,6 +140,8 @@ class ProviderModel(Model):
                         deadline.at = min(now() + seconds, progress_at + PATIENCE * seconds)
                     if answer.reason is not None:
                         deadline.at = now() + min(self._limits.stall_seconds, USAGE_WAIT_SECONDS)
+                    elif answering and answer.may_be_silent:
+                        deadline.at = progress_at + PATIENCE * seconds
 
     def _finish(self, dialect: Dialect, draft: Draft, answer: Answer) -> Finish:
         target = dialect.target

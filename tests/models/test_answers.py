@@ -1,5 +1,6 @@
 """What is read from a stream: tags, sources, repeated calls, exact numbers, pings and finish reasons."""
 
+import asyncio
 import json
 from itertools import pairwise
 
@@ -8,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from agui_server.core.base.limits import Limits
-from agui_server.core.responders.model import Citation, ModelRequest, Text
+from agui_server.core.responders.model import Citation, ModelRequest, Reasoning, Text
 from agui_server.models import provider
-from agui_server.models.think_tags import ThinkTags
-from tests.models.wire import HELLO, direct_paths, only, openai_format, stored
+from agui_server.models.think_tags import ChatTemplate, ThinkTags
+from tests.models.wire import HELLO, collect, direct_paths, only, openai_format, stored
 from tests.support.providers import Call, Cite, Cut, Hold, OpenAIMock, Ping, Raw, Refuse, Stop, Think, Usage
 
 EXACT = '{"cents": 1.234567890123456789, "list": [1e400, 12345678901234567890123]}'
@@ -29,16 +30,20 @@ EXACT = '{"cents": 1.234567890123456789, "list": [1e400, 12345678901234567890123
         (" Write <think>this</think>", "", " Write <think>this</think>"),
         ("<thin", "", "<thin"),
         ("<table>", "", "<table>"),
+        ("a < b\n</think>\n\nYes</think>", "a < b\n", "Yes</think>"),
+        ("Hm.</think>", "Hm.", ""),
+        ("End with `</think>`.", "", "End with `</think>`."),
+        ("So:\n```\nHm.\n</think>\n```", "", "So:\n```\nHm.\n</think>\n```"),
     ],
 )
 @settings(derandomize=True, deadline=None, max_examples=15)
 @given(cuts=st.sets(st.integers(0, 45)) | st.just(set(range(46))))
 def test_think_tags_are_found_wherever_the_text_is_cut(written, thought, said, cuts):
     thoughts, words = [], []
-    tags, at = ThinkTags(thoughts.append, words.append), sorted({0, *cuts, 99})
+    tags, at = ThinkTags(thoughts.append, words.append, words.clear, ChatTemplate()), sorted({0, *cuts, 99})
     for start, end in pairwise(at):
         tags.feed(written[start:end])
-    tags.close()
+    tags.close(whole=True)
     assert ("".join(thoughts), "".join(words)) == (thought, said)
 
 
@@ -48,6 +53,27 @@ async def test_reasoning_in_tags_is_reasoning_and_goes_back_as_it_was_written(wi
     assert (first.reasoning, first.text) == ("Hm.", "Yes.")
     await wire.ask("Ok", history=[HELLO, *stored(first), HELLO])
     assert wire.provider.requests[0]["messages"][2]["content"] == "<think>Hm.</think>\nYes."
+
+
+@only("direct")
+@pytest.mark.parametrize(
+    ("turn", "thought", "said"),
+    [
+        (["So", ".</th", "ink>\n", "No."], "So.", "No."),
+        (["<think>So.</think>No."], "So.", "No."),
+        (["So", Stop("length")], "So", ""),
+        ([Think("So."), "No."], "So.", "No."),
+        (["No", ". <"], "No. ", "No. <"),
+    ],
+    ids=["again", "opened by the model", "cut", "parsed by the server", "no longer"],
+)
+async def test_once_a_template_has_opened_the_tag_answers_begin_as_reasoning(wire, turn, thought, said):
+    wire.provider.play(["Hm.</think>Yes.", turn])
+    model = await wire.model()
+    await collect(model, ModelRequest("", [HELLO]))
+    deltas = [delta async for delta in model.stream(ModelRequest("", [HELLO]))]
+    texts = ["".join(each.text for each in deltas if isinstance(each, kind)) for kind in (Reasoning, Text)]
+    assert texts == [thought, said]
 
 
 @only("direct")
@@ -149,6 +175,19 @@ async def test_pings_count_only_in_an_open_block_and_not_for_ever(wire, monkeypa
     assert (await wire.ask(["Hi", Ping(), Hold(pings=True)], limits=limits)).error.code == "model_stalled"
     monkeypatch.setattr(provider, "PATIENCE", 10**6)
     assert (await wire.ask([Call("now"), Hold(pings=True)], limits=limits)).error.code == "model_stalled"
+
+
+@only("gemini", "responses")
+async def test_silence_is_no_stall_where_the_provider_works_without_a_sign(wire, monkeypatch):
+    """Gemini sends nothing while it writes a call, and OpenAI nothing between the summaries of its reasoning."""
+    monkeypatch.setattr(provider, "PATIENCE", 1000)
+    hold = Hold()
+    steps = ["Well.", Think("Hm", during=[hold]) if wire.path == "responses" else hold, Call("now")]
+    asking = asyncio.create_task(wire.ask(steps, limits=Limits(stall_seconds=0.3)))
+    await hold.reached
+    await asyncio.wait([asking], timeout=0.6)
+    hold.release()
+    assert ((await asking).calls, (await asking).error) == ([("now", "{}")], None)
 
 
 @only("anthropic", "responses", "anthropic by litellm")

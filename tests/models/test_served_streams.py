@@ -8,6 +8,7 @@ import pytest
 from agui_server.core.base.limits import Limits
 from agui_server.models import provider
 from tests.models.wire import only, openai_format
+from tests.support.official import official_client
 from tests.support.providers import Call, Cut, Error, Hold, OpenAIMock, Raw, Refuse, Reset, Stop, Think, Usage
 
 KEY = "sk-Zq8vT3mW9xLk2Pd7Rb5Nc4Hf6Jy1"
@@ -120,7 +121,8 @@ async def test_usage_is_summed_over_the_runs_calls(bank):
     assert counts == [220, 10, 230, 64]
 
 
-async def test_a_broken_answer_is_an_error_that_keeps_its_text_and_runs_no_tool(bank):
+async def test_a_broken_answer_is_an_error_that_keeps_its_text_and_runs_no_tool(bank, monkeypatch):
+    monkeypatch.setattr(provider, "PATIENCE", 1)
     endings = [(Error(), "model_error"), (Cut(), "model_stream_cut"), (Reset(), "model_stream_cut")]
     endings.append((Hold(keep_alive=True), "model_stalled"))
     turns = [["Let me", " look", Call("balance"), ending] for ending, _ in endings]
@@ -192,3 +194,31 @@ async def test_a_key_that_the_provider_quotes_reaches_no_client_log_or_database(
     seen = str([runs, pages, stored, caplog.text, capfd.readouterr()])
     assert KEY[3:10] not in seen
     assert KEY[-8:] not in seen
+
+
+@only("direct")
+async def test_reasoning_that_the_template_opened_is_not_left_as_the_answer(bank):
+    await bank.open(["I should", " add.\n</th", "ink>\n\n", '{"sum": 3}'], "So.</think>{}", output_schema={})
+    async with official_client(bank.api) as client:
+        await client.say("Add")
+    stored = await bank.api.messages()
+    for messages in client.messages, stored:
+        assert [(each["role"], each["content"]) for each in messages[1:]] == [
+            ("reasoning", "I should add.\n"),
+            ("assistant", '{"sum": 3}'),
+        ]
+    assert (await bank.api.thread())["result"] == {"sum": 3}
+    run = await bank.api.say("Again")
+    assert (reasoning(run), run.text) == ("So.", "{}")
+    assert bank.provider.requests[-1]["messages"][2]["content"] == 'I should add.\n</think>\n\n{"sum": 3}'
+
+
+@only("direct")
+async def test_a_client_that_sends_a_retracted_text_back_does_not_add_it(bank):
+    tab = await bank.open(["Hm.", "</think>Yes."], "Fine.")
+    first = await tab.say("Well?")
+    retracted = first.of("TEXT_MESSAGE_START")[0]["messageId"]
+    tab.messages.append({"id": retracted, "role": "assistant", "content": "Hm."})
+    await tab.say("And?")
+    said = [each["content"] for each in await bank.api.messages() if each["role"] == "assistant"]
+    assert said == ["Yes.", "Fine."]

@@ -338,3 +338,16 @@ async def test_an_ollama_model_is_only_asked_to_chat(monkeypatch):
         server.shutdown()
     assert (answer.text, answer.error) == ("Hi", None)
     assert [(path, "tools" in body) for path, body in asked] == [("/api/chat", True)]
+
+
+@pytest.mark.parametrize(("api_base", "store"), [(None, False), ("http://127.0.0.1:1/v1", None)])
+def test_openai_is_asked_not_to_store_chat_completions_either(keys, api_base, store):
+    dialect = dialect_of("openai/gpt-4.1", api="chat", api_base=api_base)
+    assert dialect.body(Prompt(ModelRequest("", [HELLO]), dialect.target)).get("store") is store
+
+
+def test_a_gemma_that_takes_no_system_text_gets_it_in_the_first_message(keys):
+    dialect = dialect_of("gemini/gemma-3-27b-it")
+    body = dialect.body(Prompt(ModelRequest("Be brief.", [HELLO]), dialect.target))
+    assert "systemInstruction" not in body
+    assert body["contents"] == [{"role": "user", "parts": [{"text": "Be brief."}, {"text": "Hello"}]}]

@@ -18,6 +18,7 @@ from agui_server.core.responders.model import (
     ModelCall,
     ModelRequest,
     Reasoning,
+    Retraction,
     Text,
     ToolResult,
     UserMessage,
@@ -39,6 +40,14 @@ OTHERS = {
     "responses by litellm": ResponsesMock,
 }
 """Paths that only the tests which name them take."""
+CURRENT = {
+    "direct": "openai/gpt-4.1",
+    "litellm": "openai/gpt-4.1",
+    "responses": "openai/responses/gpt-6-luna",
+    "anthropic": "anthropic/claude-sonnet-5-5",
+    "gemini": "gemini/gemini-3.8-flash",
+}
+"""For each path, a model that the catalog lists."""
 PAY = ToolSpec("pay", "Pay someone.", {"type": "object", "properties": {"cents": {"type": "integer"}}})
 NOW = ToolSpec("now", "", {"type": "object", "properties": {}})
 HELLO = UserMessage("Hello")
@@ -95,6 +104,8 @@ async def collect(model, request):
                     answer.text += text
                 case Reasoning(text):
                     answer.reasoning += text
+                case Retraction():
+                    answer.text = ""
                 case CallStart(index, name):
                     assert index == len(answer.calls)
                     answer.calls.append((name, ""))

@@ -110,6 +110,11 @@ class Reasoning:
 
 
 @dataclass(frozen=True, slots=True)
+class Retraction:
+    """Takes back the text so far, which has turned out not to be the answer. It must come before any call."""
+
+
+@dataclass(frozen=True, slots=True)
 class CallStart:
     """Opens a call. Calls count from 0, in the order in which they open."""
 
@@ -145,7 +150,7 @@ class Finish:
     """Warnings to show in the chat, such as that a picture had to be left out."""
 
 
-Delta = Text | Reasoning | CallStart | CallArgs | Citation | Finish
+Delta = Text | Reasoning | Retraction | CallStart | CallArgs | Citation | Finish
 
 
 class Model:

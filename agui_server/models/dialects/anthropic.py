@@ -132,7 +132,6 @@ class AnthropicAnswer(Answer):
 
 
 class Anthropic(Dialect):
-    answer = AnthropicAnswer
     optional: ClassVar[Mapping[str, str]] = {
         "cache_control": r"\bcache_control\b",
         "eager_input_streaming": r"\beager_input_streaming\b",
@@ -144,6 +143,9 @@ class Anthropic(Dialect):
         "thinking": r"\bthinking\b",
     }
     parsed_arguments = re.compile(rb'"input"\s*:\s*\{')
+
+    def new_answer(self, prompt: Prompt) -> Answer:
+        return AnthropicAnswer(prompt.real_names)
 
     def url(self) -> str:
         return addresses.anthropic_url(self.target)

@@ -12,8 +12,6 @@ from agui_server.models.target import Target
 
 
 class Dialect:
-    answer: ClassVar[type[Answer]]
-    """Reads the stream."""
     optional: ClassVar[Mapping[str, str]]
     """The parts that a request can do without, each with a pattern for the refusals that name it."""
     parsed_arguments: ClassVar[re.Pattern[bytes]] = re.compile(rb'"arguments"\s*:\s*\{')
@@ -22,6 +20,10 @@ class Dialect:
     def __init__(self, target: Target, settings: Settings) -> None:
         self.target = target
         self.settings = settings
+
+    def new_answer(self, prompt: Prompt) -> Answer:
+        """What reads the stream that answers this prompt."""
+        raise NotImplementedError
 
     def url(self) -> str:
         raise NotImplementedError

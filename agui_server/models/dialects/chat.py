@@ -9,10 +9,12 @@ from agui_server.models.dialects.base import Dialect, present
 from agui_server.models.dialects.chat_answer import ChatAnswer
 from agui_server.models.media import AUDIO_FORMATS, File
 from agui_server.models.prompt import NO_MESSAGE, ModelTurn, Prompt, UserTurn
+from agui_server.models.settings import Settings
+from agui_server.models.target import Target
+from agui_server.models.think_tags import ChatTemplate
 
 
 class Chat(Dialect):
-    answer = ChatAnswer
     optional: ClassVar[Mapping[str, str]] = {
         "stream_options": r"\bstream_options\b",
         "prompt_cache_key": r"\bprompt_cache_key\b",
@@ -26,6 +28,15 @@ class Chat(Dialect):
         "reasoning": r"\breasoning\b",
         "tools": r"support parameters: \[[^]]*'tools'",  # LiteLLM, for a model that cannot call tools.
     }
+
+    def __init__(self, target: Target, settings: Settings) -> None:
+        super().__init__(target, settings)
+        # A provider keeps the reasoning of its own, listed models apart from their text.
+        hosted = target.at_own_address and "litellm_provider" in target.facts
+        self._template = None if hosted else ChatTemplate()
+
+    def new_answer(self, prompt: Prompt) -> ChatAnswer:
+        return ChatAnswer(prompt.real_names, self._template)
 
     def url(self) -> str:
         return addresses.openai_url(self.target, "chat/completions")
@@ -43,7 +54,7 @@ class Chat(Dialect):
         at_openai = target.provider == "openai" and target.at_own_address
         renamed = "max_tokens" in prompt.without or (at_openai and target.direct)
         # LiteLLM may turn the request into one for the Responses API, which by default stores it and makes
-        # every parameter of a tool required.
+        # every parameter of a tool required. For new accounts, OpenAI stores chat completions too.
         may_be_responses = not target.direct and target.provider in ("openai", "azure")
         strict = {"strict": False} if may_be_responses else {}
         tools = [
@@ -61,7 +72,7 @@ class Chat(Dialect):
             "reasoning_effort": settings.effort,
             "max_completion_tokens" if renamed else "max_tokens": settings.max_tokens,
             "prompt_cache_key": prompt.cache_key if at_openai else None,
-            "store": False if may_be_responses else None,
+            "store": False if at_openai or may_be_responses else None,
         }
         if target.direct and "claude" in target.name.lower():
             # Claude caches only when it is asked to, also behind a gateway.

@@ -8,7 +8,7 @@ from agui_server.core.base.text import Json
 from agui_server.models.answer import Answer, Reason, StreamedCall, damaged
 from agui_server.models.exact_json import as_text, is_object
 from agui_server.models.failures import Failure
-from agui_server.models.think_tags import ThinkTags
+from agui_server.models.think_tags import ChatTemplate, ThinkTags
 
 # Gateways and LiteLLM often pass on the reason in the words of the provider behind them.
 _WORDS: dict[Reason, str] = {
@@ -42,9 +42,9 @@ class _Call(StreamedCall):
 
 
 class ChatAnswer(Answer):
-    def __init__(self, tool_names: Mapping[str, str]) -> None:
+    def __init__(self, tool_names: Mapping[str, str], template: ChatTemplate | None) -> None:
         super().__init__(tool_names)
-        self._tags = ThinkTags(self.think, self.say)
+        self._tags = ThinkTags(self.think, self.say, self.retract, template)
         self._thoughts: dict[str, list[str]] = {}
         self._blocks: dict[str, list[Json]] = {}
         self._extras: Json = {}
@@ -66,8 +66,8 @@ class ChatAnswer(Answer):
             self.end(reason, _REASONS)
         delta = choices[0].get("delta") or {}
         content = delta.get("content")
-        if len(delta) == 1 and type(content) is str and self._tags.passed:  # Nearly every token.
-            self.say(content)
+        if len(delta) == 1 and type(content) is str:  # Nearly every token.
+            self._tags.feed(content)
             return
         self._reason(delta)
         self._content(content or delta.get("refusal") or "")
@@ -79,7 +79,7 @@ class ChatAnswer(Answer):
 
     def close(self) -> Reason:
         if self.reason is not None:
-            self._tags.close()
+            self._tags.close(whole=self.reason == "stop")
             if any(call.pieces and not call.name for call in self._begun):
                 raise damaged("arguments came that belong to no call")
         return super().close()
@@ -121,6 +121,7 @@ class ChatAnswer(Answer):
             if part.get("type") not in ("thinking", "reasoning"):
                 self._content(part.get("text") or "")
                 continue
+            self._tags.expect_no_reasoning()
             thought = part.get(part["type"]) or part.get("text") or ""
             self.think(thought if isinstance(thought, str) else "".join(p.get("text", "") for p in thought))
 
@@ -129,6 +130,7 @@ class ChatAnswer(Answer):
         for name in _THOUGHTS:
             if (thought := delta.get(name)) and isinstance(thought, str):
                 self._thoughts.setdefault(name, []).append(thought)
+                self._tags.expect_no_reasoning()
                 self.think(thought)
                 break
         for name in _BLOCKS:
@@ -144,6 +146,7 @@ class ChatAnswer(Answer):
             self._extras["extra_content"] = extra
 
     def _call(self, piece: Json) -> None:
+        self._tags.expect_no_reasoning()
         function = piece.get("function") or {}
         name, arguments = function.get("name") or "", function.get("arguments")
         if not isinstance(arguments, str):

@@ -38,6 +38,7 @@ class _Part:
 class GeminiAnswer(Answer):
     def __init__(self, tool_names: Mapping[str, str]) -> None:
         super().__init__(tool_names)
+        self.may_be_silent = bool(tool_names)  # Nothing is sent of a call until it is whole.
         self._parts: list[_Part] = []
         self._plain: list[str] | None = None
         """The pieces of the last part, if that is text with no other field."""
@@ -106,7 +107,6 @@ class GeminiAnswer(Answer):
 
 
 class Gemini(Dialect):
-    answer = GeminiAnswer
     optional: ClassVar[Mapping[str, str]] = {
         "store": r"\bstore\b",
         "temperature": r"\btemperature\b",
@@ -115,6 +115,9 @@ class Gemini(Dialect):
         "nested files": r"multimodal function responses?|function_?response\.parts",
     }
     parsed_arguments = re.compile(rb'"functionCall"')
+
+    def new_answer(self, prompt: Prompt) -> Answer:
+        return GeminiAnswer(prompt.real_names)
 
     def url(self) -> str:
         return addresses.gemini_url(self.target)
@@ -139,6 +142,9 @@ class Gemini(Dialect):
             contents += (
                 _user(turn, nested=nested) if isinstance(turn, UserTurn) else [_model(turn, signed=current)]
             )
+        system = [{"text": prompt.instructions}] if prompt.instructions else []
+        if facts.get("supports_system_messages") is False:
+            contents[0]["parts"][:0], system = system, []
         # `parametersJsonSchema` takes JSON Schema, where `parameters` would lose the types of tuples and maps.
         tools = [
             {"name": t.name, "description": t.description, "parametersJsonSchema": t.parameters}
@@ -147,7 +153,7 @@ class Gemini(Dialect):
         choice = {"mode": "ANY", "allowedFunctionNames": [prompt.forced]}
         return present(
             {
-                "systemInstruction": prompt.instructions and {"parts": [{"text": prompt.instructions}]},
+                "systemInstruction": system and {"parts": system},
                 "tools": tools and [{"functionDeclarations": tools}],
                 "toolConfig": prompt.forced and {"functionCallingConfig": choice},
                 "contents": contents,
@@ -207,9 +213,8 @@ def _model(turn: ModelTurn, *, signed: bool) -> Json:
         if "functionCall" in part:
             call = next(calls)
             if part["functionCall"].get("name", call.name) != call.name:
-                part.pop(
-                    SIGNATURE, None
-                )  # It signs the call as Gemini wrote it, with a name that is not valid.
+                # The signature is for the call as Gemini wrote it, with a name that cannot be sent back.
+                part.pop(SIGNATURE, None)
             part["functionCall"] = {**_identity(call), "args": Verbatim(call.arguments)}
             if signed and call is turn.calls[0]:
                 part.setdefault(SIGNATURE, UNSIGNED)

@@ -57,10 +57,10 @@ class ResponsesAnswer(Answer):
             self.cite(event["annotation"].get("url"), event["annotation"].get("title"))
         elif kind == "response.output_item.added":
             self._item(event.get("output_index"), event["item"])
-            self.working = True
+            self.working, self.may_be_silent = True, event["item"]["type"] == "reasoning"
         elif kind == "response.output_item.done":
             self._complete(self._item(event.get("output_index"), event["item"]), event["item"])
-            self.working = False
+            self.working = self.may_be_silent = False
         elif kind in _ENDS:
             self._end(kind.removeprefix("response."), event["response"])
         elif kind == "error" or event.get("error"):
@@ -152,7 +152,6 @@ class ResponsesAnswer(Answer):
 
 
 class Responses(Dialect):
-    answer = ResponsesAnswer
     optional: ClassVar[Mapping[str, str]] = {
         "prompt_cache_key": r"\bprompt_cache_key\b",
         "temperature": r"\btemperature\b",
@@ -162,6 +161,9 @@ class Responses(Dialect):
         "reasoning_effort": r"\beffort\b|\breasoning\b",
         "reasoning": r"\breasoning\b",
     }
+
+    def new_answer(self, prompt: Prompt) -> Answer:
+        return ResponsesAnswer(prompt.real_names)
 
     def url(self) -> str:
         return addresses.openai_url(self.target, "responses")

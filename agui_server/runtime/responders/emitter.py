@@ -67,6 +67,8 @@ class Emitter:
         """For the text message: its `citations`, and why it is `incomplete`."""
         self.cited_late = False
         """A citation came after the text had ended, so clients learn of it only from a snapshot."""
+        self.retracted: list[str] = []
+        """The ids of text messages that will not be stored. Clients hold them until the next snapshot."""
         self.forecast = Forecast(() if lease.thread.root else lease.served.agent.predict_state)
         self._open = OpenParts()
         self._current: Part | None = None
@@ -76,12 +78,20 @@ class Emitter:
         self._writing: asyncio.Future[bool] | None = None
 
     def add(
-        self, delta: model.Text | model.Reasoning | model.CallStart | model.CallArgs | model.Citation
+        self,
+        delta: model.Text
+        | model.Reasoning
+        | model.Retraction
+        | model.CallStart
+        | model.CallArgs
+        | model.Citation,
     ) -> None:
         if isinstance(delta, model.Citation):
             self._cite(delta)
             return
-        if isinstance(delta, model.CallStart):
+        if isinstance(delta, model.Retraction):
+            self._retract()
+        elif isinstance(delta, model.CallStart):
             self.calls.append(Part("TOOL_CALL", new_id("call"), clean_text(delta.name)))
             self._turn_to(self.calls[-1])
         elif delta.text:
@@ -142,6 +152,14 @@ class Emitter:
             "metadata": self.text.pieces and self.metadata,
         }
         return {"id": self.text.id, "role": "assistant"} | {k: v for k, v in optional.items() if v}
+
+    def _retract(self) -> None:
+        """End the text message, and leave any further text to a new one."""
+        if self.text.pieces and not self.calls:
+            self._join()
+            self._unsent += self._open.end("TEXT_MESSAGE")
+            self.retracted.append(self.text.id)
+            self.text = Part("TEXT_MESSAGE", new_id("msg"))
 
     def _cite(self, citation: model.Citation) -> None:
         """Front ends make links of these, so only a web address is kept."""

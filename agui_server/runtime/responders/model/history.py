@@ -110,6 +110,8 @@ async def _summarise(
             async for delta in deltas:
                 if isinstance(delta, model.Text):
                     pieces.append(delta.text)
+                elif isinstance(delta, model.Retraction):
+                    pieces.clear()
                 elif isinstance(delta, model.Finish) and (text := clean_text("".join(pieces)).strip()):
                     span.answered(delta, model.AssistantMessage(text))
                     return text, delta

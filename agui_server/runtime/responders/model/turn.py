@@ -8,7 +8,7 @@ from agui_server.core.base.activities import Notification
 from agui_server.core.base.errors import ContextOverflow, ModelError
 from agui_server.core.base.events import Encoded
 from agui_server.core.base.ids import new_id
-from agui_server.core.base.records import Briefing
+from agui_server.core.base.records import Briefing, Node
 from agui_server.core.base.text import Json, clean, clean_text
 from agui_server.core.responders import model, output, prompt
 from agui_server.core.runs import decide
@@ -21,6 +21,7 @@ from agui_server.runtime.responders.model import arguments, history, spans
 from agui_server.runtime.responders.model.history import Remembered
 from agui_server.runtime.responders.model.request import RequestBuilder
 from agui_server.runtime.responders.responder import EarlyEnd, Turn
+from agui_server.store import messages
 from agui_server.tools.invoke import invoke
 
 OVERFLOWS = 6
@@ -171,6 +172,12 @@ class ModelTurn(Turn):
     def _store_messages(self, j: Journal, restated: Mapping[str, str]) -> int:
         """Store the answer and its reasoning in the order in which clients hold them. Returns the answer's key."""
         emitter = self._emitter
+        for message_id in emitter.retracted:
+            # Otherwise a client that missed the snapshot would add the message to the history by sending it back.
+            messages.rows.insert(
+                j.tx,
+                Node(thread_id=j.thread.id, key=j.next_number(), id=message_id, role="discarded", data={}),
+            )
         thought = {"id": emitter.reasoning.id, "role": "reasoning", "content": emitter.reasoning.text}
         # Clients put results straight after their calls, so no reasoning may be stored between the two.
         late = not emitter.reasoned_first and not emitter.calls
@@ -183,9 +190,9 @@ class ModelTurn(Turn):
         node = j.thread.leaf
         if thought["content"] and late:
             j.append(j.node(thought))
-        elif thought["content"] and not emitter.reasoned_first:
+        if thought["content"] and not late and not emitter.reasoned_first:
             j.emit_history(reorder=True)
-        elif restated:
+        elif restated or emitter.retracted:
             j.emit_history()
         elif emitter.cited_late:
             j.update_run(resync=True)
