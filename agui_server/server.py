@@ -4,7 +4,7 @@ import asyncio
 import logging
 import re
 from collections import Counter
-from collections.abc import AsyncIterator, Collection, Iterable, Mapping, Sequence
+from collections.abc import AsyncIterator, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
 from os import PathLike, environ
@@ -20,15 +20,15 @@ from agui_server.api.auth import Auth, Guests, SignIn
 from agui_server.api.gateway import Gateway
 from agui_server.api.guard import refuse
 from agui_server.api.probes import build_probes
+from agui_server.checks import check_set_up, check_tools
 from agui_server.core.agent import Agent
-from agui_server.core.base.errors import ConfigError, suggest
+from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.limits import ServerLimits
 from agui_server.core.calls.tool import Tool
 from agui_server.core.ops.cluster import Cluster
 from agui_server.core.ops.webhooks import Webhook
 from agui_server.dispatch.dispatcher import Dispatcher
 from agui_server.dispatch.local import LocalDispatcher
-from agui_server.middleware import Approval
 from agui_server.models import build_model
 from agui_server.runtime.base import tracing
 from agui_server.runtime.base.runtime import Runtime, Served
@@ -44,7 +44,7 @@ from agui_server.runtime.worker.worker import Worker
 from agui_server.store.connect import DEFAULT_URL, database_for, file_of, is_postgres
 from agui_server.store.database import Database
 from agui_server.tools.delegate import team
-from agui_server.tools.gather import has_toolsets, listed_tools, require_matches, toolsets_added
+from agui_server.tools.gather import listed_tools, toolsets_added
 
 log = logging.getLogger(__name__)
 
@@ -76,7 +76,7 @@ class Server:
     ) -> None:
         self.agents = team(_by_name(agents))
         self.database = str(database or environ.get("AGUI_DATABASE") or DEFAULT_URL)
-        self.auth = None if auth is None else _sign_in(auth, self.agents)
+        self.auth = None if auth is None else SignIn(auth)
         self.cors_origins = _origins(cors_origins, authenticated=auth is not None)
         self.allowed_hosts = _hosts(allowed_hosts)
         self.deps = deps
@@ -92,11 +92,8 @@ class Server:
         self.worker = worker
         self.cluster = cluster or Cluster()
         database_for(self.database)
-        for agent in self.agents.values():
-            _check_approvals(agent, authenticated=auth is not None)
-            if not has_toolsets(agent):
-                _check_rules(agent, listed_tools(agent))
         self._tools = {name: listed_tools(agent) for name, agent in self.agents.items()}
+        check_set_up(self.agents, self._tools, self._guests, authenticated=auth is not None)
         self._configuration: list[Path] = []
         self._served = {name: Served(agent, self._tools[name]) for name, agent in self.agents.items()}
         self._models = {name: build_model(agent) for name, agent in self.agents.items()}
@@ -120,7 +117,7 @@ class Server:
         async with AsyncExitStack() as stack:
             for name, agent in self.agents.items():
                 await stack.enter_async_context(toolsets_added(agent, self._tools[name], own_files))
-                _check_rules(agent, self._tools[name])
+            check_tools(self.agents, self._tools, self._guests)
             yield self._tools
 
     @asynccontextmanager
@@ -225,29 +222,6 @@ def _by_name(agents: Iterable[Agent]) -> dict[str, Agent]:
         if count > 1:
             raise ConfigError(f"Two agents are named {name!r}. Rename one.")
     return {agent.name: agent for agent in given}
-
-
-def _sign_in(auth: Auth, agents: Collection[str]) -> SignIn:
-    sign_in = SignIn(auth)
-    for name in (name for each in sign_in.methods if isinstance(each, Guests) for name in each.agents):
-        if name not in agents:
-            raise ConfigError(f"Guests may use {name!r}, which is no agent. {suggest(name, agents)}")
-    return sign_in
-
-
-def _check_rules(agent: Agent, tools: Mapping[str, Tool]) -> None:
-    rules = [each for each in agent.middleware if isinstance(each, Approval)]
-    require_matches(f"Agent {agent.name!r}: the approval rule", [rule.pattern for rule in rules], tools)
-    for rule in rules:
-        rule.check(tools.values())
-    require_matches(f"Agent {agent.name!r}: `private`", agent.private, tools)
-
-
-def _check_approvals(agent: Agent, *, authenticated: bool) -> None:
-    for rule in (each for each in agent.middleware if isinstance(each, Approval)):
-        where = f"Agent {agent.name!r}: the approval rule {rule.pattern!r}"
-        if not authenticated and (rule.ask.quorum > 1 or not rule.ask.allow_requester):
-            raise ConfigError(f"{where} needs two people, and without authentication there is one user.")
 
 
 def _origins(origins: Sequence[str], *, authenticated: bool) -> list[str]:

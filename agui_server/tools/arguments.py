@@ -26,6 +26,7 @@ from pydantic import (
     SecretStr,
     TypeAdapter,
     ValidationError,
+    create_model,
     with_config,
 )
 from pydantic.fields import FieldInfo
@@ -49,6 +50,7 @@ class Arguments:
 
     def __init__(self, parameters: Sequence[inspect.Parameter], descriptions: Mapping[str, str]) -> None:
         hints = {parameter.name: _hint(parameter, descriptions) for parameter in parameters}
+        self._hints = hints
         self.names = list(hints)
         self._keys = {name: _key(name, FieldInfo.from_annotation(hint)) for name, hint in hints.items()}
         # Unlike a model's fields, a TypedDict's keys may have any name, such as `schema` or `json`.
@@ -89,6 +91,13 @@ class Arguments:
         except Exception as error:
             logger.exception("A tool's validator failed")
             raise InvalidArguments(f"The arguments could not be checked ({type(error).__name__}).") from error
+
+    def validate_one(self, key: str, value: Any) -> Any:
+        """What validation makes of one argument, as JSON. `key` is its name in the schema."""
+        (name,) = (name for name in self.names if self._keys[name] == key)
+        alone: Any = create_model("Argument", value=self._hints[name])
+        given = json.dumps({"value": value}, default=str)
+        return _as_json(alone.model_validate_json(given, by_name=True).value)
 
     def _show(self, args: Json) -> Json:
         return clean({self._keys[name]: _as_json(value) for name, value in self.parse(args).items()})

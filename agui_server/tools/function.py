@@ -16,7 +16,7 @@ from agui_server.core.calls.tool import DEFAULT_TIMEOUT, Tool
 from agui_server.tools.approval import ApprovalOption, as_review
 from agui_server.tools.arguments import Arguments
 from agui_server.tools.invoke import invoke
-from agui_server.tools.signature import bind, read_docs, read_signature, wants_context
+from agui_server.tools.signature import bind, read_docs, read_signature, refuse_injection, wants_context
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -123,6 +123,8 @@ def _from_function(
     for parameter in parameters:
         if parameter.kind in (parameter.VAR_POSITIONAL, parameter.VAR_KEYWORD):
             raise ConfigError(f"`{parameter}` has no schema. Name each parameter, or take a list or a dict.")
+        if not wants_context(parameter):
+            refuse_injection(parameter)
     docs = read_docs(function)
     injected = [parameter.name for parameter in parameters if wants_context(parameter)]
     arguments = Arguments([p for p in parameters if p.name not in injected], docs.parameters)
@@ -137,6 +139,7 @@ def _from_function(
         description=options.get("description", docs.summary),
         parameters=arguments.schema,
         validate=arguments.validate,
+        validate_one=arguments.validate_one,
         run=run,
         review=as_review(options.get("approval", False), arguments),
         read_only=options.get("read_only", False),

@@ -1,13 +1,21 @@
 """Reads a function's signature and docstring, from which its tool is described to the model."""
 
 import inspect
-from collections.abc import Callable, Mapping
+import re
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
+from enum import Enum
 from types import SimpleNamespace, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
+from pydantic.fields import FieldInfo
+
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.calls.context import Context
+
+_INJECTS = re.compile(r"_?(\w*Depends|Dependency|Security|Provider?|Inject\w*|FromComponent|FromDI)")
+"""The class names with which frameworks mark a parameter that they fill in, such as FastAPI's `Depends`."""
+_FROM_REQUEST = re.compile("Header|Cookie")
 
 
 @dataclass(frozen=True, slots=True)
@@ -89,6 +97,33 @@ def _is_context(hint: Any) -> bool:
     return hint is Context or (
         get_origin(hint) in (Annotated, Union, UnionType) and any(map(_is_context, get_args(hint)))
     )
+
+
+def refuse_injection(parameter: inspect.Parameter) -> None:
+    """Refuse a parameter that another framework would fill in. Here the model would choose its value."""
+    parts = list(_parts(parameter.annotation))
+    markers = [each for part in parts if get_origin(part) is Annotated for each in get_args(part)[1:]]
+    # A default of the parameter's own type is a plain value, whatever its class is called.
+    if not any(part in type(parameter.default).__mro__[:-1] for part in parts):
+        markers.append(parameter.default)
+    for marker in markers:
+        kind = marker if isinstance(marker, type) else type(marker)
+        names = _FROM_REQUEST if issubclass(kind, FieldInfo) else _INJECTS
+        if not issubclass(kind, Enum) and any(names.fullmatch(base.__name__) for base in kind.__mro__):
+            raise ConfigError(
+                f"`{parameter.name}` uses {kind.__name__}, which nothing fills in here, so the model would choose "
+                "its value. Take `ctx: Context` instead, and read `ctx.user` or `ctx.deps`."
+            )
+
+
+def _parts(hint: Any) -> Iterator[Any]:
+    """A hint, and the hints inside its unions, annotations and aliases."""
+    yield hint
+    if type(hint).__name__ == "TypeAliasType":
+        yield from _parts(hint.__value__)
+    elif get_origin(hint) in (Annotated, Union, UnionType):
+        for inner in get_args(hint)[: 1 if get_origin(hint) is Annotated else None]:
+            yield from _parts(inner)
 
 
 def bind(signature: inspect.Signature, values: Mapping[str, Any]) -> tuple[list[Any], dict[str, Any]]:

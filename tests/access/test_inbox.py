@@ -155,7 +155,7 @@ async def test_rule_by_arguments_asks_only_for_calls_that_match(office):
     [
         ({"cent": 5}, "Did you mean 'cents'"),
         ({"cents": {"minimun": 5}}, "Did you mean 'minimum'"),
-        ({"cents": {"minimum": "5"}}, "not a JSON Schema"),
+        ({"cents": {"minimum": "5"}}, "must be a number"),
     ],
 )
 async def test_condition_that_cannot_work_stops_start_up(office, when, cause):

@@ -1,5 +1,6 @@
 """JSON Web Tokens from an identity provider. PyJWT is imported only where they are in use."""
 
+import re
 from collections.abc import Sequence
 from typing import Any
 
@@ -11,6 +12,8 @@ from agui_server.core.base.user import EVERY_ROLE, User
 
 LEEWAY_SECONDS = 30
 """How far the identity provider's clock may differ from ours."""
+_SCOPE_CLAIMS = ("scope", "scopes", "scp")
+"""OAuth puts spaces between the names in these. In any other claim, "former operator" is one name."""
 
 
 class Jwt(Bearer):
@@ -59,7 +62,10 @@ class Jwt(Bearer):
         name, roles = _claim(claims, self._user_claim), _claim(claims, self._roles_claim)
         if not name or type(name) not in (str, int):
             raise Unauthorized(f"The token has no `{self._user_claim}` claim to name its user.")
-        listed = roles.split() if isinstance(roles, str) else roles if isinstance(roles, list) else []
+        if isinstance(roles, str):
+            is_scope = re.split(r"[./:]", self._roles_claim)[-1] in _SCOPE_CLAIMS
+            roles = roles.split() if is_scope or not roles else [roles]
+        listed = roles if isinstance(roles, list) else []
         return User(name, tuple(role for role in listed if isinstance(role, str) and role != EVERY_ROLE))
 
 

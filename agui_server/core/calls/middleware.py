@@ -1,10 +1,11 @@
 """The two hooks around a tool call, and the verdicts of the first."""
 
 import inspect
-from collections.abc import Awaitable, Callable
-from dataclasses import KW_ONLY, dataclass
+from collections.abc import Awaitable, Callable, Iterator
+from dataclasses import KW_ONLY, dataclass, field
 from datetime import timedelta
-from types import UnionType
+from difflib import get_close_matches
+from types import CodeType, UnionType
 from typing import Any
 
 from agui_server.core.base.errors import ConfigError
@@ -18,6 +19,8 @@ class ToolCall:
     name: str
     args: Json
     """Validated, with defaults filled in. This is a copy: changing it changes nothing."""
+    parameters: Json = field(default_factory=dict, repr=False, compare=False)
+    """The JSON Schema of the tool's arguments. It tells a `Decimal` or a date from other text."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -90,13 +93,41 @@ def middleware_problem(given: object) -> str | None:
         return f"{given!r} is not an instance of Middleware."
     name = type(given).__name__
     hooks = {hook: getattr(given, hook) for hook in _HOOKS}
+    left = [hook for hook in _HOOKS if getattr(hooks[hook], "__func__", None) is getattr(Middleware, hook)]
     # A misspelt `review` would allow every call.
-    if all(getattr(method, "__func__", None) is getattr(Middleware, hook) for hook, method in hooks.items()):
+    if len(left) == len(_HOOKS):
         return f"the middleware {name} overrides neither `review` nor `wrap`. Check their spelling."
+    for hook in left:
+        if stray := _meant_as(hook, type(given)):
+            return f"{name}.{stray} is never called. Name it `{hook}`, or begin its name with `_` if it is no hook."
     for hook, parameters in _HOOKS.items():
         if not takes(hooks[hook], len(parameters)):
             return f"{name}.{hook} must take (self, {', '.join(parameters)})."
     return None
+
+
+def _meant_as(hook: str, kind: type) -> str | None:
+    """A public method that the class itself never uses, and whose name or parameters are like the hook's."""
+    members = [item for base in kind.__mro__ if base not in Middleware.__mro__ for item in vars(base).items()]
+    methods = [(name, inspect.unwrap(each)) for name, each in members if inspect.isroutine(each)]
+    codes = [(name, each.__code__) for name, each in methods if inspect.isfunction(each)]
+    used = {name for _, code in codes for name in _names_in(code)}
+    for name, code in codes:
+        if name.startswith("_") or name in used or name in _HOOKS:
+            continue
+        named_like = get_close_matches(hook, name.lower().split("_"), cutoff=0.75)
+        if code.co_varnames[1 : code.co_argcount] == _HOOKS[hook] or (
+            named_like and code.co_argcount >= len(_HOOKS[hook])
+        ):
+            return name
+    return None
+
+
+def _names_in(code: CodeType) -> Iterator[str]:
+    yield from code.co_names
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _names_in(inner)
 
 
 def takes(function: Any, count: int) -> bool:

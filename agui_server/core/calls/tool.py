@@ -28,6 +28,8 @@ class Tool:
     """JSON Schema of the arguments."""
     validate: Callable[[Json], Json]
     """Returns the arguments as they will run, as JSON data, or raises `InvalidArguments`."""
+    validate_one: Callable[[str, Any], Any] | None = None
+    """The same for one argument alone, by name. Start-up tries the values in approval rules with it."""
     run: Callable[[Json, Context], Awaitable[Any]]
     review: Callable[[Json, Context], Awaitable[Verdict]] | None = None
     """The tool's own verdict on a call, which no middleware or rule can loosen."""

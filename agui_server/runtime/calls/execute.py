@@ -175,7 +175,9 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result
     effect = _Effect(lease, call, tool, ctx)
     proceed: Callable[[], Awaitable[Any]] = effect.run
     for middleware in reversed(lease.served.agent.middleware):
-        proceed = partial(middleware.wrap, ToolCall(call.id, call.name, clean(call.args)), ctx, proceed)
+        proceed = partial(
+            middleware.wrap, ToolCall(call.id, call.name, clean(call.args), tool.parameters), ctx, proceed
+        )
     try:
         value = await contained(proceed())
     except Fenced:

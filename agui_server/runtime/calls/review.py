@@ -29,7 +29,7 @@ async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> 
     if isinstance(args, Result):
         return args
     hooks: list[Callable[[], Awaitable[Verdict]]] = [
-        partial(invoke, middleware.review, ToolCall(call.id, call.name, clean(args)), ctx)
+        partial(invoke, middleware.review, ToolCall(call.id, call.name, clean(args), tool.parameters), ctx)
         for middleware in served.agent.middleware
     ]
     if tool.review is not None:

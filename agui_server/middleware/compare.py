@@ -1,0 +1,134 @@
+"""Compares an argument with a value in a rule. Each answer is True, False, or None for "cannot be judged"."""
+
+import posixpath
+import re
+import unicodedata
+from collections.abc import Iterable
+from datetime import date, datetime, time, timedelta
+from decimal import Decimal, InvalidOperation
+from functools import cache
+from ipaddress import IPv4Address, IPv6Address
+from typing import Any
+from uuid import UUID
+
+from pydantic import AnyUrl, TypeAdapter, ValidationError
+
+from agui_server.middleware.shape import Shape
+
+Truth = bool | None
+
+_FORMATS: dict[str, type] = {
+    "date": date,
+    "date-time": datetime,
+    "time": time,
+    "duration": timedelta,
+    "ipv4": IPv4Address,
+    "ipv6": IPv6Address,
+    "uri": AnyUrl,
+    **dict.fromkeys(("uuid", "uuid1", "uuid3", "uuid4", "uuid5", "uuid6", "uuid7", "uuid8"), UUID),
+}
+"""The formats whose values can be written in several ways."""
+ORDERED_FORMATS = ("date", "date-time", "time", "duration")
+_DOT_STEP = re.compile(r"(^|/)\.\.?(/|$)")
+
+
+def every(answers: Iterable[Truth]) -> Truth:
+    """One False decides. Short of that, one doubt leaves the whole in doubt."""
+    found = set(answers)
+    return False if False in found else None if None in found else True
+
+
+def some(answers: Iterable[Truth]) -> Truth:
+    return opposite(every(map(opposite, answers)))
+
+
+def opposite(answer: Truth) -> Truth:
+    return None if answer is None else not answer
+
+
+def number(value: Any) -> Decimal | None:
+    """A finite number, exactly as it is written. A bool is none."""
+    if isinstance(value, bool) or not isinstance(value, int | float | Decimal):
+        return None
+    exact = Decimal(repr(value) if isinstance(value, float) else value)
+    return exact if exact.is_finite() else None
+
+
+def meaning(value: Any, text_format: str | None) -> Any:
+    """What a single value stands for, such as a number or a date. None if it cannot be read."""
+    if not isinstance(value, str):
+        return value if isinstance(value, bool) else number(value)
+    try:
+        if text_format == "decimal":
+            return number(Decimal(value))
+        return _reader(text_format).validate_python(value) if text_format in _FORMATS else value
+    except (InvalidOperation, ValidationError):
+        return None
+
+
+@cache
+def _reader(text_format: str) -> TypeAdapter[Any]:
+    return TypeAdapter(_FORMATS[text_format])
+
+
+def _comparable(value: Any, other: Any, shape: Shape) -> tuple[Any, Any] | None:
+    left, right = meaning(value, shape.text_format), meaning(other, shape.text_format)
+    if left is None or type(left) is not type(right):
+        return None
+    if isinstance(left, datetime | time) and (left.tzinfo is None) != (right.tzinfo is None):
+        return None
+    return left, right
+
+
+def order(value: Any, bound: Any, shape: Shape) -> int | None:
+    """-1, 0 or 1 for a value below, at or above the bound."""
+    pair = _comparable(value, bound, shape)
+    if pair is None or not isinstance(pair[0], Decimal | date | time | timedelta):
+        return None
+    return int(pair[0] > pair[1]) - int(pair[0] < pair[1])
+
+
+def equal(value: Any, wanted: Any, shape: Shape) -> Truth:
+    if wanted is None:
+        return value is None
+    if isinstance(value, list) and isinstance(wanted, list):
+        return _equal_lists(value, wanted, shape.item)
+    if isinstance(value, dict) and isinstance(wanted, dict):
+        return every(
+            equal(value[key], wanted[key], shape.field(key)) if key in value and key in wanted else None
+            for key in value.keys() | wanted.keys()
+        )
+    if (pair := _comparable(value, wanted, shape)) is None:
+        return None
+    if pair[0] == pair[1]:
+        return True
+    # A tool may well take " eur" for "EUR".
+    return None if isinstance(pair[0], str) and _squeezed(pair[0]) == _squeezed(pair[1]) else False
+
+
+def _equal_lists(value: list[Any], wanted: list[Any], item: Shape) -> Truth:
+    if len(value) == len(wanted) and every(equal(*pair, item) for pair in zip(value, wanted, strict=True)):
+        return True
+    # The same items in another order, or repeated, may mean the same to the tool.
+    table = [[equal(each, other, item) for other in wanted] for each in value]
+    columns = ([row[index] for row in table] for index in range(len(wanted)))
+    return False if every(map(some, [*table, *columns])) is False else None
+
+
+def fits(text: str, pattern: str) -> Truth:
+    """Whether the pattern is found in the text. In doubt if case, outer spaces, line breaks or `..` decide that."""
+    found = re.search(pattern, text)
+    # Python's `$` also matches before a last line break, which lets "ok\n" pass for "ok".
+    if found and "$" in pattern and text[found.end() :] == "\n":
+        return None
+    loosely = re.search(pattern, _plain(text), re.IGNORECASE | re.MULTILINE | re.DOTALL)
+    return bool(found) if bool(found) == bool(loosely) else None
+
+
+def _plain(text: str) -> str:
+    text = unicodedata.normalize("NFKC", text).strip()
+    return posixpath.normpath(text) if _DOT_STEP.search(text) else text
+
+
+def _squeezed(text: str) -> str:
+    return "".join(_plain(text).casefold().split())
