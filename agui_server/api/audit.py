@@ -48,6 +48,8 @@ class AuditView(Wire):
     action: str
     thread_id: str
     agent: str
+    root_agent: str | None = None
+    """For a specialist's entry, the agent of the user's thread."""
     owner: str
     run_id: str | None = None
     call_id: str | None = None
@@ -80,7 +82,8 @@ class AuditParams(AuditFilter):
 @route("GET", "/audit")
 async def list_audit(rt: Runtime, user: User, query: AuditParams) -> Page[AuditView]:
     """Read the audit trail."""
-    found = await _read(rt, user, query, int(query.cursor) if query.cursor else None, query.limit + 1)
+    past, end = int(query.cursor) if query.cursor else None, await audit.settled_end(rt.db)
+    found = await _read(rt, user, query, past, end, query.limit + 1)
     shown = found[: query.limit]
     return Page(items=shown, next_cursor=str(shown[-1].id) if len(found) > query.limit else None)
 
@@ -88,23 +91,34 @@ async def list_audit(rt: Runtime, user: User, query: AuditParams) -> Page[AuditV
 @route("GET", "/audit/export", produces=_JSON_LINES)
 async def export_audit(rt: Runtime, user: User, query: AuditFilter) -> Response:
     """Export the audit trail as JSON Lines."""
+    end = await audit.settled_end(rt.db)
 
     async def lines(entries: list[AuditView]) -> AsyncIterator[str]:
         while entries:
             yield "".join(f"{dump_json(entry.data()).translate(_LINE_ENDS)}\n" for entry in entries)
-            entries = await _read(rt, user, query, entries[-1].id, EXPORT_STEP)
+            entries = await _read(rt, user, query, entries[-1].id, end, EXPORT_STEP)
 
-    first = await _read(rt, user, query, None, EXPORT_STEP)
+    first = await _read(rt, user, query, None, end, EXPORT_STEP)
     headers = PRIVATE | {"Content-Disposition": 'attachment; filename="audit.jsonl"'}
     return StreamingResponse(lines(first), headers=headers, media_type=_JSON_LINES)
 
 
-async def _read(rt: Runtime, user: User, query: AuditFilter, past: int | None, limit: int) -> list[AuditView]:
+async def _read(
+    rt: Runtime, user: User, query: AuditFilter, past: int | None, end: int, limit: int
+) -> list[AuditView]:
     equal = query.model_dump(include=_COLUMNS, exclude_none=True)
     since, until, newest = _moment(query.since), _moment(query.until), query.order == "newest"
     found = await rt.db.read(
         lambda tx: audit.page(
-            tx, Scope.of(user), equal, since=since, until=until, past=past, newest_first=newest, limit=limit
+            tx,
+            Scope.of(user),
+            equal,
+            since=since,
+            until=until,
+            past=past,
+            end=end,
+            newest_first=newest,
+            limit=limit,
         )
     )
     return [

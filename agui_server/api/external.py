@@ -25,6 +25,8 @@ class ExternalMessage(Wire):
     """Data that the chat may show. The model never sees it."""
     wake: bool = True
     """Whether the agent should answer."""
+    owner: str | None = None
+    """The user that the message is meant for. If the thread is someone else's, it is refused."""
 
 
 class Receipt(Wire):
@@ -39,5 +41,7 @@ async def post_external(
     """Tell a thread about something outside it. A repeated Idempotency-Key header changes nothing."""
     message = External(message_type=body.message_type, text_content=body.text_content, body=body.body)
     key = request.headers.get("idempotency-key") or None
-    delivered = await external.deliver(rt, user, thread_id, message, wake=body.wake, key=key)
+    delivered = await external.deliver(
+        rt, user, thread_id, message, wake=body.wake, key=key, owner=body.owner
+    )
     return Receipt(message_id=delivered.message_id, duplicate=delivered.duplicate)

@@ -46,7 +46,8 @@ class Shape:
         if str(reference := part.get("$ref")).startswith("#/"):
             rest = [*rest, resolve_pointer(self._root, str(reference)[1:], True)]
         rest = [*rest, *part.get("allOf", ())]
-        return [(merged, [*rest, choice]) for choice in part.get("anyOf") or part.get("oneOf") or [True]]
+        choices = part.get("anyOf") or part.get("oneOf")
+        return [(merged, [*rest, choice]) for choice in choices] if choices else [(merged, rest)]
 
     def of_type(self, *types: str) -> list[Json]:
         return [form for form in self.forms if form["type"] in types]

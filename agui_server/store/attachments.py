@@ -74,7 +74,7 @@ _HELD = Query(
     .order_by(thread_attachments.c.position)
 )
 _HOLDERS = Query(
-    select(threads.c.owner)
+    select(threads.c.owner, threads.c.agent)
     .join_from(thread_attachments, threads)
     .where(thread_attachments.c.attachment_id == bindparam("attachment_id"))
     .distinct()
@@ -129,9 +129,9 @@ def of_thread(tx: Tx, thread_id: str) -> dict[str, str]:
     return {row[0]: row[1] for row in tx.all(_HELD, thread_id=thread_id)}
 
 
-def holders(tx: Tx, attachment_id: str) -> list[str]:
-    """The owners of the threads that the file is attached to."""
-    return [row[0] for row in tx.all(_HOLDERS, attachment_id=attachment_id)]
+def holders(tx: Tx, attachment_id: str) -> list[tuple[str, str]]:
+    """The owner and the agent of each thread that the file is attached to."""
+    return [(row[0], row[1]) for row in tx.all(_HOLDERS, attachment_id=attachment_id)]
 
 
 def drop_unheld(tx: Tx, attachment_ids: Iterable[str]) -> None:

@@ -1,13 +1,17 @@
 """The audit trail. Rows are only ever added: triggers in the database refuse anything else."""
 
+import asyncio
 from collections.abc import Mapping
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, func, select
 
+from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.records import AuditEntry
 from agui_server.core.base.scope import Scope
-from agui_server.store.database import Query, Tx
+from agui_server.store.database import Database, Query, Tx
+from agui_server.store.per_dialect import PerDialect
 from agui_server.store.rows import Rows
+from agui_server.store.scoping import of_agents
 from agui_server.store.tables import audit
 
 rows = Rows(AuditEntry, audit)
@@ -18,6 +22,54 @@ _USERS = Query(
     .where(audit.c.at >= bindparam("since"))
     .distinct()
 )
+_LAST_OWNER = Query(
+    select(audit.c.owner)
+    .where(audit.c.thread_id == bindparam("thread_id"))
+    .order_by(audit.c.id.desc())
+    .limit(1)
+)
+_LAST_NUMBER = Query(
+    PerDialect(
+        sqlite="SELECT coalesce(max(id), 0) FROM audit", postgresql="SELECT last_value FROM audit_id_seq"
+    )
+)
+# An INSERT takes this lock before it draws its number, and keeps it until its transaction has ended.
+_WRITERS = Query(
+    PerDialect(
+        sqlite="SELECT NULL WHERE false",
+        postgresql="""
+            SELECT virtualtransaction FROM pg_locks
+            WHERE relation = CAST('audit' AS regclass) AND mode = 'RowExclusiveLock'
+            AND database = (SELECT oid FROM pg_database WHERE datname = current_database())
+        """,
+    )
+)
+SETTLE_SECONDS = 30
+
+
+async def settled_end(db: Database) -> int:
+    """The number of the newest entry, once no entry up to it can still appear.
+
+    On PostgreSQL entries commit out of order. A reader who went past one that was still to commit would never see
+    it, so this waits for the transactions that are adding entries now. It holds up no writer.
+    """
+    end, writers = await db.read(lambda tx: (tx.all(_LAST_NUMBER)[0][0], set(tx.all(_WRITERS))))
+    try:
+        async with asyncio.timeout(SETTLE_SECONDS):
+            while writers:
+                await asyncio.sleep(0.02)
+                writers &= set(await db.read(lambda tx: tx.all(_WRITERS)))
+    except TimeoutError:
+        raise Unavailable(
+            "An audit entry is still being written. Try again shortly.", retry_after=5
+        ) from None
+    return int(end)
+
+
+def last_owner(tx: Tx, thread_id: str) -> str | None:
+    """Who owned a thread when its last entry was written. Deleting a thread always writes one."""
+    row = tx.first(_LAST_OWNER, thread_id=thread_id)
+    return row[0] if row else None
 
 
 def users(tx: Tx, thread_id: str, action: str, *, since: int) -> tuple[str, ...]:
@@ -33,12 +85,14 @@ def page(
     since: int | None,
     until: int | None,
     past: int | None,
+    end: int,
     newest_first: bool,
     limit: int,
 ) -> list[tuple[int, AuditEntry]]:
-    """Entries with their numbers, of those whose columns have the values in `equal`."""
+    """Entries with their numbers, of those whose columns have the values in `equal`. `end` is from `settled_end`."""
     equal = {**equal, **scope.audit_columns}
-    query = rows.select(*equal).add_columns(audit.c.id)
+    query = rows.select(*equal).add_columns(audit.c.id).where(audit.c.id <= end)
+    query = query.where(of_agents(func.coalesce(audit.c.root_agent, audit.c.agent), scope))
     if since is not None:
         query = query.where(audit.c.at >= since)
     if until is not None:

@@ -6,17 +6,12 @@ ones, and ranks a bounded number of passages for each.
 
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from functools import cache
-from typing import Any
-
-from sqlalchemy import text
-from sqlalchemy.ext.compiler import compiles
-from sqlalchemy.sql.compiler import SQLCompiler
-from sqlalchemy.sql.expression import ClauseElement
+from functools import cache, partial
 
 from agui_server.core.content.documents import Hit
 from agui_server.store import documents
 from agui_server.store.database import Query, Tx
+from agui_server.store.per_dialect import PerDialect
 
 RANKED = 500
 """The most passages that are ranked for one condition. A word that occurs in fewer counts as rare."""
@@ -48,28 +43,20 @@ Condition = tuple[Sequence[Sequence[str]], bool]
 """What a passage must match: one word from each group, and whether only titles are searched."""
 
 
-class _PerDialect(ClauseElement):
-    def __init__(self, **sql: str) -> None:
-        self.sql = sql
-
-
-@compiles(_PerDialect)
-def _compile(element: _PerDialect, compiler: SQLCompiler, **options: Any) -> str:
-    return compiler.process(text(element.sql[compiler.dialect.name]), **options)
-
-
 @cache
-def _queries(scope: tuple[str, ...], titles: bool) -> tuple[Query, Query]:
-    """A query that counts matches up to `RANKED`, and a query that ranks them."""
+def _queries(scope: tuple[str, ...], agents: tuple[str, ...], titles: bool) -> tuple[Query, Query]:
+    """A query that counts matches up to `RANKED`, and a query that ranks them. All names are parameters'."""
     within = "".join(f" AND {_SCOPES[name]}" for name in scope if name != "for_agent")
+    if agents:
+        within += f" AND p.agent IN ({', '.join(f':{name}' for name in agents)})"
     fts5 = f"{_FTS5}{within} ORDER BY passage_index.rowid DESC LIMIT {RANKED}"
     gin = f"{_GIN.format(column='heading_index' if titles else 'search_index')}{within} LIMIT {RANKED}"
     count = "SELECT count(*) FROM (SELECT 1 {}) found"
     bm25 = f"SELECT p.id, -bm25(passage_index, 4.0, 1.0) AS score {fts5}"
     ts_rank = _TS_RANK.format(gin)
     return (
-        Query(_PerDialect(sqlite=count.format(fts5), postgresql=count.format(gin))),
-        Query(_PerDialect(sqlite=_FOUND.format(bm25) + _BEST, postgresql=_FOUND.format(ts_rank) + _BEST)),
+        Query(PerDialect(sqlite=count.format(fts5), postgresql=count.format(gin))),
+        Query(PerDialect(sqlite=_FOUND.format(bm25) + _BEST, postgresql=_FOUND.format(ts_rank) + _BEST)),
     )
 
 
@@ -101,15 +88,30 @@ def _conditions(counts: Mapping[str, int]) -> Iterator[Condition]:
         yield [words], False
 
 
-def search(tx: Tx, words: Sequence[str], scope: Mapping[str, str], limit: int, *, each: int) -> list[Hit]:
-    """The best passages, at most `each` of one document. `scope` has values for some of `_SCOPES`."""
-    count, _ = _queries(tuple(scope), False)
+def search(
+    tx: Tx,
+    words: Sequence[str],
+    scope: Mapping[str, str],
+    limit: int,
+    *,
+    each: int,
+    agents: Sequence[str] | None = None,
+) -> list[Hit]:
+    """The best passages, at most `each` of one document.
+
+    `scope` has values for some of `_SCOPES`. With `agents`, only their documents are searched.
+    """
+    if agents is not None and not agents:
+        return []
+    named = {f"agent_{number}": name for number, name in enumerate(agents or ())}
+    queries, scope = partial(_queries, tuple(scope), tuple(named)), {**scope, **named}
+    count, _ = queries(False)
     counts = {word: tx.all(count, **scope, **_in_query_syntax([[word]], False))[0][0] for word in words}
     weights = [math.log(2 * RANKED / max(counts[word], 1)) for word in words]
     hits: list[Hit] = []
     starts: dict[str, list[int]] = {}
     for groups, titles in _conditions(counts):
-        _, rank = _queries(tuple(scope), titles)
+        _, rank = queries(titles)
         given = {**scope, **_in_query_syntax(groups, titles), "words": list(words), "weights": weights}
         for document_id, start, passage in tx.all(rank, **given, limit=limit * 10):
             taken = starts.setdefault(document_id, [])

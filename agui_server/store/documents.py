@@ -10,6 +10,7 @@ from agui_server.core.content.documents import Document, indexed_words, passages
 from agui_server.store import tables
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
+from agui_server.store.scoping import of_agents
 from agui_server.store.tables import documents
 
 rows = Rows(Document, documents)
@@ -73,6 +74,7 @@ def page(
     """Last changed first."""
     equal = equal | scope.columns
     query = rows.select(*equal).order_by(documents.c.updated_at.desc(), documents.c.id.desc()).limit(limit)
+    query = query.where(of_agents(documents.c.agent, scope))
     if before is not None:
         query = query.where(tuple_(documents.c.updated_at, documents.c.id) < before)
     return rows.all(tx, Query(query), **equal)

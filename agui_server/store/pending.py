@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping
 from functools import cache
+from typing import Any
 
-from sqlalchemy import BigInteger, Text, bindparam, func, select, text, tuple_
+from sqlalchemy import BigInteger, Select, Text, bindparam, func, select, text, tuple_
 
 from agui_server.core.base.records import Interrupt
+from agui_server.core.base.scope import Scope
 from agui_server.store.database import Query, Tx
 from agui_server.store.interrupts import rows
-from agui_server.store.tables import interrupts
+from agui_server.store.scoping import of_agents
+from agui_server.store.tables import interrupts, threads
 
 # The literal lets the planner use the partial indexes.
 _OPEN = text("status = 'open'")
@@ -18,20 +21,32 @@ _DEADLINES = Query(
     .order_by(interrupts.c.deadline)
     .limit(bindparam("limit"))
 )
+_ROOT_AGENT = func.coalesce(
+    select(threads.c.agent).where(threads.c.id == interrupts.c.root).scalar_subquery(), interrupts.c.agent
+)
 _BACKLOG = Query(select(func.count(), func.min(interrupts.c.created_at)).where(_OPEN))
 
 
-def page(tx: Tx, equal: Mapping[str, str], after: tuple[int, str], limit: int) -> list[Interrupt]:
-    """The open interrupts whose columns have these values, oldest first."""
-    return rows.all(tx, _page(*equal), **equal, moment=after[0], last=after[1], limit=limit)
+def page(
+    tx: Tx, scope: Scope, equal: Mapping[str, str], after: tuple[int, str], limit: int
+) -> list[Interrupt]:
+    """The open interrupts of the user's agents whose columns have these values, oldest first."""
+    query = (
+        _page(*equal) if scope.agents is None else Query(_select(*equal).where(of_agents(_ROOT_AGENT, scope)))
+    )
+    return rows.all(tx, query, **equal, moment=after[0], last=after[1], limit=limit)
 
 
 @cache
 def _page(*names: str) -> Query:
+    return Query(_select(*names))
+
+
+def _select(*names: str) -> Select[Any]:
     order = (interrupts.c.created_at, interrupts.c.id)
     after = tuple_(bindparam("moment", type_=BigInteger), bindparam("last", type_=Text))
     query = rows.select(*names).where(_OPEN, tuple_(*order) > after)
-    return Query(query.order_by(*order).limit(bindparam("limit")))
+    return query.order_by(*order).limit(bindparam("limit"))
 
 
 def deadlines(tx: Tx, limit: int) -> list[tuple[str, int]]:

@@ -241,6 +241,7 @@ audit = Table(
     Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
     *columns(BigInteger, "at"),
     *columns(Text, "thread_id", "run_id?", "agent", "owner", "call_id?", "tool?", "action", "user?"),
+    *columns(Text, "root_agent?"),
     *json_columns("args?", "detail?"),
     Index("audit_by_thread", "thread_id", "id"),
     Index("audit_by_owner", "owner", "id"),

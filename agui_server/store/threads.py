@@ -10,15 +10,17 @@ from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
 from agui_server.core.base.ids import TASK
-from agui_server.core.base.records import Thread
+from agui_server.core.base.records import Interrupt, Thread
 from agui_server.core.base.scope import Scope
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
+from agui_server.store.scoping import of_agents
 from agui_server.store.tables import messages, threads
 
 rows = Rows(Thread, threads)
 
 _GET = Query(rows.select("id"))
+_AGENT = Query(select(threads.c.agent).where(threads.c.id == bindparam("id")))
 _LOCK = Query(rows.select("id").with_for_update(key_share=True))
 _task = threads.alias("task")
 _ITS_ROOT = select(_task.c.root).where(_task.c.id == bindparam("id")).scalar_subquery()
@@ -40,6 +42,12 @@ _CREATE = Query(
 
 def get(tx: Tx, thread_id: str) -> Thread | None:
     return rows.first(tx, _GET, id=thread_id)
+
+
+def root_agent(tx: Tx, record: Thread | Interrupt) -> str:
+    """The agent of the user's thread to which a thread, a task or an interrupt belongs."""
+    row = tx.first(_AGENT, id=record.root) if record.root else None
+    return row[0] if row else record.agent
 
 
 def lock(tx: Tx, thread_id: str) -> Thread | None:
@@ -88,6 +96,7 @@ def page(
     equal = {"agent": agent, "archived": archived, **scope.columns}
     given = {name: value for name, value in equal.items() if value is not None}
     query = rows.select(*given).where(threads.c.root.is_(None), *map(_mentions, words))
+    query = query.where(of_agents(threads.c.agent, scope))
     if before is not None:
         query = query.where(tuple_(threads.c.updated_at, threads.c.id) < before)
     return rows.all(

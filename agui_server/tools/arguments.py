@@ -33,6 +33,7 @@ from pydantic.fields import FieldInfo
 from pydantic_core import to_jsonable_python
 
 from agui_server.core.base.errors import ConfigError, InvalidArguments, ToolError, describe
+from agui_server.core.base.logs import log_failure
 from agui_server.core.base.text import Json, clean
 from agui_server.core.calls.decoding import ExactDecimals
 
@@ -89,7 +90,7 @@ class Arguments:
         except ToolError as error:
             raise InvalidArguments(error.message) from error
         except Exception as error:
-            logger.exception("A tool's validator failed")
+            log_failure(logger, "A tool's validator failed", error)
             raise InvalidArguments(f"The arguments could not be checked ({type(error).__name__}).") from error
 
     def validate_one(self, key: str, value: Any) -> Any:

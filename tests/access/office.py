@@ -16,7 +16,10 @@ ROLES = {
     "otto": ["operator"],
     "aud": ["auditor"],
     "mon": ["monitor"],
+    "lim": ["operator", "finance", "auditor"],
 }
+AGENTS = {"lim": ["helper"]}
+"""Those who are limited to some agents."""
 
 
 def key_of(name):
@@ -28,7 +31,7 @@ def bearer(token):
 
 
 def keys():
-    return ApiKeys({key_of(name): User(name, roles) for name, roles in ROLES.items()})
+    return ApiKeys({key_of(name): User(name, roles, AGENTS.get(name)) for name, roles in ROLES.items()})
 
 
 def clerk(request):

@@ -1,3 +1,4 @@
+import asyncio
 import sqlite3
 from contextlib import closing
 from datetime import timedelta
@@ -10,6 +11,7 @@ from agui_server.core.base import ids
 from agui_server.runtime.ops import maintenance
 from tests.access.office import decide
 from tests.support.databases import sql
+from tests.support.server import until
 
 pytestmark = pytest.mark.databases("sqlite", "postgres")
 
@@ -112,3 +114,25 @@ async def test_old_threads_are_deleted_only_with_retention(office, monkeypatch, 
     assert (kept, deleted) == (
         (["recent"], {"waiting", "archived"}) if retention else (["waiting", "archived", "recent"], set())
     )
+
+
+@pytest.mark.databases("postgres")
+@pytest.mark.parametrize("path", ["/audit", "/audit?order=newest", "/audit/export"])
+async def test_entry_that_commits_after_a_later_one_is_not_skipped(office, database, path, monkeypatch):
+    await office.open()
+    slow = await asyncpg.connect(database)
+    db, reads = office.serve.server._rt.db, []
+    try:
+        async with slow.transaction():
+            await slow.execute(
+                "INSERT INTO audit (at, thread_id, agent, owner, action) VALUES (1, 'slow', 'agent', 'ana', 'steered')"
+            )
+            await office.ask()
+            monkeypatch.setattr(db, "read", lambda work, read=db.read: reads.append(work) or read(work))
+            reading = asyncio.create_task(office.olga.get(path))
+            await until(lambda: reading.done() or len(reads) > 3)
+            # A reader who waits holds up no writer.
+            await office.ask(6, "other")
+        assert '"slow"' in (await reading).text
+    finally:
+        await slow.close()

@@ -41,7 +41,9 @@ async def test_rules_in_the_file_add_up_and_the_shell_examples_decide_and_export
         APPROVALS.examples("python")[0] + '\n@tool\ndef delete_order(order_id: str):\n    """Delete."""\n'
     )
     (tmp_path / "agents.toml").write_text(
-        "\n".join(APPROVALS.examples("toml")).replace('"shop:', '"guide_shop:')
+        "\n".join(APPROVALS.example("toml", text) for text in ("agents.support", "webhooks")).replace(
+            '"shop:', '"guide_shop:'
+        )
     )
     config = load(tmp_path / "agents.toml")
     assert config.options["webhooks"][0].host == "shop.example"

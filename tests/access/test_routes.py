@@ -90,7 +90,7 @@ async def test_without_a_key_every_route_but_the_public_few_is_401(office, ids):
             assert MARK not in answer.text
 
 
-@pytest.mark.parametrize("who", ["eve", "fay"])
+@pytest.mark.parametrize("who", ["eve", "fay", "lim"])
 async def test_another_user_gets_nothing_and_changes_nothing_on_any_route(office, ids, who):
     async def owners_view():
         reads = [
@@ -126,7 +126,7 @@ async def test_operator_sees_what_the_owner_sees(office, ids):
             ).text
 
 
-@pytest.mark.parametrize("who", [None, "eve"])
+@pytest.mark.parametrize("who", [None, "eve", "lim"])
 async def test_no_websocket_request_gives_a_stranger_or_another_user_anything(office, ids, who):
     sockets = [route.path for route in office.serve.server._app.routes if isinstance(route, WebSocketRoute)]
     assert sockets == ["/ws"], "teach this test the new socket's requests"
@@ -140,5 +140,7 @@ async def test_no_websocket_request_gives_a_stranger_or_another_user_anything(of
             await ws.send(json.dumps(frame))
             answer = await ws.recv()
         expected = "unauthorized" if who is None else "unknown_thread" if "threadId" in frame else None
+        if (who, kind) == ("lim", "create_thread"):
+            expected = "agent_required"
         assert (json.loads(answer).get("error", {}).get("code"), MARK in answer) == (expected, False), kind
     assert await office.ana.thread("hers") == before

@@ -214,3 +214,15 @@ def test_bad_table_is_named_without_its_secret(tmp_path, monkeypatch, tables, ca
     with pytest.raises(ConfigError, match=cause) as caught:
         Server.from_file(tmp_path / "agents.toml")
     assert "hunter2" not in caught.value.message
+
+
+@pytest.mark.parametrize(
+    ("claim", "roles"),
+    [
+        *((claim, ("former operator",)) for claim in ("groups", "roles", "telescope")),
+        *((claim, ("former", "operator")) for claim in ("scope", "scp", "https://id.example/scope")),
+    ],
+)
+async def test_only_a_scope_claim_is_split_at_spaces(claim, roles):
+    sign_in = Jwt(secret=SECRET, roles_claim=claim, **WHO)
+    assert (await sign_in.user_for(token(**{claim: "former operator"}))).roles == roles

@@ -21,7 +21,7 @@ OWN = {"owner": "u1"}
 )
 def test_only_an_operator_sees_other_users_records(roles, sees_others, lists, audits):
     scope = Scope.of(User("u1", roles))
-    assert [scope.covers(SimpleNamespace(owner=owner)) for owner in ("u1", "u2", None)] == [
+    assert [scope.covers(SimpleNamespace(owner=owner), "bank") for owner in ("u1", "u2", None)] == [
         True,
         *[sees_others] * 2,
     ]
@@ -34,7 +34,8 @@ def test_only_an_operator_sees_other_users_records(roles, sees_others, lists, au
 )
 def test_holding_every_role_that_an_interrupt_needs_shows_it(needed, seen):
     interrupt = SimpleNamespace(owner="u2", agent="bank", requirement=Requirement(roles=needed))
-    assert Scope.of(User("u1", ("finance",))).covers_interrupt(interrupt) == seen
+    assert Scope.of(User("u1", ("finance",))).covers_interrupt(interrupt, "bank") == seen
+    assert not Scope.of(User("u1", ("finance",), agents=("shop",))).covers_interrupt(interrupt, "bank")
 
 
 @pytest.mark.parametrize(

@@ -13,6 +13,7 @@ FOLDERS = {
     "config",
     "content",
     "core",
+    "middleware",
     "models",
     "runtime",
     "store",

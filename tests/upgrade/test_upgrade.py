@@ -8,7 +8,11 @@ from pathlib import Path
 import asyncpg
 import pytest
 
+from agui_server import ApiKeys, User
+from agui_server.core.base.user import LOCAL
+from agui_server.store import threads
 from agui_server.store.migrations import HEAD
+from tests.access.office import bearer
 from tests.support.databases import forget_location
 from tests.upgrade import scene
 
@@ -78,3 +82,25 @@ async def test_a_recorded_database_opens_whole_and_goes_on(recorded, database, s
 
     assert "Northwind Supplies" in (await api.say("Read the invoice", "chat")).results[0]
     assert "five working days" in (await api.say("Look up refunds", "chat")).results[0]
+
+
+async def test_recorded_specialists_audit_entries_count_under_their_root_agent(recorded, database, serve):
+    await restore(database, recorded.with_suffix(".sql").read_text(encoding="utf-8"))
+    users = {name * 9: User(name, ["auditor"], [name]) for name in ("office", "clerk")}
+    api = await serve.agents(scene.agents([]), auth=ApiKeys(users))
+    found = [(await api.get("/audit?agent=clerk", headers=bearer(key))).json()["items"] for key in users]
+    assert list(map(bool, found)) == [True, False]
+    with pytest.raises((sqlite3.IntegrityError, asyncpg.RaiseError), match="append-only"):
+        await restore(database, "UPDATE audit SET agent = 'other'")
+
+
+async def test_thread_that_acted_for_an_operator_acts_for_its_owner_again(database, database_kind, serve):
+    lent = """
+        UPDATE threads SET actor = '{"id": "olga", "roles": ["operator"]}' WHERE id = 'chat';
+        INSERT INTO audit (id, at, thread_id, agent, owner, action)
+        VALUES (999, 1, 'chat', 'office', 'local', 'steered');
+    """
+    for statements in ((FORMATS[0] / f"{database_kind}.sql").read_text(encoding="utf-8"), lent):
+        await restore(database, statements)
+    await serve.agents(scene.agents([]))
+    assert (await serve.server._rt.db.read(lambda tx: threads.get(tx, "chat"))).actor == LOCAL

@@ -1,10 +1,13 @@
-"""Log lines that name the thread and the run that they are about."""
+"""Log lines that name their thread and run, and in which users' and models' text stays text."""
 
 import json
 import logging
+import re
+import traceback
 from collections.abc import Callable
 from contextvars import ContextVar
 
+from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.ids import iso
 from agui_server.core.base.text import Json
 
@@ -15,9 +18,47 @@ RUNS = "agui_server.runs"
 """The logger that tells of each run's end."""
 
 _BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message"}
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
+"""Characters that end a line, move a terminal's cursor or reverse the text, other than a line feed."""
+
+
+def inert(text: str) -> str:
+    """The text with control characters spelt out and later lines indented, so that none passes for a log record."""
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text).replace("\n", "\n  ")
+
+
+def log_failure(log: logging.Logger, what: str, error: BaseException, *, private: bool = False) -> None:
+    """Log an exception from a developer's code that was given a call's arguments.
+
+    Its text may quote them, and a log outlives a deleted thread. So the text appears only at the level `debug`,
+    and for a `private` tool never.
+    """
+    with_text = log.isEnabledFor(logging.DEBUG) and not private
+    parts: list[str] = []
+    for each in _with_causes(error):
+        shown = with_text or (isinstance(each, ConfigError) and not private)
+        frames = "".join(traceback.format_tb(each.__traceback__))
+        title = "".join(traceback.format_exception_only(each)).strip() if shown else type(each).__name__
+        parts.append(f"{title}\n{frames}")
+    hint = "" if with_text or private else "The log level `debug` adds the exception's text."
+    log.error("%s", inert(f"{what} with {'Caused by '.join(parts)}{hint}".rstrip()))
+
+
+def _with_causes(error: BaseException) -> list[BaseException]:
+    found = [error]
+    for each in found:
+        cause = each.__cause__ or (None if each.__suppress_context__ else each.__context__)
+        inner = each.exceptions if isinstance(each, BaseExceptionGroup) else ()
+        found += [other for other in (*inner, cause) if other is not None and other not in found]
+    return found
 
 
 class TextFormatter(logging.Formatter):
+    """Only the first line of a record begins at the margin."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return inert(super().format(record))
+
     def formatMessage(self, record: logging.LogRecord) -> str:
         # A record that names its own run keeps that name. Runs share commits, so it may be logged from another run's
         # asyncio task.

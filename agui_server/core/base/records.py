@@ -33,9 +33,9 @@ class Thread:
     agent: str
     owner: str
     actor: User
-    """The user whose rights the agent acts with, whoever approves its calls.
+    """The user whose rights the agent acts with: the owner, as they were signed in when they last wrote.
 
-    That is whoever sent the last message, or the owner if they have answered or directed anything since.
+    That holds whoever else writes in the thread or approves its calls.
     """
     created_at: int
     updated_at: int
@@ -296,6 +296,8 @@ class AuditEntry:
     thread_id: str
     run_id: str | None
     agent: str
+    root_agent: str | None = None
+    """For a specialist's entry, the agent of the user's thread. It decides who may read the entry."""
     owner: str
     call_id: str | None
     tool: str | None

@@ -8,7 +8,7 @@ from agui_server.core.base.user import User
 
 
 class Owned(Protocol):
-    """A thread, or anything that belongs to a thread's owner: an interrupt, a document or a file."""
+    """A thread, or what belongs to a thread's owner: an interrupt or a document."""
 
     @property
     def owner(self) -> str | None: ...
@@ -39,16 +39,23 @@ class Scope:
         """As `columns`, for the audit trail, all of which an auditor may read."""
         return {} if self.user.has_role("auditor") else self.columns
 
-    def covers(self, record: Owned) -> bool:
-        return self.covers_owner(record.owner)
+    @property
+    def agents(self) -> tuple[str, ...] | None:
+        """The only agents of which they see anything, whatever their roles. None means all."""
+        return self.user.agents
+
+    def covers(self, record: Owned, agent: str) -> bool:
+        """For a task and its interrupts, `agent` is that of the root thread, not the specialist."""
+        return self.covers_agent(agent) and self.covers_owner(record.owner)
 
     def covers_owner(self, owner: str | None) -> bool:
         return self.everyone or owner == self.user.id
 
-    def covers_interrupt(self, interrupt: Interrupt) -> bool:
+    def covers_interrupt(self, interrupt: Interrupt, agent: str) -> bool:
         """Whoever holds the roles that an interrupt asks for may see it, though not the rest of its thread."""
         roles = interrupt.requirement.roles
-        return self.covers(interrupt) or (bool(roles) and all(map(self.user.has_role, roles)))
+        holds_roles = bool(roles) and all(map(self.user.has_role, roles))
+        return self.covers_agent(agent) and (holds_roles or self.covers_owner(interrupt.owner))
 
     def covers_agent(self, agent: str) -> bool:
-        return self.user.agents is None or agent in self.user.agents
+        return self.agents is None or agent in self.agents

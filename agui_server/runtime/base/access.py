@@ -13,18 +13,18 @@ from agui_server.store.database import Tx
 
 
 def thread(tx: Tx, scope: Scope, thread_id: str, *, lock: bool = False) -> Thread:
-    return checked_thread(scope, (threads.lock if lock else threads.get)(tx, thread_id))
+    return checked_thread(tx, scope, (threads.lock if lock else threads.get)(tx, thread_id))
 
 
-def checked_thread(scope: Scope, found: Thread | None) -> Thread:
-    if found is None or not scope.covers(found):
+def checked_thread(tx: Tx, scope: Scope, found: Thread | None) -> Thread:
+    if found is None or not scope.covers(found, threads.root_agent(tx, found)):
         raise NotFound("There is no such thread. Check its id.", code="unknown_thread")
     return found
 
 
 def task_thread(tx: Tx, scope: Scope, task_id: str, *, lock: bool = False) -> Thread:
     found = (threads.lock if lock else threads.get)(tx, task_id)
-    if found is None or found.root is None or not scope.covers(found):
+    if found is None or found.root is None or not scope.covers(found, threads.root_agent(tx, found)):
         raise NotFound("There is no such task. List its thread's tasks for their ids.", code="unknown_task")
     return found
 
@@ -39,7 +39,7 @@ def refuse_task(found: Thread) -> Thread:
 
 def interrupt(tx: Tx, scope: Scope, interrupt_id: str) -> Interrupt:
     found = interrupts.get(tx, interrupt_id)
-    if found is None or not scope.covers_interrupt(found):
+    if found is None or not scope.covers_interrupt(found, threads.root_agent(tx, found)):
         raise NotFound("There is no such interrupt. List the open ones again.", code="unknown_interrupt")
     return found
 
@@ -47,16 +47,23 @@ def interrupt(tx: Tx, scope: Scope, interrupt_id: str) -> Interrupt:
 def attachment(tx: Tx, scope: Scope, attachment_id: str) -> StoredFile:
     """A file is open to whoever uploaded it, and to the owner of any thread that holds it."""
     found = None if is_private_file(attachment_id) else attachments.get(tx, attachment_id)
-    if found is None or not (
-        scope.covers(found) or any(map(scope.covers_owner, attachments.holders(tx, found.id)))
-    ):
+    if found is None or not _covers_file(tx, scope, found):
         raise NotFound("There is no such attachment. Upload the file again.", code="unknown_attachment")
     return found
 
 
+def _covers_file(tx: Tx, scope: Scope, file: StoredFile) -> bool:
+    # A file has no agent of its own. Once it has been sent, it counts under the agents of its threads.
+    is_own_upload = file.owner == scope.user.id and file.keep_until is not None
+    if is_own_upload or (scope.agents is None and scope.covers_owner(file.owner)):
+        return True
+    holders = attachments.holders(tx, file.id)
+    return any(scope.covers_owner(owner) and scope.covers_agent(agent) for owner, agent in holders)
+
+
 def document(tx: Tx, scope: Scope, document_id: str) -> Document:
     found = documents.get(tx, document_id)
-    if found is None or not scope.covers(found):
+    if found is None or not scope.covers(found, found.agent):
         raise NotFound("There is no such document. List them again.", code="unknown_document")
     return found
 
@@ -67,6 +74,6 @@ def agents(rt: Runtime, scope: Scope) -> dict[str, Served]:
 
 def agent(rt: Runtime, scope: Scope, name: str | None) -> Served:
     """An unknown name's error suggests only agents that this user may use."""
-    if scope.user.agents is not None:
+    if scope.agents is not None:
         rt = replace(rt, agents=agents(rt, scope))
     return rt.offered(name)

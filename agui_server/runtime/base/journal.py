@@ -194,6 +194,7 @@ class Journal:
             thread_id=self.thread.root or self.thread.id,
             run_id=self._run.id if self._run else None,
             agent=self.thread.agent,
+            root_agent=self.thread.root and threads.root_agent(self.tx, self.thread),
             owner=self.thread.owner,
             call_id=call.id if call else None,
             tool=call.name if call else detail.pop("tool", None),

@@ -3,7 +3,6 @@
 import asyncio
 import contextlib
 import logging
-import traceback
 from collections.abc import Awaitable, Callable, Generator
 from dataclasses import replace
 from functools import partial
@@ -12,6 +11,7 @@ from typing import Any
 from agui_server.core.base.activities import Level, Notification, Progress
 from agui_server.core.base.errors import OutcomeUnknown, ToolError, Unavailable
 from agui_server.core.base.ids import new_id
+from agui_server.core.base.logs import log_failure
 from agui_server.core.base.records import Call, Effect
 from agui_server.core.base.text import Json, clean, clean_text, sentences, shorten
 from agui_server.core.calls.context import Context
@@ -188,21 +188,12 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result
         files = split(error.files, call.name).files if isinstance(error, ErrorWithFiles) else ()
         return replace(effect.failed(f"Error: {error.message}"), returned=files)
     except Exception as error:
-        _log_failure(tool, error)
+        log_failure(log, f"The tool {tool.name} failed", error, private=tool.private)
         # An unplanned error may quote a query, a path or a key, so clients get only its kind.
         kind = type(error).__name__
         return effect.failed(f"Error: {kind}: {error}", f"Error: the tool failed ({kind}).")
     text, files = split(value, call.name)
     return replace(effect.succeeded(text), returned=files)
-
-
-def _log_failure(tool: Tool, error: BaseException) -> None:
-    if tool.private:
-        # The error's own text is its result.
-        frames = "".join(traceback.format_tb(error.__traceback__))
-        log.error("The private tool %s failed with %s\n%s", tool.name, type(error).__name__, frames)
-    else:
-        log.error("The tool %s failed", tool.name, exc_info=error)
 
 
 def _text(text: str) -> str:

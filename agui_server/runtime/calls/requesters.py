@@ -19,7 +19,7 @@ def note(j: Journal, user: User, by: Literal["message", "external", "answer", "d
 
 
 def reclaim(j: Journal, user: User) -> None:
-    """If `user` owns the thread, make them its actor again. Their words must not run with an operator's rights."""
+    """If `user` owns the thread, let it act with the roles that they have now."""
     if user.id == j.thread.owner and user != j.thread.actor:
         j.update(actor=user)
 

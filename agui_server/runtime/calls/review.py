@@ -5,7 +5,8 @@ import logging
 from collections.abc import Awaitable, Callable
 from functools import partial
 
-from agui_server.core.base.errors import InvalidArguments
+from agui_server.core.base.errors import ConfigError, InvalidArguments
+from agui_server.core.base.logs import log_failure
 from agui_server.core.base.records import Call
 from agui_server.core.base.text import Json, clean, clean_text, digest
 from agui_server.core.calls.approval import Reviewed, strictest
@@ -55,8 +56,8 @@ def _validated(tool: Tool, call: Call, edited: Json | None) -> Json | Result:
         args = tool.validate(clean(call.args if edited is None else edited))
     except InvalidArguments as error:
         return Result("failed", clean_text(f"Not run: {error.message}"))
-    except Exception:
-        log.exception("Validating the arguments of %s failed", call.name)
+    except Exception as error:
+        log_failure(log, f"Validating the arguments of {tool.name} failed", error)
         return Result("failed", "Not run: the arguments could not be checked.")
     # Arguments that a person may have seen run exactly as they were, or not at all.
     return changed if call.signature and edited is None and digest(args) != digest(call.args) else args
@@ -67,13 +68,13 @@ async def _verdict(hook: Callable[[], Awaitable[Verdict]], call: Call) -> Verdic
         async with asyncio.timeout(REVIEW_SECONDS):
             verdict: object = await hook()
         if not isinstance(verdict, Verdict):
-            raise TypeError(f"A review must return Allow(), Deny() or Ask(), not {verdict!r}.")
+            raise ConfigError(f"A review must return Allow(), Deny() or Ask(), not {type(verdict).__name__}.")
     except InvalidArguments:
         raise  # The call cannot work, which is no matter of policy.
-    except (Exception, asyncio.CancelledError):
+    except (Exception, asyncio.CancelledError) as error:
         # A hook that awaits a cancelled task gets this error too, though nobody has cancelled the review.
         if (task := asyncio.current_task()) and task.cancelling():
             raise
-        log.exception("A review of %s failed, which denies the call", call.name)
+        log_failure(log, f"A call of {call.name} is denied, because a review failed", error)
         return Deny("Its review failed; the server's log has the cause.")
     return verdict

@@ -36,7 +36,8 @@ async def create(
         if not Scope.of(user).everyone:
             # Every user of the agent would get answers from it.
             raise Forbidden("Only an operator may add a document to an agent. Give a `threadId` instead.")
-        agent = (rt.specialists.get(agent or "") or access.agent(rt, Scope.of(user), agent)).agent.name
+        specialist = rt.specialists.get(agent) if agent and Scope.of(user).covers_agent(agent) else None
+        agent = (specialist or access.agent(rt, Scope.of(user), agent)).agent.name
     text, moment = _checked(content), now()
     prepared = await asyncio.to_thread(documents.prepare, title, text)
 
@@ -115,8 +116,11 @@ async def page(
 async def find(
     rt: Runtime, user: User, agent: str | None, thread_id: str | None, query: str, limit: int
 ) -> list[Hit]:
-    equal = _filters(agent, thread_id) | Scope.of(user).columns
-    return await rt.db.read(lambda tx: document_search.search(tx, query_words(query), equal, limit, each=1))
+    scope = Scope.of(user)
+    equal, words = _filters(agent, thread_id) | scope.columns, query_words(query)
+    return await rt.db.read(
+        lambda tx: document_search.search(tx, words, equal, limit, each=1, agents=scope.agents)
+    )
 
 
 def _filters(agent: str | None, thread_id: str | None) -> dict[str, str]:

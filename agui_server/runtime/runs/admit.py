@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 from agui_server.core.base.errors import BadRequest, Conflict, NotFound, RateLimited
 from agui_server.core.base.limits import check_sizes
-from agui_server.core.base.records import Run, Thread
+from agui_server.core.base.records import ROOT, Run, Thread
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
@@ -17,7 +17,7 @@ from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import answers, edits
 from agui_server.runtime.content.attachments import intake
 from agui_server.runtime.runs import advance, merge, stop
-from agui_server.runtime.runs.threads import blank_thread
+from agui_server.runtime.runs.threads import add, blank_thread
 from agui_server.store import calls, messages, runs, threads
 from agui_server.store.database import Tx
 
@@ -104,8 +104,14 @@ def _thread_for(rt: Runtime, tx: Tx, user: User, request: RunRequest) -> Thread:
             request.thread_id, access.agent(rt, Scope.of(user), request.agent).agent.name, user
         )
         created = replace(created, objective=request.objective)
-        thread = created if threads.create(tx, created) else threads.lock(tx, request.thread_id)
-    thread = access.checked_thread(Scope.of(user), thread)
+        thread = created if add(tx, created) else threads.lock(tx, request.thread_id)
+    thread = access.checked_thread(tx, Scope.of(user), thread)
+    if thread.owner != user.id and _means_to_start(tx, thread, request):
+        raise Conflict(
+            "This thread id is another user's. To start a thread, choose a new id. To write in theirs, "
+            f"send its history too, or use POST /threads/{thread.id}/messages without `agent`.",
+            code="thread_exists",
+        )
     if request.messages or request.setup or request.state or not request.answers:
         access.refuse_task(thread)
     if request.agent not in (None, thread.agent):
@@ -114,6 +120,20 @@ def _thread_for(rt: Runtime, tx: Tx, user: User, request: RunRequest) -> Thread:
             code="wrong_agent",
         )
     return thread
+
+
+def _means_to_start(tx: Tx, thread: Thread, request: RunRequest) -> bool:
+    """Whether the sender takes the thread for a new one."""
+    if request.objective:
+        return True
+    if request.resumes or not request.messages:
+        return False
+    if request.via != "agui":
+        return request.agent is not None and thread.leaf == ROOT
+    # An AG-UI client sends the history that it knows, and this one knows none.
+    return not any(
+        messages.is_known(tx, request.thread_id, message["id"]) for message in request.messages[:20]
+    )
 
 
 def _check_message_ids(j: Journal, request: RunRequest) -> None:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from agui_server.core.base.activities import External
-from agui_server.core.base.errors import RateLimited, TooLarge
+from agui_server.core.base.errors import Conflict, RateLimited, TooLarge
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.limits import STATE_LENGTH, check_message, is_oversized
 from agui_server.core.base.scope import Scope
@@ -36,10 +36,12 @@ async def deliver(
     *,
     wake: bool = True,
     key: str | None = None,
+    owner: str | None = None,
 ) -> Delivered:
     """Store an external message, and wake the agent if asked to.
 
     `user` is None for a webhook that the server has verified itself. Its runs count against the thread's actor.
+    With `owner`, the thread must be that user's.
     """
     message = external.as_message(new_id("ext") if key is None else f"ext_{digest(key)}")
     check_message(external.text_content)
@@ -51,6 +53,8 @@ async def deliver(
 
     def transaction(tx: Tx) -> Delivered:
         with Journal(rt, tx, access.refuse_task(access.thread(tx, scope, thread_id, lock=True))) as j:
+            if owner not in (None, j.thread.owner):
+                raise Conflict("This thread belongs to another user than `owner`.", code="wrong_owner")
             if messages.is_known(tx, thread_id, message["id"]):
                 return Delivered(message["id"], duplicate=True)
             if messages.count_held(tx, thread_id) >= HELD_LENGTH:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
+from functools import partial
 from heapq import merge
 from itertools import groupby, islice
 
@@ -50,9 +51,9 @@ async def page(
     """The interrupts that wait for this user, oldest first. With `everything`, all that they may see."""
     scope = Scope.of(user)
 
-    def wanted(interrupt: Interrupt) -> bool:
+    def wanted(tx: Tx, interrupt: Interrupt) -> bool:
         if everything:
-            return scope.covers_interrupt(interrupt)
+            return scope.covers_interrupt(interrupt, threads.root_agent(tx, interrupt))
         return may_answer(user, interrupt) and all(voter.id != user.id for voter in interrupt.votes)
 
     def read(tx: Tx) -> list[Item]:
@@ -61,9 +62,11 @@ async def page(
             if thread_id is None
             else [{"thread_id": thread_id}, {"root": thread_id}]
         )
-        walks = [_walk(tx, {**equal, **queue}, after or (0, ""), limit) for queue in queues]
+        walks = [_walk(tx, scope, {**equal, **queue}, after or (0, ""), limit) for queue in queues]
         found = merge(*walks, key=lambda interrupt: (interrupt.created_at, interrupt.id))
-        return [_item(tx, interrupt) for interrupt in islice(filter(wanted, _once(found)), limit)]
+        return [
+            _item(tx, interrupt) for interrupt in islice(filter(partial(wanted, tx), _once(found)), limit)
+        ]
 
     return await rt.db.read(read)
 
@@ -102,9 +105,11 @@ def _queues(scope: Scope, everything: bool) -> list[dict[str, str]]:
     return [own, *({"role": role} for role in dict.fromkeys(user.roles) if role)]
 
 
-def _walk(tx: Tx, equal: Mapping[str, str], after: tuple[int, str], step: int) -> Iterator[Interrupt]:
+def _walk(
+    tx: Tx, scope: Scope, equal: Mapping[str, str], after: tuple[int, str], step: int
+) -> Iterator[Interrupt]:
     while True:
-        found = pending.page(tx, equal, after, step)
+        found = pending.page(tx, scope, equal, after, step)
         yield from found
         if len(found) < step:
             return

@@ -168,7 +168,10 @@ def _place(j: Journal, request: RunRequest, plan: Plan, waiting: Sequence[Call],
     nodes = [j.node(m, via_agui=request.via == "agui", wake=m["role"] == "user") for m in plan.new]
     if said := next((node for node in nodes if node.role == "user"), None):
         title = j.thread.title or " ".join(text_of(said.data["content"])[:1000].split())[:TITLE_LENGTH]
-        j.update(actor=j.run.user, title=title, archived=False)
+        j.update(title=title, archived=False)
+        # The model reads the owner's words too, so it never gets the rights of an operator who writes here.
+        if j.thread.root is not None or j.run.user.id == j.thread.owner:
+            j.update(actor=j.run.user)
     leaves = plan.parent != j.thread.leaf
     if waiting and not leaves:
         j.hold(nodes)

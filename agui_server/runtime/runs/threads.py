@@ -20,7 +20,7 @@ from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs import advance, recover, stop
 from agui_server.runtime.runs.branches import as_json, effects_after
 from agui_server.runtime.runs.interrupts import open_interrupts
-from agui_server.store import attachments, messages, tasks, threads
+from agui_server.store import attachments, audit, messages, tasks, threads
 from agui_server.store.database import Tx
 
 DELETE_WAIT_SECONDS = 10
@@ -57,11 +57,27 @@ def blank_thread(thread_id: str, agent: str, user: User, title: str = "") -> Thr
     )
 
 
+def add(tx: Tx, thread: Thread) -> bool:
+    """Store a new thread. False if its id is taken.
+
+    A deleted thread's id stays its owner's, since webhooks and other systems may still post to it. Only an
+    operator may take it over.
+    """
+    if not threads.create(tx, thread):
+        return False
+    # Asked after the insert, which waits for a deletion that is still being committed.
+    last = audit.last_owner(tx, thread.id)
+    if last is None or Scope.of(thread.actor).covers_owner(last):
+        return True
+    threads.remove(tx, thread.id)
+    return False
+
+
 async def create(rt: Runtime, user: User, agent: str | None, thread_id: str | None, title: str) -> Detail:
     thread = blank_thread(
         thread_id or new_id("thread"), access.agent(rt, Scope.of(user), agent).agent.name, user, title
     )
-    if not await rt.db.write(lambda tx: threads.create(tx, thread)):
+    if not await rt.db.write(lambda tx: add(tx, thread)):
         raise Conflict("This thread id is taken. Choose another, or leave it out.", code="thread_exists")
     return Detail(thread, [])
 

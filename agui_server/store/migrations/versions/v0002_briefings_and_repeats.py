@@ -55,6 +55,47 @@ def upgrade() -> None:
         sa.Column("value", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("name", name=op.f("agui_location_key")),
     )
+    _add_root_agents()
+    _give_threads_back()
+
+
+def _add_root_agents() -> None:
+    """A task's entries always follow one of its root thread's own, which names the agent."""
+    op.add_column("audit", sa.Column("root_agent", sa.Text(), nullable=True))
+    if op.get_bind().dialect.name == "sqlite":
+        guard = sa.text("SELECT sql FROM sqlite_master WHERE name = 'audit_refuses_update'")
+        lift, restore = "DROP TRIGGER audit_refuses_update", op.get_bind().execute(guard).scalar_one()
+    else:
+        lift, restore = (
+            f"ALTER TABLE audit {verb} TRIGGER audit_refuses_changes" for verb in ("DISABLE", "ENABLE")
+        )
+    op.execute(lift)
+    op.execute(
+        """
+        UPDATE audit SET root_agent = (
+            SELECT own.agent FROM audit own
+            WHERE own.thread_id = audit.thread_id AND own.id < audit.id
+            AND coalesce(own.detail, '') NOT LIKE '%"taskId"%'
+            ORDER BY own.id DESC LIMIT 1
+        )
+        WHERE detail LIKE '%"taskId"%'
+        """
+    )
+    op.execute(restore)
+
+
+def _give_threads_back() -> None:
+    """A thread in which an operator wrote last acted with their rights. Make it act for its owner again."""
+    run = op.get_bind().execute
+    steered = "root IS NULL AND id IN (SELECT thread_id FROM audit WHERE action = 'steered')"
+    senders = sa.text('SELECT "user" FROM runs WHERE thread_id = :id ORDER BY position DESC')
+    for thread_id, owner, actor in run(
+        sa.text(f"SELECT id, owner, actor FROM threads WHERE {steered}")
+    ).all():
+        if json.loads(actor)["id"] != owner:
+            users = run(senders, {"id": thread_id}).scalars().all()
+            own = next((each for each in users if json.loads(each)["id"] == owner), json.dumps({"id": owner}))
+            run(sa.text("UPDATE threads SET actor = :actor WHERE id = :id"), {"actor": own, "id": thread_id})
 
 
 def _recent_calls() -> list[dict[str, object]]:
