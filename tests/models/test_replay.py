@@ -98,7 +98,7 @@ async def test_items_go_back_in_their_order_with_their_phase_and_nothing_is_stor
     assert (sent["store"], sent["prompt_cache_key"], sent["reasoning"]) == (False, "k", {"summary": "auto"})
 
 
-@only("responses by litellm")
+@only("responses by litellm", "gemini by litellm")
 async def test_nothing_is_stored_through_litellm_either(wire):
     await wire.ask("Hi")
     assert wire.provider.requests[0]["store"] is False

@@ -5,8 +5,10 @@ import logging
 
 import pytest
 
+from agui_server import Agent
 from agui_server.core.base.limits import Limits
 from agui_server.models import provider
+from agui_server.testing import ScriptedModel, call
 from tests.models.wire import only, openai_format
 from tests.support.official import official_client
 from tests.support.providers import Call, Cut, Error, Hold, OpenAIMock, Raw, Refuse, Reset, Stop, Think, Usage
@@ -222,3 +224,21 @@ async def test_a_client_that_sends_a_retracted_text_back_does_not_add_it(bank):
     await tab.say("And?")
     said = [each["content"] for each in await bank.api.messages() if each["role"] == "assistant"]
     assert said == ["Yes.", "Fine."]
+
+
+@only("direct")
+async def test_reasoning_that_the_template_opened_is_no_part_of_a_summary(bank):
+    turns = "Noted.", bank.provider.overflow, ["Let me see.", "</think>They said a lot."], "So.</think>Fine."
+    tab = await bank.open(*turns)
+    await tab.say("A lot. " * 500)
+    assert (await tab.say("And?")).text == "Fine."
+    assert ("They said a lot." in bank.sent, "Let me see." in bank.sent) == (True, False)
+
+
+@only("direct")
+async def test_reasoning_that_the_template_opened_is_no_part_of_a_tasks_result(wire, serve):
+    wire.provider.play([["Let me see.", "</think>Twelve."]])
+    plan = call("delegate", tasks=[{"id": "read", "agent": "reader", "goal": "Read it"}])
+    reader = Agent("reader", model=wire.provider.model, api_base=wire.provider.url)
+    run = await (await serve(ScriptedModel(plan, "Done."), subagents=[reader])).say("Go")
+    assert json.loads(run.results[-1])[0]["result"] == "Twelve."

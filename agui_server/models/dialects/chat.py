@@ -74,6 +74,8 @@ class Chat(Dialect):
             "prompt_cache_key": prompt.cache_key if at_openai else None,
             "store": False if at_openai or may_be_responses else None,
         }
+        if target.provider == "gemini" and "store" not in prompt.without:
+            fields["extra_body"] = {"store": False}  # LiteLLM passes this on as it is.
         if target.direct and "claude" in target.name.lower():
             # Claude caches only when it is asked to, also behind a gateway.
             fields["cache_control"] = {"type": "ephemeral"}
