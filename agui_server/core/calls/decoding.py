@@ -13,7 +13,7 @@ from pydantic.json_schema import GenerateJsonSchema
 
 from agui_server.core.base.text import Json, LongNumber, clean, parse_json
 
-_DECIMAL_TEXT: Json = {"type": "string", "description": "A decimal number."}
+DECIMAL_TEXT: Json = {"type": "string", "description": "A decimal number."}
 """The string form of a `Decimal` in a schema. Its description tells it from the `str` in `float | str`."""
 
 _STEPS = 200_000
@@ -31,7 +31,7 @@ class ExactDecimals(GenerateJsonSchema):
         made = super().decimal_schema(schema)
         for choice in made.get("anyOf", ()):
             if choice.get("type") == "string":
-                choice.update(_DECIMAL_TEXT)
+                choice.update(DECIMAL_TEXT)
         return made
 
 
@@ -71,7 +71,7 @@ class _Schema:
         return item
 
     def _wants_decimal(self, schema: Any) -> bool:
-        if isinstance(schema, dict) and all(schema.get(key) == text for key, text in _DECIMAL_TEXT.items()):
+        if isinstance(schema, dict) and all(schema.get(key) == text for key, text in DECIMAL_TEXT.items()):
             return True
         return any(self._wants_decimal(choice) for group in self._groups(schema) for choice in group)
 
