@@ -67,6 +67,8 @@ def approve(
     facts = item.metadata
     if item.status == "open":
         typer.echo(f"Your approval counts: {len(facts['approvedBy'])} of {facts['quorum']} so far.")
+    elif item.status == "superseded" and edited is None:
+        typer.echo(f"Nothing was approved now: {item.superseded_by} has replaced this request.")
     elif edited is not None:
         typer.echo("Approved with your arguments. They are reviewed again, so others may yet be asked.")
     else:

@@ -175,10 +175,11 @@ async def test_a_failover_under_a_running_server_counts_and_a_crash_does_not(ser
         replica.rename(data)
         own.start()
         await until(answers)
-        # A connection that is made now would outlive the promotion.
+        # A connection that is made now would outlive the promotion, so the request must wait.
         before = connections()
         reading = asyncio.create_task(api.thread("waiting"))
         await until(lambda: reading.done() or connections() > before + 1)
+        assert not reading.done()
         await sql(own.url(), "SELECT pg_promote()")
         await reading
 

@@ -3,11 +3,12 @@
 import pytest
 from starlette.routing import Route, Router
 
-from agui_server import Agent, Allow, Ask, Middleware
+from agui_server import Agent, Allow, Ask, Middleware, tool
 from agui_server.runtime.calls import restores
 from agui_server.runtime.ops.channels import webhooks
 from agui_server.testing import ScriptedModel, call
 from tests.access.office import Office
+from tests.access.test_commands import command
 from tests.access.test_webhooks import Receiver
 from tests.restores.scene import PAY, asked_anew, audit, payer
 from tests.support.server import Tab, running, until
@@ -47,6 +48,8 @@ async def test_an_old_answer_approves_nothing_and_a_new_one_runs_the_call_once(s
     assert (await Tab(api).resume(old, approved=True)).interrupts == [new]
     replaced = (await api.get(f"/interrupts/{old['id']}")).json()
     assert (replaced["status"], replaced["supersededBy"]) == ("superseded", new["id"])
+    said = await command("approvals", "approve", old["id"], AGUI_URL=serve.url)
+    assert (new["id"] in said, "Approved" in said) == (True, False)
     assert (paid, (await api.thread())["grants"]) == ([5], [])
 
     api = await serve(payer(), [pay])
@@ -283,3 +286,27 @@ async def test_an_undelivered_webhook_keeps_its_id_and_tells_of_the_restore(serv
     marks = {event["data"]["interruptId"]: event.get("restoredAt") for event in receiver.events}
     assert marks == {old["id"]: new["metadata"]["restoredAt"], new["id"]: None}
     assert first_id in [delivery for _, delivery in receiver.tried]
+
+
+async def test_a_queued_resume_with_an_edit_is_asked_about_with_that_edit(serve, back_up, pay, paid):
+    slow = SlowReview(2)
+
+    @tool(read_only=True)
+    async def look() -> None:
+        await slow.gate()
+
+    api = await serve(ScriptedModel([PAY, call("look")]), [pay, look], middleware=[slow])
+    await api.post("/threads/t/messages?stream=false", json={"content": "Pay"})
+    await slow.gate.reached()
+    (old,) = (await api.get("/interrupts")).json()["items"]
+    slow.quick = 1
+    answer = {"interruptId": old["id"], "approved": True, "editedArgs": {"cents": 7}}
+    (await api.post("/threads/t/resume?stream=false", json=answer)).raise_for_status()
+    await (await back_up())()
+
+    slow.gate.open()
+    api = await serve(payer(), [pay, look])
+    new = await asked_anew(api)
+    assert (new["metadata"]["args"], paid) == ({"cents": 7}, [])
+    await api.resume(new, approved=True)
+    assert paid == [7]

@@ -4,7 +4,7 @@ from agui_server.core.base.ids import iso
 
 
 def restored(at: int) -> str:
-    return f"The database was restored from a copy on {iso(at)[:16].replace('T', ' ')} UTC"
+    return f"The database was restored on {iso(at)[:16].replace('T', ' ')} UTC from an earlier copy"
 
 
 def question(tool: str, at: int) -> str:

@@ -58,7 +58,7 @@ export class ApprovalCard extends InterruptCard {
     const tool = readable(this.about.tool ?? "");
     // With no reason to give, the server's message only repeats the heading.
     const reason = this.prompt === `Allow ${this.about.tool}?` ? "" : this.prompt;
-    const message = unknown ? strings.unknownOutcomeHint : reason;
+    const message = unknown && !this.about.restoredAt ? strings.unknownOutcomeHint : reason;
     return html`<div role="group" aria-label="${heading}: ${tool}"><form class="card ask approval" part="card approval"
       aria-busy=${this.sent} @submit=${onSubmit((data, form) => this.submit(data, form))}
       @click=${this.ignoreDoubleClick} @keydown=${step === "review" ? nothing : onEscape(() => this.go("review"))}>

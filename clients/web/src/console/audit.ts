@@ -121,7 +121,7 @@ export class AuditView extends View {
       ${
         open
           ? html`<tr><td colspan="5"><div class="sheet">${fields({ ...entry }, look)}</div>
-              <a class="footnote" href=${linkTo({ thread: threadId, task: detail?.taskId as string | undefined })}>Open the thread</a></td></tr>`
+              ${threadId ? html`<a class="footnote" href=${linkTo({ thread: threadId, task: detail?.taskId as string | undefined })}>Open the thread</a>` : nothing}</td></tr>`
           : nothing
       }`;
   }

@@ -60,6 +60,7 @@ export interface InterruptMetadata {
   requester?: string;
   approvedBy?: string[];
   canRemember?: boolean;
+  restoredAt?: string;
   deadline?: string;
   problem?: string;
 }
