@@ -67,8 +67,12 @@ def model_name(agent: "Agent") -> str:
 def _note(tool: "Tool", agent: "Agent") -> str:
     from agui_server.middleware import Approval
 
-    if any(isinstance(rule, Approval) and rule.covers(tool.name) for rule in agent.middleware):
-        return " (needs approval)"
+    if rules := [rule for rule in agent.middleware if isinstance(rule, Approval) and rule.covers(tool.name)]:
+        return (
+            " (needs approval for some arguments)"
+            if all(rule.when for rule in rules)
+            else " (needs approval)"
+        )
     if tool.review:
         return " (has an approval rule of its own)"
     return " (read-only)" if tool.read_only and not tool.question else ""

@@ -44,14 +44,14 @@ class Approval(Middleware):
         )
         if not isinstance(when, Mapping | None):
             raise ConfigError("`when` maps arguments to conditions. For a function, use @tool(approval=...).")
-        self._when = {name: read(condition, f"when.{name}") for name, condition in (when or {}).items()}
+        self.when = {name: read(condition, f"when.{name}") for name, condition in (when or {}).items()}
 
     def covers(self, tool: str) -> bool:
         return fnmatchcase(tool, self.pattern)
 
     def check(self, tools: Iterable[Tool]) -> None:
         """Refuse a condition that does not suit one of this rule's tools, or that no call of any of them can meet."""
-        found = {tool.name: list(mistakes(self._when, tool)) for tool in tools if self.covers(tool.name)}
+        found = {tool.name: list(mistakes(self.when, tool)) for tool in tools if self.covers(tool.name)}
         problems = [{mistake.problem for mistake in each} for each in found.values()]
         for name, each in found.items():
             for mistake in each:
@@ -61,5 +61,5 @@ class Approval(Middleware):
     async def review(self, call: ToolCall, ctx: Context) -> Verdict:
         if not self.covers(call.name):
             return Allow()
-        matches = judge({"properties": self._when}, call.args, Shape.of(call.parameters))
+        matches = judge({"properties": self.when}, call.args, Shape.of(call.parameters))
         return Allow() if matches is False else self.ask

@@ -102,8 +102,15 @@ def equal(value: Any, wanted: Any, shape: Shape) -> Truth:
         return None
     if pair[0] == pair[1]:
         return True
-    # A tool may well take " eur" for "EUR".
-    return None if isinstance(pair[0], str) and _squeezed(pair[0]) == _squeezed(pair[1]) else False
+    return None if isinstance(pair[0], str) and _may_mean_the_same(value, wanted, shape) else False
+
+
+def _may_mean_the_same(text: str, other: str, shape: Shape) -> bool:
+    """A tool may well take " eur" for "EUR", or "5.0" for "5"."""
+    readings = ((meaning(text, each), meaning(other, each)) for each in {"decimal", *shape.text_formats})
+    return _squeezed(text) == _squeezed(other) or any(
+        left is not None and left == right for left, right in readings
+    )
 
 
 def _equal_lists(value: list[Any], wanted: list[Any], item: Shape) -> Truth:

@@ -53,13 +53,15 @@ class Shape:
         return [form for form in self.forms if form["type"] in types]
 
     @cached_property
+    def text_formats(self) -> set[str | None]:
+        """What a text of this shape may stand for: `decimal`, a `format` such as `date`, or None for plain text."""
+        forms = self.of_type("string", "decimal")
+        return {"decimal" if form["type"] == "decimal" else form.get("format") for form in forms}
+
+    @property
     def text_format(self) -> str | None:
-        """What every text of this shape stands for: `decimal`, or a `format` such as `date`."""
-        found = {
-            "decimal" if form["type"] == "decimal" else form.get("format")
-            for form in self.of_type("string", "decimal")
-        }
-        return found.pop() if len(found) == 1 else None
+        """The same, if there is only one possibility."""
+        return next(iter(self.text_formats)) if len(self.text_formats) == 1 else None
 
     def field(self, name: str) -> "Shape":
         """The shape of an object's field. It has no forms if the schema lists its fields and this is not one."""

@@ -22,8 +22,9 @@ _USERS = Query(
     .where(audit.c.at >= bindparam("since"))
     .distinct()
 )
+_ROOT_AGENT = func.coalesce(audit.c.root_agent, audit.c.agent)
 _LAST_OWNER = Query(
-    select(audit.c.owner)
+    select(audit.c.owner, _ROOT_AGENT)
     .where(audit.c.thread_id == bindparam("thread_id"))
     .order_by(audit.c.id.desc())
     .limit(1)
@@ -66,10 +67,10 @@ async def settled_end(db: Database) -> int:
     return int(end)
 
 
-def last_owner(tx: Tx, thread_id: str) -> str | None:
-    """Who owned a thread when its last entry was written. Deleting a thread always writes one."""
+def last_owner(tx: Tx, thread_id: str) -> tuple[str, str] | None:
+    """A thread's owner and agent when its last entry was written. Deleting a thread always writes one."""
     row = tx.first(_LAST_OWNER, thread_id=thread_id)
-    return row[0] if row else None
+    return (row[0], row[1]) if row else None
 
 
 def users(tx: Tx, thread_id: str, action: str, *, since: int) -> tuple[str, ...]:
@@ -92,7 +93,7 @@ def page(
     """Entries with their numbers, of those whose columns have the values in `equal`. `end` is from `settled_end`."""
     equal = {**equal, **scope.audit_columns}
     query = rows.select(*equal).add_columns(audit.c.id).where(audit.c.id <= end)
-    query = query.where(of_agents(func.coalesce(audit.c.root_agent, audit.c.agent), scope))
+    query = query.where(of_agents(_ROOT_AGENT, scope))
     if since is not None:
         query = query.where(audit.c.at >= since)
     if until is not None:

@@ -69,3 +69,9 @@ async def test_file_counts_under_the_agents_of_its_threads(people):
 
 async def test_metrics_tell_of_all_agents_so_a_limited_operator_gets_none(people):
     assert [(await people[name].get("/metrics")).status_code for name in ("ana", "of-a")] == [200, 403]
+
+
+async def test_deleted_threads_id_is_not_open_to_an_operator_of_another_agent(people):
+    await people["ana"].delete("/threads/t")
+    taken = [await people[name].post("/threads", json={"id": "t"}) for name in ("of-b", "of-a")]
+    assert [each.status_code for each in taken] == [409, 201]

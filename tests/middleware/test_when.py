@@ -1,4 +1,4 @@
-from datetime import date
+from datetime import date, datetime
 from decimal import Decimal
 from enum import Enum
 from typing import Annotated, Literal
@@ -34,6 +34,7 @@ def pay(
     speed: Speed = Speed.SLOW,
     urgent: bool = False,
     day: date = date(2027, 1, 1),
+    due: date | datetime | None = None,
     account: UUID = UUID(ID),  # noqa: B008
     payee: Payee = Payee(),  # noqa: B008
     unit: Annotated[str, AfterValidator(lambda text: {"Euro": "EUR"}.get(text, text))] = "EUR",
@@ -63,6 +64,8 @@ INSIDE = {"pattern": r"@corp\.example$"}
         ({"to": {"const": ["a", "b"]}}, [["a", "b"], ["b", "a", "a"]], [["a"], ["a", "b", "c"]]),
         ({"note": "EUR"}, ["EUR", " eur", None], ["USD"]),
         ({"note": {"not": "EUR"}}, ["USD", "eur", None], ["EUR"]),
+        ({"note": "5000"}, ["5000", "5000.00"], ["5001"]),
+        ({"due": "2027-01-05T12:00:00Z"}, ["2027-01-05T14:00:00+02:00"], ["2027-01-06"]),
         ({"note": None}, [None], [""]),
         ({"note": {"pattern": "^DE"}}, ["DE89", "de89", " DE89", "x\nDE89"], ["FR14"]),
         ({"note": {"not": {"pattern": "^drafts/"}}}, ["live/a", "drafts/../live/a"], ["drafts/a"]),

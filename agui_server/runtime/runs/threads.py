@@ -61,13 +61,14 @@ def add(tx: Tx, thread: Thread) -> bool:
     """Store a new thread. False if its id is taken.
 
     A deleted thread's id stays its owner's, since webhooks and other systems may still post to it. Only an
-    operator may take it over.
+    operator of its agent may take it over.
     """
     if not threads.create(tx, thread):
         return False
     # Asked after the insert, which waits for a deletion that is still being committed.
-    last = audit.last_owner(tx, thread.id)
-    if last is None or Scope.of(thread.actor).covers_owner(last):
+    owner, agent = audit.last_owner(tx, thread.id) or (thread.owner, thread.agent)
+    scope = Scope.of(thread.actor)
+    if owner == thread.owner or (scope.everyone and scope.covers_agent(agent)):
         return True
     threads.remove(tx, thread.id)
     return False
