@@ -128,7 +128,8 @@ class Server:
         async with AsyncExitStack() as stack:
             await stack.enter_async_context(tracing.exporting())
             db = database_for(self.database, self.cluster.connections)
-            dispatcher = self._dispatcher(db)
+            if not (self.worker or is_postgres(self.database)):
+                raise ConfigError("A gateway without a worker needs PostgreSQL: SQLite serves one process.")
             await db.open()
             stack.push_async_callback(db.close)
             await stack.enter_async_context(self.open_tools())
@@ -137,7 +138,7 @@ class Server:
                 stack.push_async_callback(model.aclose)
             rt = Runtime(
                 db=db,
-                dispatcher=dispatcher,
+                dispatcher=self._dispatcher(db),
                 chat_hooks=ChatWriter(),
                 task_hooks=TaskGraphHooks,
                 agents={name: each for name, each in self._served.items() if not each.agent.internal},
@@ -187,8 +188,6 @@ class Server:
             from agui_server.dispatch.cluster import ClusterDispatcher
 
             return ClusterDispatcher(db, self.cluster, works=self.worker)
-        if not self.worker:
-            raise ConfigError("A gateway without a worker needs PostgreSQL: SQLite serves one process.")
         return LocalDispatcher()
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:

@@ -34,9 +34,9 @@ class ClusterDispatcher(Dispatcher):
         assert isinstance(db, Postgres)
         self._db = db
         self._settings = settings
-        self._wakeups = wakeups.Wakeups(db.streams, self.hub, self._signal_here)
+        self._wakeups = wakeups.Wakeups(db.streams, self.hub, self._signal_here, wakeups.CHANNEL + db.suffix)
         self._appends = Appends(db, self._published)
-        self._consumer = jobs.Consumer(db.url, settings, self._handle) if works else None
+        self._consumer = jobs.Consumer(db, settings, self._handle) if works else None
         self._drives: dict[asyncio.Task[None], Ticket] = {}
         self._background: list[asyncio.Task[None]] = []
         self._warned_no_worker = False
@@ -44,7 +44,7 @@ class ClusterDispatcher(Dispatcher):
     async def start(self, worker: Worker) -> None:
         self._worker = worker
         await self._db.pool.run(jobs.upgrade_schema)
-        callbacks: dict[str, Callable[[str], None]] = {wakeups.CHANNEL: self._wakeups.on_notice}
+        callbacks: dict[str, Callable[[str], None]] = {self._wakeups.channel: self._wakeups.on_notice}
         if self._consumer:
             callbacks[jobs.CHANNEL] = self._consumer.on_notice
         listener = Listener(self._db.url, callbacks)
@@ -114,7 +114,7 @@ class ClusterDispatcher(Dispatcher):
         tx.after_commit(lambda: self._wakeups.announce("deleted", thread_id))
 
     async def census(self) -> Census:
-        count = partial(queue.census, self._settings.takeover_after)
+        count = partial(queue.census, self._db.suffix, self._settings.takeover_after)
         return Census(*await self._db.streams.run(count, retry=False))
 
     async def sweep(self) -> None:

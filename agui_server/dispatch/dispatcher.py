@@ -38,8 +38,11 @@ class Worker(Protocol):
     def signal(self, run: str, *, stop: bool) -> None:
         """Tell the run's driver that the run's rows have changed, or that it must stop."""
 
-    async def recover(self) -> None:
-        """Continue every run that was live when the last process stopped."""
+    async def recover(self) -> list[Ticket]:
+        """Continue every run that was live when the last process stopped.
+
+        Returns the tickets of those for which the database could not be written to. They must be reissued.
+        """
 
 
 class Census(NamedTuple):

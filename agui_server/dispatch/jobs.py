@@ -26,7 +26,7 @@ from agui_server.core.base.records import Ticket
 from agui_server.core.ops.cluster import Cluster
 from agui_server.store.database import Tx
 from agui_server.store.postgres import queue
-from agui_server.store.postgres.database import PostgresTx
+from agui_server.store.postgres.database import Postgres, PostgresTx
 from agui_server.store.postgres.pool import Connection, Pool
 
 T = TypeVar("T")
@@ -96,13 +96,13 @@ class Consumer:
     """Takes jobs from the queue for one worker. It has its own connection, so a busy pool delays no heartbeat."""
 
     def __init__(
-        self, url: str, settings: Cluster, handle: Callable[[Ticket, bool], Awaitable[None]]
+        self, db: Postgres, settings: Cluster, handle: Callable[[Ticket, bool], Awaitable[None]]
     ) -> None:
         """`handle` gets each job's ticket, and whether the job was delivered before."""
         self._settings = settings
         self._handle = handle
         # These commits need not wait for the disk: if a crash loses one, the job is only delivered again.
-        self.pool = Pool(url, queue.WORKER, 1, {"synchronous_commit": "off"})
+        self.pool = Pool(db.url, queue.WORKER + db.suffix, 1, {"synchronous_commit": "off"})
         self.closed = False
         self.heartbeat_seconds = settings.takeover_after / 4
         self._id = QueueManagerId(uuid4())

@@ -23,13 +23,25 @@ class LocalDispatcher(Dispatcher):
         self._tasks: set[asyncio.Task[None]] = set()
         self._appends: _Appends = {}
         self._recovered = False
+        self._recovering: asyncio.Task[None] | None = None
 
     async def start(self, worker: Worker) -> None:
         self._worker = worker
-        await worker.recover()
+        if left := await worker.recover():
+            self._recovering = asyncio.create_task(self._recover_later(worker, left))
+        else:
+            self._recovered = True
+
+    async def _recover_later(self, worker: Worker, tickets: Sequence[Ticket]) -> None:
+        """Continue these runs once the database can be written to again, as when a full disk is freed."""
+        # Only the first keeps trying meanwhile, so that the log is not flooded.
+        await worker.reissue(tickets[0], planned=False)
+        await asyncio.gather(*(worker.reissue(ticket, planned=False) for ticket in tickets[1:]))
         self._recovered = True
 
     async def stop(self, grace: float) -> None:
+        if self._recovering:
+            self._recovering.cancel()
         with contextlib.suppress(TimeoutError):
             async with asyncio.timeout(grace):
                 while self._tasks:

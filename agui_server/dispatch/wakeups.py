@@ -17,7 +17,10 @@ _PAYLOAD_BYTES = 7_800
 
 
 class Wakeups:
-    def __init__(self, pool: Pool, hub: Hub, signal: Callable[[str, bool], None]) -> None:
+    def __init__(
+        self, pool: Pool, hub: Hub, signal: Callable[[str, bool], None], channel: str = CHANNEL
+    ) -> None:
+        self.channel = channel
         self._pool = pool
         self._hub = hub
         self._signal = signal
@@ -54,7 +57,7 @@ class Wakeups:
         self._to_send.clear()
         notices, self._unsent = self._unsent, {}
         if notices:
-            await self._pool.run(partial(batches.notify, CHANNEL, _pack(self._me, notices)))
+            await self._pool.run(partial(batches.notify, self.channel, _pack(self._me, notices)))
 
     async def read(self) -> None:
         """Wait for watched threads to grow, and fetch the new events of all of them as one statement."""

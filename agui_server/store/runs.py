@@ -2,10 +2,10 @@
 
 from sqlalchemy import bindparam, func, select, text
 
-from agui_server.core.base.records import Run
+from agui_server.core.base.records import Run, Ticket
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
-from agui_server.store.tables import runs
+from agui_server.store.tables import runs, threads
 
 rows = Rows(Run, runs)
 
@@ -15,7 +15,11 @@ _IS_QUEUED = (runs.c.thread_id == bindparam("thread_id"), runs.c.status == "queu
 _QUEUED = Query(rows.select().where(*_IS_QUEUED).order_by(runs.c.position).limit(bindparam("limit")))
 _QUEUE_LENGTH = Query(select(func.count()).where(*_IS_QUEUED))
 # The status is written out because, with a parameter, the query planner would not use the partial index.
-_BUSY_THREADS = Query(select(runs.c.thread_id).where(text("status = 'live'")))
+_LIVE_TICKETS = Query(
+    select(threads.c.id, runs.c.key, threads.c.epoch)
+    .join_from(runs, threads)
+    .where(text("runs.status = 'live'"))
+)
 
 
 def get(tx: Tx, key: str) -> Run | None:
@@ -34,5 +38,5 @@ def queue_length(tx: Tx, thread_id: str) -> int:
     return int(tx.all(_QUEUE_LENGTH, thread_id=thread_id)[0][0])
 
 
-def busy_threads(tx: Tx) -> list[str]:
-    return [row[0] for row in tx.all(_BUSY_THREADS)]
+def live_tickets(tx: Tx) -> list[Ticket]:
+    return [Ticket(*row) for row in tx.all(_LIVE_TICKETS)]

@@ -3,9 +3,10 @@ import sys
 
 import pytest
 
-from tests.access.confined import FILLS_BEFORE_THE_START, FILLS_WHILE_IT_RUNS
+from tests.access.confined import FILLS_BEFORE_THE_START, FILLS_WHILE_IT_RUNS, NEVER_ENDS
 from tests.access.office import code, decide
 from tests.support.process import ServerProcess
+from tests.support.server import until
 
 pytestmark = [
     pytest.mark.slow,
@@ -89,3 +90,24 @@ async def test_oversized_and_deeply_nested_input_is_refused_under_a_memory_cap(p
     ):
         assert code(await api.post("/agents/agent", content=body)) == expected
     assert (await api.say("many, " * 300_000, "long")).outcome == "success"
+
+
+async def test_runs_go_on_when_a_disk_that_was_full_at_the_restart_is_freed(database):
+    async with ServerProcess("tests.access.confined:app", database=database) as first:
+        for thread in ("t", "u"):
+            (asked,) = (await first.api.say(f"pay {NEVER_ENDS}", thread)).interrupts
+            answer = {"interruptId": asked["id"], "approved": True}
+            await first.api.post(f"/threads/{thread}/resume?stream=false", json=answer)
+
+        async def both_started():
+            return len((await first.api.get("/control")).json()) == 2
+
+        await until(both_started)
+    async with ServerProcess("tests.access.confined:full_app", database=database) as second:
+        api = second.api
+        assert (await api.thread())["status"] == "running"
+        assert code(await api.post("/threads/t/cancel")) == (503, "storage_full")
+        assert (await api.get("/control?disk=free")).json() == []
+        for thread in ("t", "u"):
+            (asked,) = (await api.settled(thread))["interrupts"]
+            assert asked["metadata"]["kind"] == "unknown_outcome"

@@ -16,7 +16,7 @@ from agui_server.runtime.responders.responder import EarlyEnd, Responder
 from agui_server.runtime.runs import advance, recover
 from agui_server.runtime.worker.driver import Claimed, Driver, Leaving, failure
 from agui_server.runtime.worker.steps import Orphaned, Steps
-from agui_server.store import runs, threads
+from agui_server.store import runs
 from agui_server.store.database import Tx
 
 log = logging.getLogger(__name__)
@@ -66,17 +66,20 @@ class Worker:
             if ticket.run == run:
                 driver.signal(stop=stop)
 
-    async def recover(self) -> None:
-        busy = await self._rt.db.read(runs.busy_threads)
-        takeovers = [self._rt.db.write(partial(self._recover_thread, thread_id)) for thread_id in busy]
-        for error in await asyncio.gather(*takeovers, return_exceptions=True):
-            if error is not None:
+    async def recover(self) -> list[Ticket]:
+        tickets, left = await self._rt.db.read(runs.live_tickets), []
+        take_over = partial(self._take_over, planned=False)
+        takeovers = [Lease(self._rt, ticket).commit(take_over) for ticket in tickets]
+        for ticket, error in zip(
+            tickets, await asyncio.gather(*takeovers, return_exceptions=True), strict=True
+        ):
+            if isinstance(error, Unavailable):
+                left.append(ticket)
+            elif error is not None and not isinstance(error, Fenced):
                 log.error("A run could not be recovered", exc_info=error)
-
-    def _recover_thread(self, thread_id: str, tx: Tx) -> None:
-        if (thread := threads.lock(tx, thread_id)) and thread.run:
-            with Journal(self._rt, tx, thread) as j:
-                self._take_over(j, planned=False)
+        if left:
+            log.warning("%d unfinished runs go on as soon as the database can be written to", len(left))
+        return left
 
     def _take_over(self, j: Journal, *, planned: bool) -> None:
         responder = self._responders.get(j.thread.agent)

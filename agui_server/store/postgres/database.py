@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
@@ -18,8 +19,9 @@ from agui_server.core.base.errors import BadRequest, ConfigError, Unavailable
 from agui_server.core.base.text import clean_text
 from agui_server.store import migrations, restores
 from agui_server.store.database import Database, Query, Row, Tx
-from agui_server.store.postgres import location
+from agui_server.store.postgres import location, pooler
 from agui_server.store.postgres.pool import LOST, Connection, Pool, connect, discard, unavailable
+from agui_server.store.postgres.url import parse
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -27,6 +29,7 @@ log = logging.getLogger(__name__)
 DIALECT = PGDialect_asyncpg(paramstyle="numeric_dollar")  # type: ignore[no-untyped-call]
 LOCK_SCHEMA = "SELECT pg_advisory_xact_lock(hashtext('agui-server schema'))"
 """Lets only one process at a time migrate the schema."""
+_SUFFIX = "SELECT CASE current_schema() WHEN 'public' THEN '' ELSE '_' || left(md5(current_schema()), 12) END"
 _UNUSABLE = (*LOST, ValueError, asyncpg.PostgresError, DBAPIError)
 
 
@@ -61,6 +64,8 @@ class PostgresTx(Tx):
 class Postgres(Database):
     def __init__(self, url: str, connections: int) -> None:
         self.url = url
+        self.suffix = ""
+        """Ends the names that a whole database shares, such as channels. It tells our schema from other servers'."""
         self.pool = Pool(url, "pool", connections, check=self._check_location)
         self.streams = Pool(url, "streams", 2, check=self._check_location)
         """A separate pool for statements that never wait for a lock, so that blocked transactions stall no stream."""
@@ -69,6 +74,7 @@ class Postgres(Database):
 
     async def open(self) -> None:
         try:
+            await pooler.require_sessions(self.url)
             await _migrate(self.url)
             here = await self._record_location()
         except _UNUSABLE as error:
@@ -81,6 +87,7 @@ class Postgres(Database):
             )
         await self.pool.open()
         await self.streams.open()
+        self.suffix = await self.pool.run(lambda connection: connection.fetchval(_SUFFIX))
         self._open = True
 
     async def _check_location(self, connection: Connection) -> None:
@@ -215,13 +222,24 @@ async def _migrate(url: str) -> None:
             raise ConfigError(f"The database's encoding is {encoding}. Create one with ENCODING 'UTF8'.")
         await connection.exec_driver_sql("SET TRANSACTION ISOLATION LEVEL READ COMMITTED")
         await connection.exec_driver_sql(LOCK_SCHEMA)
+        # Even with IF NOT EXISTS, creating a schema takes a right that a role given its own schema may lack.
+        schema = parse(url).schema
+        if schema and not (await connection.exec_driver_sql("SELECT current_schema()")).scalar():
+            await connection.exec_driver_sql(f'CREATE SCHEMA "{schema}"')
         await connection.run_sync(migrations.upgrade)
 
 
 def _cause(error: BaseException) -> str:
+    if isinstance(error, ssl.SSLCertVerificationError):
+        return (
+            f"its certificate was refused ({error.verify_message}). It is checked when the URL has sslrootcert, "
+            "sslmode=verify-full or channel_binding=require. Name its authority's file with sslrootcert."
+        )
     if isinstance(error, ValueError):
         # The parser's own words could quote a part of the password.
         return "its URL must look like postgresql://user:password@host:5432/name, with special characters %-encoded."
     if isinstance(error, DBAPIError) and error.orig is not None:
         error = error.orig.__cause__ or error.orig
+    if isinstance(error, asyncpg.DuplicateTableError):
+        return f"{error}, and is not the server's. Add ?schema=agui to the URL to give the server a schema of its own."
     return f"{str(error) or type(error).__name__}. Check that it runs, and check the URL."

@@ -10,6 +10,7 @@ from typing import Any, TypeAlias, TypeVar
 import asyncpg
 
 from agui_server.core.base.errors import Unavailable
+from agui_server.store.postgres.url import parse
 
 T = TypeVar("T")
 Connection: TypeAlias = "asyncpg.Connection[Any] | asyncpg.pool.PoolConnectionProxy[Any]"
@@ -46,9 +47,17 @@ AND state_change < now() - make_interval(secs => $1)
 
 async def connect(url: str, name: str, **options: Any) -> "asyncpg.Connection[Any]":
     """Open one connection. It appears in pg_stat_activity as `agui-server NAME`."""
+    address, named = parse(url), {"application_name": f"agui-server {name}"}
     connection: asyncpg.Connection[Any] = await asyncpg.connect(
-        url, timeout=10, server_settings={"application_name": f"agui-server {name}"}, **options
+        address.dsn, timeout=address.timeout, server_settings=named, **options
     )
+    if address.schema:
+        # Poolers refuse this setting as a part of connecting.
+        try:
+            await connection.execute(f'SET search_path = "{address.schema}"')
+        except BaseException:
+            connection.terminate()
+            raise
     return connection
 
 

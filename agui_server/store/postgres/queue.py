@@ -20,7 +20,7 @@ ORDER BY runs.key
 _CENSUS = f"""
 SELECT (
     SELECT count(*) FROM pg_stat_activity
-    WHERE datname = current_database() AND application_name = 'agui-server {WORKER}'
+    WHERE datname = current_database() AND application_name = 'agui-server {WORKER}' || $2
     AND coalesce(state_change > now() - make_interval(secs => $1), true)
 ), count(*), coalesce(extract(epoch FROM now() - min(created)), 0)::float
 FROM {PREFIX}pgqueuer
@@ -28,9 +28,9 @@ WHERE status = 'queued' OR heartbeat < now() - make_interval(secs => $1)
 """
 
 
-async def census(silence: float, connection: Connection) -> tuple[int, int, float]:
+async def census(suffix: str, silence: float, connection: Connection) -> tuple[int, int, float]:
     """Count the workers active in the last `silence` seconds and the jobs that wait, with the oldest job's age."""
-    ((workers, waiting, oldest),) = await connection.fetch(_CENSUS, silence)
+    ((workers, waiting, oldest),) = await connection.fetch(_CENSUS, silence, suffix)
     return workers, waiting, oldest
 
 

@@ -12,6 +12,7 @@ import asyncpg
 
 from agui_server.core.base.errors import ConfigError, ToolError
 from agui_server.store import tables
+from agui_server.store.postgres.url import parse
 from agui_server.tools.sql.source import LONGEST_VALUE, ONLY_SELECT, Rows, cell, too_slow
 
 MOST_CONNECTIONS = 5
@@ -103,7 +104,10 @@ class PostgresSource:
     async def _connection(self) -> AsyncIterator["asyncpg.Connection[asyncpg.Record]"]:
         async with self._connections:
             try:
-                connection = await asyncpg.connect(self._url, timeout=10, statement_cache_size=0)
+                address = parse(self._url)
+                connection = await asyncpg.connect(
+                    address.dsn, timeout=address.timeout, statement_cache_size=0
+                )
             except (OSError, ValueError, asyncpg.PostgresError, asyncpg.InterfaceError) as error:
                 # Only PostgreSQL's own message is shown. Any other may quote the URL with its password.
                 cause = error if isinstance(error, asyncpg.PostgresError) else type(error).__name__
@@ -111,6 +115,8 @@ class PostgresSource:
             try:
                 milliseconds = max(round(self._seconds * 1000), 1)
                 await connection.execute(f"BEGIN READ ONLY; SET LOCAL statement_timeout = {milliseconds}")
+                if address.schema:
+                    await connection.execute(f'SET LOCAL search_path = "{address.schema}"')
                 yield connection
             except asyncpg.QueryCanceledError:
                 raise too_slow(self._seconds) from None
