@@ -38,7 +38,7 @@ class Receipt(Wire):
 async def post_external(
     rt: Runtime, user: User, thread_id: str, body: ExternalMessage, request: Request
 ) -> Receipt:
-    """Tell a thread about something outside it. A repeated Idempotency-Key header changes nothing."""
+    """Tell a thread about something outside it. Sent again with its Idempotency-Key header, it is stored once."""
     message = External(message_type=body.message_type, text_content=body.text_content, body=body.body)
     key = request.headers.get("idempotency-key") or None
     delivered = await external.deliver(

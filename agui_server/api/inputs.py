@@ -17,6 +17,7 @@ THREAD_ID = r"^[^/\x00-\x1f\x7f]{1,256}$"
 ThreadId = Annotated[str, Field(pattern=THREAD_ID)]
 
 _APPLICATION = ("system", "developer")
+_ROLES = (*SPOKEN, *_APPLICATION, "activity", "reasoning")
 _PARTS = ("text", "image", "audio", "video", "document")
 _LONG_LIST = 100
 
@@ -44,13 +45,24 @@ def _prepare_message(message: Any) -> Any:
     return message
 
 
+def _without_unknown_roles(messages: Any) -> Any:
+    """Leave out messages whose role comes from a later version of the protocol. They must not fail a run."""
+    if not isinstance(messages, list):
+        return messages
+    roles = (message.get("role") if isinstance(message, dict) else None for message in messages)
+    return [m for m, role in zip(messages, roles, strict=True) if not isinstance(role, str) or role in _ROLES]
+
+
 class RunInput(agui.RunAgentInput):
     """AG-UI's RunAgentInput."""
 
     thread_id: ThreadId
     run_id: Id
     state: Json | None = None
-    messages: Items[Annotated[agui.Message, BeforeValidator(_prepare_message)]]
+    messages: Annotated[
+        Items[Annotated[agui.Message, BeforeValidator(_prepare_message)]],
+        BeforeValidator(_without_unknown_roles),
+    ]
     tools: Items[agui.Tool] | None = None
     context: Items[agui.Context] | None = None
     resume: Items[agui.ResumeEntry] | None = Field(None, max_length=1000)

@@ -28,9 +28,12 @@ async def contained(work: Awaitable[Any]) -> Any:
         while inspect.iscoroutine(result):
             result = await result
         return result
-    except (Exception, asyncio.CancelledError, GeneratorExit, KeyboardInterrupt):
+    except (Exception, asyncio.CancelledError, KeyboardInterrupt):
         raise
     except BaseException as error:
+        # A GeneratorExit that begins in this frame is Python closing the coroutine, not an error of the user's code.
+        if isinstance(error, GeneratorExit) and error.__traceback__ and not error.__traceback__.tb_next:
+            raise
         raise _deliverable(error) from error
 
 

@@ -136,3 +136,10 @@ async def test_rate_never_refuses_an_answer_but_a_settled_one_buys_no_run(serve,
     assert [(await tab.resume(asked, approved=True)).outcome for _ in range(2)] == ["success"] * 2
     body = tab.type("more").body(resume=[{"interruptId": asked["id"], "status": "cancelled"}])
     assert (await api.post(tab.path, json=body)).status_code == 429
+
+
+async def test_a_message_with_an_unknown_role_is_left_out(serve):
+    api = await serve(ScriptedModel("Hello."))
+    messages = [{"id": "n", "role": "narrator", "scene": 1}, *VALID["messages"]]
+    assert (await api.run("/agents/agent", VALID | {"messages": messages})).outcome == "success"
+    assert [message["role"] for message in await api.messages()] == ["user", "assistant"]

@@ -158,3 +158,15 @@ async def test_message_that_arrives_while_a_run_is_stopping_wakes_the_agent_afte
     gate.open()
     await api.settled()
     assert "[news]" in heard(model)
+
+
+@pytest.mark.parametrize(
+    "change", [{"textContent": "other"}, {"messageType": "other"}, {"body": {"n": True}}]
+)
+async def test_a_key_that_comes_again_with_other_content_is_refused(serve, model, change):
+    api = await serve(model)
+    await api.say("Hello")
+    await tell(api, "news", "k", body={"n": 1}, wake=False)
+    refused = await tell(api, "news", "k", **{"body": {"n": 1}} | change)
+    assert (refused.status_code, refused.json()["error"]["code"]) == (409, "idempotency_key_reused")
+    assert (await tell(api, "news", "k", body={"n": 1})).json()["duplicate"]

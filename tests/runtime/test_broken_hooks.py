@@ -17,7 +17,7 @@ class Abort(BaseException):
     """Such as `pytest.fail` raises."""
 
 
-ODD_ERRORS = [asyncio.CancelledError, SystemExit, Abort]
+ODD_ERRORS = [asyncio.CancelledError, SystemExit, GeneratorExit, Abort]
 
 
 @pytest.mark.parametrize("error", ODD_ERRORS)
@@ -135,3 +135,17 @@ async def test_forgotten_await_does_not_pass_for_a_call_that_ran(serve):
 
     api = await serve(ScriptedModel(call("settle"), "Done."), [settle], middleware=[Forgets()])
     assert ((await api.say("pay")).results, paid) == (["Paid 5"], [5])
+
+
+@pytest.mark.parametrize("in_a_task", [False, True])
+async def test_a_tool_that_raises_generator_exit_fails(serve, in_a_task):
+    async def give_up():
+        raise GeneratorExit
+
+    @tool
+    async def leave() -> str:
+        return await (asyncio.create_task(give_up()) if in_a_task else give_up())
+
+    run = await (await serve(ScriptedModel(call("leave"), "Sorry."), [leave])).say("Go")
+    (result,) = [event for event in run.events if event["type"] == "TOOL_CALL_RESULT"]
+    assert (run.outcome, result["metadata"]) == ("success", {"status": "failed", "uncertain": True})

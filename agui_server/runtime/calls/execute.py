@@ -115,7 +115,8 @@ async def _commit_with_files(lease: Lease, record: Callable[[Journal], None]) ->
 
 
 def _finished(running: asyncio.Task[Result], tool: Tool) -> Result:
-    if running.done() and not running.cancelled():
+    # Awaiting a task that raised GeneratorExit closes every coroutine of the call, so none of them can catch it.
+    if running.done() and not running.cancelled() and not isinstance(running.exception(), GeneratorExit):
         return running.result()
     cause = "was cancelled" if running.done() else f"timed out after {tool.timeout:g} s"
     if tool.read_only:

@@ -1,5 +1,6 @@
 """Takes in messages from other systems. They are held until the thread's run adds them to the history."""
 
+import json
 from dataclasses import dataclass
 
 from agui_server.core.base.activities import External
@@ -48,14 +49,20 @@ async def deliver(
     if is_oversized([external.body]):
         raise TooLarge(f"`body` is longer than {STATE_LENGTH:,} characters of JSON. Send less.")
     hidden = {"text": from_outside(external.message_type, external.text_content)}
-
+    content = digest(message["content"])
     scope = Scope.of(user or LOCAL)
 
     def transaction(tx: Tx) -> Delivered:
         with Journal(rt, tx, access.refuse_task(access.thread(tx, scope, thread_id, lock=True))) as j:
             if owner not in (None, j.thread.owner):
                 raise Conflict("This thread belongs to another user than `owner`.", code="wrong_owner")
-            if messages.is_known(tx, thread_id, message["id"]):
+            if key is not None and (earlier := messages.once_held(tx, thread_id, message["id"], 1)):
+                # A webhook's key is made from its delivery, so the same key always means the same content.
+                if user is not None and digest(json.loads(earlier[0]).get("content")) != content:
+                    raise Conflict(
+                        "This Idempotency-Key was used for another message. Use a new one.",
+                        code="idempotency_key_reused",
+                    )
                 return Delivered(message["id"], duplicate=True)
             if messages.count_held(tx, thread_id) >= HELD_LENGTH:
                 full = f"{HELD_LENGTH} messages already wait on this thread."
