@@ -9,7 +9,7 @@ from agui_server.api.auth.methods import bearer_token
 from agui_server.api.gateway import Gateway
 from agui_server.api.routing import Routes
 from agui_server.core.base.errors import NotFound, Unauthorized
-from agui_server.core.base.ids import iso, new_id
+from agui_server.core.base.ids import GUEST, iso, new_id
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import Wire
 from agui_server.runtime.base import quotas
@@ -56,6 +56,6 @@ async def sign_in_as_guest(gateway: Gateway, request: Request) -> GuestToken:
         known = await guests.user_for(bearer_token(request))
     if known is None:
         await quotas.charge_new_guest(gateway.rt, request.client.host if request.client else "")
-    guest_id = known.id if known else new_id("guest")
+    guest_id = known.id if known else new_id(GUEST)
     token, until = guests.issue(guest_id)
     return GuestToken(token=token, user=guest_id, expires_at=iso(until))

@@ -118,6 +118,12 @@ class ServerLimitsTable(Table):
     """Open streams in each process."""
     requests: PositiveInt = _LIMITS.requests
     """Requests that wait for their answer to begin, in each process."""
+    storage_per_user: PositiveInt = _LIMITS.storage_per_user
+    """Bytes that one user may store. Only with authentication."""
+    storage_per_guest: PositiveInt = _LIMITS.storage_per_guest
+    """Bytes that one guest may store."""
+    storage_all_guests: PositiveInt = _LIMITS.storage_all_guests
+    """Bytes that all guests together may store."""
 
 
 def _secret(variable: str) -> str:

@@ -6,6 +6,7 @@ from sqlalchemy import BigInteger, Integer, bindparam, cast, delete, exists, fun
 from sqlalchemy.dialects.postgresql import insert
 
 from agui_server.core.content.attachments import StoredFile
+from agui_server.store import storage
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import attachment_contents, attachments, thread_attachments, threads
@@ -33,12 +34,16 @@ _KEEP = Query(
 _SETTLE = Query(update(attachments).where(_IS_IT).values(keep_until=null()).returning(attachments.c.id))
 _LOCK = Query(select(attachments.c.id).where(_IS_IT).with_for_update())
 _DROP = Query(
-    delete(attachments).where(
+    delete(attachments)
+    .where(
         _IS_IT,
         attachments.c.keep_until.is_(None),
         ~exists().where(thread_attachments.c.attachment_id == attachments.c.id),
     )
+    .returning(attachments.c.owner, attachments.c.stored)
 )
+_STORED = Query(select(attachments.c.stored).where(_IS_IT))
+_SET_STORED = Query(update(attachments).where(_IS_IT).values(stored=bindparam("size")))
 # A locked row is skipped, because its file is being uploaded again or attached to a message.
 _OVERDUE = Query(
     select(attachments.c.id)
@@ -89,6 +94,14 @@ def get(tx: Tx, attachment_id: str) -> StoredFile | None:
 def add(tx: Tx, file: StoredFile, text: str, data: bytes) -> None:
     if tx.all(_CREATE, **rows.values(file)):
         tx.all(_FILL, id=file.id, text=text, data=data)
+        _count(tx, file, storage.size([text]))
+
+
+def _count(tx: Tx, file: StoredFile, read: int) -> None:
+    """Count a file toward its owner's quota, with the `read` bytes that were made of it."""
+    size = 1_000 + file.size + read
+    storage.add(tx, file.owner, file.id, size - tx.all(_STORED, attachment_id=file.id)[0][0])
+    tx.all(_SET_STORED, attachment_id=file.id, size=size)
 
 
 def put(tx: Tx, file: StoredFile, text: str, data: bytes) -> None:
@@ -137,7 +150,8 @@ def holders(tx: Tx, attachment_id: str) -> list[tuple[str, str]]:
 def drop_unheld(tx: Tx, attachment_ids: Iterable[str]) -> None:
     for attachment_id in sorted(attachment_ids):
         tx.all(_LOCK, attachment_id=attachment_id)
-        tx.all(_DROP, attachment_id=attachment_id)
+        for owner, stored in tx.all(_DROP, attachment_id=attachment_id):
+            storage.add(tx, owner, attachment_id, -stored)
 
 
 def purge(tx: Tx, before: int) -> None:

@@ -41,6 +41,8 @@ class Tx(ABC):
     def __init__(self) -> None:
         self.callbacks: list[Callable[[], object]] = []
         self.follow_ups: list[Callable[[Tx], object]] = []
+        self.written = 0
+        """Bytes that were stored and are not yet counted. The next thread to be saved takes them."""
 
     @abstractmethod
     def all(self, query: Query, /, **params: Any) -> Sequence[Row]: ...
@@ -59,6 +61,16 @@ class Tx(ABC):
     def first(self, query: Query, /, **params: Any) -> Row | None:
         rows = self.all(query, **params)
         return rows[0] if rows else None
+
+    def defer(self, row: tuple[str, int], statement: Callable[[], object]) -> None:
+        """Change a row that many transactions share, at any time before the commit.
+
+        PostgreSQL does these last and in the order of `row`, so that their locks are brief and cannot deadlock.
+        """
+        statement()
+
+    def run_deferred(self) -> None:  # noqa: B027
+        """Do now what `defer` has put off."""
 
     def after_commit(self, callback: Callable[[], object]) -> None:
         """Call this on the event loop once the transaction is durable, even if nobody awaits it any more."""

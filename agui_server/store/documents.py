@@ -7,7 +7,7 @@ from sqlalchemy import bindparam, delete, insert, select, tuple_, update
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json
 from agui_server.core.content.documents import Document, indexed_words, passages
-from agui_server.store import tables
+from agui_server.store import storage, tables
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.scoping import of_agents
@@ -49,18 +49,26 @@ def prepare(title: str, text: str) -> list[Json]:
 
 
 def add(tx: Tx, document: Document, text: str, prepared: Sequence[Json]) -> None:
+    tx.written += _size(text)
     tx.all(_ADD, **rows.values(document), content=text)
     _index(tx, document, prepared)
 
 
 def change(tx: Tx, document: Document, text: str, prepared: Sequence[Json]) -> None:
+    tx.written += _size(text) - _size(content(tx, document.id))
     tx.all(_CHANGE, **rows.values(document), content=text, document_id=document.id)
     tx.all(_UNINDEX, document_id=document.id)
     _index(tx, document, prepared)
 
 
 def remove(tx: Tx, document_id: str) -> None:
+    tx.written -= _size(content(tx, document_id))
     tx.all(_REMOVE, document_id=document_id)
+
+
+def _size(text: str) -> int:
+    """What a document counts as. Its text is stored whole, as passages, and as words to search for."""
+    return 1_000 + 3 * storage.size([text])
 
 
 def _index(tx: Tx, document: Document, prepared: Sequence[Json]) -> None:

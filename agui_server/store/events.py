@@ -7,6 +7,7 @@ from sqlalchemy import bindparam, delete, insert, select, update
 from agui_server.core.base.events import Encoded, Logged
 from agui_server.core.base.records import Ticket
 from agui_server.store.database import Query, Tx
+from agui_server.store.storage import ROW_BYTES, size
 from agui_server.store.tables import events, threads
 
 _MINE = events.c.thread_id == bindparam("thread_id")
@@ -27,6 +28,7 @@ _RESERVE = Query(
 
 
 def add(tx: Tx, thread_id: str, logged: Sequence[Logged]) -> None:
+    tx.written += ROW_BYTES * len(logged) + size(event.data for event in logged)
     tx.many(_INSERT, ({"thread_id": thread_id, **event._asdict()} for event in logged))
 
 

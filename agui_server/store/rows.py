@@ -8,6 +8,7 @@ from pydantic import TypeAdapter
 from sqlalchemy import Boolean, ColumnElement, Select, Table, bindparam, insert, select, update
 
 from agui_server.store.database import Query, Row, Tx
+from agui_server.store.storage import ROW_BYTES, size
 
 if TYPE_CHECKING:
     from _typeshed import DataclassInstance
@@ -58,17 +59,28 @@ class Rows(Generic[R]):
 
     def insert(self, tx: Tx, *records: R) -> None:
         if records:
-            tx.many(self._insert, map(self.values, records))
+            added = [self.values(record) for record in records]
+            tx.written += sum(ROW_BYTES + size(values.values()) for values in added)
+            tx.many(self._insert, added)
+
+    def changes(self, tx: Tx, old: R, new: R) -> dict[str, Any]:
+        """The values of the fields that changed. What they add to the row's size counts as written."""
+        changed = [name for name in self._names if getattr(old, name) is not getattr(new, name)]
+        if not changed:
+            return {}
+        values = self.values(new, changed)
+        tx.written += size(values.values()) - size(self.values(old, changed).values())
+        return values
 
     def save(self, tx: Tx, old: R, new: R, *, compare: str | None = None) -> None:
         """Write the fields that changed. With `compare`, only if that column still holds the old value."""
-        changed = tuple(name for name in self._names if getattr(old, name) is not getattr(new, name))
-        if not changed:
+        values = self.changes(tx, old, new)
+        if not (changed := tuple(values)):
             return
         where = [*self._keys, compare] if compare else self._keys
         if (query := self._updates.get((changed, compare))) is None:
             query = self._updates[changed, compare] = self._update(changed, where)
-        if not tx.all(query, **self.values(new, changed), **{f"old_{n}": getattr(old, n) for n in where}):
+        if not tx.all(query, **values, **{f"old_{n}": getattr(old, n) for n in where}):
             raise RuntimeError(f"A row of {self._table.name} changed although its thread was locked.")
 
     def _update(self, changed: Iterable[str], where: Iterable[str]) -> Query:

@@ -42,6 +42,11 @@ def thread_column(*, key: bool = False) -> Column[str]:
     )
 
 
+def stored_column() -> Column[int]:
+    """The bytes of a thread or a file that count toward its owner's quota."""
+    return Column("stored", BigInteger, nullable=False, server_default="0")
+
+
 _TOP, _BELOW = text("root IS NULL"), text("root IS NOT NULL")
 _RUNNING = text("status = 'running' AND root IS NULL")
 threads = Table(
@@ -53,6 +58,7 @@ threads = Table(
     *columns(Boolean, "archived", "objective"),
     *columns(BigInteger, "created_at", "updated_at", "epoch", "leaf", "counter", "seq", "floor"),
     *columns(BigInteger, "restored_at?"),
+    stored_column(),
     *json_columns("actor", "tally?", "grants", "usage", "setup", "state"),
     Index("threads_by_time", "archived", "updated_at", "id", sqlite_where=_TOP, postgresql_where=_TOP),
     Index("running_threads", "owner", "status", sqlite_where=_RUNNING, postgresql_where=_RUNNING),
@@ -187,6 +193,7 @@ attachments = Table(
     *columns(Text, "owner", "filename", "media_type", "problem?"),
     *columns(BigInteger, "size", "pages?", "keep_until?"),
     *columns(Boolean, "as_media"),
+    stored_column(),
     Index("attachments_by_owner", "owner", "keep_until"),
     Index("attachments_by_expiry", "keep_until"),
 )
@@ -267,6 +274,15 @@ restores = Table(
 
 # PostgreSQL's identifiers for the place where the data was last served. It stays empty on SQLite.
 location = Table("agui_location", metadata, Column("name", Text, primary_key=True), *columns(Text, "value"))
+
+storage = Table(
+    "storage",
+    metadata,
+    Column("account", Text, primary_key=True),
+    Column("part", BigInteger, primary_key=True, autoincrement=False),
+    *columns(BigInteger, "bytes"),
+    sqlite_with_rowid=False,
+)
 
 rates = Table(
     "rates", metadata, Column("name", Text, primary_key=True), *columns(BigInteger, "until", "used")

@@ -1,9 +1,10 @@
 """Threads. Locking one's row is what puts all changes to a thread in order."""
 
 from collections.abc import Sequence
+from functools import cache
 from typing import Any
 
-from sqlalchemy import ColumnElement, Text, bindparam, delete, exists, func, or_, select, tuple_
+from sqlalchemy import ColumnElement, Text, bindparam, delete, exists, func, or_, select, tuple_, update
 from sqlalchemy.dialects.postgresql import insert
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
@@ -12,6 +13,7 @@ from sqlalchemy.sql.functions import FunctionElement
 from agui_server.core.base.ids import TASK
 from agui_server.core.base.records import Interrupt, Thread
 from agui_server.core.base.scope import Scope
+from agui_server.store import storage
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.scoping import of_agents
@@ -26,6 +28,11 @@ _task = threads.alias("task")
 _ITS_ROOT = select(_task.c.root).where(_task.c.id == bindparam("id")).scalar_subquery()
 _LOCK_ROOT = Query(select(threads.c.id).where(threads.c.id == _ITS_ROOT).with_for_update(key_share=True))
 _DELETE = Query(delete(threads).where(threads.c.id == bindparam("id")))
+_SIZES = Query(
+    select(threads.c.id, threads.c.owner, threads.c.stored).where(
+        or_(threads.c.id == bindparam("id"), threads.c.root == bindparam("id"))
+    )
+)
 _STALE = Query(
     select(threads.c.id)
     .where(threads.c.archived == bindparam("archived"), threads.c.updated_at < bindparam("before"))
@@ -34,7 +41,7 @@ _STALE = Query(
 )
 _CREATE = Query(
     insert(threads)
-    .values({column.name: bindparam(column.name) for column in rows.columns})
+    .values({column.name: bindparam(column.name) for column in (*rows.columns, threads.c.stored)})
     .on_conflict_do_nothing()
     .returning(threads.c.id)
 )
@@ -59,10 +66,34 @@ def lock(tx: Tx, thread_id: str) -> Thread | None:
 
 def create(tx: Tx, thread: Thread) -> bool:
     """Add a thread. False if its id is taken."""
-    return bool(tx.all(_CREATE, **rows.values(thread)))
+    values = rows.values(thread)
+    stored = storage.ROW_BYTES + storage.size(values.values())
+    if created := bool(tx.all(_CREATE, **values, stored=stored)):
+        storage.add(tx, thread.owner, thread.id, storage.in_blocks(stored))
+    return created
+
+
+def save(tx: Tx, old: Thread, new: Thread) -> None:
+    """Write the fields that changed, and count toward this thread what the transaction has written so far."""
+    values = rows.changes(tx, old, new)
+    grown, tx.written = tx.written, 0
+    if values or grown:
+        ((stored,),) = tx.all(_save(*values), **values, thread=old.id, grown=grown)
+        storage.add(tx, old.owner, old.id, storage.in_blocks(stored) - storage.in_blocks(stored - grown))
+
+
+@cache
+def _save(*names: str) -> Query:
+    values: dict[str, Any] = {name: bindparam(name) for name in names}
+    values["stored"] = threads.c.stored + bindparam("grown")
+    changed = update(threads).where(threads.c.id == bindparam("thread")).values(values)
+    return Query(changed.returning(threads.c.stored))
 
 
 def remove(tx: Tx, thread_id: str) -> None:
+    """Delete a thread with its tasks, and give their owner the room back."""
+    for each, owner, stored in tx.all(_SIZES, id=thread_id):
+        storage.add(tx, owner, each, -storage.in_blocks(stored))
     tx.all(_DELETE, id=thread_id)
 
 

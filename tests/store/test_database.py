@@ -69,3 +69,14 @@ async def test_a_newer_schema_is_refused(db, database):
     await db.close()
     with pytest.raises(ConfigError, match="schema 9999, from a newer agui-server"):
         await database_for(database).open()
+
+
+@pytest.mark.parametrize("limit", [120, 307])
+async def test_a_rate_that_is_split_among_rows_is_exact_and_passes(db, limit):
+    waits = await asyncio.gather(
+        *(db.write(lambda tx: rates.hit(tx, "r", limit, 0)) for _ in range(limit + 20))
+    )
+    assert (waits.count(None), set(waits)) == (limit, {None, 60})
+    assert await db.read(lambda tx: rates.wait(tx, "r", limit, 45_000)) == 15
+    assert await db.read(lambda tx: rates.wait(tx, "r", limit, 60_000)) is None
+    assert await db.write(lambda tx: rates.hit(tx, "r", limit, 60_000)) is None

@@ -1,16 +1,24 @@
 """Ids and times, in the one form that the server uses."""
 
 import os
+import re
 import time
 from datetime import UTC, datetime
 
 TASK = "task"
 """The prefix of every task's id."""
+GUEST = "guest"
+"""The prefix of every guest's id."""
+_GUEST_ID = re.compile(f"{GUEST}_[0-9a-f]{{31}}")
 
 
 def new_id(prefix: str) -> str:
     """An unguessable id that sorts by time, which keeps database indexes compact."""
     return f"{prefix}_{now():011x}{os.urandom(10).hex()}"
+
+
+def is_guest_id(user_id: str) -> bool:
+    return _GUEST_ID.fullmatch(user_id) is not None
 
 
 def now() -> int:

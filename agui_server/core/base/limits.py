@@ -50,6 +50,12 @@ class ServerLimits:
     """Streams that may be open in each process."""
     requests: int = 2_000
     """Requests that may be waiting for their response to begin, in each process."""
+    storage_per_user: int = 20_000_000_000
+    """Bytes of one user's threads, with their documents, and files. It applies only with authentication."""
+    storage_per_guest: int = 100_000_000
+    """The same for one guest."""
+    storage_all_guests: int = 20_000_000_000
+    """Bytes of all guests together, since anyone can become any number of them."""
 
     def __post_init__(self) -> None:
         check_positive(self)

@@ -48,13 +48,15 @@ class Journal:
         if changed := self.changed:
             self._write()
         self.tasks.after_write(self, changed=changed)
+        if self.tx.written:
+            threads.save(self.tx, self.thread, self.thread)
 
     def _write(self) -> None:
         self._save_run()
-        threads.rows.save(self.tx, self._saved_thread, self.thread)
         if self._events:
             events.add(self.tx, self.thread.id, self._events)
             self.rt.dispatcher.publish(self.tx, self.thread.id, self._events)
+        threads.save(self.tx, self._saved_thread, self.thread)
 
     @property
     def changed(self) -> bool:
@@ -171,7 +173,10 @@ class Journal:
         if not nodes:
             return
         messages.clear_held(self.tx, self.thread.id)
+        # They counted toward the quota when they were held.
+        written = self.tx.written
         self.append(*nodes)
+        self.tx.written = written
         self.emit(*(of_activity(node.data) for node in nodes if node.data["role"] == "activity"))
         if any(node.wake for node in nodes):
             self.update_run(reply=True)

@@ -11,7 +11,7 @@ from agui_server.core.base.text import digest
 from agui_server.core.base.user import User
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
-from agui_server.store import load, rates
+from agui_server.store import rates
 from agui_server.store.database import Tx
 
 NEW_GUESTS_PER_MINUTE = 120
@@ -25,22 +25,28 @@ def charge(j: Journal, agent: Agent, user: User) -> None:
     """Count a new run. A refusal rolls the count back with everything else."""
     if not Scope.of(user).covers_agent(agent.name):
         raise NotFound("This thread's agent is not open to you. Start a new thread.", code="unknown_agent")
-    # Counting locks the rate's row until the commit, so one agent's admissions take turns. With several agents, this
-    # row makes one user's admissions take turns too. Otherwise two processes could both see room for one more run.
-    if not j.rt.single_user and len(j.rt.agents) > 1:
-        rates.hit(j.tx, f"/turn/{j.thread.owner}", 1, now())
-    limits = agent.limits
-    _hit(
-        j.tx, f"{agent.name}/{user.id}", limits.runs_per_minute, "This agent takes {} runs a minute from you."
-    )
-    _hit(
-        j.tx,
-        agent.name,
-        limits.agent_runs_per_minute,
-        "This agent takes {} runs a minute from all users together.",
-    )
+    for rate in _rates_of(agent, user):
+        _hit(j.tx, *rate)
     if not j.busy:
         _check_room(j)
+
+
+def require_rate(tx: Tx, agent: Agent, user: User) -> None:
+    """Refuse a user who could not start a run now. Nothing is counted."""
+    for name, limit, rule in _rates_of(agent, user):
+        _refuse_if(rates.wait(tx, name, limit, now()), limit, rule)
+
+
+def _rates_of(agent: Agent, user: User) -> list[tuple[str, int, str]]:
+    limits = agent.limits
+    return [
+        (f"{agent.name}/{user.id}", limits.runs_per_minute, "This agent takes {} runs a minute from you."),
+        (
+            agent.name,
+            limits.agent_runs_per_minute,
+            "This agent takes {} runs a minute from all users together.",
+        ),
+    ]
 
 
 def charge_idle_answer(j: Journal, user: User) -> None:
@@ -80,17 +86,20 @@ async def charge_suggestion(rt: Runtime, agent: Agent, user: User) -> None:
 
 
 def _hit(tx: Tx, name: str, limit: int, rule: str) -> None:
-    if (wait := rates.hit(tx, name, limit, now())) is not None:
+    _refuse_if(rates.hit(tx, name, limit, now()), limit, rule)
+
+
+def _refuse_if(wait: float | None, limit: int, rule: str) -> None:
+    if wait is not None:
         raise RateLimited(f"{rule.format(limit)} Try again in {wait:.0f} s.", retry_after=wait)
 
 
 def _check_room(j: Journal) -> None:
-    limits = j.rt.limits
-    everyone, own = load.live_runs(j.tx, j.thread.owner)
-    if own >= limits.runs_per_user and not j.rt.single_user:
+    limits, has_room = j.rt.limits, j.rt.headroom.has_room
+    if not (j.rt.single_user or has_room(j.tx, j.thread.owner, limits.runs_per_user)):
         cause = f"A user may have {limits.runs_per_user} runs at once. Wait for one to end, or cancel one."
         raise RateLimited(cause, code="too_many_runs", retry_after=5)
-    if everyone >= limits.runs:
+    if not has_room(j.tx, None, limits.runs):
         raise Unavailable(
             "The server has too many live runs. Try again shortly.", code="overloaded", retry_after=5
         )

@@ -12,6 +12,7 @@ from agui_server.core.base.records import Thread
 from agui_server.core.calls.tool import Tool
 from agui_server.core.ops.webhooks import Webhook
 from agui_server.dispatch.dispatcher import Dispatcher
+from agui_server.runtime.base.headroom import Headroom
 from agui_server.runtime.base.hooks import ChatHooks, TaskHooks
 from agui_server.runtime.base.metrics import Metrics
 from agui_server.runtime.base.timer import Timer
@@ -41,6 +42,7 @@ class Runtime:
     guests_may_approve: tuple[str, ...] = ()
     """Patterns of the tools that a guest may approve."""
     limits: ServerLimits = field(default_factory=ServerLimits)
+    headroom: Headroom = field(default_factory=Headroom)
     retention: timedelta | None = None
     webhooks: Mapping[Webhook, Timer] = field(default_factory=dict)
     """Each webhook, with the timer that wakes its sender."""

@@ -5,14 +5,15 @@ from dataclasses import replace
 
 from agui_server.core.base.errors import BadRequest, Conflict, Forbidden, TooLarge
 from agui_server.core.base.ids import new_id, now
+from agui_server.core.base.records import Thread
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
 from agui_server.core.content.attachments import sentence
 from agui_server.core.content.documents import CONTENT_LENGTH, Document, Hit, query_words
-from agui_server.runtime.base import access
+from agui_server.runtime.base import access, storage
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.content.attachments.reading import plain_text
-from agui_server.store import attachments, document_search, documents
+from agui_server.store import attachments, document_search, documents, threads
 from agui_server.store.database import Tx
 
 
@@ -39,6 +40,13 @@ async def create(
         specialist = rt.specialists.get(agent) if agent and Scope.of(user).covers_agent(agent) else None
         agent = (specialist or access.agent(rt, Scope.of(user), agent)).agent.name
     text, moment = _checked(content), now()
+    if thread_id is not None:
+        # Before the slow indexing.
+        await rt.db.read(
+            lambda tx: storage.require_room(
+                rt, tx, access.thread(tx, Scope.of(user), thread_id).owner, more=len(text)
+            )
+        )
     prepared = await asyncio.to_thread(documents.prepare, title, text)
 
     def write(tx: Tx) -> Document:
@@ -60,6 +68,7 @@ async def create(
             updated_at=moment,
         )
         documents.add(tx, document, text, prepared)
+        _count(rt, tx, thread)
         return document
 
     return await rt.db.write(write), text
@@ -89,15 +98,33 @@ async def _replace(rt: Runtime, old: Document, new: Document, text: str) -> bool
     prepared = await asyncio.to_thread(documents.prepare, new.title, text)
 
     def write(tx: Tx) -> bool:
+        thread = threads.lock(tx, old.thread_id) if old.thread_id else None
         if unchanged := documents.get(tx, old.id, lock=True) == old:
             documents.change(tx, new, text, prepared)
+            _count(rt, tx, thread)
         return unchanged
 
     return await rt.db.write(write)
 
 
 async def delete(rt: Runtime, user: User, document_id: str) -> None:
-    await rt.db.write(lambda tx: documents.remove(tx, access.document(tx, Scope.of(user), document_id).id))
+    def write(tx: Tx) -> None:
+        thread_id = access.document(tx, Scope.of(user), document_id).thread_id
+        thread = threads.lock(tx, thread_id) if thread_id else None
+        if documents.get(tx, document_id, lock=True):
+            documents.remove(tx, document_id)
+            _count(rt, tx, thread)
+
+    await rt.db.write(write)
+
+
+def _count(rt: Runtime, tx: Tx, locked: Thread | None) -> None:
+    """Count a document's change toward its thread. An agent's documents are the operators', and have no quota."""
+    if locked:
+        grew = tx.written > 0
+        threads.save(tx, locked, locked)
+        if grew:
+            storage.require_room(rt, tx, locked.owner)
 
 
 async def page(

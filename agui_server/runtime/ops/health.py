@@ -28,7 +28,7 @@ async def exposition(rt: Runtime) -> bytes:
     metrics = rt.metrics
     try:
         live, (waiting, oldest), undelivered = await _probe(
-            rt, lambda tx: (load.live_runs(tx, "")[0], pending.backlog(tx), outbox.count(tx))
+            rt, lambda tx: (load.live_runs(tx), pending.backlog(tx), outbox.count(tx))
         )
         census = await asyncio.wait_for(rt.dispatcher.census(), PROBE_SECONDS)
     except (Unavailable, TimeoutError):

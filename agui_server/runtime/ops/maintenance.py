@@ -18,7 +18,7 @@ from agui_server.runtime.base.timer import Timer
 from agui_server.runtime.calls import answers
 from agui_server.runtime.runs import advance
 from agui_server.runtime.runs.threads import erase
-from agui_server.store import attachments, outbox, pending, rates, recent_calls, threads
+from agui_server.store import attachments, outbox, pending, rates, recent_calls, storage, threads
 from agui_server.store.database import Tx
 
 log = logging.getLogger(__name__)
@@ -66,6 +66,7 @@ async def tidy(rt: Runtime) -> int | None:
     await rt.db.write(partial(rates.purge, before=now()))
     await rt.db.write(partial(recent_calls.purge, before=now() - DAY_MS))
     await rt.db.write(partial(attachments.purge, before=now()))
+    await rt.db.write(storage.purge)
     await rt.db.write(partial(outbox.purge, before=now() - OUTBOX_DAYS * 86_400_000))
     if rt.retention is None:
         return None

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, replace
 
+from agui_server.core.base.activities import Notification
 from agui_server.core.base.errors import BadRequest, Conflict, NotFound, RateLimited
+from agui_server.core.base.ids import new_id
 from agui_server.core.base.limits import check_sizes
 from agui_server.core.base.records import ROOT, Run, Thread
 from agui_server.core.base.request import RunRequest
@@ -10,15 +12,15 @@ from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
 from agui_server.core.calls.approval import ReviewedEdits
 from agui_server.dispatch.hub import LogTail
-from agui_server.runtime.base import access
+from agui_server.runtime.base import access, storage
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.quotas import charge, charge_idle_answer
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import answers, edits
 from agui_server.runtime.content.attachments import intake
-from agui_server.runtime.runs import advance, merge, stop
+from agui_server.runtime.runs import advance, merge, screening, stop
 from agui_server.runtime.runs.threads import add, blank_thread
-from agui_server.store import calls, messages, runs, threads
+from agui_server.store import calls, interrupts, messages, runs, threads
 from agui_server.store.database import Tx
 
 QUEUE_LENGTH = 20
@@ -39,9 +41,10 @@ class Admitted:
 async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
     if request.agent is not None:
         access.agent(rt, Scope.of(user), request.agent)
+    awaited = await screening.screen(rt, user, request)
     request = await intake.data_urls_as_parts(request)
     check_sizes(request)
-    request, heavy = await intake.take(rt, user, request)
+    request, heavy = await intake.take(rt, user, request, past_quota=awaited)
     fingerprint = request.fingerprint()
     edited = await edits.review_all(rt, user, request)
     tail = rt.dispatcher.hub.tail(request.thread_id)
@@ -57,8 +60,12 @@ async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
                 return known, True, cursor if known.status == "queued" else known.first_seq - 1, cursor
             intake.hold(j, request.messages)
             run = replace(advance.new_run(j, request, user, fingerprint), resync=heavy)
+            has_result = not rt.single_user and screening.gives_result(tx, request)
+            only_resumes = not rt.single_user and request.resumes and not _adds_messages(j, request)
             run = enter(j, run, request, edited)
-            return run, False, cursor, j.thread.seq
+        if not (run.settled or has_result):
+            storage.require_room(rt, tx, j.thread.owner, overdraft=only_resumes)
+        return run, False, cursor, j.thread.seq
 
     run, retry, cursor, head = await rt.db.write(admit)
     tail.reach(head)
@@ -83,6 +90,8 @@ def enter(j: Journal, run: Run, request: RunRequest, edited: ReviewedEdits) -> R
             charge(j, agent, run.user)
     if not j.busy:
         advance.start(j, run, request)
+        if j.busy and (request.answers or any(each["role"] == "tool" for each in request.messages)):
+            _stop_if_overdrawn(j)
         return run
     if not (request.resumes or j.run.stop) and (agent.when_busy == "reject" or request.retry):
         raise Conflict("This thread has a live run. Wait for it to end, or cancel it.", code="thread_busy")
@@ -93,6 +102,21 @@ def enter(j: Journal, run: Run, request: RunRequest, edited: ReviewedEdits) -> R
         stop.request_stop(j, run.user, abandon=False)
     runs.rows.insert(j.tx, replace(run, request=request.as_json()))
     return run
+
+
+def _stop_if_overdrawn(j: Journal) -> None:
+    """Far past a quota, let the run do what was approved and then end, so that the agent asks for nothing more.
+
+    No quota refuses an answer or a result, so a chain of them could otherwise fill the disk.
+    """
+    if j.rt.single_user or j.thread.tally or j.thread.root:
+        return
+    if not (cause := storage.exceeded(j.rt, j.tx, j.thread.owner, overdraft=True)):
+        return
+    delegated = any(call.state == "delegated" for call in calls.unfinished(j.tx, j.thread.id))
+    if not (delegated or interrupts.unanswered(j.tx, j.thread.id)):
+        j.update_run(stop=True)
+        j.show(Notification(message=cause, level="warning").as_message(new_id("act")))
 
 
 def _thread_for(rt: Runtime, tx: Tx, user: User, request: RunRequest) -> Thread:

@@ -11,7 +11,7 @@ from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import digest
 from agui_server.core.base.user import LOCAL, User
 from agui_server.core.responders.prompt import from_outside
-from agui_server.runtime.base import access
+from agui_server.runtime.base import access, storage
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.quotas import charge
 from agui_server.runtime.base.runtime import Runtime
@@ -76,7 +76,8 @@ async def deliver(
                 advance.start_own(j)
             elif wake and j.run.stop:
                 advance.queue_own(j)
-            return Delivered(message["id"], duplicate=False)
+        storage.require_room(rt, tx, j.thread.owner)
+        return Delivered(message["id"], duplicate=False)
 
     return await rt.db.write(transaction)
 

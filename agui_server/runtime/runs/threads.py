@@ -14,7 +14,7 @@ from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.core.runs import decide
 from agui_server.core.runs.tree import Fork, Tree
-from agui_server.runtime.base import access, snapshots
+from agui_server.runtime.base import access, snapshots, storage
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs import advance, recover, stop
@@ -78,8 +78,13 @@ async def create(rt: Runtime, user: User, agent: str | None, thread_id: str | No
     thread = blank_thread(
         thread_id or new_id("thread"), access.agent(rt, Scope.of(user), agent).agent.name, user, title
     )
-    if not await rt.db.write(lambda tx: add(tx, thread)):
-        raise Conflict("This thread id is taken. Choose another, or leave it out.", code="thread_exists")
+
+    def transaction(tx: Tx) -> None:
+        if not add(tx, thread):
+            raise Conflict("This thread id is taken. Choose another, or leave it out.", code="thread_exists")
+        storage.require_room(rt, tx, user.id)
+
+    await rt.db.write(transaction)
     return Detail(thread, [])
 
 
@@ -132,6 +137,7 @@ async def change(
                     raise Conflict(
                         "Only an idle thread can switch branches. Wait, or cancel.", code="thread_busy"
                     )
+                storage.require_room(rt, tx, j.thread.owner, overdraft=True)
                 advance.start_own(j, leaf=tip)
         return _detail(rt, tx, j.thread)
 

@@ -13,7 +13,7 @@ from agui_server.core.runs.tree import Tree
 from agui_server.core.tasks.directives import refusal
 from agui_server.core.tasks.plans import cycle
 from agui_server.core.tasks.task import BLOCKING, UNFINISHED, Command, Directive, Task, activity_id
-from agui_server.runtime.base import access, quotas
+from agui_server.runtime.base import access, quotas, storage
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import requesters
@@ -33,6 +33,8 @@ async def submit(rt: Runtime, user: User, task_id: str, command: Command, text: 
         thread = access.task_thread(tx, Scope.of(user), task_id, lock=True)
         with Journal(rt, tx, access.thread(tx, Scope.of(user), thread.root or "")) as root:
             _direct(root, tasks.get(tx, task_id), command, text, user)
+        if text or command not in ("pause", "resume", "cancel"):
+            storage.require_room(rt, tx, thread.owner)
         return Detail(tasks.get(tx, task_id), thread.usage)
 
     return await rt.db.write(transaction)

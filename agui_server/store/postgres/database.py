@@ -6,6 +6,7 @@ import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
 from contextlib import asynccontextmanager, suppress
 from functools import partial
+from operator import itemgetter
 from typing import Any, TypeVar
 
 import asyncpg
@@ -37,6 +38,7 @@ class PostgresTx(Tx):
     def __init__(self, connection: Connection) -> None:
         super().__init__()
         self.connection = connection
+        self._deferred: list[tuple[tuple[str, int], Callable[[], object]]] = []
 
     def all(self, query: Query, /, **params: Any) -> Sequence[Row]:
         sql, (values,) = query.bind(DIALECT, (params,))
@@ -54,6 +56,19 @@ class PostgresTx(Tx):
     def continue_ids(self, table: Table) -> None:
         statement = f"SELECT setval(pg_get_serial_sequence($1, 'id'), max(id)) FROM {table.name}"
         await_(self.connection.execute(statement, table.name))
+
+    def defer(self, row: tuple[str, int], statement: Callable[[], object]) -> None:
+        self._deferred.append((row, statement))
+
+    def run_deferred(self) -> None:
+        deferred, self._deferred = self._deferred, []
+        for _, statement in sorted(deferred, key=itemgetter(0)):
+            statement()
+
+    def run(self, transaction: Callable[[Tx], T]) -> T:
+        result = transaction(self)
+        self.run_deferred()
+        return result
 
     def wait(self, statement: Awaitable[T]) -> T:
         """Run a library's statement, made on `connection`, as a part of this transaction."""
@@ -197,7 +212,7 @@ async def _read(transaction: Callable[[Tx], T], connection: Connection) -> T:
 async def _begin_and_run(begin: str, transaction: Callable[[Tx], T], tx: PostgresTx) -> T:
     await tx.connection.execute(begin)
     try:
-        return await with_portal_run_sync(transaction, tx)
+        return await with_portal_run_sync(tx.run, transaction)
     except LOST:
         raise
     except Exception as error:

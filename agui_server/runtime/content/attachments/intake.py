@@ -30,7 +30,7 @@ from agui_server.core.content.attachments import (
     unread_part,
     with_text,
 )
-from agui_server.runtime.base import access
+from agui_server.runtime.base import access, storage
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.content.attachments import reading
@@ -83,14 +83,14 @@ async def download(rt: Runtime, user: User, attachment_id: str) -> tuple[StoredF
     )
 
 
-async def take(rt: Runtime, user: User, request: RunRequest) -> Taken:
-    """The same request, with a reference in the place of each file."""
+async def take(rt: Runtime, user: User, request: RunRequest, *, past_quota: bool = False) -> Taken:
+    """The same request, with a reference in the place of each file. With `past_quota`, no quota refuses them."""
     parts = list(file_parts(request.messages))
     if not parts:
         return Taken(request)
     if len(parts) > FILES:
         raise TooLarge(f"A request may hold {FILES:,} files. Start a new thread.")
-    intake = _Intake(rt, user, strict=request.via == "direct")
+    intake = _Intake(rt, user, strict=request.via == "direct", past_quota=past_quota)
     messages = [
         message | {"content": [await intake.part(part) for part in message["content"]]}
         if isinstance(message.get("content"), list)
@@ -103,17 +103,17 @@ async def take(rt: Runtime, user: User, request: RunRequest) -> Taken:
 
 async def data_urls_as_parts(request: RunRequest) -> RunRequest:
     """A front-end tool often returns a picture as `canvas.toDataURL()` gives it, alone or inside JSON."""
-    if not any(map(_may_hold_data_urls, request.messages)):
+    if not any(map(may_hold_data_urls, request.messages)):
         return request
     return replace(request, messages=await asyncio.to_thread(lambda: [*map(_with_parts, request.messages)]))
 
 
-def _may_hold_data_urls(message: Json) -> bool:
+def may_hold_data_urls(message: Json) -> bool:
     return message["role"] == "tool" and isinstance(text := message["content"], str) and ";base64," in text
 
 
 def _with_parts(message: Json) -> Json:
-    if not _may_hold_data_urls(message):
+    if not may_hold_data_urls(message):
         return message
     text, files = split_json(message["content"], "result")
     if len(files) > NEW_FILES:
@@ -145,7 +145,8 @@ def warn(j: Journal, messages: Iterable[Json]) -> None:
 
 
 class _Intake:
-    def __init__(self, rt: Runtime, user: User, *, strict: bool) -> None:
+    def __init__(self, rt: Runtime, user: User, *, strict: bool, past_quota: bool) -> None:
+        self._past_quota = past_quota
         self._rt, self._user, self._strict = rt, user, strict
         self._new = 0
 
@@ -189,16 +190,30 @@ class _Intake:
         self._new += 1
         if self._new > NEW_FILES:
             raise TooLarge(f"A request may bring {NEW_FILES} new files. Attach fewer at once.")
-        return await _store(self._rt, self._user, attachment_id, name, data)
+        return await _store(self._rt, self._user, attachment_id, name, data, past_quota=self._past_quota)
 
 
-async def _store(rt: Runtime, user: User, attachment_id: str, filename: str, data: bytes) -> StoredFile:
-    if await rt.db.read(partial(attachments.unsent_bytes, owner=user.id)) + len(data) > UNSENT_BYTES:
-        cause = f"You have {UNSENT_BYTES >> 20} MB of uploads that no message uses. Send them, or wait a day."
-        raise RateLimited(cause, code="too_many_uploads")
+async def _store(
+    rt: Runtime, user: User, attachment_id: str, filename: str, data: bytes, *, past_quota: bool = False
+) -> StoredFile:
+    def require_room(tx: Tx) -> None:
+        storage.require_room(rt, tx, user.id, more=len(data))
+        if attachments.unsent_bytes(tx, user.id) + len(data) > UNSENT_BYTES:
+            cause = (
+                f"You have {UNSENT_BYTES >> 20} MB of uploads that no message uses. Send them, or wait a day."
+            )
+            raise RateLimited(cause, code="too_many_uploads")
+
+    def add(tx: Tx) -> None:
+        attachments.add(tx, file, found.text, data)
+        if not past_quota:
+            storage.require_room(rt, tx, user.id)
+
+    if not past_quota:
+        await rt.db.read(require_room)
     found = await reading.read(data, filename)
     file = replace(found.stored_as(attachment_id, user.id, filename, len(data)), keep_until=now() + UNSENT_MS)
-    await rt.db.write(lambda tx: attachments.add(tx, file, found.text, data))
+    await rt.db.write(add)
     return file
 
 

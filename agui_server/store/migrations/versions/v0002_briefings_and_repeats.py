@@ -1,11 +1,12 @@
-"""Adds a model's briefings, the last day's calls, typed and uncertain tasks, the history of an edit, and restores."""
+"""Adds a model's briefings, the last day's calls, typed and uncertain tasks, edits, restores and storage quotas."""
 
 import json
+from collections import Counter
 
 import sqlalchemy as sa
 from alembic import op
 
-from agui_server.core.base.ids import now
+from agui_server.core.base.ids import is_guest_id, now
 from agui_server.core.calls.repeats import DAY_MS, fingerprint
 
 revision = "0002"
@@ -57,6 +58,42 @@ def upgrade() -> None:
     )
     _add_root_agents()
     _give_threads_back()
+    _count_storage()
+
+
+def _count_storage() -> None:
+    """Count what each thread and each file holds already, and add that up for each user and for all guests."""
+    accounts = op.create_table(
+        "storage",
+        sa.Column("account", sa.Text(), nullable=False),
+        sa.Column("part", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("bytes", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("account", "part", name=op.f("storage_key")),
+        sqlite_with_rowid=False,
+    )
+    for table in ("threads", "attachments"):
+        op.add_column(table, sa.Column("stored", sa.BigInteger(), nullable=False, server_default="0"))
+    size = (
+        "length(CAST({} AS BLOB))"
+        if op.get_bind().dialect.name == "sqlite"
+        else "CAST(octet_length({}) AS BIGINT)"
+    )
+    rows = {table: f"100 + {size.format('data')}" for table in ("messages", "inbox", "events")}
+    rows["documents"] = f"1000 + 3 * {size.format('content')}"
+    held = (
+        f"(SELECT coalesce(sum({each}), 0) FROM {table} WHERE thread_id = threads.id)"
+        for table, each in rows.items()
+    )
+    op.execute(f"UPDATE threads SET stored = {' + '.join([*map(size.format, ('state', 'setup')), *held])}")
+    text = f"SELECT {size.format('text')} FROM attachment_contents WHERE id = attachments.id"
+    op.execute(f"UPDATE attachments SET stored = size + coalesce(({text}), 0)")
+    used: Counter[str] = Counter()
+    for table, counted in (("threads", "(stored + 8191) / 8192 * 8192"), ("attachments", "stored")):
+        for owner, total in op.get_bind().execute(
+            sa.text(f"SELECT owner, sum({counted}) FROM {table} GROUP BY owner")
+        ):
+            used.update(dict.fromkeys((owner, "") if is_guest_id(owner) else (owner,), int(total)))
+    op.bulk_insert(accounts, [{"account": name, "part": 0, "bytes": total} for name, total in used.items()])
 
 
 def _add_root_agents() -> None:
