@@ -10,7 +10,8 @@ import pytest
 
 from agui_server import ApiKeys, User
 from agui_server.core.base.user import LOCAL
-from agui_server.store import threads
+from agui_server.store import attachments, runs, storage, threads
+from agui_server.store.connect import database_for
 from agui_server.store.migrations import HEAD
 from tests.access.office import bearer
 from tests.support.databases import forget_location
@@ -104,3 +105,24 @@ async def test_thread_that_acted_for_an_operator_acts_for_its_owner_again(databa
         await restore(database, statements)
     await serve.agents(scene.agents([]))
     assert (await serve.server._rt.db.read(lambda tx: threads.get(tx, "chat"))).actor == LOCAL
+
+
+async def test_what_was_stored_counts_toward_the_quota_until_it_is_deleted(recorded, database):
+    await restore(database, recorded.with_suffix(".sql").read_text(encoding="utf-8"))
+    db = database_for(database)
+    await db.open()
+
+    def delete_all(tx):
+        before = storage.used(tx, LOCAL.id)
+        for thread_id in threads.stale(tx, 2**62, 100) + [
+            ticket.thread_id for ticket in runs.live_tickets(tx)
+        ]:
+            files = attachments.of_thread(tx, thread_id)
+            threads.remove(tx, thread_id)
+            attachments.drop_unheld(tx, files)
+        attachments.purge(tx, 2**62)
+        return before, storage.used(tx, LOCAL.id)
+
+    before, after = await db.write(delete_all)
+    await db.close()
+    assert (before > storage.BLOCK, after) == (True, 0)
