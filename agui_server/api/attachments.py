@@ -35,6 +35,8 @@ class Uploaded(Wire):
     pages: int | None = None
     problem: str | None = None
     """Why a model cannot read the file, or cannot read all of it."""
+    note: str | None = None
+    """What was assumed or passed over in reading it, such as its encoding."""
     part: agui.ContentPart
     """Put this in a message's `content`."""
 
@@ -51,6 +53,7 @@ async def upload_attachment(rt: Runtime, user: User, request: Request) -> Upload
         size=file.size,
         pages=file.pages,
         problem=sentence(name, file.problem),
+        note=sentence(name, file.note),
         part=part_for(file, name),  # type: ignore[arg-type]
     )
 
@@ -63,7 +66,9 @@ async def download_attachment(rt: Runtime, user: User, attachment_id: str) -> Re
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.filename, safe='')}",
         "Content-Security-Policy": "default-src 'none'; sandbox",
     }
-    return Response(data, headers=PRIVATE | headers, media_type=file.media_type)
+    # A page is never served as one. Text is served without a charset, since its bytes need not be UTF-8.
+    media_type = "text/plain" if file.media_type == "text/html" else file.media_type
+    return Response(data, headers=PRIVATE | headers | {"Content-Type": media_type})
 
 
 async def _file_of(request: Request) -> tuple[str, bytes]:

@@ -38,6 +38,8 @@ class DocumentSummary(_About):
 
 class DocumentView(_About):
     content: str
+    warning: str | None = None
+    """In the answer to an import: what the content lacks of the file, such as its scanned pages."""
 
 
 class NewDocument(Wire):
@@ -77,13 +79,12 @@ class DocumentParams(Params):
 @route("POST", "/documents", status=201)
 async def create_document(rt: Runtime, user: User, body: NewDocument) -> DocumentView:
     """Add a document to an agent or a thread."""
-    name, content = "", body.content or ""
+    name, content, warning = "", body.content or "", None
     if body.attachment_id is not None:
-        name, content = await documents.text_of_attachment(rt, user, body.attachment_id)
+        name, content, warning = await documents.text_of_attachment(rt, user, body.attachment_id)
     title = body.title or name
-    return _view(
-        *await documents.create(rt, user, title, content, agent=body.agent, thread_id=body.thread_id)
-    )
+    made = await documents.create(rt, user, title, content, agent=body.agent, thread_id=body.thread_id)
+    return _view(*made, warning)
 
 
 @route("GET", "/documents")
@@ -119,8 +120,8 @@ async def delete_document(rt: Runtime, user: User, document_id: str) -> None:
     await documents.delete(rt, user, document_id)
 
 
-def _view(document: Document, content: str) -> DocumentView:
-    return DocumentView(**_about(document), content=content)
+def _view(document: Document, content: str, warning: str | None = None) -> DocumentView:
+    return DocumentView(**_about(document), content=content, warning=warning)
 
 
 def _about(document: Document) -> Json:

@@ -1,5 +1,6 @@
 """Builds an `Agent` from an `[agents.NAME]` table."""
 
+import logging
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from fnmatch import fnmatchcase
@@ -17,6 +18,7 @@ from agui_server.config.tables import (
     WindowTable,
 )
 from agui_server.core.agent import Agent, Endpoint
+from agui_server.core.base.encodings import NotText, decode
 from agui_server.core.base.errors import ConfigError, suggest
 from agui_server.core.base.limits import Limits
 from agui_server.core.base.text import parse_json
@@ -30,6 +32,8 @@ from agui_server.middleware import Approval
 from agui_server.tools import BUILTIN
 from agui_server.tools.delegate import delegate
 
+log = logging.getLogger(__name__)
+
 
 @contextmanager
 def at(place: object) -> Iterator[None]:
@@ -42,11 +46,14 @@ def at(place: object) -> Iterator[None]:
 
 def read_text(path: Path) -> str:
     try:
-        return path.read_text(encoding="utf-8-sig")
+        decoded = decode(path.read_bytes())
     except OSError as error:
         raise ConfigError(f"cannot read {path} ({error.strerror}).") from None
-    except UnicodeDecodeError:
-        raise ConfigError(f"{path} is not UTF-8 text. Save it as UTF-8.") from None
+    except NotText as cause:
+        raise ConfigError(f"{path} {cause}") from None
+    if decoded.assumed:
+        log.warning("%s is not in Unicode, and was read as %s.", path, decoded.assumed)
+    return decoded.text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:

@@ -7,9 +7,9 @@ from dataclasses import dataclass, field
 from hashlib import blake2b
 
 from agui_server.core.base.text import Json, clean_text
+from agui_server.core.content.attachments import PDF as PDF
 from agui_server.core.responders.model import Media
 
-PDF = "application/pdf"
 _IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 AUDIO_FORMATS = {"audio/wav": "wav", "audio/x-wav": "wav", "audio/mpeg": "mp3", "audio/mp3": "mp3"}
 
@@ -41,11 +41,20 @@ def prepare(media: Media, facts: Json) -> File | str:
     """The file for a model with these abilities, or the text that takes its place."""
     kind = media.media_type.partition(";")[0].strip().lower().replace("image/jpg", "image/jpeg")
     name = _safe_name(media.filename)
-    if kind.startswith("text/") or kind == "application/json":
+    if is_text(media):
         return f"[The attached file {name}]\n{clean_text(media.data.decode('utf-8-sig', 'replace'))}"
     if not media.data or not _takes(facts, kind):
         return skipped(name, kind)
     return File(kind, name, blake2b(media.data, digest_size=12).hexdigest(), media)
+
+
+def sees_pictures(facts: Json) -> bool:
+    # A model that the catalog does not list gets the image. If it refuses, it is asked again without.
+    return bool(facts.get("supports_vision", "litellm_provider" not in facts))
+
+
+def is_text(media: Media) -> bool:
+    return media.media_type.lower().startswith(("text/", "application/json"))
 
 
 def skipped(name: str, kind: str) -> str:
@@ -55,8 +64,7 @@ def skipped(name: str, kind: str) -> str:
 
 def _takes(facts: Json, kind: str) -> bool:
     if kind in _IMAGES:
-        # A model that the catalog does not list gets the image. If it refuses, it is asked again without.
-        return bool(facts.get("supports_vision", "litellm_provider" not in facts))
+        return sees_pictures(facts)
     if kind == PDF:
         return bool(facts.get("supports_pdf_input"))
     return kind in AUDIO_FORMATS and bool(facts.get("supports_audio_input"))

@@ -19,6 +19,7 @@ from hashlib import blake2b
 
 from agui_server.core.base.text import Json, digest, dump_json
 from agui_server.core.calls.tool import ToolSpec
+from agui_server.core.content.attachments import pages_as_media
 from agui_server.core.responders.model import (
     AssistantMessage,
     Media,
@@ -121,6 +122,8 @@ class Prompt:
         """Those that are sent, by digest."""
         self.new_files: dict[str, File] = {}
         """Those of them that this model has not yet answered after."""
+        self.not_taken: list[Media] = []
+        """The files since the last answer that are left out because the model takes none of their kind."""
         self._refused = refused
         self._open = UserTurn()
         self._unanswered: list[SentCall] = []
@@ -173,6 +176,7 @@ class Prompt:
             if isinstance(message, AssistantMessage):
                 replay = replays.get(at, {}) if message.replay else {}
                 self._add_answer(message, replay, with_reasoning=at >= restart)
+                self.not_taken = []
                 if at in replays:
                     self.new_files = {}
             elif isinstance(message, UserMessage):
@@ -191,13 +195,19 @@ class Prompt:
         texts, files = [text] if text.strip() else [], []
         for each in attached:
             file = media.prepare(each, self._target.facts)
-            if isinstance(file, str):
-                texts.append(file)
-            elif at < refused_until.get(file.digest, 0):
-                texts.append(media.skipped(file.name, file.kind))
-            else:
+            if isinstance(file, File) and at >= refused_until.get(file.digest, 0):
                 files.append(file)
                 self.files[file.digest] = self.new_files[file.digest] = file
+            elif isinstance(file, File):
+                texts += [] if each.optional else [media.skipped(file.name, file.kind)]
+            elif each.pictures and media.sees_pictures(self._target.facts):
+                words, pages = pages_as_media(each.filename, each.pictures)
+                more_texts, more_files = self._content("", pages, at, refused_until)
+                texts += [f"[{dump_json(each.filename)}: {words}]", *more_texts]
+                files += more_files
+            elif not each.optional:
+                texts.append(file)
+                self.not_taken += [] if media.is_text(each) else [each]
         return texts, files
 
     def _add_answer(self, message: AssistantMessage, replay: Json, *, with_reasoning: bool) -> None:

@@ -172,9 +172,15 @@ class ProviderModel(Model):
             if name in _SETTINGS:
                 notices.append(f"The model {label} does not take the agent's `{name}`, and answers without.")
         self._refused |= draft.without - {EARLIER_REASONING}
-        for name in draft.refused_files:
-            file = f"the file {name}" if name else "a file"
-            notices.append(f"The model could not read {file}, so it was left out.")
+        for each in draft.refused_files:
+            file = f"the file {each.filename}" if each.filename else "a file"
+            outcome = "it has only its text" if each.optional else "it was left out"
+            notices.append(f"The model could not read {file}, so {outcome}.")
+        for each in draft.prompt.not_taken:
+            lost = "the scanned pages of " if each.pictures else ""
+            notices.append(
+                f"The model {label} cannot take {lost}{each.filename or 'a file'}, and answers without."
+            )
         return tuple(notices)
 
     def _timeout(self, answering: bool, seconds: float) -> ModelError:

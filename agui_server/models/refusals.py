@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import chain, combinations, islice
 
 from agui_server.core.base.text import Json
-from agui_server.core.responders.model import ModelRequest
+from agui_server.core.responders.model import Media, ModelRequest
 from agui_server.models.dialects.base import Dialect
 from agui_server.models.failures import Failure
 from agui_server.models.prompt import EARLIER_REASONING, Prompt
@@ -43,9 +43,8 @@ class Draft:
         self._whole = self.prompt
 
     @property
-    def refused_files(self) -> list[str]:
-        """Their names, as the user knows them."""
-        return [self._whole.files[digest].media.filename for digest in self._refused]
+    def refused_files(self) -> list[Media]:
+        return [self._whole.files[digest].media for digest in self._refused]
 
     def cut_down(self, failure: Failure) -> bool:
         """Leave out what the provider may have refused. False if that leaves nothing more to try."""

@@ -5,11 +5,17 @@ from collections.abc import Iterable, Mapping
 from sqlalchemy import BigInteger, Integer, bindparam, cast, delete, exists, func, null, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from agui_server.core.content.attachments import StoredFile
+from agui_server.core.content.attachments import Contents, StoredFile
 from agui_server.store import storage
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
-from agui_server.store.tables import attachment_contents, attachments, thread_attachments, threads
+from agui_server.store.tables import (
+    attachment_contents,
+    attachment_pictures,
+    attachments,
+    thread_attachments,
+    threads,
+)
 
 rows = Rows(StoredFile, attachments)
 
@@ -25,6 +31,25 @@ _CREATE = Query(
 _FILL = Query(
     insert(attachment_contents).values({name: bindparam(name) for name in ("id", "text", "data")}).inline()
 )
+_READ_FIELDS = ("media_type", "pages", "problem", "note", "as_media", "reader")
+_REVISE = Query(
+    update(attachments)
+    .where(_IS_IT, attachments.c.reader < bindparam("newer", type_=BigInteger))
+    .values({name: bindparam(name) for name in _READ_FIELDS})
+    .returning(attachments.c.id)
+)
+_REVISE_TEXT = Query(update(attachment_contents).where(_ITS_CONTENT).values(text=bindparam("text")))
+_ITS_PICTURES = attachment_pictures.c.id == bindparam("attachment_id")
+_ADD_PICTURE = Query(
+    insert(attachment_pictures).values({name: bindparam(name) for name in ("id", "page", "data")}).inline()
+)
+_DROP_PICTURES = Query(delete(attachment_pictures).where(_ITS_PICTURES))
+_PICTURES = Query(
+    select(attachment_pictures.c.page, attachment_pictures.c.data)
+    .where(_ITS_PICTURES)
+    .order_by(attachment_pictures.c.page)
+)
+_PICTURE_SIZES = Query(select(func.length(attachment_pictures.c.data)).where(_ITS_PICTURES))
 _KEEP = Query(
     update(attachments)
     .where(_IS_IT)
@@ -91,23 +116,43 @@ def get(tx: Tx, attachment_id: str) -> StoredFile | None:
     return rows.first(tx, _GET, id=attachment_id)
 
 
-def add(tx: Tx, file: StoredFile, text: str, data: bytes) -> None:
+def add(tx: Tx, file: StoredFile, contents: Contents) -> None:
+    """Store a file. If it is there already with an older reading, it gets this one."""
     if tx.all(_CREATE, **rows.values(file)):
-        tx.all(_FILL, id=file.id, text=text, data=data)
-        _count(tx, file, storage.size([text]))
+        tx.all(_FILL, id=file.id, text=contents.text, data=contents.data)
+        _add_pictures(tx, file, contents)
+        _count(tx, file, contents)
+    else:
+        revise(tx, file, contents)
 
 
-def _count(tx: Tx, file: StoredFile, read: int) -> None:
-    """Count a file toward its owner's quota, with the `read` bytes that were made of it."""
-    size = 1_000 + file.size + read
+def _count(tx: Tx, file: StoredFile, contents: Contents) -> None:
+    """Count a file toward its owner's quota, with the text and the pictures that were made of it."""
+    size = 1_000 + file.size + storage.size([contents.text]) + sum(map(len, contents.pictures.values()))
     storage.add(tx, file.owner, file.id, size - tx.all(_STORED, attachment_id=file.id)[0][0])
     tx.all(_SET_STORED, attachment_id=file.id, size=size)
 
 
-def put(tx: Tx, file: StoredFile, text: str, data: bytes) -> None:
+def revise(tx: Tx, file: StoredFile, contents: Contents) -> None:
+    """Replace an older reading of a file."""
+    read = {name: getattr(file, name) for name in _READ_FIELDS}
+    if tx.all(_REVISE, attachment_id=file.id, newer=file.reader, **read):
+        tx.all(_REVISE_TEXT, attachment_id=file.id, text=contents.text)
+        tx.all(_DROP_PICTURES, attachment_id=file.id)
+        _add_pictures(tx, file, contents)
+        _count(tx, file, contents)
+
+
+def _add_pictures(tx: Tx, file: StoredFile, contents: Contents) -> None:
+    for page, picture in contents.pictures.items():
+        tx.all(_ADD_PICTURE, id=file.id, page=page, data=picture)
+
+
+def put(tx: Tx, file: StoredFile, contents: Contents) -> None:
     """Like `add`, but the row is locked, so that no deletion can take it before this transaction holds it."""
+    add(tx, file, contents)
     while not tx.all(_LOCK, attachment_id=file.id):
-        add(tx, file, text, data)
+        add(tx, file, contents)
 
 
 def keep(tx: Tx, attachment_id: str, filename: str, until: int) -> bool:
@@ -127,6 +172,14 @@ def text(tx: Tx, attachment_id: str, count: int = _ALL_TEXT) -> tuple[str, int]:
     """The first `count` characters, and how many there are in all."""
     start, length = tx.all(_TEXT, attachment_id=attachment_id, first=1, count=count)[0]
     return start, length
+
+
+def pictures(tx: Tx, attachment_id: str) -> dict[int, bytes]:
+    return {row[0]: bytes(row[1]) for row in tx.all(_PICTURES, attachment_id=attachment_id)}
+
+
+def picture_sizes(tx: Tx, attachment_id: str) -> list[int]:
+    return [row[0] for row in tx.all(_PICTURE_SIZES, attachment_id=attachment_id)]
 
 
 def hold(tx: Tx, thread_id: str, names: Mapping[str, str], position: int) -> None:

@@ -16,6 +16,9 @@ from agui_server.store.per_dialect import PerDialect
 RANKED = 500
 """The most passages that are ranked for one condition. A word that occurs in fewer counts as rare."""
 
+SEARCHED = 32
+"""Of a long query's words, only this many of the rarest are searched for."""
+
 _SCOPES = {
     "agent": "p.agent = :agent",
     "owner": "p.owner = :owner",
@@ -69,8 +72,8 @@ def _in_query_syntax(groups: Sequence[Sequence[str]], titles: bool) -> dict[str,
     }
 
 
-def _conditions(counts: Mapping[str, int]) -> Iterator[Condition]:
-    words = sorted((word for word in counts if counts[word]), key=counts.__getitem__)
+def _conditions(words: Sequence[str], counts: Mapping[str, int]) -> Iterator[Condition]:
+    """From narrow to wide. `words` all occur, and the rarest is first."""
     if not words:
         return
     every = [[word] for word in words]
@@ -107,10 +110,11 @@ def search(
     queries, scope = partial(_queries, tuple(scope), tuple(named)), {**scope, **named}
     count, _ = queries(False)
     counts = {word: tx.all(count, **scope, **_in_query_syntax([[word]], False))[0][0] for word in words}
-    weights = [math.log(2 * RANKED / max(counts[word], 1)) for word in words]
+    words = sorted(filter(counts.__getitem__, words), key=counts.__getitem__)[:SEARCHED]
+    weights = [math.log(2 * RANKED / counts[word]) for word in words]
     hits: list[Hit] = []
     starts: dict[str, list[int]] = {}
-    for groups, titles in _conditions(counts):
+    for groups, titles in _conditions(words, counts):
         _, rank = queries(titles)
         given = {**scope, **_in_query_syntax(groups, titles), "words": list(words), "weights": weights}
         for document_id, start, passage in tx.all(rank, **given, limit=limit * 10):

@@ -190,10 +190,11 @@ attachments = Table(
     "attachments",
     metadata,
     Column("id", Text, primary_key=True),
-    *columns(Text, "owner", "filename", "media_type", "problem?"),
+    *columns(Text, "owner", "filename", "media_type", "problem?", "note?"),
     *columns(BigInteger, "size", "pages?", "keep_until?"),
     *columns(Boolean, "as_media"),
     stored_column(),
+    Column("reader", BigInteger, nullable=False, server_default="0"),
     Index("attachments_by_owner", "owner", "keep_until"),
     Index("attachments_by_expiry", "keep_until"),
 )
@@ -204,6 +205,14 @@ attachment_contents = Table(
     metadata,
     Column("id", Text, ForeignKey("attachments.id", ondelete="CASCADE"), primary_key=True),
     *columns(Text, "text"),
+    *columns(LargeBinary, "data"),
+)
+
+attachment_pictures = Table(
+    "attachment_pictures",
+    metadata,
+    Column("id", Text, ForeignKey("attachments.id", ondelete="CASCADE"), primary_key=True),
+    Column("page", BigInteger, primary_key=True, autoincrement=False),
     *columns(LargeBinary, "data"),
 )
 

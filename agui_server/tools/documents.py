@@ -41,7 +41,8 @@ async def read_attachment(ctx: Context, id: str, offset: _Offset = 0) -> Json:
     file = await ctx.attachment(id)
     if not file.text:
         raise ToolError(file.problem or f"{file.filename} ({file.media_type}) has no text.")
-    return {"id": file.id, "filename": file.filename, **_page(file.text, offset)}
+    skipped = {"skipped": file.problem} if file.problem else {}
+    return {"id": file.id, "filename": file.filename, **skipped, **_page(file.text, offset)}
 
 
 def _page(text: str, offset: int) -> Json:

@@ -3,7 +3,7 @@
 import asyncio
 from functools import partial
 
-from agui_server.core.content.attachments import StoredFile
+from agui_server.core.content.attachments import Contents, StoredFile
 from agui_server.store import attachments, recent_calls
 from agui_server.store.postgres.pool import Pool
 from tests.support.databases import sql
@@ -15,7 +15,7 @@ WAITING = "SELECT 1 FROM pg_stat_activity WHERE datname = current_database() AND
 
 async def test_a_file_that_is_uploaded_again_while_it_is_purged_stays(db, database):
     file = StoredFile(id="f", owner="ana", filename="a.txt", media_type="text/plain", size=1, keep_until=1)
-    await db.write(lambda tx: attachments.add(tx, file, "a", b"a"))
+    await db.write(lambda tx: attachments.add(tx, file, Contents(b"a", "a", {})))
     gate = Gate()
 
     def upload_again(tx):

@@ -180,7 +180,7 @@ REFUND = AGENT + 'tools = ["toyshop:refund"]\n'
     [
         ("", "agents: this key is required"),
         ("[agents.support\n", "not valid TOML: .*line 1"),
-        (AGENT.encode("utf-16"), "Save it as UTF-8"),
+        (bytes(range(256)), "save it as UTF-8"),
         ("[agent.support]", "unknown key `agent`. Did you mean 'agents'"),
         ('[agents]\nmodel = "x"', "agents.model: this must be a table"),
         ('[agents."a b"]\nmodel = "x"', "agent name 'a b'"),
@@ -257,3 +257,15 @@ def test_the_reference_names_every_key():
     schema = json_schema()
     keys = {key for table in [schema, *schema["$defs"].values()] for key in table.get("properties", {})}
     assert keys <= set(re.findall(r"\w+", " ".join(re.findall(r"`([^`\n]+)`", page))))
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_a_configuration_and_its_prompt_are_read_as_windows_saves_them(tmp_path, caplog, encoding):
+    (tmp_path / "prompt.txt").write_bytes("Grüße die Gäste.\r\nSei kurz.".encode(encoding))
+    (tmp_path / "agents.toml").write_bytes(
+        f'{AGENT}\ninstructions = {{ file = "prompt.txt" }}'.encode(encoding)
+    )
+    assert load(tmp_path / "agents.toml").agents[0].instructions == "Grüße die Gäste.\nSei kurz."
+    assert ("prompt.txt is not in Unicode, and was read as Windows-1252" in caplog.text) == (
+        encoding == "cp1252"
+    )

@@ -99,9 +99,9 @@ async def test_a_url_is_never_fetched(serve, model):
 
 async def test_a_download_cannot_run_as_a_page(serve, model):
     api = await serve(model)
-    page = await upload(api, b"<script>alert(1)</script>", "../é x.html", "text/html")
+    page = await upload(api, b"<p>Hi<script>alert(1)</script>", "../é x.html", "text/html")
     headers = (await api.get(f"/attachments/{page['id']}")).headers
-    assert headers["content-type"] == "text/plain; charset=utf-8"
+    assert headers["content-type"] == "text/plain"
     assert headers["content-disposition"] == "attachment; filename*=UTF-8''%C3%A9%20x.html"
     assert headers["x-content-type-options"] == "nosniff"
     assert "sandbox" in headers["content-security-policy"]
@@ -219,11 +219,14 @@ async def test_a_file_too_long_for_the_model_is_cut_and_can_be_read_on(serve):
     assert run.results[0].endswith('"text":"xxxxxxxxxx the end"}')
 
 
-async def test_a_specialist_gets_the_file_that_its_goal_names(serve, model):
+@pytest.mark.parametrize("by", ["id", "filename"])
+async def test_a_specialist_gets_the_file_that_its_goal_names(serve, model, by):
     def delegate(request):
-        goal = f"Summarise {told(request)[0]['id']}"
+        goal = f"Summarise the file {told(request)[0][by].lower()}."
         return call("delegate", tasks=[{"id": "read", "agent": "reader", "goal": goal}])
 
     api = await serve(ScriptedModel(delegate, "Done."), subagents=[Agent("reader", model=model)])
-    await api.say([inline(b"minutes"), inline(b"unrelated")])
+    await api.say(
+        [inline(b"minutes", "März notes.txt"), inline(b"other", "notes.txt"), inline(b"unnamed", "file")]
+    )
     assert [file["text"] for file in told(model.requests[0])] == ["minutes"]

@@ -68,6 +68,30 @@ async def test_search_takes_what_people_type(serve, model):
     assert [await titles(api, q) for q in ("What is the zebra?", "?!", "'")] == [[], [], []]
 
 
+async def test_search_finds_words_without_spaces_and_behind_articles(serve, model):
+    api = await serve(model)
+    texts = {
+        "Tokyo": "東京都の配送は無料です。返品は三十日以内です。",
+        "Kyoto": "京都の東にある店は、送る品を配る。",
+        "Thai": "ลูกค้าสามารถคืนสินค้าได้ภายในสามสิบวัน",
+        "Thai, other": "วันนี้ร้านปิดเวลาสองทุ่ม คนน้อย",
+        "Arabic": "يمكن إلغاء الطلب والاسترداد بالبطاقة",
+        "Hebrew": "אפשר לבטל את ההזמנה ולקבל החזר בחשבונית",
+    }
+    for title, content in texts.items():
+        await add(api, title, content)
+    wanted = {
+        "Tokyo": ["東京", "配送", "すみませんが、ちょっとおたずねしたいことがあります。返品について"],
+        "Kyoto": ["店", "京都の店"],
+        "Thai": ["คืนสินค้า"],
+        "Arabic": ["طلب", "استرداد", "البطاقة", "الإلغاء", "الغاء"],
+        "Hebrew": ["הזמנה", "החשבונית", "ההחזר"],
+    }
+    for title, queries in wanted.items():
+        assert {q: (await titles(api, q))[:1] for q in queries} == {q: [title] for q in queries}
+    assert await titles(api, " ".join(f"word{n}" for n in range(40)) + " 無料") == ["Tokyo"]
+
+
 async def test_the_best_match_is_found_among_more_than_are_ranked(serve, model, monkeypatch):
     monkeypatch.setattr(document_search, "RANKED", 5)
     document_search._queries.cache_clear()
@@ -143,6 +167,18 @@ async def test_an_upload_becomes_a_document(serve, model):
     assert (await api.post("/documents", json={"attachmentId": image["id"]})).json()["error"][
         "code"
     ] == "no_text"
+
+
+@pytest.mark.databases("sqlite")
+async def test_whoever_imports_a_scan_is_told_what_is_missing(serve, model):
+    api = await serve(model)
+    partly, wholly = [
+        (await api.post("/documents", json={"attachmentId": (await upload(api, data, "a.pdf"))["id"]})).json()
+        for data in (pdf("Cover", None, None), pdf(None))
+    ]
+    assert partly["warning"].startswith("a.pdf has scanned pages (2-3). A document holds only text")
+    assert "[Page 2]\n[This page is a scan." in partly["content"]
+    assert "run text recognition (OCR) on the file first" in wholly["error"]["message"]
 
 
 @pytest.mark.databases("sqlite")

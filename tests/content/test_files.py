@@ -1,19 +1,24 @@
-"""Files as people really save them, and PDFs that cannot be read."""
+"""Files as people really save them, and files that cannot be read."""
 
-import io
+import asyncio
+import codecs
 import json
 import unicodedata
+import zlib
+from contextlib import suppress
 
 import psutil
-import pypdf
 import pytest
+from sqlalchemy import text as sql
 
 from agui_server.core.content.attachments import display_name
-from agui_server.runtime.content.attachments import pdf as attachment_pdf
-from agui_server.runtime.content.attachments import reading as attachment_reading
+from agui_server.runtime.content.attachments import reader_process, reading
+from agui_server.runtime.content.attachments.readers.result import TOO_COMPLEX
+from agui_server.store.database import Query
 from tests.content.files import inline, told, upload
 from tests.models.wire import Wire
 from tests.support.pdfs import pdf, png
+from tests.support.server import Tab, until
 
 TABLE = "name,city\nZoë,Orléans\n"
 
@@ -25,6 +30,8 @@ async def test_a_file_as_people_save_it_reads_like_a_clean_one(serve, model):
             (clean, "Café.v2.csv", "text/csv"),
             (b"\xef\xbb\xbf" + clean.replace(b"\n", b"\r\n"), "Café.v2.CSV", "application/vnd.ms-excel"),
             (clean.replace(b"\n", b"\r"), unicodedata.normalize("NFD", "Café.v2.csv"), ""),
+            (TABLE.encode("utf-16"), "Café.v2.csv", ""),
+            (TABLE.replace("\n", "\r\n").encode("cp1252"), "Café.v2.csv", ""),
             (clean, "C:\\Users\\x\\Café.v2.csv", "application/pdf"),
         ]
     ):
@@ -51,15 +58,51 @@ async def test_a_file_as_people_save_it_reads_like_a_clean_one(serve, model):
             "[Page 1]\nOne\n\n[Page 3]\nThree",
         ),
         (pdf("No printing", password=""), "a.txt", "application/pdf", "No printing"),
-        (pdf("a\0b"), "a.pdf", "application/pdf", "a\ufffdb"),
+        (pdf("a\0b"), "a.pdf", "application/pdf", "a b"),
         (png(), "photo.JPG", "image/png", ""),
         (b"BMI,%PDF-1.4\0", "a", "text/plain", "BMI,%PDF-1.4\ufffd"),
+        ("GIFT_ID,Zoë".encode("cp1252"), "a.csv", "text/csv", "GIFT_ID,Zoë"),
+        ("BMW,Coupé".encode("cp1252"), "a", "text/plain", "BMW,Coupé"),
+        (b"\x1b[31mred\x1b[0m", "a.log", "text/plain", "\x1b[31mred\x1b[0m"),
+        (b"<table><tr><td>a<td>1</table>", "export.xls", "text/html", "| a | 1 |"),
+        (b"<html><script>draw()</script>", "app", "text/plain", "<html><script>draw()</script>"),
     ],
-    ids=["unnamed", "junk first", "restricted", "NUL", "misnamed image", "text like a header"],
+    ids=lambda value: value if isinstance(value, str) else "",
 )
 async def test_the_bytes_decide_what_a_file_is(data, name, media_type, text):
-    reading = await attachment_reading.read(data, name)
-    assert (reading.media_type, reading.text, reading.problem) == (media_type, text, None)
+    found = await reading.read(data, name)
+    assert (found.media_type, found.text, found.problem) == (media_type, text, None)
+
+
+@pytest.mark.parametrize(
+    ("text", "mark", "encoding", "assumed"),
+    [
+        (TABLE, b"", "utf-8", None),
+        (TABLE, codecs.BOM_UTF16_LE, "utf-16-le", None),
+        (TABLE, codecs.BOM_UTF16_BE, "utf-16-be", None),
+        (TABLE, b"", "utf-16-le", None),
+        (TABLE, b"", "utf-16-be", None),
+        (TABLE, codecs.BOM_UTF32_LE, "utf-32-le", None),
+        ("Größe;Preis\n„L“;5 €\n", b"", "cp1252", "Windows-1252"),
+        ("plain,1\n" * 50_000 + "Zoë,2\n", b"", "cp1252", "Windows-1252"),
+        ("名前,金額\n山田,100\n", b"", "cp932", "Shift JIS"),
+    ],
+    ids=lambda value: ascii(value)[:12],
+)
+async def test_text_is_read_in_each_encoding_and_a_guess_is_named(text, mark, encoding, assumed):
+    found = await reading.read(mark + text.encode(encoding), "a.csv")
+    assert (found.text, found.problem) == (text, None)
+    assert f"read as {assumed}." in found.note if assumed else found.note is None
+
+
+async def test_the_model_and_the_user_are_told_which_encoding_was_assumed(serve, model):
+    api, data = await serve(model), TABLE.encode("cp1252")
+    file = await upload(api, data, "a.csv")
+    run = await api.say([file["part"]])
+    assert file["note"].startswith("a.csv is not in Unicode, and was read as Windows-1252.")
+    assert run.notices == [told(model.requests[0])[0]["note"]] == [file["note"]]
+    download = await api.get(f"/attachments/{file['id']}")
+    assert (download.content, download.headers["content-type"]) == (data, "text/csv")
 
 
 @pytest.mark.parametrize(
@@ -85,90 +128,88 @@ async def test_an_unreadable_pdf_is_named_with_its_cause_and_the_thread_goes_on(
 
 
 @pytest.mark.parametrize(
-    ("data", "advice"),
+    ("data", "words"),
     [
-        (TABLE.encode("cp1252"), "UTF-8"),
-        ("abc".encode("utf-16-le"), "UTF-8"),
-        ("BMW,Coupé".encode("cp1252"), "UTF-8"),
-        (b"PK\3\4\xff\0" * 9, "PDF or plain text"),
+        (bytes(range(256)), "save it as UTF-8"),
+        ("Zoë,Orléans\n".encode() * 50 + b"Zo\xeb", "damaged character in line 51"),
+        (b"PK\3\4\xff\0" * 9, "Unpack it"),
+        (b"\x1aE\xdf\xa3\x9f\x42\x82\x84webm" + bytes(40), "MP3 or WAV"),
+        (b"II*\0" + bytes(40), "PNG or JPEG"),
     ],
+    ids=["binary", "damaged", "archive", "voice note", "TIFF"],
 )
-async def test_what_is_not_understood_is_never_misread(data, advice):
-    reading = await attachment_reading.read(data, "a.txt")
-    assert (reading.text, reading.problem.endswith(f"it as {advice}.")) == ("", True)
+async def test_what_is_not_understood_gets_advice_that_fits(data, words):
+    found = await reading.read(data, "a.txt")
+    assert found.text == ""
+    assert words in found.problem
 
 
-async def test_a_pdf_that_takes_too_long_is_ended(monkeypatch):
-    monkeypatch.setattr(attachment_reading, "PDF_SECONDS", 0.5)
-    reading = await attachment_reading.read(pdf(b"BT /F 9 Tf " + b"(x) Tj " * 3_000_000 + b"ET"), "slow.pdf")
-    assert reading.problem == attachment_pdf.TOO_COMPLEX
-    assert not [child for child in psutil.Process().children() if attachment_pdf.__file__ in child.cmdline()]
+SLOW = pdf(b"BT /F 9 Tf " + b"(x) Tj " * 3_000_000 + b"ET")
 
 
-async def test_a_pdf_that_unpacks_to_too_much_is_refused():
-    reading = await attachment_reading.read(pdf(b" " * 100_000_000), "bomb.pdf")
-    assert reading.problem == attachment_pdf.TOO_COMPLEX
+def readers():
+    found = []
+    for child in psutil.Process().children():
+        with suppress(psutil.Error):
+            found += [child] if "run_module('readers'" in " ".join(child.cmdline()) else []
+    return found
 
 
-def test_a_tables_numbers_stay_under_their_headings_and_blocks_stay_apart():
-    cells = [(72, 740, "From:"), (72, 725, "Us"), (300, 740, "To:"), (300, 725, "You")]
-    cells += [(72, 700, "Item"), (200, 700, "Debit"), (300, 700, "Credit")]
-    cells += [(72, 680, "Paper"), (200, 680, "7.00"), (72, 660, "Paper"), (300, 660, "7.00")]
-    table = " ".join(f"BT /F 11 Tf {x} {y} Td ({text}) Tj ET" for x, y, text in cells).encode()
-    [page] = attachment_pdf.read(pdf(table))["pages"]
-    *blocks, head, bought, returned = page.splitlines()
-    assert blocks == ["From:", "Us", "To:", "You"]
-    assert abs(bought.index("7.00") - head.index("Debit")) < 4
-    assert abs(returned.index("7.00") - head.index("Credit")) < 4
+async def test_a_reader_that_takes_too_long_is_ended(monkeypatch):
+    monkeypatch.setattr(reader_process, "WAIT_SECONDS", 0.2)
+    assert (await reading.read(SLOW, "slow.pdf")).problem == reading.INTERRUPTED
+    assert not readers()
 
 
-@pytest.mark.parametrize(
-    ("rest", "read"),
-    [
-        ("/F 7 Tf 4 Ts (99) Tj", "$19⁹⁹"),
-        ("ET BT /F 1 Tf 7 0 0 7 90.4 744 Tm (9) Tj ET BT /F 7 Tf 94.3 744 Td (9 each) Tj", "$19⁹⁹ each"),
-        ("/F 11 Tf (99) Tj", "$1999"),
-        ("/F 7 Tf ( 99) Tj", "$19 99"),
-    ],
-)
-def test_small_digits_do_not_join_the_number_before_them(rest, read):
-    page = f"BT /F 11 Tf 72 740 Td ($19) Tj {rest} ET".encode()
-    assert attachment_pdf.read(pdf(page))["pages"] == [read]
+async def test_a_pdf_that_takes_too_much_cpu_is_refused(monkeypatch):
+    monkeypatch.setattr(reader_process, "CPU_SECONDS", 1)
+    assert (await reading.read(SLOW, "slow.pdf")).problem == TOO_COMPLEX
 
 
-def test_a_table_whose_layout_cannot_be_read_keeps_its_text_and_says_so(monkeypatch):
-    statement, extract = pdf("Rent 900\nSalary 2500"), pypdf.PageObject.extract_text
-    assert attachment_pdf.read(statement)["pages"] == ["Rent 900\nSalary 2500"]
-
-    def without_layout(page, **options):
-        if options.get("extraction_mode") == "layout":
-            raise ZeroDivisionError
-        return extract(page, **options)
-
-    monkeypatch.setattr(pypdf.PageObject, "extract_text", without_layout)
-    assert attachment_pdf.read(statement)["pages"] == [f"Rent 900\nSalary 2500\n{attachment_pdf.NO_COLUMNS}"]
-
-
-def test_a_ligature_is_read_as_its_letters():
-    writer = pypdf.PdfWriter(io.BytesIO(pdf(b"BT /F 11 Tf (Of\\256ce) Tj ET")))
-    # In this encoding, that character is the "fi" that typesetters join.
-    font = writer.pages[0]["/Resources"]["/Font"]["/F"]
-    font[pypdf.generic.NameObject("/Encoding")] = pypdf.generic.NameObject("/StandardEncoding")
-    writer.write(typeset := io.BytesIO())
-    assert attachment_pdf.read(typeset.getvalue())["pages"] == ["Office"]
+async def test_a_pdf_that_unpacks_to_too_much_is_refused(monkeypatch):
+    monkeypatch.setattr(reader_process, "MEMORY_BYTES", 200 * 2**20)
+    packer = zlib.compressobj()
+    first, more = (packer.compress(b" " * 2**20) + packer.flush(zlib.Z_FULL_FLUSH) for _ in range(2))
+    stream = first + more * 500
+    bomb = pdf("Small").replace(
+        b"stream\n", b"stream\n" + stream + b"\nendstream endobj\n99 0 obj <<>> stream\n", 1
+    )
+    assert (await reading.read(pdf("Small"), "small.pdf")).text == "Small"
+    assert (await reading.read(bomb, "bomb.pdf")).problem == TOO_COMPLEX
 
 
-def test_what_was_typed_into_a_form_is_read():
-    writer = pypdf.PdfWriter(io.BytesIO(pdf("Claim")))
+async def test_a_file_whose_reader_was_killed_is_read_when_it_is_attached_again(serve, model, monkeypatch):
+    api, data = await serve(model), pdf("Total: 12")
+    with monkeypatch.context() as patch:
+        patch.setattr(reader_process, "_START", "import time; time.sleep(60)  # run_module('readers'")
+        first = asyncio.create_task(upload(api, data, "a.pdf"))
+        await until(readers)
+        readers()[0].kill()
+        assert (await first)["problem"] == f"a.pdf {reading.INTERRUPTED}"
+    again = await upload(api, data, "a.pdf")
+    await api.say([again["part"]])
+    assert ("problem" in again, told(model.requests[0])[0]["text"]) == (False, "Total: 12")
 
-    def parse(source):
-        return pypdf.generic.read_object(io.BytesIO(source), None)
 
-    fields = parse(b"<< /Fields [] >> ")
-    fields["/Fields"].append(writer._add_object(parse(b"<< /FT /Tx /T (Amount) /V (12.50) >> ")))
-    writer.root_object[pypdf.generic.NameObject("/AcroForm")] = fields
-    writer.write(form := io.BytesIO())
-    assert attachment_pdf.read(form.getvalue())["fields"] == {"Amount": "12.50"}
+@pytest.mark.databases("sqlite", "postgres")
+async def test_an_earlier_versions_reading_lasts_until_the_file_is_attached_again(serve, model):
+    api, part = await serve(model), inline(pdf("Desk 80.00", None), "a.pdf")
+    tab = Tab(api, messages=[{"id": "first", "role": "user", "content": [part]}])
+    await tab.run()
+    for change in (
+        "UPDATE attachments SET reader = 0, problem = NULL, as_media = false",
+        "UPDATE attachment_contents SET text = '80.00Desk'",
+        "DELETE FROM attachment_pictures",
+    ):
+        await serve.server._rt.db.write(lambda tx, change=change: tx.all(Query(sql(change))))
+    await tab.say("The history holds the file, and comes again")
+    assert told(model.requests[-1])[0]["text"] == "80.00Desk"
+
+    await api.say([part], "other")
+    assert "Desk 80.00" in told(model.requests[-1])[0]["text"]
+    assert list(model.requests[-1].messages[0].media[0].pictures) == [2]
+    await tab.say("And here?")
+    assert len((await api.get("/threads/t/branches")).json()["items"]) == 1
 
 
 def test_a_name_cannot_disguise_a_file():

@@ -191,27 +191,51 @@ async def test_edits_that_run_side_by_side_lose_nothing(chat, root):
     assert (root / "n.txt").read_text() == "go A B C D E F"
 
 
+@pytest.mark.parametrize(
+    ("mark", "encoding", "word", "untouched"),
+    [
+        (b"", "cp1252", "Café", b""),
+        (b"\xff\xfe", "utf-16-le", "Café", b""),
+        (b"\xfe\xff", "utf-16-be", "Café", b""),
+        # Python would write this character, which has two codes, with the other one.
+        (b"", "cp932", "山田です", b"\xfb\xfc"),
+    ],
+)
+async def test_a_file_is_read_found_and_edited_in_its_own_encoding(
+    chat, root, mark, encoding, word, untouched
+):
+    def saved(last):
+        return mark + untouched + f"{word},1\r\n{last}\r\n".encode(encoding)
+
+    (root / "list.csv").write_bytes(saved("old,2"))
+    assert (await chat.result("read_file", path="list.csv")).endswith(f"{word},1\nold,2\n")
+    assert "list.csv:1:" in await chat.result("search_files", text=word, pattern="*.csv")
+    assert Revision(
+        PurePath("a"), saved("old,2"), f"{untouched.decode(encoding)}{word},1\n{word},2\n"
+    ).data() == saved(f"{word},2")
+
+
 async def test_a_call_that_cannot_work_says_why_and_asks_nobody(chat, root):
     os.mkfifo(root / "pipe")
     (root / "pasted.txt").write_bytes("a\xa0b".encode())
     (root / "old.txt").write_bytes("Café".encode("cp1252"))
-    (root / "wide.txt").write_bytes("Cafe".encode("utf-16-le"))
+    (root / "data.bin").write_bytes(bytes(range(256)))
     with (root / "huge.log").open("wb") as file:
         file.truncate(10_000_001)
     for name, args, cause in [
         ("read_file", {"path": "nope"}, "There is no file nope"),
         ("read_file", {"path": "."}, "is a folder"),
         ("read_file", {"path": "pipe"}, "not a plain file"),
-        ("read_file", {"path": "wide.txt"}, "not UTF-8"),
+        ("read_file", {"path": "data.bin"}, "not text"),
         ("read_file", {"path": "huge.log"}, "limit of 10 MB"),
         ("read_file", {"path": "x" * 300}, "too long"),
         ("list_files", {"path": "nope"}, "No such file"),
         ("list_files", {"path": "x" * 300}, "too long"),
-        ("search_files", {"text": "Caf"}, "not UTF-8 text: huge.log, old.txt, pipe, wide.txt"),
+        ("search_files", {"text": "Caf"}, "not text: data.bin, huge.log, pipe"),
         ("list_files", {"pattern": "{a,b}" * 30}, "fewer braces"),
         ("list_files", {"pattern": "{" * 1_000}, "fewer braces"),
         ("write_file", {"path": "docs/", "content": ""}, "names a folder"),
-        ("write_file", {"path": "old.txt", "content": "x"}, "not UTF-8"),
+        ("write_file", {"path": "old.txt", "content": "Łódź"}, "in Windows-1252, which has no 'Ł'"),
         ("write_file", {"path": "index.html/x", "content": "x"}, "Not a directory"),
         ("write_file", {"path": "index.html", "content": PAGE}, "has this text already"),
         ("edit_file", {"path": "index.html", "old": "Shut", "new": "x"}, "Not run: `old` is not in"),

@@ -126,3 +126,20 @@ async def test_what_was_stored_counts_toward_the_quota_until_it_is_deleted(recor
     before, after = await db.write(delete_all)
     await db.close()
     assert (before > storage.BLOCK, after) == (True, 0)
+
+
+async def test_a_document_that_the_first_version_indexed_is_found_by_todays_words(
+    database, database_kind, serve
+):
+    # The first version indexed Japanese a character at a time, and an Arabic word only with its article.
+    passage = """
+        INSERT INTO passages (id, document_id, agent, start, text, heading, words)
+        SELECT 900, id, agent, 0, 'おくります الطلب', 'ruckgabe', 'お く り ま す الطلب' FROM documents;
+    """
+    for statements in ((FORMATS[0] / f"{database_kind}.sql").read_text(encoding="utf-8"), passage):
+        await restore(database, statements)
+    api = await serve.agents(scene.agents([]))
+    for query in ("おくり", "طلب", "refunds"):
+        assert [
+            each["title"] for each in (await api.get("/documents", params={"q": query})).json()["items"]
+        ] == ["Rückgabe"]

@@ -7,14 +7,25 @@ from dataclasses import dataclass
 
 CONTENT_LENGTH = 2_000_000
 PASSAGE_LENGTH = 1_200
-QUERY_WORDS = 12
+QUERY_WORDS = 100
 _OVERLAP = 150
 
-# Scripts without spaces between words, or before their endings, are indexed a character at a time.
-_UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7a3"
+_HAN = "\u3005\u3400-\u9fff\U00020000-\U000323af"
+_HANGUL = "\uac00-\ud7a3"
+# Thai, Lao, Burmese, Khmer and Japanese put no spaces between words, nor does Korean before its endings.
+_SOUTHEAST = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"
+_UNSPACED = f"{_SOUTHEAST}\u3040-\u30ff{_HAN}{_HANGUL}"
+_RUN = re.compile(f"[{_UNSPACED}]+")
+_MEANS_ALONE = re.compile(f"[{_HAN}]|^[{_HANGUL}]")
 # In the scripts of India, vowels are marks, which `\w` leaves out.
-_WORD = re.compile(f"[{_UNSPACED}]|(?:[^\\W_{_UNSPACED}]|[\u0900-\u0963\u0970-\u0df3]){{1,64}}")
-_MARKS = re.compile("[\u0300-\u036f\u0591-\u05c7\u064b-\u0652\u00ad]")
+_WORD = re.compile(f"(?:(?=\\w)[{_UNSPACED}])+|(?:[^\\W_{_UNSPACED}]|[\u0900-\u0963\u0970-\u0df3]){{1,64}}")
+# Arabic and Hebrew write "the", "and", "in" and the like as the first letters of the next word.
+_ARABIC_PREFIX = "[\u0648\u0641]?(?:[\u0628\u0643]?\u0627\u0644|\u0644\u0644|[\u0628\u0643\u0644])?"
+_HEBREW_PREFIX = "\u05d5?(?:\u05db?\u05e9)?[\u05d1\u05db\u05dc\u05de]?\u05d4?"
+_PREFIX = re.compile(f"{_ARABIC_PREFIX}|{_HEBREW_PREFIX}")
+_MARKS = re.compile(
+    f"[\u0300-\u036f\u0591-\u05bd\u05bf-\u05c7\u0640\u064b-\u0655\u00ad]|(?!\\w)[{_SOUTHEAST}]"
+)
 # Unicode does not take these apart into a letter and an accent.
 _LETTERS = str.maketrans(
     {"ł": "l", "ø": "o", "đ": "d", "ð": "d", "ħ": "h", "\u0131": "i", "æ": "ae", "œ": "oe"}
@@ -61,12 +72,42 @@ def words(text: str) -> list[str]:
 
 def indexed_words(text: str) -> str:
     """The words to index. A hyphenated word is also given in one piece, since PDFs break words at line ends."""
-    return " ".join(words(" ".join([text, *map("".join, _HYPHENATED.findall(text))])))
+    found = words(" ".join([text, *map("".join, _HYPHENATED.findall(text))]))
+    if text.isascii():
+        return " ".join(found)
+    return " ".join(
+        term for word in found for term in ([*_pairs(word), *word] if _RUN.match(word) else _stems(word))
+    )
 
 
 def query_words(query: str) -> list[str]:
-    found = list(dict.fromkeys(words(query[:2000])))
+    terms: list[str] = []
+    letters: list[str] = []
+    for word in words(query[:2000]):
+        if _RUN.match(word):
+            terms += _pairs(word) or [word]
+            letters += _MEANS_ALONE.findall(word)
+        else:
+            terms += _stems(word)
+    found = list(dict.fromkeys([*terms, *letters]))
     return ([word for word in found if word not in _FILLER] or found)[:QUERY_WORDS]
+
+
+def _pairs(run: str) -> list[str]:
+    """Where no space shows the words, each two neighbouring characters stand for one."""
+    return [run[at : at + 2] for at in range(len(run) - 1)]
+
+
+def _stems(word: str) -> list[str]:
+    """The word, and its rest after each possible prefix. The same letters may also begin the word itself."""
+    if not "\u05d0" <= word[0] <= "\u064a":
+        return [word]
+    # A stem keeps three letters, or two after a prefix of several.
+    return [
+        word[at:]
+        for at in range(5)
+        if not at or (len(word) - at >= (3 if at == 1 else 2) and _PREFIX.fullmatch(word, 0, at))
+    ]
 
 
 def passages(content: str) -> Iterator[tuple[int, str]]:

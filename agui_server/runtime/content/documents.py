@@ -2,32 +2,51 @@
 
 import asyncio
 from dataclasses import replace
+from typing import NamedTuple
 
 from agui_server.core.base.errors import BadRequest, Conflict, Forbidden, TooLarge
 from agui_server.core.base.ids import new_id, now
 from agui_server.core.base.records import Thread
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
-from agui_server.core.content.attachments import sentence
 from agui_server.core.content.documents import CONTENT_LENGTH, Document, Hit, query_words
 from agui_server.runtime.base import access, storage
 from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.content.attachments import intake
+from agui_server.runtime.content.attachments.readers.result import MUST_BE_SEEN
 from agui_server.runtime.content.attachments.reading import plain_text
 from agui_server.store import attachments, document_search, documents, threads
 from agui_server.store.database import Tx
 
+_ONLY_TEXT = " A document holds only text: to include them, run text recognition (OCR) on the file first."
 
-async def text_of_attachment(rt: Runtime, user: User, attachment_id: str) -> tuple[str, str]:
-    """An attachment's file name and text, to make a document of."""
-    file, (text, _) = await rt.db.read(
-        lambda tx: (access.attachment(tx, Scope.of(user), attachment_id), attachments.text(tx, attachment_id))
+
+class Imported(NamedTuple):
+    filename: str
+    text: str
+    warning: str | None
+    """What the text lacks of the file, or what was assumed in reading it."""
+
+
+async def text_of_attachment(rt: Runtime, user: User, attachment_id: str) -> Imported:
+    """An attachment's text, to make a document of."""
+    stored = await rt.db.read(lambda tx: access.attachment(tx, Scope.of(user), attachment_id))
+    file = await intake.read_again(rt, stored)
+    text, _ = await rt.db.read(
+        lambda tx: attachments.text(tx, access.attachment(tx, Scope.of(user), attachment_id).id)
     )
+    # No model sees a document's pages, so the advice for an attachment does not fit.
+    causes = [
+        f"{file.filename} {cause}".replace(MUST_BE_SEEN, _ONLY_TEXT)
+        for cause in (file.problem, file.note)
+        if cause
+    ]
     if not text:
         cause = (
-            sentence(file.filename, file.problem) or f"{file.filename} has no text. Use a PDF or a text file."
+            causes[0] if causes else f"{file.filename} has no text. Use a PDF, an Office file or a text file."
         )
         raise BadRequest(cause, code="no_text")
-    return file.filename, text
+    return Imported(file.filename, text, " ".join(causes) or None)
 
 
 async def create(

@@ -30,7 +30,7 @@ Count = Annotated[int, Field(ge=1)]
 def text_of(data: bytes | None, path: PurePath) -> list[str]:
     if data is None:
         raise InvalidArguments(f"There is no file {path}. Use list_files to see what there is.")
-    return lines_of(decode(data, path))
+    return lines_of(decode(data, path).text)
 
 
 def reading_tools(root: Root) -> list[Tool]:
@@ -78,7 +78,7 @@ def reading_tools(root: Root) -> list[Tool]:
         skipped: list[str] = []
         found = _report(_matching(root, _files(root, path, pattern), fold(text), skipped), MOST_MATCHES)
         names = ", ".join(skipped[:5]) + (f" and {len(skipped) - 5} more" if len(skipped) > 5 else "")
-        note = f"\n[Not searched, as too large, unreadable or not UTF-8 text: {names}]" if skipped else ""
+        note = f"\n[Not searched, as too large, unreadable or not text: {names}]" if skipped else ""
         return (found or "No matches.") + note
 
     return [read_file, list_files, search_files]
@@ -97,7 +97,7 @@ def _matching(root: Root, files: Iterable[Entry], wanted: str, skipped: list[str
     for file in (each for each in files if not each.path.endswith("/")):
         data, real = None, PurePath(file.real)
         try:
-            text = decode((data := root.read(real)) or b"", real)
+            text = decode((data := root.read(real)) or b"", real).text
         except InvalidArguments:
             # Pictures and fonts are not listed as skipped, since they cannot hold the text.
             if not (data and (filetype.is_image(data) or filetype.is_font(data))):

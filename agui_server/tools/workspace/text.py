@@ -1,10 +1,10 @@
-"""Decodes a file for the model, and encodes new text with the file's own line ends and byte-order mark."""
+"""Decodes a file for the model, and encodes new text with the file's own encoding and line ends."""
 
-import codecs
 import io
 from collections import Counter
 from pathlib import PurePath
 
+from agui_server.core.base import encodings
 from agui_server.core.base.errors import InvalidArguments
 from agui_server.tools.workspace.diff import compare, hunks
 
@@ -14,23 +14,29 @@ def lines_of(text: str) -> list[str]:
     return io.StringIO(text, newline=None).readlines()
 
 
-def decode(data: bytes, path: PurePath) -> str:
-    if b"\0" in data:
-        raise InvalidArguments(f"{path} has NUL bytes, so it is not UTF-8 text. It may be binary, or UTF-16.")
+def decode(data: bytes, path: PurePath) -> encodings.Decoded:
     try:
-        return data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        raise InvalidArguments(f"{path} is not UTF-8 text. A person must save it as UTF-8 first.") from None
+        return encodings.decode(data)
+    except encodings.NotText as cause:
+        raise InvalidArguments(f"{path} {cause}") from None
 
 
 class Revision:
-    """A file with new text. It keeps its byte-order mark, and each untouched line keeps its line end."""
+    """A file with new text. It keeps its encoding and byte-order mark, and each untouched line keeps its bytes."""
 
     def __init__(self, path: PurePath, before: bytes | None, text: str) -> None:
         self._path, self._before, self._text = path, before, text
-        self._saved = io.StringIO(decode(before or b"", path), newline="").readlines()
+        self._decoded = decode(before or b"", path)
+        self._saved = io.StringIO(self._decoded.text, newline="").readlines()
         self._old, self._new = lines_of("".join(self._saved)), lines_of(text.removeprefix("\ufeff"))
         self._steps = compare(self._old, self._new)
+        try:
+            "".join(self._new).encode(self._decoded.encoding)
+        except UnicodeEncodeError as error:
+            raise InvalidArguments(
+                f"{path} is in {self._decoded.assumed or 'Unicode'}, which has no {error.object[error.start]!r}. "
+                "Do without it, or have a person save the file as UTF-8 first."
+            ) from None
 
     @property
     def changes_nothing(self) -> bool:
@@ -41,10 +47,21 @@ class Revision:
             return self._text.encode()
         ends = Counter(line[len(line.rstrip("\r\n")) :] for line in self._saved)
         usual = max(("\n", "\r\n", "\r"), key=ends.__getitem__)
-        pieces = ["\ufeff"] if self._before.startswith(codecs.BOM_UTF8) else []
+        encoding = self._decoded.encoding
+        # Shift JIS has two spellings of some characters, so encoding its lines again could change them.
+        saved = (
+            self._before.splitlines(True)
+            if self._decoded.assumed
+            else [line.encode(encoding) for line in self._saved]
+        )
+        pieces = [self._decoded.mark]
         for tag, a, b, c, d in self._steps:
-            pieces += self._saved[a:b] if tag == "equal" else ["".join(self._new[c:d]).replace("\n", usual)]
-        return "".join(pieces).encode()
+            pieces += (
+                saved[a:b]
+                if tag == "equal"
+                else ["".join(self._new[c:d]).replace("\n", usual).encode(encoding)]
+            )
+        return b"".join(pieces)
 
     def diff(self) -> str:
         """The change as a unified diff."""

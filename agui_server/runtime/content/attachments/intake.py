@@ -9,7 +9,7 @@ from functools import partial
 from typing import NamedTuple
 from urllib.parse import unquote_to_bytes
 
-from agui_server.core.base.activities import Notification
+from agui_server.core.base.activities import Level, Notification
 from agui_server.core.base.errors import NotFound, RateLimited, TooLarge
 from agui_server.core.base.ids import new_id, now
 from agui_server.core.base.request import RunRequest
@@ -20,6 +20,7 @@ from agui_server.core.content.attachments import (
     FILE_BYTES,
     ID,
     MEGABYTES,
+    READER,
     StoredFile,
     about,
     display_name,
@@ -74,7 +75,26 @@ async def upload(rt: Runtime, user: User, filename: str, data: bytes) -> StoredF
             else None
         )
 
-    return await rt.db.write(again) or await _store(rt, user, attachment_id, filename, data)
+    if known := await rt.db.write(again):
+        return await read_again(rt, known)
+    return await _store(rt, user, attachment_id, filename, data)
+
+
+async def read_again(rt: Runtime, file: StoredFile) -> StoredFile:
+    """The file with today's reading. The stored one may be an earlier version's, or may have been interrupted."""
+    if file.reader >= READER:
+        return file
+    data = await rt.db.read(lambda tx: attachments.get(tx, file.id) and attachments.data(tx, file.id))
+    if not isinstance(data, bytes):
+        return file
+    found = await reading.read(data, file.filename)
+    if found.reader < READER:
+        return file
+    revised = replace(
+        found.stored_as(file.id, file.owner, file.filename, file.size), keep_until=file.keep_until
+    )
+    await rt.db.write(lambda tx: attachments.revise(tx, revised, found.contents(data)))
+    return revised
 
 
 async def download(rt: Runtime, user: User, attachment_id: str) -> tuple[StoredFile, bytes]:
@@ -91,11 +111,14 @@ async def take(rt: Runtime, user: User, request: RunRequest, *, past_quota: bool
     if len(parts) > FILES:
         raise TooLarge(f"A request may hold {FILES:,} files. Start a new thread.")
     intake = _Intake(rt, user, strict=request.via == "direct", past_quota=past_quota)
+    answered = max(
+        (at for at, each in enumerate(request.messages) if each["role"] == "assistant"), default=-1
+    )
     messages = [
-        message | {"content": [await intake.part(part) for part in message["content"]]}
+        message | {"content": [await intake.part(part, is_new=at > answered) for part in message["content"]]}
         if isinstance(message.get("content"), list)
         else message
-        for message in request.messages
+        for at, message in enumerate(request.messages)
     ]
     inline = sum(len(part["source"]["value"]) for part in parts)
     return Taken(replace(request, messages=messages), request.via == "agui" and inline > RESENT_LENGTH)
@@ -139,9 +162,11 @@ def hold(j: Journal, messages: Iterable[Json]) -> None:
 
 def warn(j: Journal, messages: Iterable[Json]) -> None:
     """Tell the user what the model will miss, whether or not the model does."""
-    for problem in dict.fromkeys(about(part).get("problem") for part in file_parts(messages)):
-        if problem:
-            j.show(Notification(message=problem, level="warning").as_message(new_id("act")))
+    found = [about(part) for part in file_parts(messages)]
+    levels: dict[str, Level] = {"problem": "warning", "note": "info"}
+    for key, level in levels.items():
+        for words in filter(None, dict.fromkeys(each.get(key) for each in found)):
+            j.show(Notification(message=words, level=level).as_message(new_id("act")))
 
 
 class _Intake:
@@ -149,9 +174,14 @@ class _Intake:
         self._past_quota = past_quota
         self._rt, self._user, self._strict = rt, user, strict
         self._new = 0
+        self._tried: set[str] = set()
+        """The files that this request has had read, which one interruption must not repeat."""
 
-    async def part(self, part: Json) -> Json:
-        """A bad file never fails a stock client's request: it would come again with every later one."""
+    async def part(self, part: Json, *, is_new: bool) -> Json:
+        """A bad file never fails a stock client's request: it would come again with every later one.
+
+        For the same reason, a stored file is read again only if `is_new` says that it is being attached now.
+        """
         if part["type"] == "text":
             return part
         source, metadata = part["source"], about(part)
@@ -168,8 +198,11 @@ class _Intake:
                 return unread_part(part["type"], name, _NOT_FETCHED, source)
         except _Refused as refused:
             return unread_part(part["type"], name, str(refused))
+        if is_new and file.reader < READER and file.id not in self._tried:
+            self._tried.add(file.id)
+            file = await read_again(self._rt, file)
         made = part_for(file, name)
-        own = {key: value for key, value in metadata.items() if key != "problem"}
+        own = {key: value for key, value in metadata.items() if key not in ("problem", "note")}
         return part | made | {"metadata": own | made["metadata"]}
 
     async def _known(self, attachment_id: str) -> StoredFile:
@@ -190,6 +223,7 @@ class _Intake:
         self._new += 1
         if self._new > NEW_FILES:
             raise TooLarge(f"A request may bring {NEW_FILES} new files. Attach fewer at once.")
+        self._tried.add(attachment_id)
         return await _store(self._rt, self._user, attachment_id, name, data, past_quota=self._past_quota)
 
 
@@ -205,7 +239,7 @@ async def _store(
             raise RateLimited(cause, code="too_many_uploads")
 
     def add(tx: Tx) -> None:
-        attachments.add(tx, file, found.text, data)
+        attachments.add(tx, file, found.contents(data))
         if not past_quota:
             storage.require_room(rt, tx, user.id)
 

@@ -1,38 +1,38 @@
-"""What a file is, and what it says. Only its bytes decide: clients' media types are often wrong or missing."""
+"""What a file is, and what it says. Its bytes decide: clients' media types are often wrong or missing."""
 
 import asyncio
-import json
-import logging
-import re
-import sys
-from dataclasses import dataclass
+from base64 import b64decode
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from pathlib import PurePath
-from weakref import WeakKeyDictionary
 
-from agui_server.core.base.errors import Unavailable
+from agui_server.core.base.encodings import NotText, decode
 from agui_server.core.base.text import clean_text
-from agui_server.core.content.attachments import StoredFile
-from agui_server.runtime.content.attachments import pdf
+from agui_server.core.content.attachments import PDF_PAGES, READER, Contents, StoredFile
+from agui_server.runtime.content.attachments import formats, reader_process
+from agui_server.runtime.content.attachments.readers.result import BROKEN, ENCRYPTED, Result
 
-log = logging.getLogger(__name__)
+TEXT_PDF_PAGES = 30
+"""A longer PDF whose text says it all is sent as text alone, since each page would cost as much as a picture."""
+INTERRUPTED = "could not be read, because the server was too busy. Attach it again."
 
-PDF = "application/pdf"
-PDF_SECONDS = 180.0
-PDFS_AT_ONCE = 2
-
-_PDF_START = re.compile(rb"(\xef\xbb\xbf)?[\s\x00]*%PDF-")
+_UNKNOWN = "application/octet-stream"
 _TEXT_TYPES = {".csv": "text/csv", ".json": "application/json", ".md": "text/markdown"}
 _PERCEIVED = ("image/png", "image/jpeg", "image/gif", "image/webp", "audio/x-wav", "audio/mpeg")
-_slots: WeakKeyDictionary[asyncio.AbstractEventLoop, asyncio.Semaphore] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True, slots=True)
 class Reading:
+    """The fields mean what those of `StoredFile` and `Contents` do."""
+
     media_type: str
     text: str = ""
     problem: str | None = None
+    note: str | None = None
     pages: int | None = None
     as_media: bool = False
+    pictures: Mapping[int, bytes] = field(default_factory=dict, repr=False)
+    reader: int = READER
 
     def stored_as(self, file_id: str, owner: str, filename: str, size: int) -> StoredFile:
         return StoredFile(
@@ -43,103 +43,79 @@ class Reading:
             size=size,
             pages=self.pages,
             problem=self.problem,
+            note=self.note,
             as_media=self.as_media,
+            reader=self.reader,
         )
+
+    def contents(self, data: bytes) -> Contents:
+        return Contents(data, self.text, self.pictures)
 
 
 async def read(data: bytes, filename: str) -> Reading:
     suffix = PurePath(filename).suffix.lower()
-    # Readers put up with rubbish before the header, but a text may merely quote one.
-    if _PDF_START.match(data, 0, 1024) or (suffix == ".pdf" and b"%PDF-" in data[:1024]):
-        return await _pdf(data)
-    return await asyncio.to_thread(_other, data, suffix)
+    if kind := await asyncio.to_thread(formats.binary_format, data, suffix):
+        return await _by_reader(kind, formats.MEDIA_TYPES[kind], data)
+    found = await asyncio.to_thread(_other, data, suffix)
+    if not formats.is_web_page(found.text, suffix):
+        return found
+    page = await _by_reader("html", "text/html", found.text.encode())
+    # A page that only its scripts fill shows nothing, and its source is all that there is to read.
+    return replace(page, note=found.note) if page.text or page.problem else found
 
 
 def plain_text(text: str) -> str:
     return clean_text(text).replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _other(data: bytes, suffix: str) -> Reading:
-    import filetype
+async def _by_reader(kind: str, media_type: str, data: bytes) -> Reading:
+    try:
+        result = await reader_process.run(kind, data)
+    except reader_process.Interrupted:
+        return Reading(media_type, problem=INTERRUPTED, reader=0)
+    return await asyncio.to_thread(_from_result, media_type, result)
 
+
+def _from_result(media_type: str, result: Result) -> Reading:
+    most_pages = PDF_PAGES if result.pictures or result.problem else TEXT_PDF_PAGES
+    return Reading(
+        media_type,
+        plain_text(result.text),
+        result.problem,
+        result.note,
+        result.pages,
+        as_media=0 < (result.pages or 0) <= most_pages,
+        pictures={int(page): b64decode(picture) for page, picture in result.pictures.items()},
+    )
+
+
+def _other(data: bytes, suffix: str) -> Reading:
     if not data:
         return Reading("text/plain", problem="is empty.")
     try:
-        text = data.decode("utf-8-sig")
-    except UnicodeDecodeError:
-        text = None
-    # A stray NUL is text still. Many mean binary data, or UTF-16.
-    if text is not None and text.count("\x00") <= 1 + len(text) // 100:
-        return Reading(_TEXT_TYPES.get(suffix, "text/plain"), plain_text(text))
-    media_type = filetype.guess_mime(data)
+        decoded = decode(data)
+    except NotText as cause:
+        return _not_text(data, suffix, str(cause))
+    note = decoded.assumed and (
+        f"is not in Unicode, and was read as {decoded.assumed}. If its letters look wrong, save it as UTF-8."
+    )
+    return Reading(_TEXT_TYPES.get(suffix, "text/plain"), plain_text(decoded.text), note=note)
+
+
+def _not_text(data: bytes, suffix: str, cause: str) -> Reading:
+    import filetype
+
+    # Some types are known by two or three letters, with which a damaged text may begin too.
+    media_type = filetype.guess_mime(data) if b"\0" in data else None
     if media_type in _PERCEIVED:
         return Reading(media_type, as_media=True)
-    # Some types are known by two letters, with which a text in another encoding may begin too.
-    if media_type is not None and b"\0" in data:
-        advice = "PNG or JPEG" if media_type.startswith("image/") else "PDF or plain text"
-        return Reading(
-            media_type, problem=f"is of a type that cannot be read ({media_type}). Save it as {advice}."
-        )
-    if suffix == ".pdf":
-        return Reading("application/octet-stream", problem="is a broken PDF. Save or download it again.")
-    problem = "is not an image, a PDF or UTF-8 text. If it is text, save it as UTF-8."
-    return Reading("application/octet-stream", problem=problem)
-
-
-async def _pdf(data: bytes) -> Reading:
-    async with _slots.setdefault(asyncio.get_running_loop(), asyncio.Semaphore(PDFS_AT_ONCE)):
-        output = await _in_child(data)
-    if output is None:
-        return Reading(PDF, problem=pdf.TOO_COMPLEX)
-    return await asyncio.to_thread(_from_pages, output)
-
-
-async def _in_child(data: bytes) -> bytes | None:
-    """None if it met a limit."""
-    pipe = asyncio.subprocess.PIPE
-    child = await asyncio.create_subprocess_exec(
-        sys.executable,
-        "-P",
-        pdf.__file__,
-        stdin=pipe,
-        stdout=pipe,
-        stderr=pipe,
-        start_new_session=True,
-    )
-    try:
-        async with asyncio.timeout(PDF_SECONDS):
-            output, errors = await child.communicate(data)
-    except TimeoutError:
-        return None
-    finally:
-        if child.returncode is None:
-            child.kill()
-            await child.wait()
-    # The outcome is stored with the file, so a fault of the machine must not be blamed on the file.
-    if child.returncode not in (0, -9, -11, -24):
-        log.error("The PDF reader failed: %s", errors[-2000:].decode(errors="replace"))
-        raise Unavailable("The PDF could not be read just now. Try again; the server's log has the cause.")
-    return None if child.returncode else output
-
-
-def _from_pages(output: bytes) -> Reading:
-    found = json.loads(output)
-    if "problem" in found:
-        return Reading(PDF, problem=found["problem"])
-    pages, pictures = found["pages"], found["pictures"]
-    blocks = [f"[Page {n}]\n{text}" if len(pages) > 1 else text for n, text in enumerate(pages, 1) if text]
-    if found["fields"]:
-        blocks.append(
-            "\n".join(["[Form fields]", *(f"{name}: {value}" for name, value in found["fields"].items())])
-        )
-    problem = None
-    if pictures and blocks:
-        listed = ", ".join(map(str, pictures[:20])) + (", …" if len(pictures) > 20 else "")
-        problem = f"has scanned pages ({listed}), which only a model that takes PDFs can read."
-    elif pictures:
-        problem = (
-            "is a scanned PDF without text, which only a model that takes PDFs can read. Attach it as images."
-        )
-    elif not blocks:
-        problem = "is a PDF without any text. Attach its pages as images."
-    return Reading(PDF, plain_text("\n\n".join(blocks)), problem, len(pages), bool(problem and pages))
+    if formats.is_encrypted_office(data):
+        return Reading(_UNKNOWN, problem=ENCRYPTED.format("Office file"))
+    # These types have a reader, so the file has lost the part by which it would have been recognised.
+    kind = next((kind for kind, known in formats.MEDIA_TYPES.items() if known == media_type), None)
+    if media_type is not None and kind is None:
+        advice = formats.advice_for(media_type)
+        return Reading(media_type, problem=f"is of a type that cannot be read ({media_type}). {advice}")
+    if (kind := kind or suffix[1:]) in formats.MEDIA_TYPES:
+        cause = BROKEN.format("PDF" if kind == "pdf" else f"{kind.upper()} file")
+    return Reading(_UNKNOWN, problem=cause)

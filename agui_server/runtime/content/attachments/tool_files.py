@@ -11,6 +11,7 @@ from agui_server.core.base.text import Json
 from agui_server.core.content.attachments import (
     FILE_BYTES,
     MEGABYTES,
+    Contents,
     Media,
     StoredFile,
     file_id,
@@ -32,8 +33,7 @@ _NOT_STORED = "it could not be stored"
 @dataclass(frozen=True, slots=True)
 class _Ready:
     file: StoredFile
-    text: str
-    data: bytes
+    contents: Contents
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,11 +48,13 @@ class ToolFiles:
         """Tie the files to the user's thread, also from a task, and return the parts that refer to them."""
         # In the order of their ids, so that two threads with the same files cannot deadlock.
         for each in sorted(self.ready, key=lambda each: each.file.id):
-            attachments.put(j.tx, each.file, each.text, each.data)
+            attachments.put(j.tx, each.file, each.contents)
         names = {each.file.id: each.file.filename for each in self.ready}
         attachments.hold(j.tx, j.thread.root or j.thread.id, names, now() * intake.FILES)
         # That the model cannot read a file is no warning for the user, who can still download it.
-        return [part_for(replace(each.file, problem=None), each.file.filename) for each in self.ready]
+        return [
+            part_for(replace(each.file, problem=None, note=None), each.file.filename) for each in self.ready
+        ]
 
     def given_up(self) -> "ToolFiles":
         """What is left to say when the database does not take the files."""
@@ -86,7 +88,7 @@ async def _read(media: Media, thread: Thread, private: bool) -> _Ready:
     file = found.stored_as(
         await asyncio.to_thread(name_it, scope, media.data), thread.owner, media.filename, len(media.data)
     )
-    return _Ready(file, found.text, media.data)
+    return _Ready(file, found.contents(media.data))
 
 
 def _left_out(filename: str, cause: str) -> str:

@@ -32,6 +32,8 @@ class RequestBuilder:
         self._given = stored
         """The stored briefings that this request repeats."""
         self._new = Briefing()
+        self.notices: Sequence[str] = ()
+        """For the user: which files the last request had too little room for."""
 
     async def first(self) -> model.ModelRequest:
         lease = self._lease
@@ -75,9 +77,10 @@ class RequestBuilder:
         given = briefing.still_valid(self._given, self.remembered.nodes)
         self._new = replace(briefing.update(given, facts), nudge=self._new.nudge)
         self._given = () if self._new.whole else given
+        nodes, media, self.notices = await with_files(self._lease, self.remembered.nodes, too_long)
         return model.ModelRequest(
             prompt.with_facts(system, facts),
-            prompt.conversation(*await with_files(self._lease, self.remembered.nodes, too_long)),
+            prompt.conversation(nodes, media),
             [*(tool.spec for tool in tools.values()), *prompt.front_end_tools(thread.setup, tools).values()],
             quotes_private=bool(summary) and any(tool.private for tool in tools.values()),
             output_schema=output,

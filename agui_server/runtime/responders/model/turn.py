@@ -108,7 +108,7 @@ class ModelTurn(Turn):
                 raise ModelError("The model's answer was cut off. Try again.", code="model_stream_cut")
             calls = [model.ModelCall(part.id, part.name, part.text) for part in emitter.calls]
             span.answered(finish, model.AssistantMessage(emitter.text.text, calls), emitter.reasoning.text)
-        self._notices += finish.notices
+        self._notices += [*self._builder.notices, *finish.notices]
         return finish
 
     async def _check_output(self) -> decide.Fail | None:

@@ -1,4 +1,4 @@
-"""Adds a model's briefings, the last day's calls, typed and uncertain tasks, edits, restores and storage quotas."""
+"""Adds briefings, recent calls, typed and uncertain tasks, edits, restores, quotas and better readings of files."""
 
 import json
 from collections import Counter
@@ -8,6 +8,7 @@ from alembic import op
 
 from agui_server.core.base.ids import is_guest_id, now
 from agui_server.core.calls.repeats import DAY_MS, fingerprint
+from agui_server.core.content.documents import indexed_words
 
 revision = "0002"
 down_revision = "0001"
@@ -58,6 +59,8 @@ def upgrade() -> None:
     )
     _add_root_agents()
     _give_threads_back()
+    _add_readings()
+    _index_again()
     _count_storage()
 
 
@@ -133,6 +136,49 @@ def _give_threads_back() -> None:
             users = run(senders, {"id": thread_id}).scalars().all()
             own = next((each for each in users if json.loads(each)["id"] == owner), json.dumps({"id": owner}))
             run(sa.text("UPDATE threads SET actor = :actor WHERE id = :id"), {"actor": own, "id": thread_id})
+
+
+def _add_readings() -> None:
+    """Files that are stored already get the reader 0, so each is read again when it is next attached."""
+    op.add_column("attachments", sa.Column("note", sa.Text(), nullable=True))
+    op.add_column("attachments", sa.Column("reader", sa.BigInteger(), nullable=False, server_default="0"))
+    op.create_table(
+        "attachment_pictures",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("page", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("data", sa.LargeBinary(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["id"], ["attachments.id"], name=op.f("attachment_pictures_id_exists"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("id", "page", name=op.f("attachment_pictures_key")),
+    )
+
+
+def _index_again() -> None:
+    """Passages in scripts without spaces, or with attached articles, are found by other words than before."""
+    numbers = [sa.column(name, sa.BigInteger) for name in ("id", "start")]
+    texts = [
+        sa.column(name, sa.Text)
+        for name in ("document_id", "agent", "thread_id", "owner", "text", "heading", "words")
+    ]
+    passages = sa.table("passages", *numbers, *texts)
+    documents = sa.table("documents", sa.column("id"), sa.column("title"))
+    batch = (
+        sa.select(passages, documents.c.title)
+        .join_from(passages, documents, documents.c.id == passages.c.document_id)
+        .order_by(passages.c.id)
+        .limit(500)
+    )
+    connection, last = op.get_bind(), -1
+    while rows := connection.execute(batch.where(passages.c.id > last)).mappings().all():
+        last = rows[-1]["id"]
+        for row in (row for row in rows if not (row["title"] + row["text"]).isascii()):
+            old = {column.name: row[column.name] for column in passages.columns}
+            new = old | {"heading": indexed_words(row["title"]), "words": indexed_words(row["text"])}
+            if new != old:
+                # SQLite's index follows insertions and deletions, but no updates.
+                connection.execute(passages.delete().where(passages.c.id == row["id"]))
+                connection.execute(passages.insert().values(new))
 
 
 def _recent_calls() -> list[dict[str, object]]:
