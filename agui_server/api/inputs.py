@@ -58,7 +58,7 @@ class RunInput(agui.RunAgentInput):
 
     thread_id: ThreadId
     run_id: Id
-    state: Json | None = None
+    state: Any = None
     messages: Annotated[
         Items[Annotated[agui.Message, BeforeValidator(_prepare_message)]],
         BeforeValidator(_without_unknown_roles),

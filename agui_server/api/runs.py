@@ -1,7 +1,7 @@
 """Runs for clients that keep no history: send one message, answer, cancel, and follow."""
 
 from dataclasses import replace
-from typing import Annotated, Self
+from typing import Annotated, Any, Self
 
 from ag_ui import core as agui
 from pydantic import BeforeValidator, ConfigDict, Field, model_validator
@@ -28,7 +28,9 @@ route = Routes()
 class RunBody(Wire):
     run_id: Id = Field(default_factory=lambda: new_id("run"))
     """The run's id. Choose one yourself, and sending the request again starts no second run."""
-    state: Json | None = None
+    state: Any = None
+    state_version: int | None = Field(None, ge=0, lt=2**62)
+    """The version that you changed to make `state`. Changes that others have made since then are kept."""
     tools: Items[agui.Tool] | None = None
     context: Items[agui.Context] | None = None
     forwarded_props: Json | None = None
@@ -51,6 +53,7 @@ class RunBody(Wire):
             answers=answers,
             replaces=replaces,
             state=self.state,
+            state_version=self.state_version,
             setup=setup_of(self.tools, self.context, self.forwarded_props),
         )
 

@@ -41,7 +41,9 @@ class ThreadSummary(Wire):
 
 
 class ThreadView(ThreadSummary):
-    state: Json
+    state: Any
+    state_version: int
+    """Send this back with a changed `state`, and only what you changed is taken."""
     interrupts: list[agui.Interrupt]
     grants: list[str]
     """The tools that a person has allowed for this thread, or for one of its tasks."""
@@ -133,7 +135,8 @@ def view(detail: threads.Detail) -> ThreadView:
     asked = [to_agui(interrupt) for interrupt in detail.interrupts]
     return ThreadView(
         **dict(summary(detail.thread)),
-        state=detail.thread.state,
+        state=detail.state.value(),
+        state_version=detail.state.version,
         interrupts=asked,
         grants=list(detail.grants),
         result=detail.result,

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, select
+from sqlalchemy import bindparam, exists, or_, select
 
 from agui_server.core.base.records import Call, CallState, Effect
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
-from agui_server.store.tables import calls
+from agui_server.store.tables import calls, interrupts
 
 rows = Rows(Call, calls)
 
@@ -33,6 +33,18 @@ OUTLINES = select(*(calls.c[name] for name in Outline._fields)).where(
 _IN_ORDER = (calls.c.node, calls.c.position)
 _GET = Query(rows.select("id"))
 _OPEN = Query(rows.select("thread_id", "open").order_by(*_IN_ORDER))
+_asked = interrupts.alias("asked")
+_WAITS = exists().where(interrupts.c.id == calls.c.interrupt_id, interrupts.c.status == "open")
+_ONE_THAT_WAITS = (
+    select(_asked.c.call_id)
+    .where(_asked.c.thread_id == bindparam("thread_id"), _asked.c.status == "open")
+    .limit(1)
+)
+_DECISIVE = Query(
+    rows.select("thread_id", "open")
+    .where(or_(~_WAITS, calls.c.id == _ONE_THAT_WAITS.scalar_subquery()))
+    .order_by(*_IN_ORDER)
+)
 _WITH_EFFECT = Query(rows.select("thread_id").where(calls.c.effect != "none").order_by(*_IN_ORDER))
 _OF_TOOL = Query(OUTLINES.where(calls.c.thread_id == bindparam("thread_id")).order_by(*_IN_ORDER))
 _IDS = Query(select(calls.c.id).where(calls.c.thread_id == bindparam("thread_id")))
@@ -44,6 +56,11 @@ def get(tx: Tx, call_id: str) -> Call | None:
 
 def unfinished(tx: Tx, thread_id: str) -> list[Call]:
     return rows.all(tx, _OPEN, thread_id=thread_id, open=True)
+
+
+def decisive(tx: Tx, thread_id: str) -> list[Call]:
+    """The unfinished calls that decide what happens next. Of those that wait for a person, one stands for all."""
+    return rows.all(tx, _DECISIVE, thread_id=thread_id, open=True)
 
 
 def with_effect(tx: Tx, thread_id: str) -> list[Call]:

@@ -1,9 +1,13 @@
 """Queries for interrupts: the approvals and questions that wait for a person."""
 
-from agui_server.core.base.records import Interrupt
+from dataclasses import replace
+
+from sqlalchemy import bindparam, or_, select, update
+
+from agui_server.core.base.records import Interrupt, Thread
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
-from agui_server.store.tables import calls, interrupts
+from agui_server.store.tables import calls, interrupts, threads
 
 rows = Rows(Interrupt, interrupts)
 
@@ -14,6 +18,63 @@ _OPEN = Query(
     .join(calls, calls.c.id == interrupts.c.call_id)
     .order_by(calls.c.position)
 )
+_DUE = Query(rows.select("thread_id", "status").where(interrupts.c.deadline <= bindparam("moment")))
+_WAS_OPEN = (
+    interrupts.c.opened <= bindparam("clock"),
+    or_(interrupts.c.status == "open", interrupts.c.closed > bindparam("clock")),
+)
+_OWN_THEN = Query(
+    rows.select("thread_id")
+    .where(*_WAS_OPEN)
+    .join(calls, calls.c.id == interrupts.c.call_id)
+    .order_by(calls.c.position)
+)
+_BELOW_THEN = Query(rows.select("root").where(*_WAS_OPEN).order_by(interrupts.c.created_at, interrupts.c.id))
+_CLOCK = Query(select(threads.c.interrupt_clock).where(threads.c.id == bindparam("top")))
+_TICK = Query(
+    update(threads)
+    .where(threads.c.id == bindparam("top"))
+    .values(interrupt_clock=threads.c.interrupt_clock + 1)
+    .returning(threads.c.interrupt_clock)
+)
+
+
+def add(tx: Tx, interrupt: Interrupt) -> None:
+    rows.insert(tx, replace(interrupt, opened=_tick(tx, interrupt), closed=None, voted=()))
+
+
+def save(tx: Tx, before: Interrupt, after: Interrupt) -> None:
+    """Store a change, provided that nobody else has changed the status."""
+    if before.status == "open":
+        reading = _tick(tx, after)
+        voted = before.voted if after.votes is before.votes else (*before.voted, reading)
+        after = replace(after, closed=None if after.status == "open" else reading, voted=voted)
+    rows.save(tx, before, after, compare="status")
+
+
+def _tick(tx: Tx, interrupt: Interrupt) -> int:
+    return int(tx.all(_TICK, top=interrupt.root or interrupt.thread_id)[0][0])
+
+
+def clock(tx: Tx, thread: Thread) -> int:
+    return int(tx.all(_CLOCK, top=thread.root or thread.id)[0][0])
+
+
+def open_at(tx: Tx, thread_id: str, reading: int, *, with_tasks: bool) -> list[Interrupt]:
+    """The interrupts that were open at this reading of the clock: the thread's own, and then those of its tasks."""
+    found = rows.all(tx, _OWN_THEN, thread_id=thread_id, clock=reading)
+    if with_tasks:
+        found += rows.all(tx, _BELOW_THEN, root=thread_id, clock=reading)
+    return [_without_later_votes(each, reading) for each in found]
+
+
+def _without_later_votes(interrupt: Interrupt, reading: int) -> Interrupt:
+    later = sum(each > reading for each in interrupt.voted)
+    return replace(interrupt, votes=interrupt.votes[:-later]) if later else interrupt
+
+
+def overdue(tx: Tx, thread_id: str, moment: int) -> list[Interrupt]:
+    return rows.all(tx, _DUE, thread_id=thread_id, status="open", moment=moment)
 
 
 def get(tx: Tx, interrupt_id: str) -> Interrupt | None:

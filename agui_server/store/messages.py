@@ -92,7 +92,12 @@ _KNOWN = Query(_has_id(messages).union_all(_has_id(inbox)))
 _USERS = Query(union_all(*(_has_id(table).where(table.c.role == "user") for table in (messages, inbox))))
 _SET_DATA, _SET_SUMMARY = _set("data"), _set("summary")
 _HELD = Query(held_rows.select("thread_id").order_by(inbox.c.key))
-_HELD_IDS = Query(select(inbox.c.id).where(inbox.c.thread_id == bindparam("thread_id")).order_by(inbox.c.key))
+_HELD_USERS = Query(
+    held_rows.select("thread_id", "role").order_by(inbox.c.key.desc()).limit(bindparam("limit"))
+)
+_FIRST_HELD = Query(
+    select(inbox.c.id).where(inbox.c.thread_id == bindparam("thread_id")).order_by(inbox.c.key).limit(1)
+)
 _FROM_ID = Query(_from_id(inbox)), Query(_from_id(messages))
 _HELD_SIZE = Query(select(func.count()).where(inbox.c.thread_id == bindparam("thread_id")))
 _CLEAR_HELD = Query(delete(inbox).where(inbox.c.thread_id == bindparam("thread_id")))
@@ -158,8 +163,15 @@ def held(tx: Tx, thread_id: str) -> list[Node]:
     return held_rows.all(tx, _HELD, thread_id=thread_id)
 
 
-def held_ids(tx: Tx, thread_id: str) -> list[str]:
-    return [row[0] for row in tx.all(_HELD_IDS, thread_id=thread_id)]
+def held_from_users(tx: Tx, thread_id: str, limit: int) -> list[Node]:
+    """The last held user messages, oldest first."""
+    return held_rows.all(tx, _HELD_USERS, thread_id=thread_id, role="user", limit=limit)[::-1]
+
+
+def first_held(tx: Tx, thread_id: str) -> str | None:
+    """The id of the oldest held message."""
+    row = tx.first(_FIRST_HELD, thread_id=thread_id)
+    return None if row is None else str(row[0])
 
 
 def once_held(tx: Tx, thread_id: str, first_id: str, count: int) -> list[str]:

@@ -59,13 +59,28 @@ threads = Table(
     *columns(BigInteger, "created_at", "updated_at", "epoch", "leaf", "counter", "seq", "floor"),
     *columns(BigInteger, "restored_at?"),
     stored_column(),
-    *json_columns("actor", "tally?", "grants", "usage", "setup", "state"),
+    *json_columns("actor", "tally?", "grants", "usage", "setup"),
+    *(
+        Column(name, BigInteger, nullable=False, server_default="0")
+        for name in ("state_version", "state_seen", "interrupt_clock")
+    ),
     Index("threads_by_time", "archived", "updated_at", "id", sqlite_where=_TOP, postgresql_where=_TOP),
     Index("running_threads", "owner", "status", sqlite_where=_RUNNING, postgresql_where=_RUNNING),
     Index(
         "threads_by_owner", "owner", "archived", "updated_at", "id", sqlite_where=_TOP, postgresql_where=_TOP
     ),
     Index("threads_by_root", "root", sqlite_where=_BELOW, postgresql_where=_BELOW),
+)
+
+# `data` is the whole state or a patch to the version before. `seq` is the thread's last event before the change.
+states = Table(
+    "states",
+    metadata,
+    thread_column(key=True),
+    Column("version", BigInteger, primary_key=True, autoincrement=False),
+    *columns(BigInteger, "seq", "size"),
+    *columns(Boolean, "whole"),
+    *columns(Text, "sent?", "data"),
 )
 
 
@@ -82,7 +97,13 @@ def _node_columns() -> list[Column[Any]]:
 
 
 messages = Table("messages", metadata, *_node_columns(), Index("messages_by_id", "thread_id", "id"))
-inbox = Table("inbox", metadata, *_node_columns())
+inbox = Table(
+    "inbox",
+    metadata,
+    *_node_columns(),
+    Index("inbox_by_id", "thread_id", "id"),
+    Index("inbox_by_role", "thread_id", "role", "key"),
+)
 
 briefings = Table(
     "briefings",
@@ -153,6 +174,9 @@ interrupts = Table(
     *columns(Text, "call_id", "agent", "owner", "requester", "tool", "role", "kind", "status"),
     *columns(BigInteger, "created_at", "deadline?"),
     *columns(Text, "root?", "subagent?", "superseded_by?", "edited_by?"),
+    Column("opened", BigInteger, nullable=False, server_default="0"),
+    *columns(BigInteger, "closed?"),
+    Column("voted", Text, nullable=False, server_default="[]", info={"json": True}),
     Index("interrupts_by_root", "root", "status", sqlite_where=_BELOW, postgresql_where=_BELOW),
     *json_columns("votes", "answer?", "requirement", "args", "parameters", "args_before?"),
     Index("interrupts_by_thread", "thread_id", "status"),

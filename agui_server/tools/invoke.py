@@ -10,6 +10,8 @@ from typing import Any, TypeVar
 
 T = TypeVar("T")
 
+INLINE_LENGTH = 10_000
+
 
 async def invoke(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> Any:
     """Await an async function, or run a sync one on a thread."""
@@ -54,6 +56,11 @@ async def in_thread(work: Callable[[], T]) -> T:
 
     threading.Thread(target=contextvars.copy_context().run, args=(run,), name="tool", daemon=True).start()
     return await asyncio.wrap_future(future)
+
+
+async def off_loop(length: int, work: Callable[[], T]) -> T:
+    """Do work on `length` characters of data: on a thread if that is enough to hold up the event loop."""
+    return work() if length < INLINE_LENGTH else await asyncio.to_thread(work)
 
 
 def _deliverable(error: BaseException) -> Exception:

@@ -65,7 +65,10 @@ class Thread:
     usage: list[Json] = field(default_factory=list)
     setup: Json = field(default_factory=dict)
     """The client's last `tools`, `context`, `forwardedProps` and `preamble` (its system messages)."""
-    state: Json = field(default_factory=dict)
+    state_version: int = 0
+    """The number of its state's latest version. For a task, the version of its root's state that it works on."""
+    state_seen: int = 0
+    """The newest version that a client which names no version is known to have seen."""
 
 
 Role = Literal[
@@ -279,6 +282,11 @@ class Interrupt:
     """Who last edited the arguments, if anyone has."""
     args_before: Json | None = None
     """The arguments before that edit."""
+    opened: int = 0
+    closed: int | None = None
+    voted: tuple[int, ...] = ()
+    """When it was opened, closed and voted on, by a clock that its whole tree of threads shares. Each such change
+    moves the clock on, so one reading stands for all the interrupts that were open at that moment."""
 
     @property
     def edited_args(self) -> Json | None:

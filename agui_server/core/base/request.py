@@ -5,6 +5,7 @@ from typing import Any, Literal
 
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import Via
+from agui_server.core.base.state import Offer
 from agui_server.core.base.text import Json, digest
 
 
@@ -26,7 +27,11 @@ class RunRequest:
     messages: list[Json] = field(default_factory=list)
     """Only user, assistant and tool messages."""
     answers: tuple[Answer, ...] = ()
-    state: Json | None = None
+    state: Any = None
+    state_version: int | None = None
+    """The version that the client changed to make `state`."""
+    offer: Offer | None = None
+    """What `state` would change, worked out ahead of the transaction. It is never stored."""
     setup: Json = field(default_factory=dict)
     """The keys of `Thread.setup` to replace."""
     legacy: bool = False
@@ -43,7 +48,9 @@ class RunRequest:
         return bool(self.answers) or (bool(self.messages) and self.messages[-1]["role"] == "tool")
 
     def as_json(self) -> Json:
-        data = {item.name: getattr(self, item.name) for item in fields(self)}
+        data = {item.name: getattr(self, item.name) for item in fields(self) if item.name != "offer"}
+        if self.state_version is None:
+            del data["state_version"]
         if not self.retry:
             # Stored fingerprints were made without this field.
             del data["retry"]

@@ -1,5 +1,6 @@
 """A JSON Schema that a developer gives, ready to check values against."""
 
+from collections.abc import Collection
 from typing import Any
 
 from pydantic import BaseModel
@@ -45,12 +46,16 @@ class Schema:
             waiting += [(each, resolver.in_subresource(each)) for each in part.subresources()]
         return None
 
-    def problem(self, value: Any) -> str | None:
-        """Why the value does not fit, or None if it does."""
+    def problem(self, value: Any, trusted: Collection[str] = ()) -> str | None:
+        """Why the value does not fit, or None if it does. Its `trusted` keys are known to fit their own schemas."""
         from referencing.exceptions import Unresolvable
 
+        validator = self._validator
+        if trusted and (properties := self.json.get("properties")):
+            left = {key: key in trusted or schema for key, schema in properties.items()}
+            validator = validator.evolve(schema=self.json | {"properties": left})
         try:
-            error = next(self._validator.iter_errors(value), None)
+            error = next(validator.iter_errors(value), None)
         except Unresolvable as unresolved:
             return f"its schema refers to {unresolved.ref!r}, which is not in it."
         if error is None:

@@ -103,6 +103,14 @@ def dump_json(value: Any) -> str:
     return to_json(value, inf_nan_mode="null").decode()
 
 
+def quick_json(value: Any) -> bytes | None:
+    """Any Python value as JSON, taken in one step and not yet cleaned. None if only `jsonable` can convert it."""
+    try:
+        return to_json(value, fallback=_plain, inf_nan_mode="null", bytes_mode="base64")
+    except Exception:
+        return None
+
+
 def shorten(text: str, limit: int) -> str:
     """Keep the start and the end, and say how much is missing between them."""
     if len(text) <= limit:

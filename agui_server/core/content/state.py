@@ -2,12 +2,14 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
+from typing import Any
 
 from pydantic import BaseModel
 
 from agui_server.core.base.limits import STATE_LENGTH, is_oversized
 from agui_server.core.base.schemas import Schema
 from agui_server.core.base.text import Json, digest
+from agui_server.core.content.state_diff import same
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,9 +53,17 @@ class StateRules:
         self._schema = None if schema is None else Schema(schema, "state_schema")
         self.schema = self._schema.json if self._schema else None
 
-    def problem(self, state: Json) -> str | None:
-        """Why this state cannot be stored, if it cannot. Every thread begins with the empty state, which always can."""
+    def problem(self, state: Any, before: Any = None) -> str | None:
+        """Why this state cannot be stored, if it cannot. Every thread begins with the empty state, which always can.
+
+        Keys that are the same in the stored state `before` are not checked again.
+        """
         if is_oversized(state):
             # Clients send the state back, and would be refused from then on.
             return f"the state may have {STATE_LENGTH:,} characters of JSON."
-        return self._schema.problem(state) if self._schema and state else None
+        if self._schema is None or state == {}:
+            return None
+        old = before if isinstance(before, dict) and isinstance(state, dict) else {}
+        return self._schema.problem(
+            state, {key for key in old if key in state and same(old[key], state[key])}
+        )

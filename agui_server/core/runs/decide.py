@@ -72,7 +72,9 @@ class Succeed:
 
 @dataclass(frozen=True, slots=True)
 class Suspend:
-    interrupts: Sequence[Interrupt]
+    """The run ends because people have to answer. Its last event lists all open interrupts, not only these."""
+
+    interrupts: Sequence[Interrupt] = ()
 
 
 @dataclass(frozen=True, slots=True)

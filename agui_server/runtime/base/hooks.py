@@ -9,6 +9,7 @@ from typing import Protocol, TypeVar
 
 from agui_server.core.base.records import Call, Node, Run
 from agui_server.core.base.request import RunRequest
+from agui_server.core.base.state import Change
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.core.calls.approval import Reviewed, ReviewedEdits
@@ -34,6 +35,9 @@ class TaskHooks(Protocol[J]):
     def messages_added(self, nodes: Sequence[Node]) -> None: ...
 
     def run_saved(self, before: Run | None, after: Run) -> None: ...
+
+    def state_changed(self, change: Change) -> None:
+        """A task has changed the state, which its root is to store."""
 
     def plan_accepted(self, call: Call) -> None:
         """A `delegate` call has passed the gate, so its tasks are to be made."""

@@ -15,12 +15,13 @@ from agui_server.core.base.events import Encoded, Logged, encode, of_activity
 from agui_server.core.base.ids import now
 from agui_server.core.base.limits import Limits
 from agui_server.core.base.records import AuditAction, AuditEntry, Call, Node, Run, Thread, Ticket
+from agui_server.core.base.state import Change
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.runs.history import text_digest
 from agui_server.runtime.base import snapshots
 from agui_server.runtime.base.hooks import ChatHooks, TaskHooks
 from agui_server.runtime.base.runtime import Runtime, Served
-from agui_server.store import audit, events, messages, runs, threads
+from agui_server.store import audit, events, messages, runs, states, threads
 from agui_server.store.database import Tx
 
 _changed_thread, _changed_run = copier(Thread), copier(Run)
@@ -33,7 +34,7 @@ class Journal:
         self.rt = rt
         self.tx = tx
         self.chat: ChatHooks[Journal] = rt.chat_hooks
-        self.tasks: TaskHooks[Journal] = rt.task_hooks(locked)
+        self.tasks: TaskHooks[Journal] = rt.task_hooks()
         self.thread = self._saved_thread = locked
         self._run = self._saved_run = runs.get(tx, locked.run) if locked.run else None
         self._events: list[Logged] = []
@@ -134,7 +135,23 @@ class Journal:
         self.update_run(resync=False)
 
     def emit_state(self) -> None:
-        self.emit(agui.StateSnapshotEvent(snapshot=self.thread.state))
+        """Emit a STATE_SNAPSHOT. A task has none, since clients watch the state in its root."""
+        if self.thread.root is None:
+            self.emit(snapshots.state_pointer(self.tx, self.thread))
+
+    def store_state(self, change: Change) -> None:
+        """Store the state's next version, and tell no client."""
+        states.add(self.tx, self.thread, change)
+        self.update(state_version=change.state.version)
+
+    def change_state(self, change: Change) -> None:
+        """Store the state's next version, with its STATE_DELTA. A task hands it on to its root."""
+        if self.thread.root is None:
+            self.store_state(change)
+            self.emit(snapshots.state_delta(change))
+        else:
+            self.tasks.state_changed(change)
+            self.update(state_version=change.state.version)
 
     def node(self, message: Json, **fields: Any) -> Node:
         """A node for this message. It is stored once it is given to `append` or `hold`."""

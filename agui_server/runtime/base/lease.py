@@ -8,10 +8,12 @@ from typing import TypeVar
 
 from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.records import Run, Thread, Ticket
+from agui_server.core.base.state import State
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime, Served
-from agui_server.store import threads
+from agui_server.store import states, threads
 from agui_server.store.database import Tx
+from agui_server.tools.invoke import off_loop
 
 T = TypeVar("T")
 
@@ -33,6 +35,8 @@ class Lease:
         self.ticket = ticket
         self.loaded = False
         """False until the first commit, before which there is no `thread` and no `run`."""
+        self.known_state = State()
+        """The version of the state that was last read or saved."""
         self._in_order = asyncio.Lock()
         self._held_at = 0.0
 
@@ -43,6 +47,21 @@ class Lease:
     def load(self, thread: Thread, run: Run) -> None:
         """Keep the thread and the run as a commit has left them."""
         self.thread, self.run, self.loaded = thread, run, True
+
+    async def state(self) -> State:
+        """The state as the last commit left it. It is read only if that is a new version."""
+        if self.known_state.version != self.thread.state_version:
+            state = await self.rt.db.read(self._read_state)
+            await off_loop(state.size, state.text)
+            self.known_state = state
+        return self.known_state
+
+    def _read_state(self, tx: Tx) -> State:
+        state = states.get(tx, self.thread.root or self.thread.id, self.thread.state_version)
+        if state is None:
+            # The version of a thread with a live run is never trimmed, so this run has ended.
+            raise Fenced
+        return state
 
     async def commit(self, work: Callable[[Journal], T]) -> T:
         async with self._in_order:

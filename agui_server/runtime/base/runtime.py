@@ -8,7 +8,6 @@ from typing import Any
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import BadRequest, NotFound, suggest
 from agui_server.core.base.limits import ServerLimits
-from agui_server.core.base.records import Thread
 from agui_server.core.calls.tool import Tool
 from agui_server.core.ops.webhooks import Webhook
 from agui_server.dispatch.dispatcher import Dispatcher
@@ -32,7 +31,7 @@ class Runtime:
     db: Database
     dispatcher: Dispatcher
     chat_hooks: ChatHooks[Any]
-    task_hooks: Callable[[Thread], TaskHooks[Any]]
+    task_hooks: Callable[[], TaskHooks[Any]]
     """Makes the hooks for one journal of this thread."""
     agents: Mapping[str, Served]
     specialists: Mapping[str, Served] = field(default_factory=dict)

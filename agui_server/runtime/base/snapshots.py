@@ -1,14 +1,16 @@
-"""History snapshots. The log stores a pointer into the tree, and each reader expands it."""
+"""Snapshots of the history and of the state. The log stores a pointer to each, which every reader expands."""
 
 import json
 from collections.abc import Sequence
 from typing import Any
 
-from agui_server.core.base.events import one_line
+from agui_server.core.base.events import Encoded, one_line
+from agui_server.core.base.ids import now
 from agui_server.core.base.records import Thread
+from agui_server.core.base.state import Change, State
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.tasks.task import entry
-from agui_server.store import messages, tasks
+from agui_server.store import messages, states, tasks
 from agui_server.store.database import Tx
 
 # Without this, the official client keeps activity messages from a branch that was left.
@@ -23,11 +25,11 @@ def pointer(tx: Tx, thread: Thread, reorder: bool) -> Json:
     Held messages are named by the first one's id and their number. They join the tree all together, so that finds
     them later too.
     """
-    held = messages.held_ids(tx, thread.id)
+    held = messages.first_held(tx, thread.id)
     return {
         "before": thread.setup.get("preamble", []),
         "leaf": thread.leaf,
-        "held": [held[0], len(held)] if held else None,
+        "held": [held, messages.count_held(tx, thread.id)] if held else None,
         "reorder": reorder,
     }
 
@@ -57,3 +59,26 @@ def expand(tx: Tx, thread_id: str, to: Json) -> list[str]:
 
 def _event(encoded: list[str]) -> str:
     return one_line(f'{{"type":"MESSAGES_SNAPSHOT","metadata":{_METADATA},"messages":[{",".join(encoded)}]}}')
+
+
+def state_pointer(tx: Tx, thread: Thread) -> Encoded:
+    """What the log stores as a STATE_SNAPSHOT: the version's number, or the whole event if the state is small."""
+    if (text := states.small(tx, thread)) is not None:
+        return Encoded("STATE_SNAPSHOT", state_event(State(thread.state_version, text), now()))
+    return Encoded("STATE_SNAPSHOT", dump_json({"version": thread.state_version, "timestamp": now()}))
+
+
+def state_event(state: State, timestamp: int) -> str:
+    return _state_event("STATE_SNAPSHOT", timestamp, state.version, f'"snapshot":{state.text()}')
+
+
+def state_delta(change: Change) -> Encoded:
+    return Encoded(
+        "STATE_DELTA", _state_event("STATE_DELTA", now(), change.state.version, f'"delta":{change.patch}')
+    )
+
+
+def _state_event(kind: str, timestamp: int, version: int, payload: str) -> str:
+    return one_line(
+        f'{{"type":"{kind}","timestamp":{timestamp},"metadata":{{"stateVersion":{version}}},{payload}}}'
+    )

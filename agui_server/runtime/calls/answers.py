@@ -56,8 +56,7 @@ def abandon(j: Journal, user: User | None, *, only_theirs: bool = False) -> bool
 
 def expire(j: Journal) -> bool:
     """Settle the interrupts whose deadline has passed."""
-    waiting = interrupts.unanswered(j.tx, j.thread.id)
-    due = [each for each in waiting if each.deadline is not None and each.deadline <= now()]
+    due = interrupts.overdue(j.tx, j.thread.id, now())
     for interrupt in due:
         _record(j, interrupt, replace(interrupt, status="expired"), None)
     return bool(due)
@@ -139,7 +138,7 @@ def _record_edit(j: Journal, before: Interrupt, after: Interrupt, user: User, re
 def _record(
     j: Journal, before: Interrupt, after: Interrupt, user: User | None, said: Json | None = None
 ) -> None:
-    interrupts.rows.save(j.tx, before, after, compare="status")
+    interrupts.save(j.tx, before, after)
     call = calls.get(j.tx, after.call_id)
     assert call is not None
     if user and after.edited_args is not None:

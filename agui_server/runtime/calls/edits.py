@@ -5,9 +5,10 @@ from functools import partial
 
 from agui_server.core.base.errors import BadRequest, Conflict
 from agui_server.core.base.ids import new_id
-from agui_server.core.base.records import Interrupt, Requirement
+from agui_server.core.base.records import Call, Interrupt, Requirement, Thread
 from agui_server.core.base.request import Answer, RunRequest
 from agui_server.core.base.scope import Scope
+from agui_server.core.base.state import State
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.core.calls import interrupts as interrupt_rules
@@ -19,7 +20,7 @@ from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import gate
 from agui_server.runtime.calls.review import review
 from agui_server.runtime.content.context import context_for
-from agui_server.store import calls, interrupts, threads
+from agui_server.store import calls, interrupts, states, threads
 from agui_server.store.database import Tx
 
 
@@ -73,10 +74,14 @@ def refusal(review: Result) -> BadRequest:
 
 
 async def _review(rt: Runtime, asked: Interrupt, args: Json, run_id: str) -> Reviewed | Result:
-    thread, call = await rt.db.read(
-        lambda tx: (threads.get(tx, asked.thread_id), calls.get(tx, asked.call_id))
-    )
-    if thread is None or call is None:
+    def read(tx: Tx) -> tuple[Thread, Call, State] | None:
+        thread, call = threads.get(tx, asked.thread_id), calls.get(tx, asked.call_id)
+        return (thread, call, states.latest(tx, thread)) if thread and call else None
+
+    if (found := await rt.db.read(read)) is None:
         return Result("failed", "Its thread has been deleted.")
+    thread, call, state = found
     # Nobody has been shown these arguments yet, so the rules get no `ctx.shown`.
-    return await review(rt, call, args, context_for(rt, thread, run_id, replace(call, requirement=None)))
+    return await review(
+        rt, call, args, context_for(rt, thread, run_id, state, replace(call, requirement=None))
+    )

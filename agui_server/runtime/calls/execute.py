@@ -25,7 +25,7 @@ from agui_server.runtime.calls import ledger
 from agui_server.runtime.content.attachments import tool_files
 from agui_server.runtime.content.attachments.tool_files import ToolFiles
 from agui_server.runtime.content.context import context_for
-from agui_server.runtime.content.state import SharedState
+from agui_server.runtime.content.state import Outdated, Save, SharedState
 from agui_server.store import calls
 from agui_server.tools.invoke import contained
 from agui_server.tools.returned import ErrorWithFiles, split
@@ -71,7 +71,7 @@ class _Chat:
 async def execute(lease: Lease, call: Call, tool: Tool, state: SharedState, *, in_doubt: bool) -> None:
     """`in_doubt` says that an earlier attempt at this call may have taken effect."""
     chat = _Chat(call)
-    ctx = context_for(lease.rt, lease.thread, lease.run.id, call, state.value, chat)
+    ctx = context_for(lease.rt, lease.thread, lease.run.id, state.value, call, chat)
     running = asyncio.create_task(_traced(lease, call, tool, ctx))
     loop = asyncio.get_running_loop()
     deadline = loop.time() + tool.timeout
@@ -80,7 +80,7 @@ async def execute(lease: Lease, call: Call, tool: Tool, state: SharedState, *, i
             await asyncio.wait([running], timeout=min(left, REPORT_SECONDS))
             if not running.done() and (state.changed() or chat.unsent):
                 with contextlib.suppress(Unavailable):
-                    await lease.commit(partial(_report, chat.take(), state))
+                    await state.save(partial(_commit_report, lease, chat.take()))
         result = _finished(running, tool)
     finally:
         running.cancel()
@@ -88,12 +88,16 @@ async def execute(lease: Lease, call: Call, tool: Tool, state: SharedState, *, i
         result = after_doubt(result)
     if tool.private:
         result = replace(result, shown=f"[private result: {result.state}]", private=True)
-    record = partial(_record, call, result, chat.take(), state)
+    record = partial(_record, call, result, chat.take())
     files = await tool_files.prepare(result.returned, lease.thread, private=tool.private)
-    if files.ready and await _commit_with_files(lease, partial(record, files)):
-        return
-    # The result exists only here, so it is worth waiting for the database.
-    await lease.commit_patiently(partial(record, files.given_up()))
+
+    async def commit(save: Save) -> None:
+        if files.ready and await _commit_with_files(lease, partial(record, save, files)):
+            return
+        # The result exists only here, so it is worth waiting for the database.
+        await lease.commit_patiently(partial(record, save, files.given_up()))
+
+    await state.save(commit, ended=True)
 
 
 async def _commit_with_files(lease: Lease, record: Callable[[Journal], None]) -> bool:
@@ -101,7 +105,7 @@ async def _commit_with_files(lease: Lease, record: Callable[[Journal], None]) ->
     for _ in range(FILE_ATTEMPTS):
         try:
             await lease.commit(record)
-        except Fenced:
+        except (Fenced, Outdated):
             raise
         except Exception as error:
             # The error's text may quote a private file.
@@ -201,17 +205,21 @@ def _text(text: str) -> str:
     return shorten(clean_text(text), RESULT_LENGTH)
 
 
-def _report(activities: list[Json], state: SharedState, j: Journal, *, ended: bool = False) -> str | None:
+async def _commit_report(lease: Lease, activities: list[Json], save: Save) -> None:
+    await lease.commit(partial(_report, activities, save))
+
+
+def _report(activities: list[Json], save: Save, j: Journal) -> str | None:
     for activity in activities:
         j.chat.call_reported(j, activity)
-    return state.save(j, ended=ended)
+    return save(j)
 
 
 def _record(
-    call: Call, result: Result, activities: list[Json], state: SharedState, files: ToolFiles, j: Journal
+    call: Call, result: Result, activities: list[Json], save: Save, files: ToolFiles, j: Journal
 ) -> None:
     stored = calls.get(j.tx, call.id)
     if stored is not None and stored.state == "started":
-        problem = _report(activities, state, j, ended=True)
+        problem = _report(activities, save, j)
         text = "\n".join(filter(None, [result.text, *files.notes, problem and f"[{problem}]"]))
         ledger.close(j, stored, replace(result, text=text, parts=files.store(j)))

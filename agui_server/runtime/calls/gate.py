@@ -34,7 +34,7 @@ def apply_review(
             return _start(j, call, approved, review, because)
         case Pause() as pause:
             if approved and edited:
-                interrupts.rows.save(j.tx, approved, approved := superseded(approved), compare="status")
+                interrupts.save(j.tx, approved, approved := superseded(approved))
             ask_people(j, call, pause, review.tool, approved)
         case Result() as result:
             ledger.close(j, call, result)
@@ -104,7 +104,7 @@ def ask_people(j: Journal, call: Call, pause: Pause, tool: Tool, previous: Inter
 def raise_interrupt(j: Journal, call: Call, interrupt: Interrupt) -> Call:
     """Store a new interrupt, and make the call wait for it."""
     needed = interrupt.requirement
-    interrupts.rows.insert(j.tx, interrupt)
+    interrupts.add(j.tx, interrupt)
     report.interrupt_raised(j, interrupt)
     detail = {
         "interruptId": interrupt.id,

@@ -1,9 +1,11 @@
 """Builds the `Context` that tools, middleware and instructions get."""
 
 from agui_server.core.base.records import Call, Thread
+from agui_server.core.base.state import State
 from agui_server.core.base.text import Json, clean
 from agui_server.core.calls.context import Chat, Context
 from agui_server.core.content.state import StateRules
+from agui_server.core.content.state_versions import as_object
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.content.library import ThreadLibrary
 
@@ -12,11 +14,11 @@ def context_for(
     rt: Runtime,
     thread: Thread,
     run_id: str,
+    state: State | Json,
     call: Call | None = None,
-    state: Json | None = None,
     chat: Chat | None = None,
 ) -> Context:
-    """Without `state`, the context gets a copy of the stored state, and changes to that copy are not saved."""
+    """Given a stored `State`, the context gets a copy of it, and changes to that copy are not saved."""
     served = rt.find(thread.agent)
     return Context(
         user=call.requester if call else thread.actor,
@@ -24,7 +26,7 @@ def context_for(
         thread_id=thread.root or thread.id,
         task_id=thread.root and thread.id,
         run_id=run_id,
-        state=clean(thread.state) if state is None else state,
+        state=as_object(state.value()) if isinstance(state, State) else state,
         deps=rt.deps,
         forwarded_props=clean(thread.setup.get("forwardedProps", {})),
         idempotency_key=call.id if call else "",

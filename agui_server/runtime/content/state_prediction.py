@@ -11,11 +11,12 @@ from jsonpointer import escape
 from pydantic_core import from_json
 
 from agui_server.core.base.records import Call
-from agui_server.core.base.text import Json, clean
+from agui_server.core.base.text import clean
 from agui_server.core.content.state import PredictState, foreseen, rolled_back, still_shown
+from agui_server.core.content.state_versions import as_object, as_stored, change_to
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.content.state import rules_of
-from agui_server.store import calls
+from agui_server.store import calls, states
 
 GROWTH = 1.05
 """A new delta is sent once the arguments have grown by this factor.
@@ -68,14 +69,21 @@ def store(j: Journal) -> None:
     taken: set[str] = set()
     for call in calls.unfinished(j.tx, j.thread.id):
         values = foreseen(predictions(j), call.name, call.args)
-        first, state = {key: value for key, value in values.items() if key not in taken}, j.thread.state
-        if not values or rules_of(j).problem(state | first):
+        if not values:
+            continue
+        first, latest = (
+            {key: value for key, value in values.items() if key not in taken},
+            states.latest(j.tx, j.thread),
+        )
+        state = as_object(latest.value())
+        if rules_of(j.rt, j.thread).problem(state | first, state):
             continue
         predicted = {
             key: {"value": first[key]} | ({"before": state[key]} if key in state else {}) for key in first
         }
         calls.rows.save(j.tx, call, replace(call, predicted=predicted))
-        j.update(state=state | first)
+        if change := change_to(latest, latest.value(), state | first):
+            j.store_state(change)
         taken |= first.keys()
     j.emit_state()
 
@@ -84,14 +92,17 @@ def settle(j: Journal, call: Call, *, succeeded: bool) -> None:
     """Keep the arguments that ran, which a person may have edited, or else put back what was there."""
     if call.predicted is None:
         return
-    state: Json = j.thread.state
+    latest = states.latest(j.tx, j.thread)
+    stored = latest.value()
+    before = as_object(stored)
     if succeeded:
-        changed = call.predicted.keys() - still_shown(call.predicted, state)
+        changed = call.predicted.keys() - still_shown(call.predicted, before)
         values = foreseen(predictions(j), call.name, call.args)
-        state = state | {key: value for key, value in values.items() if key not in changed}
-        if state == j.thread.state or rules_of(j).problem(state):
+        state = before | {key: value for key, value in values.items() if key not in changed}
+        if state == before or rules_of(j.rt, j.thread).problem(state, before):
             return
     else:
-        state = rolled_back(call.predicted, state)
-    j.update(state=state)
+        state = rolled_back(call.predicted, before)
+    if change := change_to(latest, stored, as_stored(state, stored)):
+        j.store_state(change)
     j.emit_state()

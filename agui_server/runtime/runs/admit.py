@@ -17,6 +17,7 @@ from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.quotas import charge, charge_idle_answer
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import answers, edits
+from agui_server.runtime.content import state_offers
 from agui_server.runtime.content.attachments import intake
 from agui_server.runtime.runs import advance, merge, screening, stop
 from agui_server.runtime.runs.threads import add, blank_thread
@@ -46,6 +47,7 @@ async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
     check_sizes(request)
     request, heavy = await intake.take(rt, user, request, past_quota=awaited)
     fingerprint = request.fingerprint()
+    request = await state_offers.weigh(rt, Scope.of(user), request)
     edited = await edits.review_all(rt, user, request)
     tail = rt.dispatcher.hub.tail(request.thread_id)
 
@@ -81,8 +83,8 @@ def enter(j: Journal, run: Run, request: RunRequest, edited: ReviewedEdits) -> R
     run = replace(run, settled=taken.settled, problems=taken.problems)
     if request.via == "direct":
         _check_message_ids(j, request)
-        if problem := request.state and agent.state_rules.problem(request.state):
-            raise BadRequest(f"The state was refused: {problem}", code="invalid_state")
+        if request.offer and request.offer.problem:
+            raise BadRequest(f"The state was refused: {request.offer.problem}", code="invalid_state")
     if not taken.settled:
         if taken.known and not _adds_messages(j, request):
             charge_idle_answer(j, run.user)

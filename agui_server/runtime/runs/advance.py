@@ -18,8 +18,10 @@ from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import ledger
+from agui_server.runtime.content import state
 from agui_server.runtime.runs import merge
-from agui_server.store import calls, events, interrupts, messages, runs, tasks
+from agui_server.runtime.runs.interrupts import pointer_to_open
+from agui_server.store import calls, events, interrupts, messages, runs, states, tasks
 from agui_server.store.database import Tx
 
 KEPT_EVENTS = 2_000
@@ -116,8 +118,14 @@ def _settle(j: Journal) -> Work | None:
             case decide.Respond():
                 if j.run.resync:
                     j.emit_history()
+                state.catch_up(j)
                 return step
-            case decide.Review() | decide.Wait():
+            case decide.Review():
+                # The model wrote its patch for the state that it was shown. A merge then adds it to the newer one.
+                if all(call.name != "update_state" for call, _ in step.calls):
+                    state.catch_up(j)
+                return step
+            case decide.Wait():
                 return step
             case decide.Succeed() if j.run.turns or j.run.resumes:
                 # A repeated resume gets the thread's real outcome. No other run claims an earlier run's result.
@@ -129,7 +137,7 @@ def _settle(j: Journal) -> Work | None:
 
 
 def _snapshot(j: Journal) -> decide.Snapshot:
-    unfinished = calls.unfinished(j.tx, j.thread.id)
+    unfinished = calls.decisive(j.tx, j.thread.id)
     asked = [interrupts.get(j.tx, call.interrupt_id) for call in unfinished if call.interrupt_id]
     # Asked first, since it may mark the run as stopped.
     paused = j.tasks.is_paused(j)
@@ -139,20 +147,26 @@ def _snapshot(j: Journal) -> decide.Snapshot:
         paused=paused,
         calls=unfinished,
         interrupts={interrupt.call_id: interrupt for interrupt in asked if interrupt},
-        held=messages.held(j.tx, j.thread.id),
+        # While calls are open, all that counts is whether a user has written.
+        held=messages.held_from_users(j.tx, j.thread.id, 1)
+        if unfinished
+        else messages.held(j.tx, j.thread.id),
     )
 
 
 def finish(j: Journal, outcome: Outcome) -> None:
     """Write the run's only terminal event, and release the thread in the same transaction."""
-    run, held = j.run, messages.held(j.tx, j.thread.id)
+    run, held = j.run, messages.first_held(j.tx, j.thread.id)
     interrupted = isinstance(outcome, decide.Suspend)
     j.tasks.run_ending(j)
     if interrupted:
         j.emit_state()
     if interrupted or held or run.resync:
         j.emit_history(reorder=bool(held))
-    terminal = encode(terminal_event(j.thread.id, run.id, outcome, run))
+    if interrupted:
+        terminal = pointer_to_open(j.tx, j.thread, run)
+    else:
+        terminal = encode(terminal_event(j.thread.id, run.id, outcome, run))
     j.emit(terminal)
     j.update_run(terminal=terminal.data)
     j.update(usage=add_usage(j.thread.usage, run.usage))
@@ -163,7 +177,9 @@ def finish(j: Journal, outcome: Outcome) -> None:
     if (floor := min(j.thread.seq - KEPT_EVENTS, run.first_seq - 1)) > j.thread.floor:
         events.trim(j.tx, j.thread.id, floor)
         j.update(floor=floor)
-    if not run.stop and any(node.wake for node in held) and not calls.unfinished(j.tx, j.thread.id):
+        states.trim(j.tx, j.thread)
+    may_wake = held and not (run.stop or interrupted or calls.decisive(j.tx, j.thread.id))
+    if may_wake and any(node.wake for node in messages.held(j.tx, j.thread.id)):
         start_own(j)
 
 
@@ -183,7 +199,7 @@ def terminal_event(thread_id: str, run_id: str, outcome: Outcome, run: Run | Non
     event = agui.RunFinishedEvent(thread_id=thread_id, run_id=run_id, usage=usage)
     match outcome:
         case decide.Suspend():
-            asked = [to_agui(each, run.problems.get(each.id) if run else None) for each in outcome.interrupts]
+            asked = [to_agui(each) for each in outcome.interrupts]
             event.outcome = agui.RunFinishedInterruptOutcome(interrupts=asked)
         case decide.Cancel():
             event.outcome = agui.RunFinishedCancelledOutcome()

@@ -2,28 +2,31 @@
 
 import json
 from collections.abc import AsyncGenerator, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import dataclass
 from functools import partial
+from itertools import groupby
 from typing import NamedTuple
 
 from ag_ui import core as agui
 
 from agui_server.core.base.events import PROTOCOL_VERSION, TERMINAL, Logged, encode
-from agui_server.core.base.ids import new_id
+from agui_server.core.base.ids import new_id, now
 from agui_server.core.base.records import Run, Thread
 from agui_server.core.base.scope import Scope
+from agui_server.core.base.state import State
 from agui_server.core.base.user import User
 from agui_server.core.content.older_clients import with_text_results
 from agui_server.core.runs import decide
 from agui_server.dispatch.hub import LogTail
 from agui_server.runtime.base import access, snapshots
 from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.runs import interrupts
 from agui_server.runtime.runs.admit import Admitted
 from agui_server.runtime.runs.advance import result_of, terminal_event
-from agui_server.runtime.runs.interrupts import open_interrupts
-from agui_server.store import calls, events, runs, threads
+from agui_server.store import calls, events, runs, states, threads
 from agui_server.store.database import Tx
+from agui_server.tools.invoke import off_loop
 
 PAGE = 100
 
@@ -73,9 +76,10 @@ async def feed(rt: Runtime, user: User, thread_id: str, after: int | None) -> Fr
 
     async def frames() -> Frames:
         yield joined.opening
-        async for logged in _log(rt, thread_id, tail, joined.cursor):
-            async for batch in _expand(rt, thread_id, logged):
-                yield batch
+        with suppress(_Gone):
+            async for logged in _log(rt, thread_id, tail, joined.cursor):
+                async for batch in _expand(rt, thread_id, logged):
+                    yield batch
 
     return frames()
 
@@ -102,8 +106,11 @@ async def _one_run(rt: Runtime, thread_id: str, run: str, tail: LogTail, cursor:
     async with aclosing(_log(rt, thread_id, tail, cursor)) as log:
         async for logged in log:
             own = [event for event in logged if event.run == run]
-            async for frames in _expand(rt, thread_id, own):
-                yield frames
+            try:
+                async for frames in _expand(rt, thread_id, own):
+                    yield frames
+            except _Gone:
+                break
             if own and own[-1].type in TERMINAL:
                 return
     if tail.deleted:
@@ -125,19 +132,45 @@ async def _log(rt: Runtime, thread_id: str, tail: LogTail, cursor: int) -> Async
         yield logged
 
 
+class _Gone(Exception):
+    """What an event points to has been trimmed or deleted since the event was read."""
+
+
+def _is_pointer(event: Logged) -> bool:
+    return event.type == "MESSAGES_SNAPSHOT" or event.data.startswith(('{"version":', '{"open":'))
+
+
 async def _expand(rt: Runtime, thread_id: str, logged: Sequence[Logged]) -> Frames:
-    frames = []
-    for event in logged:
-        if event.type != "MESSAGES_SNAPSHOT":
-            frames.append(Frame(event.seq, event.data))
+    for is_pointer, group in groupby(logged, _is_pointer):
+        if not is_pointer:
+            yield [Frame(event.seq, event.data) for event in group]
             continue
-        *first, whole = await rt.db.read(
-            partial(snapshots.expand, thread_id=thread_id, to=json.loads(event.data))
-        )
-        yield [*frames, *(Frame(None, data) for data in first), Frame(event.seq, whole)]
+        # Pointers that stand together are at most a few snapshots and a run's end, so they are read together.
+        pointers = list(group)
         frames = []
-    if frames:
+        for event, found in await rt.db.read(partial(_look_up, thread_id, pointers)):
+            if isinstance(found, State):
+                whole = partial(snapshots.state_event, found, json.loads(event.data)["timestamp"])
+                frames.append(Frame(event.seq, await off_loop(found.size, whole)))
+            else:
+                frames += [*(Frame(None, data) for data in found[:-1]), Frame(event.seq, found[-1])]
         yield frames
+
+
+def _look_up(thread_id: str, pointers: Sequence[Logged], tx: Tx) -> list[tuple[Logged, State | list[str]]]:
+    """For each pointer, the state or the events that it stands for."""
+
+    def target(event: Logged) -> State | list[str]:
+        pointer = json.loads(event.data)
+        if event.type == "MESSAGES_SNAPSHOT":
+            return snapshots.expand(tx, thread_id, pointer)
+        if event.type == "STATE_SNAPSHOT" and (state := states.get(tx, thread_id, pointer["version"])):
+            return state
+        if event.type == "RUN_FINISHED" and (ending := interrupts.expand(tx, thread_id, pointer)):
+            return [ending]
+        raise _Gone
+
+    return [(event, target(event)) for event in pointers]
 
 
 async def _join(
@@ -160,7 +193,7 @@ async def _join(
 
 
 def _at_rest(rt: Runtime, tx: Tx, thread: Thread, run_id: str) -> list[Frame]:
-    asked = open_interrupts(tx, thread)
+    asked = interrupts.open_interrupts(tx, thread)
     if asked:
         outcome: decide.Outcome = decide.Suspend(asked)
     else:
@@ -188,12 +221,14 @@ def _replay_if_trimmed(run: Run, tx: Tx) -> list[Frame] | None:
     thread = threads.get(tx, run.thread_id)
     if thread is None or run.terminal is None or run.first_seq > thread.floor:
         return None
-    return [*_restated(tx, thread, run.id), Frame(None, run.terminal)]
+    stored = json.loads(run.terminal)
+    terminal = interrupts.expand(tx, thread.id, stored) if "open" in stored else run.terminal
+    return [*_restated(tx, thread, run.id), Frame(None, terminal)] if terminal else None
 
 
 def _restated(tx: Tx, thread: Thread, run_id: str) -> list[Frame]:
     history = snapshots.expand(tx, thread.id, snapshots.pointer(tx, thread, reorder=True))
-    state = _frame(agui.StateSnapshotEvent(snapshot=thread.state))
+    state = Frame(None, snapshots.state_event(states.latest(tx, thread), now()))
     return [_started(thread.id, run_id), state, *(Frame(None, data) for data in history)]
 
 

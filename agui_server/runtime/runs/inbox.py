@@ -128,14 +128,14 @@ def _item(tx: Tx, interrupt: Interrupt) -> Item:
     origin: Call | None = call
     while origin and origin.thread_id != top.id:
         origin = calls.get(tx, tasks.get(tx, origin.thread_id).call_id)
-    waiting = messages.held(tx, top.id) if interrupt.status == "open" else []
+    waiting = messages.held_from_users(tx, top.id, HELD_SHOWN) if interrupt.status == "open" else []
     return Item(
         interrupt,
         top.title,
         request=_excerpt(_asked_before(tx, origin)) if origin else "",
         goal=_excerpt(_asked_before(tx, call)) if interrupt.root else "",
         explanation=_excerpt(messages.get(tx, call.thread_id, call.node)),
-        held=[_excerpt(each) for each in waiting if each.role == "user"][-HELD_SHOWN:],
+        held=[_excerpt(each) for each in waiting],
     )
 
 

@@ -15,7 +15,7 @@ from agui_server.core.runs.time_zone import setup_after, without_zone
 from agui_server.runtime.base import snapshots
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import answers, ledger, requesters, restores
-from agui_server.runtime.content import state, state_prediction
+from agui_server.runtime.content import state_offers, state_prediction
 from agui_server.runtime.content.attachments import intake
 from agui_server.runtime.runs import branches
 from agui_server.store import calls, interrupts, messages, tasks
@@ -33,24 +33,24 @@ def begin(j: Journal, request: RunRequest) -> None:
     if request.via == "direct" and any(message["role"] == "user" for message in request.messages):
         answers.abandon(j, j.run.user, only_theirs=True)
         j.tasks.user_typed(j.run.user)
-    waiting = calls.unfinished(j.tx, j.thread.id)
+    waiting = calls.decisive(j.tx, j.thread.id)
     returned = _front_end_results(j, waiting, request.messages)
     failed = {result["toolCallId"] for result in returned if result.get("error")}
     refused = [call for call in waiting if call.id in failed]
     if returned:
-        waiting = calls.unfinished(j.tx, j.thread.id)
+        waiting = calls.decisive(j.tx, j.thread.id)
     given = _without_ledger_copies(j, request.messages)
     plan = _plan(j, request, given, waiting)
 
     added = [*returned, *plan.new]
-    held = [] if request.via == "server" else messages.held(j.tx, j.thread.id)
-    if held and not (waiting and plan.parent == j.thread.leaf):
+    stay_held = request.via == "server" or (waiting and plan.parent == j.thread.leaf)
+    if held := [] if stay_held else messages.held(j.tx, j.thread.id):
         # What was held joins the history now, ahead of messages that the client has already.
         plan = replace(plan, out_of_step=True)
     quiet = plan.parent == j.thread.leaf and not plan.out_of_step and len(added) <= _FEW
     j.emit(_started(j, added if quiet else [], request))
-    bad_state = _takes_state(j, request, plan, bool(added)) and state.take_state(j, request.state or {})
-    if j.thread.root is None and (added or _instructs(request, before, j.thread.state)):
+    bad_state = _takes_state(j, request, plan, bool(added)) and state_offers.take(j, request)
+    if j.thread.root is None and (added or _instructs(request, before, j.thread)):
         requesters.note(j, j.run.user, "message")
     for call in refused:
         state_prediction.settle(j, call, succeeded=False)
@@ -59,7 +59,7 @@ def begin(j: Journal, request: RunRequest) -> None:
         restores.end_doubt(j, request, plan.new, held)
     intake.warn(j, plan.new)
     if bad_state:
-        state.warn_of_state(j, bad_state)
+        state_offers.warn(j, bad_state)
     regenerated = not is_held and request.via != "server" and _owe_reply(j, plan)
 
     nothing_new = not (added or is_held) and request.via != "server"
@@ -71,7 +71,7 @@ def begin(j: Journal, request: RunRequest) -> None:
     j.emit_state()
 
 
-def _instructs(request: RunRequest, before: Thread, new_state: Json) -> bool:
+def _instructs(request: RunRequest, before: Thread, after: Thread) -> bool:
     """Whether a request tells the model anything new through its set-up or state.
 
     A stock client sends both again with every approval, which alone does not count as writing in the thread.
@@ -80,7 +80,7 @@ def _instructs(request: RunRequest, before: Thread, new_state: Json) -> bool:
         return True
     given, stored = without_zone(request.setup), without_zone(before.setup)
     changed = any(value and value != stored.get(key) for key, value in given.items())
-    return changed or new_state != before.state
+    return changed or after.state_version != before.state_version
 
 
 def _started(j: Journal, added: Sequence[Json], request: RunRequest) -> agui.RunStartedEvent:
@@ -158,7 +158,7 @@ def _can_end(j: Journal, call: Call) -> results.Result | None:
 
 
 def _takes_state(j: Journal, request: RunRequest, plan: Plan, added: bool) -> bool:
-    if request.state is None or (request.answers and not request.state):
+    if request.state is None or (request.answers and request.state == {} and request.state_version is None):
         return False
     return plan.current and (added or plan.meaning == "regenerate" or j.run.settled)
 
@@ -176,7 +176,7 @@ def _place(j: Journal, request: RunRequest, plan: Plan, waiting: Sequence[Call],
     if waiting and not leaves:
         j.hold(nodes)
         return True
-    for call in waiting:
+    for call in calls.unfinished(j.tx, j.thread.id) if waiting else ():
         ledger.close(j, call, _can_end(j, call) or results.STOPPED)
     if leaves:
         # The results above stay on the old branch, so the agent need not answer them.

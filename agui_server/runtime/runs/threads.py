@@ -10,6 +10,7 @@ from agui_server.core.base.errors import Conflict, NotFound
 from agui_server.core.base.ids import new_id, now
 from agui_server.core.base.records import Interrupt, Node, Thread
 from agui_server.core.base.scope import Scope
+from agui_server.core.base.state import State
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.core.runs import decide
@@ -20,7 +21,7 @@ from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs import advance, recover, stop
 from agui_server.runtime.runs.branches import as_json, effects_after
 from agui_server.runtime.runs.interrupts import open_interrupts
-from agui_server.store import attachments, audit, messages, tasks, threads
+from agui_server.store import attachments, audit, messages, states, tasks, threads
 from agui_server.store.database import Tx
 
 DELETE_WAIT_SECONDS = 10
@@ -32,6 +33,7 @@ class Detail(NamedTuple):
     result: Any = None
     grants: Sequence[str] = ()
     """The tools that are allowed for this thread, or for one of its tasks."""
+    state: State = State()
 
 
 @dataclass(frozen=True, slots=True)
@@ -233,7 +235,13 @@ async def branches(rt: Runtime, user: User, thread_id: str, *, after: int = 0, l
 def _detail(rt: Runtime, tx: Tx, thread: Thread) -> Detail:
     below = tasks.grants(tx, thread.id).values() if thread.tally else ()
     grants = sorted({*thread.grants, *(tool for each in below for tool in each)})
-    return Detail(thread, open_interrupts(tx, thread), advance.result_of(rt, tx, thread), grants)
+    return Detail(
+        thread,
+        open_interrupts(tx, thread),
+        advance.result_of(rt, tx, thread),
+        grants,
+        states.latest(tx, thread),
+    )
 
 
 def _branch_of(tx: Tx, thread_id: str, leaf: int) -> int:

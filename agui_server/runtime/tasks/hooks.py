@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 from agui_server.core.base.records import Call, Node, Run
 from agui_server.core.base.request import RunRequest
+from agui_server.core.base.state import Change
 from agui_server.core.base.user import User
 from agui_server.core.calls.approval import Reviewed, ReviewedEdits
 from agui_server.core.calls.interrupts import TakenAnswers
@@ -20,6 +21,9 @@ class TaskGraphHooks(TaskWork, TaskHooks[Journal]):
 
     def run_saved(self, before: Run | None, after: Run) -> None:
         self.runs.append((before, after))
+
+    def state_changed(self, change: Change) -> None:
+        self.state_change = change
 
     def plan_accepted(self, call: Call) -> None:
         self.plans.append(call)

@@ -16,7 +16,6 @@ from agui_server.core.tasks import plans
 from agui_server.core.tasks.task import AT_WORK, Task, spent_limit
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.runs import advance
-from agui_server.runtime.runs.interrupts import open_interrupts
 from agui_server.runtime.tasks import answering, delegation, graph, sharing
 from agui_server.runtime.tasks.work import open_task, work
 from agui_server.store import interrupts, messages, tasks, threads
@@ -58,7 +57,7 @@ def settle(root: Journal) -> None:
         if not (todo.later or todo.due) and root.busy:
             _start_ready(root)
         if not (todo.later or todo.due) and root.parked and not tasks.count_active(root.tx, root.thread.id):
-            advance.finish(root, decide.Suspend(open_interrupts(root.tx, root.thread)))
+            advance.finish(root, decide.Suspend())
             advance.start_queued(root)
         if not (todo.later or todo.due or todo.typed_by) and epoch == root.thread.epoch:
             return

@@ -5,9 +5,7 @@ from dataclasses import replace
 from agui_server.core.base.records import Run, Tally
 from agui_server.core.base.text import Json
 from agui_server.core.base.usage import add_usage
-from agui_server.core.content.state_merge import merged
 from agui_server.runtime.base.journal import Journal
-from agui_server.runtime.content.state import replace_state
 from agui_server.runtime.tasks import events, graph
 from agui_server.runtime.tasks.work import work
 
@@ -15,8 +13,7 @@ from agui_server.runtime.tasks.work import work
 def inherit(root: Journal, j: Journal) -> None:
     """Give a task its root's set-up and state. It gets no front-end tools, since no client is attached to it."""
     setup = {key: value for key, value in root.thread.setup.items() if key != "tools"}
-    j.update(setup=setup, state=root.thread.state)
-    work(j).state_before = root.thread.state
+    j.update(setup=setup, state_version=root.thread.state_version)
 
 
 def report(root: Journal, past: Journal) -> None:
@@ -24,12 +21,8 @@ def report(root: Journal, past: Journal) -> None:
     shown = graph.ensure_live_run(root)
     if shown:
         events.mirror(root, past.thread.id, work(past).added)
-    if past.thread.state is not work(past).state_before:
-        state = merged(work(past).state_before, past.thread.state, root.thread.state)
-        if shown:
-            replace_state(root, state)
-        else:
-            root.update(state=state)
+    if change := work(past).state_change:
+        (root.change_state if shown else root.store_state)(change)
     for before, run in work(past).runs:
         if before is not None and (run.turns, run.tokens) != (before.turns, before.tokens):
             _spend(root, before, run)

@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Callable
 from typing import cast
 
-from agui_server.core.base.records import Call, Node, Run, Thread
+from agui_server.core.base.records import Call, Node, Run
+from agui_server.core.base.state import Change
 from agui_server.core.base.user import User
 from agui_server.runtime.base.journal import Journal
 from agui_server.store import threads
@@ -13,10 +14,10 @@ from agui_server.store import threads
 class TaskWork:
     """One journal's share of that work."""
 
-    def __init__(self, thread: Thread) -> None:
+    def __init__(self) -> None:
         self.root: Journal | None = None
         """The root's journal, if this one was opened from it."""
-        self.state_before = thread.state
+        self.state_change: Change | None = None
         self.added: list[Node] = []
         self.runs: list[tuple[Run | None, Run]] = []
         """Each run that was written, before and after."""

@@ -1,6 +1,7 @@
 """Drives one run: does each slow step that `decide` asks for, which is a review, a tool or an answer."""
 
 import asyncio
+import contextlib
 import logging
 from collections.abc import Coroutine
 from dataclasses import replace
@@ -9,6 +10,7 @@ from typing import Any, TypeVar
 
 from agui_server.core.base.errors import AguiError, Unavailable
 from agui_server.core.base.records import Call, Interrupt, Run, Thread
+from agui_server.core.base.state import State
 from agui_server.core.calls.approval import Reviewed
 from agui_server.core.calls.results import STOPPED, Result
 from agui_server.core.runs import decide
@@ -123,12 +125,16 @@ class Driver:
 
     async def _review(self, step: decide.Review) -> Step:
         lease = self._lease
-        reviews = await asyncio.gather(*(self._judge(*due) for due in step.calls))
+        state = await lease.state()
+        reviews = await asyncio.gather(*(self._judge(state, *due) for due in step.calls))
         started, following = await lease.commit(partial(self._steps.after_reviews, step, reviews))
+        # The calls are committed as started, so they run even if a newer state cannot be read now.
+        with contextlib.suppress(Unavailable):
+            state = await lease.state() if started else state
         doubted = {call.id for call, _ in step.calls if call.effect == "maybe"}
         for call in started:
             if self._state is None or all(tool.done() for tool in self._tools):
-                self._state = SharedState(lease.thread.state)
+                self._state = SharedState(lease, state)
             tool = asyncio.create_task(
                 execute(lease, call, lease.served.tools[call.name], self._state, in_doubt=call.id in doubted)
             )
@@ -136,12 +142,16 @@ class Driver:
             self._tools.add(tool)
         return following
 
-    async def _judge(self, call: Call, approved: Interrupt | None) -> Reviewed | Result:
+    async def _judge(self, state: State, call: Call, approved: Interrupt | None) -> Reviewed | Result:
         rt = self._lease.rt
         edited = approved is not None and approved.edited_args is not None
         # What was shown before an edit does not describe the edited arguments.
         ctx = context_for(
-            rt, self._lease.thread, self._lease.run.id, replace(call, requirement=None) if edited else call
+            rt,
+            self._lease.thread,
+            self._lease.run.id,
+            state,
+            replace(call, requirement=None) if edited else call,
         )
         if approved:
             # A call that a person has approved still runs if the run is stopped afterwards.

@@ -35,7 +35,8 @@ class ThreadSummary(Shape):
 
 
 class Thread(ThreadSummary):
-    state: Json
+    state: Any
+    state_version: int = 0
     interrupts: list[agui.Interrupt]
     result: Any = None
 
@@ -50,6 +51,7 @@ class RunOptions(TypedDict, total=False):
 
     run_id: str
     state: Json
+    state_version: int
     tools: list[agui.Tool]
     context: list[agui.Context]
     forwarded_props: Json

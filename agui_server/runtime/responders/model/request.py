@@ -9,6 +9,7 @@ from agui_server.core.base.ids import now
 from agui_server.core.base.records import Briefing
 from agui_server.core.base.text import clean_text, digest
 from agui_server.core.calls.context import Context
+from agui_server.core.content.state_versions import as_object
 from agui_server.core.responders import briefing, memory, model, prompt
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Lease
@@ -37,7 +38,7 @@ class RequestBuilder:
 
     async def first(self) -> model.ModelRequest:
         lease = self._lease
-        context = partial(context_for, lease.rt, lease.thread, lease.run.id)
+        context = partial(context_for, lease.rt, lease.thread, lease.run.id, await lease.state())
         self._own = await own_instructions(lease.served.agent, context)
         self.remembered = await history.fit(lease, self._summariser, self.remembered)
         return await self._build()
@@ -73,7 +74,7 @@ class RequestBuilder:
         output = agent.output_rules.schema.json if agent.output_rules else None
         state = agent.state_rules.schema if "update_state" in tools else None
         system = prompt.instructions(self._own, summary=summary, state=state, output=output)
-        facts = briefing.facts(thread.setup, thread.state, now())
+        facts = briefing.facts(thread.setup, as_object((await self._lease.state()).value()), now())
         given = briefing.still_valid(self._given, self.remembered.nodes)
         self._new = replace(briefing.update(given, facts), nudge=self._new.nudge)
         self._given = () if self._new.whole else given

@@ -14,6 +14,7 @@ from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import clean_text
 from agui_server.core.base.user import User
 from agui_server.core.calls.context import Context
+from agui_server.core.content.state_versions import as_object
 from agui_server.core.responders import briefing, model, prompt
 from agui_server.runtime.base import quotas
 from agui_server.runtime.base.runtime import Runtime, Served
@@ -33,7 +34,7 @@ async def ask(
     if not request.messages or not tools or tool not in (None, *tools):
         raise BadRequest("Suggestions need `messages`, and in `tools` the tool that `toolChoice` names.")
     await quotas.charge_suggestion(rt, served.agent, user)
-    state = request.state or {}
+    state = {} if request.state is None else as_object(request.state)
     # The client's thread id has passed no ownership check, so the instructions never see it.
     context = Context(
         user=user,

@@ -62,6 +62,13 @@ def upgrade() -> None:
     _add_readings()
     _index_again()
     _count_storage()
+    _move_states()
+    for table, name in (("threads", "interrupt_clock"), ("interrupts", "opened")):
+        op.add_column(table, sa.Column(name, sa.BigInteger(), nullable=False, server_default="0"))
+    op.add_column("interrupts", sa.Column("closed", sa.BigInteger(), nullable=True))
+    op.add_column("interrupts", sa.Column("voted", sa.Text(), nullable=False, server_default="[]"))
+    op.create_index("inbox_by_id", "inbox", ["thread_id", "id"])
+    op.create_index("inbox_by_role", "inbox", ["thread_id", "role", "key"])
 
 
 def _count_storage() -> None:
@@ -179,6 +186,35 @@ def _index_again() -> None:
                 # SQLite's index follows insertions and deletions, but no updates.
                 connection.execute(passages.delete().where(passages.c.id == row["id"]))
                 connection.execute(passages.insert().values(new))
+
+
+def _move_states() -> None:
+    """Make each thread's state its first version. A task's copy is dropped, since its root holds all its changes."""
+    op.create_table(
+        "states",
+        sa.Column("thread_id", sa.Text(), nullable=False),
+        sa.Column("version", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("seq", sa.BigInteger(), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("whole", sa.Boolean(), nullable=False),
+        sa.Column("sent", sa.Text(), nullable=True),
+        sa.Column("data", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["thread_id"], ["threads.id"], name=op.f("states_thread_id_exists"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("thread_id", "version", name=op.f("states_key")),
+    )
+    op.execute(
+        "INSERT INTO states (thread_id, version, seq, size, whole, data) "
+        "SELECT id, 1, seq, length(state), true, state FROM threads WHERE root IS NULL AND state != '{}'"
+    )
+    op.drop_column("threads", "state")
+    for name in ("state_version", "state_seen"):
+        op.add_column("threads", sa.Column(name, sa.BigInteger(), nullable=False, server_default="0"))
+    op.execute(
+        "UPDATE threads SET state_version = 1, state_seen = 1 "
+        "WHERE coalesce(root, id) IN (SELECT thread_id FROM states)"
+    )
 
 
 def _recent_calls() -> list[dict[str, object]]:

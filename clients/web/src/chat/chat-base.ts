@@ -50,6 +50,9 @@ export abstract class ChatBase extends LitElement {
   private chosen?: string;
   private sharedState: unknown = {};
   private stateUnsent = false;
+  /** The server's version of the state that the page last got, so that only the page's own changes are taken. */
+  private stateVersion?: number;
+  private sentState?: string;
   private toldTasks: readonly Task[] = [];
   private newGuest = false;
   private retry?: ReturnType<typeof setTimeout>;
@@ -216,6 +219,7 @@ export abstract class ChatBase extends LitElement {
     this.session?.close();
     this.failure = undefined;
     this.session = new Session(this.api, this.thread || newId("thread"), this.sessionHost, !this.thread);
+    this.stateVersion = this.sentState = undefined;
     if (!this.stateUnsent) this.share({});
   }
 
@@ -242,14 +246,20 @@ export abstract class ChatBase extends LitElement {
     },
     extras: async () => {
       const context = typeof this.context === "function" ? await this.context() : this.context;
-      const state = this.stateUnsent ? this.state : undefined;
+      const changed = this.stateUnsent ? { state: this.state, stateVersion: this.stateVersion } : {};
+      if (this.stateUnsent) this.sentState = JSON.stringify(this.state);
       this.stateUnsent = false;
-      return { context, state, forwardedProps: this.forwardedProps };
+      return { context, ...changed, forwardedProps: this.forwardedProps };
     },
     event: (event, thread) => {
       // A snapshot only restates what the server held, and must not undo what the page has set since.
-      const restated = event.type === "STATE_SNAPSHOT" && !this.stateUnsent;
-      if (restated || event.type === "STATE_DELTA") this.share(plain(thread.state));
+      const snapshot = event.type === "STATE_SNAPSHOT";
+      const news = event.type === "STATE_DELTA" || (snapshot && !this.stateUnsent);
+      if (news) this.share(plain(thread.state));
+      // What the page has set since its last request is a change to the state that this request sent.
+      if (news || (snapshot && JSON.stringify(thread.state) === this.sentState)) {
+        this.stateVersion = event.metadata?.stateVersion ?? this.stateVersion;
+      }
       this.observe(event, thread);
       this.emit("agui-event", { event: plain(event) });
     },
