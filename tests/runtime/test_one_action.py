@@ -319,3 +319,12 @@ async def test_the_question_after_a_crash_names_the_repeats_of_that_moment(serve
     (doubt,) = (await api.settled())["interrupts"]
     assert [each["status"] for each in doubt["metadata"]["repeats"]] == ["succeeded"]
     assert (await api.resume(doubt, approved=True)).outcome == "success"
+
+
+@sqlite_only
+async def test_the_notice_of_a_payment_left_behind_stands_below_the_edited_message(serve, bank):
+    api = await serve(ScriptedModel(PAY, "Paid.", "Hello."), [bank()])
+    await approve(api, await api.say("Pay the water", messageId="m"))
+    watching = Tab(api, messages=await api.messages())
+    watching.apply((await api.say("Just say hello", replaces="m")).events)
+    assert [message["role"] for message in watching.messages] == ["user", "activity", "assistant"]

@@ -52,6 +52,7 @@ def begin(j: Journal, request: RunRequest) -> None:
     bad_state = _takes_state(j, request, plan, bool(added)) and state_offers.take(j, request)
     if j.thread.root is None and (added or _instructs(request, before, j.thread)):
         requesters.note(j, j.run.user, "message")
+    before_notices = j.thread.seq
     for call in refused:
         state_prediction.settle(j, call, succeeded=False)
     is_held = _place(j, request, plan, waiting, held)
@@ -64,7 +65,8 @@ def begin(j: Journal, request: RunRequest) -> None:
 
     nothing_new = not (added or is_held) and request.via != "server"
     if not quiet or regenerated or nothing_new or (len(given) < len(request.messages) and not is_held):
-        j.emit_history(reorder=plan.out_of_step)
+        # A client that was sent a notice before the new messages would keep it above them.
+        j.emit_history(reorder=plan.out_of_step or (not quiet and j.thread.seq > before_notices))
     if is_held and request.via == "agui":
         j.update_run(resync=True)
     j.update_run(base_seq=j.thread.seq, base=snapshots.pointer(j.tx, j.thread, reorder=True))
