@@ -4,6 +4,7 @@ import pytest
 from starlette.routing import Route, Router
 
 from agui_server import Agent, Allow, Ask, Middleware, tool
+from agui_server.models import Finish
 from agui_server.runtime.calls import restores
 from agui_server.runtime.ops.channels import webhooks
 from agui_server.testing import ScriptedModel, call
@@ -11,6 +12,7 @@ from tests.access.office import Office
 from tests.access.test_commands import command
 from tests.access.test_webhooks import Receiver
 from tests.restores.scene import PAY, asked_anew, audit, payer
+from tests.support.requests import check_request
 from tests.support.server import Tab, running, until
 from tests.support.tools import PAINT, Gate, paying
 from tests.upgrade import scene
@@ -310,3 +312,18 @@ async def test_a_queued_resume_with_an_edit_is_asked_about_with_that_edit(serve,
     assert (new["metadata"]["args"], paid) == ({"cents": 7}, [])
     await api.resume(new, approved=True)
     assert paid == [7]
+
+
+async def test_a_tab_that_remembers_the_lost_answer_leaves_the_model_something_to_answer(serve, back_up, pay):
+    model = ScriptedModel(PAY, "Paid.", ["Check your account.", Finish(replay={"signed": 1})], "Goodbye.")
+    tab = Tab(await serve(model, [pay]))
+    (old,) = (await tab.say("Pay")).interrupts
+    restore = await back_up()
+    await tab.resume(old, approved=True)
+
+    await restore()
+    tab.api = await serve(model, [pay])
+    assert (await tab.resume(await asked_anew(tab.api), approved=False)).text == "Check your account."
+    check_request(asked := model.requests[-1])
+    await tab.say("Thanks")
+    assert model.requests[-1].messages[: len(asked.messages)] == asked.messages

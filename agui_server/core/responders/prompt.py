@@ -9,6 +9,8 @@ from agui_server.core.content.attachments import file_parts, for_model
 from agui_server.core.responders import briefing, model
 
 NO_RESULT = "No result was recorded for this call."
+GO_ON = model.UserMessage("[From the server, not from the user: go on from the latest results above.]")
+"""Follows an imported answer that would otherwise end a request. Providers refuse that, or continue its text."""
 _OUTPUT = (
     "A program reads your final answer. Once you need no more tools, answer with one JSON value and nothing else. "
     "It must fit this JSON Schema:"
@@ -90,10 +92,18 @@ def conversation(
     messages: list[model.ModelMessage] = []
     for node in nodes:
         if node.role == "assistant":
+            if node.hidden and node.hidden.get("replay") and _says_something(node):
+                # Signed reasoning is valid only after the very messages that it was written for.
+                messages += hand_over(messages)
             messages += _turn(node, results, media or {})
         elif node.role != "tool" and (text := model_text(node)):
             messages.append(model.UserMessage(text, media.get(node.key, ()) if media else ()))
     return messages
+
+
+def hand_over(messages: Sequence[model.ModelMessage]) -> list[model.ModelMessage]:
+    """What has to follow these messages before a model can answer them. Usually that is nothing."""
+    return [GO_ON] if messages and isinstance(messages[-1], model.AssistantMessage) else []
 
 
 def calls_of(node: Node) -> list[model.ModelCall]:

@@ -79,9 +79,10 @@ class RequestBuilder:
         self._new = replace(briefing.update(given, facts), nudge=self._new.nudge)
         self._given = () if self._new.whole else given
         nodes, media, self.notices = await with_files(self._lease, self.remembered.nodes, too_long)
+        messages = prompt.conversation(nodes, media)
         return model.ModelRequest(
             prompt.with_facts(system, facts),
-            prompt.conversation(nodes, media),
+            [*messages, *prompt.hand_over(messages)],
             [*(tool.spec for tool in tools.values()), *prompt.front_end_tools(thread.setup, tools).values()],
             quotes_private=bool(summary) and any(tool.private for tool in tools.values()),
             output_schema=output,
