@@ -2,6 +2,7 @@ from collections import Counter
 
 import pytest
 
+from tests.restores.conftest import back_up  # noqa: F401
 from tests.support.process import ServerProcess
 from tests.support.server import until
 

@@ -1,22 +1,33 @@
-"""An agent whose model and tools act at random, and wait wherever a test might want to interfere."""
+"""An agent whose model and tools act at random, and wait wherever a test might want to interfere.
+
+The model never learns: whatever became of a payment, it may propose it again, and after an error it always does.
+"""
 
 import asyncio
 import itertools
 import json
 
-from agui_server import Context, tool
+from agui_server import Context, OutcomeUnknown, ToolError, tool
 from agui_server.core.base.errors import ContextOverflow, ModelError
 from agui_server.core.responders import memory, model
 from tests.support.requests import check_request
+
+
+class BankTimeout(Exception):
+    """An error that the tool's author did not plan for."""
 
 
 class World(model.Model):
     def __init__(self, random):
         self.random = random
         self.faults = []
-        self.paid = []
-        self.approvals = {}
-        """For each call, the arguments that each of its interrupts was approved with."""
+        self.record = []
+        """What `tests.support.payments` judges."""
+        self.bills = [0]
+        """The amounts that the model has proposed."""
+        self.open = asyncio.Event()
+        """While this is clear, the bank makes every payment wait."""
+        self.open.set()
         self.calm = False
         """Nothing waits, fails or calls a tool any more."""
         self._numbers = itertools.count(1)
@@ -25,10 +36,21 @@ class World(model.Model):
         @tool(approval=True)
         async def pay(ctx: Context, cents: int) -> str:
             """Pay."""
-            self._pay(ctx.idempotency_key, cents)
-            ctx.state["paid"] = cents
-            await ctx.notify("Paying")
-            await self._maybe_wait()
+            await self.open.wait()
+            luck = 1 if self.calm else self.random.random()
+            tried = any(entry[:2] == ("paid", ctx.idempotency_key) for entry in self.record)
+            if luck < (0.5 if tried else 0.08):
+                raise ToolError("No funds.")
+            self.record.append(("paid", ctx.idempotency_key, ctx.thread_id, {"cents": cents}))
+            try:
+                ctx.state["paid"] = cents
+                await ctx.notify("Paying")
+                await self._maybe_wait()
+                if luck < 0.25:
+                    raise self.random.choice([BankTimeout(), OutcomeUnknown("The bank hung up.")])
+            except BaseException:
+                self.record.append(("doubt", ctx.idempotency_key))
+                raise
             return f"Paid {cents}"
 
         @tool(read_only=True)
@@ -40,15 +62,6 @@ class World(model.Model):
 
         self.tools = [pay, look]
 
-    def _pay(self, call_id, cents):
-        """Each execution needs an approval of its own, and an approval is for its arguments."""
-        approved = self.approvals.get(call_id, {})
-        self.paid.append(call_id)
-        if self.paid.count(call_id) > len(approved) or not any(cents in each for each in approved.values()):
-            self.faults.append(
-                f"{call_id} paid {cents}, {self.paid.count(call_id)} times; approved: {approved}"
-            )
-
     def release(self):
         while self._gates:
             self._gates.pop().set()
@@ -57,6 +70,12 @@ class World(model.Model):
         if not self.calm and self.random.random() < 0.4:
             self._gates.append(gate := asyncio.Event())
             await gate.wait()
+
+    def _bill(self, same):
+        """The last amount again, or one of the last few, or a new one."""
+        fresh = [next(self._numbers)] * 3
+        self.bills.append(self.bills[-1] if same else self.random.choice([*self.bills[-3:], *fresh]))
+        return self.bills[-1]
 
     async def stream(self, request):
         try:
@@ -75,14 +94,19 @@ class World(model.Model):
         calls = self.random.choice(
             [[], [], ["pay"], ["pay"], ["pay"], ["look"], ["paint"], ["look", "pay", "pay", "paint"]]
         )
+        last = request.messages[-1]
+        after_payment = isinstance(last, model.ToolResult) and last.name == "pay"
+        insists = after_payment and last.text.startswith("Error")
+        if insists:
+            calls = ["pay"]
         if not calls or self.random.random() < 0.5:
             yield model.Text(f"Answer {next(self._numbers)}")
         for index, name in enumerate(calls):
             yield model.CallStart(index, name)
-            yield model.CallArgs(index, json.dumps({"cents": next(self._numbers)}))
+            yield model.CallArgs(index, json.dumps({"cents": self._bill(insists)}))
         await self._maybe_wait()
         if self.random.random() < 0.1:
             yield model.Reasoning("Or not.")
-        if luck < 0.18:
+        if luck < (0.35 if after_payment else 0.18):
             raise ModelError("The provider broke.")
         yield model.Finish()
