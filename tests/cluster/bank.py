@@ -19,7 +19,6 @@ from agui_server.core.responders.model import (
 
 WORDS = [f"w{number} " for number in range(12)]
 FOLDER = Path(os.environ.get("BANK", ""))
-SLOWNESS = float(os.environ.get("BANK_SLOWNESS", 0))
 
 
 def note(folder, *entry):
@@ -32,15 +31,8 @@ def noted(folder):
     return [tuple(json.loads(line)) for line in record.read_text().splitlines()] if record.exists() else []
 
 
-def _show_up(where):
-    """So that a fault can be aimed at a worker that is in the middle of something."""
-    if SLOWNESS:
-        (FOLDER / f"in-{where}-{os.getpid()}").touch()
-
-
 async def _pause(where):
     """A test holds things up with a file named `hold-model` or `hold-tool`."""
-    await asyncio.sleep(SLOWNESS)
     while (FOLDER / f"hold-{where}").exists():
         await asyncio.sleep(0.02)
 
@@ -48,10 +40,7 @@ async def _pause(where):
 @tool(approval=True)
 async def pay(order: str, cents: int) -> str:
     """Pay for an order."""
-    _show_up("tool")
-    await asyncio.sleep(SLOWNESS * 3)
     note(FOLDER, "paid", order, cents)
-    await asyncio.sleep(SLOWNESS * 3)
     await _pause("tool")
     return f"Paid {cents}"
 
@@ -60,7 +49,6 @@ class Teller(Model):
     """Proposes a payment for `pay ORDER CENTS`, and answers anything else with WORDS. It remembers nothing."""
 
     async def stream(self, request):
-        _show_up("model")
         said = next(message.text for message in request.messages if isinstance(message, UserMessage)).split()
         if said[0] == "pay" and not any(isinstance(message, ToolResult) for message in request.messages):
             yield CallStart(0, "pay")

@@ -2,14 +2,18 @@
 
 from tests.support.process import Process
 
-TARGET = "tests.cluster.bank:server"
+
+class BankProcess(Process):
+    def __init__(self, target="tests.cluster.bank:server", **options):
+        super().__init__(**options)
+        self.target = target
 
 
-class GatewayProcess(Process):
+class GatewayProcess(BankProcess):
     def arguments(self):
-        return ["-m", "agui_server", "serve", TARGET, "--no-worker", f"--port={self.port}"]
+        return ["-m", "agui_server", "serve", self.target, "--no-worker", f"--port={self.port}"]
 
 
-class WorkerProcess(Process):
+class WorkerProcess(BankProcess):
     def arguments(self):
-        return ["-m", "agui_server", "worker", TARGET, f"--health-port={self.port}"]
+        return ["-m", "agui_server", "worker", self.target, f"--health-port={self.port}"]

@@ -1,4 +1,4 @@
-"""Runs approval flows over a cluster while it kills and freezes processes and restarts the database."""
+"""Runs approval flows over a cluster while it kills and freezes processes and restarts and restores the database."""
 
 import argparse
 import asyncio
@@ -32,6 +32,6 @@ with Postgres(durable=True) as postgres, (folder / "log").open("w") as log, redi
     asyncio.run(storm.run(args.flows, args.faults))
     print(postgres.log)
 for name, count in sorted(storm.counts.items()):
-    tell(f"  {name:<32} {count:>6}")
+    tell(f"  {name:<40} {count:>6}")
 tell("\n".join(storm.problems) or "Every promise held.")
 sys.exit(bool(storm.problems))

@@ -1,19 +1,29 @@
-"""Two gateways and three workers under approval flows, while processes are killed and frozen."""
+"""Two gateways and three workers under approval flows, while processes are killed and frozen.
+
+At the end, a backup is restored under some more customers.
+"""
 
 import asyncio
 import signal
 from collections import Counter, defaultdict
 from contextlib import AsyncExitStack
+from itertools import cycle
 from random import Random
 
 from tests.cluster import bank
 from tests.cluster.chaos import judge
-from tests.cluster.chaos.flow import Flow
+from tests.cluster.chaos.bank import TAKEOVER_SECONDS
+from tests.cluster.chaos.customer import MOVES, Customer
+from tests.cluster.chaos.flow import FLOW_SECONDS
 from tests.cluster.processes import GatewayProcess, WorkerProcess
+from tests.restores.scene import postgres_program
 from tests.support.databases import sql
+from tests.support.payments import Judge
 from tests.support.server import Api
 
-TAKEOVER_SECONDS = 3
+TARGET = "tests.cluster.chaos.bank:server"
+STAGES = ["open", "running", "allowed"]
+"""How far a customer's payment has come when the backup is made."""
 FLOWS_A_FAULT = 15
 FLOWS_AT_ONCE = 45
 
@@ -33,12 +43,13 @@ class Storm:
         self.counts = Counter()
         self.problems = []
         self._finished = []
+        self._restored = []
         self._room = asyncio.Semaphore(FLOWS_AT_ONCE)
 
     async def run(self, flows, faults=None):
-        env = {"BANK": str(self.folder), "BANK_SLOWNESS": "0.06", "BANK_TAKEOVER": str(TAKEOVER_SECONDS)}
-        self.gateways = [GatewayProcess(database=self.database, env=env) for _ in range(2)]
-        self.workers = [WorkerProcess(database=self.database, env=env) for _ in range(3)]
+        options = {"database": self.database, "env": {"BANK": str(self.folder)}}
+        self.gateways = [GatewayProcess(TARGET, **options) for _ in range(2)]
+        self.workers = [WorkerProcess(TARGET, **options) for _ in range(3)]
         async with AsyncExitStack() as stack:
             for process in self.gateways + self.workers:
                 stack.push_async_callback(process.close)
@@ -46,18 +57,26 @@ class Storm:
             self._clients = [await stack.enter_async_context(Api(each.url)) for each in self.gateways]
             try:
                 await self._rage(flows, faults or flows // FLOWS_A_FAULT)
+                # A thread's epoch rises once for each run, and once more whenever one changes hands.
+                moved = "SELECT (SELECT sum(epoch) FROM threads) - (SELECT count(*) FROM runs)"
+                self.counts["runs that changed hands"] = int((await sql(self.database, moved))[0][0])
+                await self._restore(customers=len(STAGES) * min(2 + flows // 100, 10))
             except Exception as error:
                 self.problems.append(f"The storm broke off, and only settled flows are judged: {error!r}")
+        self._judge()
+
+    def _judge(self):
         record = defaultdict(list)
-        for entry in bank.noted(self.folder):
-            record[entry[1]].append(entry)
+        for name, *entry in bank.noted(self.folder):
+            record[name].append(entry)
             self.counts["payments made"] += entry[0] == "paid"
         for flow in self._finished:
-            self.counts += flow.counts + Counter({"flows settled": 1})
+            self.counts["flows settled"] += 1
             self.problems += [f"{flow.name}: {fault}" for fault in judge.faults(flow, record[flow.name])]
-        # A thread's epoch rises once for each run, and once more whenever one changes hands.
-        moved = "SELECT (SELECT sum(epoch) FROM threads) - (SELECT count(*) FROM runs)"
-        self.counts["runs that changed hands"] = int((await sql(self.database, moved))[0][0])
+        for flow in self._finished + self._restored:
+            verdict = Judge(judge.with_decision(flow, record[flow.name]))
+            self.counts += flow.counts + verdict.counts
+            self.problems += [f"{flow.name}: {fault}" for fault in verdict.faults]
 
     async def _rage(self, flows, faults):
         deck = [
@@ -77,7 +96,7 @@ class Storm:
                 # Staggered, so that the fault finds them at every stage.
                 for flow in range(number, flows, rounds):
                     await self._room.acquire()
-                    group.create_task(self._flow(f"flow-{flow}"))
+                    group.create_task(self._flow(flow))
                     await asyncio.sleep(self.random.random() * 0.3)
                 fault = deck[number % len(deck)]
                 name = fault.__name__.replace("_", " ")
@@ -85,8 +104,13 @@ class Storm:
                 self.counts[f"faults: {name}"] += 1
                 await fault()
 
-    async def _flow(self, name):
-        flow = Flow(name, Random(f"{self.seed}/{name}"), self._clients, self.folder)
+    def _customer(self, name, moves=()):
+        return Customer(name, Random(f"{self.seed}/{name}"), self._clients, self.folder, moves)
+
+    async def _flow(self, number):
+        """Every other customer goes on with two moves. The first moves take turns, so a short storm has them all."""
+        name, first = f"flow-{number}", MOVES[number // 2 % len(MOVES)]
+        flow = self._customer(name, [first, self.random.choice(MOVES)] if number % 2 else [])
         try:
             await flow.run()
         except Exception as error:
@@ -95,6 +119,23 @@ class Storm:
             self._finished.append(flow)
         finally:
             self._room.release()
+
+    async def _restore(self, customers):
+        """Back up while payments are under way, let them end, and put the backup in the database's place."""
+        self.tell(f"{len(self._finished):>5} flows settled; restore a backup")
+        some = [self._customer(f"restored-{number}") for number in range(customers)]
+        dump = self.folder / "backup"
+        async with asyncio.timeout(FLOW_SECONDS):
+            await asyncio.gather(*(each.before_backup(stage) for each, stage in zip(some, cycle(STAGES))))
+            await postgres_program("pg_dump", "--format=custom", "--file", dump, self.database)
+            await asyncio.gather(*(each.after_backup() for each in some))
+            await asyncio.gather(*(process.kill() for process in self.gateways + self.workers))
+            await postgres_program("pg_restore", "--clean", "-1", "--dbname", self.database, dump)
+            await asyncio.gather(self.gateways[0].start(), self.workers[0].start())
+            del self._clients[1:]
+            await asyncio.gather(*(each.after_restore() for each in some))
+        self._restored = some
+        self.counts["customers restored"] = customers
 
     async def kill_a_worker(self):
         await (await self._busy_worker()).restart()
