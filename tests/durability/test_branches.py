@@ -1,4 +1,5 @@
 import json
+from base64 import b64encode
 
 import pytest
 
@@ -7,6 +8,7 @@ from agui_server.core.base.errors import ModelError
 from agui_server.testing import Reasoning, ScriptedModel, call
 from tests.durability.scene import contents, read
 from tests.support.server import Tab
+from tests.support.streams import Transcript
 from tests.support.tools import PAINT, paying
 
 
@@ -220,3 +222,42 @@ async def test_threads_are_searched_by_their_words_and_paged(api):
 
     assert await found("köln") == ["t3", "t2", "t0"]
     assert [await found(q) for q in ("%", "köln nach", "assistant")] == [["t1"], ["t0"], []]
+
+
+async def test_a_stale_tab_does_not_hide_an_external_message(api, model):
+    tab = Tab(api)
+    await tab.say("one")
+    stale = Tab(api, messages=list(tab.messages))
+    await tab.say("two")
+    await api.post("/threads/t/external", json={"messageType": "ci", "textContent": "Red", "wake": False})
+    await stale.say("three")
+    assert ("Red" in read(model)[-2], read(model)[-1]) == (True, "three")
+    assert stale.messages == await api.messages()
+
+
+async def test_the_same_words_with_another_file_are_an_edit(api, model):
+    def asking(text):
+        file = {"type": "data", "value": b64encode(text.encode()).decode(), "mimeType": "text/plain"}
+        return [
+            {
+                "id": "m",
+                "role": "user",
+                "content": [{"type": "text", "text": "Pay it"}, {"type": "document", "source": file}],
+            }
+        ]
+
+    for invoice in ("Invoice 1", "Invoice 2", "Invoice 2"):
+        await Tab(api, messages=asking(invoice)).run()
+        assert [invoice in text for text in read(model)] == [True]
+    assert len((await api.get("/threads/t/branches")).json()["items"]) == 3
+
+
+async def test_a_deleted_threads_cursor_gets_snapshots_of_the_next_with_its_id(api):
+    async with api.live("/threads/t/messages", {"content": "old"}) as old:
+        await old.rest()
+    await api.delete("/threads/t")
+    for text in ("one", "two"):
+        await api.say(text)
+    async with api.live("/threads/t/events", headers={"Last-Event-ID": str(old.last_id)}) as feed:
+        await feed.until("RUN_FINISHED")
+    assert Transcript().apply(feed.events).messages == await api.messages()

@@ -130,7 +130,7 @@ def _thread_for(rt: Runtime, tx: Tx, user: User, request: RunRequest) -> Thread:
             request.thread_id, access.agent(rt, Scope.of(user), request.agent).agent.name, user
         )
         created = replace(created, objective=request.objective)
-        thread = created if add(tx, created) else threads.lock(tx, request.thread_id)
+        thread = add(tx, created) or threads.lock(tx, request.thread_id)
     thread = access.checked_thread(tx, Scope.of(user), thread)
     if thread.owner != user.id and _means_to_start(tx, thread, request):
         raise Conflict(

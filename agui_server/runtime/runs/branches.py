@@ -31,8 +31,10 @@ def safe_plan(j: Journal, plan: Plan, tree: Tree) -> Plan:
         same_branch = bool(left) and tree.links[min(left)].parent == plan.parent
         if same_branch and _broke_off_after_results(messages.last(j.tx, j.thread.id, leaf, len(left))):
             return Plan("retry", leaf, out_of_step=True)
-    elif effects.asked_for_in(j.tx, j.thread, effects.of_thread(j.tx, j.thread), left):
-        # The request may just come from an old tab, and a guess never hides an effect.
+    elif any(tree.links[key].role == "external" for key in left) or effects.asked_for_in(
+        j.tx, j.thread, effects.of_thread(j.tx, j.thread), left
+    ):
+        # The request may just come from an old tab, and a guess never hides an effect or news from outside.
         return Plan("behind", leaf, plan.new, out_of_step=True)
     return plan
 

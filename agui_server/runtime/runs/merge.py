@@ -10,6 +10,7 @@ from agui_server.core.base.records import ROOT, Call, Node, Thread
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import Json, text_of
 from agui_server.core.calls import results
+from agui_server.core.content.attachments import about, file_parts
 from agui_server.core.runs.history import History, Plan
 from agui_server.core.runs.time_zone import setup_after, without_zone
 from agui_server.runtime.base import snapshots
@@ -143,7 +144,25 @@ def _plan(j: Journal, request: RunRequest, given: Sequence[Json], waiting: Seque
     if is_script and not any(messages.is_known(j.tx, j.thread.id, message["id"]) for message in given):
         return Plan("append", leaf, given, current=leaf == ROOT)
     stored = history(j)
-    return branches.safe_plan(j, stored.plan(given, paused=paused, legacy=request.legacy), stored.tree)
+    plan = stored.plan(given, paused=paused, legacy=request.legacy)
+    return branches.safe_plan(j, _edit_of_files(j, plan, given[-1]) or plan, stored.tree)
+
+
+def _edit_of_files(j: Journal, plan: Plan, last: Json) -> Plan | None:
+    """An edit, if the message to be answered again has the same text but a file that it did not have.
+
+    A missing file is no edit, since some clients leave files out when they send the history again.
+    """
+    if plan.meaning not in ("regenerate", "next") or plan.new or not (files := _file_ids(last)):
+        return None
+    known = messages.get(j.tx, j.thread.id, plan.parent)
+    if known is None or (known.role, known.id) != ("user", last["id"]) or files <= _file_ids(known.data):
+        return None
+    return replace(plan, meaning="edit", parent=known.parent, new=[last])
+
+
+def _file_ids(message: Json) -> set[str]:
+    return {about(part)["attachmentId"] for part in file_parts([message]) if "attachmentId" in about(part)}
 
 
 def history(j: Journal) -> History:

@@ -3,7 +3,7 @@
 import asyncio
 import json
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from agui_server.core.base.errors import Conflict, NotFound
@@ -59,21 +59,25 @@ def blank_thread(thread_id: str, agent: str, user: User, title: str = "") -> Thr
     )
 
 
-def add(tx: Tx, thread: Thread) -> bool:
-    """Store a new thread. False if its id is taken.
+def add(tx: Tx, thread: Thread) -> Thread | None:
+    """Store a new thread, and return it as stored. None if its id is taken.
 
     A deleted thread's id stays its owner's, since webhooks and other systems may still post to it. Only an
     operator of its agent may take it over.
     """
     if not threads.create(tx, thread):
-        return False
+        return None
     # Asked after the insert, which waits for a deletion that is still being committed.
-    owner, agent = audit.last_owner(tx, thread.id) or (thread.owner, thread.agent)
-    scope = Scope.of(thread.actor)
-    if owner == thread.owner or (scope.everyone and scope.covers_agent(agent)):
-        return True
-    threads.remove(tx, thread.id)
-    return False
+    if (earlier := audit.last_owner(tx, thread.id)) is None:
+        return thread
+    (owner, agent), scope = earlier, Scope.of(thread.actor)
+    if owner != thread.owner and not (scope.everyone and scope.covers_agent(agent)):
+        threads.remove(tx, thread.id)
+        return None
+    # Its events are numbered above the deleted thread's, so a client with an old cursor gets snapshots.
+    first = now() * 1000
+    threads.rows.save(tx, thread, thread := replace(thread, seq=first, floor=first))
+    return thread
 
 
 async def create(rt: Runtime, user: User, agent: str | None, thread_id: str | None, title: str) -> Detail:
