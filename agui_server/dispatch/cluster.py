@@ -12,11 +12,11 @@ from agui_server.core.base.records import Ticket
 from agui_server.core.ops.cluster import Cluster
 from agui_server.dispatch import jobs, wakeups
 from agui_server.dispatch.appends import Appends
-from agui_server.dispatch.dispatcher import Census, Dispatcher, Worker
+from agui_server.dispatch.dispatcher import Census, Dispatcher, Drive, Worker
 from agui_server.dispatch.listener import Listener
 from agui_server.store.database import Database, Tx
 from agui_server.store.postgres import batches, queue
-from agui_server.store.postgres.database import Postgres
+from agui_server.store.postgres.database import Postgres, PostgresTx
 from agui_server.store.postgres.pool import evict_stalled
 
 log = logging.getLogger(__name__)
@@ -34,8 +34,8 @@ class ClusterDispatcher(Dispatcher):
         assert isinstance(db, Postgres)
         self._db = db
         self._settings = settings
-        self._wakeups = wakeups.Wakeups(db.streams, self.hub, self._signal_here, wakeups.CHANNEL + db.suffix)
-        self._appends = Appends(db, self._published)
+        self._wakeups = wakeups.Wakeups(db, self.hub, self._signal_here)
+        self._appends = Appends(db, self.hub, self._wakeups)
         self._consumer = jobs.Consumer(db, settings, self._handle) if works else None
         self._drives: dict[asyncio.Task[None], Ticket] = {}
         self._background: list[asyncio.Task[None]] = []
@@ -44,10 +44,9 @@ class ClusterDispatcher(Dispatcher):
     async def start(self, worker: Worker) -> None:
         self._worker = worker
         await self._db.pool.run(jobs.upgrade_schema)
-        callbacks: dict[str, Callable[[str], None]] = {self._wakeups.channel: self._wakeups.on_notice}
-        if self._consumer:
-            callbacks[jobs.CHANNEL] = self._consumer.on_notice
-        listener = Listener(self._db.url, callbacks)
+        listener = Listener(
+            self._db.url, self._wakeups.channel, self._wakeups.on_notice, self._wakeups.on_listening
+        )
         self._repeat(listener.run)
         self._repeat(self._wakeups.send)
         self._repeat(self._wakeups.read)
@@ -96,22 +95,25 @@ class ClusterDispatcher(Dispatcher):
             await self._consumer.pool.close()
 
     def send(self, tx: Tx, ticket: Ticket) -> None:
+        assert isinstance(tx, PostgresTx)
         # A run that this worker hands over has waited in the queue once already, so it goes to the front.
-        jobs.enqueue(tx, [ticket], urgent=any(held.run == ticket.run for held in self._drives.values()))
+        urgent = any(held.run == ticket.run for held in self._drives.values())
+        if urgent or not (self._consumer and self._consumer.keep(tx, ticket, self._worker.claim)):
+            self._enqueue([ticket], tx, urgent=urgent)
 
     def signal(self, tx: Tx, run: str, *, stop: bool) -> None:
-        tx.after_commit(lambda: self._signal_here(run, stop))
-        tx.after_commit(lambda: self._wakeups.announce("stop" if stop else "changed", run))
+        self._tell_all(tx, "stop" if stop else "changed", run)
 
     def append(self, db: Database, ticket: Ticket, encoded: Sequence[Encoded]) -> Awaitable[bool]:
         return self._appends.add(ticket, encoded, alone=partial(super().append, db, ticket, encoded))
 
     def publish(self, tx: Tx, thread_id: str, events: Sequence[Logged]) -> None:
-        tx.after_commit(lambda: self._published(thread_id, events))
+        super().publish(tx, thread_id, events)
+        self._wakeups.announce_with(tx, ("grew", thread_id))
 
     def deleted(self, tx: Tx, thread_id: str) -> None:
         super().deleted(tx, thread_id)
-        tx.after_commit(lambda: self._wakeups.announce("deleted", thread_id))
+        self._wakeups.announce_with(tx, ("deleted", thread_id))
 
     async def census(self) -> Census:
         count = partial(queue.census, self._db.suffix, self._settings.takeover_after)
@@ -120,19 +122,31 @@ class ClusterDispatcher(Dispatcher):
     async def sweep(self) -> None:
         """Add a job for each live run that has none, since a job that fails is removed. Trim the queue's log."""
         if tickets := await self._db.pool.run(queue.runs_without_jobs):
-            await self._db.write(lambda tx: jobs.enqueue(tx, tickets, urgent=True))
+            await self._db.write(partial(self._enqueue, tickets, urgent=True))
         await self._db.pool.run(queue.trim_log)
 
-    def _published(self, thread_id: str, events: Sequence[Logged]) -> None:
-        self.hub.publish(thread_id, events)
-        self._wakeups.announce("grew", thread_id)
+    def _enqueue(self, tickets: Sequence[Ticket], tx: Tx, *, urgent: bool) -> None:
+        jobs.enqueue(tx, tickets, urgent=urgent)
+        self._tell_all(tx, "job", "")
 
-    def _signal_here(self, run: str, stop: bool) -> None:
-        self._worker.signal(run, stop=stop)
+    def _tell_all(self, tx: Tx, what: str, run: str) -> None:
+        tx.after_commit(lambda: self._signal_here(what, run))
+        self._wakeups.announce_with(tx, (what, run))
 
-    async def _handle(self, ticket: Ticket, redelivered: bool) -> None:
-        # The worker that had this job before may wake up and remove it, so the run continues under a new job.
-        work = self._worker.reissue(ticket, planned=False) if redelivered else self._worker.drive(ticket)
+    def _signal_here(self, what: str, run: str) -> None:
+        if self._consumer is None:
+            return
+        if what == "job":
+            self._consumer.look()
+        else:
+            self._worker.signal(run, stop=what == "stop")
+
+    async def _handle(self, ticket: Ticket, redelivered: bool, claimed: Drive | None) -> None:
+        if redelivered:
+            # The worker that had this job before may wake up and remove it, so the run continues under a new job.
+            work = self._worker.reissue(ticket, planned=False)
+        else:
+            work = claimed() if claimed else self._worker.drive(ticket)
         drive = asyncio.create_task(work)
         self._drives[drive] = ticket
         try:
@@ -150,7 +164,7 @@ class ClusterDispatcher(Dispatcher):
         await self._wakeups.poll()
         if held := {ticket.run for ticket in self._drives.values()}:
             for run in await self._db.streams.run(partial(batches.stopped, held)):
-                self._signal_here(run, True)
+                self._signal_here("stop", run)
 
     async def _warn_if_no_worker(self) -> None:
         census = await self.census()

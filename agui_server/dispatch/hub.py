@@ -4,6 +4,8 @@ import asyncio
 from collections import deque
 from collections.abc import Sequence
 from itertools import islice
+from math import inf
+from time import monotonic
 from weakref import WeakValueDictionary
 
 from agui_server.core.base.errors import Unavailable
@@ -19,6 +21,7 @@ class LogTail:
     def __init__(self) -> None:
         self.head = 0
         self.deleted = False
+        self.grew_at = -inf
         self._recent: deque[Logged] = deque()
         self._bytes = 0
         self._stalls = 0
@@ -28,6 +31,7 @@ class LogTail:
         if self._recent and self._recent[-1].seq + 1 != events[0].seq:
             self._recent.clear()
             self._bytes = 0
+        self.grew_at = monotonic()
         self._recent.extend(events)
         self._bytes += sum(len(event.data) for event in events)
         while self._bytes > RECENT_BYTES:

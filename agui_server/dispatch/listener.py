@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
 from typing import Any
 
 import asyncpg
@@ -15,9 +15,13 @@ PING_SECONDS = 10.0
 
 
 class Listener:
-    def __init__(self, url: str, callbacks: Mapping[str, Callable[[str], None]]) -> None:
+    def __init__(
+        self, url: str, channel: str, on_notice: Callable[[str], None], on_listening: Callable[[], None]
+    ) -> None:
         self._url = url
-        self._callbacks = callbacks
+        self._channel = channel
+        self._on_notice = on_notice
+        self._on_listening = on_listening
         self.listening = asyncio.Event()
 
     async def run(self) -> None:
@@ -33,8 +37,8 @@ class Listener:
         closed = asyncio.get_running_loop().create_future()
         connection.add_termination_listener(lambda _: closed.set_result(None))
         try:
-            for channel in self._callbacks:
-                await connection.add_listener(channel, self._deliver)
+            await connection.add_listener(self._channel, self._deliver)
+            self._on_listening()
             self.listening.set()
             while not (await asyncio.wait([closed], timeout=PING_SECONDS))[0]:
                 await connection.execute("SHOW server_version", timeout=PING_SECONDS)
@@ -42,4 +46,4 @@ class Listener:
             connection.terminate()
 
     def _deliver(self, connection: object, pid: int, channel: str, payload: object) -> None:
-        self._callbacks[channel](str(payload))
+        self._on_notice(str(payload))

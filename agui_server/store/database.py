@@ -79,7 +79,7 @@ class Tx(ABC):
     def then(self, follow_up: Callable[["Tx"], object]) -> None:
         """Offer a transaction to run straight after this one, in the same commit.
 
-        This only saves time. PostgreSQL ignores it, and if it raises, only its own changes are undone, with no error.
+        This only saves time. If it raises, only its own changes are undone, with no error.
         """
         self.follow_ups.append(follow_up)
 

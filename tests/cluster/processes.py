@@ -17,3 +17,10 @@ class GatewayProcess(BankProcess):
 class WorkerProcess(BankProcess):
     def arguments(self):
         return ["-m", "agui_server", "worker", self.target, f"--health-port={self.port}"]
+
+
+class ServingProcess(BankProcess):
+    """A gateway and a worker in one."""
+
+    def arguments(self):
+        return ["-m", "agui_server", "serve", self.target, f"--port={self.port}"]

@@ -205,15 +205,31 @@ async def test_more_notices_than_one_payload_holds_all_arrive(database):
     heard = []
     db = database_for(database)
     await db.open()
-    sender = wakeups.Wakeups(db.streams, Hub(), None)
-    receiver = wakeups.Wakeups(db.streams, Hub(), lambda run, stop: heard.append(run))
-    listener = Listener(database, {wakeups.CHANNEL: receiver.on_notice})
+    sender = wakeups.Wakeups(db, Hub(), None)
+    receiver = wakeups.Wakeups(db, Hub(), lambda what, run: heard.append(run))
+    listener = Listener(database, wakeups.CHANNEL, receiver.on_notice, receiver.on_listening)
     listening = asyncio.create_task(listener.run())
     await listener.listening.wait()
     for name in names:
-        sender.announce("stop", name)
+        sender.announce(("stop", name))
     await sender.flush()
     await until(lambda: len(heard) == len(names))
     listening.cancel()
     await db.close()
     assert heard == names
+
+
+async def test_polls_reach_every_quiet_thread_in_turn(nodes, monkeypatch):
+    monkeypatch.setattr(cluster, "POLL_SECONDS", 0.05)
+    monkeypatch.setattr(wakeups, "POLLED", 1)
+    monkeypatch.setattr(wakeups.Wakeups, "on_notice", lambda self, payload: None)
+    nodes.serve(ScriptedModel(then="Hello."))
+    watcher, other = await nodes.gateway(), await nodes.worker()
+    async with AsyncExitStack() as stack:
+        feeds = {}
+        for thread in "abcd":
+            await other.post("/threads", json={"id": thread})
+            feeds[thread] = await stack.enter_async_context(watcher.live(f"/threads/{thread}/events"))
+        for thread, feed in feeds.items():
+            await other.say("Hello", thread)
+            assert (await feed.until("TEXT_MESSAGE_CONTENT"))["delta"] == "Hello."

@@ -69,4 +69,5 @@ async def test_the_applications_own_queue_is_left_alone(nodes, connection):
 def test_the_environment_does_not_rename_the_queue(monkeypatch):
     for name in ("CHANNEL", "PGQUEUER_CHANNEL", "PGQUEUER_PREFIX"):
         monkeypatch.setenv(name, "other")
-    assert runpy.run_path(jobs.__file__)["CHANNEL"] == "agui_ch_pgqueuer"
+    settings = runpy.run_path(jobs.__file__)["_SETTINGS"]
+    assert (settings.channel, settings.queue_table) == ("agui_ch_pgqueuer", "agui_pgqueuer")

@@ -3,9 +3,13 @@
 import asyncio
 from functools import partial
 
+import asyncpg
+
+from agui_server import Limits
 from agui_server.core.content.attachments import Contents, StoredFile
 from agui_server.store import attachments, recent_calls
 from agui_server.store.postgres.pool import Pool
+from agui_server.testing import ScriptedModel
 from tests.support.databases import sql
 from tests.support.server import until
 from tests.support.tools import Gate
@@ -68,3 +72,22 @@ async def test_of_two_equal_calls_that_start_at_once_the_second_sees_the_first(d
     await until(lambda: second.done() or sql(database, WAITING))
     gate.open()
     assert await asyncio.gather(first, second) == [[], ["first"]]
+
+
+async def test_an_admission_that_is_held_up_holds_up_no_other_of_its_agent(nodes, database):
+    nodes.serve(
+        ScriptedModel(then="Hello."), limits=Limits(runs_per_minute=6_000, agent_runs_per_minute=6_000)
+    )
+    api = await nodes.gateway(connections=30)
+
+    def send(thread):
+        return api.post(f"/threads/{thread}/messages?stream=false", json={"content": "Hello"})
+
+    await send("first")
+    # These are the shared rows that an admission locks until its commit.
+    holder = await asyncpg.connect(database)
+    await holder.execute("BEGIN; SELECT FROM rates FOR UPDATE; SELECT FROM storage FOR UPDATE")
+    others = [asyncio.create_task(send(f"t{number}")) for number in range(20)]
+    await until(lambda: sum(other.done() for other in others) >= 10)
+    await holder.close()
+    assert {(await other).status_code for other in others} == {202}

@@ -13,7 +13,7 @@ from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.records import Ticket
 from agui_server.dispatch import cluster
 from agui_server.dispatch.cluster import ClusterDispatcher
-from agui_server.dispatch.jobs import CHANNEL
+from agui_server.dispatch.wakeups import CHANNEL
 from agui_server.runtime.worker.worker import Worker
 from agui_server.store import threads
 from agui_server.store.connect import database_for
@@ -105,7 +105,7 @@ async def test_a_run_whose_job_was_dropped_gets_another_and_a_held_run_does_not(
     monkeypatch.setattr(cluster, "SWEEP_SECONDS", 0.1)
     gate = Gate()
     nodes.serve(ScriptedModel([gate, "Hello."]))
-    api = await nodes.worker()
+    api, _ = await nodes.gateway(), await nodes.worker()
     saying = asyncio.create_task(api.say("Hello"))
     await until(lambda: gate.waiting)
     sweeps.clear()
@@ -148,9 +148,12 @@ async def test_a_process_that_stalls_inside_a_transaction_loses_its_locks(
 async def test_a_job_is_announced_once_and_a_held_run_is_not_offered_again(nodes, db, database):
     gate, heard = Gate(), []
     nodes.serve(ScriptedModel([gate, "Hello."]))
-    api = await nodes.worker()
+    api, _ = await nodes.gateway(), await nodes.worker()
     listening = await pool.connect(database, "test")
     try:
+        await listening.add_listener(
+            "agui_ch_pgqueuer", lambda *notice: heard.append('["", ["trigger", ""]]')
+        )
         await listening.add_listener(CHANNEL, lambda *notice: heard.append(notice[-1]))
         saying = asyncio.create_task(api.say("Hello"))
         await until(lambda: gate.waiting)
@@ -165,7 +168,7 @@ async def test_a_job_is_announced_once_and_a_held_run_is_not_offered_again(nodes
         await until(lambda: "last" in heard)
     finally:
         await listening.close()
-    assert [json.loads(notice)["operation"] for notice in heard[:-1]] == ["insert", "delete"]
+    assert [what for notice in heard[:-1] for what, _ in json.loads(notice)[1:] if what != "grew"] == ["job"]
 
 
 async def test_a_new_job_wakes_a_worker_and_a_finished_one_does_not(nodes, database, monkeypatch):
@@ -179,7 +182,7 @@ async def test_a_new_job_wakes_a_worker_and_a_finished_one_does_not(nodes, datab
     monkeypatch.setattr(Queries, "dequeue", counted)
     monkeypatch.setattr("agui_server.dispatch.jobs.POLL_SECONDS", NEVER)
     nodes.serve(ScriptedModel(then="Hello."))
-    api = await nodes.worker()
+    api, _ = await nodes.gateway(), await nodes.worker()
     await until(lambda: taken)
     for _ in range(2):
         assert (await api.say("Hello")).text == "Hello."

@@ -2,6 +2,7 @@
 
 import asyncio
 import signal
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -9,12 +10,13 @@ import pytest
 from agui_server import tool
 from agui_server.dispatch import cluster
 from agui_server.runtime.base.lease import FRESH_SECONDS
+from agui_server.runtime.worker.worker import Worker
 from agui_server.testing import ScriptedModel, call
 from tests.cluster import bank
 from tests.cluster.nodes import gauges, jobs, silence_workers
-from tests.cluster.processes import WorkerProcess
+from tests.cluster.processes import ServingProcess, WorkerProcess
 from tests.support.databases import sql
-from tests.support.server import until
+from tests.support.server import PATIENCE, until
 from tests.support.tools import Gate
 
 
@@ -174,3 +176,70 @@ async def test_a_run_that_waits_for_a_worker_can_be_stopped(nodes, stop):
         await nodes.worker()
         assert (await live.rest()).outcome in ("cancelled", "error")
     assert not model.requests
+
+
+async def test_a_worker_whose_event_loop_is_blocked_goes_on_sending_heartbeats(nodes, database):
+    def heartbeats():
+        """Counts them while the event loop stands still, up to more than `takeover_after` holds."""
+
+        async def count():
+            seen = set()
+            async with asyncio.timeout(PATIENCE):
+                while len(seen) < 4:
+                    seen.update(await sql(database, "SELECT heartbeat FROM agui_pgqueuer"))
+                    await asyncio.sleep(0.1)
+            return len(seen)
+
+        with ThreadPoolExecutor(1) as thread:
+            return thread.submit(asyncio.run, count()).result()
+
+    @tool
+    async def block() -> int:
+        """Block."""
+        return heartbeats()
+
+    nodes.serve(ScriptedModel(call("block"), "Done."), [block])
+    run = await (await nodes.worker(takeover_after=3)).say("Hello")
+    assert (run.results, run.text) == (["4"], "Done.")
+
+
+async def test_a_worker_queues_the_runs_that_it_admits_once_half_its_places_are_taken(nodes, database):
+    gate = Gate()
+    nodes.serve(ScriptedModel(then=[gate, "Hello."]))
+    api = await nodes.worker(concurrency=4)
+    await until(lambda: _workers_are(api, 1))
+    for thread in "abcdef":
+        await send(api, thread)
+    await until(lambda: gate.waiting == 4)
+    queued = await sql(database, "SELECT 1 FROM agui_pgqueuer_log WHERE status = 'queued'")
+    assert 4 <= len(queued) <= 6
+    assert (gate.waiting, (await gauges(api))["agui_runs_waiting"]) == (4, 2)
+    gate.open()
+    for thread in "abcdef":
+        assert (await api.settled(thread))["status"] == "idle"
+
+
+async def test_a_run_that_its_worker_kept_moves_when_that_worker_dies(nodes, database, tmp_path):
+    (tmp_path / "hold-model").touch()
+    nodes.serve(ScriptedModel("From the second worker."))
+    async with ServingProcess(database=database, env={"BANK": str(tmp_path)}) as first:
+        async with first.api.live("/threads/t/messages", {"content": "Hello"}) as live:
+            await live.until("TEXT_MESSAGE_CONTENT")
+        assert await sql(database, "SELECT status FROM agui_pgqueuer_log") == []
+    await silence_workers(database)
+    api = await nodes.worker()
+    await api.settled()
+    assert [each["content"] for each in await api.messages()] == ["Hello", "From the second worker."]
+
+
+async def test_a_run_is_queued_if_claiming_it_at_admission_fails(nodes, monkeypatch):
+    failed = []
+
+    def fails(self, tx, ticket):
+        failed.append(ticket)
+        raise RuntimeError("A fault in the claim")
+
+    monkeypatch.setattr(Worker, "claim", fails)
+    nodes.serve(ScriptedModel("Hello."))
+    api = await nodes.worker()
+    assert ((await api.say("Hello")).text, len(failed), len(await api.messages())) == ("Hello.", 1, 2)

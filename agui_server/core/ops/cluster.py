@@ -18,7 +18,7 @@ class Cluster:
     """Runs that one worker drives at once. The rest wait for a free worker."""
     connections: int = 8
     """Connections that each process uses for transactions. It opens up to four more for streams and the queue."""
-    takeover_after: float = 7.0
+    takeover_after: float = 4.0
     """Seconds of silence after which a worker's runs move to another. Give every worker the same."""
 
     def __post_init__(self) -> None:

@@ -22,7 +22,7 @@ WITH free AS (
     FROM unnest($5::text[], $6::int[], $7::text[], $8::text[]) AS new (id, place, type, data)
     JOIN reserved USING (id)
 )
-SELECT id, base FROM reserved
+SELECT id, base, (SELECT count(pg_notify($9, payload)) FROM unnest($10::text[]) AS payload) FROM reserved
 """
 _NEWEST = """
 SELECT wanted.id, found.* FROM unnest($1::text[], $2::bigint[]) AS wanted (id, after), LATERAL (
@@ -35,14 +35,21 @@ _STOPPED = "SELECT key FROM runs WHERE key = ANY($1::text[]) AND (stop OR status
 _NOTIFY = "SELECT pg_notify($1, payload) FROM unnest($2::text[]) AS payload"
 
 
-async def append(batch: Sequence[tuple[Ticket, Sequence[Encoded]]], connection: Connection) -> dict[str, int]:
-    """Add each ticket's events to its thread, which may occur only once in the batch.
+async def append(
+    batch: Sequence[tuple[Ticket, Sequence[Encoded]]],
+    channel: str,
+    payloads: Sequence[str],
+    connection: Connection,
+) -> dict[str, int]:
+    """Add each ticket's events to its thread, which may occur only once in the batch, and send these notices.
 
     Returns, for each thread that was written to, the number of the last event before the new ones.
     """
     threads = [(ticket.thread_id, ticket.run, ticket.epoch, len(events)) for ticket, events in batch]
     events = [(ticket.thread_id, n, *event) for ticket, events in batch for n, event in enumerate(events, 1)]
-    rows = await connection.fetch(_APPEND, *zip(*threads, strict=True), *zip(*events, strict=True))
+    rows = await connection.fetch(
+        _APPEND, *zip(*threads, strict=True), *zip(*events, strict=True), channel, payloads
+    )
     return {row[0]: row[1] for row in rows}
 
 

@@ -4,7 +4,7 @@ import asyncio
 import logging
 import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Mapping, Sequence
-from contextlib import asynccontextmanager, suppress
+from contextlib import ExitStack, asynccontextmanager, suppress
 from functools import partial
 from operator import itemgetter
 from typing import Any, TypeVar
@@ -21,7 +21,7 @@ from agui_server.core.base.text import clean_text
 from agui_server.store import migrations, restores
 from agui_server.store.database import Database, Query, Row, Tx
 from agui_server.store.postgres import location, pooler
-from agui_server.store.postgres.pool import LOST, Connection, Pool, connect, discard, unavailable
+from agui_server.store.postgres.pool import BY_INDEX, LOST, Connection, Pool, connect, discard, unavailable
 from agui_server.store.postgres.url import parse
 
 T = TypeVar("T")
@@ -34,9 +34,18 @@ _SUFFIX = "SELECT CASE current_schema() WHEN 'public' THEN '' ELSE '_' || left(m
 _UNUSABLE = (*LOST, ValueError, asyncpg.PostgresError, DBAPIError)
 
 
+class _FollowUpFailed(Exception):
+    """Running the transaction again is cheaper than a savepoint in each, since this is rare."""
+
+
 class PostgresTx(Tx):
-    def __init__(self, connection: Connection) -> None:
+    def __init__(self, connection: Connection, *, follows_up: bool = False) -> None:
         super().__init__()
+        self.follows_up = follows_up
+        """Whether what is offered to `then` will be run. If that fails, the transaction is run again without it."""
+        self.before_commit: list[Callable[[], object]] = []
+        self.at_end = ExitStack()
+        """Closed once the transaction has been committed or undone."""
         self.connection = connection
         self._deferred: list[tuple[tuple[str, int], Callable[[], object]]] = []
 
@@ -67,7 +76,16 @@ class PostgresTx(Tx):
 
     def run(self, transaction: Callable[[Tx], T]) -> T:
         result = transaction(self)
+        try:
+            for follow_up in self.follow_ups if self.follows_up else ():
+                follow_up(self)
+        except (*LOST, asyncpg.DeadlockDetectedError):
+            raise
+        except Exception as error:
+            raise _FollowUpFailed from error
         self.run_deferred()
+        for last in self.before_commit:
+            last()
         return result
 
     def wait(self, statement: Awaitable[T]) -> T:
@@ -82,7 +100,7 @@ class Postgres(Database):
         self.suffix = ""
         """Ends the names that a whole database shares, such as channels. It tells our schema from other servers'."""
         self.pool = Pool(url, "pool", connections, check=self._check_location)
-        self.streams = Pool(url, "streams", 2, check=self._check_location)
+        self.streams = Pool(url, "streams", 2, BY_INDEX, check=self._check_location)
         """A separate pool for statements that never wait for a lock, so that blocked transactions stall no stream."""
         self._open = False
         self._running: set[asyncio.Task[Any]] = set()
@@ -151,6 +169,11 @@ class Postgres(Database):
             await asyncio.wait(self._running, timeout=5)
         await asyncio.gather(self.pool.close(), self.streams.close())
 
+    @property
+    def quiet(self) -> bool:
+        """Whether this process has at most one transaction under way."""
+        return len(self._running) <= 1
+
     def give_up(self) -> None:
         """Stop retrying, so that a database that cannot be reached does not hold up a shutdown."""
         self.pool.give_up()
@@ -186,12 +209,20 @@ def _copy_outcome(outcome: asyncio.Future[T], task: asyncio.Task[T]) -> None:
 
 
 async def _write(transaction: Callable[[Tx], T], connection: Connection) -> T:
-    tx = PostgresTx(connection)
+    try:
+        with (tx := PostgresTx(connection, follows_up=True)).at_end:
+            return await _commit(transaction, tx)
+    except _FollowUpFailed:
+        with (tx := PostgresTx(connection)).at_end:
+            return await _commit(transaction, tx)
+
+
+async def _commit(transaction: Callable[[Tx], T], tx: PostgresTx) -> T:
     result = await _begin_and_run("BEGIN", transaction, tx)
     try:
-        await connection.execute("COMMIT")
+        await tx.connection.execute("COMMIT")
     except LOST as error:
-        discard(connection)
+        discard(tx.connection)
         # The commit may have succeeded, so a retry could apply the transaction twice.
         raise unavailable("the change may or may not have been stored") from error
     for callback in tx.callbacks:

@@ -37,6 +37,16 @@ LOST = (
 )
 """The errors after which a connection is of no more use, and a new one may work."""
 
+BY_INDEX = {
+    "plan_cache_mode": "force_generic_plan",
+    "enable_seqscan": "off",
+    "enable_bitmapscan": "off",
+    "enable_hashjoin": "off",
+    "enable_mergejoin": "off",
+}
+"""Settings for statements that look up a list of keys. PostgreSQL would plan them anew each time, which costs more
+than running them. With these it plans them once, in the way that stays right as the tables grow."""
+
 _EVICT = """
 SELECT pg_terminate_backend(pid) FROM pg_stat_activity
 WHERE datname = current_database() AND usename = current_user AND application_name = 'agui-server pool'

@@ -1,4 +1,7 @@
-"""Queries on PgQueuer's tables for which it has no method: statistics, lost jobs and trimming its log."""
+"""Queries on PgQueuer's tables for which it has no method: statistics, lost jobs, its log and its trigger."""
+
+from typing import Any
+from uuid import UUID
 
 from agui_server.core.base.records import Ticket
 from agui_server.store.postgres.pool import Connection
@@ -8,6 +11,14 @@ PREFIX = "agui_"
 WORKER = "worker"
 """The name of the connection over which a worker takes jobs."""
 
+_ADD_PICKED = f"""
+INSERT INTO {PREFIX}pgqueuer (priority, status, entrypoint, payload, dedupe_key, queue_manager_id)
+VALUES (0, 'picked', $1, $2, $3, $4) RETURNING *
+"""
+_TRIGGERS = f"""
+SELECT quote_ident(tgname) FROM pg_trigger
+WHERE tgrelid = '{PREFIX}pgqueuer'::regclass AND tgenabled != 'D' AND NOT tgisinternal
+"""
 _TRIM = f"DELETE FROM {PREFIX}pgqueuer_log WHERE created < now() - interval '10 minutes'"
 _RUNS_WITHOUT_JOBS = f"""
 SELECT threads.id, runs.key, threads.epoch FROM runs JOIN threads ON threads.id = runs.thread_id
@@ -37,6 +48,20 @@ async def census(suffix: str, silence: float, connection: Connection) -> tuple[i
 def job_name(ticket: Ticket) -> str:
     """The key that keeps a ticket from getting two jobs."""
     return f"{ticket.run}:{ticket.epoch}"
+
+
+async def add_picked(
+    entrypoint: str, payload: bytes, name: str, worker: UUID, connection: Connection
+) -> dict[str, Any]:
+    """Add a job that this worker holds from the start, and return its row."""
+    (row,) = await connection.fetch(_ADD_PICKED, entrypoint, payload, name, worker)
+    return dict(row)
+
+
+async def disable_trigger(connection: Connection) -> None:
+    """Stop PgQueuer from sending a notice with every change. The commits of all admissions would take turns."""
+    for (name,) in await connection.fetch(_TRIGGERS):
+        await connection.execute(f"ALTER TABLE {PREFIX}pgqueuer DISABLE TRIGGER {name}")
 
 
 async def runs_without_jobs(connection: Connection) -> list[Ticket]:
