@@ -35,8 +35,8 @@ from agui_server.runtime.base.runtime import Runtime, Served
 from agui_server.runtime.base.timer import Timer
 from agui_server.runtime.ops import restores
 from agui_server.runtime.ops.maintenance import sweeping
-from agui_server.runtime.responders.emitter import Pacer
 from agui_server.runtime.responders.model.responder import ModelResponder
+from agui_server.runtime.responders.pacer import Pacer
 from agui_server.runtime.responders.responder import Responder
 from agui_server.runtime.runs.results import ChatWriter
 from agui_server.runtime.tasks.hooks import TaskGraphHooks

@@ -1,7 +1,7 @@
 """The direct path: a request in any dialect over HTTP, and its answer as server-sent events."""
 
 import asyncio
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Callable
 from contextlib import suppress
 from typing import Any
 from urllib.parse import urlsplit
@@ -11,13 +11,15 @@ import aiohttp
 from pydantic_core import from_json
 
 from agui_server.core.base.text import Json
-from agui_server.models import exact_json
+from agui_server.models import exact_json, pacing
 from agui_server.models.answer import damaged
 from agui_server.models.dialects.base import Dialect
 from agui_server.models.failures import Failure, retry_after
 from agui_server.models.target import is_loopback
 
 LARGEST_EVENT_BYTES = 16 * 2**20
+_SMALL_READ_BYTES = 16_384
+"""After a larger read the socket is not paused, since more may be waiting than one read a tick would take."""
 
 
 class DirectTransport:
@@ -50,7 +52,7 @@ class DirectTransport:
             self._proxies[address] = proxy if proxy is None or "://" in proxy else f"http://{proxy}"
         return self._proxies[address]
 
-    async def events(self, dialect: Dialect, body: Json) -> AsyncGenerator[Json, None]:
+    async def events(self, dialect: Dialect, body: Json) -> AsyncGenerator[list[Json], None]:
         url, exact = dialect.url(), dialect.parsed_arguments.search
         headers = {"Content-Type": "application/json", "Accept": "text/event-stream"}
         headers |= dialect.target.headers | dialect.headers()
@@ -63,19 +65,24 @@ class DirectTransport:
                 allow_redirects=False,
             ) as response:
                 if response.status != 200 or response.content_type in ("application/json", "text/html"):
-                    for whole in await _whole_answer(response, dialect):
-                        yield whole
+                    yield await _whole_answer(response, dialect)
                     return
-                events = _Events()
+                events, pace = _Events(), pacing.after_read.get()
                 while received := await response.content.readany():
-                    for event in events.feed(received):
-                        if event == b"[DONE]":
-                            await _drain(response)
-                            return
-                        yield _parse_exactly(event) if exact(event) else _parse(event)
-                for event in events.feed(b"\n\n"):
-                    with suppress(Failure):  # An event without its closing line may have been cut.
-                        yield _parse_exactly(event)
+                    parsed, damage = _parse_all(events.feed(received), exact)
+                    if parsed:
+                        yield parsed
+                    if damage:
+                        raise damage
+                    if events.done:
+                        await _drain(response)
+                        return
+                    # A response that has ended has no connection: it is back in the pool.
+                    socket = response.connection and response.connection.transport
+                    if pace and socket and not socket.is_closing() and len(received) < _SMALL_READ_BYTES:
+                        pace(socket)
+                # An event without its closing line may have been cut, so damage to it is ignored.
+                yield _parse_all(events.feed(b"\n\n"), exact)[0]
         except (aiohttp.ClientError, OSError) as error:
             raise Failure(None, _cause(error)) from None
 
@@ -87,6 +94,8 @@ class _Events:
         self._partial = bytearray()
         self._data: list[bytes] = []
         self._size = 0
+        self.done = False
+        """The provider has sent `[DONE]`, which ends an answer."""
 
     def feed(self, received: bytes) -> list[bytes]:
         self._size += len(received)
@@ -104,10 +113,25 @@ class _Events:
             elif line.startswith(b"error:"):  # Older llama.cpp.
                 self._data.append(b'{"error":%s}' % line[6:])
             elif not line or line == b"\r":
-                if event := b"\n".join(self._data).strip():
-                    events.append(event)
+                event = b"\n".join(self._data).strip()
                 self._data, self._size = [], 0
+                if event == b"[DONE]":
+                    self.done = True
+                    break
+                if event:
+                    events.append(event)
         return events
+
+
+def _parse_all(events: list[bytes], exact: Callable[[bytes], object]) -> tuple[list[Json], Failure | None]:
+    """The events before the first one that is damaged, and that damage."""
+    parsed: list[Json] = []
+    try:
+        for event in events:
+            parsed.append(_parse_exactly(event) if exact(event) else _parse(event))
+    except Failure as damage:
+        return parsed, damage
+    return parsed, None
 
 
 def _parse(event: bytes) -> Any:

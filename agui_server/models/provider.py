@@ -43,8 +43,8 @@ class Transport(Protocol):
 
     async def aclose(self) -> None: ...
 
-    def events(self, dialect: Dialect, body: Json) -> AsyncGenerator[Json, None]:
-        """Send a request and yield the answer's events, or raise `Failure`."""
+    def events(self, dialect: Dialect, body: Json) -> AsyncGenerator[list[Json], None]:
+        """Send a request and yield the answer's events, those of one read together. Or raise `Failure`."""
 
 
 class ProviderModel(Model):
@@ -117,7 +117,7 @@ class ProviderModel(Model):
                 while True:
                     try:
                         with deadline:
-                            event = await anext(events)
+                            arrived = await anext(events)
                     except StopAsyncIteration:
                         return
                     except (TimeoutError, Failure) as error:
@@ -126,14 +126,18 @@ class ProviderModel(Model):
                         if isinstance(error, Failure):
                             raise
                         raise self._timeout(answering, deadline.at - progress_at) from None
-                    try:
-                        answer.read(event)
-                    except _UNREADABLE:
-                        raise damaged("an event was not in the provider's format") from None
-                    if deltas:
-                        for delta in deltas:
-                            yield delta
-                        deltas.clear()
+                    progressed = False
+                    for event in arrived:
+                        try:
+                            answer.read(event)
+                        except _UNREADABLE:
+                            raise damaged("an event was not in the provider's format") from None
+                        if deltas:
+                            for delta in deltas:
+                                yield delta
+                            deltas.clear()
+                            progressed = True
+                    if progressed:
                         seconds, progress_at, answering = self._limits.stall_seconds, now(), True
                         deadline.at = progress_at + seconds
                     elif answer.working:

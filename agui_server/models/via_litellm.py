@@ -60,7 +60,7 @@ class LiteLLMTransport:
     async def aclose(self) -> None:
         """LiteLLM's connections belong to the process, and the host application may be using them."""
 
-    async def events(self, dialect: Dialect, body: Json) -> AsyncGenerator[Json, None]:
+    async def events(self, dialect: Dialect, body: Json) -> AsyncGenerator[list[Json], None]:
         target, stream = dialect.target, None
         rerouted = target.api == "responses" and not target.model.startswith("responses/")
         model = f"{target.provider}/responses/{target.name}" if rerouted else target.label
@@ -77,14 +77,15 @@ class LiteLLMTransport:
                 for choice in chunk.choices:
                     delta = choice.delta.model_dump(exclude_none=True, warnings=False)
                     event = {"choices": [{"delta": delta, "finish_reason": _finish_reason(stream, choice)}]}
-                    yield event | {name: found for name in _SOURCES if (found := getattr(chunk, name, None))}
+                    sources = {name: found for name in _SOURCES if (found := getattr(chunk, name, None))}
+                    yield [event | sources]
         except Exception as error:
             raise _failure(error) from None
         finally:
             if stream is not None:
                 await stream.aclose()
         for usage in received_usage(stream):
-            yield {"usage": _reported(usage.model_dump(exclude_none=True, warnings=False))}
+            yield [{"usage": _reported(usage.model_dump(exclude_none=True, warnings=False))}]
 
 
 def _finish_reason(stream: Any, choice: Any) -> str | None:

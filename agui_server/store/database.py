@@ -22,6 +22,11 @@ class Query:
         self._statement = statement
         self._compiled: dict[str, tuple[str, Sequence[str], Mapping[str, Any]]] = {}
 
+    def bind_one(self, dialect: Dialect, row: Mapping[str, Any]) -> tuple[str, list[Any]]:
+        """The SQL, and its positional parameters."""
+        sql, names, fixed = self._compiled.get(dialect.name) or self._compile(dialect)
+        return sql, [row[name] if name in row else fixed[name] for name in names]
+
     def bind(self, dialect: Dialect, rows: Iterable[Mapping[str, Any]]) -> tuple[str, list[list[Any]]]:
         """The SQL, and its positional parameters for each of `rows`."""
         sql, names, fixed = self._compiled.get(dialect.name) or self._compile(dialect)

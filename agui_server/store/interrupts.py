@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sqlalchemy import bindparam, or_, select, update
+from sqlalchemy import bindparam, or_, select, text, update
 
 from agui_server.core.base.records import Interrupt, Thread
 from agui_server.store.database import Query, Tx
@@ -11,10 +11,13 @@ from agui_server.store.tables import calls, interrupts, threads
 
 rows = Rows(Interrupt, interrupts)
 
-_BELOW = Query(rows.select("root", "status").order_by(interrupts.c.created_at, interrupts.c.id))
+# With the status as a parameter, SQLite would plan these queries anew every time, because of the partial indexes.
+_IS_OPEN = text("interrupts.status = 'open'")
+_BELOW = Query(rows.select("root").where(_IS_OPEN).order_by(interrupts.c.created_at, interrupts.c.id))
 _GET = Query(rows.select("id"))
 _OPEN = Query(
-    rows.select("thread_id", "status")
+    rows.select("thread_id")
+    .where(_IS_OPEN)
     .join(calls, calls.c.id == interrupts.c.call_id)
     .order_by(calls.c.position)
 )
@@ -83,9 +86,9 @@ def get(tx: Tx, interrupt_id: str) -> Interrupt | None:
 
 def below(tx: Tx, root: str) -> list[Interrupt]:
     """The open interrupts of all tasks under the thread `root`."""
-    return rows.all(tx, _BELOW, root=root, status="open")
+    return rows.all(tx, _BELOW, root=root)
 
 
 def unanswered(tx: Tx, thread_id: str) -> list[Interrupt]:
     """The thread's open interrupts, in the order of their calls."""
-    return rows.all(tx, _OPEN, thread_id=thread_id, status="open")
+    return rows.all(tx, _OPEN, thread_id=thread_id)

@@ -2,11 +2,14 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import fields
+from itertools import compress
+from operator import attrgetter, is_not
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_type_hints
 
 from pydantic import TypeAdapter
 from sqlalchemy import Boolean, ColumnElement, Select, Table, bindparam, insert, select, update
 
+from agui_server.core.base.copies import maker
 from agui_server.store.database import Query, Row, Tx
 from agui_server.store.storage import ROW_BYTES, size
 
@@ -18,17 +21,20 @@ R = TypeVar("R", bound="DataclassInstance")
 
 class Rows(Generic[R]):
     def __init__(self, record: type[R], table: Table) -> None:
-        self._record = record
+        self._make = maker(record)
         self._table = table
         self._names = [item.name for item in fields(record)]
+        self._read = attrgetter(*self._names)
         self._keys = [column.name for column in table.primary_key]
         self.columns = [table.c[name] for name in self._names]
         hints = get_type_hints(record)
-        self._json = {c.name: TypeAdapter(hints[c.name]) for c in self.columns if c.info.get("json")}
-        self._decoders: dict[str, Callable[[Any], Any]] = {
-            **{column.name: bool for column in self.columns if isinstance(column.type, Boolean)},
-            **{name: adapter.validate_json for name, adapter in self._json.items()},
-        }
+        adapters = {c.name: TypeAdapter(hints[c.name]) for c in self.columns if c.info.get("json")}
+        self._encoders = {name: adapter.serializer.to_json for name, adapter in adapters.items()}
+        self._decoders: list[tuple[int, Callable[[Any], Any]]] = [
+            (at, adapters[column.name].validator.validate_json if column.name in adapters else bool)
+            for at, column in enumerate(self.columns)
+            if column.name in adapters or isinstance(column.type, Boolean)
+        ]
         self._insert = Query(insert(table).values({name: bindparam(name) for name in self._names}).inline())
         self._updates: dict[tuple[tuple[str, ...], str | None], Query] = {}
 
@@ -37,11 +43,11 @@ class Rows(Generic[R]):
         return select(*self.columns).where(*(self._table.c[name] == bindparam(name) for name in names))
 
     def load(self, row: Row) -> R:
-        values = dict(zip(self._names, row, strict=True))
-        for name, decode in self._decoders.items():
-            if (value := values[name]) is not None:
-                values[name] = decode(value)
-        return self._record(**values)
+        values = list(row)
+        for at, decode in self._decoders:
+            if (value := values[at]) is not None:
+                values[at] = decode(value)
+        return self._make(values)
 
     def all(self, tx: Tx, query: Query, /, **params: Any) -> list[R]:
         return [self.load(row) for row in tx.all(query, **params)]
@@ -52,9 +58,9 @@ class Rows(Generic[R]):
 
     def values(self, record: R, names: Iterable[str] | None = None) -> dict[str, Any]:
         values = {name: getattr(record, name) for name in names or self._names}
-        for name, adapter in self._json.items():
+        for name, encode in self._encoders.items():
             if values.get(name) is not None:
-                values[name] = adapter.dump_json(values[name]).decode()
+                values[name] = encode(values[name]).decode()
         return values
 
     def insert(self, tx: Tx, *records: R) -> None:
@@ -65,7 +71,7 @@ class Rows(Generic[R]):
 
     def changes(self, tx: Tx, old: R, new: R) -> dict[str, Any]:
         """The values of the fields that changed. What they add to the row's size counts as written."""
-        changed = [name for name in self._names if getattr(old, name) is not getattr(new, name)]
+        changed = list(compress(self._names, map(is_not, self._read(old), self._read(new))))
         if not changed:
             return {}
         values = self.values(new, changed)

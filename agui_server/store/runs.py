@@ -11,10 +11,11 @@ rows = Rows(Run, runs)
 
 _BY_KEY = Query(rows.select("key"))
 _BY_ID = Query(rows.select("thread_id", "id"))
-_IS_QUEUED = (runs.c.thread_id == bindparam("thread_id"), runs.c.status == "queued")
+# Each status is written out. With a parameter, SQLite would plan the query anew every time that it runs, to see
+# whether the partial index applies, and PostgreSQL would not use that index.
+_IS_QUEUED = (runs.c.thread_id == bindparam("thread_id"), text("status = 'queued'"))
 _QUEUED = Query(rows.select().where(*_IS_QUEUED).order_by(runs.c.position).limit(bindparam("limit")))
 _QUEUE_LENGTH = Query(select(func.count()).where(*_IS_QUEUED))
-# The status is written out because, with a parameter, the query planner would not use the partial index.
 _LIVE_TICKETS = Query(
     select(threads.c.id, runs.c.key, threads.c.epoch)
     .join_from(runs, threads)

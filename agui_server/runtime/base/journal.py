@@ -4,7 +4,6 @@ Every change to a thread goes through a `Journal`, so its rows and its events ca
 """
 
 from collections.abc import Iterable
-from dataclasses import replace
 from types import TracebackType
 from typing import Any, Self
 
@@ -24,7 +23,7 @@ from agui_server.runtime.base.runtime import Runtime, Served
 from agui_server.store import audit, events, messages, runs, states, threads
 from agui_server.store.database import Tx
 
-_changed_thread, _changed_run = copier(Thread), copier(Run)
+_changed_thread, _changed_run, _changed_node = copier(Thread), copier(Run), copier(Node)
 
 
 class Journal:
@@ -104,7 +103,7 @@ class Journal:
     def begin_run(self, run: Run, *, stored: bool) -> None:
         """Make this the live run. `stored` says that it has a row already, from its time in the queue."""
         self._saved_run = run if stored else None
-        self._run = replace(run, status="live", request=None, first_seq=self.thread.seq + 1)
+        self._run = _changed_run(run, {"status": "live", "request": None, "first_seq": self.thread.seq + 1})
         self.update(run=run.key, status="running", epoch=self.thread.epoch + 1)
 
     def end_run(self, *, interrupted: bool) -> None:
@@ -172,7 +171,7 @@ class Journal:
             return
         first = self.thread.counter + 1
         placed = [
-            replace(node, key=key, parent=key - 1 if key > first else self.thread.leaf)
+            _changed_node(node, {"key": key, "parent": key - 1 if key > first else self.thread.leaf})
             for key, node in enumerate(nodes, first)
         ]
         messages.rows.insert(self.tx, *placed)
@@ -181,7 +180,7 @@ class Journal:
 
     def hold(self, nodes: Iterable[Node]) -> None:
         """Keep messages out of the history until the run is between two steps."""
-        if numbered := [replace(node, key=self.next_number()) for node in nodes]:
+        if numbered := [_changed_node(node, {"key": self.next_number()}) for node in nodes]:
             messages.held_rows.insert(self.tx, *numbered)
             self.update(updated_at=now())
 

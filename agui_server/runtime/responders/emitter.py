@@ -14,28 +14,11 @@ from agui_server.core.base.text import Json, clean_text
 from agui_server.core.responders import model
 from agui_server.runtime.base.lease import Fenced, Lease
 from agui_server.runtime.content.state_prediction import Forecast
+from agui_server.runtime.responders.pacer import Pacer
 
-FLUSH_SECONDS = 0.05
 ANSWER_LENGTH = 4_000_000
 CITATIONS = 200
 _WEB_ADDRESS = re.compile(r"https?://\S{1,4000}", re.IGNORECASE)
-
-
-class Pacer:
-    """Flushes every stream of the process at the same moment, so that they share one commit."""
-
-    def __init__(self) -> None:
-        self._due: set[Emitter] = set()
-
-    def add(self, emitter: "Emitter") -> None:
-        if not self._due:
-            asyncio.get_running_loop().call_later(FLUSH_SECONDS, self._flush)
-        self._due.add(emitter)
-
-    def _flush(self) -> None:
-        due, self._due = self._due, set()
-        for emitter in due:
-            emitter.flush()
 
 
 @dataclass(slots=True, eq=False)
@@ -74,7 +57,8 @@ class Emitter:
         self._current: Part | None = None
         self._unsent: list[agui.BaseEvent | Encoded] = []
         self._length = 0
-        self._started = False
+        self._first_flush: asyncio.Handle | None = None
+        self._ticked = False
         self._writing: asyncio.Future[bool] | None = None
 
     def add(
@@ -109,16 +93,31 @@ class Emitter:
             if not self._writing.result():
                 raise Fenced
             self._writing = None
-        if self._started:
-            self._pacer.add(self)
+        if self._first_flush is None:
+            # This runs as soon as the model makes us wait, and so takes all that came with the first token.
+            self._first_flush = asyncio.get_running_loop().call_soon(self._flush)
         else:
-            self._started = True
-            self.flush()
+            self._pacer.add(self._tick)
 
-    def flush(self) -> None:
+    def finished(self) -> None:
+        """The model has ended its answer. One that came all at once needs no commit but the one that stores it."""
+        if self._first_flush is not None:
+            self._first_flush.cancel()
+            self._pacer.add(self._tick)
+
+    def pace(self, socket: asyncio.ReadTransport) -> None:
+        """Pause the model's socket until the next commit, unless that could delay a first token or a quick answer."""
+        if self._ticked:
+            self._pacer.pause(socket)
+
+    def _tick(self) -> None:
+        self._ticked = True
+        self._flush()
+
+    def _flush(self) -> None:
         # One write at a time: a later one must never land after an earlier one has failed.
         if self._writing is not None and not self._writing.done():
-            self._pacer.add(self)
+            self._pacer.add(self._tick)
         elif (self._writing is None or _landed(self._writing)) and (encoded := self._take()):
             rt = self._lease.rt
             self._writing = asyncio.ensure_future(rt.dispatcher.append(rt.db, self._lease.ticket, encoded))

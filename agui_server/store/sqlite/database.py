@@ -37,8 +37,7 @@ class _Tx(Tx):
         self._connection = connection
 
     def all(self, query: Query, /, **params: Any) -> Sequence[Row]:
-        sql, (values,) = query.bind(_DIALECT, (params,))
-        return self._connection.execute(sql, values).fetchall()
+        return self._connection.execute(*query.bind_one(_DIALECT, params)).fetchall()
 
     def many(self, query: Query, rows: Iterable[Mapping[str, Any]]) -> None:
         self._connection.executemany(*query.bind(_DIALECT, rows))

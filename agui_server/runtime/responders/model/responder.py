@@ -7,9 +7,9 @@ from agui_server.core.base.user import User
 from agui_server.core.responders.model import Model
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime, Served
-from agui_server.runtime.responders.emitter import Pacer
 from agui_server.runtime.responders.model import history, suggestions
 from agui_server.runtime.responders.model.turn import ModelTurn
+from agui_server.runtime.responders.pacer import Pacer
 from agui_server.runtime.responders.responder import NextTurn, Responder
 from agui_server.runtime.runs.follow import Frames
 from agui_server.store import briefings

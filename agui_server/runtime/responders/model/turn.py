@@ -12,14 +12,16 @@ from agui_server.core.base.records import Briefing, Node
 from agui_server.core.base.text import Json, clean, clean_text
 from agui_server.core.responders import model, output, prompt
 from agui_server.core.runs import decide
+from agui_server.models import pacing
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Lease
 from agui_server.runtime.calls.propose import Origin, propose
 from agui_server.runtime.content import state_prediction
-from agui_server.runtime.responders.emitter import Emitter, Pacer
+from agui_server.runtime.responders.emitter import Emitter
 from agui_server.runtime.responders.model import arguments, history, spans
 from agui_server.runtime.responders.model.history import Remembered
 from agui_server.runtime.responders.model.request import RequestBuilder
+from agui_server.runtime.responders.pacer import Pacer
 from agui_server.runtime.responders.responder import EarlyEnd, Turn
 from agui_server.store import messages
 from agui_server.tools.invoke import invoke
@@ -52,6 +54,7 @@ class ModelTurn(Turn):
         self._last_events: list[Encoded] = []
 
     async def stream(self) -> EarlyEnd | None:
+        pacing.after_read.set(self._emitter.pace)  # It ends with this turn's own asyncio task.
         try:
             finish = self._finish = await self._answer()
         except history.BudgetSpent as spent:
@@ -102,6 +105,7 @@ class ModelTurn(Turn):
                 async for delta in deltas:
                     if isinstance(delta, model.Finish):
                         finish = delta
+                        emitter.finished()
                     else:
                         emitter.add(delta)
             if finish is None:
