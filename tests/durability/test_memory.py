@@ -3,6 +3,7 @@ import pytest
 from agui_server import Limits, Window, tool
 from agui_server.core.base.errors import ContextOverflow, ModelError
 from agui_server.core.responders import memory
+from agui_server.models import Finish
 from agui_server.testing import ScriptedModel, call
 from tests.durability.scene import contents, read
 from tests.support.requests import check_request
@@ -106,6 +107,28 @@ async def test_message_that_overflows_alone_fails_and_the_thread_goes_on(serve):
     api = await serve(Small(context=3000))
     assert (await api.say("x" * 50_000)).events[-1]["code"] == "context_overflow"
     assert (await api.say("Sorry")).text == "Ok"
+
+
+async def test_summary_that_is_cut_off_is_asked_for_again_in_fewer_words(serve):
+    cut = ["facts " * 300, Finish("length")]
+    model = ScriptedModel("Hi", ContextOverflow("Too long"), cut, "All the facts.", "Ok", "Ok")
+    api = await serve(model)
+    for text in ("one", "two", "three"):
+        assert (await api.say(text)).outcome == "success"
+    assert model.requests[3].instructions.endswith("Use at most 149 words.")
+    assert "All the facts." in model.requests[-1].instructions
+    assert "facts facts" not in model.requests[-1].instructions
+
+
+@pytest.mark.parametrize(("reason", "told"), [("length", "max_tokens"), ("filtered", "no summary")])
+async def test_summary_that_cannot_be_whole_is_not_stored(serve, reason, told):
+    model = ScriptedModel("Hi", ContextOverflow("Too long"), ["Half of", Finish(reason)], "Ok")
+    api = await serve(model)
+    await api.say("one")
+    assert told in (await api.say("two")).events[-1]["message"]
+    await api.say("three")
+    assert read(model)[:2] == ["one", "Hi"]
+    assert "Half of" not in model.requests[-1].instructions
 
 
 async def test_summaries_count_against_the_runs_budget(serve, monkeypatch):

@@ -1,6 +1,7 @@
 """What the model remembers: loads the end of the history, and summarises what no longer fits."""
 
 import logging
+from collections.abc import Callable
 from contextlib import aclosing
 from dataclasses import dataclass
 from functools import partial
@@ -20,6 +21,9 @@ from agui_server.store import messages
 log = logging.getLogger(__name__)
 
 SMALLEST_BUDGET = 1_000
+FEWEST_WORDS = 50
+"""A summary that must be shorter than this would lose too much to be worth storing."""
+_NO_SUMMARY = "The model gave no summary of the earlier conversation."
 
 
 class BudgetSpent(Exception):
@@ -71,7 +75,7 @@ async def shrink(lease: Lease, summariser: model.Model, remembered: Remembered, 
     while older and agent.memory == "summary":
         request, count = memory.summary_request(summary, older, budget)
         try:
-            summary, finish = await _summarise(lease, summariser, request)
+            summary, finish = await _whole_summary(lease, summariser, request)
         except ContextOverflow:
             if (budget := budget // 2) < SMALLEST_BUDGET:
                 raise
@@ -80,9 +84,7 @@ async def shrink(lease: Lease, summariser: model.Model, remembered: Remembered, 
         # A summary that ends inside a turn is used for the next step, but not stored: it could separate a call from
         # its result.
         at = last if not older or memory.may_open(older[0]) else None
-        await lease.commit(partial(_store, at, summary, finish, size_of(request) + len(summary)))
-        if reason := limit_reached(lease.run, agent.limits):
-            raise BudgetSpent(reason)
+        await _commit(lease, partial(_store, at, summary, finish, size_of(request) + len(summary)))
     return Remembered(remembered.nodes[start:], summary)
 
 
@@ -101,6 +103,31 @@ def spend(j: Journal, finish: model.Finish, characters: int) -> None:
     )
 
 
+async def _whole_summary(
+    lease: Lease, summariser: model.Model, request: model.ModelRequest
+) -> tuple[str, model.Finish]:
+    """A summary that was cut off would lose its last facts for good, so a shorter one is asked for."""
+    words = memory.SUMMARY_WORDS
+    while True:
+        summary, finish = await _summarise(lease, summariser, request)
+        if summary and finish.reason == "stop":
+            return summary, finish
+        await _commit(lease, partial(spend, finish=finish, characters=size_of(request) + len(summary)))
+        if finish.reason != "length":
+            raise ModelError(_NO_SUMMARY)
+        # By characters, since some languages put no spaces between words. A word has about six.
+        words = min(words, len(summary) // 6) // 2
+        if words < FEWEST_WORDS:
+            raise ModelError("The summary of the earlier conversation was cut off. Raise `max_tokens`.")
+        request = memory.with_fewer_words(request, words)
+
+
+async def _commit(lease: Lease, count_call: Callable[[Journal], None]) -> None:
+    await lease.commit(count_call)
+    if reason := limit_reached(lease.run, lease.served.agent.limits):
+        raise BudgetSpent(reason)
+
+
 async def _summarise(
     lease: Lease, summariser: model.Model, request: model.ModelRequest
 ) -> tuple[str, model.Finish]:
@@ -112,10 +139,11 @@ async def _summarise(
                     pieces.append(delta.text)
                 elif isinstance(delta, model.Retraction):
                     pieces.clear()
-                elif isinstance(delta, model.Finish) and (text := clean_text("".join(pieces)).strip()):
+                elif isinstance(delta, model.Finish):
+                    text = clean_text("".join(pieces)).strip()
                     span.answered(delta, model.AssistantMessage(text))
                     return text, delta
-    raise ModelError("The model gave no summary of the earlier conversation.")
+    raise ModelError(_NO_SUMMARY)
 
 
 def _store(last: Node | None, summary: str, finish: model.Finish, characters: int, j: Journal) -> None:
