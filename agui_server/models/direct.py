@@ -56,10 +56,12 @@ class DirectTransport:
         url, exact = dialect.url(), dialect.parsed_arguments.search
         headers = {"Content-Type": "application/json", "Accept": "text/event-stream"}
         headers |= dialect.target.headers | dialect.headers()
+        request = exact_json.Body(body)
+        headers["Content-Length"] = str(request.length)
         try:
             async with self._open().post(
                 url,
-                data=exact_json.encode(body),
+                data=_in_turns(request) if request.files else b"".join(request),
                 headers=headers,
                 proxy=self._proxy(url),
                 allow_redirects=False,
@@ -85,6 +87,13 @@ class DirectTransport:
                 yield _parse_all(events.feed(b"\n\n"), exact)[0]
         except (aiohttp.ClientError, OSError) as error:
             raise Failure(None, _cause(error)) from None
+
+
+async def _in_turns(body: exact_json.Body) -> AsyncGenerator[bytes, None]:
+    """Other work gets a turn after each piece, so that nobody waits behind megabytes of pictures."""
+    for piece in body:
+        yield piece
+        await asyncio.sleep(0)
 
 
 class _Events:

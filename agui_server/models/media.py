@@ -2,13 +2,13 @@
 
 import re
 import unicodedata
-from base64 import b64encode
 from dataclasses import dataclass, field
 from hashlib import blake2b
 
 from agui_server.core.base.text import Json, clean_text
 from agui_server.core.content.attachments import PDF as PDF
 from agui_server.core.responders.model import Media
+from agui_server.models.exact_json import Base64
 
 _IMAGES = ("image/png", "image/jpeg", "image/gif", "image/webp")
 AUDIO_FORMATS = {"audio/wav": "wav", "audio/x-wav": "wav", "audio/mpeg": "mp3", "audio/mp3": "mp3"}
@@ -29,12 +29,12 @@ class File:
         return self.kind in _IMAGES
 
     @property
-    def base64(self) -> str:
-        return b64encode(self.media.data).decode()
+    def base64(self) -> Base64:
+        return Base64(self.media.data)
 
     @property
-    def uri(self) -> str:
-        return f"data:{self.kind};base64,{self.base64}"
+    def uri(self) -> Base64:
+        return Base64(self.media.data, f"data:{self.kind};base64,")
 
 
 def prepare(media: Media, facts: Json) -> File | str:

@@ -12,7 +12,7 @@ from typing import Protocol
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ModelError
 from agui_server.core.base.text import Json, clean
-from agui_server.core.responders.model import Delta, Finish, Model, ModelRequest
+from agui_server.core.responders.model import AssistantMessage, Delta, Finish, Model, ModelRequest
 from agui_server.models import usage
 from agui_server.models.answer import Answer, damaged
 from agui_server.models.deadline import Deadline
@@ -73,7 +73,7 @@ class ProviderModel(Model):
     async def stream(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
         request = request.append_only()
         dialect, retries, answering = self._dialect, 0, False
-        draft, rerouted_by = Draft(request, dialect, self._refused), None
+        draft, rerouted_by = await self._draft(request, dialect), None
         while True:
             answer = dialect.new_answer(draft.prompt)
             try:
@@ -87,12 +87,12 @@ class ProviderModel(Model):
                 failure = caught
             if not answering and (other := _other_api(failure, dialect.target)):
                 dialect = self._dialect_for(other)
-                draft, rerouted_by = Draft(request, dialect, self._refused), failure
+                draft, rerouted_by = await self._draft(request, dialect), failure
                 continue
             if rerouted_by and failure.status in (404, 405):
                 # The address does not serve the other API, so the first refusal is the cause.
                 raise explain(rerouted_by, self.target, answering=answering, private=request.private)
-            if not answering and draft.cut_down(failure):
+            if not answering and await asyncio.to_thread(draft.cut_down, failure):
                 continue
             error = explain(failure, dialect.target, answering=answering, private=request.private)
             wait = failure.retry_after or BACKOFF_SECONDS * 2**retries * random.uniform(0.75, 1.25)
@@ -104,6 +104,12 @@ class ProviderModel(Model):
         for delta in answer.deltas:
             yield delta
         yield finish
+
+    async def _draft(self, request: ModelRequest, dialect: Dialect) -> Draft:
+        """A draft takes a digest of each file, which is too slow for the event loop."""
+        if any(not isinstance(message, AssistantMessage) and message.media for message in request.messages):
+            return await asyncio.to_thread(Draft, request, dialect, self._refused)
+        return Draft(request, dialect, self._refused)
 
     def _dialect_for(self, target: Target) -> Dialect:
         return DIALECTS[target.api if target.direct else "chat"](target, self.settings)

@@ -1,10 +1,10 @@
 """The path through LiteLLM, to every provider that it knows."""
 
+import asyncio
 import os
 import re
 from collections.abc import AsyncGenerator, Iterator
 from contextlib import suppress
-from copy import deepcopy
 from typing import Any
 
 import httpx
@@ -12,6 +12,7 @@ import httpx
 from agui_server.core.base.text import Json
 from agui_server.models.catalog import EXAMPLE, load_litellm
 from agui_server.models.dialects.base import Dialect
+from agui_server.models.exact_json import Base64
 from agui_server.models.failures import Failure, retry_after
 from agui_server.models.litellm_internals import received_finish_reason, received_usage
 from agui_server.models.target import Target
@@ -64,11 +65,11 @@ class LiteLLMTransport:
         target, stream = dialect.target, None
         rerouted = target.api == "responses" and not target.model.startswith("responses/")
         model = f"{target.provider}/responses/{target.name}" if rerouted else target.label
+        arguments = await asyncio.to_thread(_plain_copy, self._options | body | {"model": model})
         try:
-            # LiteLLM changes what it is given. Without `drop_params` it refuses a setting that the model
-            # lacks, which is then left out openly.
+            # Without `drop_params`, LiteLLM refuses a setting that the model lacks, which is then left out openly.
             stream = await self._litellm.acompletion(
-                **deepcopy(self._options | body | {"model": model}),
+                **arguments,
                 max_retries=0,
                 num_retries=0,
                 drop_params=False,
@@ -86,6 +87,15 @@ class LiteLLMTransport:
                 await stream.aclose()
         for usage in received_usage(stream):
             yield [{"usage": _reported(usage.model_dump(exclude_none=True, warnings=False))}]
+
+
+def _plain_copy(value: Any) -> Any:
+    """LiteLLM changes what it is given, and takes a file only as text."""
+    if isinstance(value, dict):
+        return {key: _plain_copy(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_plain_copy(item) for item in value]
+    return str(value) if isinstance(value, Base64) else value
 
 
 def _finish_reason(stream: Any, choice: Any) -> str | None:

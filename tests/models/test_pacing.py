@@ -49,7 +49,7 @@ async def test_what_arrives_during_a_pause_is_kept_however_the_answer_ends(bank,
     tab = await bank.open([*steps, *ending], "Again.")
     saying = asyncio.create_task(tab.say("Count"))
     for hold in holds:
-        await hold.reached.wait()
+        await hold.reached
         hold.release()
     run = await saying
     assert (run.outcome, run.text) == (outcome, "".join(f"w{number} " for number in range(50)))
@@ -66,7 +66,7 @@ async def test_a_first_token_and_a_quick_answer_wait_for_no_tick(bank, monkeypat
     appended, append = asyncio.Event(), LocalDispatcher.append
     monkeypatch.setattr(LocalDispatcher, "append", lambda *args: (appended.set(), append(*args))[1])
     saying = asyncio.create_task(tab.say("Hello"))
-    await before.reached.wait()
+    await before.reached
     before.release()
     await appended.wait()
     after.release()
