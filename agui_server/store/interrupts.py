@@ -21,7 +21,7 @@ _OPEN = Query(
     .join(calls, calls.c.id == interrupts.c.call_id)
     .order_by(calls.c.position)
 )
-_DUE = Query(rows.select("thread_id", "status").where(interrupts.c.deadline <= bindparam("moment")))
+_DUE = Query(rows.select("thread_id").where(_IS_OPEN, interrupts.c.deadline <= bindparam("moment")))
 _WAS_OPEN = (
     interrupts.c.opened <= bindparam("clock"),
     or_(interrupts.c.status == "open", interrupts.c.closed > bindparam("clock")),
@@ -77,7 +77,7 @@ def _without_later_votes(interrupt: Interrupt, reading: int) -> Interrupt:
 
 
 def overdue(tx: Tx, thread_id: str, moment: int) -> list[Interrupt]:
-    return rows.all(tx, _DUE, thread_id=thread_id, status="open", moment=moment)
+    return rows.all(tx, _DUE, thread_id=thread_id, moment=moment)
 
 
 def get(tx: Tx, interrupt_id: str) -> Interrupt | None:
