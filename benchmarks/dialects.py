@@ -17,7 +17,9 @@ async def measure(quick: bool) -> AsyncIterator[Figure]:
     async with AsyncExitStack() as stack:
         model = await stack.enter_async_context(mock_model())
         servers = {
-            name: await stack.enter_async_context(server(model, f"benchmarks.harness.dialect_agents:{name}"))
+            name: await stack.enter_async_context(
+                server(model, f"benchmarks.comparison.apps.dialects:{name}")
+            )
             for name in NAMES
         }
         for served in servers.values():

@@ -11,7 +11,7 @@ from contextlib import AsyncExitStack
 from benchmarks.comparison import load, report
 from benchmarks.comparison.chart import chart
 from benchmarks.comparison.contenders import CONTENDERS, OURS, Contender, serving
-from benchmarks.comparison.measures import Entry, Sizes
+from benchmarks.comparison.measures import Entry, Sizes, mark_outclassed
 from benchmarks.harness import Client, Figure, mock_model
 from benchmarks.harness.processes import ROOT
 from tests.support.postgres import find_postgres
@@ -53,9 +53,10 @@ async def compare(contenders: Sequence[Contender], sizes: Sizes) -> list[Entry]:
         os.sched_setaffinity(0, {min(cores)})
         model, entries = await stack.enter_async_context(mock_model()), []
         for contender in contenders:
-            # A first start writes the bytecode of all that a run imports.
-            async with serving(contender, model, max(cores)) as served, Client(served.url) as client:
-                (await load.ask(client, tokens=20)).arrivals(20)
+            if not contender.tokens_only:
+                # A first start writes the bytecode of all that a run imports, since compiling it takes memory.
+                async with serving(contender, model, max(cores)) as served, Client(served.url) as client:
+                    (await load.ask(client, tokens=20)).arrivals(20)
             served = await stack.enter_async_context(serving(contender, model, max(cores)))
             entries.append(Entry(contender, served, model, sizes))
             await entries[-1].warm_up()
@@ -64,4 +65,5 @@ async def compare(contenders: Sequence[Contender], sizes: Sizes) -> list[Entry]:
                 print(f"  {name} {number + 1} of {count}", flush=True)
                 for entry in reversed(entries) if number % 2 else entries:
                     await step(entry)
+                mark_outclassed(entries)
     return entries

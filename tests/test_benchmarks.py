@@ -2,7 +2,10 @@
 
 import subprocess
 import sys
+from types import SimpleNamespace
 
+from benchmarks.comparison import report
+from benchmarks.comparison.contenders import CONTENDERS, DIALECTS
 from tests.support.process import ROOT
 
 
@@ -25,6 +28,21 @@ def test_the_dialects_benchmark_compares_each_dialect_with_chat_completions():
     for dialect in ("Responses", "Anthropic", "Gemini"):
         assert f"{dialect}: CPU a token, against chat completions" in done.stdout
         assert f"{dialect}: memory above chat completions" in done.stdout
+
+
+def test_each_dialect_is_held_to_the_best_peer_and_a_missing_figure_is_a_miss():
+    def entry(contender):
+        cost = {"Pydantic AI": 100, DIALECTS["Gemini"].name: 26}.get(contender.name)
+        cost = cost or (200 if contender.kind == "peer" else 25)
+        return SimpleNamespace(
+            contender=contender, value=lambda key: 8000 / cost**2 if key == "streams" else cost
+        )
+
+    verdicts = report.verdicts([entry(each) for each in CONTENDERS if not each.postgres])
+    assert [verdict.target.title for verdict in verdicts if not verdict.met] == [
+        "CPU a token, Gemini",
+        "CPU a 20-token run, on PostgreSQL, its own included",
+    ]
 
 
 def test_an_unknown_name_is_refused_with_the_known_ones():

@@ -42,6 +42,8 @@ class Contender:
     package: str | None = None
     """The one whose version is reported."""
     postgres: bool = False
+    tokens_only: bool = False
+    """It differs from another contender only in how it reads the model, so only a token's cost is measured."""
 
     @property
     def pins(self) -> Path:
@@ -54,9 +56,16 @@ class Contender:
 
 
 OURS = Contender("agui-server", "ours", "ours")
+DIALECTS = {
+    name: Contender(f"agui-server, {name}", "ours", "dialects", name.lower(), tokens_only=True)
+    for name in ("Responses", "Anthropic", "Gemini")
+}
+"""The direct dialects other than chat completions, which `OURS` and the peers speak."""
+ON_POSTGRES = Contender("agui-server, PostgreSQL", "ours", "ours", postgres=True)
 CONTENDERS = [
     OURS,
-    Contender("agui-server, PostgreSQL", "ours", "ours", postgres=True),
+    *DIALECTS.values(),
+    ON_POSTGRES,
     Contender("agui-server, LiteLLM", "ours", "ours", "litellm_app"),
     Contender("Microsoft Agent Framework", "peer", "with_agent_framework", package="agent-framework-ag-ui"),
     Contender("Pydantic AI", "peer", "with_pydantic_ai", package="pydantic-ai-slim"),

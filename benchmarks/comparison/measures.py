@@ -9,11 +9,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from benchmarks.comparison import load
-from benchmarks.comparison.contenders import Contender
+from benchmarks.comparison.contenders import OURS, Contender
 from benchmarks.comparison.load import RATE
 from benchmarks.harness import Client, Process
 
 DELAY_LIMIT = 0.25
+OUTCLASSED = 1.5
+"""Times the best peer's cost of a token."""
 GENERATOR_LIMIT = 0.85
 """The share of their core above which the mock model and the client may be what delays tokens."""
 
@@ -46,6 +48,8 @@ class Entry:
         self.too_many: int | None = None
         self.generator_bound = False
         """The generator ran out before the server was seen to, so `held` is a lower bound."""
+        self.outclassed = False
+        """Its tokens are far dearer than the best peer's, so no target rests on them and one round is enough."""
         self._served = served
         self._model = model
         self._sizes = sizes
@@ -54,6 +58,9 @@ class Entry:
         """Idle memory is read after one run, so that it includes what a server imports late."""
         async with Client(self._served.url) as client:
             (await load.ask(client, tokens=20)).arrivals(20)
+            if self.contender.tokens_only:
+                await load.chatter(client, self._sizes.people, self._sizes.batch_seconds)
+                return
             self.samples["memory"].append(self._served.megabytes())
             await load.chatter(client, self._sizes.people, self._sizes.batch_seconds)
             if self.contender.kind != "floor":
@@ -61,11 +68,13 @@ class Entry:
 
     async def round(self) -> None:
         async with Client(self._served.url) as client:
-            await self._runs(client)
-            if self.contender.kind != "floor":
-                await self._approvals(client)
-            await self._first_tokens(client)
-            await self._tokens(client)
+            if not self.contender.tokens_only:
+                await self._runs(client)
+                if self.contender.kind != "floor":
+                    await self._approvals(client)
+                await self._first_tokens(client)
+            if not self.outclassed:
+                await self._tokens(client)
 
     async def _runs(self, client: Client) -> None:
         cpu, until, count = self._served.cpu(), time.monotonic() + self._sizes.batch_seconds, 0
@@ -99,6 +108,8 @@ class Entry:
 
     async def trial(self) -> None:
         """One step of the search for how many streams the server holds."""
+        if self.contender.tokens_only:
+            return
         if self.too_many is None:
             expected = 1e6 / RATE / statistics.median(self.samples["token"])
             streams = max(round(self.held * 1.4) if self.held else round(expected), self.held + 1)
@@ -140,9 +151,21 @@ class Entry:
         return p99(delays), share
 
     def value(self, measure: str) -> float | None:
+        if self.contender.tokens_only and measure != "token":
+            return None
         if measure == "streams":
             return self.held
         if measure == "first_p99":
             # One round has too few for a p99.
             return p99(self.first_tokens)
         return statistics.median(self.samples[measure]) if self.samples[measure] else None
+
+
+def mark_outclassed(entries: Sequence[Entry]) -> None:
+    """The slowest servers take longest over the load of tokens, and repeating it would change no verdict."""
+    best = min(
+        (entry.value("token") or 0 for entry in entries if entry.contender.kind == "peer"), default=math.inf
+    )
+    for entry in entries:
+        judged = entry.contender == OURS or entry.contender.tokens_only
+        entry.outclassed = not judged and (entry.value("token") or 0) > OUTCLASSED * best

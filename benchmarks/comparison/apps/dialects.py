@@ -3,7 +3,7 @@
 from functools import partial
 
 from agui_server import Agent, Server
-from benchmarks.harness.agents import UNLIMITED, pay
+from benchmarks.comparison.apps.ours import UNLIMITED, pay
 
 
 def _app(model: str, path: str, api_base: str, **options: str) -> Server:
