@@ -167,6 +167,10 @@ class Harness:
     async def answer(self, text: str, interrupt: Json | None = None) -> Run:
         return await self._answer(interrupt, {"answer": text})
 
+    async def retry(self) -> Run:
+        """Go on from where a failed or stopped run ended."""
+        return await self._run("retry", {})
+
     async def state(self) -> Json:
         return dict((await self._request("GET", "")).json()["state"])
 

@@ -13,6 +13,7 @@ from agui_server import User
 from agui_server.api import stream_limits
 from agui_server.api.ws import session
 from agui_server.api.ws.connection import Connection
+from agui_server.models import ModelError
 from agui_server.testing import Run, ScriptedModel, call
 from tests.support import streams
 from tests.support.server import PATIENCE, until
@@ -102,6 +103,17 @@ async def test_a_conversation_carries_the_same_events_as_http(serve, dial, pay, 
     assert await ws.ask("history", threadId="t") == {"items": await api.messages()}
     assert await ws.ask("get_thread", threadId="t") == await api.thread()
     assert await ws.ask("list_threads", q="bills") == (await api.get("/threads")).json()
+
+
+async def test_a_run_is_retried_its_effects_listed_and_its_grant_withdrawn(serve, dial, pay, paid):
+    api = await serve(ScriptedModel(call("pay", cents=5), ModelError("Down."), "Done."), [pay])
+    await api.resume((await api.say("pay", messageId="m")).interrupts[0], approved=True, remember="thread")
+    ws = await dial()
+    assert ((await ws.run("retry")).text, paid) == ("Done.", [5])
+    (effect,) = (await ws.ask("list_effects", threadId="t", after="m"))["items"]
+    assert (effect["args"], effect["status"]) == ({"cents": 5}, "succeeded")
+    assert (await ws.ask("get_thread", threadId="t"))["grants"] == ["pay"]
+    assert (await ws.ask("withdraw_grant", threadId="t", tool="pay"))["grants"] == []
 
 
 async def test_a_run_outlives_its_socket_and_is_rejoined_and_cancelled(serve, dial):

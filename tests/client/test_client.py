@@ -6,8 +6,9 @@ from starlette.responses import HTMLResponse
 from starlette.routing import Route, Router
 
 from agui_client import Refused, RunFailed, Unreachable
-from agui_server import User, ask_user, tool
-from agui_server.testing import ScriptedModel, call
+from agui_server import Agent, Ask, User, ask_user, tool
+from agui_server.models import ModelError
+from agui_server.testing import Harness, ScriptedModel, call
 from tests.support.pdfs import png
 from tests.support.server import running
 
@@ -133,3 +134,34 @@ async def test_another_kind_of_server_is_named_as_such(connect):
         for request in (client.agents(), client.send("t", "hi")):
             with pytest.raises(Refused, match="not as agui-server does"):
                 await request
+
+
+async def test_previewing_retrying_and_withdrawing(start, paid):
+    @tool(approval=lambda cents: Ask(f"Pay {cents}?", details={"euros": cents / 100}))
+    def pay(cents: int) -> None:
+        """Pay."""
+        paid.append(cents)
+
+    client = await start(call("pay", cents=5), ModelError("Down."), tools=[pay])
+    (asked,) = (await client.send("t", "pay")).interrupts
+    shown = await client.inbox.preview(asked.id, {"cents": 50})
+    assert (shown.message, shown.details) == ("Pay 50?", {"euros": 0.5})
+    with pytest.raises(RunFailed):
+        await client.approve("t", asked.id, remember=True)
+
+    assert ((await client.retry("t")).text, paid) == ("Done.", [5])
+    first, *_, last = await client.messages("t")
+    (effect,) = await client.effects("t", after=first.id)
+    assert (effect.call_id, effect.args, effect.status) == (asked.tool_call_id, {"cents": 5}, "succeeded")
+    assert await client.effects("t", after=last.id) == []
+    assert (await client.thread("t")).grants == ["pay"]
+    await client.withdraw_grant("t", "pay")
+    assert (await client.thread("t")).grants == []
+
+
+async def test_the_harness_retries_from_the_result(pay, paid):
+    model = ScriptedModel(call("pay", cents=5), ModelError("Down."), "Done.")
+    async with Harness(Agent("a", model=model, tools=[pay])) as chat:
+        await chat.send("pay")
+        assert (await chat.approve()).outcome == "error"
+        assert ((await chat.retry()).text, paid) == ("Done.", [5])

@@ -56,6 +56,17 @@ class History(AboutThread, threads.HistoryParams):
     type: Literal["history"]
 
 
+class ListEffects(AboutThread, threads.EffectParams):
+    model_config = ConfigDict(extra="forbid")
+
+    type: Literal["list_effects"]
+
+
+class WithdrawGrant(AboutThread):
+    type: Literal["withdraw_grant"]
+    tool: str = Field(min_length=1, max_length=256)
+
+
 class Send(StartsRun, runs.NewMessage):
     type: Literal["send"]
 
@@ -66,6 +77,10 @@ class Answer(StartsRun, runs.Resume):
     model_config = ConfigDict(extra="allow")
 
     type: Literal["resume"]
+
+
+class Retry(StartsRun, runs.Retry):
+    type: Literal["retry"]
 
 
 class Cancel(AboutThread):
@@ -88,8 +103,11 @@ ClientFrame = (
     | ListThreads
     | GetThread
     | History
+    | ListEffects
+    | WithdrawGrant
     | Send
     | Answer
+    | Retry
     | Cancel
     | Subscribe
     | Unsubscribe
@@ -113,6 +131,7 @@ class ResultFrame(Tagged):
         SignedIn
         | threads.ThreadView
         | Page[threads.ThreadSummary]
+        | Page[threads.EffectView]
         | Page[Json]
         | runs.Accepted
         | runs.Stopped

@@ -128,7 +128,7 @@ class Session:
         if self._user is None:
             raise Unauthorized('Sign in first, with the frame {"type": "sign_in", "token": "…"}.')
         rt, user = self._gateway.rt, await self._identify(self._token)
-        if user.guest and isinstance(frame, frames.CreateThread | frames.Cancel):
+        if user.guest and isinstance(frame, frames.CreateThread | frames.Cancel | frames.WithdrawGrant):
             await quotas.charge_guest_write(rt, user)
         reply = partial(self._reply, frame)
         match frame:
@@ -140,9 +140,14 @@ class Session:
                 await reply(await threads.get_thread(rt, user, frame.thread_id))
             case frames.History():
                 await reply(await threads.list_messages(rt, user, frame.thread_id, frame))
+            case frames.ListEffects():
+                await reply(await threads.list_effects(rt, user, frame.thread_id, frame))
+            case frames.WithdrawGrant():
+                await threads.withdraw_grant(rt, user, frame.thread_id, frame.tool)
+                await reply(await threads.get_thread(rt, user, frame.thread_id))
             case frames.Cancel():
                 await reply(await runs.cancel(rt, user, frame.thread_id))
-            case frames.Send() | frames.Answer():
+            case frames.Send() | frames.Answer() | frames.Retry():
                 await self._start_run(user, frame)
             case frames.Subscribe():
                 await self._subscribe(user, frame)
@@ -154,7 +159,7 @@ class Session:
     async def _reply(self, frame: frames.Tagged, result: Wire) -> None:
         await self._connection.send("result", frame.request_id, result=result.data())
 
-    async def _start_run(self, user: User, frame: frames.Send | frames.Answer) -> None:
+    async def _start_run(self, user: User, frame: frames.Send | frames.Answer | frames.Retry) -> None:
         streams = frame.thread_id not in self._subscriptions if frame.stream is None else frame.stream
         with ExitStack() as slot:
             if streams:

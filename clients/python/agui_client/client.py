@@ -9,7 +9,7 @@ from ag_ui import core as agui
 from pydantic import TypeAdapter
 
 from agui_client.inbox import Inbox
-from agui_client.shapes import Agent, Json, Receipt, RunOptions, Thread, ThreadSummary, ToolResult
+from agui_client.shapes import Agent, Effect, Json, Receipt, RunOptions, Thread, ThreadSummary, ToolResult
 from agui_client.streams import Feed, Run
 from agui_client.transport import Transport, path
 
@@ -90,6 +90,18 @@ class Client:
         items = self.items(path("threads", thread_id, "messages"), leaf=leaf)
         return [_MESSAGE.validate_python(item) async for item in items]
 
+    async def effects(self, thread_id: str, *, after: str | None = None) -> list[Effect]:
+        """The calls on the current branch that changed something or may have, oldest first.
+
+        With `after`, a message's id, only those that editing it or regenerating its answer would leave behind.
+        """
+        items = self.items(path("threads", thread_id, "effects"), after=after)
+        return [Effect.model_validate(item) async for item in items]
+
+    async def withdraw_grant(self, thread_id: str, tool: str) -> None:
+        """Make a tool that was allowed for this thread ask again."""
+        await self.request("DELETE", path("threads", thread_id, "grants", tool))
+
     async def upload(self, data: bytes, filename: str) -> agui.ContentPart:
         """Store a file, and return the part that stands for it in a message or in a front-end tool's result."""
         return _PART.validate_python((await self._transport.upload(data, filename))["part"])
@@ -142,6 +154,10 @@ class Client:
         ]
         body = {"run_id": _new_run_id(), "resume": entries, "tool_results": tool_results, **options}
         return Run(self._transport, thread_id, "resume", body)
+
+    def retry(self, thread_id: str, **options: Unpack[RunOptions]) -> Run:
+        """Go on from where a failed or stopped run ended. Results, answers and declines stay."""
+        return Run(self._transport, thread_id, "retry", {"run_id": _new_run_id(), **options})
 
     async def cancel(self, thread_id: str) -> bool:
         """Stop the live run and abandon open interrupts. False if there was nothing to stop."""

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 from datetime import datetime
 from typing import Any, Literal, Protocol
 
-from agui_client.shapes import Json, Shape
+from agui_client.shapes import Json, Preview, Shape
 from agui_client.transport import path
 
 
@@ -53,10 +53,18 @@ class Inbox:
     async def get(self, interrupt_id: str) -> InboxItem:
         return InboxItem.model_validate(await self._client.request("GET", path("interrupts", interrupt_id)))
 
+    async def preview(self, interrupt_id: str, args: Json) -> Preview:
+        """How the call would be shown with these arguments. It changes nothing."""
+        where = path("interrupts", interrupt_id, "preview")
+        return Preview.model_validate(await self._client.request("POST", where, {"args": args}))
+
     async def approve(
         self, interrupt_id: str, *, edited_args: Json | None = None, reason: str | None = None
     ) -> InboxItem:
-        """Approve a call. The item's status is still `open` if its quorum needs more people."""
+        """Approve a call. The item's status is still `open` if its quorum needs more people.
+
+        It is `superseded` if the edited call needs more approval, which the interrupt `superseded_by` asks for.
+        """
         return await self._post(interrupt_id, {"approved": True, "editedArgs": edited_args, "reason": reason})
 
     async def decline(self, interrupt_id: str, reason: str | None = None) -> InboxItem:

@@ -38,7 +38,26 @@ class Thread(ThreadSummary):
     state: Any
     state_version: int = 0
     interrupts: list[agui.Interrupt]
+    grants: list[str]
+    """The tools that a person has allowed for this thread, or for one of its tasks."""
     result: Any = None
+
+
+class Effect(Shape):
+    """A call that has changed something, or may have."""
+
+    call_id: str
+    tool: str
+    args: Json
+    status: str
+    """`unknown` if it may or may not have taken effect."""
+
+
+class Preview(Shape):
+    """How an approver would be shown a call with edited arguments."""
+
+    message: str
+    details: Json | None = None
 
 
 class Receipt(Shape):
