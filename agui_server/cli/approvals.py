@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
 
+from agui_server.cli import wording
 from agui_server.cli.inert import inert_line
 from agui_server.cli.remote import DEFAULT_URL, with_client
 from agui_server.core.base.errors import BadRequest
@@ -13,7 +14,7 @@ from agui_server.core.base.text import Json, parse_json
 from agui_server.core.calls.decoding import decoded
 
 if TYPE_CHECKING:
-    from agui_client import Inbox, InboxItem
+    from agui_client import Inbox, InboxItem, Preview
 
 T = TypeVar("T")
 
@@ -58,21 +59,31 @@ def approve(
     """Approve a call."""
     edited = None if args is None else _object(args)
 
-    async def send(inbox: "Inbox") -> "InboxItem":
-        # The tool's schema says which numbers are decimals, whose digits a float would lose on the way.
-        exact = edited and decoded(edited, (await inbox.get(interrupt_id)).metadata.get("parameters", {}))
-        return await inbox.approve(interrupt_id, edited_args=exact, reason=reason)
+    async def send(inbox: "Inbox") -> list[str]:
+        if edited is None:
+            return [_outcome(await inbox.approve(interrupt_id, reason=reason))]
+        asked = await inbox.get(interrupt_id)
+        exact = _exact(edited, asked)
+        # A settled interrupt has no preview, and sending the same answer again must stay harmless.
+        shown = [_previewed(await inbox.preview(asked.id, exact))] if asked.status == "open" else []
+        return [*shown, _outcome(await inbox.approve(asked.id, edited_args=exact, reason=reason))]
 
-    item = _with_inbox(url, send)
-    facts = item.metadata
-    if item.status == "open":
-        typer.echo(f"Your approval counts: {len(facts['approvedBy'])} of {facts['quorum']} so far.")
-    elif item.status == "superseded" and edited is None:
-        typer.echo(f"Nothing was approved now: {item.superseded_by} has replaced this request.")
-    elif edited is not None:
-        typer.echo("Approved with your arguments. They are reviewed again, so others may yet be asked.")
-    else:
-        typer.echo(f"Approved {inert_line(facts['tool'])}.")
+    typer.echo("\n".join(_with_inbox(url, send)))
+
+
+@commands.command()
+def preview(
+    interrupt_id: Id,
+    args: Annotated[str, typer.Option(metavar="JSON", help="The edited arguments.")],
+    url: Url = DEFAULT_URL,
+) -> None:
+    """Show how a call would look with other arguments. This decides nothing."""
+    edited = _object(args)
+
+    async def fetch(inbox: "Inbox") -> "Preview":
+        return await inbox.preview(interrupt_id, _exact(edited, await inbox.get(interrupt_id)))
+
+    typer.echo(_previewed(_with_inbox(url, fetch)))
 
 
 @commands.command()
@@ -83,7 +94,9 @@ def decline(
 ) -> None:
     """Decline a call."""
     item = _with_inbox(url, lambda inbox: inbox.decline(interrupt_id, reason))
-    typer.echo(f"Declined {inert_line(item.metadata['tool'])}.")
+    tool = inert_line(item.metadata["tool"])
+    doubtful = item.metadata["kind"] == "unknown_outcome"
+    typer.echo(f"{tool} is not run again. It may have run." if doubtful else f"Declined {tool}.")
 
 
 @commands.command()
@@ -107,6 +120,25 @@ def _object(text: str) -> Json:
     return found
 
 
+def _exact(edited: Json, item: "InboxItem") -> Json:
+    """The tool's schema says which numbers are decimals, whose digits a float would lose on the way."""
+    return dict(decoded(edited, item.metadata.get("parameters", {})))
+
+
+def _previewed(shown: "Preview") -> str:
+    details = f" {json.dumps(shown.details, ensure_ascii=False)}" if shown.details else ""
+    return inert_line(f"As edited: {shown.message}{details}")
+
+
+def _outcome(item: "InboxItem") -> str:
+    facts = item.metadata
+    if item.status == "open":
+        return f"Your approval counts: {len(facts['approvedBy'])} of {facts['quorum']} so far."
+    if item.status == "superseded":
+        return f"Your edit superseded this request. The call runs only once {item.superseded_by} is approved."
+    return f"Approved {inert_line(facts['tool'])}."
+
+
 def _describe(item: "InboxItem") -> str:
     facts, context = item.metadata, item.context
     needs = [f"role {role}" for role in facts["roles"]]
@@ -115,9 +147,11 @@ def _describe(item: "InboxItem") -> str:
     if not facts["allowRequester"]:
         needs.append("not the requester")
     rows = [
-        ("Asks", item.message),
+        ("Asks", wording.reason(item.message, facts)),
         ("Call", f"{facts['tool']} {json.dumps(facts['args'], ensure_ascii=False)}"),
         ("Details", facts.get("details") and json.dumps(facts["details"], ensure_ascii=False)),
+        *(("Edited", line) for line in wording.changes(facts)),
+        *(("REPEAT?", f"Earlier, {line}") for line in wording.repeats(facts)),
         ("For", f"{facts['requester']}, with {item.agent}, in thread {item.thread_id}"),
         ("Request", context.request),
         ("Task", context.goal),

@@ -24,7 +24,8 @@ show() {
                 if .type == "TEXT_MESSAGE_CONTENT" then .delta
                 elif .type == "TEXT_MESSAGE_END" then "\n"
                 elif .type == "TOOL_CALL_START" then "[calls \(.toolCallName)]\n"
-                elif .type == "TOOL_CALL_RESULT" then "[\(.metadata.status)]\n"
+                elif .type == "TOOL_CALL_RESULT" then
+                    "[\(if .metadata.uncertain then "may have run" else .metadata.status end)]\n"
                 elif .activityType == "notification" then "[notice: \(.content.message)]\n"
                 elif .type == "RUN_FINISHED" then .outcome.interrupts[]? | "[waits: \(.message)]\n"
                 elif .type == "RUN_ERROR" then error(.message)

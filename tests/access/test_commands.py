@@ -45,7 +45,14 @@ async def test_approvals_are_listed_and_decided_from_a_shell(office):
     await office.ana.settled()
     assert office.paid == [5]
     third = await office.ask(7, "third")
-    assert "reviewed again" in await approvals("fay", "approve", third["id"], "--args", '{"cents": 8}')
+    edit = (third["id"], "--args", '{"cents": 5}')
+    assert (await approvals("fay", "preview", *edit)).startswith("As edited: Large. This may be a repeat")
+    for _ in range(2):
+        assert "superseded this request" in await approvals("fay", "approve", *edit)
+    shown = await approvals("fred", "list")
+    assert "fay changed cents from 7 to 5" in shown
+    assert "REPEAT?   Earlier, pay with cents 5 was carried out" in shown
+    assert "Asks      Large.\n" in shown
 
 
 @pytest.mark.databases("sqlite")

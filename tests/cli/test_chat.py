@@ -9,7 +9,7 @@ import pexpect
 import pytest
 from ag_ui import core as agui
 
-from agui_server import Media, User, ask_user, tool
+from agui_server import Ask, Media, User, ask_user, tool
 from agui_server.cli.terminal.screen import Screen
 from agui_server.models import Citation, ModelError
 from agui_server.testing import ScriptedModel, call
@@ -108,11 +108,11 @@ async def test_approve_decline_edit_and_answer(serve, terminal, pay, paid):
     await chat.reply("cents (JSON): 3", "\x7f-")
     await chat.see("must be JSON")
     chat.child.send('\x7f"many"\r')
-    await chat.reply("as edited?", "y")
     await chat.see("Error:", "cents")
     await chat.reply("Approve?", "e")
     await chat.reply("to: Cy", "d")
     await chat.reply("cents (JSON): 3", "0")
+    await chat.see("As edited", "Allow pay?")
     await chat.reply("as edited?", "y")
     await chat.see("Receipt?", "1. By mail")
     await chat.reply("Answer:", "1")
@@ -141,6 +141,59 @@ async def test_stop_news_and_an_approval_from_elsewhere(serve, terminal, pay, pa
     await chat.see("an earlier message")
     await chat.leave()
     assert paid == [("Ana", 1)]
+
+
+async def test_permissions_doubt_repeats_and_a_retry(serve, terminal, paid):
+    @tool(approval=True)
+    def pay(cents: int) -> str:
+        """Pay."""
+        paid.append(cents)
+        raise TimeoutError
+
+    model = ScriptedModel(call("pay", cents=1), ModelError("Down."), call("pay", cents=1), "Left.")
+    await serve(model, [pay])
+    chat = terminal(serve.url)
+    await chat.reply("\n>", "pay")
+    await chat.reply("[a]lways", "a")
+    await chat.see("pay may have run", "Down.")
+    await chat.reply("\n>", "/grants")
+    await chat.see("Allowed without asking: pay")
+    await chat.reply("\n>", "/retry")
+    await chat.see("This may repeat an earlier action", "pay with cents 1 may have run")
+    await chat.reply("Approve? [y]es, [n]o, [e]dit, [l]ater", "n")
+    await chat.reply("why", "")
+    await chat.see("Left.")
+    await chat.reply("\n>", "/withdraw pay")
+    await chat.reply("\n>", "/grants")
+    await chat.see("No tool has been allowed")
+    await chat.leave()
+    assert paid == [1]
+    assert "may be a repeat" not in chat.raw
+
+
+async def test_an_edit_is_previewed_and_reported_as_superseded(serve, terminal, paid):
+    @tool(approval=lambda cents: Ask(f"Pay {cents} cents?", quorum=2 if cents > 9 else 1))
+    def pay(cents: int) -> None:
+        """Pay."""
+        paid.append(cents)
+
+    await serve(ScriptedModel(call("pay", cents=1)), [pay], server={"auth": _signed_in})
+    chat = terminal(serve.url)
+    await chat.reply("\n>", "pay")
+    await chat.reply("Approve?", "e")
+    await chat.reply("cents (JSON): 1", "0")
+    await chat.see("As edited", "Pay 10 cents?")
+    await chat.reply("as edited?", "y")
+    await chat.see("Your edit superseded that request", "ana changed cents from 1 to 10")
+    assert paid == []
+
+
+def test_calls_left_on_another_branch_are_listed(capsys):
+    effects = [{"callId": "c", "tool": "pay", "args": {"to": "A\nna"}, "status": "succeeded"}]
+    content = {"message": "What was done on another branch is not undone: pay.", "level": "warning"}
+    notice = {"activity_type": "notification", "content": content | {"effects": effects}}
+    Screen().show(agui.ActivitySnapshotEvent(message_id="m", **notice))
+    assert capsys.readouterr().out.splitlines()[1:] == ['  - pay with to "A\\nna" was carried out']
 
 
 async def test_outside_text_cannot_act_on_the_terminal(serve, terminal, pay):

@@ -5,6 +5,7 @@ import signal
 import sys
 from collections.abc import Coroutine, Iterator
 from contextlib import aclosing, contextmanager, suppress
+from functools import partial
 from typing import Any, TypeVar
 
 from ag_ui import core as agui
@@ -16,16 +17,20 @@ from agui_server.cli.terminal.screen import Screen
 from agui_server.cli.terminal.time_zone import time_zone_entry
 from agui_server.core.base.errors import ConfigError, suggest
 from agui_server.core.base.ids import new_id
+from agui_server.core.base.text import Json
 
 T = TypeVar("T")
 
 WAITS_FOR_ANSWER = 3
 """The exit status of a piped message whose run ends with an interrupt."""
 HELP = """\
-/new        Start another thread
-/threads    List recent threads
-/open [ID]  Go to a thread, or ask again what is open in this one
-/quit       Leave, as Ctrl+D does
+/new            Start another thread
+/threads        List recent threads
+/open [ID]      Go to a thread, or ask again what is open in this one
+/retry          Go on from where a failed or stopped run ended
+/grants         List the tools that run unasked in this thread
+/withdraw TOOL  Make one of them ask again
+/quit           Leave, as Ctrl+D does
 Alt+Enter breaks a line. Ctrl+C stops a run."""
 
 
@@ -124,7 +129,7 @@ class Conversation:
     async def _ask(self, prompts: Prompts, interrupt: agui.Interrupt) -> None:
         self._screen.card(interrupt)
         cursor = self._cursor
-        payload = await self._unless_news(prompts.answer(interrupt))
+        payload = await self._unless_news(prompts.answer(interrupt, partial(self._show_edit, interrupt)))
         if payload is None:
             if cursor == self._cursor:
                 self._passed.add(interrupt.id)
@@ -137,6 +142,41 @@ class Conversation:
             raise
         # Do not ask again: if the interrupt is still open, it waits for other people's votes.
         self._passed.add(interrupt.id)
+        if "editedArgs" in payload:
+            await self._tell_if_superseded(interrupt)
+        if "remember" in payload:
+            await self._list_grants()
+
+    async def _show_edit(self, interrupt: agui.Interrupt, args: Json) -> bool:
+        with self._reporting():
+            self._screen.preview(await self._client.inbox.preview(interrupt.id, args))
+            return True
+        return False
+
+    async def _tell_if_superseded(self, interrupt: agui.Interrupt) -> None:
+        if (await self._client.inbox.get(interrupt.id)).status == "superseded":
+            self._screen.note(
+                "Your edit superseded that request. The changed call runs only once it is approved anew.",
+                "yellow",
+            )
+
+    async def _grants(self) -> list[str]:
+        # The server does not know a thread until its first message.
+        return [] if self._cursor is None else (await self._client.thread(self.thread_id)).grants
+
+    async def _list_grants(self) -> None:
+        if grants := await self._grants():
+            self._screen.note(f"Allowed without asking: {', '.join(grants)}. /withdraw TOOL ends that.", "")
+        else:
+            self._screen.note("No tool has been allowed for this thread.", "")
+
+    async def _withdraw(self, tool: str) -> None:
+        if tool in await self._grants():
+            await self._client.withdraw_grant(self.thread_id, tool)
+            self._screen.note(f"{tool} asks again.", "")
+        else:
+            self._screen.note(f"{tool} has no permission to withdraw.", "")
+            await self._list_grants()
 
     async def _command(self, name: str, argument: str | None = None) -> None:
         match name:
@@ -148,6 +188,12 @@ class Conversation:
             case "/threads":
                 for thread in (await self._client.request("GET", "/threads", limit=20))["items"]:
                     self._screen.note(f"{thread['id']}  {thread['status']:11}  {thread['title']}", "")
+            case "/retry":
+                await self._show(self._client.retry(self.thread_id))
+            case "/withdraw" if argument:
+                await self._withdraw(argument)
+            case "/grants" | "/withdraw":
+                await self._list_grants()
             case "/open" if argument is None:
                 self._passed.clear()
             case "/open" if argument:

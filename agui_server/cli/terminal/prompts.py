@@ -3,6 +3,7 @@
 import asyncio
 import json
 import sys
+from collections.abc import Awaitable, Callable
 
 from ag_ui import core as agui
 from prompt_toolkit import Application, PromptSession
@@ -15,6 +16,9 @@ from prompt_toolkit.validation import Validator
 
 from agui_server.core.base.text import Json, parse_json
 from agui_server.core.calls.decoding import decoded
+
+ShowEdit = Callable[[Json], Awaitable[bool]]
+"""Shows the preview of edited arguments. It gives False if there is none, as when the server refuses them."""
 
 _MENU = {
     "yes": "[y]es",
@@ -54,13 +58,13 @@ class Prompts:
         """Put a message that could not be sent back into the next prompt."""
         self._unsent = text
 
-    async def answer(self, interrupt: agui.Interrupt) -> Json | None:
+    async def answer(self, interrupt: agui.Interrupt, show_edit: ShowEdit) -> Json | None:
         """The answer's payload, or None to leave it for later."""
         await self._drop_typeahead()
         facts = interrupt.metadata or {}
         try:
             if interrupt.reason != "input_required":
-                return await self._decision(facts)
+                return await self._decision(facts, show_edit)
             options = {str(number): option for number, option in enumerate(facts.get("options", ()), 1)}
             text = await self._line(
                 "Answer: ", Validator.from_callable(lambda t: bool(t.strip()), "Type an answer.")
@@ -69,12 +73,11 @@ class Prompts:
         except KeyboardInterrupt:
             return None
 
-    async def _decision(self, facts: Json) -> Json | None:
+    async def _decision(self, facts: Json, show_edit: ShowEdit) -> Json | None:
         editable = facts.get("kind") == "approval" and facts.get("args")
         offered = {"edit": editable, "always": facts.get("canRemember"), "later": True}
-        match await self._choice(
-            "Approve?", "yes", "no", *(word for word, shown in offered.items() if shown)
-        ):
+        question = "Run it again?" if facts.get("kind") == "unknown_outcome" else "Approve?"
+        match await self._choice(question, "yes", "no", *(word for word, shown in offered.items() if shown)):
             case "yes":
                 return {"approved": True}
             case "always":
@@ -86,9 +89,12 @@ class Prompts:
                 }
             case "edit":
                 edited = {name: await self._value(name, value) for name, value in facts["args"].items()}
-                if await self._choice("Approve as edited?", "yes", "no") == "yes":
-                    return {"approved": True, "editedArgs": decoded(edited, facts.get("parameters", {}))}
-                return await self._decision(facts)
+                edited = decoded(edited, facts.get("parameters", {}))
+                previewed = await show_edit(edited)
+                self._drop_typeahead()
+                if previewed and await self._choice("Approve as edited?", "yes", "no") == "yes":
+                    return {"approved": True, "editedArgs": edited}
+                return await self._decision(facts, show_edit)
         return None
 
     async def _choice(self, question: str, *words: str) -> str:

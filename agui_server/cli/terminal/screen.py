@@ -13,6 +13,8 @@ from rich.spinner import Spinner
 from rich.table import Table
 from rich.text import Text
 
+from agui_client import Preview
+from agui_server.cli import wording
 from agui_server.cli.inert import inert, inert_line
 from agui_server.cli.terminal.prose import Draft, Prose
 from agui_server.core.base.text import Json
@@ -97,23 +99,37 @@ class Screen:
                     "Stopped." if reason == "stopped" else f"Stopped: {reason.replace('_', ' ')}.", "yellow"
                 )
             case agui.RunFinishedEvent(metadata={"ending": {"error": cause}}):
-                self.note(f"The last run failed. {cause}", "red")
+                self.note(f"The last run failed. {cause} /retry goes on from there.", "red")
 
     def card(self, interrupt: agui.Interrupt) -> None:
         """Print an approval or a question. Nothing is shortened, since the person decides on what they see."""
         facts = interrupt.metadata or {}
         title = _TITLES.get(facts.get("kind", ""), "Approval")
-        parts: list[Text | Table] = [Text(inert(interrupt.message or ""), "bold")]
+        parts: list[Text | Table] = [Text(inert(wording.reason(interrupt.message or "", facts)), "bold")]
         if interrupt.reason == "tool_call":
             title += f": {facts.get('tool', '')}"
             parts += [_fields(facts[name]) for name in ("args", "details") if facts.get(name)]
         parts += [
             Text(f"{n}. {inert_line(str(option))}") for n, option in enumerate(facts.get("options", ()), 1)
         ]
+        parts += [Text(inert_line(line), "cyan") for line in wording.changes(facts)]
+        if repeats := wording.repeats(facts):
+            parts.append(Text("This may repeat an earlier action:", "bold yellow"))
+            parts += [Text(f"- {inert_line(line)}", "yellow") for line in repeats]
+        if roles := facts.get("roles"):
+            parts.append(Text(inert_line(f"Waits for someone with the role {' and '.join(roles)}"), "dim"))
         if facts.get("quorum", 1) > 1:
             parts.append(Text(f"{len(facts['approvedBy'])} of {facts['quorum']} approvals so far", "dim"))
         if "deadline" in facts:
             parts.append(Text(f"Expires {inert_line(facts['deadline'])}", "dim"))
+        self._panel(title, parts)
+
+    def preview(self, shown: Preview) -> None:
+        """Print how the server describes a call with the arguments that the person has just edited."""
+        details = [_fields(shown.details)] if shown.details else []
+        self._panel("As edited", [Text(inert(shown.message), "bold"), *details])
+
+    def _panel(self, title: str, parts: Sequence[Text | Table]) -> None:
         heading = Text(inert_line(title))
         self.console.print(
             Panel(Group(*parts), title=heading, title_align="left", border_style="yellow", expand=False)
@@ -167,7 +183,8 @@ class Screen:
     def _result(self, message_id: str, result: agui.ToolCallResultEvent | agui.ToolMessage) -> None:
         """Print a result with its tool's name, since the results of parallel calls come in any order."""
         if self._first_time(message_id):
-            status = (result.metadata or {}).get("status", "succeeded")
+            facts = result.metadata or {}
+            status = "may have run" if facts.get("uncertain") else facts.get("status", "succeeded")
             tool = _brief(self._tools.pop(result.tool_call_id, "call"))
             style = "dim" if status == "succeeded" else "yellow"
             self._row(f"  ↳ {tool} {status}: {_brief(_text(result.content))}".rstrip(": "), style)
@@ -187,7 +204,9 @@ class Screen:
             total = f" of {content['total']:g}" if "total" in content else ""
             self.status(f"{content.get('message', '')} {content['done']:g}{total}")
         elif kind == "notification" and self._first_time(message_id):
-            self.note(f"! {content['message']}", _LEVELS.get(content["level"], "blue"))
+            lines = map(inert_line, wording.left_behind(content)) if content.get("effects") else []
+            text = "\n  - ".join(lines) or content["message"]
+            self.note(f"! {text}", _LEVELS.get(content["level"], "blue"))
         elif kind == "external" and self._first_time(message_id):
             self.note(f"← {content['messageType']}: {content['textContent']}", "magenta")
 
