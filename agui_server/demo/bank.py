@@ -79,7 +79,7 @@ def list_payees(ctx: Context) -> list[Row]:
 def _review_payment(ctx: Context, payee: str, amount: float, account: str) -> Verdict:
     ledger: Ledger = ctx.deps
     if name := ledger.payee(payee):
-        return Ask(f"Pay {dollars(amount)} to {name} from {account}?")
+        return Ask(f"Pay {dollars(amount)} to {name} from {account}?", remember=False)
     return Deny(f"There is no such payee. Choose from: {', '.join(row['name'] for row in ledger.payees())}.")
 
 
@@ -108,7 +108,8 @@ def _review_invoice(ctx: Context, attachment: str, payee: str, amount: float, ac
         return Deny(f"{invoice.filename} has been paid already (reference {reference}).")
     name = ledger.payee(payee)
     note = "" if name else " This payee is not on your list."
-    return Ask(f"Pay {dollars(amount)} to {name or payee} from {account}, for {invoice.filename}?{note}")
+    question = f"Pay {dollars(amount)} to {name or payee} from {account}, for {invoice.filename}?"
+    return Ask(question + note, remember=False)
 
 
 @tool(approval=_review_invoice, idempotent=True)
@@ -143,7 +144,7 @@ def _send(ctx: Context, name: str, amount: float, account: str, key: str) -> Row
 def _review_transfer(amount: float, source: str, target: str) -> Verdict:
     if source == target:
         return Deny("The two accounts must differ.")
-    return Ask(f"Move {dollars(amount)} from {source} to {target}?")
+    return Ask(f"Move {dollars(amount)} from {source} to {target}?", remember=False)
 
 
 @tool(approval=_review_transfer, idempotent=True)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Sequence
 
 from agui_server.demo.ledger import Row
+from agui_server.demo.notes import is_note
 from agui_server.models import ModelMessage, ToolResult, UserMessage
 
 OBJECTIVE = "Review this month's bills and pay those that are due"
@@ -20,11 +21,11 @@ def supervise(messages: Sequence[ModelMessage]) -> str | Calls | None:
     """The next step of a review. None if the customer's latest request is something else."""
     tasks: dict[str, Row] | None = None
     for message in messages:
-        if tasks is not None and _is_report(message):
+        if tasks is not None and is_report(message):
             if not (reported := results_in(message.text)):
                 return f"I could not plan that. {message.text}" if message is messages[-1] else None
             tasks |= reported
-        elif isinstance(message, UserMessage):
+        elif isinstance(message, UserMessage) and not is_note(message):
             tasks = {} if _REQUEST.search(message.text[:500]) else None
     if tasks is None:
         return None
@@ -47,7 +48,8 @@ def results_in(text: str) -> dict[str, Row]:
         return {}
 
 
-def _is_report(message: ModelMessage) -> bool:
+def is_report(message: ModelMessage) -> bool:
+    """Whether this message says how delegated tasks ended."""
     if isinstance(message, ToolResult):
         return message.name == "delegate"
     return message.text.startswith("[From the server: a person reopened")

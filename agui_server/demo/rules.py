@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
-from agui_server.demo import invoices, phrases, review
+from agui_server.demo import invoices, notes, phrases, review
 from agui_server.demo.ledger import Row, dollars
 from agui_server.models import (
     AssistantMessage,
@@ -43,7 +43,7 @@ class RuleBasedModel(Model):
     async def stream(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
         supervises = any(tool.name == "delegate" for tool in request.tools)
         if supervises:
-            reply = review.supervise(request.messages) or _reply(_read(request.messages))
+            reply = _supervisor(request.messages)
         else:
             # The one request without tools is the server's, for a summary of a long thread.
             reply = _specialist(request) if request.tools else "The customer did some banking."
@@ -57,6 +57,15 @@ class RuleBasedModel(Model):
             yield CallStart(index, name)
             yield CallArgs(index, json.dumps(args))
         yield Finish()
+
+
+def _supervisor(messages: Sequence[ModelMessage]) -> Reply:
+    # News that arrives in the middle of a job does not end it. After a finished answer it is only acknowledged.
+    last = next((each for each in reversed(messages) if not notes.is_note(each)), None)
+    if isinstance(last, UserMessage | ToolResult):
+        return review.supervise(messages) or _reply(_read(messages))
+    reopened = review.is_report(messages[-1]) and review.supervise(messages)
+    return reopened or "I have noted that. My rules act only on your own requests."
 
 
 @dataclass
@@ -84,6 +93,8 @@ class _Errand:
 def _read(messages: Sequence[ModelMessage]) -> _Errand:
     errand, asked = _Errand(), False
     for message in messages:
+        if notes.is_note(message):
+            continue
         if isinstance(message, UserMessage):
             words, files = invoices.split(message.text)
             text = _plain(words)
@@ -280,6 +291,8 @@ def _receipt(outcome: Row | str) -> str:
             return "You declined, so I sent nothing." + outcome.partition("call.")[2].replace(
                 "Their", "Your", 1
             )
+        if "may or may not have taken effect" in outcome:
+            return "That may or may not have gone through. Please check your recent transactions before you try again."
         return f"I could not complete that. {outcome}"
     return (
         f"I sent **{dollars(outcome['amount'])}** to {outcome['to']} (reference {outcome['reference']}). "
