@@ -49,6 +49,8 @@ async def open_example(built, serve, paid):
     def pay(ctx: Context, to: str) -> list:
         """Pay."""
         paid.append(to)
+        if to == "Lost":
+            raise TimeoutError
         ctx.state["lastPayee"] = to
         return [f"Paid {to}", png()]
 

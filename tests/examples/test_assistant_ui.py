@@ -1,4 +1,5 @@
 import asyncio
+import re
 
 import pytest
 from playwright.async_api import expect
@@ -44,3 +45,18 @@ async def test_it_streams_approves_declines_and_answers(open_example, paid):
     assert "Not this month" in heard[-3]
     assert "Nobody" in heard[-1]
     assert len(heard) == 9
+
+
+async def test_doubt_and_a_possible_repeat_are_named(open_example, paid):
+    page = await open_example(ScriptedModel(call("pay", to="Lost"), call("pay", to="Lost"), "Please check."))
+    await page.get_by_label("Message").fill("Pay")
+    await page.get_by_role("button", name="Send").click()
+    await page.get_by_role("button", name="Approve").click()
+    card = page.get_by_role("group", name="Allow pay?", exact=True)
+    await expect(card.get_by_role("note")).to_contain_text(re.compile(r'repeat.*May have run.*to "Lost"'))
+    assert (await card.inner_text()).count("repeat") == 1
+    await expect(page.get_by_text("May have run", exact=True)).to_have_count(1)
+    await card.get_by_role("button", name="Decline").click()
+    await expect(page.get_by_text("Please check.")).to_be_visible()
+    await expect(page.get_by_text("May have run", exact=True)).to_have_count(1)
+    assert paid == ["Lost"]

@@ -1,15 +1,23 @@
 import type { ToolCallMessagePartProps } from "@assistant-ui/react";
 import { useAgUiInterrupts, useAgUiSubmitInterruptResponses } from "@assistant-ui/react-ag-ui";
 import { useState } from "react";
+import { endings } from "./agent";
+import { History, promptOf } from "./history";
 
 /** assistant-ui turns the server's approval interrupts into its own `approval` on the call. */
-export function ToolCard({ toolName, args, result, approval, respondToApproval }: ToolCallMessagePartProps) {
+export function ToolCard(call: ToolCallMessagePartProps) {
+  const { toolCallId, toolName, args, result, approval, respondToApproval } = call;
   const [reason, setReason] = useState("");
   const waiting = approval && approval.approved === undefined && !approval.resolution;
+  const ending = endings.get(toolCallId);
+  const asked = useAgUiInterrupts().find((interrupt) => interrupt.toolCallId === toolCallId);
   return (
     <fieldset className={waiting ? "card waiting" : "card"}>
-      <legend>{waiting ? approval.prompt : toolName}</legend>
-      <pre>{JSON.stringify(args, null, 2)}</pre>
+      <legend>{waiting ? promptOf(asked ?? { message: approval.prompt }) : toolName}</legend>
+      {/* After someone's edit, `args` are no longer the arguments that run. */}
+      <pre>{JSON.stringify(asked?.metadata?.args ?? ending?.editedArgs ?? args, null, 2)}</pre>
+      {waiting && <History {...asked} />}
+      {ending?.uncertain && <p className="warning">May have run</p>}
       {result !== undefined && (
         <output>{typeof result === "string" ? result : JSON.stringify(result)}</output>
       )}
@@ -53,8 +61,9 @@ export function Questions() {
     <form className="card waiting" action={answer}>
       {interrupts.map(({ id, reason, message, metadata }) => (
         <label key={id}>
-          {message}
+          {promptOf({ message, metadata })}
           {reason === "tool_call" && <code>{JSON.stringify(metadata?.args)}</code>}
+          <History metadata={metadata} />
           <input
             name={id}
             type={reason === "input_required" ? "text" : "checkbox"}

@@ -1,11 +1,9 @@
-import { HttpAgent } from "@ag-ui/client";
 import { AssistantRuntimeProvider } from "@assistant-ui/react";
 import { useAgUiRuntime } from "@assistant-ui/react-ag-ui";
 import { createRoot } from "react-dom/client";
+import { agent } from "./agent";
 import { Thread } from "./thread";
 import "./page.css";
-
-const agent = new HttpAgent({ url: "http://127.0.0.1:8000/agents/bank" });
 
 function Page() {
   const runtime = useAgUiRuntime({ agent });

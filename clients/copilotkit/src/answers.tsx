@@ -1,5 +1,6 @@
 import { type Interrupt, useInterrupt } from "@copilotkit/react-core/v2";
 import { useId, useState } from "react";
+import { History, promptOf } from "./history";
 
 /** Shows a card in the chat for each open interrupt. CopilotKit resumes once all of them have an answer. */
 export function AnswerCards() {
@@ -30,8 +31,9 @@ function Card({ interrupt, resolve }: { interrupt: Interrupt; resolve: (answer: 
   };
   return (
     <fieldset className="card" disabled={answered}>
-      <legend>{interrupt.message}</legend>
+      <legend>{promptOf(interrupt)}</legend>
       {!isQuestion && <pre>{JSON.stringify(interrupt.metadata?.args, null, 2)}</pre>}
+      <History {...interrupt} />
       <label>
         {isQuestion ? "Your answer" : "Reason, if you decline"}
         <input value={text} list={list} onChange={(event) => setText(event.target.value)} />

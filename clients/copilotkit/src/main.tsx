@@ -4,6 +4,7 @@ import { createRoot } from "react-dom/client";
 import { AnswerCards } from "./answers";
 import { SharedState } from "./state";
 import { Threads } from "./threads";
+import { ToolCard } from "./tools";
 import "@copilotkit/react-core/v2/styles.css";
 import "./page.css";
 
@@ -15,7 +16,7 @@ function Page() {
   const [threadId, setThreadId] = useState(() =>
     remember(decodeURIComponent(location.hash.slice(1)) || crypto.randomUUID()),
   );
-  useDefaultRenderTool();
+  useDefaultRenderTool({ render: (call) => <ToolCard {...call} /> });
   return (
     <div className="page">
       <Threads current={threadId} onOpen={(id) => setThreadId(remember(id))} />
