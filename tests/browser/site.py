@@ -49,6 +49,8 @@ async def refund(
     """Refund an order."""
     record(f"refund {order} {cents} {speed}")
     await gate()
+    if order == "lost":
+        raise TimeoutError
     return "Refunded."
 
 

@@ -5,6 +5,8 @@ import { isObject, type JsonObject } from "../transport/json";
 import { notice } from "../ui/controls";
 import { icon } from "../ui/icons";
 import type { Look } from "../ui/part";
+import { fill } from "../ui/strings";
+import { effectsWarning } from "./effects";
 import { workflowRunCard } from "./github";
 import { hostCard, rendererFor } from "./host-card";
 import { value } from "./values";
@@ -25,6 +27,7 @@ export function activityCard({ activityType, content }: ActivityMessage, look: L
 }
 
 function standardCard(type: string, content: ActivityMessage["content"], look: Look) {
+  if (type === "notification" && content.effects?.length) return leftBehind(content, look);
   if (type === "notification") return notice(content.level, content.message);
   if (type === "progress") return progressBar(content as Progress, look);
   if (type !== "external") return plainCard(type, "", content, look);
@@ -32,6 +35,15 @@ function standardCard(type: string, content: ActivityMessage["content"], look: L
   if (messageType === "github.workflow_run" && isObject(body) && body.workflow)
     return workflowRunCard(body, look);
   return plainCard(messageType, textContent, body, look);
+}
+
+/** The notice on a new branch. Its message spells the calls out for plainer clients, and here they are a list. */
+function leftBehind({ message, effects }: ActivityMessage["content"], look: Look) {
+  const { strings } = look;
+  const lead = message.split("What was done on another branch")[0];
+  const count = message.match(/; and (\d+) earlier calls\.$/)?.[1];
+  const heading = `${lead}${strings.leftBehind}${count ? ` ${fill(strings.earlierCalls, { count })}` : ""}`;
+  return effectsWarning(heading, effects, look);
 }
 
 function plainCard(type: string, text: string, body: JsonObject | undefined, look: Look) {

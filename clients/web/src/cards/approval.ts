@@ -1,20 +1,29 @@
 import { html, nothing, type PropertyValues } from "lit";
-import { state } from "lit/decorators.js";
+import { property, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { readable, visible } from "../text/visible";
-import { isObject } from "../transport/json";
+import { type Api, ApiError } from "../transport/api";
+import { notice } from "../ui/controls";
 import { icon } from "../ui/icons";
 import { element, onEscape, onSubmit, submitOnEnter } from "../ui/part";
+import { describe } from "../ui/strings";
 import { argsForm, readArgs } from "./args-form";
+import { callSheet, editSheet } from "./call";
+import { effectsWarning } from "./effects";
 import { InterruptCard } from "./interrupt-card";
+import { Preview } from "./preview";
 import { fieldsOf } from "./schema-fields";
-import { command, diff, fields, value } from "./values";
 
 type Step = "review" | "edit" | "decline";
 
+/** A longer list would push the call itself out of sight of the Approve button. */
+const REPEATS_SHOWN = 2;
+
 @element("agui-approval")
 export class ApprovalCard extends InterruptCard {
+  @property({ attribute: false }) api!: Api;
   @state() private step: Step = "review";
+  private readonly preview = new Preview(this);
   /** The arguments that the card was last drawn for, as JSON. */
   private shown = "";
 
@@ -36,7 +45,19 @@ export class ApprovalCard extends InterruptCard {
   private go(step: Step) {
     const left = this.step;
     this.step = step;
+    if (step === "edit") this.preview.follow(this.about.args, this.unedited);
     void this.focusOn(step === "review" ? `[data-step=${left}]` : ".input");
+  }
+
+  private get unedited() {
+    return { message: this.prompt, details: this.about.details };
+  }
+
+  private typed(form: HTMLFormElement) {
+    const { args = {} } = this.about;
+    const edited = readArgs(form, args, this.fields, this.look);
+    if (typeof edited === "string") this.preview.follow(undefined, new ApiError(400, "invalid_edit", edited));
+    else this.preview.follow(edited, edited === args ? this.unedited : undefined);
   }
 
   private submit(data: FormData, form: HTMLFormElement) {
@@ -48,7 +69,9 @@ export class ApprovalCard extends InterruptCard {
       return this.send({ approved: true, ...(data.has("remember") && { remember: "thread" }) });
     const args = this.about.args ?? {};
     const editedArgs = readArgs(form, args, this.fields, this.look);
-    return editedArgs && this.send({ approved: true, ...(editedArgs !== args && { editedArgs }) });
+    if (typeof editedArgs === "string") return form.reportValidity();
+    if (!this.preview.shows(editedArgs)) return;
+    return this.send({ approved: true, ...(editedArgs !== args && { editedArgs }) });
   }
 
   override render() {
@@ -56,18 +79,22 @@ export class ApprovalCard extends InterruptCard {
     const { strings } = look;
     const heading = unknown ? strings.unknownOutcome : strings.approvalNeeded;
     const tool = readable(this.about.tool ?? "");
-    // With no reason to give, the server's message only repeats the heading.
-    const reason = this.prompt === `Allow ${this.about.tool}?` ? "" : this.prompt;
-    const message = unknown && !this.about.restoredAt ? strings.unknownOutcomeHint : reason;
     return html`<div role="group" aria-label="${heading}: ${tool}"><form class="card ask approval" part="card approval"
       aria-busy=${this.sent} @submit=${onSubmit((data, form) => this.submit(data, form))}
+      @input=${step === "edit" ? (event: Event) => this.typed(event.currentTarget as HTMLFormElement) : nothing}
       @click=${this.ignoreDoubleClick} @keydown=${step === "review" ? nothing : onEscape(() => this.go("review"))}>
       <div class="card-head">
         <span class="badge warning">${icon(unknown ? "alert" : "shield")}</span>
         <div><div class="eyebrow">${heading}</div><div class="card-title">${visible(tool, look)}</div></div>
       </div>
-      ${message && step !== "edit" ? html`<p class="card-text text">${visible(message, look)}</p>` : nothing}
-      ${step === "edit" ? argsForm(this.fields, look) : this.renderCall()}
+      ${
+        step === "edit"
+          ? html`${argsForm(this.fields, look)}
+              <div class="preview" part="preview" role="group" aria-label=${strings.preview} aria-live="polite">
+                <div class="eyebrow">${strings.preview}</div>${this.renderPreview()}
+              </div>`
+          : this.renderCall()
+      }
       ${this.renderTerms()} ${this.renderProblem()}
       ${
         step === "decline"
@@ -79,38 +106,52 @@ export class ApprovalCard extends InterruptCard {
     </form></div>`;
   }
 
+  /** Parts a message into the reviewers' reason and the server's sentence about possible repeats. */
+  private split(message: string): [reason: string, warning: string] {
+    const { tool } = this.about;
+    const at = message.lastIndexOf(`This may be a repeat: ${tool} with `);
+    const reason = (at < 0 ? message : message.slice(0, at)).trimEnd();
+    // With no reason to give, the server's message only repeats the heading.
+    return [reason === `Allow ${tool}?` ? "" : reason, at < 0 ? "" : message.slice(at)];
+  }
+
+  private renderRepeats() {
+    const { repeats, tool = "" } = this.about;
+    const effects = repeats?.map((repeat) => ({ ...repeat, tool }));
+    return effects ? effectsWarning(this.look.strings.mayRepeat, effects, this.look, REPEATS_SHOWN) : nothing;
+  }
+
   private renderCall() {
     const { look } = this;
-    const { args = {}, details } = this.about;
-    const {
-      diff: changes,
-      command: argv,
-      covers,
-      ...rest
-    } = isObject(details) ? details : ({} as Record<string, unknown>);
-    const other = {
-      ...rest,
-      ...(changes != null && typeof changes !== "string" && { diff: changes }),
-      ...(argv != null && !Array.isArray(argv) && { command: argv }),
-    };
-    // An argument that is the command itself is not shown twice.
-    const isCommand = (item: unknown) => Array.isArray(argv) && JSON.stringify(item) === JSON.stringify(argv);
-    const repeated = Object.keys(args).find((name) => isCommand(args[name]));
-    const hasDiff = typeof changes === "string" && changes !== "";
-    const inDiff = (name: string) => hasDiff && Array.isArray(covers) && covers.includes(name);
-    const listed = Object.entries(args).filter(([name]) => name !== repeated && !inDiff(name));
-    return html`
-      ${listed.length ? html`<div class="sheet">${fields(Object.fromEntries(listed), look)}</div>` : nothing}
+    const { args = {}, details, editedBy, before = {}, repeats } = this.about;
+    const [reason, warning] = this.split(this.prompt);
+    // Without `repeats`, such words are the reviewer's own, and nothing else on the card would show them.
+    const message = this.unknown
+      ? look.strings.unknownOutcomeHint
+      : warning && !repeats
+        ? this.prompt
+        : reason;
+    return html`${message ? html`<p class="card-text text">${visible(message, look)}</p>` : nothing}
       ${Object.keys(args).length ? nothing : html`<p class="absent">${look.strings.noArguments}</p>`}
-      ${Array.isArray(argv) ? command(argv, look) : nothing}
-      ${hasDiff ? diff(changes, look) : nothing}
-      ${
-        Object.keys(args).some(inDiff)
-          ? html`<details class="aside"><summary>${look.strings.arguments}${icon("chevronRight")}</summary>
-              <div class="sheet">${fields(args, look)}</div></details>`
-          : nothing
-      }
-      ${Object.keys(other).length ? html`<div class="sheet plain">${value(other, look)}</div>` : nothing}`;
+      ${callSheet(args, details, look)} ${editedBy ? editSheet(editedBy, before, args, look) : nothing}
+      ${this.renderRepeats()}`;
+  }
+
+  private renderPreview() {
+    const { look, preview } = this;
+    const { strings } = look;
+    const { outcome } = preview;
+    if (!outcome) return html`<p class="muted card-text">${strings.previewing}</p>`;
+    if (outcome instanceof ApiError) {
+      const again = html`<button type="button" class="button small" @click=${() => preview.again()}>${strings.retry}</button>`;
+      const mayPass = outcome.passing || outcome.status === 429;
+      return html`<div role="alert">${notice("error", describe(outcome, strings), mayPass ? again : nothing)}</div>`;
+    }
+    const [reason, warning] = this.split(outcome.message);
+    const sameRepeats = this.about.repeats && warning === this.split(this.prompt)[1];
+    return html`<p class="card-text text">${visible(reason || strings.previewed, look)}</p>
+      ${callSheet({}, outcome.details, look)}
+      ${sameRepeats ? this.renderRepeats() : warning && effectsWarning(visible(warning, look), [], look)}`;
   }
 
   private renderActions() {
@@ -120,10 +161,14 @@ export class ApprovalCard extends InterruptCard {
     const to = (next: Step, label: string, style = "") =>
       html`<button type="button" class="button ${style}" data-step=${next} aria-disabled=${sent}
         @click=${() => sent || this.go(next)}>${label}</button>`;
-    const confirm = (label: string, style = "primary") =>
-      html`<button class="button ${style}" aria-disabled=${sent}>${sent ? icon("spinner") : nothing}${label}</button>`;
+    const confirm = (label: string, style = "primary", ready = true) =>
+      html`<button class="button ${style}" aria-disabled=${sent || !ready}>${sent ? icon("spinner") : nothing}${label}</button>`;
     if (step === "decline") return [to("review", strings.back, "quiet"), confirm(decline, "danger")];
-    if (step === "edit") return [to("review", strings.back, "quiet"), confirm(strings.approveEdited)];
+    if (step === "edit")
+      return [
+        to("review", strings.back, "quiet"),
+        confirm(strings.approveEdited, "primary", this.preview.shows()),
+      ];
     return [
       this.about.canRemember && !unknown
         ? html`<label class="remember"><input type="checkbox" name="remember" />${strings.remember}</label>`

@@ -5,10 +5,12 @@ import { icon } from "../ui/icons";
 import type { Look } from "../ui/part";
 import { edited, type Field, InvalidField } from "./schema-fields";
 
+const labelOf = ({ path }: Field) => path.map(readable).join(" › ");
+
 export function argsForm(fields: Field[], look: Look) {
   return html`<div class="form">${fields.map(
     (field, index) => html`<label class="field">
-      <span class="field-name">${visible(field.path.map(readable).join(" › "), look)}
+      <span class="field-name">${visible(labelOf(field), look)}
         ${field.required ? nothing : html`<span class="absent">${look.strings.optional}</span>`}</span>
       ${input(field, `field-${index}`)}
       ${hasUnseen(field.text) ? html`<span class="hint text">${visible(field.text, look)}</span>` : nothing}
@@ -38,8 +40,13 @@ function input({ kind, text, choices, required, nullable, schema }: Field, name:
     spellcheck="false" placeholder=${placeholder} .defaultValue=${text} @input=${forgive}></textarea>`;
 }
 
-/** The edited arguments; or nothing, with the cause shown at the input that holds it. */
-export function readArgs(form: HTMLFormElement, args: JsonObject, fields: Field[], { strings }: Look) {
+/** The edited arguments, or else what is wrong with them. That cause is also set on the input that holds it. */
+export function readArgs(
+  form: HTMLFormElement,
+  args: JsonObject,
+  fields: Field[],
+  { strings }: Look,
+): JsonObject | string {
   const inputs = fields.map((_, index) => form.elements.namedItem(`field-${index}`) as HTMLInputElement);
   try {
     return edited(
@@ -54,8 +61,8 @@ export function readArgs(form: HTMLFormElement, args: JsonObject, fields: Field[
       decimal: strings.invalidNumber,
       integer: strings.invalidInteger,
     };
-    inputs[fields.indexOf(error.field)]?.setCustomValidity(causes[error.field.kind] ?? strings.invalidJson);
-    form.reportValidity();
-    return undefined;
+    const cause = causes[error.field.kind] ?? strings.invalidJson;
+    inputs[fields.indexOf(error.field)]?.setCustomValidity(cause);
+    return `${labelOf(error.field)}: ${cause}`;
   }
 }

@@ -26,11 +26,13 @@ export class InterruptCard extends Part {
     return this.interrupt.metadata ?? {};
   }
 
-  /** The interrupt's message without the problem, which the server appends for clients that show no metadata. */
+  /** The interrupt's message without the editor and the problem, which the server appends for clients that show no metadata. */
   protected get prompt(): string {
     const { message = "" } = this.interrupt;
-    const appended = ` (${this.about.problem})`;
-    return message.endsWith(appended) ? message.slice(0, -appended.length) : message;
+    const { problem, editedBy } = this.about;
+    return [` (${problem})`, `${editedBy} has changed the arguments.`]
+      .reduce((text, end) => (text.endsWith(end) ? text.slice(0, -end.length) : text), message)
+      .trimEnd();
   }
 
   override connectedCallback() {

@@ -5,12 +5,13 @@ import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { markdown } from "../text/markdown";
 import { readable } from "../text/visible";
-import { succeeded, type Task, type TaskStatus } from "../thread/tasks";
+import { type ShownStatus, shownStatus, succeeded, type Task } from "../thread/tasks";
+import { notice } from "../ui/controls";
 import { type IconName, icon } from "../ui/icons";
 import { element, type Look, Part } from "../ui/part";
 import { fill, textFor } from "../ui/strings";
 
-const ICONS: Record<TaskStatus, IconName> = {
+const ICONS: Record<ShownStatus, IconName> = {
   pending: "circle",
   running: "spinner",
   waiting: "person",
@@ -19,15 +20,17 @@ const ICONS: Record<TaskStatus, IconName> = {
   failed: "failure",
   blocked: "alert",
   cancelled: "ban",
+  uncertain: "alert",
 };
 
 /** How many tasks a card shows until it is asked for all. */
 const FIRST = 12;
 
-export const taskIcon = ({ status }: Task) =>
-  html`<span class="task-icon is-${status}">${icon(ICONS[status] ?? "circle")}</span>`;
+export const taskIcon = (task: Task) =>
+  html`<span class="task-icon is-${shownStatus(task)}">${icon(ICONS[shownStatus(task)] ?? "circle")}</span>`;
 
-export const taskStatus = ({ status }: Task, { strings }: Look) => textFor(strings, "task", status) ?? status;
+export const taskStatus = (task: Task, { strings }: Look) =>
+  textFor(strings, "task", shownStatus(task)) ?? task.status;
 
 /** The supervisor's id for a task, as a label: `pay-rent` as "Pay rent". */
 export const taskName = ({ name }: Task) => readable(name.replace(/(?<=[a-z])-(?=[a-z\d])/g, "_"));
@@ -114,9 +117,10 @@ export class TasksCard extends Part {
     return html`<div class="task-work">
       <p class="muted text" dir="auto">${task.goal}</p>
       ${after.length ? html`<p class="muted footnote">${fill(look.strings.after, { names: after.join(", ") })}</p>` : nothing}
+      ${task.uncertain ? notice("warning", look.strings.uncertainTask) : nothing}
       ${work.draw(messages, task.status === "running")}
       ${task.result && !said ? html`<div class="prose">${markdown(task.result, look)}</div>` : nothing}
-      ${task.error ? html`<p class="footnote text task-error" dir="auto">${task.error}</p>` : nothing}
+      ${task.error ? html`<p class="footnote text ${task.uncertain ? "" : "task-error"}" dir="auto">${task.error}</p>` : nothing}
     </div>`;
   }
 }

@@ -25,13 +25,15 @@ const ICONS: Record<string, IconName> = {
   succeeded: "success",
   failed: "failure",
   expired: "clock",
+  uncertain: "alert",
 };
 
 export function toolCard(view: CallView, look: Look) {
   const { call, result, running } = view;
   const { name } = call.function;
   const settled = result && (result.metadata?.status ?? (result.error ? "failed" : "succeeded"));
-  const status: string = settled ?? (running ? "running" : "waiting");
+  const uncertain = result?.metadata?.uncertain;
+  const status: string = uncertain ? "uncertain" : (settled ?? (running ? "running" : "waiting"));
   const args = result?.metadata?.editedArgs ?? parseOrText(call.function.arguments || "{}");
   const output = result && !result.metadata?.private ? parseOrText(textOf(result.content)) : undefined;
   const answered = name === "ask_user" && status === "succeeded" && output !== undefined && isObject(args);
@@ -39,7 +41,8 @@ export function toolCard(view: CallView, look: Look) {
     ? answeredCard(args.question, textOf(result?.content), look)
     : standardCard(view, status, args, output, look);
   const renderer = rendererFor(look.renderers.tools, name);
-  if (!renderer || view.runHere) return card;
+  // A host's card might show a call that is in doubt as done or as failed.
+  if (!renderer || view.runHere || uncertain) return card;
   const data = { id: call.id, name, status, args: isObject(args) ? args : {}, result: output };
   return hostCard(renderer, data, card);
 }

@@ -15,7 +15,7 @@ export function branchSwitcher(fork: Fork | undefined, session: Session, { strin
     return iconButton(
       by < 0 ? "chevronLeft" : "chevronRight",
       label,
-      () => leaf && session.switchTo(leaf),
+      () => leaf && session.switchTo(leaf, fork),
       locked || !leaf,
     );
   };

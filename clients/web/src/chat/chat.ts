@@ -16,6 +16,8 @@ import { describe, ENGLISH, fill, type Strings } from "../ui/strings";
 import { ChatBase } from "./chat-base";
 import "./composer";
 import type { Composer } from "./composer";
+import { grantList } from "./grants";
+import "./leave-warning";
 import { announcementOf, askingOf, statusOf } from "./status";
 import "./thread-list";
 import type { ThreadActions, ThreadList } from "./thread-list";
@@ -255,6 +257,7 @@ export class Chat extends ChatBase {
       session.loaded && !session.thread.messages.length && !session.outbox.items.length && !session.busy;
     // Stop is then the one way to withdraw the request.
     const elsewhere = session.thread.interrupts.some((interrupt) => waitsForOthers(interrupt, look));
+    const { warning } = session.leaving;
     const send = (content: Content) => void this.send(content);
     const draftKey = unsentKey(this.api.access().server, `draft:${this.thread || this.id}`);
     return html`${
@@ -264,6 +267,8 @@ export class Chat extends ChatBase {
     }
       <div class="dock">
         <div role="alert">${this.renderFailure(!agent && this.agents.length > 0)}</div>
+        ${warning ? keyed(warning, html`<agui-leave-warning .look=${look} .warning=${warning}></agui-leave-warning>`) : nothing}
+        ${grantList(session, look, () => this.focusWithoutKeyboard())}
         ${keyed(
           this.handovers,
           html`<agui-composer .look=${look} .draftKey=${draftKey}

@@ -43,7 +43,7 @@ function activityOf({ messages, writing }: Thread, strings: Strings): string {
 
 export const askingOf = (interrupt: Interrupt, strings: Strings) =>
   isApproval(interrupt)
-    ? `${strings.approvalNeeded}: ${readable(interrupt.metadata?.tool ?? "")}`
+    ? `${strings.approvalNeeded}: ${readable(interrupt.metadata?.tool ?? "")}${interrupt.metadata?.repeats ? `. ${strings.mayRepeat}` : ""}`
     : (interrupt.message ?? "");
 
 /** What a screen reader is told when a run ends: its messages whole, then what it asks. */

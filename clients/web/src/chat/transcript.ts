@@ -85,7 +85,7 @@ export class Transcript extends Part {
             unplaced,
             ({ id }) => id,
             (interrupt) =>
-              html`<div class="turn">${this.renderAsker(interrupt)}${interruptCard(interrupt, this.respond, look)}</div>`,
+              html`<div class="turn">${this.renderAsker(interrupt)}${interruptCard(interrupt, this.respond, session.api, look)}</div>`,
           )}
           ${session.outbox.items.map((item) => outgoingMessage(item, session, look))}
           ${this.renderEnd()}
@@ -138,13 +138,9 @@ export class Transcript extends Part {
       const showsWork = writing.length || (session.thread.running && openCalls(last?.messages ?? []).length);
       return showsWork ? nothing : html`<div class="dots" aria-hidden="true"><i></i><i></i><i></i></div>`;
     }
-    const prompt = rows.slice(-2).findLast(({ kind }) => kind === "user")?.messages[0] as
-      | UserMessage
-      | undefined;
-    const retry =
-      prompt && !this.fixed
-        ? html`<button class="button small" @click=${() => session.regenerate(prompt)}>${strings.retry}</button>`
-        : nothing;
+    const retry = this.fixed
+      ? nothing
+      : html`<button class="button small" @click=${() => session.retry()}>${strings.retry}</button>`;
     if (ending && "error" in ending)
       return html`<div class="ending">${notice("error", ending.error, retry)}</div>`;
     const unanswered = last?.kind === "user" && !interrupts.length;

@@ -65,7 +65,8 @@ function steps(messages: readonly Message[], running: boolean, context: TurnCont
 
   const drawCall = (call: ToolCall) => {
     const interrupt = interrupts.find(({ toolCallId }) => toolCallId === call.id);
-    if (interrupt && !interrupt.metadata?.taskId) return interruptCard(interrupt, context.respond, look);
+    if (interrupt && !interrupt.metadata?.taskId)
+      return interruptCard(interrupt, context.respond, session.api, look);
     const result = results.get(call.id);
     const report = messages.findLast(
       (message) => message.role === "activity" && callIdOf(message) === call.id,

@@ -23,9 +23,11 @@ export function outgoingMessage({ request, error, accepted }: Outgoing, session:
   let note: unknown =
     accepted && session.thread.running ? html`<span class="muted late">${strings.queued}</span>` : nothing;
   if (error) {
+    const resend = async () =>
+      (!request.replaces || (await session.mayLeave(request.replaces))) && session.resend(request);
     note = html`<span class="unsent" role="alert">${strings.notSent} ${describe(error, strings)}</span>
       <button class="button quiet small" @click=${() => session.discard(request)}>${strings.discard}</button>
-      <button class="button small" @click=${() => session.resend(request)}>${strings.retry}</button>`;
+      <button class="button small" @click=${resend}>${strings.retry}</button>`;
   }
   if (!request.messageId && !error) return nothing;
   return html`<div class="user">${bubble(request.content, session, look)}<div class="actions shown">${note}</div></div>`;
@@ -48,13 +50,18 @@ export class UserMessageView extends Part {
     void this.focusOn(draft === undefined ? ".actions > button" : "textarea");
   }
 
-  private submit() {
-    const text = this.draft?.trim();
+  private async submit() {
+    const { message, session, draft } = this;
+    if (!draft?.trim()) return;
+    if (draft.trim() === textOf(message.content)) {
+      if ((await session.regenerate(message)) && this.draft === draft) this.edit(undefined);
+      return;
+    }
+    // The editor stays open during a warning, so backing out loses nothing and the text may still change.
+    const text = (await session.mayLeave(message.id)) && this.draft?.trim();
     if (!text) return;
-    const { message, session } = this;
     const files = filesOf(message.content);
-    if (text === textOf(message.content)) void session.regenerate(message);
-    else void session.send(files.length ? [{ type: "text", text }, ...files] : text, message.id);
+    void session.send(files.length ? [{ type: "text", text }, ...files] : text, message.id);
     this.edit(undefined);
   }
 

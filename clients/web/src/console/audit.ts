@@ -2,6 +2,8 @@ import { html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { Download, ScrollText } from "lucide";
+import { callSheet } from "../cards/call";
+import type { Shown } from "../cards/preview";
 import { gist } from "../cards/tool";
 import { fields } from "../cards/values";
 import { readable, visible } from "../text/visible";
@@ -31,7 +33,7 @@ const TONES: Record<string, string> = {
   denied: "error",
   declined: "error",
   awaiting: "warning",
-  unknown: "warning",
+  superseded: "warning",
   edited: "accent",
   directive: "accent",
   decision: "accent",
@@ -107,21 +109,29 @@ export class AuditView extends View {
     const { id, at, action, tool, user, args, detail, threadId } = entry;
     const open = this.unfolded === id;
     const outcome = detail?.decision ?? detail?.command;
+    const doubtful = action === "unknown" || detail?.uncertain;
+    const tone = doubtful ? "warning" : (TONES[String(outcome)] ?? TONES[action] ?? "");
+    const { shown, ...rest } = (detail ?? {}) as { shown?: Shown };
     const toggle = () => {
       this.unfolded = open ? undefined : id;
     };
     return html`<tr>
         <td><button class="unfold" aria-expanded=${open} @click=${toggle}>${icon(open ? "chevronDown" : "chevronRight")}
           <time datetime=${at}>${new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" })}</time></button></td>
-        <td><span class="pill ${TONES[String(outcome)] ?? TONES[action] ?? ""}">${action}${outcome ? `: ${outcome}` : ""}</span></td>
+        <td><span class="pill ${tone}">${doubtful ? "may have run" : action}${outcome ? `: ${outcome}` : ""}</span></td>
         <td>${visible(tool ?? "", look)}</td>
         <td>${user ?? html`<span class="muted">server</span>`}</td>
         <td class="about muted">${visible(gist(args ?? { text: detail?.text }), look)}</td>
       </tr>
       ${
         open
-          ? html`<tr><td colspan="5"><div class="sheet">${fields({ ...entry }, look)}</div>
-              ${threadId ? html`<a class="footnote" href=${linkTo({ thread: threadId, task: detail?.taskId as string | undefined })}>Open the thread</a>` : nothing}</td></tr>`
+          ? html`<tr><td colspan="5">${
+              shown
+                ? html`<div class="preview" role="group" aria-label="Shown to the approver"><div class="eyebrow">Shown to the approver</div>
+                    <p class="text">${visible(shown.message, look)}</p>${callSheet({}, shown.details, look)}</div>`
+                : nothing
+            }<div class="sheet">${fields({ ...entry, ...(detail && { detail: rest }) }, look)}</div>
+              <a class="footnote" href=${linkTo({ thread: threadId, task: detail?.taskId as string | undefined })}>Open the thread</a></td></tr>`
           : nothing
       }`;
   }

@@ -7,7 +7,7 @@ import { repeat } from "lit/directives/repeat.js";
 import { Maximize, Minus, Plus } from "lucide";
 import { taskIcon, taskName, taskStatus } from "../cards/tasks";
 import { readable } from "../text/visible";
-import type { Task } from "../thread/tasks";
+import { shownStatus, type Task } from "../thread/tasks";
 import { iconButton } from "../ui/controls";
 import { icon } from "../ui/icons";
 import { element, Part } from "../ui/part";
@@ -136,7 +136,7 @@ export class TaskGraph extends Part {
                 const about = `${taskStatus(task, this.look)} · ${readable(task.agent)}`;
                 return this.renderNode(
                   task.id,
-                  `is-${task.status}`,
+                  `is-${shownStatus(task)}`,
                   current,
                   taskIcon(task),
                   taskName(task),

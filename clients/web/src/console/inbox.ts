@@ -36,7 +36,7 @@ export class InboxView extends View {
   }
 
   private readonly respond: Respond = async (id, answer) => {
-    await this.api.json("POST", `interrupts/${encodeURIComponent(id)}`, answer);
+    await this.answer(id, answer);
     await this.list.load();
     this.answered();
     await this.updateComplete;
@@ -50,7 +50,7 @@ export class InboxView extends View {
     };
     const filter = html`<label class="remember"><input type="checkbox" @change=${toggle} />Also those that wait for others</label>`;
     return html`<div class="view">
-      ${heading("Inbox", "Approvals and questions that wait for you, oldest first.", filter)} ${this.renderFailure(error)}
+      ${heading("Inbox", "Approvals and questions that wait for you, oldest first.", filter)} ${this.renderFailure(error)} ${this.renderSuperseded()}
       ${items?.length === 0 ? emptyState(drawIcon(Inbox), "Nothing is waiting for you.") : nothing}
       ${repeat(
         items ?? [],
@@ -81,7 +81,7 @@ export class InboxView extends View {
           ${context.held?.map((text) => said("Written since, and not yet read by the agent", text))}
         </dl>
       </div>
-      ${interruptCard(item, this.respond, look, item.whyNot)}
+      ${interruptCard(item, this.respond, this.api, look, item.whyNot)}
     </article>`;
   }
 }

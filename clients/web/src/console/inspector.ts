@@ -8,7 +8,7 @@ import { taskIcon, taskName, taskStatus } from "../cards/tasks";
 import { value } from "../cards/values";
 import { markdown } from "../text/markdown";
 import { readable } from "../text/visible";
-import type { Task } from "../thread/tasks";
+import { shownStatus, type Task } from "../thread/tasks";
 import { ApiError } from "../transport/api";
 import { iconButton, notice } from "../ui/controls";
 import { drawIcon, icon } from "../ui/icons";
@@ -86,7 +86,7 @@ export class Inspector extends View {
   }
 
   private readonly respond: Respond = async (id, answer) => {
-    await this.api.json("POST", `interrupts/${encodeURIComponent(id)}`, answer);
+    await this.answer(id, answer);
     void this.focusOn("h3");
   };
 
@@ -97,7 +97,7 @@ export class Inspector extends View {
     return html`<div class="side-head">
         <div>
           <h3 tabindex="-1" dir="auto">${taskName(task)}</h3>
-          <span class="pill is-${task.status}" role="status">${taskStatus(task, look)}</span>
+          <span class="pill is-${shownStatus(task)}" role="status">${taskStatus(task, look)}</span>
           <span class="muted footnote">${readable(task.agent)}</span>
         </div>
         ${iconButton("close", "Back to the conversation", () => this.choose())}
@@ -105,13 +105,13 @@ export class Inspector extends View {
       <div class="tabs" role="group" aria-label="Show">${tab("Overview")}${tab("Transcript")}</div>
       ${this.tab === "Transcript" ? html`<agui-task-log .api=${this.api} .look=${look} .taskId=${task.id}></agui-task-log>` : nothing}
       <div class="overview" role="group" aria-label="Overview" tabindex="0" ?hidden=${this.tab !== "Overview"}>
-        ${this.renderSteering()} ${this.renderFailure(this.trouble)}
+        ${this.renderSteering()} ${this.renderFailure(this.trouble)} ${task.interrupts?.length ? this.renderSuperseded() : nothing}
         ${
           this.tab === "Overview"
             ? repeat(
                 task.interrupts ?? [],
                 ({ id }) => id,
-                (interrupt) => interruptCard(interrupt, this.respond, look),
+                (interrupt) => interruptCard(interrupt, this.respond, this.api, look),
               )
             : nothing
         }
@@ -174,7 +174,8 @@ export class Inspector extends View {
       return html`<li><strong>${DIRECTIVES[command]?.label ?? command}</strong> <span class="muted">by ${user}, ${ago(at)}</span>
         ${text ? html`<div class="text" dir="auto">${named ? taskName(named) : text}</div>` : nothing}</li>`;
     });
-    return html`${error ? notice(task.status === "cancelled" ? "info" : "error", error) : nothing}
+    return html`${task.uncertain ? notice("warning", look.strings.uncertainTask) : nothing}
+      ${error ? notice(task.status === "cancelled" || task.uncertain ? "info" : "error", error) : nothing}
       <dl class="facts">
         ${fact("Goal", html`<div class="text" dir="auto">${goal}</div>`)}
         ${fact("Result", typeof result === "string" ? result && html`<div class="prose">${markdown(result, look)}</div>` : result !== undefined && value(result, look))}

@@ -1,9 +1,9 @@
 import { html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
 import { fromNow } from "../cards/interrupt-card";
-import type { AgentInfo } from "../thread/types";
+import type { AgentInfo, Answer } from "../thread/types";
 import { type Api, ApiError } from "../transport/api";
-import { problem } from "../ui/controls";
+import { notice, problem } from "../ui/controls";
 import { Part } from "../ui/part";
 import { describe } from "../ui/strings";
 
@@ -13,6 +13,19 @@ export class View extends Part {
   @property({ attribute: false }) agents: readonly AgentInfo[] = [];
   @state() protected working = false;
   @state() protected failure?: ApiError;
+  @state() private superseded = false;
+
+  /** Answers an interrupt through the inbox's route, which says what became of it. */
+  protected async answer(id: string, answer: Answer): Promise<void> {
+    const path = `interrupts/${encodeURIComponent(id)}`;
+    this.superseded = false;
+    this.superseded = (await this.api.json<{ status: string }>("POST", path, answer)).status === "superseded";
+  }
+
+  protected renderSuperseded() {
+    const text = "Your edit superseded that request. The changed call runs only once it is approved anew.";
+    return this.superseded ? html`<div role="alert">${notice("info", text)}</div>` : nothing;
+  }
 
   /** One action at a time, so that a double click does not do it twice. */
   protected async attempt(action: () => Promise<unknown>): Promise<void> {

@@ -3,7 +3,7 @@ import { property, query, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { taskIcon, taskName, taskStatus } from "../cards/tasks";
 import "../chat/chat";
-import type { Task, TaskStatus } from "../thread/tasks";
+import { type ShownStatus, shownStatus, type Task } from "../thread/tasks";
 import type { ThreadInfo, WireEvent } from "../thread/types";
 import { ApiError, threadPath } from "../transport/api";
 import { drawIcon } from "../ui/icons";
@@ -16,8 +16,9 @@ import type { Command } from "./palette";
 import { goTo, linkTo } from "./place";
 import { View } from "./view";
 
-const ORDER: TaskStatus[] = [
+const ORDER: ShownStatus[] = [
   "waiting",
+  "uncertain",
   "failed",
   "blocked",
   "paused",
@@ -117,8 +118,8 @@ export class WorkView extends View {
       </div>`;
   }
 
-  private renderCount(status: TaskStatus) {
-    const alike = this.tasks.filter((task) => task.status === status);
+  private renderCount(status: ShownStatus) {
+    const alike = this.tasks.filter((task) => shownStatus(task) === status);
     if (!alike[0]) return nothing;
     return html`<button class="pill is-${status}" title="Go to the next" @click=${() => this.visit(alike)}>
       ${alike.length} ${taskStatus(alike[0], this.look).toLowerCase()}</button>`;

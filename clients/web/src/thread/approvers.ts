@@ -11,6 +11,7 @@ export function waitsForOthers(
   if (!viewer?.authenticated) return undefined;
   const { roles = [], approvedBy = [], allowRequester, requester }: InterruptMetadata = metadata ?? {};
   if (!viewer.roles.includes("*") && roles.some((role) => !viewer.roles.includes(role))) {
+    if (roles.join() === "operator") return strings.awaitingOperator;
     return fill(strings.awaitingRole, { roles: new Intl.ListFormat(locale).format(roles) });
   }
   const excluded = approvedBy.includes(viewer.id) || (allowRequester === false && requester === viewer.id);

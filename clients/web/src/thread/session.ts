@@ -1,14 +1,15 @@
-import type { Context, ToolCall, UserMessage } from "@ag-ui/core";
-import { type Api, ApiError, newId, threadPath } from "../transport/api";
+import type { Context, Message, ToolCall, UserMessage } from "@ag-ui/core";
+import { type Api, ApiError, newId, type Page, threadPath } from "../transport/api";
 import { BEGINNING, type Connection, Feed } from "../transport/feed";
 import { thisTab } from "../ui/storage";
+import { Leaving } from "./leaving";
 import { type MessageRequest, Outbox } from "./outbox";
 import { declared, type PageTool, runOnce } from "./page-tools";
 import { EMPTY, reduce, type Thread } from "./reducer";
 import { openCalls } from "./rows";
 import { type Task, tasksIn, withTaskInterrupts } from "./tasks";
 import { withTimeZone } from "./time-zone";
-import type { Answer, Content, Fork, ThreadInfo, WireEvent } from "./types";
+import type { Answer, Content, Effect, Fork, ThreadInfo, WireEvent } from "./types";
 import { unsentKey } from "./unsent";
 
 export interface SessionHost {
@@ -37,10 +38,19 @@ export class Session {
   tasks: readonly Task[] = [];
   info?: ThreadInfo;
   forks: readonly Fork[] = [];
+  /** The tools that run unasked in this thread. */
+  grants: readonly string[] = [];
   connection: Connection;
   refusal?: ApiError;
   loaded: boolean;
   readonly outbox: Outbox;
+  readonly leaving = new Leaving(
+    async (messageId) => {
+      const path = `${this.path}/effects?after=${encodeURIComponent(messageId)}`;
+      return (await this.api.json<Page<Effect>>("GET", path)).items;
+    },
+    () => this.publish(),
+  );
 
   private latest = EMPTY;
   private feed?: Feed;
@@ -48,6 +58,7 @@ export class Session {
   private frame = 0;
   private followUp?: ReturnType<typeof setTimeout>;
   private lookups = 0;
+  private retrying = false;
   private delivery: Promise<unknown> = Promise.resolve();
   /** Requests of this tab whose runs have not begun, with the interrupt that each answers. */
   private readonly awaited = new Map<string, string | undefined>();
@@ -70,7 +81,7 @@ export class Session {
 
   /** Whether the agent is at work, or about to be. */
   get busy(): boolean {
-    return this.thread.running || this.outbox.items.some((item) => !item.error);
+    return this.thread.running || this.retrying || this.outbox.items.some((item) => !item.error);
   }
 
   close(): void {
@@ -102,8 +113,49 @@ export class Session {
     return this.post({ content, replaces, messageId: newId("msg") });
   }
 
-  regenerate({ id, content }: UserMessage): Promise<void> {
-    return this.post({ content, replaces: id });
+  /** Whether a new branch may replace this message. If that leaves an effect behind, the reader is asked. */
+  async mayLeave(messageId: string): Promise<boolean> {
+    try {
+      return (await this.leaving.check(messageId)) && !this.closed;
+    } catch (error) {
+      this.host.failed(ApiError.from(error));
+      this.publish();
+      return false;
+    }
+  }
+
+  /** Answers a message again. False if the reader backed out. */
+  async regenerate({ id, content }: UserMessage): Promise<boolean> {
+    if (this.brokeOffAfterResult(id)) void this.retry();
+    else if (await this.mayLeave(id)) void this.post({ content, replaces: id });
+    else return false;
+    return true;
+  }
+
+  /** The server goes on with such an answer instead of replacing it, so there is nothing to warn of. */
+  private brokeOffAfterResult(messageId: string): boolean {
+    const { messages, ending } = this.thread;
+    const last = messages.findLastIndex(({ role }) => role === "user");
+    const settled = (message: Message) => message.role === "tool" && message.metadata?.status !== "cancelled";
+    return !!ending && messages[last]?.id === messageId && messages.slice(last).some(settled);
+  }
+
+  /** Goes on from where the last run ended. Results, answers and declines stay. */
+  async retry(): Promise<void> {
+    if (this.busy) return;
+    this.retrying = true;
+    this.publish();
+    await this.attempt(() => this.act("retry", { runId: newId("run") }));
+    this.retrying = false;
+    this.publish();
+  }
+
+  async withdraw(tool: string): Promise<void> {
+    await this.attempt(async () => {
+      await this.api.json("DELETE", `${this.path}/grants/${encodeURIComponent(tool)}`);
+      await this.lookUp();
+    });
+    this.publish();
   }
 
   async resend(request: MessageRequest): Promise<void> {
@@ -146,7 +198,8 @@ export class Session {
     this.publish();
   }
 
-  async switchTo(leaf: string): Promise<void> {
+  async switchTo(leaf: string, { messageId }: Fork): Promise<void> {
+    if (!(await this.mayLeave(messageId))) return;
     await this.attempt(() => this.api.json("PATCH", this.path, { leaf }));
     this.wake();
   }
@@ -267,7 +320,7 @@ export class Session {
     this.followUp = setTimeout(() => Promise.all([this.lookUp(), this.runPageTools()]), BACKLOG_MS);
   }
 
-  /** Fetches what events do not tell: the title, and where the thread branches. */
+  /** Fetches what events do not tell: the title, the standing permissions, and where the thread branches. */
   private async lookUp(): Promise<void> {
     if (!this.host.described) return;
     const lookup = ++this.lookups;
@@ -279,6 +332,7 @@ export class Session {
       if (lookup !== this.lookups || this.closed) return;
       this.info = info;
       this.forks = forks;
+      this.grants = info.grants ?? [];
       this.host.described(info);
       this.host.changed();
     } catch {
@@ -292,7 +346,11 @@ export class Session {
       const tasks = tasksIn(this.latest.messages);
       if (tasks.length !== this.tasks.length || tasks.some((task, index) => task !== this.tasks[index]))
         this.tasks = tasks;
+      const asked = this.thread.interrupts;
       this.thread = withTaskInterrupts(this.latest, tasks);
+      // A task's approval can bring a standing permission while the run goes on.
+      const answered = asked.some(({ id }) => !this.thread.interrupts.some((open) => open.id === id));
+      if (answered && tasks.length) this.followUpSoon();
       this.loaded ||= this.thread !== EMPTY;
       this.outbox.drop(({ request }) => this.thread.messages.some(({ id }) => id === request.messageId));
       if (!this.closed) this.host.changed();

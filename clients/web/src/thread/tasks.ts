@@ -15,6 +15,8 @@ export interface Task {
   parent?: string;
   result?: string;
   error?: string;
+  /** One of its calls may or may not have taken effect. */
+  uncertain?: boolean;
   interrupts?: Interrupt[];
 }
 
@@ -28,8 +30,14 @@ export const tasksIn = (messages: readonly Message[]): Task[] =>
 export const authorOf = (message: Message): string | undefined =>
   (message as { subagentRunId?: string }).subagentRunId?.replace(/\.\d+$/, "");
 
+export type ShownStatus = TaskStatus | "uncertain";
+
+/** A task that has ended with a call in doubt is shown as neither done nor failed. */
+export const shownStatus = ({ status, uncertain }: Task): ShownStatus =>
+  uncertain && ["succeeded", "failed", "cancelled"].includes(status) ? "uncertain" : status;
+
 export const succeeded = (tasks: readonly Task[]) =>
-  tasks.filter(({ status }) => status === "succeeded").length;
+  tasks.filter((task) => shownStatus(task) === "succeeded").length;
 
 /** Tasks ask and are answered while the run goes on, so their entries know better than its last outcome. */
 export function withTaskInterrupts(thread: Thread, tasks: readonly Task[]): Thread {

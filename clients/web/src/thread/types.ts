@@ -34,6 +34,17 @@ export interface ThreadInfo {
   objective?: boolean;
   status: "idle" | "running" | "interrupted";
   updatedAt: string;
+  /** The tools that are allowed for this thread. A list of threads leaves them out. */
+  grants?: string[];
+}
+
+/** A call that has changed something, or may have. */
+export interface Effect {
+  callId: string;
+  tool: string;
+  args: JsonObject;
+  status: string;
+  at?: string;
 }
 
 export interface Fork {
@@ -63,6 +74,9 @@ export interface InterruptMetadata {
   restoredAt?: string;
   deadline?: string;
   problem?: string;
+  repeats?: Omit<Effect, "tool">[];
+  editedBy?: string;
+  before?: JsonObject;
 }
 
 export const opensSnapshot = (event: WireEvent) =>

@@ -37,6 +37,14 @@ export const ENGLISH = {
   previousVersion: "Previous version",
   nextVersion: "Next version",
   version: "Version {index} of {count}",
+  leaving: "Leave these actions behind?",
+  leavingHint:
+    "They will move to another version of this conversation, and the agent may propose them again.",
+  notUndone: "This will not be undone.",
+  goBack: "Go back",
+  leave: "Continue anyway",
+  leftBehind: "What was done in another version of this conversation is not undone.",
+  earlierCalls: "{count} earlier actions are not listed.",
   cancel: "Cancel",
   retry: "Try again",
   discard: "Discard",
@@ -93,6 +101,7 @@ export const ENGLISH = {
   awaitingApproval: "Waiting for approval",
   awaitingAnswer: "Waiting for your answer",
   awaitingRole: "Waiting for {roles}",
+  awaitingOperator: "Waiting for an operator",
   awaitingOthers: "Waiting for someone else",
   awaitingPage: "Waiting for the page",
 
@@ -111,6 +120,11 @@ export const ENGLISH = {
   tool_denied: "Not allowed",
   tool_expired: "Expired",
   tool_cancelled: "Cancelled",
+  tool_uncertain: "May have run",
+  effect_succeeded: "Carried out",
+  effect_unknown: "May have run",
+  effect_started: "Running",
+  effect_awaiting: "Waiting for approval",
 
   approvalNeeded: "Approval needed",
   unknownOutcome: "This may or may not have run",
@@ -123,6 +137,17 @@ export const ENGLISH = {
   feedback: "Tell the agent why (optional)",
   back: "Back",
   remember: "Allow for this conversation",
+  grants: "Allowed without asking:",
+  withdraw: "Withdraw the permission for {tool}",
+  mayRepeat: "This may repeat an earlier action.",
+  moreEffects: "{count} more",
+  editedBy: "{name} changed the arguments. This replaces the earlier request.",
+  before: "Before",
+  now: "Now",
+  notGiven: "not given",
+  preview: "Preview",
+  previewing: "Checking your changes…",
+  previewed: "It will run with the arguments above.",
   command: "Command",
   changes: "Changes",
   needsRole: "Needs {roles}",
@@ -155,6 +180,8 @@ export const ENGLISH = {
   task_failed: "Failed",
   task_blocked: "Blocked",
   task_cancelled: "Cancelled",
+  task_uncertain: "May have run",
+  uncertainTask: "A call in this task may or may not have taken effect. Check before you try it again.",
 
   details: "Details",
   viewRun: "View run",
@@ -174,7 +201,7 @@ export function fill(text: string, values: Record<string, string | number>): str
 /** The text for a code that the server sent, such as a status, if there is one. */
 export function textFor(
   strings: Strings,
-  family: "tool" | "task" | "ended" | "run",
+  family: "tool" | "effect" | "task" | "ended" | "run",
   code: string,
 ): string | undefined {
   return strings[`${family}_${code}` as keyof Strings];

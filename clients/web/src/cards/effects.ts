@@ -1,0 +1,33 @@
+import { html, nothing } from "lit";
+import { readable, visible } from "../text/visible";
+import type { Effect } from "../thread/types";
+import { icon } from "../ui/icons";
+import type { Look } from "../ui/part";
+import { fill, textFor } from "../ui/strings";
+import { fields } from "./values";
+
+/** A warning about calls that have changed something, or may have, each with its arguments. Those past `room` are folded. */
+export function effectsWarning(heading: unknown, effects: readonly Effect[], look: Look, room = Infinity) {
+  const list = (some: readonly Effect[]) => html`<ul>${some.map((each) => effect(each, look))}</ul>`;
+  const more = fill(look.strings.moreEffects, { count: effects.length - room });
+  return html`<div class="effects warning" part="effects">
+    <p class="effects-head">${icon("alert")}<span class="text">${heading}</span></p>
+    ${effects.length ? list(effects.slice(0, room)) : nothing}
+    ${
+      effects.length > room
+        ? html`<details class="aside"><summary>${more}${icon("chevronRight")}</summary>${list(effects.slice(room))}</details>`
+        : nothing
+    }
+  </div>`;
+}
+
+function effect({ tool, args, status, at }: Effect, look: Look) {
+  const { strings, locale } = look;
+  const fate = textFor(strings, "effect", status) ?? strings.effect_succeeded;
+  const when = at && new Date(at).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
+  return html`<li>
+    <p><span class="tool-name">${visible(readable(tool), look)}</span> <span class="pill">${fate}</span>
+      ${when ? html`<time class="muted" datetime=${at}>${when}</time>` : nothing}</p>
+    ${fields(args, look)}
+  </li>`;
+}
