@@ -94,9 +94,7 @@ def decline(
 ) -> None:
     """Decline a call."""
     item = _with_inbox(url, lambda inbox: inbox.decline(interrupt_id, reason))
-    tool = inert_line(item.metadata["tool"])
-    doubtful = item.metadata["kind"] == "unknown_outcome"
-    typer.echo(f"{tool} is not run again. It may have run." if doubtful else f"Declined {tool}.")
+    typer.echo(_outcome(item))
 
 
 @commands.command()
@@ -135,8 +133,13 @@ def _outcome(item: "InboxItem") -> str:
     if item.status == "open":
         return f"Your approval counts: {len(facts['approvedBy'])} of {facts['quorum']} so far."
     if item.status == "superseded":
-        return f"Your edit superseded this request. The call runs only once {item.superseded_by} is approved."
-    return f"Approved {inert_line(facts['tool'])}."
+        return (
+            f"This request was superseded by {item.superseded_by}. The call runs only once that is approved."
+        )
+    tool = inert_line(facts["tool"])
+    if item.status == "declined" and facts["kind"] == "unknown_outcome":
+        return f"{tool} is not run again. It may have run."
+    return f"{item.status.capitalize()} {tool}."
 
 
 def _describe(item: "InboxItem") -> str:

@@ -9,16 +9,20 @@ import re
 
 from agui_server.core.base.text import Json
 
-_FATES = {"awaiting": "is waiting for approval", "started": "is running", "unknown": "may have run"}
+_FATES = {
+    "awaiting": "was waiting too, and may have run since",
+    "started": "had been started",
+    "unknown": "may have run",
+}
 
 
 def reason(message: str, facts: Json) -> str:
     """An interrupt's message without its sentences about repeats and edits. `facts` is its metadata."""
-    if "editedBy" in facts:
-        message = message.removesuffix(f"{facts['editedBy']} has changed the arguments.")
     if "repeats" in facts:
-        message = message.rsplit(f"This may be a repeat: {facts['tool']} with ", 1)[0]
-    return message.rstrip()
+        message = message.rsplit(f"This may be a repeat: {facts['tool']} with ", 1)[0].rstrip()
+    if "editedBy" in facts:
+        message = message.removesuffix(f"{facts['editedBy']} has changed the arguments.").rstrip()
+    return message
 
 
 def repeats(facts: Json) -> list[str]:

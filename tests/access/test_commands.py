@@ -48,7 +48,7 @@ async def test_approvals_are_listed_and_decided_from_a_shell(office):
     edit = (third["id"], "--args", '{"cents": 5}')
     assert (await approvals("fay", "preview", *edit)).startswith("As edited: Large. This may be a repeat")
     for _ in range(2):
-        assert "superseded this request" in await approvals("fay", "approve", *edit)
+        assert "was superseded by int_" in await approvals("fay", "approve", *edit)
     shown = await approvals("fred", "list")
     assert "fay changed cents from 7 to 5" in shown
     assert "REPEAT?   Earlier, pay with cents 5 was carried out" in shown

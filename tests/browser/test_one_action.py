@@ -88,7 +88,7 @@ def test_an_edit_supersedes_the_request_and_the_next_approver_sees_it(open_chat,
     ben.page.get_by_label("Cents").fill("900")
     ben.button("Approve with changes").click()
 
-    expect(ben.page.get_by_role("alert")).to_contain_text("Your edit superseded that request")
+    expect(ben.page.get_by_role("alert")).to_contain_text("That request was superseded")
     cy = open_chat("/team/console#view=inbox").sign_in("key-of-cy")
     for reader in (ana, cy):
         edit = reader.approval.locator("[part=edit]")
@@ -126,4 +126,4 @@ def test_many_repeats_are_folded_so_that_the_call_stays_in_sight(chat, model, si
     repeats = chat.approval.locator("[part=effects]").get_by_role("listitem")
     expect(repeats).to_have_count(2)
     chat.approval.get_by_text("1 more").click()
-    expect(repeats).to_contain_text(["Waiting for approval"] * 3)
+    expect(repeats).to_contain_text(["Was waiting"] * 3)

@@ -184,7 +184,7 @@ async def test_an_edit_is_previewed_and_reported_as_superseded(serve, terminal, 
     await chat.reply("cents (JSON): 1", "0")
     await chat.see("As edited", "Pay 10 cents?")
     await chat.reply("as edited?", "y")
-    await chat.see("Your edit superseded that request", "ana changed cents from 1 to 10")
+    await chat.see("That request was superseded", "ana changed cents from 1 to 10")
     assert paid == []
 
 

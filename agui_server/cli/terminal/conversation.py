@@ -142,7 +142,7 @@ class Conversation:
             raise
         # Do not ask again: if the interrupt is still open, it waits for other people's votes.
         self._passed.add(interrupt.id)
-        if "editedArgs" in payload:
+        if interrupt.reason == "tool_call" and self._open:
             await self._tell_if_superseded(interrupt)
         if "remember" in payload:
             await self._list_grants()
@@ -156,7 +156,7 @@ class Conversation:
     async def _tell_if_superseded(self, interrupt: agui.Interrupt) -> None:
         if (await self._client.inbox.get(interrupt.id)).status == "superseded":
             self._screen.note(
-                "Your edit superseded that request. The changed call runs only once it is approved anew.",
+                "That request was superseded by a new one. The call runs only once that is approved.",
                 "yellow",
             )
 

@@ -91,7 +91,7 @@ class Prompts:
                 edited = {name: await self._value(name, value) for name, value in facts["args"].items()}
                 edited = decoded(edited, facts.get("parameters", {}))
                 previewed = await show_edit(edited)
-                self._drop_typeahead()
+                await self._drop_typeahead()
                 if previewed and await self._choice("Approve as edited?", "yes", "no") == "yes":
                     return {"approved": True, "editedArgs": edited}
                 return await self._decision(facts, show_edit)

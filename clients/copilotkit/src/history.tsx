@@ -9,8 +9,8 @@ interface Request {
 }
 
 const FATES: Record<string, string> = {
-  awaiting: "Waiting for approval",
-  started: "Running",
+  awaiting: "Was waiting, may have run since",
+  started: "Started",
   unknown: "May have run",
 };
 
@@ -20,7 +20,7 @@ export function promptOf({ message = "", metadata: { tool, repeats, editedBy } =
     repeats ? message.lastIndexOf(`This may be a repeat: ${tool} with `) : -1,
     editedBy ? message.lastIndexOf(`${editedBy} has changed the arguments.`) : -1,
   ];
-  const start = starts.find((index) => index >= 0);
+  const start = Math.min(...starts.filter((index) => index >= 0));
   return message.slice(0, start).trim();
 }
 

@@ -63,7 +63,7 @@ class Inbox:
     ) -> InboxItem:
         """Approve a call. The item's status is still `open` if its quorum needs more people.
 
-        It is `superseded` if the edited call needs more approval, which the interrupt `superseded_by` asks for.
+        It is `superseded` if the call must be approved anew, after an edit or a restore. See `superseded_by`.
         """
         return await self._post(interrupt_id, {"approved": True, "editedArgs": edited_args, "reason": reason})
 

@@ -6,10 +6,10 @@ import { type Api, ApiError } from "../transport/api";
 import { notice } from "../ui/controls";
 import { icon } from "../ui/icons";
 import { element, onEscape, onSubmit, submitOnEnter } from "../ui/part";
-import { describe } from "../ui/strings";
+import { describe, fill } from "../ui/strings";
 import { argsForm, readArgs } from "./args-form";
 import { callSheet, editSheet } from "./call";
-import { effectsWarning } from "./effects";
+import { effectsWarning, timeOf } from "./effects";
 import { InterruptCard } from "./interrupt-card";
 import { Preview } from "./preview";
 import { fieldsOf } from "./schema-fields";
@@ -95,7 +95,7 @@ export class ApprovalCard extends InterruptCard {
               </div>`
           : this.renderCall()
       }
-      ${this.renderTerms()} ${this.renderProblem()}
+      ${this.renderRestore()} ${this.renderTerms()} ${this.renderProblem()}
       ${
         step === "decline"
           ? html`<label class="field"><span class="field-name">${strings.feedback}</span>
@@ -106,13 +106,24 @@ export class ApprovalCard extends InterruptCard {
     </form></div>`;
   }
 
-  /** Parts a message into the reviewers' reason and the server's sentence about possible repeats. */
+  /** Parts a message into the reviewers' reason and the server's sentence about repeats. A restore is told apart. */
   private split(message: string): [reason: string, warning: string] {
-    const { tool } = this.about;
-    const at = message.lastIndexOf(`This may be a repeat: ${tool} with `);
-    const reason = (at < 0 ? message : message.slice(0, at)).trimEnd();
+    const { tool, restoredAt } = this.about;
+    const cut = (text: string, opening: string): [string, string] => {
+      const at = text.lastIndexOf(opening);
+      return at < 0 ? [text, ""] : [text.slice(0, at).trimEnd(), text.slice(at)];
+    };
+    const [rest, warning] = cut(message, `This may be a repeat: ${tool} with `);
+    const [reason] = restoredAt ? cut(rest, "The database was restored from a copy on ") : [rest];
     // With no reason to give, the server's message only repeats the heading.
-    return [reason === `Allow ${tool}?` ? "" : reason, at < 0 ? "" : message.slice(at)];
+    return [reason === `Allow ${tool}?` ? "" : reason, warning];
+  }
+
+  private renderRestore() {
+    const { look } = this;
+    const { restoredAt } = this.about;
+    if (!restoredAt) return nothing;
+    return effectsWarning(fill(look.strings.restored, { when: timeOf(restoredAt, look) }), [], look);
   }
 
   private renderRepeats() {
@@ -123,14 +134,15 @@ export class ApprovalCard extends InterruptCard {
 
   private renderCall() {
     const { look } = this;
-    const { args = {}, details, editedBy, before = {}, repeats } = this.about;
+    const { args = {}, details, editedBy, before = {}, repeats, restoredAt } = this.about;
     const [reason, warning] = this.split(this.prompt);
     // Without `repeats`, such words are the reviewer's own, and nothing else on the card would show them.
-    const message = this.unknown
-      ? look.strings.unknownOutcomeHint
-      : warning && !repeats
-        ? this.prompt
-        : reason;
+    const message =
+      this.unknown && !restoredAt
+        ? look.strings.unknownOutcomeHint
+        : warning && !repeats
+          ? this.prompt
+          : reason;
     return html`${message ? html`<p class="card-text text">${visible(message, look)}</p>` : nothing}
       ${Object.keys(args).length ? nothing : html`<p class="absent">${look.strings.noArguments}</p>`}
       ${callSheet(args, details, look)} ${editedBy ? editSheet(editedBy, before, args, look) : nothing}

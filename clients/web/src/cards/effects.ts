@@ -21,10 +21,13 @@ export function effectsWarning(heading: unknown, effects: readonly Effect[], loo
   </div>`;
 }
 
+export const timeOf = (at: string, { locale }: Look) =>
+  new Date(at).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
+
 function effect({ tool, args, status, at }: Effect, look: Look) {
-  const { strings, locale } = look;
+  const { strings } = look;
   const fate = textFor(strings, "effect", status) ?? strings.effect_succeeded;
-  const when = at && new Date(at).toLocaleString(locale, { dateStyle: "medium", timeStyle: "short" });
+  const when = at && timeOf(at, look);
   return html`<li>
     <p><span class="tool-name">${visible(readable(tool), look)}</span> <span class="pill">${fate}</span>
       ${when ? html`<time class="muted" datetime=${at}>${when}</time>` : nothing}</p>

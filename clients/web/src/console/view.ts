@@ -23,7 +23,7 @@ export class View extends Part {
   }
 
   protected renderSuperseded() {
-    const text = "Your edit superseded that request. The changed call runs only once it is approved anew.";
+    const text = "That request was superseded by a new one. The call runs only once that is approved.";
     return this.superseded ? html`<div role="alert">${notice("info", text)}</div>` : nothing;
   }
 

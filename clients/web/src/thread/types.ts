@@ -75,6 +75,7 @@ export interface InterruptMetadata {
   deadline?: string;
   problem?: string;
   repeats?: Omit<Effect, "tool">[];
+  restoredAt?: string;
   editedBy?: string;
   before?: JsonObject;
 }

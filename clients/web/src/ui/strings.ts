@@ -123,8 +123,8 @@ export const ENGLISH = {
   tool_uncertain: "May have run",
   effect_succeeded: "Carried out",
   effect_unknown: "May have run",
-  effect_started: "Running",
-  effect_awaiting: "Waiting for approval",
+  effect_started: "Started",
+  effect_awaiting: "Was waiting, may have run since",
 
   approvalNeeded: "Approval needed",
   unknownOutcome: "This may or may not have run",
@@ -140,6 +140,7 @@ export const ENGLISH = {
   grants: "Allowed without asking:",
   withdraw: "Withdraw the permission for {tool}",
   mayRepeat: "This may repeat an earlier action.",
+  restored: "The database was restored from a copy on {when}, so this may already have run. Check first.",
   moreEffects: "{count} more",
   editedBy: "{name} changed the arguments. This replaces the earlier request.",
   before: "Before",
