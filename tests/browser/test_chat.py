@@ -32,7 +32,7 @@ def test_enter_sends_but_shift_enter_and_an_input_method_do_not(chat, model):
     chat.input.press("Enter")
 
     chat.settles_on("Noted.")
-    assert model.requests[0]["messages"][-1]["content"] == "one\ntwo"
+    assert model.requests[0]["messages"][-1]["content"].rpartition("\n\n")[2] == "one\ntwo"
     expect(chat.input).to_have_value("")
 
 

@@ -188,4 +188,3 @@ def test_after_a_restore_the_card_says_that_the_payment_may_have_run(open_chat, 
     expect(chat.approval).to_contain_text("Pay $16.00 to Fibernet")
     assert chat.approval.inner_text().count("restored") == 1
     assert checking(home) == before
-    __import__("shots").shot(chat, "restore")  # TEMP

@@ -119,7 +119,7 @@ def test_a_guests_card_waits_for_an_operator(open_chat, model):
 def test_many_repeats_are_folded_so_that_the_call_stays_in_sight(chat, model, site):
     model.play(lambda _: Call("refund", {"order": "often", "cents": 1}))
     for number in range(3):
-        site.say(f"waiting-{number}", "Refund it")
+        site.post(f"/threads/waiting-{number}/messages", {"agent": "shop", "content": "Refund it"})
 
     chat.say("Refund it")
 
