@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from agui_server.demo import Ledger
-from tests.support.command import run_command, serving
+from tests.support.command import serving
 from tests.support.pdfs import invoice
 from tests.support.providers import Call, Refuse
 
@@ -172,19 +172,3 @@ def test_trying_again_after_the_model_fails_keeps_the_payment(open_chat, model, 
         expect(chat.tools.locator(".tool-status")).to_have_text("Done")
         expect(chat.page.locator(".notice.error")).to_have_count(0)
     assert checking(tmp_path) == 2485
-
-
-def test_after_a_restore_the_card_says_that_the_payment_may_have_run(open_chat, demo, home):
-    before = checking(home)
-    chat = open_chat(demo.url)
-    chat.say("Pay $16 to Fibernet")
-    expect(chat.approval).to_be_visible()
-
-    with demo.down():
-        marked = run_command("restored", "--database=sqlite:///agui.db", cwd=home)
-        assert marked.returncode == 0, marked.stderr
-
-    expect(chat.approval.locator("[part=effects]")).to_contain_text("so this may already have run")
-    expect(chat.approval).to_contain_text("Pay $16.00 to Fibernet")
-    assert chat.approval.inner_text().count("restored") == 1
-    assert checking(home) == before

@@ -23,5 +23,6 @@ def test_a_payment_from_a_backup_is_asked_about_again_and_the_card_says_why(open
 
         expect(chat.approval).to_contain_text("The database was restored on")
         expect(chat.approval).to_contain_text("may already have run")
+        assert chat.approval.inner_text().count("restored") == 1
         assert Ledger(tmp_path / "agui-bank.db").balances() == paid_once
         chat.page.goto("about:blank")

@@ -114,7 +114,7 @@ export class ApprovalCard extends InterruptCard {
       return at < 0 ? [text, ""] : [text.slice(0, at).trimEnd(), text.slice(at)];
     };
     const [rest, warning] = cut(message, `This may be a repeat: ${tool} with `);
-    const [reason] = restoredAt ? cut(rest, "The database was restored from a copy on ") : [rest];
+    const [reason] = restoredAt ? cut(rest, "The database was restored on ") : [rest];
     // With no reason to give, the server's message only repeats the heading.
     return [reason === `Allow ${tool}?` ? "" : reason, warning];
   }

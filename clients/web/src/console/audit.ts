@@ -131,7 +131,7 @@ export class AuditView extends View {
                     <p class="text">${visible(shown.message, look)}</p>${callSheet({}, shown.details, look)}</div>`
                 : nothing
             }<div class="sheet">${fields({ ...entry, ...(detail && { detail: rest }) }, look)}</div>
-              <a class="footnote" ?hidden=${!threadId} href=${linkTo({ thread: threadId, task: detail?.taskId as string | undefined })}>Open the thread</a></td></tr>`
+              ${threadId ? html`<a class="footnote" href=${linkTo({ thread: threadId, task: detail?.taskId as string | undefined })}>Open the thread</a>` : nothing}</td></tr>`
           : nothing
       }`;
   }

@@ -75,7 +75,6 @@ export interface InterruptMetadata {
   deadline?: string;
   problem?: string;
   repeats?: Omit<Effect, "tool">[];
-  restoredAt?: string;
   editedBy?: string;
   before?: JsonObject;
 }

@@ -140,7 +140,8 @@ export const ENGLISH = {
   grants: "Allowed without asking:",
   withdraw: "Withdraw the permission for {tool}",
   mayRepeat: "This may repeat an earlier action.",
-  restored: "The database was restored from a copy on {when}, so this may already have run. Check first.",
+  restored:
+    "The database was restored on {when} from an earlier copy, so this may already have run. Check first.",
   moreEffects: "{count} more",
   editedBy: "{name} changed the arguments. This replaces the earlier request.",
   before: "Before",
