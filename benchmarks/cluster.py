@@ -16,10 +16,14 @@ import psutil
 from agui_server import Agent, Cluster, Server, ServerLimits
 from benchmarks.harness import Client, Figure, Process, at_most, mock_model, server
 from benchmarks.harness.agents import UNLIMITED
+from tests.support.databases import sql
 from tests.support.postgres import Postgres
 
 PLACES = 5
 """The concurrency of a small worker, chosen so that it is the limit, and not this machine's cores."""
+PIECES = 20
+"""How often in a second a stream's new text is stored, while its worker keeps up."""
+SLOW_COMMIT = 0.1
 
 
 def _app(api_base: str, **options: Any) -> Server:
@@ -85,23 +89,60 @@ async def measure(quick: bool) -> AsyncIterator[Figure]:
                 yield figure
             async for figure in _costs(rig, client, {"gateway": front, "worker": back}, quick):
                 yield figure
+            async for figure in _streams(rig, client, {"gateway": front, "worker": back}, quick):
+                yield figure
+            async with Client(back.url) as direct:
+                async for figure in _one_process(rig, direct, back, 40 if quick else 400):
+                    yield figure
         async for figure in _growth(rig, client, 2 if quick else 8):
             yield figure
+        ((moved,),) = await sql(rig.postgres.url(), "SELECT count(*) FROM threads WHERE epoch > 1")
+        yield Figure("Runs so far that were taken from a living worker", moved, limit=0)
         slowest = max([await _takeover(rig, client) for _ in range(1 if quick else 3)])
-        yield Figure("Takeover: from kill -9 to the next token, the slowest", slowest, "s", limit=10)
-        yield await _admissions(client, 40 if quick else 500)
+        yield Figure("Takeover: from kill -9 to the next token, the slowest", slowest, "s", limit=5)
+        async for figure in _admissions(rig, client, 40 if quick else 500):
+            yield figure
 
 
-async def _admissions(client: Client, count: int) -> Figure:
+async def _admissions(rig: Rig, client: Client, count: int) -> AsyncIterator[Figure]:
     """No worker takes these runs, so this comes last."""
 
     async def admit() -> None:
         path = f"/threads/{uuid.uuid4().hex}/messages?stream=false"
         (await client.http.post(path, json={"content": "Hello"})).release()
 
-    began = time.perf_counter()
-    await at_most(8, (admit() for _ in range(count)))
-    return Figure("Admissions a second for one agent", count / (time.perf_counter() - began))
+    async def seconds_each(count: int) -> float:
+        began = time.perf_counter()
+        await at_most(8, (admit() for _ in range(count)))
+        return (time.perf_counter() - began) / count
+
+    yield Figure("Admissions a second for one agent, one gateway", 1 / await seconds_each(count))
+    # With slow commits, admissions that share a lock take a commit's time each, and eight that share none an eighth.
+    for statement in (
+        "CREATE FUNCTION slow() RETURNS trigger LANGUAGE plpgsql"
+        f" AS 'BEGIN PERFORM pg_sleep({SLOW_COMMIT}); RETURN NULL; END'",
+        "CREATE CONSTRAINT TRIGGER slow AFTER INSERT ON runs INITIALLY DEFERRED FOR EACH ROW EXECUTE FUNCTION slow()",
+    ):
+        await sql(rig.postgres.url(), statement)
+    share = await seconds_each(count // 3) / SLOW_COMMIT
+    yield Figure("Time for eight admissions at once, against taking turns", share, limit=0.3)
+
+
+async def _one_process(rig: Rig, client: Client, process: Process, runs: int) -> AsyncIterator[Figure]:
+    """Runs that a process both admits and drives. The gateway is idle meanwhile, but it hears their notices."""
+
+    def chats() -> Awaitable[object]:
+        return at_most(1, (client.chat(uuid.uuid4().hex, tokens=20) for _ in range(runs)))
+
+    start = process.cpu() + rig.cpu()
+    await chats()
+    spent = process.cpu() + rig.cpu() - start
+    yield Figure("CPU a 20-token run in one process, with PostgreSQL's", spent / runs * 1000, "ms")
+    before = await rig.totals()
+    await chats()
+    yield Figure(
+        "Transactions a 20-token run in one process", ((await rig.totals())[0] - before[0]) / runs, limit=9
+    )
 
 
 async def _latency(rig: Rig, cluster: Client, runs: int) -> AsyncIterator[Figure]:
@@ -114,9 +155,6 @@ async def _latency(rig: Rig, cluster: Client, runs: int) -> AsyncIterator[Figure
 
 
 async def _costs(rig: Rig, client: Client, ours: dict[str, Process], quick: bool) -> AsyncIterator[Figure]:
-    def cpu() -> dict[str, float]:
-        return {name: process.cpu() for name, process in ours.items()} | {"PostgreSQL": rig.cpu()}
-
     def chats(count: int, **order: Any) -> Any:
         return (client.chat(uuid.uuid4().hex, **order) for _ in range(count))
 
@@ -125,23 +163,56 @@ async def _costs(rig: Rig, client: Client, ours: dict[str, Process], quick: bool
         before = await rig.totals()
         await at_most(at_once, chats(runs, tokens=20))
         after = await rig.totals()
-        yield Figure(f"Transactions a 20-token run, {at_once} at once", (after[0] - before[0]) / runs)
+        yield Figure(
+            f"Transactions a 20-token run, {at_once} at once", (after[0] - before[0]) / runs, limit=9
+        )
         yield Figure(f"Flushes to disk a 20-token run, {at_once} at once", (after[2] - before[2]) / runs)
     yield Figure("Storage a 20-token run", (after[1] - before[1]) / runs / 1000, "kB")
 
     await at_most(40, chats(80, tokens=20))
-    start, began = cpu(), time.perf_counter()
+    start, began = _cpu(rig, ours), time.perf_counter()
     await at_most(40, chats(runs, tokens=20))
     yield Figure("20-token runs a second, one gateway and one worker", runs / (time.perf_counter() - began))
-    for name, seconds in cpu().items():
+    for name, seconds in _cpu(rig, ours).items():
         yield Figure(f"CPU a 20-token run, {name}", (seconds - start[name]) / runs * 1000, "ms")
 
-    streams, length = (10, 2) if quick else (40, 15)
-    start = cpu()
-    await at_most(streams, chats(streams, tokens=50 * length, rate=50))
-    for name, seconds in cpu().items():
-        used = (seconds - start[name]) / streams / length * 1000
-        yield Figure(f"CPU a second of a 50-token/s stream, {name}", used, "ms")
+
+def _cpu(rig: Rig, ours: dict[str, Process]) -> dict[str, float]:
+    return {name: process.cpu() for name, process in ours.items()} | {"PostgreSQL": rig.cpu()}
+
+
+async def _streams(rig: Rig, client: Client, ours: dict[str, Process], quick: bool) -> AsyncIterator[Figure]:
+    """What streams cost once they have begun.
+
+    A worker that falls behind stores fewer and longer pieces, which would flatter the figures. So they are the cost
+    of a piece, times the most pieces that a second has.
+    """
+
+    async def progress() -> tuple[int, int]:
+        begun = (
+            "SELECT count(*), coalesce(sum(seq), 0)::bigint FROM threads WHERE status = 'running' AND seq > 4"
+        )
+        ((count, pieces),) = await sql(rig.postgres.url(), begun)
+        return count, pieces
+
+    streams, window, length = (10, 1, 5) if quick else (150, 10, 30)
+    streaming = asyncio.gather(
+        *(client.chat(uuid.uuid4().hex, tokens=50 * length, rate=50) for _ in range(streams))
+    )
+    while (first := await progress())[0] < streams and not streaming.done():  # noqa: ASYNC110
+        await asyncio.sleep(0.2)
+    start = _cpu(rig, ours)
+    await asyncio.sleep(window)
+    end, last = _cpu(rig, ours), await progress()
+    await streaming
+    if last[0] < streams and not quick:
+        raise RuntimeError("The streams took too long to begin. Measure them on a quieter machine.")
+    pieces = max(last[1] - first[1], 1)
+    yield Figure(f"Pieces stored a second for each of {streams} streams", pieces / streams / window)
+    for name, seconds in end.items():
+        used = (seconds - start[name]) / pieces * PIECES * 1000
+        limit = 1 if name == "PostgreSQL" else None
+        yield Figure(f"CPU a second of a 50-token/s stream, {name}", used, "ms", limit=limit)
 
 
 async def _growth(rig: Rig, client: Client, rounds: int) -> AsyncIterator[Figure]:
@@ -170,7 +241,7 @@ async def _takeover(rig: Rig, client: Client) -> float:
         first = await anext(tokens)
         await rig.start(workers, "worker")
         # At any point between two heartbeats.
-        await asyncio.sleep(random.uniform(0, 2))
+        await asyncio.sleep(random.uniform(0, 1))
         doomed.os.kill()
         died = time.perf_counter()
         while await anext(tokens) == first:

@@ -6,9 +6,10 @@ a deadlock. So it must touch nothing but its `Tx`, and ask for any other effect 
 
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
+from functools import cached_property
 from typing import Any, TypeVar
 
-from sqlalchemy import ClauseElement, Dialect, Table
+from sqlalchemy import ClauseElement, Column, CompoundSelect, Dialect, Select, Table
 from sqlalchemy.sql.compiler import SQLCompiler
 
 T = TypeVar("T")
@@ -31,6 +32,15 @@ class Query:
         """The SQL, and its positional parameters for each of `rows`."""
         sql, names, fixed = self._compiled.get(dialect.name) or self._compile(dialect)
         return sql, [[row[name] if name in row else fixed[name] for name in names] for row in rows]
+
+    @cached_property
+    def selects_columns(self) -> bool:
+        """Whether it selects only plain columns. Unlike a count, such a query gives no row if it finds none."""
+        parts = self._statement.selects if isinstance(self._statement, CompoundSelect) else [self._statement]
+        return all(
+            isinstance(part, Select) and all(isinstance(each, Column) for each in part.selected_columns)
+            for part in parts
+        )
 
     def _compile(self, dialect: Dialect) -> tuple[str, Sequence[str], Mapping[str, Any]]:
         compiled = self._statement.compile(dialect=dialect)
@@ -66,6 +76,9 @@ class Tx(ABC):
     def first(self, query: Query, /, **params: Any) -> Row | None:
         rows = self.all(query, **params)
         return rows[0] if rows else None
+
+    def holds(self, thread_id: str, *, created: bool) -> None:  # noqa: B027
+        """Note that this transaction has locked or created the thread, so that nobody else can change its rows."""
 
     def defer(self, row: tuple[str, int], statement: Callable[[], object]) -> None:
         """Change a row that many transactions share, at any time before the commit.

@@ -61,7 +61,9 @@ def lock(tx: Tx, thread_id: str) -> Thread | None:
     """Lock a thread for this transaction. A task's root is locked first, so one tree's threads cannot deadlock."""
     if thread_id.startswith(TASK):
         tx.all(_LOCK_ROOT, id=thread_id)
-    return rows.first(tx, _LOCK, id=thread_id)
+    if thread := rows.first(tx, _LOCK, id=thread_id):
+        tx.holds(thread_id, created=False)
+    return thread
 
 
 def create(tx: Tx, thread: Thread) -> bool:
@@ -69,6 +71,7 @@ def create(tx: Tx, thread: Thread) -> bool:
     values = rows.values(thread)
     stored = storage.ROW_BYTES + storage.size(values.values())
     if created := bool(tx.all(_CREATE, **values, stored=stored)):
+        tx.holds(thread.id, created=True)
         storage.add(tx, thread.owner, thread.id, storage.in_blocks(stored))
     return created
 

@@ -5,9 +5,11 @@ from functools import partial
 
 import asyncpg
 
-from agui_server import Limits
+from agui_server import Limits, User
+from agui_server.core.base.events import Logged
 from agui_server.core.content.attachments import Contents, StoredFile
-from agui_server.store import attachments, recent_calls
+from agui_server.runtime.runs.threads import blank_thread
+from agui_server.store import attachments, events, recent_calls, threads
 from agui_server.store.postgres.pool import Pool
 from agui_server.testing import ScriptedModel
 from tests.support.databases import sql
@@ -91,3 +93,15 @@ async def test_an_admission_that_is_held_up_holds_up_no_other_of_its_agent(nodes
     await until(lambda: sum(other.done() for other in others) >= 10)
     await holder.close()
     assert {(await other).status_code for other in others} == {202}
+
+
+async def test_what_was_read_before_a_threads_lock_is_read_again_after_it(db):
+    await db.write(partial(threads.create, thread=blank_thread("t", "agent", User("ana"))))
+
+    def transaction(tx):
+        before = events.after(tx, "t", 0)
+        tx.wait(db.write(lambda other: events.add(other, "t", [Logged(1, "r", "CUSTOM", "{}")])))
+        threads.lock(tx, "t")
+        return len(before), len(events.after(tx, "t", 0))
+
+    assert await db.write(transaction) == (0, 1)

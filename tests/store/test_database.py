@@ -7,8 +7,9 @@ from sqlalchemy import text
 
 from agui_server import ConfigError, User
 from agui_server.core.base.errors import Unavailable
+from agui_server.core.base.events import Logged
 from agui_server.runtime.runs.threads import blank_thread
-from agui_server.store import rates, threads
+from agui_server.store import events, rates, runs, threads
 from agui_server.store.connect import database_for
 from agui_server.store.database import Query
 
@@ -80,3 +81,24 @@ async def test_a_rate_that_is_split_among_rows_is_exact_and_passes(db, limit):
     assert await db.read(lambda tx: rates.wait(tx, "r", limit, 45_000)) == 15
     assert await db.read(lambda tx: rates.wait(tx, "r", limit, 60_000)) is None
     assert await db.write(lambda tx: rates.hit(tx, "r", limit, 60_000)) is None
+
+
+@pytest.mark.parametrize("new", [True, False], ids=["new thread", "locked thread"])
+async def test_a_transaction_reads_its_own_writes_after_it_has_read_the_same_rows(db, new):
+    if not new:
+        await db.write(create)
+
+    def transaction(tx):
+        def look():
+            return [event.seq for event in events.after(tx, "t", 0)], runs.queue_length(tx, "t")
+
+        assert create(tx) if new else threads.lock(tx, "t")
+        seen = [look(), look()]
+        events.add(tx, "t", [Logged(seq, "r", "CUSTOM", "{}") for seq in (1, 2)])
+        seen.append(look())
+        events.trim(tx, "t", 1)
+        seen.append(look())
+        threads.remove(tx, "t")
+        return [*seen, look()]
+
+    assert await db.write(transaction) == [([], 0), ([], 0), ([1, 2], 0), ([2], 0), ([], 0)]

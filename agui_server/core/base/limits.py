@@ -46,7 +46,7 @@ class ServerLimits:
     """Runs that may be live at once, for all users and processes together."""
     streams_per_user: int = 50
     """Streams that one user may have open in each process. It applies only with authentication."""
-    streams: int = 10_000
+    streams: int = 25_000
     """Streams that may be open in each process."""
     requests: int = 2_000
     """Requests that may be waiting for their response to begin, in each process."""

@@ -6,23 +6,25 @@ from agui_server.core.base.events import Encoded, Logged
 from agui_server.core.base.records import Ticket
 from agui_server.store.postgres.pool import Connection
 
-# Skipping locked threads means that the batch never waits, and so can be no part of a deadlock.
+# Skipping locked threads means that the batch never waits, and so can be no part of a deadlock. A thread's events
+# come as lines, which saves joining them to it. An event's JSON has no line break.
 _APPEND = """
 WITH free AS (
-    SELECT threads.id, mine.count
-    FROM unnest($1::text[], $2::text[], $3::bigint[], $4::int[]) AS mine (id, run, epoch, count)
+    SELECT threads.id, mine.count, mine.types, mine.texts
+    FROM unnest($1::text[], $2::text[], $3::bigint[], $4::int[], $5::text[], $6::text[])
+        AS mine (id, run, epoch, count, types, texts)
     JOIN threads USING (id, run, epoch)
     FOR NO KEY UPDATE OF threads SKIP LOCKED
 ), reserved AS (
     UPDATE threads SET seq = seq + free.count FROM free WHERE threads.id = free.id
-    RETURNING threads.id, threads.run, threads.seq - free.count AS base
+    RETURNING threads.id, threads.run, threads.seq - free.count AS base, free.count, free.types, free.texts
 ), added AS (
     INSERT INTO events (thread_id, seq, run, type, data)
-    SELECT id, base + place, run, type, data
-    FROM unnest($5::text[], $6::int[], $7::text[], $8::text[]) AS new (id, place, type, data)
-    JOIN reserved USING (id)
+    SELECT id, base + generate_series(1, count), run,
+        unnest(string_to_array(types, chr(10))), unnest(string_to_array(texts, chr(10)))
+    FROM reserved
 )
-SELECT id, base, (SELECT count(pg_notify($9, payload)) FROM unnest($10::text[]) AS payload) FROM reserved
+SELECT id, base, (SELECT count(pg_notify($7, payload)) FROM unnest($8::text[]) AS payload) FROM reserved
 """
 _NEWEST = """
 SELECT wanted.id, found.* FROM unnest($1::text[], $2::bigint[]) AS wanted (id, after), LATERAL (
@@ -45,11 +47,11 @@ async def append(
 
     Returns, for each thread that was written to, the number of the last event before the new ones.
     """
-    threads = [(ticket.thread_id, ticket.run, ticket.epoch, len(events)) for ticket, events in batch]
-    events = [(ticket.thread_id, n, *event) for ticket, events in batch for n, event in enumerate(events, 1)]
-    rows = await connection.fetch(
-        _APPEND, *zip(*threads, strict=True), *zip(*events, strict=True), channel, payloads
-    )
+    threads = [
+        (ticket.thread_id, ticket.run, ticket.epoch, len(events), *map("\n".join, zip(*events, strict=True)))
+        for ticket, events in batch
+    ]
+    rows = await connection.fetch(_APPEND, *zip(*threads, strict=True), channel, payloads)
     return {row[0]: row[1] for row in rows}
 
 

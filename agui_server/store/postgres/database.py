@@ -21,6 +21,7 @@ from agui_server.core.base.text import clean_text
 from agui_server.store import migrations, restores
 from agui_server.store.database import Database, Query, Row, Tx
 from agui_server.store.postgres import location, pooler
+from agui_server.store.postgres.known_rows import KnownRows
 from agui_server.store.postgres.pool import BY_INDEX, LOST, Connection, Pool, connect, discard, unavailable
 from agui_server.store.postgres.url import parse
 
@@ -47,16 +48,26 @@ class PostgresTx(Tx):
         self.at_end = ExitStack()
         """Closed once the transaction has been committed or undone."""
         self.connection = connection
+        self._known = KnownRows()
         self._deferred: list[tuple[tuple[str, int], Callable[[], object]]] = []
 
     def all(self, query: Query, /, **params: Any) -> Sequence[Row]:
         sql, (values,) = query.bind(DIALECT, (params,))
+        return self._known.run(
+            query, sql, values, params.get("thread_id", ""), partial(self._fetch, sql, values)
+        )
+
+    def _fetch(self, sql: str, values: list[Any]) -> Sequence[Row]:
         rows: Any = await_(self.connection.fetch(sql, *_without_nul(values)))
         return list(map(tuple, rows))
+
+    def holds(self, thread_id: str, *, created: bool) -> None:
+        self._known.threads.setdefault(thread_id, created)
 
     def many(self, query: Query, rows: Iterable[Mapping[str, Any]]) -> None:
         sql, values = query.bind(DIALECT, rows)
         if values:
+            self._known.note_write(sql)
             await_(self.connection.executemany(sql, map(_without_nul, values)))
 
     def lock(self, name: str) -> None:
