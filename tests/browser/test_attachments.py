@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from tests.browser.console import Console
 from tests.support.browser import wait_until
-from tests.support.pdfs import invoice
+from tests.support.pdfs import invoice, pdf
 
 NOTES = {"name": "Mät <i>.txt", "mimeType": "text/plain", "buffer": b"The lamp is broken."}
 
@@ -108,8 +108,10 @@ def test_documents_are_written_imported_searched_edited_and_deleted(console, sit
     page.get_by_label("Text").fill("Thirty days.")
     assert console.accessibility_faults() == []
     console.button("Save").click()
-    console.pick({"name": "bill.pdf", "mimeType": "application/pdf", "buffer": invoice()}, "Import a file")
+    partly_scanned = {"name": "bill.pdf", "mimeType": "application/pdf", "buffer": pdf("Cover", None)}
+    console.pick(partly_scanned, "Import a file")
     console.button("Save").click()
+    expect(page.get_by_role("main").get_by_text("bill.pdf has scanned pages (2).")).to_be_visible()
     expect(listed).to_have_text(["bill.pdf", "Returns"])
 
     console.button("Edit Returns").click()

@@ -6,7 +6,7 @@ import { BookOpen, Plus, Upload } from "lucide";
 import { readable } from "../text/visible";
 import { ApiError } from "../transport/api";
 import { MAX_MEGABYTES, tooLarge, upload } from "../transport/upload";
-import { iconButton } from "../ui/controls";
+import { iconButton, notice } from "../ui/controls";
 import { drawIcon, icon } from "../ui/icons";
 import { element, onSubmit } from "../ui/part";
 import { fill } from "../ui/strings";
@@ -39,10 +39,12 @@ export class DocumentsView extends View {
   @state() private search = "";
   @state() private draft?: Draft;
   @state() private doomed?: string;
+  /** What the last import left out of its file. */
+  @state() private warning?: string;
   private readonly list = new Listing<Summary>(this, () => `documents?${query({ q: this.search })}`);
 
   private write(draft?: Draft): void {
-    [this.draft, this.failure] = [draft, undefined];
+    [this.draft, this.failure, this.warning] = [draft, undefined, undefined];
     void this.focusOn(draft ? "[name=title]" : "h2");
   }
 
@@ -66,12 +68,17 @@ export class DocumentsView extends View {
   private save({ id, file }: Draft, data: FormData) {
     return this.attempt(async () => {
       const imported = file && { attachmentId: (await upload(this.api, file)).id };
-      await this.api.json(id ? "PATCH" : "POST", id ? pathOf(id) : "documents", {
-        ...Object.fromEntries(data),
-        ...imported,
-      });
+      const saved = await this.api.json<{ warning?: string }>(
+        id ? "PATCH" : "POST",
+        id ? pathOf(id) : "documents",
+        {
+          ...Object.fromEntries(data),
+          ...imported,
+        },
+      );
       await this.list.load();
       this.write();
+      this.warning = saved.warning;
     });
   }
 
@@ -97,6 +104,7 @@ export class DocumentsView extends View {
     </div>`;
     return html`<div class="view">
       ${heading("Documents", "What agents can search and quote.", draft || !this.look.viewer?.operator ? nothing : actions)}
+      ${this.warning ? html`<div role="alert">${notice("warning", this.warning)}</div>` : nothing}
       ${draft ? keyed(draft, this.renderEditor(draft)) : this.renderList()}
     </div>`;
   }
