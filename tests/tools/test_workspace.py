@@ -208,7 +208,8 @@ async def test_a_file_is_read_found_and_edited_in_its_own_encoding(
         return mark + untouched + f"{word},1\r\n{last}\r\n".encode(encoding)
 
     (root / "list.csv").write_bytes(saved("old,2"))
-    assert (await chat.result("read_file", path="list.csv")).endswith(f"{word},1\nold,2\n")
+    read, _, guess = (await chat.result("read_file", path="list.csv")).partition("\n[")
+    assert (read.endswith(f"{word},1\nold,2\n"), "not in Unicode" in guess) == (True, not mark)
     assert "list.csv:1:" in await chat.result("search_files", text=word, pattern="*.csv")
     assert Revision(
         PurePath("a"), saved("old,2"), f"{untouched.decode(encoding)}{word},1\n{word},2\n"

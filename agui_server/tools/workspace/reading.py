@@ -9,6 +9,7 @@ from unicodedata import normalize
 import filetype
 from pydantic import Field
 
+from agui_server.core.base.encodings import Decoded
 from agui_server.core.base.errors import InvalidArguments
 from agui_server.core.calls.tool import Tool
 from agui_server.tools.function import tool
@@ -28,9 +29,13 @@ Count = Annotated[int, Field(ge=1)]
 
 
 def text_of(data: bytes | None, path: PurePath) -> list[str]:
+    return lines_of(_decoded(data, path).text)
+
+
+def _decoded(data: bytes | None, path: PurePath) -> Decoded:
     if data is None:
         raise InvalidArguments(f"There is no file {path}. Use list_files to see what there is.")
-    return lines_of(decode(data, path).text)
+    return decode(data, path)
 
 
 def reading_tools(root: Root) -> list[Tool]:
@@ -43,18 +48,22 @@ def reading_tools(root: Root) -> list[Tool]:
             column: Where to start in that line.
         """
         file = root.resolve(path)
-        lines = text_of(root.read(file), file)
+        decoded = _decoded(root.read(file), file)
+        lines = lines_of(decoded.text)
+        guess = (
+            f"\n[The file is not in Unicode, and was read as {decoded.assumed}.]" if decoded.assumed else ""
+        )
         if not lines:
             return "[The file is empty.]"
         if line > len(lines):
             raise InvalidArguments(f"{file} has only {len(lines)} lines.")
         rest = "".join(lines[line - 1 :])[column - 1 :]
         if len(rest) <= PAGE:
-            return rest
+            return rest + guess
         page = rest[: rest.rfind("\n", 0, PAGE) + 1 or PAGE]
         ended = page.count("\n")
         onward = f"line={line + ended}" + ("" if ended else f", column={column + PAGE}")
-        return f"{page}\n[The file has {len(lines)} lines. Read on with {onward}.]"
+        return f"{page}\n[The file has {len(lines)} lines. Read on with {onward}.]{guess}"
 
     @tool(read_only=True)
     def list_files(path: FilePath = ".", pattern: Pattern = "*") -> str:
