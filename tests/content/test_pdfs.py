@@ -10,6 +10,7 @@ import pytest
 from PIL import Image
 
 from agui_server.runtime.content.attachments.readers import pdf as pdf_reader
+from agui_server.runtime.content.attachments.readers import pdf_pages
 from agui_server.runtime.content.attachments.readers.pdf import read_pdf
 from tests.support.pdfs import SCAN, pdf, placed
 
@@ -62,6 +63,16 @@ def test_a_figure_stays_under_its_heading():
     assert_is_the_statement(read_pdf(pdf(placed(*reversed(STATEMENT)))).text)
 
 
+def test_figures_in_close_cells_do_not_read_as_one_number():
+    page = placed(
+        (72, 700, "Desk"), (212, 700, "2"), (225, 700, "300.00"), (72, 686, "Van"), (212, 686, "2 500.00")
+    )
+    assert [re.split("  +", line) for line in read_pdf(pdf(page)).text.splitlines()] == [
+        ["Desk", "2", "300.00"],
+        ["Van", "2 500.00"],
+    ]
+
+
 @pytest.mark.parametrize(
     ("matrix", "rotate"),
     [("0 1 -1 0 750 0", 0), ("0 -1 1 0 -200 700", 0), ("-1 0 0 -1 612 792", 0), ("0 1 -1 0 750 0", 90)],
@@ -85,6 +96,20 @@ def test_columns_of_prose_are_read_one_after_the_other():
     assert read_pdf(pdf(placed(*cells))).text.split() == " ".join([*left, *right]).split()
 
 
+def test_every_page_of_a_long_pdf_is_laid_out_alike(monkeypatch):
+    monkeypatch.setattr(pdf_pages, "BATCH", 2)
+    cells = [
+        (x, 720 - 12 * n, f"The column at {x} goes on with its sentence number {n} and")
+        for n in range(30)
+        for x in (50, 320)
+    ]
+    pages = [placed(*cells), placed((212, 700, "2"), (225, 700, "300.00")), "Plain"]
+    alone, order = [read_pdf(pdf(page)).text for page in pages], [2, 2, 0, 2, 0, 1, 1]
+    assert read_pdf(pdf(*(pages[at] for at in order))).text == "\n\n".join(
+        f"[Page {number}]\n{alone[at]}" for number, at in enumerate(order, 1)
+    )
+
+
 def test_an_invoice_above_two_columns_of_terms_keeps_its_rows():
     terms = [
         (x, 500 - 12 * n, f"These terms of sale at {x} go on with line number {n} and")
@@ -95,6 +120,17 @@ def test_an_invoice_above_two_columns_of_terms_keeps_its_rows():
     assert re.search(r"Invoice no\.[ |]+2041", read)
     assert all(re.search(rf"Paper{n}[ |]+7\.00[ |]+9{n}\.00", read) for n in range(6))
     assert "at 50 go on with line number 3 and These terms of sale at 50" in " ".join(read.split())
+
+
+def test_a_total_above_a_column_of_prose_stays_out_of_it():
+    terms = [
+        (x, 700 - 12 * n, f"These terms of sale at {x} go on with line number {n} and")
+        for n in range(30)
+        for x in (50, 320)
+    ]
+    read = read_pdf(pdf(placed((440, 724, "Total due $19"), *terms))).text
+    assert read.split()[:8] == ["Total", "due", "$19", "These", "terms", "of", "sale", "at"]
+    assert "at 50 go on with line number 29 and These terms of sale at 320" in " ".join(read.split())
 
 
 def test_amounts_beside_a_column_of_prose_keep_their_labels():
@@ -138,6 +174,27 @@ def test_a_ligature_is_read_as_its_letters():
     font[pypdf.generic.NameObject("/Encoding")] = pypdf.generic.NameObject("/StandardEncoding")
     writer.write(typeset := io.BytesIO())
     assert read_pdf(typeset.getvalue()).text == "Office"
+
+
+def test_arabic_that_a_browser_printed_is_not_read_backwards():
+    word = "مكتب"
+    # Browsers draw the letters from left to right, each inside a mark that names it.
+    letters = " ".join(
+        f"/Span << /ActualText <FEFF{ord(letter):04X}> >> BDC ({code}) Tj EMC"
+        for code, letter in zip("abcd", reversed(word), strict=True)
+    )
+    page = f"BT /ReversedChars BMC /F 11 Tf 300 700 Td {letters} EMC ET".encode()
+    writer = pypdf.PdfWriter(io.BytesIO(pdf(page)))
+    pairs = " ".join(f"<{97 + at:X}> <{ord(letter):04X}>" for at, letter in enumerate(reversed(word)))
+    (names := pypdf.generic.StreamObject()).set_data(
+        f"begincmap 4 beginbfchar {pairs} endbfchar endcmap".encode()
+    )
+    font = writer.pages[0]["/Resources"]["/Font"]["/F"]
+    font[pypdf.generic.NameObject("/ToUnicode")] = writer._add_object(names)
+    writer.pages[0]["/Resources"]["/Font"][pypdf.generic.NameObject("/F")] = writer._add_object(font)
+    writer.write(printed := io.BytesIO())
+    result = read_pdf(printed.getvalue())
+    assert (result.text, "Arabic words may be out of order (1)" in result.note) == (word, True)
 
 
 def test_notes_marks_and_form_fields_are_read():

@@ -4,6 +4,7 @@ The arguments are the file's format, and the limits on CPU seconds and on bytes 
 """
 
 import contextlib
+import gc
 import json
 import os
 import sys
@@ -62,6 +63,8 @@ def confine(seconds: int, memory: int) -> None:
 
 if __name__ == "__main__":
     confine(int(sys.argv[2]), int(sys.argv[3]))
+    # A reading makes millions of objects and hardly any cycles, so looking for those would only cost time.
+    gc.disable()
     # What a library prints must not get into the answer.
     with open(os.dup(1), "w") as answer:
         os.dup2(2, 1)

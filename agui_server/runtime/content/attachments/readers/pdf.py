@@ -1,20 +1,17 @@
 """Reads a PDF: its pages in reading order, the notes and form fields on them, and what only a picture can show."""
 
 from base64 import b64encode
-from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
-from typing import Any
 
 import pypdfium2
-from liteparse import LiteParse
 from liteparse.types import DocumentAnnotation, FormField, ParsedPage
 
 from .pdf_layout import text_of_page
+from .pdf_pages import PAGES, pages_of
 from .pdf_pictures import picture_of
 from .raised_digits import with_raised_digits
 from .result import ENCRYPTED, MUST_BE_SEEN, TEXT_LENGTH, TOO_LONG, Result, Unreadable
 
-PAGES = 2_000
 PICTURES = 20
 PICTURE_BYTES = 15 * 2**20
 """For all of one file's pictures."""
@@ -23,19 +20,6 @@ STAMP_LENGTH = 400
 LOGO_SHARE = 0.15
 """Pictures that cover less of a page than this are taken for decoration."""
 
-_OPTIONS: dict[str, Any] = {
-    # With OCR on, the library would download a model.
-    "ocr_enabled": False,
-    "quiet": True,
-    "max_pages": PAGES,
-    "output_format": "text",
-    "keep_headers_footers": True,
-    "extract_links": False,
-    "include_complexity": True,
-    "extract_blocks": True,
-    "extract_annotations": True,
-    "extract_form_fields": True,
-}
 _MARKUP = {"strikeout": "Struck out", "highlight": "Highlighted", "underline": "Underlined"}
 
 
@@ -43,10 +27,14 @@ def read_pdf(data: bytes) -> Result:
     data = data[data.index(b"%PDF-") :]
     document = _open(data)
     texts, scanned, pictured, length = [], [], [], 0
-    for page, stamps in _pages(data):
+    doubtful = []
+    for each in pages_of(data, len(document)):
+        page = each.parsed
         drawn = document[page.page_num - 1]
-        lines = [with_raised_digits(text_of_page(page), drawn), *_additions(page, stamps, drawn)]
+        lines = [with_raised_digits(text_of_page(page), drawn), *_additions(page, each.stamps, drawn)]
         drawn.close()
+        if each.doubtful:
+            doubtful.append(page.page_num)
         if _is_scan(page):
             scanned.append(page.page_num)
             lines.append("[This page is a scan. What it shows is not in this text.]")
@@ -70,11 +58,15 @@ def read_pdf(data: bytes) -> Result:
         result.problem = f"has scanned pages ({_listed(scanned)}).{MUST_BE_SEEN}"
     elif not length:
         result.problem = "is a PDF without any text."
-    result.pictures = _pictures(document, [*scanned, *pictured])
+    result.pictures = _pictures(document, list(dict.fromkeys([*scanned, *doubtful, *pictured])))
     if not set(map(str, scanned)) <= set(result.pictures):
         sent = _listed(map(int, result.pictures))
         result.note = (
             f"has too many scans to send as pictures. A model that does not get the file sees pages {sent}."
+        )
+    elif doubtful:
+        result.note = (
+            f"has pages on which the letters of some Arabic words may be out of order ({_listed(doubtful)})."
         )
     elif document.count_attachments():
         result.note = "has other files inside it, which were not read. Attach them too if they matter."
@@ -94,47 +86,6 @@ def _open(data: bytes) -> pypdfium2.PdfDocument:
     if len(document) > PAGES:
         raise Unreadable(f"has more than {PAGES:,} pages. Attach only those that matter.")
     return document
-
-
-def _pages(data: bytes) -> Iterator[tuple[ParsedPage, list[str]]]:
-    """Each page upright, with the slanted words that were stamped across it kept apart.
-
-    Left among the rest, a slanted word pulls figures out of their rows.
-    """
-    for batch in LiteParse(**_OPTIONS).parse_batches(data, batch_size=50):
-        pages = {page.page_num: page for page in batch.result.pages}
-        turned = [(number, angle) for number, page in pages.items() if (angle := _turn(page))]
-        stamps = {number: words for number, page in pages.items() if (words := _stamps(page))}
-        for numbers, options in (
-            ({number for number, _ in turned} - set(stamps), {}),
-            (set(stamps), {"skip_diagonal_text": True}),
-        ):
-            if numbers:
-                wanted = ",".join(map(str, sorted(numbers)))
-                again = LiteParse(
-                    **_OPTIONS | options, target_pages=wanted, page_orientation_corrections=turned
-                )
-                pages |= {page.page_num: page for page in again.parse(data).pages}
-        yield from ((page, stamps.get(number, [])) for number, page in pages.items())
-
-
-def _turn(page: ParsedPage) -> int:
-    """The right angle by which most of the page's text is turned."""
-    letters: Counter[int] = Counter()
-    for item in page.text_items:
-        if not _is_slanted(item.rotation):
-            letters[round(item.rotation / 90) * 90 % 360] += len(item.text)
-    return max(letters, key=letters.__getitem__, default=0)
-
-
-def _stamps(page: ParsedPage) -> list[str]:
-    slanted = [item.text.strip() for item in page.text_items if _is_slanted(item.rotation)]
-    # Where most of the text is slanted, it is the text of a crooked scan.
-    return slanted if 2 * len(slanted) <= len(page.text_items) else []
-
-
-def _is_slanted(degrees: float) -> bool:
-    return 2 < degrees % 90 < 88
 
 
 def _additions(page: ParsedPage, stamps: Sequence[str], drawn: pypdfium2.PdfPage) -> Iterator[str]:

@@ -7,12 +7,17 @@ of prose side by side. Its blocks follow such columns, but part labels from thei
 import re
 import textwrap
 from collections.abc import Iterator, Sequence
+from itertools import pairwise
 
 from liteparse.types import AnnotationRect, LayoutBlock, ParsedPage, TextItem
 
 PARAGRAPH_LENGTH = 200
 """A block of this many characters is prose, and no address or label."""
+CLOSE_FIGURES = re.compile(r"\d \d{3}(?!\d)")
+"""Either one number with a space between its thousands, or the figures of two cells."""
 
+_FIGURES = re.compile(r"(?<!\S)(\S*\d) (?=(\d{3}\S*))")
+_LINE_LENGTH = 25
 _LETTER_POINTS = 5
 _AMOUNT = re.compile(r"[-(]?(?:[^\w\s]|[A-Z]{3})? ?\d[\d,. ]*[.,]\d\d ?(?:[^\w\s.]|[A-Z]{3})?")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
@@ -20,6 +25,11 @@ _EMPHASIS = re.compile(r"(?<!\\)(\*{1,3})(?=\S)(.+?)(?<![\s\\])\1")
 
 
 def text_of_page(page: ParsedPage) -> str:
+    text = _text(page)
+    return _parted(text, page) if CLOSE_FIGURES.search(text) else text
+
+
+def _text(page: ParsedPage) -> str:
     if band := _band_of_columns(page):
         top, bottom = band
         above = _grid([item for item in page.text_items if _middle(item) < top])
@@ -27,17 +37,47 @@ def text_of_page(page: ParsedPage) -> str:
         inside = (
             block for block in page.blocks or () if not block.bbox or top <= _middle(block.bbox) <= bottom
         )
-        return "\n\n".join(filter(None, [above, *map(_text_of_block, inside), below]))
+        return "\n\n".join(filter(None, [above, *(_text_of_block(block, page) for block in inside), below]))
     grid = "\n".join(_in_order(page.text.split("\n"), page.text_items))
     return re.sub(r"\n{3,}", "\n\n", textwrap.dedent(grid)).strip("\n")
 
 
+def has_columns(page: ParsedPage) -> bool:
+    return bool(page.complexity and page.complexity.layout and page.complexity.layout.column_count > 1)
+
+
+def start_of_columns(page: ParsedPage) -> float | None:
+    """Where the columns of prose begin, if a block reaches from above that line into them."""
+    if not _band_of_columns(page):
+        return None
+    lines = (item for item in page.text_items if item.x > page.width * 0.3 and len(item.text) >= _LINE_LENGTH)
+    in_prose = (
+        line
+        for line in lines
+        if any(
+            line.text.strip()[:20] in (block.text or "") and _is_prose(block) for block in page.blocks or ()
+        )
+    )
+    if (first := min(in_prose, key=lambda line: line.y, default=None)) is None:
+        return None
+    top = first.y - first.height / 2
+    above = [item for item in page.text_items if item.y < top]
+    # The cut must fall between two lines, since the library drops what it touches.
+    if any(item.y + item.height > top for item in above):
+        return None
+    boxes = (block.bbox for block in page.blocks or () if block.bbox)
+    return top if any(box.y < top < box.y + box.height for box in boxes) else None
+
+
+def _is_prose(block: LayoutBlock) -> bool:
+    return len(block.text or "") >= PARAGRAPH_LENGTH
+
+
 def _band_of_columns(page: ParsedPage) -> tuple[float, float] | None:
     """The top and bottom of the part of a page that is prose in columns, if it has one."""
-    layout = page.complexity and page.complexity.layout
     boxes = [(block, block.bbox) for block in page.blocks or () if block.bbox and block.kind != "rule"]
-    prose = [box for block, box in boxes if len(block.text or "") >= PARAGRAPH_LENGTH]
-    if not layout or layout.column_count < 2 or not prose:
+    prose = [box for block, box in boxes if _is_prose(block)]
+    if not has_columns(page) or not prose:
         return None
     top, bottom = min(box.y for box in prose), max(box.y + box.height for box in prose)
     # No block may lie partly inside.
@@ -59,7 +99,7 @@ def _middle(box: TextItem | AnnotationRect) -> float:
 
 
 def _grid(items: Sequence[TextItem]) -> str:
-    """The rows above or below the columns. The library's own grid does not say which of its lines those are."""
+    """Rows on a page that has columns of prose. The library's own grid does not say which of its lines those are."""
     lines = []
     for row in _rows(items):
         line = ""
@@ -69,10 +109,11 @@ def _grid(items: Sequence[TextItem]) -> str:
     return textwrap.dedent("\n".join(lines))
 
 
-def _text_of_block(block: LayoutBlock) -> str:
-    if block.rows:
-        rows = filter(None, [block.header, *block.rows])
-        return "\n".join(f"| {' | '.join(cell.text for cell in row)} |" for row in rows)
+def _text_of_block(block: LayoutBlock, page: ParsedPage) -> str:
+    if block.rows and (box := block.bbox):
+        # The library's cells sometimes join two rows, so a table is taken from where its pieces stand.
+        beside = (item for item in page.text_items if box.y <= _middle(item) <= box.y + box.height)
+        return _grid([item for item in beside if box.x <= item.x + item.width / 2 <= box.x + box.width])
     if block.lines:
         return "\n".join(block.lines)
     # The library writes a block's text as Markdown.
@@ -85,16 +126,36 @@ def _in_order(lines: Sequence[str], items: Sequence[TextItem]) -> Iterator[str]:
 
     Where it aligns pieces that stand close together, the grid can swap two, such as the halves of "180 116".
     """
-    printed: dict[str, list[list[str]]] = {}
-    for pieces in _rows([item for item in items if not item.rotation]):
-        row = [piece.text for piece in pieces]
-        printed.setdefault(_letters("".join(row)), []).append(row)
+    rows = [
+        " ".join(piece.text for piece in row).split() for row in _rows([i for i in items if not i.rotation])
+    ]
+    right = set(map("".join, rows))
+    written = {"".join(line.split()) for line in lines}
+    missing = {_letters(words): words for words in rows if "".join(words) not in written}
     for line in lines:
-        if rows := printed.get(_letters(line)):
-            row = rows.pop(0)
-            if "".join(line.split()) != "".join("".join(row).split()) and not _RIGHT_TO_LEFT.search(line):
-                line = _reordered(line, " ".join(row).split())
+        if missing and "".join(words := line.split()) not in right and not _RIGHT_TO_LEFT.search(line):
+            line = _reordered(line, missing.get(_letters(words), words))
         yield line.rstrip()
+
+
+def _parted(text: str, page: ParsedPage) -> str:
+    """With two spaces between the figures of close cells, since "2 300.00" would read as one number."""
+    apart: set[tuple[str, str]] = set()
+    together = set()
+    for block in page.blocks or ():
+        for row in block.rows or ():
+            cells = [words for cell in row if (words := cell.text.split())]
+            apart.update((left[-1], right[0]) for left, right in pairwise(cells))
+    for item in page.text_items:
+        for left, right in pairwise(item.words if _FIGURES.search(item.text) else ()):
+            if right.x - left.x - left.width > 1.1 * right.width / max(len(right.text), 1):
+                apart.add((left.text, right.text))
+            elif (left.text, right.text) not in apart:
+                together.add((left.text, right.text))
+    apart -= together
+    return (
+        _FIGURES.sub(lambda found: found[0] + " " * ((found[1], found[2]) in apart), text) if apart else text
+    )
 
 
 def _reordered(line: str, words: Sequence[str]) -> str:
@@ -116,5 +177,5 @@ def _rows(items: Sequence[TextItem]) -> Iterator[list[TextItem]]:
     return (sorted(row, key=lambda item: item.x) for row in rows)
 
 
-def _letters(text: str) -> str:
-    return "".join(sorted("".join(text.split())))
+def _letters(words: Sequence[str]) -> str:
+    return "".join(sorted("".join(words)))

@@ -6,6 +6,7 @@ lays out a page does not tell the sizes of single letters, so PDFium is asked fo
 
 import re
 from collections import defaultdict
+from collections.abc import Callable, Iterator
 
 import pypdfium2
 
@@ -13,8 +14,7 @@ RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
 SMALLER = 0.9
 
 _PLAIN = {raised: plain for plain, raised in RAISED.items()}
-# PDFium may put a space or a line break before digits that leave the line.
-_NUMBER = re.compile(r"[0-9](?:(?:\r\n| )?[0-9])+")
+_NUMBER = re.compile("[0-9](?:[0-9.,/-]*[0-9])?")
 
 
 def with_raised_digits(text: str, page: pypdfium2.PdfPage) -> str:
@@ -28,13 +28,9 @@ def with_raised_digits(text: str, page: pypdfium2.PdfPage) -> str:
         printed = "".join(chr(min(code, 0xFFFF)) for code in codes)
     # For each plain spelling, the places of its occurrences that are raised, and how they are to be written.
     raised: defaultdict[str, dict[int, str]] = defaultdict(dict)
-    for number in _NUMBER.finditer(printed):
-        parts = list(re.finditer("[0-9]+", number[0]))
-        ends = {number.start() + at for part in parts for at in (part.start(), part.end() - 1)}
-        heights = [_height(letters, at) for at in ends]
-        if min(heights) < SMALLER * max(heights):
-            for start, spelling in _spellings(letters, printed, number.start(), number.end()):
-                raised[spelling.translate(_PLAIN)][start] = spelling
+    for stretch in _shrinking(letters, printed):
+        for start, spelling in _spellings(letters, printed, *stretch):
+            raised[spelling.translate(_PLAIN)][start] = spelling
     for plain, spellings in raised.items():
         pattern = re.compile(f"(?<![0-9]){plain}(?![0-9])")
         places = {found.start() for found in pattern.finditer(printed)} | set(spellings)
@@ -49,6 +45,20 @@ def with_raised_digits(text: str, page: pypdfium2.PdfPage) -> str:
         elif rest:
             text += f"\n[In at least one place, {plain} is printed as {next(iter(spellings.values()))}.]"
     return text
+
+
+def _shrinking(letters: pypdfium2.PdfTextPage, printed: str) -> Iterator[tuple[int, int]]:
+    """The stretches of text in which a number's last digit is smaller than its first."""
+    height = _heights(letters)
+    start, end, full = 0, 0, 0.0
+    for number in _NUMBER.finditer(printed):
+        first, last = height(number.start()), height(number.end() - 1)
+        # PDFium may put a space or a line break before digits that leave the line.
+        if not (first < SMALLER * full and printed[end : number.start()] in (" ", "\r\n")):
+            start, full = number.start(), first
+        end = number.end()
+        if last < SMALLER * full:
+            yield start, end
 
 
 def _spellings(letters: pypdfium2.PdfTextPage, printed: str, start: int, end: int) -> list[tuple[int, str]]:
@@ -66,9 +76,15 @@ def _spellings(letters: pypdfium2.PdfTextPage, printed: str, start: int, end: in
     return [(at, spelling) for at, spelling in numbers if not spelling.isascii()]
 
 
-def _height(letters: pypdfium2.PdfTextPage, at: int) -> float:
-    _, bottom, _, top = letters.get_charbox(at, loose=True)
-    return float(top - bottom)
+def _heights(letters: pypdfium2.PdfTextPage) -> Callable[[int], float]:
+    """Gives a letter's height. It is called for every number, so it goes to PDFium without the slower wrapper."""
+    box, handle, fill = pypdfium2.raw.FS_RECTF(), letters.raw, pypdfium2.raw.FPDFText_GetLooseCharBox
+
+    def height(at: int) -> float:
+        fill(handle, at, box)
+        return float(box.top - box.bottom)
+
+    return height
 
 
 def _place(letters: pypdfium2.PdfTextPage, at: int) -> tuple[int, float]:
