@@ -4,6 +4,7 @@ import os
 import re
 from base64 import b64encode
 from dataclasses import dataclass, field
+from functools import cached_property
 from ipaddress import ip_address
 from typing import get_args
 from urllib.parse import parse_qsl, unquote, urlsplit
@@ -41,7 +42,7 @@ _SELF_HOSTED = ("hosted_vllm", "azure", "azure_ai", "databricks", "litellm_proxy
 _CLOUD_IDENTITY = ("bedrock", "sagemaker", "vertex_ai")
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True)
 class Target:
     provider: str
     model: str
@@ -68,24 +69,24 @@ class Target:
     def label(self) -> str:
         return f"{self.provider}/{self.model}"
 
-    @property
+    @cached_property
     def issuer(self) -> str:
         """Signatures and call ids are good only where they came from."""
         return digest([self.label, urlsplit(self.api_base or "").netloc])
 
-    @property
+    @cached_property
     def binds_thinking(self) -> bool:
         """From version 5.1 on, Claude's thinking is valid only while all that came before it is unchanged."""
         if self.provider != "anthropic" and "claude" not in self.model.lower():
             return False
         return (version("claude", self.facts.get("alias_of", self.model)) or NEWEST) >= (5, 1)
 
-    @property
+    @cached_property
     def is_mistral(self) -> bool:
         """Mistral's models have rules of their own for call ids and turns, wherever they are served."""
         return bool(re.search("stral|mixtral", self.label, re.IGNORECASE))
 
-    @property
+    @cached_property
     def at_own_address(self) -> bool:
         return _is_own_address(self.provider, self.api_base)
 

@@ -6,6 +6,7 @@ from sqlalchemy import bindparam, exists, or_, select
 
 from agui_server.core.base.records import Call, CallState, Effect
 from agui_server.store.database import Query, Tx
+from agui_server.store.interrupts import OPEN
 from agui_server.store.rows import Rows
 from agui_server.store.tables import calls, interrupts
 
@@ -34,10 +35,10 @@ _IN_ORDER = (calls.c.node, calls.c.position)
 _GET = Query(rows.select("id"))
 _OPEN = Query(rows.select("thread_id", "open").order_by(*_IN_ORDER))
 _asked = interrupts.alias("asked")
-_WAITS = exists().where(interrupts.c.id == calls.c.interrupt_id, interrupts.c.status == "open")
+_WAITS = exists().where(interrupts.c.id == calls.c.interrupt_id, interrupts.c.status == OPEN)
 _ONE_THAT_WAITS = (
     select(_asked.c.call_id)
-    .where(_asked.c.thread_id == bindparam("thread_id"), _asked.c.status == "open")
+    .where(_asked.c.thread_id == bindparam("thread_id"), _asked.c.status == OPEN)
     .limit(1)
 )
 _DECISIVE = Query(

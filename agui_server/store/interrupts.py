@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sqlalchemy import bindparam, or_, select, text, update
+from sqlalchemy import Text, bindparam, literal_column, or_, select, update
 
 from agui_server.core.base.records import Interrupt, Thread
 from agui_server.store.database import Query, Tx
@@ -11,8 +11,9 @@ from agui_server.store.tables import calls, interrupts, threads
 
 rows = Rows(Interrupt, interrupts)
 
-# With the status as a parameter, SQLite would plan these queries anew every time, because of the partial indexes.
-_IS_OPEN = text("interrupts.status = 'open'")
+OPEN = literal_column("'open'", Text)
+"""Written out, not a parameter. Otherwise the partial indexes make SQLite plan the query anew each time it runs."""
+_IS_OPEN = interrupts.c.status == OPEN
 _BELOW = Query(rows.select("root").where(_IS_OPEN).order_by(interrupts.c.created_at, interrupts.c.id))
 _GET = Query(rows.select("id"))
 _OPEN = Query(
@@ -24,7 +25,7 @@ _OPEN = Query(
 _DUE = Query(rows.select("thread_id").where(_IS_OPEN, interrupts.c.deadline <= bindparam("moment")))
 _WAS_OPEN = (
     interrupts.c.opened <= bindparam("clock"),
-    or_(interrupts.c.status == "open", interrupts.c.closed > bindparam("clock")),
+    or_(_IS_OPEN, interrupts.c.closed > bindparam("clock")),
 )
 _OWN_THEN = Query(
     rows.select("thread_id")

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable
 from dataclasses import fields
+from functools import cached_property
 from itertools import compress
 from operator import attrgetter, is_not
 from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_type_hints
@@ -21,22 +22,34 @@ R = TypeVar("R", bound="DataclassInstance")
 
 class Rows(Generic[R]):
     def __init__(self, record: type[R], table: Table) -> None:
+        self._record = record
         self._make = maker(record)
         self._table = table
         self._names = [item.name for item in fields(record)]
         self._read = attrgetter(*self._names)
         self._keys = [column.name for column in table.primary_key]
         self.columns = [table.c[name] for name in self._names]
-        hints = get_type_hints(record)
-        adapters = {c.name: TypeAdapter(hints[c.name]) for c in self.columns if c.info.get("json")}
-        self._encoders = {name: adapter.serializer.to_json for name, adapter in adapters.items()}
-        self._decoders: list[tuple[int, Callable[[Any], Any]]] = [
-            (at, adapters[column.name].validator.validate_json if column.name in adapters else bool)
-            for at, column in enumerate(self.columns)
-            if column.name in adapters or isinstance(column.type, Boolean)
-        ]
         self._insert = Query(insert(table).values({name: bindparam(name) for name in self._names}).inline())
         self._updates: dict[tuple[tuple[str, ...], str | None], Query] = {}
+
+    @cached_property
+    def _adapters(self) -> dict[str, TypeAdapter[Any]]:
+        """One for each JSON column. They take memory, so a table that is never used has none."""
+        hints = get_type_hints(self._record)
+        return {c.name: TypeAdapter(hints[c.name]) for c in self.columns if c.info.get("json")}
+
+    @cached_property
+    def _decoders(self) -> list[tuple[int, Callable[[Any], Any]]]:
+        return [
+            (
+                at,
+                self._adapters[column.name].validator.validate_json
+                if column.name in self._adapters
+                else bool,
+            )
+            for at, column in enumerate(self.columns)
+            if column.name in self._adapters or isinstance(column.type, Boolean)
+        ]
 
     def select(self, *names: str) -> Select[Any]:
         """The records whose columns equal the parameters with these names."""
@@ -57,10 +70,13 @@ class Rows(Generic[R]):
         return None if row is None else self.load(row)
 
     def values(self, record: R, names: Iterable[str] | None = None) -> dict[str, Any]:
-        values = {name: getattr(record, name) for name in names or self._names}
-        for name, encode in self._encoders.items():
-            if values.get(name) is not None:
-                values[name] = encode(values[name]).decode()
+        if names is None:
+            values = dict(zip(self._names, self._read(record), strict=True))
+        else:
+            values = {name: getattr(record, name) for name in names}
+        for name in self._adapters.keys() & values.keys():
+            if values[name] is not None:
+                values[name] = self._adapters[name].serializer.to_json(values[name]).decode()
         return values
 
     def insert(self, tx: Tx, *records: R) -> None:

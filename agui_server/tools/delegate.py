@@ -12,6 +12,9 @@ from agui_server.core.calls.tool import Tool
 from agui_server.tools.function import tool
 
 _Name = Annotated[str, Field(min_length=1, max_length=100)]
+# In the tool's docstring, this would load the parser of docstrings into every server: 2 MB.
+_RULES = """Tasks run side by side, unless `after` orders them. A specialist sees only its goal and the results of
+the tasks in its `after`, not this conversation. Call this again to add tasks; `after` may name earlier ones."""
 
 
 class PlannedTask(BaseModel):
@@ -25,11 +28,7 @@ class PlannedTask(BaseModel):
 
 @tool(name=DELEGATE)
 def delegate(tasks: Annotated[list[PlannedTask], Field(min_length=1)]) -> str:
-    """Hand one or more tasks to specialists, and get their results once all have ended.
-
-    Tasks run side by side, unless `after` orders them. A specialist sees only its goal and the results of
-    the tasks in its `after`, not this conversation. Call this again to add tasks; `after` may name earlier ones.
-    """
+    """Hand one or more tasks to specialists, and get their results once all have ended."""
     raise ToolError("Only the server can delegate. Give the agent `subagents` instead of calling this.")
 
 
@@ -61,5 +60,5 @@ def _equipped(agent: Agent, agents: Mapping[str, Agent]) -> Agent:
 
 def _delegate_to(specialists: Sequence[Agent]) -> Tool:
     listed = [f"- {agent.name}: {agent.description}".removesuffix(": ") for agent in specialists]
-    description = "\n".join([delegate.description, "", "The specialists:", *listed])
+    description = "\n".join([delegate.description, "", _RULES, "", "The specialists:", *listed])
     return replace(delegate, description=description, starts_tasks=True)

@@ -26,16 +26,16 @@ Operation = TypedDict(
         "from": NotRequired[str],
     },
 )
+# Under `Args:` in the docstring, this would load the parser of docstrings into every server: 2 MB.
+_PATCH = "JSON Patch operations. Or an object to merge into the state, in which null removes a key."
 
 
 # It counts as read-only because it changes nothing outside the thread, so it is safe to repeat after a crash.
 @tool(read_only=True)
-async def update_state(ctx: Context, patch: list[Operation] | Json) -> str:
-    """Change the state that you share with the user's application. All of the patch applies, or none of it.
-
-    Args:
-        patch: JSON Patch operations. Or an object to merge into the state, in which null removes a key.
-    """
+async def update_state(
+    ctx: Context, patch: Annotated[list[Operation] | Json, Field(description=_PATCH)]
+) -> str:
+    """Change the state that you share with the user's application. All of the patch applies, or none of it."""
     while True:
         before = _text(ctx.state)
         state = await off_loop(

@@ -22,6 +22,7 @@ _HUGE_EXPONENT = re.compile(r"[eE][+-]?\d{4}")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _ALL_BUT_BRACKETS = re.compile(r'(?:"(?:[^"\\]++|\\.?)*+"?|[^"\[\]{}]++)++')
 """Brackets inside a JSON string are matched too, and the last string may be cut off."""
+_sorted_json = json.JSONEncoder(sort_keys=True).encode
 
 
 def clean_text(text: str) -> str:
@@ -130,7 +131,7 @@ def sentences(*parts: str) -> str:
 
 def digest(value: Any) -> str:
     """A short fingerprint of JSON data, whatever the order of its keys."""
-    return blake2b(json.dumps(value, sort_keys=True).encode(), digest_size=12).hexdigest()
+    return blake2b(_sorted_json(value).encode(), digest_size=12).hexdigest()
 
 
 def text_of(content: str | list[Json] | None) -> str:

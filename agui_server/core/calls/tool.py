@@ -2,6 +2,7 @@
 
 from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 from agui_server.core.base.text import Json, digest
@@ -55,7 +56,7 @@ class Tool:
     def repeatable(self) -> bool:
         return self.read_only or self.idempotent
 
-    @property
+    @cached_property
     def signature(self) -> str:
         """A fingerprint of the arguments' schema, without its titles and descriptions."""
         return digest(_without_prose(self.parameters))
