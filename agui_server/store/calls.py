@@ -41,9 +41,17 @@ _ONE_THAT_WAITS = (
     .where(_asked.c.thread_id == bindparam("thread_id"), _asked.c.status == OPEN)
     .limit(1)
 )
+_running = calls.alias("running")
+_ONE_THAT_RUNS = (
+    select(_running.c.id)
+    .where(_running.c.thread_id == bindparam("thread_id"), _running.c.open == bindparam("open"))
+    .where(_running.c.state == "started")
+    .limit(1)
+)
 _DECISIVE = Query(
     rows.select("thread_id", "open")
     .where(or_(~_WAITS, calls.c.id == _ONE_THAT_WAITS.scalar_subquery()))
+    .where(or_(calls.c.state != "started", calls.c.id == _ONE_THAT_RUNS.scalar_subquery()))
     .order_by(*_IN_ORDER)
 )
 _WITH_EFFECT = Query(rows.select("thread_id").where(calls.c.effect != "none").order_by(*_IN_ORDER))
@@ -60,7 +68,7 @@ def unfinished(tx: Tx, thread_id: str) -> list[Call]:
 
 
 def decisive(tx: Tx, thread_id: str) -> list[Call]:
-    """The unfinished calls that decide what happens next. Of those that wait for a person, one stands for all."""
+    """The unfinished calls that decide what happens next. One stands for all that run, and one for all that wait."""
     return rows.all(tx, _DECISIVE, thread_id=thread_id, open=True)
 
 

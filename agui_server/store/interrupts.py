@@ -21,6 +21,7 @@ _OPEN = Query(
     .where(_IS_OPEN)
     .join(calls, calls.c.id == interrupts.c.call_id)
     .order_by(calls.c.position)
+    .limit(bindparam("limit"))
 )
 _DUE = Query(rows.select("thread_id").where(_IS_OPEN, interrupts.c.deadline <= bindparam("moment")))
 _WAS_OPEN = (
@@ -90,6 +91,6 @@ def below(tx: Tx, root: str) -> list[Interrupt]:
     return rows.all(tx, _BELOW, root=root)
 
 
-def unanswered(tx: Tx, thread_id: str) -> list[Interrupt]:
+def unanswered(tx: Tx, thread_id: str, limit: int = 2**31 - 1) -> list[Interrupt]:
     """The thread's open interrupts, in the order of their calls."""
-    return rows.all(tx, _OPEN, thread_id=thread_id)
+    return rows.all(tx, _OPEN, thread_id=thread_id, limit=limit)

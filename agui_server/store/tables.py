@@ -83,6 +83,15 @@ states = Table(
     *columns(Text, "sent?", "data"),
 )
 
+setup_parts = Table(
+    "setup_parts",
+    metadata,
+    thread_column(key=True),
+    Column("name", Text, primary_key=True),
+    *columns(BigInteger, "size"),
+    *columns(Text, "data"),
+)
+
 
 def _node_columns() -> list[Column[Any]]:
     return [

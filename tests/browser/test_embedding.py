@@ -79,6 +79,19 @@ def test_the_hosts_headers_context_and_state_go_with_requests(open_host, model, 
     assert len(set(tokens)) == len(tokens) >= 2
 
 
+def test_the_page_can_take_back_what_a_tool_put_in_the_state(open_host, model):
+    model.play([Call("find_order", {"order": "A-1"}), "Found.", "Forgotten."])
+    chat = open_host(INLINE, 'chat.state = { currency: "NOK" }; window.shared = chat;')
+    chat.say("Where is A-1?")
+    chat.settles_on("Found.")
+    assert chat.page.evaluate("shared.state") == {"currency": "NOK", "looked_up": "A-1"}
+
+    chat.page.evaluate('shared.state = { currency: "NOK" }')
+    chat.say("Forget it")
+    chat.settles_on("Found.", "Forgotten.")
+    assert chat.page.evaluate("shared.state") == {"currency": "NOK"}
+
+
 def test_a_front_end_tool_runs_once_in_the_tab_that_asked(open_host, open_chat, model):
     model.play(["Hello.", Call("paint", {"colour": "teal"}), "Painted."])
     watcher = open_host(INLINE, PAINT)

@@ -64,7 +64,9 @@ class Thread:
     """When the database was restored, for as long as that puts this thread's new calls in doubt."""
     usage: list[Json] = field(default_factory=list)
     setup: Json = field(default_factory=dict)
-    """The client's last `tools`, `context`, `forwardedProps` and `preamble` (its system messages)."""
+    """The client's last `tools`, `context`, `forwardedProps` and `preamble` (its system messages).
+
+    Large parts are stored apart, and `setups.whole` adds them."""
     state_version: int = 0
     """The number of its state's latest version. For a task, the version of its root's state that it works on."""
     state_seen: int = 0

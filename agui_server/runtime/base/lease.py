@@ -3,15 +3,17 @@
 import asyncio
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
 from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.records import Run, Thread, Ticket
 from agui_server.core.base.state import State
+from agui_server.core.base.text import Json
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime, Served
-from agui_server.store import states, threads
+from agui_server.store import setups, states, threads
 from agui_server.store.database import Tx
 from agui_server.tools.invoke import off_loop
 
@@ -37,6 +39,7 @@ class Lease:
         """False until the first commit, before which there is no `thread` and no `run`."""
         self.known_state = State()
         """The version of the state that was last read or saved."""
+        self._setup: Json | None = None
         self._in_order = asyncio.Lock()
         self._held_at = 0.0
 
@@ -46,7 +49,14 @@ class Lease:
 
     def load(self, thread: Thread, run: Run) -> None:
         """Keep the thread and the run as a commit has left them."""
-        self.thread, self.run, self.loaded = thread, run, True
+        self.thread = thread if self._setup is None else replace(thread, setup=self._setup)
+        self.run, self.loaded = run, True
+
+    async def read_setup(self) -> None:
+        """Give `thread` the large parts of its set-up too. They stay the same throughout a run."""
+        if setups.apart(self.thread):
+            self._setup = await self.rt.db.read(partial(setups.whole, thread=self.thread))
+            self.load(self.thread, self.run)
 
     async def state(self) -> State:
         """The state as the last commit left it. It is read only if that is a new version."""

@@ -10,7 +10,7 @@ from agui_server.core.base.records import Thread
 from agui_server.core.base.state import Change, State
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.tasks.task import entry
-from agui_server.store import messages, states, tasks
+from agui_server.store import messages, setups, states, tasks, threads
 from agui_server.store.database import Tx
 
 # Without this, the official client keeps activity messages from a branch that was left.
@@ -23,15 +23,22 @@ def pointer(tx: Tx, thread: Thread, reorder: bool) -> Json:
     """What the log stores in place of a MESSAGES_SNAPSHOT.
 
     Held messages are named by the first one's id and their number. They join the tree all together, so that finds
-    them later too.
+    them later too. Long system messages are not copied, so a reader gets the thread's present ones.
     """
     held = messages.first_held(tx, thread.id)
     return {
-        "before": thread.setup.get("preamble", []),
+        "before": None if "preamble" in setups.apart(thread) else thread.setup.get("preamble", []),
         "leaf": thread.leaf,
         "held": [held, messages.count_held(tx, thread.id)] if held else None,
         "reorder": reorder,
     }
+
+
+def preamble(tx: Tx, thread: Thread | None) -> list[Json]:
+    """The client's system messages, which come before the history."""
+    if thread and "preamble" in setups.apart(thread):
+        return list(setups.part(tx, thread.root or thread.id, "preamble") or [])
+    return list(thread.setup.get("preamble", [])) if thread else []
 
 
 def shown(tx: Tx, thread_id: str, leaf: int, after: int = 0) -> list[Sequence[Any]]:
@@ -51,7 +58,8 @@ def expand(tx: Tx, thread_id: str, to: Json) -> list[str]:
     """The events for a pointer. Clients never move a message they know, so reordering sends an empty snapshot first."""
     path = shown(tx, thread_id, to["leaf"])
     held = messages.once_held(tx, thread_id, *to["held"]) if to["held"] else []
-    whole = _event([*map(dump_json, to["before"]), *(row[2] for row in path), *held])
+    before = preamble(tx, threads.get(tx, thread_id)) if to["before"] is None else to["before"]
+    whole = _event([*map(dump_json, before), *(row[2] for row in path), *held])
     if not to["reorder"]:
         return [whole]
     return [_event([_PLACEHOLDER] if any(row[1] == "reasoning" for row in path) else []), whole]

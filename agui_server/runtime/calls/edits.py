@@ -20,7 +20,7 @@ from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import gate
 from agui_server.runtime.calls.review import review
 from agui_server.runtime.content.context import context_for
-from agui_server.store import calls, interrupts, states, threads
+from agui_server.store import calls, interrupts, setups, states, threads
 from agui_server.store.database import Tx
 
 
@@ -76,7 +76,11 @@ def refusal(review: Result) -> BadRequest:
 async def _review(rt: Runtime, asked: Interrupt, args: Json, run_id: str) -> Reviewed | Result:
     def read(tx: Tx) -> tuple[Thread, Call, State] | None:
         thread, call = threads.get(tx, asked.thread_id), calls.get(tx, asked.call_id)
-        return (thread, call, states.latest(tx, thread)) if thread and call else None
+        return (
+            (replace(thread, setup=setups.whole(tx, thread)), call, states.latest(tx, thread))
+            if thread and call
+            else None
+        )
 
     if (found := await rt.db.read(read)) is None:
         return Result("failed", "Its thread has been deleted.")

@@ -6,7 +6,7 @@ from dataclasses import replace
 from ag_ui import core as agui
 
 from agui_server.core.base.events import PROTOCOL_VERSION
-from agui_server.core.base.records import ROOT, Call, Node, Thread
+from agui_server.core.base.records import ROOT, Call, Node
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import Json, text_of
 from agui_server.core.calls import results
@@ -19,7 +19,7 @@ from agui_server.runtime.calls import answers, ledger, requesters, restores
 from agui_server.runtime.content import state_offers, state_prediction
 from agui_server.runtime.content.attachments import intake
 from agui_server.runtime.runs import branches
-from agui_server.store import calls, interrupts, messages, tasks
+from agui_server.store import calls, interrupts, messages, setups, tasks
 
 TITLE_LENGTH = 60
 _FEW = 20
@@ -29,8 +29,9 @@ _FEW = 20
 def begin(j: Journal, request: RunRequest) -> None:
     """Merge the request, and emit the run's first events. Its run must be the journal's live run."""
     before = j.thread
+    setup = setups.whole(j.tx, j.thread) if request.setup else {}
     if request.setup:
-        j.update(setup=setup_after(j.thread.setup, request))
+        j.update(setup=setups.save(j.tx, j.thread, setup_after(setup, request)))
     if request.via == "direct" and any(message["role"] == "user" for message in request.messages):
         answers.abandon(j, j.run.user, only_theirs=True)
         j.tasks.user_typed(j.run.user)
@@ -51,7 +52,9 @@ def begin(j: Journal, request: RunRequest) -> None:
     quiet = plan.parent == j.thread.leaf and not plan.out_of_step and len(added) <= _FEW
     j.emit(_started(j, added if quiet else [], request))
     bad_state = _takes_state(j, request, plan, bool(added)) and state_offers.take(j, request)
-    if j.thread.root is None and (added or _instructs(request, before, j.thread)):
+    if j.thread.root is None and (
+        added or _instructs(request, setup, j.thread.state_version != before.state_version)
+    ):
         requesters.note(j, j.run.user, "message")
     before_notices = j.thread.seq
     for call in refused:
@@ -74,16 +77,16 @@ def begin(j: Journal, request: RunRequest) -> None:
     j.emit_state()
 
 
-def _instructs(request: RunRequest, before: Thread, after: Thread) -> bool:
+def _instructs(request: RunRequest, setup: Json, new_state: bool) -> bool:
     """Whether a request tells the model anything new through its set-up or state.
 
     A stock client sends both again with every approval, which alone does not count as writing in the thread.
     """
     if request.via == "agui" and not request.answers:
         return True
-    given, stored = without_zone(request.setup), without_zone(before.setup)
+    given, stored = without_zone(request.setup), without_zone(setup)
     changed = any(value and value != stored.get(key) for key, value in given.items())
-    return changed or after.state_version != before.state_version
+    return changed or new_state
 
 
 def _started(j: Journal, added: Sequence[Json], request: RunRequest) -> agui.RunStartedEvent:

@@ -217,7 +217,7 @@ async def history(
             tip, held = leaf, []
         rows = snapshots.shown(tx, thread_id, tip, after)
         items = [
-            *([] if after else thread.setup.get("preamble", [])),
+            *([] if after else snapshots.preamble(tx, thread)),
             *(json.loads(row[2]) for row in rows[:limit]),
         ]
         return (items, rows[limit - 1][0]) if len(rows) > limit else (items + held, None)

@@ -20,6 +20,8 @@ from agui_server.runtime.tasks import answering, delegation, graph, sharing
 from agui_server.runtime.tasks.work import open_task, work
 from agui_server.store import interrupts, messages, tasks, threads
 
+LISTED_INTERRUPTS = 20
+"""A task's record lists this many of its open interrupts. It is stored and sent again after each answer."""
 _STOPPED: Json = {"status": "cancelled", "error": "It was stopped."}
 
 
@@ -105,7 +107,8 @@ def _refresh(root: Journal, task_id: str) -> None:
     if work(root).later:
         work(root).due[task_id] = None
         return
-    asked = [to_agui(each).model_dump(by_alias=True) for each in interrupts.unanswered(j.tx, task_id)]
+    first = interrupts.unanswered(j.tx, task_id, LISTED_INTERRUPTS)
+    asked = [to_agui(each).model_dump(by_alias=True) for each in first]
     active = j.busy and not j.parked
     changes: Json = {"busy": j.thread.status != "idle", "active": active, "interrupts": asked}
     if tasks.get(root.tx, task_id).status in AT_WORK:

@@ -72,6 +72,8 @@ class Driver:
         else:
             step, thread, run = claimed
             self._lease.load(thread, run)
+        if step is not None:
+            await self._lease.read_setup()
         if self._lease.run.via == "server":
             step = await self._after_burst(step)
         while step is not None:

@@ -151,7 +151,7 @@ class ModelTurn(Turn):
         self._count(self._finish, j)
         j.update_run(reply=isinstance(self._output, output.Invalid) and self._end is None)
         own = self._lease.served.tools
-        front_end = prompt.front_end_tools(j.thread.setup, own)
+        front_end = prompt.front_end_tools(self._lease.thread.setup, own)
         finish = None if self._end else self._finish
         calls = {
             part: arguments.read(part, own.get(part.name) or front_end.get(part.name), finish)

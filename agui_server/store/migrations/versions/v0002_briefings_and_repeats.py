@@ -63,6 +63,17 @@ def upgrade() -> None:
     _index_again()
     _count_storage()
     _move_states()
+    op.create_table(
+        "setup_parts",
+        sa.Column("thread_id", sa.Text(), nullable=False),
+        sa.Column("name", sa.Text(), nullable=False),
+        sa.Column("size", sa.BigInteger(), nullable=False),
+        sa.Column("data", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["thread_id"], ["threads.id"], name=op.f("setup_parts_thread_id_exists"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("thread_id", "name", name=op.f("setup_parts_key")),
+    )
     for table, name in (("threads", "interrupt_clock"), ("interrupts", "opened")):
         op.add_column(table, sa.Column(name, sa.BigInteger(), nullable=False, server_default="0"))
     op.add_column("interrupts", sa.Column("closed", sa.BigInteger(), nullable=True))
