@@ -161,6 +161,7 @@ async def test_a_reader_that_takes_too_long_is_ended(monkeypatch):
     assert not readers()
 
 
+@pytest.mark.slow
 async def test_a_pdf_that_takes_too_much_cpu_is_refused(monkeypatch):
     monkeypatch.setattr(reader_process, "CPU_SECONDS", 1)
     assert (await reading.read(SLOW, "slow.pdf")).problem == TOO_COMPLEX
