@@ -1,6 +1,7 @@
 """Finds the earlier calls that a new one may repeat. People pay twice through a second call, not through one."""
 
 from collections.abc import Iterator
+from itertools import islice
 
 from agui_server.core.base.ids import now
 from agui_server.core.base.records import Call, Repeat, RepeatReason
@@ -11,7 +12,7 @@ from agui_server.runtime.calls import effects
 from agui_server.store import calls, messages, recent_calls, threads
 
 _SEARCHED = 200
-"""How many equal calls are looked at. Some may only be waiting, and those that ran are named first."""
+"""How many equal calls, and how many left or doubtful ones, are looked at in order to choose those to name."""
 
 
 def find(j: Journal, call: Call) -> tuple[Repeat, ...]:
@@ -19,7 +20,7 @@ def find(j: Journal, call: Call) -> tuple[Repeat, ...]:
     own = _fingerprint(call)
     equal: dict[str, Repeat] = {}
     others: list[Repeat] = []
-    for earlier, left in _suspects(j, call):
+    for earlier, left in islice(_suspects(j, call), _SEARCHED):
         if fingerprint(call.requester.id, call.name, earlier.args) == own:
             equal[earlier.id] = _repeat(j, earlier, left=left)
         elif len(others) < NAMED:
