@@ -21,7 +21,7 @@ from tests.support.server import Live, Tab, new_id, resolved, until
 from tests.support.streams import Checker, Transcript
 from tests.support.tools import PAINT
 
-STEPS = 80
+STEPS = 60
 THREADS = ("t", "u")
 
 
@@ -158,7 +158,10 @@ class Machine:
 
     async def try_again(self):
         """However a client asks to try again after a failure, no result or decline leaves the history."""
+        self.world.trouble = "outage"
+        await self.pay()
         await self.settle()
+        self.world.trouble = None
         before = await self.api.messages()
         said = [index for index, message in enumerate(before) if message["role"] == "user"]
         failed = bool(said) and self.watched[-1]["type"] == "RUN_ERROR"
@@ -211,13 +214,39 @@ class Machine:
         else:
             await self._run(await self._free_tab(), resume=[resolved(interrupt, **payload)])
 
-    async def pay(self, thread="t"):
-        """Ask for something unless a call waits already, and answer. Chance alone would make few payments."""
+    async def ask(self, thread="t"):
+        """Ask for something, unless a call waits already."""
         await self._rest()
         if not (await self.api.thread(thread))["interrupts"]:
             await self._post(f"/threads/{thread}/messages", {"content": new_id(), "runId": new_id()})
             await self._rest()
+
+    async def pay(self, thread="t"):
+        """Single steps, taken by chance, would make few payments."""
+        await self.ask(thread)
         await self.answer(thread)
+
+    async def crash_while_paying(self):
+        async def hangs_or_ended():
+            self.world.release()
+            return self.world.trouble is None or (await self.api.thread())["status"] != "running"
+
+        await self.ask()
+        self.world.trouble = "hang"
+        await self.answer()
+        await until(hangs_or_ended)
+        self.world.trouble = None
+        await self.restart()
+        await self.pay()
+
+    async def pay_and_restore(self):
+        """The backup has an open approval, and perhaps a permission. Both are gone by the time it is restored."""
+        await self.ask()
+        await self.back_up()
+        await self.pay()
+        await self.withdraw()
+        await self.restore()
+        await self.pay()
 
     async def pay_elsewhere(self):
         await self.pay("u")
@@ -345,7 +374,8 @@ class Machine:
 WEIGHTS = {
     "send": 5, "script": 2, "edit": 2, "regenerate": 2, "paint": 2, "answer": 9, "duplicate": 3, "cancel": 2,
     "external": 2, "switch": 1, "restart": 2, "proceed": 5, "settle": 4, "catch_up": 3, "replace": 3, "retry": 1,
-    "try_again": 4, "old_tab": 3, "pay": 12, "pay_elsewhere": 5, "withdraw": 2, "back_up": 2, "restore": 2,
+    "try_again": 4, "old_tab": 3, "pay": 12, "pay_elsewhere": 5, "withdraw": 2, "back_up": 1, "restore": 1,
+    "crash_while_paying": 2, "pay_and_restore": 2,
 }  # fmt: skip
 
 

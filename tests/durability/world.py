@@ -28,6 +28,8 @@ class World(model.Model):
         self.open = asyncio.Event()
         """While this is clear, the bank makes every payment wait."""
         self.open.set()
+        self.trouble = None
+        """`outage` makes the model fail after a payment's result. With `hang`, a payment is made and never returns."""
         self.calm = False
         """Nothing waits, fails or calls a tool any more."""
         self._numbers = itertools.count(1)
@@ -45,6 +47,9 @@ class World(model.Model):
             try:
                 ctx.state["paid"] = cents
                 await ctx.notify("Paying")
+                if self.trouble == "hang":
+                    self.trouble = None
+                    await asyncio.Future()
                 await self._maybe_wait()
                 if luck < 0.25:
                     raise self.random.choice([BankTimeout(), OutcomeUnknown("The bank hung up.")])
@@ -107,6 +112,6 @@ class World(model.Model):
         await self._maybe_wait()
         if self.random.random() < 0.1:
             yield model.Reasoning("Or not.")
-        if luck < (0.35 if after_payment else 0.18):
+        if luck < 0.18 or (after_payment and self.trouble == "outage"):
             raise ModelError("The provider broke.")
         yield model.Finish()

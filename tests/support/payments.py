@@ -59,7 +59,8 @@ class Payment:
     at: int
     call: str
     thread: str
-    args: dict
+    args: dict | None
+    """None once a restore may have made the server forget the edit that set them."""
     approval: Approval | None
 
 
@@ -70,7 +71,7 @@ class Judge:
         self.faults, self.counts = [], Counter()
         self._payments = []
         """Those that the server can know of. A restore makes it forget the calls that the backup does not hold."""
-        self._proposed, self._doubts, self._restored = {}, set(), set()
+        self._proposed, self._doubts, self._restored, self._edited = {}, set(), set(), set()
         self._permissions = defaultdict(list)
         """When each of a thread's permissions began and ended."""
         self._record = record
@@ -101,6 +102,8 @@ class Judge:
         if all(each.interrupt["id"] != interrupt["id"] for each in given):
             args = answer.get("editedArgs", interrupt["metadata"]["args"])
             given.append(Approval(self._now, interrupt, args))
+            if "editedArgs" in answer:
+                self._edited.add(interrupt["toolCallId"])
             if answer.get("remember") and interrupt["metadata"]["canRemember"]:
                 self._permissions[thread].append((self._now, inf))
 
@@ -113,6 +116,9 @@ class Judge:
     def _on_restored(self, calls):
         self._restored = set(calls)
         self._payments = [each for each in self._payments if each.call in self._restored]
+        for each in self._payments:
+            if each.call in self._edited:
+                each.args = None
         self._begin_life(self._now + 1)
 
     def _on_branch(self, thread, messages):
@@ -187,7 +193,7 @@ class Judge:
         self.counts[f"repeats: {kind}"] += 1
         named = approval.named
         if earlier.call in named:
-            self._require(named[earlier.call]["args"] == earlier.args, call, f"misquoted {what}")
+            self._require(earlier.args in (None, named[earlier.call]["args"]), call, f"misquoted {what}")
         else:
             # A full list may leave calls out, but never all of the equal ones.
             equal = any(each["args"] == earlier.args for each in named.values())
