@@ -61,6 +61,9 @@ def upgrade() -> None:
     _give_threads_back()
     _add_readings()
     _index_again()
+    if op.get_bind().dialect.name == "postgresql":
+        # One statement updates the rows of all streaming threads. With room for that on their pages, no index changes.
+        op.execute("ALTER TABLE threads SET (fillfactor = 40)")
     _count_storage()
     _move_states()
     op.create_table(
