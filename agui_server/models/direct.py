@@ -18,8 +18,6 @@ from agui_server.models.failures import Failure, retry_after
 from agui_server.models.target import is_loopback
 
 LARGEST_EVENT_BYTES = 16 * 2**20
-_SMALL_READ_BYTES = 16_384
-"""After a larger read the socket is not paused, since more may be waiting than one read a tick would take."""
 
 
 class DirectTransport:
@@ -58,6 +56,7 @@ class DirectTransport:
         headers |= dialect.target.headers | dialect.headers()
         request = exact_json.Body(body)
         headers["Content-Length"] = str(request.length)
+        paced: asyncio.BaseTransport | None = None
         try:
             async with self._open().post(
                 url,
@@ -80,13 +79,15 @@ class DirectTransport:
                         await _drain(response)
                         return
                     # A response that has ended has no connection: it is back in the pool.
-                    socket = response.connection and response.connection.transport
-                    if pace and socket and not socket.is_closing() and len(received) < _SMALL_READ_BYTES:
-                        pace(socket)
+                    if pace and response.connection and (paced := response.connection.transport):
+                        pace(paced)
                 # An event without its closing line may have been cut, so damage to it is ignored.
                 yield _parse_all(events.feed(b"\n\n"), exact)[0]
         except (aiohttp.ClientError, OSError) as error:
             raise Failure(None, _cause(error)) from None
+        finally:
+            if paced:
+                pacing.resume(paced)  # The connection's next answer must not begin in a pause.
 
 
 async def _in_turns(body: exact_json.Body) -> AsyncGenerator[bytes, None]:

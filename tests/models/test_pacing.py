@@ -1,11 +1,14 @@
 """A model's socket is read once a tick, and an answer takes no more commits than it needs."""
 
 import asyncio
+import select
 import socket
+import sys
 
 import pytest
 
 from agui_server.dispatch.local import LocalDispatcher
+from agui_server.models import pacing
 from agui_server.runtime.responders import pacer
 from agui_server.runtime.responders.pacer import Pacer
 from agui_server.testing import ScriptedModel
@@ -22,23 +25,44 @@ class Received(asyncio.Protocol):
 
 @pytest.fixture
 def pauses(monkeypatch):
-    """Each socket that the pacer pauses."""
-    paused, pause = asyncio.Queue(), Pacer.pause
-    monkeypatch.setattr(Pacer, "pause", lambda self, each: (pause(self, each), paused.put_nowait(each)))
+    """Each connection that is paused."""
+    paused, pause = asyncio.Queue(), pacing.pause
+    monkeypatch.setattr(pacing, "pause", lambda each: (pause(each), paused.put_nowait(each)))
     return paused
 
 
-async def test_a_paused_socket_is_read_just_before_the_flush():
-    loop, ticks, (near, far) = asyncio.get_running_loop(), Pacer(), socket.socketpair()
-    transport, received = await loop.create_connection(Received, sock=near)
+@pytest.fixture
+def ends():
+    """The two ends of a TCP connection."""
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        near = socket.create_connection(listener.getsockname())
+        with near, listener.accept()[0] as far:
+            yield near, far
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux pauses a socket.")
+async def test_a_paused_socket_is_read_just_before_the_flush(ends):
+    near, far = ends
+    loop, ticks, received = asyncio.get_running_loop(), Pacer(), Received()
+    connection, _ = await loop.create_connection(lambda: received, sock=near)
     flushed = loop.create_future()
-    with far:
-        ticks.pause(transport)
-        far.send(b"token")
-        ticks.add(lambda: flushed.set_result(received.data))
-        assert not transport.is_reading()
-        assert await flushed == b"token"
-    transport.close()
+    pacing.pause(connection)
+    far.send(b"token")
+    assert select.select([near], [], [], 0)[0] == []
+    ticks.before_tick(lambda: pacing.resume(connection))
+    ticks.add(lambda: flushed.set_result(received.data))
+    assert await flushed == b"token"
+    connection.close()
+
+
+async def test_a_hang_up_ends_a_pause_and_loses_nothing(ends):
+    near, far = ends
+    reader, writer = await asyncio.open_connection(sock=near)
+    pacing.pause(writer.transport)
+    far.send(b"last token")
+    far.close()
+    assert await reader.read() == b"last token"
+    writer.close()
 
 
 @direct_paths

@@ -58,7 +58,8 @@ class Emitter:
         self._unsent: list[agui.BaseEvent | Encoded] = []
         self._length = 0
         self._first_flush: asyncio.Handle | None = None
-        self._ticked = False
+        self.ticked = False
+        """The answer is past its first token and has lasted until a tick, so its next text can wait for another."""
         self._writing: asyncio.Future[bool] | None = None
 
     def add(
@@ -105,13 +106,8 @@ class Emitter:
             self._first_flush.cancel()
             self._pacer.add(self._tick)
 
-    def pace(self, socket: asyncio.ReadTransport) -> None:
-        """Pause the model's socket until the next commit, unless that could delay a first token or a quick answer."""
-        if self._ticked:
-            self._pacer.pause(socket)
-
     def _tick(self) -> None:
-        self._ticked = True
+        self.ticked = True
         self._flush()
 
     def _flush(self) -> None:

@@ -11,7 +11,7 @@ _READ_SECONDS = 0.001
 class Pacer:
     def __init__(self) -> None:
         self._due: set[Callable[[], None]] = set()
-        self._paused: list[asyncio.ReadTransport] = []
+        self._paused: list[Callable[[], None]] = []
         self._ticking = False
 
     def add(self, flush: Callable[[], None]) -> None:
@@ -20,10 +20,9 @@ class Pacer:
         if not self._ticking:
             self._schedule()
 
-    def pause(self, socket: asyncio.ReadTransport) -> None:
-        """Read nothing from this socket until just before the next tick."""
-        socket.pause_reading()
-        self._paused.append(socket)
+    def before_tick(self, resume: Callable[[], None]) -> None:
+        """Call `resume` for a paused socket so early that what waits in it is read before the next tick."""
+        self._paused.append(resume)
         if not self._ticking:
             self._schedule()
 
@@ -39,9 +38,8 @@ class Pacer:
         # `call_soon` puts the flush behind the tasks that the sockets have woken.
         loop = asyncio.get_running_loop()
         loop.call_later(_READ_SECONDS, loop.call_soon, self._flush)
-        for socket in paused:
-            if not socket.is_closing():
-                socket.resume_reading()
+        for resume in paused:
+            resume()
 
     def _flush(self) -> None:
         due, self._due, self._ticking = self._due, set(), False

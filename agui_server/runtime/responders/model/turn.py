@@ -1,5 +1,6 @@
 """One turn of the model: ask it, stream what it says, and store the answer with its calls."""
 
+from asyncio import BaseTransport
 from collections.abc import Mapping, Sequence
 from contextlib import aclosing
 from functools import partial
@@ -43,6 +44,7 @@ class ModelTurn(Turn):
     ) -> None:
         self._model = answering
         self._lease = lease
+        self._pacer = pacer
         self._builder = RequestBuilder(lease, answering, remembered, told)
         self._emitter = Emitter(lease, pacer)
         self._asked = 0
@@ -54,7 +56,7 @@ class ModelTurn(Turn):
         self._last_events: list[Encoded] = []
 
     async def stream(self) -> EarlyEnd | None:
-        pacing.after_read.set(self._emitter.pace)  # It ends with this turn's own asyncio task.
+        pacing.after_read.set(self._pace)  # It ends with this turn's own asyncio task.
         try:
             finish = self._finish = await self._answer()
         except history.BudgetSpent as spent:
@@ -62,6 +64,11 @@ class ModelTurn(Turn):
         if finish.reason == "filtered" or (finish.reason == "length" and not self._emitter.calls):
             return decide.Cancel(finish.reason)
         return None if self._emitter.calls else await self._check_output()
+
+    def _pace(self, connection: BaseTransport) -> None:
+        if self._emitter.ticked:
+            pacing.pause(connection)
+            self._pacer.before_tick(partial(pacing.resume, connection))
 
     async def _answer(self) -> model.Finish:
         request, finish = await self._ask(await self._builder.first())
