@@ -41,6 +41,9 @@ services:
   gateway:
     <<: *server
     command: [serve, "${AGUI_TARGET:-bank:server}", --no-worker, --host, 0.0.0.0, --port, "8000"]
+    # A descriptor for each of `limits.streams`.
+    ulimits:
+      nofile: 65536
     ports:
       - 127.0.0.1:8000:8000
 

@@ -131,18 +131,21 @@ async def _admissions(rig: Rig, client: Client, count: int) -> AsyncIterator[Fig
 async def _one_process(rig: Rig, client: Client, process: Process, runs: int) -> AsyncIterator[Figure]:
     """Runs that a process both admits and drives. The gateway is idle meanwhile, but it hears their notices."""
 
-    def chats() -> Awaitable[object]:
-        return at_most(1, (client.chat(uuid.uuid4().hex, tokens=20) for _ in range(runs)))
-
     start = process.cpu() + rig.cpu()
-    await chats()
+    await at_most(1, (client.chat(uuid.uuid4().hex, tokens=20) for _ in range(runs)))
     spent = process.cpu() + rig.cpu() - start
     yield Figure("CPU a 20-token run in one process, with PostgreSQL's", spent / runs * 1000, "ms")
-    before = await rig.totals()
-    await chats()
-    yield Figure(
-        "Transactions a 20-token run in one process", ((await rig.totals())[0] - before[0]) / runs, limit=9
-    )
+    transactions, _, _ = await _totals_of_a_run(rig, client, runs, 1)
+    yield Figure("Transactions a 20-token run in one process", transactions, limit=9)
+
+
+async def _totals_of_a_run(rig: Rig, client: Client, runs: int, at_once: int) -> list[float]:
+    """Reading the totals makes every process connect again. The difference of two batches leaves that out."""
+    totals = [await rig.totals()]
+    for count in (runs // 4, runs // 4 + runs):
+        await at_most(at_once, (client.chat(uuid.uuid4().hex, tokens=20) for _ in range(count)))
+        totals.append(await rig.totals())
+    return [((last - middle) - (middle - first)) / runs for first, middle, last in zip(*totals, strict=True)]
 
 
 async def _latency(rig: Rig, cluster: Client, runs: int) -> AsyncIterator[Figure]:
@@ -160,14 +163,10 @@ async def _costs(rig: Rig, client: Client, ours: dict[str, Process], quick: bool
 
     runs = 40 if quick else 400
     for at_once in (1, 40):
-        before = await rig.totals()
-        await at_most(at_once, chats(runs, tokens=20))
-        after = await rig.totals()
-        yield Figure(
-            f"Transactions a 20-token run, {at_once} at once", (after[0] - before[0]) / runs, limit=9
-        )
-        yield Figure(f"Flushes to disk a 20-token run, {at_once} at once", (after[2] - before[2]) / runs)
-    yield Figure("Storage a 20-token run", (after[1] - before[1]) / runs / 1000, "kB")
+        transactions, stored, flushes = await _totals_of_a_run(rig, client, runs, at_once)
+        yield Figure(f"Transactions a 20-token run, {at_once} at once", transactions, limit=9)
+        yield Figure(f"Flushes to disk a 20-token run, {at_once} at once", flushes)
+    yield Figure("Storage a 20-token run", stored / 1000, "kB")
 
     await at_most(40, chats(80, tokens=20))
     start, began = _cpu(rig, ours), time.perf_counter()

@@ -65,7 +65,8 @@ async def measure(quick: bool) -> AsyncIterator[Figure]:
             "ms",
             limit=250,
         )
-        yield Figure("Subscribers that were dropped", count - await _open_streams(client), limit=0)
+        # The WebSocket counts as a stream itself.
+        yield Figure("Subscribers that were dropped", count + 1 - await _open_streams(client), limit=0)
 
 
 async def _create_threads(rig: Rig, client: Client, names: list[str]) -> None:

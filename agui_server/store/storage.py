@@ -19,7 +19,7 @@ from agui_server.store.tables import storage
 BLOCK = 8_192
 ROW_BYTES = 100
 """What a row is taken to cost besides its texts: its numbers, its header and its index entries."""
-PARTS = 16
+PARTS = 64
 ALL_GUESTS = ""
 """The account that every guest's bytes are added to as well. No user has this id."""
 
