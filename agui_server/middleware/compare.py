@@ -30,6 +30,8 @@ _FORMATS: dict[str, type] = {
 """The formats whose values can be written in several ways."""
 ORDERED_FORMATS = ("date", "date-time", "time", "duration")
 _DOT_STEP = re.compile(r"(^|/)\.\.?(/|$)")
+_SLASHES = re.compile(r"(?<![:/])/{2,}")
+"""Several slashes in a row, which a path reads as one. Those after a URL's scheme are not meant."""
 
 
 def every(answers: Iterable[Truth]) -> Truth:
@@ -123,19 +125,25 @@ def _equal_lists(value: list[Any], wanted: list[Any], item: Shape) -> Truth:
 
 
 def fits(text: str, pattern: str) -> Truth:
-    """Whether the pattern is found in the text. In doubt if case, outer spaces, line breaks or `..` decide that."""
+    """Whether the pattern is found in the text. In doubt if case, spaces, line breaks, `..` or `//` decide that."""
     found = re.search(pattern, text)
     # Python's `$` also matches before a last line break, which lets "ok\n" pass for "ok".
     if found and "$" in pattern and text[found.end() :] == "\n":
         return None
-    loosely = re.search(pattern, _plain(text), re.IGNORECASE | re.MULTILINE | re.DOTALL)
-    return bool(found) if bool(found) == bool(loosely) else None
+    flags = re.IGNORECASE | re.MULTILINE | re.DOTALL
+    agreed = all(bool(re.search(pattern, each, flags)) == bool(found) for each in _readings(text))
+    return bool(found) if agreed else None
 
 
-def _plain(text: str) -> str:
+def _readings(text: str) -> list[str]:
+    """What a tool may take the text for. The plainest reading is the last."""
     text = unicodedata.normalize("NFKC", text).strip()
-    return posixpath.normpath(text) if _DOT_STEP.search(text) else text
+    path = _SLASHES.sub("/", text)
+    if not _DOT_STEP.search(path):
+        return [text, path]
+    resolved = posixpath.normpath(path)
+    return [f"{resolved}/", resolved] if path.endswith("/") else [resolved]
 
 
 def _squeezed(text: str) -> str:
-    return "".join(_plain(text).casefold().split())
+    return "".join(_readings(text)[-1].casefold().split()).rstrip("/")
