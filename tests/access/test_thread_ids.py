@@ -31,9 +31,10 @@ async def test_operator_who_means_to_start_a_thread_does_not_get_a_strangers(off
     starts = [
         await office.olga.post("/tasks", json={"objective": "Secret", "threadId": "t"}),
         await office.olga.post("/agents/agent", json=Tab(office.olga).type("Secret").body()),
+        await office.olga.post("/threads/t/messages", json={"content": "Secret", "agent": "agent"}),
         await office.olga.post("/threads/t/external", json=NOTE | {"owner": "ana"}),
     ]
-    assert list(map(code, starts)) == [(409, "thread_exists"), (409, "thread_exists"), (409, "wrong_owner")]
+    assert list(map(code, starts)) == [(409, "thread_exists")] * 3 + [(409, "wrong_owner")]
     assert await office.eve.messages() == before
     await office.eve.post("/threads", json={"id": "empty"})
     first = await office.olga.post("/threads/empty/messages", json={"content": "Secret", "agent": "agent"})

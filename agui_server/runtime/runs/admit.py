@@ -6,7 +6,7 @@ from agui_server.core.base.activities import Notification
 from agui_server.core.base.errors import BadRequest, Conflict, NotFound, RateLimited
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.limits import check_sizes
-from agui_server.core.base.records import ROOT, Run, Thread
+from agui_server.core.base.records import Run, Thread
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
@@ -155,7 +155,7 @@ def _means_to_start(tx: Tx, thread: Thread, request: RunRequest) -> bool:
     if request.resumes or not request.messages:
         return False
     if request.via != "agui":
-        return request.agent is not None and thread.leaf == ROOT
+        return request.agent is not None and not request.replaces
     # An AG-UI client sends the history that it knows, and this one knows none.
     return not any(
         messages.is_known(tx, request.thread_id, message["id"]) for message in request.messages[:20]

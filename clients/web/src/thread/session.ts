@@ -235,7 +235,9 @@ export class Session {
   }
 
   private post(message: Omit<MessageRequest, "runId">): Promise<void> {
-    const agent = this.info?.agent ?? this.host.agent();
+    // Naming an agent asks for a new thread, which the server refuses if the id is another user's.
+    const exists = this.info && this.connection !== "missing";
+    const agent = exists ? undefined : (this.info?.agent ?? this.host.agent());
     return this.resend({ ...message, agent, runId: newId("run") });
   }
 
@@ -243,9 +245,9 @@ export class Session {
   private async complete(body: object): Promise<void> {
     if ("tools" in body) return;
     if ("agent" in body && !this.info && this.connection !== "missing") {
-      // That was a guess, and the server refuses any other agent than the thread's own.
+      // It was not yet known whether the thread is new.
       const known = await this.api.json<ThreadInfo>("GET", this.path).catch(() => undefined);
-      body.agent = known?.agent ?? body.agent;
+      if (known) body.agent = undefined;
     }
     try {
       const extras = await this.host.extras();
