@@ -128,7 +128,7 @@ def _start(j: Journal, call: Call, approved: Interrupt | None, review: Reviewed,
     needed = call.requirement
     if approved and approved.edited_args is not None:
         # `ctx.shown` and the audit trail must describe the arguments that run, not those before the edit.
-        fresh = review.requirement or Requirement()
+        fresh = with_history(j, call, review).requirement or Requirement()
         needed = replace(approved.requirement, reason=fresh.reason, details=fresh.details)
         detail["shown"] = preview(call.name, fresh)
     call = ledger.move(j, call, "ready", detail, interrupt_id=None, requirement=needed, restored_at=None)
