@@ -66,7 +66,11 @@ class Preview(Wire):
     """How an approver would be shown a call with these arguments."""
 
     message: str
+    """The reason and every warning, as one text. The other fields are those of an interrupt's `metadata`."""
+    reason: str | None = None
     details: Json | None = None
+    repeats: list[Json] | None = None
+    restored_at: str | None = None
 
 
 class InboxParams(Params):

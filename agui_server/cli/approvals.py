@@ -1,7 +1,7 @@
 """The `approvals` commands, which list and answer open approvals and questions."""
 
 import json
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from typing import TYPE_CHECKING, Annotated, TypeVar
 
 import typer
@@ -65,7 +65,7 @@ def approve(
         asked = await inbox.get(interrupt_id)
         exact = _exact(edited, asked)
         # A settled interrupt has no preview, and sending the same answer again must stay harmless.
-        shown = [_previewed(await inbox.preview(asked.id, exact))] if asked.status == "open" else []
+        shown = [_previewed(asked, await inbox.preview(asked.id, exact))] if asked.status == "open" else []
         return [*shown, _outcome(await inbox.approve(asked.id, edited_args=exact, reason=reason))]
 
     typer.echo("\n".join(_with_inbox(url, send)))
@@ -80,10 +80,11 @@ def preview(
     """Show how a call would look with other arguments. This decides nothing."""
     edited = _object(args)
 
-    async def fetch(inbox: "Inbox") -> "Preview":
-        return await inbox.preview(interrupt_id, _exact(edited, await inbox.get(interrupt_id)))
+    async def fetch(inbox: "Inbox") -> str:
+        asked = await inbox.get(interrupt_id)
+        return _previewed(asked, await inbox.preview(asked.id, _exact(edited, asked)))
 
-    typer.echo(_previewed(_with_inbox(url, fetch)))
+    typer.echo(_with_inbox(url, fetch))
 
 
 @commands.command()
@@ -123,9 +124,19 @@ def _exact(edited: Json, item: "InboxItem") -> Json:
     return dict(decoded(edited, item.metadata.get("parameters", {})))
 
 
-def _previewed(shown: "Preview") -> str:
+def _previewed(asked: "InboxItem", shown: "Preview") -> str:
+    facts = wording.edited(asked.metadata, shown)
     details = f" {json.dumps(shown.details, ensure_ascii=False)}" if shown.details else ""
-    return inert_line(f"As edited: {shown.message}{details}")
+    return "\n".join([inert_line(f"As edited: {wording.reason(facts)}{details}"), *_lines(_warnings(facts))])
+
+
+def _warnings(facts: Json) -> list[tuple[str, str]]:
+    repeats = [("REPEAT?", f"Earlier, {line}") for line in wording.repeats(facts)]
+    return [("RAN?", wording.doubt(facts)), *repeats]
+
+
+def _lines(rows: Iterable[tuple[str, str | None]]) -> list[str]:
+    return [f"  {label:<9} {inert_line(text)}" for label, text in rows if text]
 
 
 def _outcome(item: "InboxItem") -> str:
@@ -150,11 +161,11 @@ def _describe(item: "InboxItem") -> str:
     if not facts["allowRequester"]:
         needs.append("not the requester")
     rows = [
-        ("Asks", wording.reason(item.message, facts)),
+        ("Asks", wording.reason(facts)),
         ("Call", f"{facts['tool']} {json.dumps(facts['args'], ensure_ascii=False)}"),
         ("Details", facts.get("details") and json.dumps(facts["details"], ensure_ascii=False)),
         *(("Edited", line) for line in wording.changes(facts)),
-        *(("REPEAT?", f"Earlier, {line}") for line in wording.repeats(facts)),
+        *_warnings(facts),
         ("For", f"{facts['requester']}, with {item.agent}, in thread {item.thread_id}"),
         ("Request", context.request),
         ("Task", context.goal),
@@ -165,5 +176,4 @@ def _describe(item: "InboxItem") -> str:
         ("Expires", facts.get("deadline")),
         ("Not yours", item.why_not),
     ]
-    lines = [f"  {label:<9} {inert_line(text)}" for label, text in rows if text]
-    return "\n".join([f"{item.id}  {item.created_at:%Y-%m-%d %H:%M} UTC", *lines])
+    return "\n".join([f"{item.id}  {item.created_at:%Y-%m-%d %H:%M} UTC", *_lines(rows)])

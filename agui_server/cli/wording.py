@@ -1,13 +1,16 @@
 """The lines in which the terminal tells of possible repeats, edits, and calls left on another branch.
 
-The server's messages say these things too, for clients that show nothing else. Here they are taken out of the message
-and listed in full, so that nothing is said twice.
+The server's messages say these things too, for clients that show nothing else. These lines are written from the
+structured fields instead, and take the message's place.
 """
 
 import json
-import re
+from typing import TYPE_CHECKING
 
 from agui_server.core.base.text import Json
+
+if TYPE_CHECKING:
+    from agui_client import Preview
 
 _FATES = {
     "awaiting": "was waiting too, and may have run since",
@@ -16,20 +19,30 @@ _FATES = {
 }
 
 
-def reason(message: str, facts: Json) -> str:
-    """An interrupt's message without its sentences about repeats and edits. `facts` is its metadata."""
-    if "repeats" in facts:
-        message = message.rsplit(f"This may be a repeat: {facts['tool']} with ", 1)[0].rstrip()
-    if "editedBy" in facts:
-        message = message.removesuffix(f"{facts['editedBy']} has changed the arguments.").rstrip()
-    return message
+def reason(facts: Json) -> str:
+    """What an interrupt asks. `facts` is its metadata."""
+    if facts["kind"] == "question":
+        return str(facts["args"].get("question", ""))
+    return str(facts.get("reason") or f"Allow {facts['tool']}?")
+
+
+def doubt(facts: Json) -> str:
+    """Why this very call may have run already, if it may."""
+    if at := facts.get("restoredAt"):
+        restored = f"The database was restored on {_time(at)} from an earlier copy"
+        return f"{restored}, so this may already have run. Check first."
+    if facts.get("kind") == "unknown_outcome":
+        return f"The server stopped while {facts['tool']} ran. It may have taken effect."
+    return ""
 
 
 def repeats(facts: Json) -> list[str]:
-    return [
-        f"{_effect(facts['tool'], each)} ({each['at'][:16].replace('T', ' ')} UTC)"
-        for each in facts.get("repeats", ())
-    ]
+    return [f"{_effect(facts['tool'], each)} ({_time(each['at'])})" for each in facts.get("repeats", ())]
+
+
+def edited(facts: Json, shown: "Preview") -> Json:
+    """An interrupt's metadata, with what the preview of an edit says in place of what the interrupt said."""
+    return {"kind": "approval", "tool": facts["tool"], **shown.model_dump(by_alias=True, exclude_none=True)}
 
 
 def changes(facts: Json) -> list[str]:
@@ -46,10 +59,14 @@ def changes(facts: Json) -> list[str]:
 
 def left_behind(notice: Json) -> list[str]:
     """The notice on a new branch, with a line for each call."""
-    heading = "What was done on another branch is not undone:"
-    unlisted = re.findall(r"; (and \d+ earlier calls)\.$", notice["message"])
+    lead = "This message started a new branch. " if notice.get("displaced") else ""
     calls = [_effect(each["tool"], each) for each in notice["effects"]]
-    return [notice["message"].partition(heading)[0] + heading, *calls, *unlisted]
+    unlisted = [f"and {notice['unlisted']} earlier calls"] if "unlisted" in notice else []
+    return [f"{lead}What was done on another branch is not undone:", *calls, *unlisted]
+
+
+def _time(at: str) -> str:
+    return f"{at[:16].replace('T', ' ')} UTC"
 
 
 def _effect(tool: str, call: Json) -> str:

@@ -46,13 +46,14 @@ async def test_approvals_are_listed_and_decided_from_a_shell(office):
     assert office.paid == [5]
     third = await office.ask(7, "third")
     edit = (third["id"], "--args", '{"cents": 5}')
-    assert (await approvals("fay", "preview", *edit)).startswith("As edited: Large. This may be a repeat")
+    previewed = await approvals("fay", "preview", *edit)
+    assert previewed.startswith("As edited: Large\n  REPEAT?   Earlier, pay with cents 5 was carried out")
     for _ in range(2):
         assert "was superseded by int_" in await approvals("fay", "approve", *edit)
     shown = await approvals("fred", "list")
     assert "fay changed cents from 7 to 5" in shown
     assert "REPEAT?   Earlier, pay with cents 5 was carried out" in shown
-    assert "Asks      Large.\n" in shown
+    assert "Asks      Large\n" in shown
 
 
 @pytest.mark.databases("sqlite")

@@ -28,7 +28,7 @@ def office(serve, paid):
             paid.append((account, cents, ctx.shown["amount"]))
             return "Paid."
 
-        model = ScriptedModel(call("pay", account="DE01", cents=7500), "Done.")
+        model = ScriptedModel(*[call("pay", account="DE01", cents=7500), "Done."] * 2)
         await serve(model, [pay], server={"auth": [KEYS, *auth]})
         return [serve.client(headers={"Authorization": f"Bearer {user.id * 8}"}) for user in USERS]
 
@@ -40,7 +40,8 @@ async def test_an_edit_is_previewed_and_what_was_shown_matches_what_ran(office, 
     (asked,) = (await customer.say("Pay")).interrupts
     edit, path = {"account": "DE01", "cents": 750_000}, f"/interrupts/{asked['id']}/preview"
     shown = {"message": "Pay", "details": {"amount": "EUR 7500.00"}}
-    assert (await customer.post(path, json={"args": edit})).json() == shown
+    assert (await customer.post(path, json={"args": edit})).json() == shown | {"reason": "Pay"}
+    assert asked["metadata"]["reason"] == "Pay"
     assert (await customer.post(path, json={"args": {"cents": "x"}})).json()["error"][
         "code"
     ] == "invalid_edit"
@@ -113,3 +114,20 @@ async def test_a_guest_approves_what_is_expressly_allowed(serve, office, paid):
     guest = await a_guest(serve)
     await guest.resume((await guest.say("Pay")).interrupts[0], approved=True)
     assert len(paid) == 1
+
+
+async def test_the_audit_trail_keeps_the_repeat_that_the_preview_of_an_edit_named(office, paid):
+    customer, *_ = await office()
+    (first,) = (await customer.say("Pay")).interrupts
+    await customer.resume(first, approved=True)
+    question = (await customer.messages())[0]
+    (again,) = (await customer.say("Pay", replaces=question["id"])).interrupts
+    edit = {"account": "DE01", "cents": 1}
+    shown = (await customer.post(f"/interrupts/{again['id']}/preview", json={"args": edit})).json()
+    assert [each["callId"] for each in shown["repeats"]] == [first["toolCallId"]]
+
+    await customer.resume(again, approved=True, editedArgs=edit)
+
+    query = {"callId": again["toolCallId"], "action": "ready"}
+    (entry,) = (await customer.get("/audit", params=query)).json()["items"]
+    assert entry["detail"]["shown"]["message"] == shown["message"]

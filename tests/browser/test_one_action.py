@@ -127,3 +127,20 @@ def test_many_repeats_are_folded_so_that_the_call_stays_in_sight(chat, model, si
     expect(repeats).to_have_count(2)
     chat.approval.get_by_text("1 more").click()
     expect(repeats).to_contain_text(["Was waiting"] * 3)
+
+
+def test_the_preview_of_an_edit_lists_the_calls_that_the_edit_may_repeat(chat, model, site):
+    model.play(
+        [Call("refund", {"order": "twice", "cents": 7}), Call("refund", {"order": "twice", "cents": 8})]
+    )
+    site.post("/threads/waiting-twice/messages", {"agent": "shop", "content": "Refund it"})
+    chat.say("Refund it")
+    chat.button("Edit").click()
+    repeats = chat.page.get_by_role("group", name="Preview").locator("[part=effects]").get_by_role("listitem")
+
+    chat.page.get_by_label("Cents").fill("7")
+    expect(repeats).to_have_text([re.compile("Was waiting.*twice.*7", re.S)])
+
+    chat.page.get_by_label("Cents").fill("9")
+    expect(chat.button("Approve with changes")).to_be_enabled()
+    expect(repeats).to_have_count(0)

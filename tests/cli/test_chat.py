@@ -190,10 +190,28 @@ async def test_an_edit_is_previewed_and_reported_as_superseded(serve, terminal, 
 
 def test_calls_left_on_another_branch_are_listed(capsys):
     effects = [{"callId": "c", "tool": "pay", "args": {"to": "A\nna"}, "status": "succeeded"}]
-    content = {"message": "What was done on another branch is not undone: pay.", "level": "warning"}
+    content = {"message": "Any words.", "level": "warning", "displaced": True, "unlisted": 2}
     notice = {"activity_type": "notification", "content": content | {"effects": effects}}
     Screen().show(agui.ActivitySnapshotEvent(message_id="m", **notice))
-    assert capsys.readouterr().out.splitlines()[1:] == ['  - pay with to "A\\nna" was carried out']
+    lines = capsys.readouterr().out.splitlines()
+    assert lines[0].startswith("! This message started a new branch.")
+    assert lines[-2:] == ['  - pay with to "A\\nna" was carried out', "  - and 2 earlier calls"]
+
+
+@pytest.mark.parametrize(
+    ("facts", "warning"),
+    [
+        ({"kind": "unknown_outcome"}, "It may have taken effect."),
+        ({"kind": "approval", "restoredAt": "2026-03-02T09:14:00Z"}, "restored on 2026-03-02 09:14 UTC"),
+    ],
+)
+def test_a_card_keeps_the_whole_reason_beside_its_warning(capsys, facts, warning):
+    reason = "This may be a repeat: pay with care"
+    metadata = facts | {"tool": "pay", "reason": reason}
+    Screen().card(agui.Interrupt(id="i", reason="tool_call", message="Any words.", metadata=metadata))
+    shown = capsys.readouterr().out
+    assert reason in shown
+    assert warning in shown
 
 
 async def test_outside_text_cannot_act_on_the_terminal(serve, terminal, pay):

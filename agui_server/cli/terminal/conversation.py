@@ -56,6 +56,8 @@ class Conversation:
         self.agent = agent
         self.thread_id = thread_id
         self._client = client
+        self._found: str | None = None
+        """The id of the last thread that was opened, rather than started, here."""
         self._screen = Screen()
         self._cursor: int | None = None
         self._open: list[agui.Interrupt] = []
@@ -70,10 +72,13 @@ class Conversation:
             if error.code != "unknown_thread":
                 raise
             return False
+        self._found = thread_id
         return True
 
     def _send(self, text: str) -> Run:
-        return self._client.send(self.thread_id, text, agent=self.agent, context=[time_zone_entry()])
+        # Naming an agent asks for a new thread, which the server refuses if the id is another user's.
+        agent = None if self._found == self.thread_id else self.agent
+        return self._client.send(self.thread_id, text, agent=agent, context=[time_zone_entry()])
 
     async def once(self, text: str) -> int:
         """Send one piped message and return the exit status. Nobody can be asked, so nothing is approved."""
@@ -149,7 +154,7 @@ class Conversation:
 
     async def _show_edit(self, interrupt: agui.Interrupt, args: Json) -> bool:
         with self._reporting():
-            self._screen.preview(await self._client.inbox.preview(interrupt.id, args))
+            self._screen.preview(interrupt, await self._client.inbox.preview(interrupt.id, args))
             return True
         return False
 
@@ -198,6 +203,7 @@ class Conversation:
                 self._passed.clear()
             case "/open" if argument:
                 self.agent = (await self._client.thread(argument)).agent
+                self._found = argument
                 self._switch(argument)
                 await self._show(self._client.follow(argument))
             case _:

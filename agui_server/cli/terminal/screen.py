@@ -105,7 +105,7 @@ class Screen:
         """Print an approval or a question. Nothing is shortened, since the person decides on what they see."""
         facts = interrupt.metadata or {}
         title = _TITLES.get(facts.get("kind", ""), "Approval")
-        parts: list[Text | Table] = [Text(inert(wording.reason(interrupt.message or "", facts)), "bold")]
+        parts: list[Text | Table] = [Text(inert(wording.reason(facts)), "bold")]
         if interrupt.reason == "tool_call":
             title += f": {facts.get('tool', '')}"
             parts += [_fields(facts[name]) for name in ("args", "details") if facts.get(name)]
@@ -113,9 +113,7 @@ class Screen:
             Text(f"{n}. {inert_line(str(option))}") for n, option in enumerate(facts.get("options", ()), 1)
         ]
         parts += [Text(inert_line(line), "cyan") for line in wording.changes(facts)]
-        if repeats := wording.repeats(facts):
-            parts.append(Text("This may repeat an earlier action:", "bold yellow"))
-            parts += [Text(f"- {inert_line(line)}", "yellow") for line in repeats]
+        parts += _warnings(facts)
         if roles := facts.get("roles"):
             parts.append(Text(inert_line(f"Waits for someone with the role {' and '.join(roles)}"), "dim"))
         if facts.get("quorum", 1) > 1:
@@ -124,10 +122,11 @@ class Screen:
             parts.append(Text(f"Expires {inert_line(facts['deadline'])}", "dim"))
         self._panel(title, parts)
 
-    def preview(self, shown: Preview) -> None:
+    def preview(self, interrupt: agui.Interrupt, shown: Preview) -> None:
         """Print how the server describes a call with the arguments that the person has just edited."""
         details = [_fields(shown.details)] if shown.details else []
-        self._panel("As edited", [Text(inert(shown.message), "bold"), *details])
+        facts = wording.edited(interrupt.metadata or {}, shown)
+        self._panel("As edited", [Text(inert(wording.reason(facts)), "bold"), *details, *_warnings(facts)])
 
     def _panel(self, title: str, parts: Sequence[Text | Table]) -> None:
         heading = Text(inert_line(title))
@@ -209,6 +208,15 @@ class Screen:
             self.note(f"! {text}", _LEVELS.get(content["level"], "blue"))
         elif kind == "external" and self._first_time(message_id):
             self.note(f"← {content['messageType']}: {content['textContent']}", "magenta")
+
+
+def _warnings(facts: Json) -> list[Text]:
+    """The lines that say that a call may have run already, or may repeat others."""
+    lines = [Text(inert_line(doubt), "bold yellow")] if (doubt := wording.doubt(facts)) else []
+    if repeats := wording.repeats(facts):
+        lines.append(Text("This may repeat an earlier action:", "bold yellow"))
+        lines += [Text(f"- {inert_line(line)}", "yellow") for line in repeats]
+    return lines
 
 
 def _fields(values: Json) -> Table:

@@ -28,6 +28,10 @@ class Notification(Activity):
     level: Level = "info"
     effects: list[Json] | None = None
     """The calls that a new branch has left behind, each as `{callId, tool, args, status}`."""
+    unlisted: int | None = None
+    """How many earlier calls were left behind besides those in `effects`."""
+    displaced: bool | None = None
+    """Beside `effects`: a new message started the branch, perhaps by accident."""
 
 
 class Progress(Activity):

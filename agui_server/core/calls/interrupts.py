@@ -80,7 +80,7 @@ def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
         "tool": interrupt.tool or None,
         "args": interrupt.args,
         "parameters": interrupt.parameters,
-        "details": public_details(needed),
+        **_facts(needed),
         "options": interrupt.args.get("options") if asks else None,
         "roles": list(needed.roles),
         "quorum": needed.quorum,
@@ -89,8 +89,6 @@ def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
         "approvedBy": [user.id for user in interrupt.votes],
         "canRemember": interrupt.kind == "approval" and needed.can_remember,
         "deadline": iso(interrupt.deadline) if interrupt.deadline else None,
-        "repeats": [repeats.as_json(repeat) for repeat in needed.repeats] or None,
-        "restoredAt": iso(needed.restored_at) if needed.restored_at else None,
         "editedBy": interrupt.edited_by,
         "before": interrupt.args_before,
         "problem": problem,
@@ -129,6 +127,21 @@ def preview(tool: str, needed: Requirement) -> Json:
     warnings = (restores.warning(needed.restored_at), repeats.warning(tool, needed.repeats))
     message = sentences(needed.reason or f"Allow {tool}?", *warnings)
     return {"message": message, "details": public_details(needed)}
+
+
+def full_preview(tool: str, needed: Requirement) -> Json:
+    """The preview, with the facts that its `message` is made of."""
+    return preview(tool, needed) | _facts(needed)
+
+
+def _facts(needed: Requirement) -> Json:
+    """What `message` says, in parts, for a client that lays them out itself."""
+    return {
+        "reason": needed.reason or None,
+        "details": public_details(needed),
+        "repeats": [repeats.as_json(repeat) for repeat in needed.repeats] or None,
+        "restoredAt": iso(needed.restored_at) if needed.restored_at else None,
+    }
 
 
 def public_details(needed: Requirement) -> Json | None:

@@ -45,7 +45,7 @@ async def review_all(rt: Runtime, user: User, request: RunRequest) -> ReviewedEd
 
 
 async def preview(rt: Runtime, user: User, interrupt_id: str, args: Json) -> Json:
-    """The `message` and `details` with which these arguments would be shown. It changes nothing."""
+    """How an approver would be shown these arguments. It changes nothing."""
     asked = await rt.db.read(lambda tx: access.interrupt(tx, Scope.of(user), interrupt_id))
     if asked.status != "open":
         raise Conflict(f"This was already {asked.status}, and that stands.", code="already_settled")
@@ -62,9 +62,9 @@ async def preview(rt: Runtime, user: User, interrupt_id: str, args: Json) -> Jso
     def transaction(tx: Tx) -> Json:
         thread, call = threads.lock(tx, asked.thread_id), calls.get(tx, asked.call_id)
         if thread is None or call is None:
-            return interrupt_rules.preview(asked.tool, reviewed.requirement or Requirement())
+            return interrupt_rules.full_preview(asked.tool, reviewed.requirement or Requirement())
         whole = gate.with_history(Journal(rt, tx, thread), replace(call, args=reviewed.args), reviewed)
-        return interrupt_rules.preview(asked.tool, whole.requirement or Requirement())
+        return interrupt_rules.full_preview(asked.tool, whole.requirement or Requirement())
 
     return await rt.db.write(transaction)
 

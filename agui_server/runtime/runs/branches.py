@@ -80,14 +80,21 @@ def tell_what_was_left(j: Journal, *, displaced: bool) -> None:
         )
     if not lines:
         return
-    named = [as_json(call) for call in left[-_NAMED:]] or None
-    notice = Notification(message=" ".join(lines), level="warning", effects=named).as_message(new_id("act"))
+    notice = Notification(message=" ".join(lines), level="warning")
     if not left:
-        j.show(notice)
+        j.show(notice.as_message(new_id("act")))
         return
+    notice = notice.model_copy(
+        update={
+            "effects": [as_json(call) for call in left[-_NAMED:]],
+            "unlisted": len(left[:-_NAMED]) or None,
+            "displaced": displaced or None,
+        }
+    )
     heading = "[From the server: calls made on another branch of this conversation.]"
     report = "\n- ".join([heading, *map(carried_out, left)])
-    j.show(notice, role="note", hidden={"text": report, "calls": [call.id for call in left]})
+    hidden = {"text": report, "calls": [call.id for call in left]}
+    j.show(notice.as_message(new_id("act")), role="note", hidden=hidden)
 
 
 def _named(call: Call) -> str:

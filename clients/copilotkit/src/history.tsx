@@ -1,7 +1,11 @@
 interface Request {
   message?: string;
   metadata?: {
+    kind?: string;
     tool?: string;
+    reason?: string;
+    restoredAt?: string;
+    problem?: string;
     repeats?: { callId: string; at: string; args: object; status: string }[];
     editedBy?: string;
     before?: object;
@@ -14,20 +18,21 @@ const FATES: Record<string, string> = {
   unknown: "May have run",
 };
 
-/** An interrupt's message, without the sentences about repeats and edits that `History` shows in full. */
-export function promptOf({ message = "", metadata: { tool, repeats, editedBy } = {} }: Request): string {
-  const starts = [
-    repeats ? message.lastIndexOf(`This may be a repeat: ${tool} with `) : -1,
-    editedBy ? message.lastIndexOf(`${editedBy} has changed the arguments.`) : -1,
-  ];
-  const start = Math.min(...starts.filter((index) => index >= 0));
-  return message.slice(0, start).trim();
+/** What an interrupt asks. An approval's `message` adds the warnings that `History` shows in full, so it is not used. */
+export function promptOf({ message = "", metadata: { kind, tool, reason, problem } = {} }: Request): string {
+  if (kind !== "approval" && kind !== "unknown_outcome") return message;
+  const asks = reason ?? `Allow ${tool}?`;
+  return problem ? `${asks} (${problem})` : asks;
 }
 
-/** What an approver must know before deciding: who edited the call, and the earlier calls that it may repeat. */
-export function History({ metadata: { repeats, editedBy, before } = {} }: Request) {
+/** What an approver must know before deciding: whether the call may have run, who edited it, and what it may repeat. */
+export function History({ metadata: { kind, restoredAt, repeats, editedBy, before } = {} }: Request) {
+  const cause = restoredAt
+    ? `The database was restored on ${new Date(restoredAt).toLocaleString()} from an earlier copy`
+    : kind === "unknown_outcome" && "The server stopped during this call";
   return (
     <>
+      {cause && <p className="warning">{cause}, so it may have taken effect already. Check first.</p>}
       {editedBy && (
         <p className="warning">
           {editedBy} changed the arguments, so this replaces the earlier request. Before: {spelt(before)}

@@ -57,7 +57,11 @@ class Preview(Shape):
     """How an approver would be shown a call with edited arguments."""
 
     message: str
+    """The reason and every warning, as one text. The other fields are those of an interrupt's `metadata`."""
+    reason: str | None = None
     details: Json | None = None
+    repeats: list[Json] | None = None
+    restored_at: str | None = None
 
 
 class Receipt(Shape):

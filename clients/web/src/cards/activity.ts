@@ -38,12 +38,14 @@ function standardCard(type: string, content: ActivityMessage["content"], look: L
 }
 
 /** The notice on a new branch. Its message spells the calls out for plainer clients, and here they are a list. */
-function leftBehind({ message, effects }: ActivityMessage["content"], look: Look) {
+function leftBehind({ effects, displaced, unlisted }: ActivityMessage["content"], look: Look) {
   const { strings } = look;
-  const lead = message.split("What was done on another branch")[0];
-  const count = message.match(/; and (\d+) earlier calls\.$/)?.[1];
-  const heading = `${lead}${strings.leftBehind}${count ? ` ${fill(strings.earlierCalls, { count })}` : ""}`;
-  return effectsWarning(heading, effects, look);
+  const heading = [
+    displaced && strings.displaced,
+    strings.leftBehind,
+    unlisted && fill(strings.earlierCalls, { count: unlisted }),
+  ];
+  return effectsWarning(heading.filter(Boolean).join(" "), effects, look);
 }
 
 function plainCard(type: string, text: string, body: JsonObject | undefined, look: Look) {

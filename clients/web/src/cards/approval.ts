@@ -11,7 +11,7 @@ import { argsForm, readArgs } from "./args-form";
 import { callSheet, editSheet } from "./call";
 import { effectsWarning, timeOf } from "./effects";
 import { InterruptCard } from "./interrupt-card";
-import { Preview } from "./preview";
+import { Preview, type Shown } from "./preview";
 import { fieldsOf } from "./schema-fields";
 
 type Step = "review" | "edit" | "decline";
@@ -45,19 +45,15 @@ export class ApprovalCard extends InterruptCard {
   private go(step: Step) {
     const left = this.step;
     this.step = step;
-    if (step === "edit") this.preview.follow(this.about.args, this.unedited);
+    if (step === "edit") this.preview.follow(this.about.args, this.about);
     void this.focusOn(step === "review" ? `[data-step=${left}]` : ".input");
-  }
-
-  private get unedited() {
-    return { message: this.prompt, details: this.about.details };
   }
 
   private typed(form: HTMLFormElement) {
     const { args = {} } = this.about;
     const edited = readArgs(form, args, this.fields, this.look);
     if (typeof edited === "string") this.preview.follow(undefined, new ApiError(400, "invalid_edit", edited));
-    else this.preview.follow(edited, edited === args ? this.unedited : undefined);
+    else this.preview.follow(edited, edited === args ? this.about : undefined);
   }
 
   private submit(data: FormData, form: HTMLFormElement) {
@@ -106,19 +102,6 @@ export class ApprovalCard extends InterruptCard {
     </form></div>`;
   }
 
-  /** Parts a message into the reviewers' reason and the server's sentence about repeats. A restore is told apart. */
-  private split(message: string): [reason: string, warning: string] {
-    const { tool, restoredAt } = this.about;
-    const cut = (text: string, opening: string): [string, string] => {
-      const at = text.lastIndexOf(opening);
-      return at < 0 ? [text, ""] : [text.slice(0, at).trimEnd(), text.slice(at)];
-    };
-    const [rest, warning] = cut(message, `This may be a repeat: ${tool} with `);
-    const [reason] = restoredAt ? cut(rest, "The database was restored on ") : [rest];
-    // With no reason to give, the server's message only repeats the heading.
-    return [reason === `Allow ${tool}?` ? "" : reason, warning];
-  }
-
   private renderRestore() {
     const { look } = this;
     const { restoredAt } = this.about;
@@ -126,27 +109,20 @@ export class ApprovalCard extends InterruptCard {
     return effectsWarning(fill(look.strings.restored, { when: timeOf(restoredAt, look) }), [], look);
   }
 
-  private renderRepeats() {
-    const { repeats, tool = "" } = this.about;
+  private renderRepeats({ repeats }: Shown) {
+    const { tool = "" } = this.about;
     const effects = repeats?.map((repeat) => ({ ...repeat, tool }));
     return effects ? effectsWarning(this.look.strings.mayRepeat, effects, this.look, REPEATS_SHOWN) : nothing;
   }
 
   private renderCall() {
     const { look } = this;
-    const { args = {}, details, editedBy, before = {}, repeats, restoredAt } = this.about;
-    const [reason, warning] = this.split(this.prompt);
-    // Without `repeats`, such words are the reviewer's own, and nothing else on the card would show them.
-    const message =
-      this.unknown && !restoredAt
-        ? look.strings.unknownOutcomeHint
-        : warning && !repeats
-          ? this.prompt
-          : reason;
-    return html`${message ? html`<p class="card-text text">${visible(message, look)}</p>` : nothing}
+    const { args = {}, reason, details, editedBy, before = {}, restoredAt } = this.about;
+    const texts = [this.unknown && !restoredAt && look.strings.unknownOutcomeHint, reason];
+    return html`${texts.map((text) => (text ? html`<p class="card-text text">${visible(text, look)}</p>` : nothing))}
       ${Object.keys(args).length ? nothing : html`<p class="absent">${look.strings.noArguments}</p>`}
       ${callSheet(args, details, look)} ${editedBy ? editSheet(editedBy, before, args, look) : nothing}
-      ${this.renderRepeats()}`;
+      ${this.renderRepeats(this.about)}`;
   }
 
   private renderPreview() {
@@ -159,11 +135,8 @@ export class ApprovalCard extends InterruptCard {
       const mayPass = outcome.passing || outcome.status === 429;
       return html`<div role="alert">${notice("error", describe(outcome, strings), mayPass ? again : nothing)}</div>`;
     }
-    const [reason, warning] = this.split(outcome.message);
-    const sameRepeats = this.about.repeats && warning === this.split(this.prompt)[1];
-    return html`<p class="card-text text">${visible(reason || strings.previewed, look)}</p>
-      ${callSheet({}, outcome.details, look)}
-      ${sameRepeats ? this.renderRepeats() : warning && effectsWarning(visible(warning, look), [], look)}`;
+    return html`<p class="card-text text">${visible(outcome.reason ?? strings.previewed, look)}</p>
+      ${callSheet({}, outcome.details, look)} ${this.renderRepeats(outcome)}`;
   }
 
   private renderActions() {

@@ -26,15 +26,6 @@ export class InterruptCard extends Part {
     return this.interrupt.metadata ?? {};
   }
 
-  /** The interrupt's message without the editor and the problem, which the server appends for clients that show no metadata. */
-  protected get prompt(): string {
-    const { message = "" } = this.interrupt;
-    const { problem, editedBy } = this.about;
-    return [` (${problem})`, `${editedBy} has changed the arguments.`]
-      .reduce((text, end) => (text.endsWith(end) ? text.slice(0, -end.length) : text), message)
-      .trimEnd();
-  }
-
   override connectedCallback() {
     super.connectedCallback();
     this.clock = setInterval(() => this.about.deadline && this.requestUpdate(), 10_000);

@@ -13,7 +13,7 @@ export class PausedCard extends InterruptCard {
     return html`<div class="card ask" part="card paused" role="group" aria-label=${strings.task_paused}>
       <div class="card-head">
         <span class="badge">${icon("pause")}</span>
-        <div><div class="eyebrow">${strings.task_paused}</div><div class="text" dir="auto">${this.prompt}</div></div>
+        <div><div class="eyebrow">${strings.task_paused}</div><div class="text" dir="auto">${this.about.reason}</div></div>
       </div>
       ${this.renderProblem()}
       <div class="card-actions">${button(strings.cancelTask, false)} ${button(strings.resumeTask, true)}</div>

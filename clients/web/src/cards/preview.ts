@@ -1,13 +1,11 @@
 import type { ReactiveControllerHost } from "lit";
+import type { InterruptMetadata } from "../thread/types";
 import { type Api, ApiError } from "../transport/api";
 import type { JsonObject } from "../transport/json";
 
 const PAUSE_MS = 250;
 
-export interface Shown {
-  message: string;
-  details?: JsonObject;
-}
+export type Shown = Pick<InterruptMetadata, "reason" | "details" | "repeats">;
 
 /** Fetches how the server would show edited arguments. It only ever holds the preview of the latest ones. */
 export class Preview {

@@ -21,7 +21,7 @@ export class QuestionCard extends InterruptCard {
         <span class="badge accent">${icon("question")}</span>
         <div>
           <div class="eyebrow">${strings.question}</div>
-          <div class="card-title text" dir="auto">${this.prompt}</div>
+          <div class="card-title text" dir="auto">${this.about.args?.question ?? this.interrupt.message}</div>
         </div>
       </div>
       ${

@@ -111,7 +111,7 @@ export class AuditView extends View {
     const outcome = detail?.decision ?? detail?.command;
     const doubtful = action === "unknown" || detail?.uncertain;
     const tone = doubtful ? "warning" : (TONES[String(outcome)] ?? TONES[action] ?? "");
-    const { shown, ...rest } = (detail ?? {}) as { shown?: Shown };
+    const { shown, ...rest } = (detail ?? {}) as { shown?: Shown & { message: string } };
     const toggle = () => {
       this.unfolded = open ? undefined : id;
     };

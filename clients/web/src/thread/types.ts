@@ -60,6 +60,8 @@ export type Answer =
 
 export interface InterruptMetadata {
   kind?: "approval" | "unknown_outcome" | "question" | "paused";
+  /** The rule's own words, without the warnings that the interrupt's message adds. */
+  reason?: string;
   tool?: string;
   args?: JsonObject;
   parameters?: JsonObject;

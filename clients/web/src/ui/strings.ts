@@ -43,6 +43,7 @@ export const ENGLISH = {
   notUndone: "This will not be undone.",
   goBack: "Go back",
   leave: "Continue anyway",
+  displaced: "This message started a new version. The later messages are kept in the other one.",
   leftBehind: "What was done in another version of this conversation is not undone.",
   earlierCalls: "{count} earlier actions are not listed.",
   cancel: "Cancel",
