@@ -2,12 +2,16 @@
 
 import io
 import zipfile
+from datetime import date
 
 import docx
 import pptx
 import pytest
 import xlsxwriter
 import xlwt
+from docx.oxml import OxmlElement
+from pptx.chart.data import CategoryChartData
+from pptx.enum.chart import XL_CHART_TYPE
 
 from agui_server.runtime.content.attachments import reading
 from agui_server.runtime.content.attachments.readers.number_formats import formatter
@@ -149,6 +153,21 @@ async def test_an_office_file_reaches_the_model_as_it_is_shown(serve, model, mak
         (46112, 'yyyy"年"m"月"d"日"', "2026年3月31日"),
         (1.5, "[h]:mm", "36:00"),
         (61.25 / 86_400, "mm:ss.00", "01:01.25"),
+        (12345678000195, r"00\.000\.000\/0000\-00", "12.345.678/0001-95"),
+        (20260042, '0000"/"0000', "2026/0042"),
+        (1234.5, "CHF #,##0.00", "CHF 1,234.50"),
+        (1234.5, "Rs. #,##0.00", "Rs. 1,234.50"),
+        (1234, "#,##0.--", "1,234.--"),
+        (-1e-13, "0.00", "0.00"),
+        (500, ";;;", "500 [hidden by its format]"),
+        (-5, "(0);0", "5"),
+        (-5, "[<0](0);0", "(5)"),
+        (2.5, '#\\ ?/?" in"', "2 1/2 in"),
+        (1500, '0.0E+00" m"', "1.5E+03 m"),
+        (-18198, "yyyy-mm-dd", "1850-03-04"),
+        (-0.25, "[h]:mm", "-6:00"),
+        (46112, '[$-411]ggge"年"m"月"d"日"(aaa)', "2026年3月31日(Tue)"),
+        (46112, "d/m/bbbb", "31/3/2026"),
         (1e12, "yyyy-mm-dd", "1000000000000"),
     ],
 )
@@ -188,6 +207,48 @@ def test_a_formula_without_a_result_and_a_picture_are_named():
     result = read_office(xlsx(fill), "xlsx")
     assert "[not calculated: =SUM(B1:B9)]" in result.text
     assert ("results were not saved" in result.problem, "has pictures" in result.note) == (True, True)
+
+
+def test_the_zero_that_a_program_saves_for_every_formula_is_not_taken_for_its_result():
+    written = xlsx(lambda _, sheet: sheet.write_row("A1", [0, 16, "=A1+B1"]))
+    assert read_office(written, "xlsx").text.endswith("| 0 | 16 | [not calculated: =A1+B1] |")
+    with zipfile.ZipFile(io.BytesIO(written)) as old, zipfile.ZipFile(calculated := io.BytesIO(), "w") as new:
+        for name in old.namelist():
+            new.writestr(name, old.read(name).replace(b' fullCalcOnLoad="1"', b""))
+    assert read_office(calculated.getvalue(), "xlsx").text.endswith("| 0 | 16 | 0 |")
+
+
+def test_a_merged_amount_is_given_once_and_a_struck_out_cell_is_marked():
+    def fill(book, sheet):
+        sheet.write("A1", "Desk")
+        sheet.write("A2", "Chair", book.add_format({"font_strikeout": True}))
+        sheet.merge_range("B1:B2", 96)
+
+    sheet = (old := xlwt.Workbook()).add_sheet("März")
+    sheet.write(0, 0, "Desk")
+    sheet.write(1, 0, "Chair", xlwt.easyxf("font: struck_out on"))
+    sheet.write_merge(0, 1, 1, 1, 96)
+    shown = "[Sheet: März]\n| Desk | 96 |\n| [Struck out: Chair] | [same cell as above] |"
+    assert read_office(xlsx(fill), "xlsx").text == read_office(saved(old), "xls").text == shown
+
+
+def test_tabs_in_a_document_keep_figures_apart():
+    line = (document := docx.Document()).add_paragraph("Desk\t2\t300.00")
+    line.add_run().element.append(OxmlElement("w:ptab"))
+    line.add_run("600.00")
+    assert read_office(saved(document), "docx").text == "Desk  2  300.00  600.00"
+
+
+def test_a_chart_keeps_its_dates_its_percentages_and_its_gaps():
+    data = CategoryChartData(number_format="0%")
+    data.categories = [date(2026, month, 1) for month in (1, 2, 3)]
+    data.add_series("Share", [0.1, None, 0.3])
+    slide = (presentation := pptx.Presentation()).slides.add_slide(presentation.slide_layouts[6])
+    slide.shapes.add_chart(XL_CHART_TYPE.LINE, 0, 0, 900, 900, data)
+    assert read_office(saved(presentation), "pptx").text.splitlines()[1:] == [
+        "Categories: 2026-01-01, 2026-02-01, 2026-03-01",
+        "Share: 10%, [none], 30%",
+    ]
 
 
 def bomb():
@@ -234,7 +295,7 @@ async def test_an_unreadable_office_file_is_named_with_its_cause(make, name, cau
         ("<p hidden>a<p style='display: none'>b</p><p>c", "c"),
         (
             "<table><tr><th rowspan=2>A<th colspan=2>B<th>C<tr><td>1<td><td>3<tr><td>x<td>y<td>z</table>",
-            "| A | B | | C |\n| A | 1 | | 3 |\n| x | y | z | |",
+            "| A | B | | C |\n| [same cell as above] | 1 | | 3 |\n| x | y | z | |",
         ),
         ("<table><tr><td>Hello<td><table><tr><td>Total<td>96</table></table>", "Hello\n| Total | 96 |"),
         ("<table><tr><td>a<td>1</tr>Stray<p>words</p></table>", "Stray\nwords\n| a | 1 |"),
@@ -246,6 +307,8 @@ async def test_an_unreadable_office_file_is_named_with_its_cause(make, name, cau
             "<input value=12><input type=checkbox checked>Paid<select><option>a<option selected>b</select>",
             "12 [x] Paid b",
         ),
+        ("19<sub>99</sub>, 1<b>9</b>, 19<span class=cents>99</span>", "19₉₉, 19, 19  99"),
+        ("<p style='display: flex'><b>2</b><b>300</b>", "2  300"),
         ("<font>" * 5_000 + "deep", "deep"),
     ],
     ids=lambda value: value[:20],

@@ -133,6 +133,19 @@ def test_a_total_above_a_column_of_prose_stays_out_of_it():
     assert "at 50 go on with line number 29 and These terms of sale at 320" in " ".join(read.split())
 
 
+@pytest.mark.parametrize(
+    "rest", [["Total due $19"], [f"The first column is longer by line {n} and" for n in range(9)]]
+)
+def test_a_line_below_both_columns_comes_last_unless_the_first_column_goes_on(rest):
+    left, right = (
+        [f"These terms of sale at {x} go on with line number {n} and" for n in range(20)] for x in (50, 320)
+    )
+    cells = [(x, 700 - 13 * n, lines[n]) for n in range(20) for x, lines in ((50, left), (320, right))]
+    cells += [(50, 428 - 13 * n, line) for n, line in enumerate(rest)]
+    order = [*left, *right, *rest] if len(rest) == 1 else [*left, *rest, *right]
+    assert read_pdf(pdf(placed(*cells, size=10))).text.split() == " ".join(order).split()
+
+
 def test_amounts_beside_a_column_of_prose_keep_their_labels():
     prose = [
         (x, 720 - 12 * n, f"These terms of sale at {x} go on with line number {n} and")

@@ -12,7 +12,7 @@ from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime, timedelta
 from decimal import ROUND_HALF_UP, Context, Decimal
 from fractions import Fraction
-from functools import cache, lru_cache, partial
+from functools import cache, lru_cache
 
 Formatter = Callable[[float], str]
 
@@ -47,7 +47,8 @@ _BUILT_IN = {
 }
 _LOCAL = {14: _DATE, 22: f"{_DATE} h:mm"}
 _TOKEN = re.compile(
-    r'"[^"]*"|\[[^]]*]|[\\_*].|general|am/pm|a/p|e[+-]|y+|m+|d+|h+|s+|.', re.IGNORECASE | re.DOTALL
+    r'"[^"]*"|\[[^]]*]|[\\_*].|general|am/pm|a/p|e[+-](?=[0#])|g*e+|bb+|aaa+|y+|m+|d+|h+|s+|.',
+    re.IGNORECASE | re.DOTALL,
 )
 _CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)\s*(-?[0-9.]+)]")
 _COMPARE = {
@@ -59,6 +60,9 @@ _COMPARE = {
     "<>": operator.ne,
 }
 _TIME_PART = re.compile(r"y+|m+|d+|h+|s+|\[(h+|m+|s+)]", re.IGNORECASE)
+_OTHER_CALENDARS = {"g*e+|bb+": "yyyy", "aaa+": "ddd"}
+"""The years and weekdays of Japanese, Chinese and Thai formats, and the parts that are written in their place."""
+_FRACTION = re.compile(r"([0#?]+[ _]+)?[0#?]+/([0#?]+|[1-9][0-9]*)")
 _DIGITS = ("0", "#", "?")
 _MONTHS, _WEEKDAYS = list(calendar.month_name), list(calendar.day_name)
 _EXACT = Context(prec=400, rounding=ROUND_HALF_UP)
@@ -82,10 +86,15 @@ def _formatter(code: str, from_1904: bool) -> Formatter:
     sections = [section for section in sections[:3] if "@" not in section] or [["General"]]
     writers = [_writer(section, from_1904) for section in sections]
     conditions = [next(filter(None, map(_CONDITION.fullmatch, section)), None) for section in sections]
-    shown = [Counter("".join(map(_literal, section))) for section in sections]
+    shown = [Counter(_literals(section)) for section in sections]
     # A section for negative numbers has its own sign, such as brackets. If that is only a colour, text needs a minus.
-    signs = set("-(") if any(conditions) else set("".join(map("".join, shown))) - set("0#?,. ")
-    signed = [bool(signs & set(each - shown[0])) for each in shown]
+    if any(conditions):
+        signed = [bool(set("-(") & set(each)) for each in shown]
+    else:
+        signed = [
+            bool(set(each - shown[0]) - set("0#?,. ") or set(shown[0] - each) & set("-(")) for each in shown
+        ]
+    dated = _is_time(sections[0]) and any(token[0] in "yYdD" for token in sections[0])
 
     @lru_cache(4096)
     def write(value: float) -> str:
@@ -95,10 +104,14 @@ def _formatter(code: str, from_1904: bool) -> Formatter:
         else:
             index = 1 if value < 0 and len(writers) > 1 else 2 if value == 0 and len(writers) > 2 else 0
         try:
-            text = writers[index](abs(value)).strip()
+            # Other programs than Excel count days before 1900 backwards.
+            text = (writers[0](value) if dated else writers[index](abs(value))).strip()
         except (ArithmeticError, ValueError):
             return _general(value)
-        return f"-{text}" if value < 0 and text and not signed[index] else text
+        if value and not text:
+            return f"{_general(value)} [hidden by its format]"
+        minus = value < 0 and not dated and not signed[index] and re.search("[1-9]", text)
+        return f"-{text}" if minus else text
 
     return write
 
@@ -117,29 +130,45 @@ def _literal(token: str) -> str:
     return token
 
 
+def _literals(tokens: Sequence[str]) -> str:
+    return "".join(map(_literal, tokens))
+
+
+def _is_time(tokens: Sequence[str]) -> bool:
+    """A time has digits only as decimals of its seconds, so the letters of "CHF 0.00" are text."""
+    first = next((at for at, token in enumerate(tokens) if token in _DIGITS), None)
+    if first is None:
+        return any(map(_TIME_PART.fullmatch, tokens))
+    return first > 1 and tokens[first - 1] in ".," and tokens[first - 2].strip("[]") in ("s", "ss", "S", "SS")
+
+
 def _writer(tokens: Sequence[str], from_1904: bool) -> Formatter:
     lower = [token.lower() for token in tokens]
     if "general" in lower:
         at = lower.index("general")
-        before, after = ("".join(map(_literal, part)) for part in (tokens[:at], tokens[at + 1 :]))
+        before, after = _literals(tokens[:at]), _literals(tokens[at + 1 :])
         return lambda value: before + _general(value) + after
     places = [at for at, token in enumerate(tokens) if token in _DIGITS]
-    # A time has digits only after its seconds. In "0.00 USD", which some programs write, the letters are text.
-    if any(map(_TIME_PART.fullmatch, tokens[: places[0]] if places else tokens)):
+    if _is_time(tokens):
         return _time_writer(tokens, from_1904)
     if not places:
-        return lambda _: "".join(map(_literal, tokens))
-    if fraction := re.search(r"([0#?] +)?[0#?]+/([0#?]+|[1-9][0-9]*)", "".join(map(_literal, tokens))):
-        return partial(_fraction, fraction)
+        return lambda _: _literals(tokens)
+    # Only a bare slash makes a fraction. A quoted one is a part of an invoice or tax number.
+    if fraction := _FRACTION.search("".join(token if len(token) == 1 else "_" for token in tokens)):
+        before, after = _literals(tokens[: fraction.start()]), _literals(tokens[fraction.end() :])
+        return lambda value: before + _fraction(fraction, value).strip() + after
     for at, token in enumerate(lower):
         if token in ("e+", "e-"):
             decimals = sum(each in _DIGITS for each in tokens[lower.index(".") : at]) if "." in lower else 0
-            return lambda value: f"{value:.{decimals}E}"
+            before, after = _literals(tokens[: places[0]]), _literals(tokens[places[-1] + 1 :])
+            return lambda value: f"{before}{value:.{decimals}E}{after}"
     return _decimal_writer(tokens, places)
 
 
 def _decimal_writer(tokens: Sequence[str], places: Sequence[int]) -> Formatter:
-    point = tokens.index(".") if "." in tokens else len(tokens)
+    # A point that no digit follows is text, as in "Rs. 0" and "0.--".
+    points = (at for at, token in enumerate(tokens) if token == "." and at + 1 in places)
+    point = next(points, len(tokens))
     last_whole = max((at for at in places if at < point), default=-1)
     grouped = "," in tokens[places[0] : max(last_whole, 0)]
     # Each comma after the last digit divides by a thousand.
@@ -191,6 +220,8 @@ def _fraction(pattern: re.Match[str], value: float) -> str:
 
 
 def _time_writer(tokens: Sequence[str], from_1904: bool) -> Formatter:
+    for pattern, part in _OTHER_CALENDARS.items():
+        tokens = [part if re.fullmatch(pattern, token) else token for token in tokens]
     lower = [token.lower() for token in tokens]
     parts = [at for at, token in enumerate(tokens) if _TIME_PART.fullmatch(token)]
     kinds = ["", *(lower[at].strip("[")[0] for at in parts), ""]
@@ -221,7 +252,7 @@ def _time_writer(tokens: Sequence[str], from_1904: bool) -> Formatter:
     def write(value: float) -> str:
         seconds = round(value * 86_400, decimals)
         # Excel counts a 29 February 1900, which never was.
-        start = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 30 if value >= 61 else 31)
+        start = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 31 if 0 <= value < 61 else 30)
         moment = start + timedelta(seconds=seconds)
         return template.format(
             t=moment,

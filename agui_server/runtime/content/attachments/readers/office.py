@@ -25,7 +25,9 @@ def read_office(data: bytes, kind: str) -> Result:
 
         result = read_xls(data)
     else:
-        result = Result(_slides(data) if kind == "pptx" else _document(data))
+        from .word_and_slides import text_of_document, text_of_slides
+
+        result = Result(text_of_slides(data) if kind == "pptx" else text_of_document(data))
     pictured = any(map(_PICTURES.match, parts))
     if not result.text:
         result.problem = (
@@ -42,30 +44,3 @@ def _parts(data: bytes) -> list[str]:
         if size > min(UNPACKED_BYTES, max(SMALL_BYTES, PACKING * len(data))):
             raise Unreadable(f"unpacks to {size >> 20:,} MB, which is far more than its size. Save it again.")
         return archive.namelist()
-
-
-def _document(data: bytes) -> str:
-    from office_oxide import Document
-
-    from .web_page import text_of_html
-
-    # The library's HTML keeps merged cells in their columns and raised digits apart, which its other forms do not.
-    return text_of_html(Document.from_bytes(data, "docx").to_html())
-
-
-def _slides(data: bytes) -> str:
-    from office_oxide import Document
-
-    from .web_page import text_of_html
-
-    deck = Document.from_bytes(data, "pptx")
-    texts = [text_of_html(slide) for slide in deck.to_html().split("<hr />")]
-    labels = [
-        (f"[Slide {number}{', hidden' if slide.get('hidden') else ''}]", slide)
-        for number, slide in enumerate(deck.to_ir()["sections"], 1)
-    ]
-    if len(texts) != len(labels):
-        # The HTML leaves out the slides that have nothing on them.
-        labels = [each for each in labels if any(map(each[1].get, ("title", "elements", "speaker_notes")))]
-    names = [label for label, _ in labels] if len(texts) == len(labels) else ["[Slide]"] * len(texts)
-    return "\n\n".join(f"{name}\n{text}" for name, text in zip(names, texts, strict=True) if text)

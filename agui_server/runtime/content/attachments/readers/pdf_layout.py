@@ -46,27 +46,33 @@ def has_columns(page: ParsedPage) -> bool:
     return bool(page.complexity and page.complexity.layout and page.complexity.layout.column_count > 1)
 
 
-def start_of_columns(page: ParsedPage) -> float | None:
-    """Where the columns of prose begin, if a block reaches from above that line into them."""
+def cuts_around_columns(page: ParsedPage) -> tuple[float | None, float | None]:
+    """Where the columns of prose begin and end, each only if a block reaches across that line."""
     if not _band_of_columns(page):
-        return None
+        return None, None
     lines = (item for item in page.text_items if item.x > page.width * 0.3 and len(item.text) >= _LINE_LENGTH)
-    in_prose = (
+    in_prose = [
         line
         for line in lines
         if any(
             line.text.strip()[:20] in (block.text or "") and _is_prose(block) for block in page.blocks or ()
         )
-    )
-    if (first := min(in_prose, key=lambda line: line.y, default=None)) is None:
-        return None
-    top = first.y - first.height / 2
-    above = [item for item in page.text_items if item.y < top]
+    ]
+    if not in_prose:
+        return None, None
+    first, last = min(in_prose, key=_middle), max(in_prose, key=_middle)
+    bottom = last.y + last.height * 1.5
+    # Prose further down means that the first column is simply the longer one.
+    below = sum(len(item.text) for item in page.text_items if item.y > bottom and item.x < last.x)
+    return _cut(page, first.y - first.height / 2), _cut(page, bottom) if below < PARAGRAPH_LENGTH else None
+
+
+def _cut(page: ParsedPage, y: float) -> float | None:
     # The cut must fall between two lines, since the library drops what it touches.
-    if any(item.y + item.height > top for item in above):
+    if any(item.y < y < item.y + item.height for item in page.text_items):
         return None
     boxes = (block.bbox for block in page.blocks or () if block.bbox)
-    return top if any(box.y < top < box.y + box.height for box in boxes) else None
+    return y if any(box.y < y < box.y + box.height for box in boxes) else None
 
 
 def _is_prose(block: LayoutBlock) -> bool:

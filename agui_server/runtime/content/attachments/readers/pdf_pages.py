@@ -12,7 +12,7 @@ from liteparse import LiteParse
 from liteparse.types import ParsedPage
 from pypdfium2 import raw
 
-from .pdf_layout import CLOSE_FIGURES, has_columns, start_of_columns
+from .pdf_layout import CLOSE_FIGURES, cuts_around_columns, has_columns
 
 PAGES = 2_000
 BATCH = 40
@@ -75,10 +75,12 @@ def _corrected(
             pages[again.page_num].parsed = again
             pages[again.page_num].doubtful = again.page_num in unmarked
         for number in alike:
-            # The library joins whatever stands above a column to that column's first paragraph.
-            if top := start_of_columns(parsed := pages[number].parsed):
-                (below,) = _parse(source, [number], options | {"crop_box": (top / parsed.height, 0, 0, 0)})
-                parsed.blocks = below.blocks
+            # The library joins whatever stands above or below a column to that column's nearest paragraph.
+            top, bottom = cuts_around_columns(parsed := pages[number].parsed)
+            if top or bottom:
+                margins = ((top or 0) / parsed.height, 0, 1 - (bottom or parsed.height) / parsed.height, 0)
+                (columns,) = _parse(source, [number], options | {"crop_box": margins})
+                parsed.blocks = columns.blocks
     return list(pages.values())
 
 

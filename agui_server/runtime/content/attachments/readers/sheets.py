@@ -3,7 +3,9 @@
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 
-from .tables import table_text
+from .tables import MERGED, table_text
+
+STRUCK = "[Struck out: {}]"
 
 
 @dataclass(slots=True)
@@ -15,6 +17,12 @@ class Sheet:
     rows: dict[int, dict[int, str]] = field(default_factory=dict)
     hidden_rows: set[int] = field(default_factory=set)
     hidden_columns: set[int] = field(default_factory=set)
+
+    def merge(self, top: int, bottom: int, column: int) -> None:
+        """Marks the rows that share the cell at `top`, down to `bottom`."""
+        if column in self.rows.get(top, ()):
+            for cells in filter(None, map(self.rows.get, range(top + 1, bottom + 1))):
+                cells.setdefault(column, MERGED)
 
     def remark(self, row: int, column: int, words: str) -> None:
         cells = self.rows.setdefault(row, {})

@@ -6,6 +6,8 @@ from .result import TEXT_LENGTH, TOO_LONG, Unreadable
 
 Row = Mapping[int, str]
 """The cells that hold something, by column."""
+MERGED = "[same cell as above]"
+"""Stands in the further rows of a merged cell. If its text were repeated, an amount would be counted twice."""
 
 
 def table_text(rows: Sequence[Row]) -> str:

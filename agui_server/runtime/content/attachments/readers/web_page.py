@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 
 from .result import TEXT_LENGTH, TOO_LONG, Unreadable
-from .tables import table_text
+from .tables import MERGED, table_text
 
 WIDEST_SPAN = 1_000
 
@@ -61,8 +61,12 @@ _ENDS = {
 _HIDDEN = re.compile(r"display\s*:\s*none|visibility\s*:\s*hidden", re.IGNORECASE)
 _SPACE = re.compile(r"[ \t\r\n\f]+")
 _RAISED = str.maketrans("0123456789", "⁰¹²³⁴⁵⁶⁷⁸⁹")
+_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
+_SIDE_BY_SIDE = re.compile(r"display\s*:\s*(inline-)?(flex|grid)", re.IGNORECASE)
 _KEPT_SPACE = "\ufdd0"
 """Stands for a space that must survive tidying. Unicode reserves this code for such uses."""
+GAP = 2 * _KEPT_SPACE
+"""Keeps two figures apart. With one space, "2 300.00" would read as one number."""
 _DEEPEST = 200
 """Old pages leave thousands of tags open. Past this depth, only those that shape the text are followed."""
 
@@ -154,17 +158,26 @@ def _text(element: _Element, verbatim: bool = False) -> str:
     if tag in ("img", "input", "select"):
         return _control(element)
     verbatim = verbatim or tag in ("pre", "textarea")
-    pieces = []
+    pieces = [""]
     for child in element.children:
-        if isinstance(child, _Element):
-            pieces.append(_text(child, verbatim))
+        if isinstance(child, str):
+            piece = re.sub("[ \t]", _KEPT_SPACE, child) if verbatim else _SPACE.sub(" ", child)
         else:
-            pieces.append(re.sub("[ \t]", _KEPT_SPACE, child) if verbatim else _SPACE.sub(" ", child))
+            piece = _text(child, verbatim)
+            # A style sheet may set this element apart, as it does cents or the cells of a row.
+            if re.fullmatch("[0-9]{2}", pieces[-1][-1:] + piece[:1]) and (
+                "class" in child.attributes or _SIDE_BY_SIDE.search(attributes.get("style") or "")
+            ):
+                pieces.append(GAP)
+        if piece:
+            pieces.append(piece)
     text = "".join(pieces)
     if not (words := text.strip()):
         return "\n" if tag == "br" or tag in _BLOCKS else text
     if tag == "sup":
         return text.translate(_RAISED) if words.isdigit() else f"^{text}"
+    if tag == "sub":
+        return text.translate(_LOWERED)
     if tag in ("del", "s", "strike"):
         return f" [Struck out: {words}] "
     if tag == "a" and re.match("https?://", link := attributes.get("href") or "") and link != words:
@@ -201,7 +214,7 @@ def _list(element: _Element, items: list[_Element]) -> str:
 
 
 def _table(table: _Element) -> str:
-    """A merged cell's text stands in its first column, and in each of its rows."""
+    """A merged cell's text stands in its first column and row."""
     rows: list[dict[int, str]] = []
     above: dict[int, tuple[int, str]] = {}
     size = 0
@@ -214,7 +227,7 @@ def _table(table: _Element) -> str:
             text, until = _tidy(_text(cell)), number + cell.number("rowspan")
             for offset in range(min(cell.number("colspan"), WIDEST_SPAN) or 1):
                 cells[column + offset] = "" if offset else text
-                above[column + offset] = until, cells[column + offset]
+                above[column + offset] = until, MERGED if text and not offset else ""
         if (size := size + sum(len(text) + 1 for text in cells.values())) > TEXT_LENGTH:
             raise Unreadable(TOO_LONG)
         rows.append({column: text for column, text in cells.items() if text})

@@ -6,7 +6,7 @@ import xlrd
 
 from .number_formats import formatter
 from .result import ENCRYPTED, Result, Unreadable
-from .sheets import Sheet, workbook_text
+from .sheets import STRUCK, Sheet, workbook_text
 
 
 def read_xls(data: bytes) -> Result:
@@ -21,7 +21,15 @@ def read_xls(data: bytes) -> Result:
     codes = {key: each.format_str for key, each in book.format_map.items()}
     styles = [formatter(style.format_key, codes, bool(book.datemode)) for style in book.xf_list]
 
+    struck = {
+        index for index, style in enumerate(book.xf_list) if book.font_list[style.font_index].struck_out
+    }
+
     def shown(cell: xlrd.sheet.Cell) -> str:
+        text = written(cell)
+        return STRUCK.format(text) if text and cell.xf_index in struck else text
+
+    def written(cell: xlrd.sheet.Cell) -> str:
         if cell.ctype in (xlrd.XL_CELL_NUMBER, xlrd.XL_CELL_DATE):
             return styles[int(cell.xf_index)](cell.value)
         if cell.ctype == xlrd.XL_CELL_BOOLEAN:
@@ -33,6 +41,8 @@ def read_xls(data: bytes) -> Result:
         sheet = Sheet(each.name, hidden=bool(each.visibility))
         for number, row in enumerate(each.get_rows()):
             sheet.rows[number] = {column: text for column, cell in enumerate(row) if (text := shown(cell))}
+        for top, end, column, _ in each.merged_cells:
+            sheet.merge(top, end - 1, column)
         sheet.hidden_rows = {number for number, row in each.rowinfo_map.items() if row.hidden}
         sheet.hidden_columns = {number for number, column in each.colinfo_map.items() if column.hidden}
         for (number, column), note in each.cell_note_map.items():

@@ -14,7 +14,7 @@ from xml.etree.ElementTree import Element, fromstring, iterparse
 
 from .number_formats import Formatter, formatter
 from .result import Result
-from .sheets import Sheet, workbook_text
+from .sheets import STRUCK, Sheet, workbook_text
 
 _LAST_COLUMN = 16_384
 _TRUE = ("1", "true")
@@ -48,12 +48,24 @@ class _Workbook:
         ]
         from_1904 = any(each.get("date1904") in _TRUE for each in self._book.iterfind("{*}workbookPr"))
         self._styles: dict[str | None, Formatter] = {"0": formatter(0, {}, from_1904)}
+        self._struck: set[str | None] = set()
+        # A program that cannot calculate saves 0 for each formula, and asks Excel to calculate on opening.
+        self._has_placeholders = any(
+            each.get("fullCalcOnLoad") in _TRUE for each in self._book.iterfind("{*}calcPr")
+        )
         for styles in map(self._parse, self._related(path, "styles").values()):
             codes = {
                 int(each.attrib["numFmtId"]): each.attrib["formatCode"]
                 for each in styles.iterfind("{*}numFmts/{*}numFmt")
             }
+            struck_fonts = {
+                str(index)
+                for index, font in enumerate(styles.iterfind("{*}fonts/{*}font"))
+                if any(each.get("val", "1") in _TRUE for each in font.iterfind("{*}strike"))
+            }
             for index, style in enumerate(styles.iterfind("{*}cellXfs/{*}xf")):
+                if style.get("fontId") in struck_fonts:
+                    self._struck.add(str(index))
                 self._styles[str(index)] = formatter(int(style.get("numFmtId", 0)), codes, from_1904)
 
     def sheets(self) -> Iterator[Sheet]:
@@ -65,15 +77,18 @@ class _Workbook:
                 self._fill(sheet, path)
                 for comments in map(self._parse, self._related(path, "comments").values()):
                     for comment in comments.iterfind("{*}commentList/{*}comment"):
-                        letters = (place := comment.attrib["ref"]).rstrip("0123456789")
                         note = "".join(map(self._text, comment))
-                        sheet.remark(int(place[len(letters) :]) - 1, _column(letters), f"Note: {note}")
+                        sheet.remark(*_place(comment.attrib["ref"]), f"Note: {note}")
                 yield sheet
 
     def _fill(self, sheet: Sheet, path: str) -> None:
-        number, value_tag = -1, f"{self._namespace}v"
-        strings, styles, general = self._strings, self._styles, self._styles["0"]
-        for row in self._stream(path, "row", "col"):
+        number, value_tag, formula_tag = -1, f"{self._namespace}v", f"{self._namespace}f"
+        strings, styles, general, struck = self._strings, self._styles, self._styles["0"], self._struck
+        for row in self._stream(path, "row", "col", "mergeCell"):
+            if row.tag.endswith("mergeCell"):
+                corners = [_place(corner) for corner in row.attrib["ref"].split(":")]
+                sheet.merge(corners[0][0], corners[-1][0], corners[0][1])
+                continue
             hidden = row.get("hidden") in _TRUE
             if row.tag.endswith("col"):
                 if hidden:
@@ -87,14 +102,16 @@ class _Workbook:
             for cell in row:
                 place, kind, value = cell.get("r"), cell.get("t", "n"), cell.findtext(value_tag)
                 column = _column(place.rstrip("0123456789")) if place else column + 1
-                if value and kind == "n":
+                if value == "0" and self._has_placeholders and cell.find(formula_tag) is not None:
+                    text = self._other(cell, kind, None)
+                elif value and kind == "n":
                     text = styles.get(cell.get("s"), general)(float(value))
                 elif value and kind == "s":
                     text = strings[int(value)]
                 else:
                     text = self._other(cell, kind, value)
                 if text:
-                    cells[column] = text
+                    cells[column] = STRUCK.format(text) if struck and cell.get("s") in struck else text
 
     def _other(self, cell: Element, kind: str, value: str | None) -> str:
         if kind == "inlineStr":
@@ -141,6 +158,12 @@ class _Workbook:
                 if element.tag in wanted:
                     yield element
                     element.clear()
+
+
+def _place(name: str) -> tuple[int, int]:
+    """The row and column of a cell such as "B7"."""
+    letters = name.rstrip("0123456789")
+    return int(name[len(letters) :]) - 1, _column(letters)
 
 
 @cache
