@@ -1,6 +1,7 @@
 """What a transaction promises, on each database."""
 
 import asyncio
+from dataclasses import replace
 
 import pytest
 from sqlalchemy import text
@@ -102,3 +103,20 @@ async def test_a_transaction_reads_its_own_writes_after_it_has_read_the_same_row
         return [*seen, look()]
 
     assert await db.write(transaction) == [([], 0), ([], 0), ([1, 2], 0), ([2], 0), ([], 0)]
+
+
+@pytest.mark.parametrize("count", [1, 8, 9])
+@pytest.mark.parametrize("saved", [True, False], ids=["thread saved", "thread left alone"])
+async def test_every_insert_is_committed(db, count, saved):
+    def transaction(tx):
+        create(tx)
+        for seq in range(1, count + 1):
+            events.add(tx, "t", [Logged(seq, "r", "CUSTOM", f'"${seq}"')])
+        if saved:
+            thread = threads.get(tx, "t")
+            threads.save(tx, thread, replace(thread, seq=count))
+
+    await db.write(transaction)
+    logged, thread = await db.read(lambda tx: (events.after(tx, "t", 0), threads.get(tx, "t")))
+    assert [event.data for event in logged] == [f'"${seq}"' for seq in range(1, count + 1)]
+    assert thread.seq == (count if saved else 0)

@@ -21,6 +21,7 @@ from agui_server.core.base.text import clean_text
 from agui_server.store import migrations, restores
 from agui_server.store.database import Database, Query, Row, Tx
 from agui_server.store.postgres import location, pooler
+from agui_server.store.postgres.held_inserts import HeldInserts
 from agui_server.store.postgres.known_rows import KnownRows
 from agui_server.store.postgres.pool import BY_INDEX, LOST, Connection, Pool, connect, discard, unavailable
 from agui_server.store.postgres.url import parse
@@ -49,17 +50,25 @@ class PostgresTx(Tx):
         """Closed once the transaction has been committed or undone."""
         self.connection = connection
         self._known = KnownRows()
+        self._held = HeldInserts()
         self._deferred: list[tuple[tuple[str, int], Callable[[], object]]] = []
 
     def all(self, query: Query, /, **params: Any) -> Sequence[Row]:
-        sql, (values,) = query.bind(DIALECT, (params,))
+        sql, values = query.bind_one(DIALECT, params)
         return self._known.run(
             query, sql, values, params.get("thread_id", ""), partial(self._fetch, sql, values)
         )
 
     def _fetch(self, sql: str, values: list[Any]) -> Sequence[Row]:
+        if self._held.are_needed_by(sql):
+            self._send_held()
+        sql, values = self._held.join(sql, values)
         rows: Any = await_(self.connection.fetch(sql, *_without_nul(values)))
         return list(map(tuple, rows))
+
+    def _send_held(self) -> None:
+        if statement := self._held.alone():
+            await_(self.connection.execute(statement[0], *_without_nul(statement[1])))
 
     def holds(self, thread_id: str, *, created: bool) -> None:
         self._known.threads.setdefault(thread_id, created)
@@ -68,7 +77,9 @@ class PostgresTx(Tx):
         sql, values = query.bind(DIALECT, rows)
         if values:
             self._known.note_write(sql)
-            await_(self.connection.executemany(sql, map(_without_nul, values)))
+            if not (self._known.threads and self._held.add(sql, values)):
+                self._send_held()
+                await_(self.connection.executemany(sql, map(_without_nul, values)))
 
     def lock(self, name: str) -> None:
         await_(self.connection.execute("SELECT pg_advisory_xact_lock(hashtextextended($1, 0))", name))
@@ -94,6 +105,7 @@ class PostgresTx(Tx):
             raise
         except Exception as error:
             raise _FollowUpFailed from error
+        self._send_held()
         self.run_deferred()
         for last in self.before_commit:
             last()

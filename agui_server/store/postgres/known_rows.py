@@ -12,7 +12,7 @@ from typing import Any
 from agui_server.store.database import Query, Row
 from agui_server.store.tables import metadata
 
-_UNDER_LOCK = frozenset({"briefings", "calls", "events", "inbox", "interrupts", "messages", "runs", "states"})
+UNDER_LOCK = frozenset({"briefings", "calls", "events", "inbox", "interrupts", "messages", "runs", "states"})
 """The tables whose rows are written only while their thread is locked."""
 
 
@@ -32,10 +32,10 @@ class KnownRows:
         fetch: Callable[[], Sequence[Row]],
     ) -> Sequence[Row]:
         """The statement's rows. `thread_id` is its parameter of that name, which must confine it to that thread."""
-        tables, writes = _effects(sql)
+        tables, writes = effects(sql)
         if writes:
             self.note_write(sql)
-        if writes or thread_id not in self.threads or not tables <= _UNDER_LOCK:
+        if writes or thread_id not in self.threads or not tables <= UNDER_LOCK:
             return fetch()
         if self.threads[thread_id] and query.selects_columns and tables.isdisjoint(self._written):
             return []
@@ -45,15 +45,15 @@ class KnownRows:
 
     def note_write(self, sql: str) -> None:
         # Deleting a thread deletes from the other tables too.
-        tables = _UNDER_LOCK if sql.startswith("DELETE FROM threads") else _effects(sql)[0]
+        tables = UNDER_LOCK if sql.startswith("DELETE FROM threads") else effects(sql)[0]
         self._written |= tables
         self._results = {
-            key: rows for key, rows in self._results.items() if tables.isdisjoint(_effects(key[0])[0])
+            key: rows for key, rows in self._results.items() if tables.isdisjoint(effects(key[0])[0])
         }
 
 
 @lru_cache(maxsize=1024)
-def _effects(sql: str) -> tuple[frozenset[str], bool]:
+def effects(sql: str) -> tuple[frozenset[str], bool]:
     """The tables that a statement names, and whether it may write to them or lock their rows."""
     words = frozenset(re.findall(r"\w+", sql))
     return words.intersection(metadata.tables), not words.isdisjoint(("INSERT", "UPDATE", "DELETE", "SHARE"))
