@@ -85,6 +85,13 @@ async def test_the_bytes_decide_what_a_file_is(data, name, media_type, text):
         (TABLE, codecs.BOM_UTF32_LE, "utf-32-le", None),
         ("Größe;Preis\n„L“;5 €\n", b"", "cp1252", "Windows-1252"),
         ("plain,1\n" * 50_000 + "Zoë,2\n", b"", "cp1252", "Windows-1252"),
+        ("2026-03-31,1,£5\n", b"", "cp1252", "Windows-1252"),
+        ("plain,1\n" * 5_000 + "Иванов Пётр,2\n", b"", "cp1251", "Windows-1251"),
+        ("Imię;Kwota\nMichał;100 zł\n", b"", "cp1250", "Windows-1250"),
+        ("Όνομα;Ποσό\nΓιώργος;100\n", b"", "cp1253", "Windows-1253"),
+        ("الاسم,المبلغ\nمحمد,100\n", b"", "cp1256", "Windows-1256"),
+        ("姓名,金额\n张三,100\n", b"", "gb18030", "GB 18030"),
+        ("이름,금액\n김철수,100\n", b"", "cp949", "Windows-949"),
         ("名前,金額\n山田,100\n", b"", "cp932", "Shift JIS"),
     ],
     ids=lambda value: ascii(value)[:12],
@@ -93,6 +100,11 @@ async def test_text_is_read_in_each_encoding_and_a_guess_is_named(text, mark, en
     found = await reading.read(mark + text.encode(encoding), "a.csv")
     assert (found.text, found.problem) == (text, None)
     assert f"read as {assumed}." in found.note if assumed else found.note is None
+
+
+async def test_one_stray_byte_does_not_turn_utf8_into_a_legacy_encoding():
+    found = await reading.read("Müller,Größe\n".encode() * 3 + "Zoë\n".encode("cp1252"), "a.csv")
+    assert found.problem.startswith("is UTF-8 text with a damaged character in line 4.")
 
 
 async def test_the_model_and_the_user_are_told_which_encoding_was_assumed(serve, model):

@@ -3,8 +3,13 @@
 import codecs
 from dataclasses import dataclass
 
-_ASSUMED = {"cp1252": "Windows-1252", "cp932": "Shift JIS"}
-# With more candidates, short Western files are often taken for something else.
+_ASSUMED = {
+    **{f"cp{page}": f"Windows-{page}" for page in (874, *range(1250, 1258))},
+    "cp932": "Shift JIS",
+    "cp949": "Windows-949",
+    "gb18030": "GB 18030",
+    "big5hkscs": "Big5",
+}
 _CANDIDATES = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", *_ASSUMED)
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -49,10 +54,28 @@ def _encoding_of(data: bytes) -> str:
     # The detector takes a log with colour codes or a stray NUL for binary data, so it gets only what is not UTF-8.
     if data.count(0) <= 1 + len(data) // 100 and _is_utf8(data):
         return "utf-8"
+    # Lines of plain ASCII say nothing of the encoding, and would outweigh the few that do.
+    lines = [data] if 0 in data else [line for line in data.splitlines(True) if not line.isascii()]
+    # UTF-8 with a stray byte would pass for a legacy encoding, in which all its other letters are wrong.
+    if len(lines) > 1 and 2 * sum(map(_is_utf8, lines)) > len(lines):
+        return "utf-8"
     import chardet
 
-    found = chardet.detect(
-        data, max_bytes=len(data), include_encodings=_CANDIDATES, compat_names=False, no_match_encoding=None
+    telling = b"".join(lines)
+    guesses = chardet.detect_all(
+        telling,
+        ignore_threshold=True,
+        max_bytes=len(telling),
+        include_encodings=_CANDIDATES,
+        compat_names=False,
+        no_match_encoding=None,
+    )
+    # One accent or pound sign fits many encodings about equally, so another must clearly beat the Western one.
+    found = max(
+        guesses,
+        key=lambda guess: (
+            1.5 * guess["confidence"] + 0.003 if guess["encoding"] == "cp1252" else guess["confidence"]
+        ),
     )
     if found["encoding"] is None:
         raise NotText("is not text in a known encoding. If it is text, save it as UTF-8.")
