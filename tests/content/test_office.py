@@ -168,6 +168,8 @@ async def test_an_office_file_reaches_the_model_as_it_is_shown(serve, model, mak
         (-0.25, "[h]:mm", "-6:00"),
         (46112, '[$-411]ggge"年"m"月"d"日"(aaa)', "2026年3月31日(Tue)"),
         (46112, "d/m/bbbb", "31/3/2026"),
+        (0, "dd/mm/yy", "00/01/00"),
+        (1234567.891, "hh:mm:ss.0", "21:23:02.4"),
         (1e12, "yyyy-mm-dd", "1000000000000"),
     ],
 )

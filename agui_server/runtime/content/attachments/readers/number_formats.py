@@ -50,7 +50,7 @@ _TOKEN = re.compile(
     r'"[^"]*"|\[[^]]*]|[\\_*].|general|am/pm|a/p|e[+-](?=[0#])|g*e+|bb+|aaa+|y+|m+|d+|h+|s+|.',
     re.IGNORECASE | re.DOTALL,
 )
-_CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)\s*(-?[0-9.]+)]")
+_CONDITION = re.compile(r"\[(<=|>=|<>|<|>|=)\s*(-?[0-9]*\.?[0-9]+)]")
 _COMPARE = {
     "<": operator.lt,
     "<=": operator.le,
@@ -239,7 +239,7 @@ def _time_writer(tokens: Sequence[str], from_1904: bool) -> Formatter:
             cut = {3: ":.3", 5: ":.1"}.get(width, "")
             fields[at] = f"{{month{cut}}}" if kind == "m" else f"{{weekday{cut}}}"
         else:
-            name = "t.minute" if minute else {"m": "t.month", "d": "t.day", "h": hour, "s": "t.second"}[kind]
+            name = "t.minute" if minute else {"m": "t.month", "d": "day", "h": hour, "s": "t.second"}[kind]
             fields[at] = f"{{{name}:0{min(width, 2)}}}"
     decimals = lower.count("0")
     for at, token in enumerate(lower):
@@ -253,9 +253,12 @@ def _time_writer(tokens: Sequence[str], from_1904: bool) -> Formatter:
         seconds = round(value * 86_400, decimals)
         # Excel counts a 29 February 1900, which never was.
         start = datetime(1904, 1, 1) if from_1904 else datetime(1899, 12, 31 if 0 <= value < 61 else 30)
-        moment = start + timedelta(seconds=seconds)
+        # A formula that refers to an empty date gives day 0, which must not pass for 31 December 1999.
+        day_zero = not from_1904 and 0 <= seconds < 86_400
+        moment = start + timedelta(days=day_zero, milliseconds=round(seconds * 1000))
         return template.format(
             t=moment,
+            day=0 if day_zero else moment.day,
             hour12=moment.hour % 12 or 12,
             half="AM" if moment.hour < 12 else "PM",
             month=_MONTHS[moment.month],

@@ -62,13 +62,16 @@ def _chart_as_shown(part: bytes) -> bytes:
     from_1904 = any(each.getAttribute("val") in ("", "1", "true") for each in _all(chart, "date1904"))
     for series in (*_all(chart, "numCache"), *_all(chart, "strCache")):
         code = next(map(_content, _all(series, "formatCode")), "") or "General"
-        write = formatter(0, {0: code}, from_1904)
         points = {int(point.getAttribute("idx")): point for point in _all(series, "pt")}
         for index in range(min(max(points, default=-1) + 1, _MOST_POINTS)):
             point = points.get(index)
             text = "".join(map(_content, _all(point, "v"))) if point else ""
-            if series.localName == "numCache" and re.fullmatch(r"-?[0-9.]+([Ee][+-]?[0-9]+)?", text):
-                text = write(float(text))
+            if (
+                point
+                and series.localName == "numCache"
+                and re.fullmatch(r"-?[0-9.]+([Ee][+-]?[0-9]+)?", text)
+            ):
+                text = formatter(0, {0: point.getAttribute("formatCode") or code}, from_1904)(float(text))
             prefix = f"{series.prefix}:" if series.prefix else ""
             shown = series.appendChild(chart.createElement(f"{prefix}pt"))
             shown.setAttribute("idx", str(index))
