@@ -2,6 +2,7 @@
 
 import re
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.console import Console
@@ -144,3 +145,20 @@ def test_the_preview_of_an_edit_lists_the_calls_that_the_edit_may_repeat(chat, m
     chat.page.get_by_label("Cents").fill("9")
     expect(chat.button("Approve with changes")).to_be_enabled()
     expect(repeats).to_have_count(0)
+
+
+@pytest.mark.parametrize("described", [True, False])
+def test_an_operator_writes_in_a_thread_that_they_have_opened(open_chat, context, model, described):
+    if not described:
+        context.route("**/branches", lambda route: route.abort())
+    model.play(["Hello.", "Noted."])
+    ana = open_chat("/team/").sign_in("key-of-ana")
+    expect(ana.button("Where is my order?")).to_be_visible()
+    ana.say("Hi")
+    ana.settles_on("Hello.")
+    ben = open_chat(f"/team/?thread={ana.thread}").sign_in("key-of-ben")
+    ben.settles_on("Hello.")
+
+    ben.say("Be brief")
+
+    ana.settles_on("Hello.", "Noted.")
