@@ -25,8 +25,8 @@ from tests.support.postgres import Postgres, find_postgres
 IN_STEP = 15
 """Ten times the work may cost this many times as much. What grows with the square would cost a hundred times."""
 LONGEST_WAIT_MS = 250
-FLOORS = {"CPU": 0.05, "memory": 10e6}
-"""Smaller amounts are noise, and count as these."""
+FLOORS = {"CPU": 0.05, "memory": 10e6, "bytes read": 100e3}
+"""Smaller amounts count as these. They are noise, or a stream so short that it is never read back from the log."""
 
 _names = itertools.count()
 _open = ExitStack()

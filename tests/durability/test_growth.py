@@ -57,9 +57,9 @@ async def test_a_small_change_to_a_large_state_stores_little(serve):
 
 async def test_a_task_with_many_approvals_lists_the_first_and_its_thread_lists_all(serve):
     thread = loads.Thread(await serve.agents(loads.agents()), "t")
-    asked = (await thread.say(loads.plan([loads.payments(25)])))["interrupts"]
+    asked = (await thread.say(loads.plan([loads.payments(12)])))["interrupts"]
     (task,) = (await thread.ask("GET", "tasks"))["items"]
-    assert (len(asked), len(task["interrupts"])) == (25, 20)
+    assert (len(asked), len(task["interrupts"])) == (12, 10)
 
 
 async def test_no_state_is_checked_while_a_transaction_is_open(serve, monkeypatch):

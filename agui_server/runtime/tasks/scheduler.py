@@ -20,7 +20,7 @@ from agui_server.runtime.tasks import answering, delegation, graph, sharing
 from agui_server.runtime.tasks.work import open_task, work
 from agui_server.store import interrupts, messages, tasks, threads
 
-LISTED_INTERRUPTS = 20
+LISTED_INTERRUPTS = 10
 """A task's record lists this many of its open interrupts. It is stored and sent again after each answer."""
 _STOPPED: Json = {"status": "cancelled", "error": "It was stopped."}
 
