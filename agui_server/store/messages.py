@@ -19,7 +19,7 @@ from sqlalchemy import (
     update,
 )
 
-from agui_server.core.base.records import Node
+from agui_server.core.base.records import ROOT, Node
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.runs.tree import SPOKEN, Link
 from agui_server.store.database import Query, Tx
@@ -46,10 +46,13 @@ def _path(goes_on: Callable[[CTE], ColumnElement[bool]], *columns: Any) -> Any:
         .where(_MINE, messages.c.key == bindparam("leaf"))
         .cte(recursive=True)
     )
+    # Outer joins make PostgreSQL look each step up by its key. Otherwise it may scan the whole thread for each one.
+    up = walk.outerjoin(messages, and_(_MINE, messages.c.key == walk.c.parent))
     walk = walk.union_all(
-        select(*step, walk.c.depth + 1).where(_MINE, messages.c.key == walk.c.parent, goes_on(walk))
+        select(*step, walk.c.depth + 1).select_from(up).where(walk.c.parent != ROOT, goes_on(walk))
     )
-    return select(*columns).where(_MINE, messages.c.key.in_(select(walk.c.key))).order_by(messages.c.key)
+    found = walk.outerjoin(messages, and_(_MINE, messages.c.key == walk.c.key))
+    return select(*columns).select_from(found).order_by(walk.c.key)
 
 
 def _has_id(table: Table) -> Any:
@@ -80,7 +83,8 @@ def _set(column: str) -> Query:
 _SHOWN = Query(
     _path(lambda walk: walk.c.parent > bindparam("after"), messages.c.key, messages.c.role, messages.c.data)
 )
-_OWN = or_(messages.c.role != "subagent", messages.c.summary.is_not(None))
+# Written so that it holds for a null too, or PostgreSQL would make the outer join an inner one.
+_OWN = or_(messages.c.role.is_distinct_from("subagent"), messages.c.summary.is_not(None))
 _SINCE_SUMMARY = Query(_path(lambda walk: and_(true(), walk.c.unsummarised), *rows.columns).where(_OWN))
 _LAST = Query(_path(lambda walk: walk.c.depth < bindparam("count"), *rows.columns))
 _UNSPOKEN_END = Query(_path(lambda walk: ~or_(*(walk.c.role == role for role in SPOKEN)), *rows.columns))

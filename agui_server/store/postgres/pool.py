@@ -43,6 +43,7 @@ BY_INDEX = {
     "enable_bitmapscan": "off",
     "enable_hashjoin": "off",
     "enable_mergejoin": "off",
+    "enable_material": "off",
 }
 """Settings for statements that look up a list of keys. PostgreSQL would plan them anew each time, which costs more
 than running them. With these it plans them once, in the way that stays right as the tables grow."""
