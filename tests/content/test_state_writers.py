@@ -193,3 +193,17 @@ async def test_old_versions_go_with_their_events_and_the_rest_replay(serve, monk
     kept = await serve.server._rt.db.read(lambda tx: states.versions_after(tx, "t", 0))
     assert len(kept) < 15
     assert (await after(api, LARGE))[0] == LARGE | {"n": 23}
+
+
+async def test_a_copy_of_a_version_that_is_no_longer_kept_undoes_nothing(serve, monkeypatch):
+    monkeypatch.setattr(advance, "KEPT_EVENTS", 1)
+    turns = [turn for n in range(1, 5) for turn in (call("update_state", patch={"n": n}), "Done.")]
+    api = await serve(ScriptedModel("Hello.", *turns, then="Done."), [update_state])
+    await api.say("Hello", state={"n": 0})
+    await api.say("Count")
+    old = await api.thread()
+    for _ in range(3):
+        await api.say("Count")
+    state, notices = await after(api, old["state"], stateVersion=old["stateVersion"])
+    assert state == {"n": 4}
+    assert "/n" in notices[0]

@@ -16,7 +16,9 @@ def any_json(rng, depth=3):
     if kind == 2:
         return [any_json(rng, depth - 1) for _ in range(rng.randrange(6))]
     if kind == 3:
-        return {key: any_json(rng, depth - 1) for key in sorted(rng.sample(["id", "a", "b/c", "~", ""], 3))}
+        return {
+            key: any_json(rng, depth - 1) for key in sorted(rng.sample(["id", "a", "b/c", "~", "", "-"], 3))
+        }
     return rng.choice([0, 1, True, False, None, "a", "b"])
 
 
@@ -78,6 +80,20 @@ DONE = {"done": True}
         ({"a": "old"}, {"a": "ours"}, {"a": "theirs"}, {"a": "ours"}, {"/a": "theirs"}),
         ({"count": 0}, {"count": 1}, {"count": 1}, {"count": 1}, {"/count": 1}),
         ([A], [], [A | DONE], [], {"/0": A | DONE}),
+        ([A], [A | DONE], [], [A | DONE], {"/0": None}),
+        # Another id is another item, even in the same place.
+        ([A], [B], [A | DONE], [B], {"/0": A | DONE}),
+        ([A], [B], [{"id": "c"}], [{"id": "c"}, B], {}),
+        # An item that one has moved is still the one that the other has changed.
+        ([A, B], [B, A], [A | DONE, B | DONE], [B | DONE, A | DONE], {}),
+        ([A, B], [A | DONE, B | DONE], [B, A], [B | DONE, A | DONE], {}),
+        ([A, B], [B, A], [B], [B], {}),
+        ([A, B], [B], [B, A], [B], {}),
+        # A browser writes 100.0 as 100, and puts keys that are numbers in order.
+        ({"due": 100.0}, {"due": 100}, {"due": 75.5}, {"due": 75.5}, {}),
+        ([1.0, 2.0], [1, 2, 3], [2.0], [2.0, 3], {}),
+        ({"a": {"2": 0, "1": 0}}, {"a": {"1": 0, "2": 0}}, {}, {}, {}),
+        ({"a": 1}, {"a": True}, {"a": 1, "b": 1}, {"a": True, "b": 1}, {}),
     ],
 )
 def test_a_merge_keeps_both_changes_or_names_what_it_replaced(base, ours, theirs, merged, overwritten):
@@ -86,11 +102,30 @@ def test_a_merge_keeps_both_changes_or_names_what_it_replaced(base, ours, theirs
     assert merge.overwritten == overwritten
 
 
+def test_items_with_ids_keep_both_sides_changes_however_they_are_moved():
+    rng = random.Random(1)
+
+    def changed(base, side):
+        items = [item | {side: 1} if rng.random() < 0.4 else item for item in base if rng.random() < 0.8]
+        for number in range(rng.randrange(3)):
+            items.insert(rng.randrange(len(items) + 1), {"id": f"{side}{number}"})
+        return rng.sample(items, len(items)) if rng.random() < 0.5 else items
+
+    for _ in range(1_000):
+        base = [{"id": str(number)} for number in range(rng.randrange(6))]
+        ours, theirs = changed(base, "ours"), changed(base, "theirs")
+        old, our, their = ({item["id"]: item for item in items} for items in (base, ours, theirs))
+        removed = {key for key in old if key not in our or (key not in their and our[key] == old[key])}
+        expected = [their.get(key, {}) | our.get(key, {}) for key in sorted({*our, *their} - removed)]
+        assert sorted(Merge().of(base, ours, theirs), key=lambda item: item["id"]) == expected
+
+
 @pytest.mark.parametrize(
     ("older", "newer", "copy", "made_from"),
     [
         ({"paid": False}, {"paid": True}, {"paid": False, "note": "x"}, "older"),
         ({}, {"paid": True}, {"note": "x"}, "older"),
+        ({"due": 100.0}, {"due": 75.5}, {"due": 100, "note": "x"}, "older"),
         ({"items": []}, {"items": [A]}, {"items": [B]}, "older"),
         ({"items": []}, {"items": [A]}, {"items": [A | DONE]}, "newer"),
         ({}, {"items": list(range(10))}, {"items": [4]}, "newer"),

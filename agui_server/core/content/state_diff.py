@@ -21,6 +21,19 @@ def same(one: Any, other: Any) -> bool:
     return one is other or dump_json(one) == dump_json(other)
 
 
+def canonical(value: Any) -> str:
+    """A value's JSON, the same before and after a trip through a browser, which reorders keys and makes 1.0 into 1."""
+    return dump_json(_normal(value))
+
+
+def _normal(value: Any) -> Any:
+    if (kind := type(value)) is dict:
+        return {key: _normal(value[key]) for key in sorted(value)}
+    if kind is list:
+        return list(map(_normal, value))
+    return int(value) if kind is float and value.is_integer() else value
+
+
 def diff(old: Any, new: Any, path: str = "") -> list[Json]:
     """A JSON Patch that turns `old` into `new`. It is empty if they differ only in the order of their keys."""
     if same(old, new):
@@ -62,14 +75,14 @@ def name_of(item: Any) -> str:
     """What a list's item is known by through an edit: an object's `id` or first text, or else its whole JSON."""
     if isinstance(item, dict):
         item = item.get("id", next((value for value in item.values() if isinstance(value, str)), item))
-    return dump_json(item)
+    return canonical(item)
 
 
 def paired(old: Sequence[Any], new: Sequence[Any]) -> Iterator[Pair]:
     """Match the items of two lists, in order. It takes one pass, so it may not find the fewest changes."""
     before, after = list(map(name_of, old)), list(map(name_of, new))
     if len(set(before)) < len(before) or len(set(after)) < len(after):
-        before, after = list(map(dump_json, old)), list(map(dump_json, new))
+        before, after = list(map(canonical, old)), list(map(canonical, new))
     for matched, pairs in groupby(_equal_items(before, after), lambda pair: None not in pair):
         if matched:
             yield from pairs

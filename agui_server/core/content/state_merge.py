@@ -6,8 +6,7 @@ from typing import Any, TypeVar
 
 from jsonpointer import escape
 
-from agui_server.core.base.text import dump_json
-from agui_server.core.content.state_diff import name_of, paired, same
+from agui_server.core.content.state_diff import canonical, name_of, paired, same
 
 T = TypeVar("T")
 _ABSENT: Any = object()
@@ -20,7 +19,7 @@ class Merge:
         """With `may_know_theirs`, an item that both have added to a list is taken for one item, not two."""
         self._may_know_theirs = may_know_theirs
         self.overwritten: dict[str, Any] = {}
-        """Their values that ours have replaced, by JSON Pointer."""
+        """Their values that ours have replaced, by JSON Pointer. None stands for a removal."""
 
     def of(self, base: Any, ours: Any, theirs: Any, path: str = "") -> Any:
         if _same(base, ours):
@@ -42,45 +41,80 @@ class Merge:
         if isinstance(ours, list) and isinstance(theirs, list):
             return self._lists(base if isinstance(base, list) else [], ours, theirs, path)
         # Two equal numbers may be two counts, of which one is now lost.
-        if theirs is not _ABSENT and (type(theirs) in (int, float) or not _same(ours, theirs)):
-            self.overwritten[path] = theirs
+        if type(theirs) in (int, float) or not _same(ours, theirs):
+            self.overwritten[path] = None if theirs is _ABSENT else theirs
         return ours
 
     def _lists(self, base: list[Any], ours: list[Any], theirs: list[Any], path: str) -> list[Any]:
-        (our_items, our_new), (their_items, their_new) = _edits(base, ours), _edits(base, theirs)
-        present = Counter(dump_json(item) for items in their_new.values() for item in items)
+        our, their = _Edits(base, ours), _Edits(base, theirs)
+        both = list(zip(base, our.items, their.items, strict=True))
+        merged = [self.of(*versions, f"{path}/{index}") for index, versions in enumerate(both)]
+        present = Counter(canonical(item) for new in their.new.values() for home, item in new if home is None)
         if not self._may_know_theirs:
-            # An item that both have moved is new to each of them, in its new place.
-            both = zip(base, our_items, their_items, strict=True)
-            present &= Counter(dump_json(item) for item, our, their in both if our is their is _ABSENT)
+            # An item that has no name of its own, and that both have moved, is new to each of them.
+            present &= Counter(canonical(item) for item, one, other in both if one is other is _ABSENT)
+        placed_by_us = {home for home, place in our.moved.items() if their.moved.get(home) != place}
         result: list[Any] = []
         for index in range(len(base) + 1):
-            result += their_new.get(index, ())
-            for item in our_new.get(index, ()):
-                if present[text := dump_json(item)]:
+            for home, item in their.new.get(index, ()):
+                if home not in placed_by_us:
+                    result.append(item if home is None else merged[home])
+            for home, item in our.new.get(index, ()):
+                if home is not None:
+                    result.append(merged[home] if home in placed_by_us else _ABSENT)
+                elif present[text := canonical(item)]:
                     present[text] -= 1
                 else:
                     result.append(item)
-            if index < len(base):
-                result.append(self.of(base[index], our_items[index], their_items[index], f"{path}/{index}"))
+            if index < len(base) and index not in our.moved and index not in their.moved:
+                result.append(merged[index])
         return [item for item in result if item is not _ABSENT]
 
 
 def _same(one: Any, other: Any) -> bool:
-    return one is other if one is _ABSENT or other is _ABSENT else same(one, other)
+    # To Python, 1 equals True.
+    return one is other or (one == other and (same(one, other) or canonical(one) == canonical(other)))
 
 
-def _edits(base: list[Any], changed: list[Any]) -> tuple[list[Any], dict[int, list[Any]]]:
-    """What has become of each item of `base`, and the new items that stand before each index."""
-    items: list[Any] = []
-    new = defaultdict(list)
-    for before, after in paired(base, changed):
-        item = _ABSENT if after is None else changed[after]
-        if before is None:
-            new[len(items)].append(item)
-        else:
-            items.append(item)
-    return items, new
+class _Edits:
+    """What one side has done to the list `base`."""
+
+    def __init__(self, base: list[Any], changed: list[Any]) -> None:
+        self.items: list[Any] = [_ABSENT] * len(base)
+        """What has become of each item of `base`."""
+        self.new: dict[int, list[tuple[int | None, Any]]] = defaultdict(list)
+        """The items that now stand before each index. One that was moved there comes with its old index."""
+        self.moved: dict[int, int] = {}
+        """For each moved item's old index, the index before which it now stands."""
+        old, now = _by_name(base), _by_name(changed)
+        homes = {now[name]: old[name] for name in old.keys() & now.keys()}
+        still_there, place = set(homes.values()), 0
+        for before, after in paired(base, changed):
+            if after is not None:
+                item, home = changed[after], homes.get(after)
+                if before is not None and (
+                    home == before
+                    or (home is None and before not in still_there and _may_be_one(base[before], item))
+                ):
+                    self.items[before] = item
+                else:
+                    self.new[place].append((home, item))
+                    if home is not None:
+                        self.items[home], self.moved[home] = item, place
+            place += before is not None
+
+
+def _by_name(items: list[Any]) -> dict[str, int]:
+    """The index of each item whose name no other has."""
+    names = list(map(name_of, items))
+    counts = Counter(names)
+    return {name: index for index, name in enumerate(names) if counts[name] == 1}
+
+
+def _may_be_one(old: Any, new: Any) -> bool:
+    """Whether `new` can be an edit of `old`. An item with another id is another item."""
+    has_ids = all(isinstance(item, dict) and item.get("id") is not None for item in (old, new))
+    return not has_ids or _same(old["id"], new["id"])
 
 
 def origin(copy: Any, candidates: Iterable[tuple[T, Any]]) -> tuple[T, Any]:
@@ -114,6 +148,6 @@ def _walk(value: Any, path: str) -> Iterator[tuple[str, str]]:
         yield path, ""
         for item in value:
             place = f"{path}[{name_of(item)}"
-            yield from ((place, place), (place, f"{path}={dump_json(item)}"))
+            yield from ((place, place), (place, f"{path}={canonical(item)}"))
     else:
-        yield path, f"{path}={dump_json(value)}"
+        yield path, f"{path}={canonical(value)}"

@@ -35,6 +35,8 @@ class _Stored:
     latest: State
     bases: Sequence[tuple[int | None, State]] = ()
     """What the client's copy may have been made from, oldest first, each with the `state_seen` that follows."""
+    too_old: bool = False
+    """The client named a version that has been trimmed, so its own changes cannot be told from what it never saw."""
 
 
 async def weigh(rt: Runtime, scope: Scope, request: RunRequest) -> RunRequest:
@@ -86,6 +88,8 @@ def _read(tx: Tx, thread: Thread, request: RunRequest) -> _Stored:
         return _Stored(latest)
     if request.state_version is not None and (named := states.get(tx, thread.id, request.state_version)):
         return _Stored(latest, [(None, named)])
+    if request.state_version is not None and request.state_version < latest.version:
+        return _Stored(latest, too_old=True)
     older = [thread.state_seen, *states.versions_after(tx, thread.id, thread.state_seen)][:-1]
     chosen = older if len(older) <= GUESSES else [older[0], *older[1 - GUESSES :]]
     found = filter(None, (states.get(tx, thread.id, version) for version in chosen))
@@ -97,6 +101,8 @@ def _read(tx: Tx, thread: Thread, request: RunRequest) -> _Stored:
 
 def _offer(sent: Any, stored: _Stored, rules: StateRules) -> Offer:
     latest, old = stored.latest, stored.latest.value()
+    if stored.too_old:
+        return Offer(latest.version, kept=_differences(sent, old))
     seen, base = stored.bases[0] if stored.bases else (None, latest)
     if len(stored.bases) > 1:
         (seen, base), _ = origin(sent, ((each, each[1].value()) for each in stored.bases))
@@ -105,9 +111,13 @@ def _offer(sent: Any, stored: _Stored, rules: StateRules) -> Offer:
     if change and (problem := rules.problem(new, old)):
         return Offer(against=latest.version, problem=problem)
     guessed = len(stored.bases) > 1
-    if guessed and new is not sent and (kept := diff(sent, new)):
-        paths = shorten(", ".join(operation["path"] for operation in kept[:5]), 300)
+    if guessed and new is not sent and (paths := _differences(sent, new)):
         return Offer(latest.version, change and replace(change, sent=dump_json(sent)), seen, kept=paths)
     if guessed or seen is not None:
         seen = change.state.version if change else latest.version
     return Offer(latest.version, change, seen)
+
+
+def _differences(sent: Any, kept: Any) -> str:
+    """The first few places in which two states differ, in words for the user."""
+    return shorten(", ".join(operation["path"] or "/" for operation in diff(sent, kept)[:5]), 300)
