@@ -159,7 +159,7 @@ async def test_nginx_streams_passes_a_hang_up_on_and_carries_uploads_and_websock
         finally:
             hung_up.set()
 
-    await office.open(model=ScriptedModel(["First ", never], call("pay", cents=5), "Done."))
+    await office.open(model=ScriptedModel(["First", never], call("pay", cents=5), "Done."))
     api, trust = await nginx()
     origin = str(api.base_url).rstrip("/")
     assert (await api.get("/me")).status_code == 401
