@@ -37,6 +37,8 @@ class Journal:
         self.thread = self._saved_thread = locked
         self._run = self._saved_run = runs.get(tx, locked.run) if locked.run else None
         self._events: list[Logged] = []
+        self._nothing_held = False
+        """Known, so the database need not be asked again. It is so in nearly every transaction."""
 
     def __enter__(self) -> Self:
         return self
@@ -130,8 +132,11 @@ class Journal:
 
     def emit_history(self, *, reorder: bool = False) -> None:
         """Emit a MESSAGES_SNAPSHOT. `reorder` is for a client that may hold messages in another order."""
-        self.emit(Encoded("MESSAGES_SNAPSHOT", dump_json(snapshots.pointer(self.tx, self.thread, reorder))))
+        self.emit(Encoded("MESSAGES_SNAPSHOT", dump_json(self.history_pointer(reorder))))
         self.update_run(resync=False)
+
+    def history_pointer(self, reorder: bool) -> Json:
+        return snapshots.pointer(self.tx, self.thread, self.first_held(), reorder)
 
     def emit_state(self) -> None:
         """Emit a STATE_SNAPSHOT. A task has none, since clients watch the state in its root."""
@@ -182,7 +187,19 @@ class Journal:
         """Keep messages out of the history until the run is between two steps."""
         if numbered := [_changed_node(node, {"key": self.next_number()}) for node in nodes]:
             messages.held_rows.insert(self.tx, *numbered)
+            self._nothing_held = False
             self.update(updated_at=now())
+
+    def held(self) -> list[Node]:
+        nodes = [] if self._nothing_held else messages.held(self.tx, self.thread.id)
+        self._nothing_held = not nodes
+        return nodes
+
+    def first_held(self) -> str | None:
+        """The id of the oldest held message."""
+        first = None if self._nothing_held else messages.first_held(self.tx, self.thread.id)
+        self._nothing_held = first is None
+        return first
 
     def release_held(self, nodes: list[Node]) -> None:
         """Move all held messages, given as `nodes`, to the end of the current branch."""

@@ -19,13 +19,12 @@ _METADATA = dump_json({"@ag-ui/client": {"authoritativeActivityTypes": None}})
 _PLACEHOLDER = dump_json({"id": "reasoning_placeholder", "role": "reasoning", "content": ""})
 
 
-def pointer(tx: Tx, thread: Thread, reorder: bool) -> Json:
+def pointer(tx: Tx, thread: Thread, held: str | None, reorder: bool) -> Json:
     """What the log stores in place of a MESSAGES_SNAPSHOT.
 
-    Held messages are named by the first one's id and their number. They join the tree all together, so that finds
-    them later too. Long system messages are not copied, so a reader gets the thread's present ones.
+    Held messages are named by the first one's id, `held`, and their number. They join the tree all together, so that
+    finds them later too. Long system messages are not copied, so a reader gets the thread's present ones.
     """
-    held = messages.first_held(tx, thread.id)
     return {
         "before": None if "preamble" in setups.apart(thread) else thread.setup.get("preamble", []),
         "leaf": thread.leaf,

@@ -28,7 +28,9 @@ def apply_review(
     if isinstance(review, Result):
         ledger.close(j, call, review)
         return None
-    call = ledger.update(j, call, args=review.args, signature=review.tool.signature)
+    if edited or not call.signature:
+        # Otherwise the review has just found the arguments and the signature unchanged.
+        call = ledger.update(j, call, args=review.args, signature=review.tool.signature)
     match judge(j, call, approved, review, stopping=j.run.stop):
         case Go(because):
             return _start(j, call, approved, review, because)

@@ -1,8 +1,8 @@
 """Moves a call from one state to the next. Each move is a compare-and-set, written with its audit entry."""
 
-from dataclasses import replace
 from typing import Any
 
+from agui_server.core.base.copies import copier
 from agui_server.core.base.ids import iso
 from agui_server.core.base.records import Call, CallState
 from agui_server.core.base.text import Json
@@ -13,11 +13,13 @@ from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import repeats
 from agui_server.store import calls
 
+_changed = copier(Call)
+
 
 def move(j: Journal, call: Call, state: CallState, detail: Json | None = None, **changes: Any) -> Call:
     if state not in NEXT_STATES.get(call.state, ()):
         raise RuntimeError(f"A call cannot go from {call.state} to {state}.")
-    moved = replace(call, state=state, open=state in NEXT_STATES, **changes)
+    moved = _changed(call, {"state": state, "open": state in NEXT_STATES, **changes})
     calls.rows.save(j.tx, call, moved, compare="state")
     restore = {"restoredAt": iso(call.restored_at)} if call.restored_at else {}
     j.audit(state, moved, **restore | (detail or {}))
@@ -55,6 +57,6 @@ def doubt_if_restored(j: Journal, call: Call) -> Call:
 
 def update(j: Journal, call: Call, **changes: Any) -> Call:
     """Change a call's other fields, and leave its state as it is."""
-    changed = replace(call, **changes)
+    changed = _changed(call, changes)
     calls.rows.save(j.tx, call, changed, compare="state")
     return changed

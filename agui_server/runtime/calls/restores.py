@@ -12,7 +12,7 @@ from agui_server.core.calls.approval import Reviewed
 from agui_server.core.calls.repeats import DAY_MS
 from agui_server.core.calls.restores import notice
 from agui_server.runtime.base.journal import Journal
-from agui_server.store import messages, restores, threads
+from agui_server.store import restores, threads
 
 
 def doubted_since(j: Journal) -> int | None:
@@ -56,7 +56,7 @@ def end_doubt(j: Journal, request: RunRequest, new: Sequence[Json], released: Se
     at = j.thread.restored_at
     if at is None or j.thread.root or j.run.created_at <= at or request.resumes:
         return
-    held = [*released, *messages.held(j.tx, j.thread.id)]
+    held = [*released, *j.held()]
     if any(node.created_at <= at for node in held) or not (new or held):
         return
     if at <= now() - DAY_MS:

@@ -1,5 +1,6 @@
 """Takes a thread through every step that needs only the database: starting runs, closing calls, ending runs."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -7,7 +8,7 @@ from ag_ui import core as agui
 
 from agui_server.core.base.events import encode
 from agui_server.core.base.ids import new_id, now
-from agui_server.core.base.records import Run, Thread
+from agui_server.core.base.records import Call, Node, Run, Thread
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.usage import add_usage
 from agui_server.core.base.user import User
@@ -147,16 +148,21 @@ def _snapshot(j: Journal) -> decide.Snapshot:
         paused=paused,
         calls=unfinished,
         interrupts={interrupt.call_id: interrupt for interrupt in asked if interrupt},
-        # While calls are open, all that counts is whether a user has written.
-        held=messages.held_from_users(j.tx, j.thread.id, 1)
-        if unfinished
-        else messages.held(j.tx, j.thread.id),
+        held=_held_that_count(j, unfinished),
     )
+
+
+def _held_that_count(j: Journal, unfinished: Sequence[Call]) -> list[Node]:
+    """While calls are open, only a user's message counts, and only to end front-end calls."""
+    if not unfinished:
+        return j.held()
+    waits_for_client = any(call.state == "delegated" for call in unfinished)
+    return messages.held_from_users(j.tx, j.thread.id, 1) if waits_for_client else []
 
 
 def finish(j: Journal, outcome: Outcome) -> None:
     """Write the run's only terminal event, and release the thread in the same transaction."""
-    run, held = j.run, messages.first_held(j.tx, j.thread.id)
+    run, held = j.run, j.first_held()
     interrupted = isinstance(outcome, decide.Suspend)
     j.tasks.run_ending(j)
     if interrupted:
@@ -179,7 +185,7 @@ def finish(j: Journal, outcome: Outcome) -> None:
         j.update(floor=floor)
         states.trim(j.tx, j.thread)
     may_wake = held and not (run.stop or interrupted or calls.decisive(j.tx, j.thread.id))
-    if may_wake and any(node.wake for node in messages.held(j.tx, j.thread.id)):
+    if may_wake and any(node.wake for node in j.held()):
         start_own(j)
 
 

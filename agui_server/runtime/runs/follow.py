@@ -24,7 +24,7 @@ from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs import interrupts
 from agui_server.runtime.runs.admit import Admitted
 from agui_server.runtime.runs.advance import result_of, terminal_event
-from agui_server.store import calls, events, runs, states, threads
+from agui_server.store import calls, events, messages, runs, states, threads
 from agui_server.store.database import Tx
 from agui_server.tools.invoke import off_loop
 
@@ -227,7 +227,8 @@ def _replay_if_trimmed(run: Run, tx: Tx) -> list[Frame] | None:
 
 
 def _restated(tx: Tx, thread: Thread, run_id: str) -> list[Frame]:
-    history = snapshots.expand(tx, thread.id, snapshots.pointer(tx, thread, reorder=True))
+    pointer = snapshots.pointer(tx, thread, messages.first_held(tx, thread.id), reorder=True)
+    history = snapshots.expand(tx, thread.id, pointer)
     state = Frame(None, snapshots.state_event(states.latest(tx, thread), now()))
     return [_started(thread.id, run_id), state, *(Frame(None, data) for data in history)]
 

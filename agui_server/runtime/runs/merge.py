@@ -13,7 +13,6 @@ from agui_server.core.calls import results
 from agui_server.core.content.attachments import about, file_parts
 from agui_server.core.runs.history import History, Plan
 from agui_server.core.runs.time_zone import setup_after, without_zone
-from agui_server.runtime.base import snapshots
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import answers, ledger, requesters, restores
 from agui_server.runtime.content import state_offers, state_prediction
@@ -46,7 +45,7 @@ def begin(j: Journal, request: RunRequest) -> None:
 
     added = [*returned, *plan.new]
     stay_held = request.via == "server" or (waiting and plan.parent == j.thread.leaf)
-    if held := [] if stay_held else messages.held(j.tx, j.thread.id):
+    if held := [] if stay_held else j.held():
         # What was held joins the history now, ahead of messages that the client has already.
         plan = replace(plan, out_of_step=True)
     quiet = plan.parent == j.thread.leaf and not plan.out_of_step and len(added) <= _FEW
@@ -73,7 +72,7 @@ def begin(j: Journal, request: RunRequest) -> None:
         j.emit_history(reorder=plan.out_of_step or (not quiet and j.thread.seq > before_notices))
     if is_held and request.via == "agui":
         j.update_run(resync=True)
-    j.update_run(base_seq=j.thread.seq, base=snapshots.pointer(j.tx, j.thread, reorder=True))
+    j.update_run(base_seq=j.thread.seq, base=j.history_pointer(reorder=True))
     j.emit_state()
 
 
@@ -169,7 +168,7 @@ def _file_ids(message: Json) -> set[str]:
 
 
 def history(j: Journal) -> History:
-    held = {node.id: node.digest for node in messages.held(j.tx, j.thread.id)}
+    held = {node.id: node.digest for node in j.held()}
     return History(messages.links(j.tx, j.thread.id), j.thread.leaf, held)
 
 

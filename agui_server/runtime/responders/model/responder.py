@@ -23,7 +23,8 @@ class ModelResponder(Responder):
 
     def prepare(self, j: Journal) -> NextTurn:
         remembered = history.load(j, self._served.agent.memory)
-        told = briefings.of_thread(j.tx, j.thread.id)
+        first_turn = j.run.position == 1 and not j.run.turns
+        told = [] if first_turn else briefings.of_thread(j.tx, j.thread.id)
         return NextTurn(partial(ModelTurn, self._model, self._pacer, remembered, told))
 
     def after_crash(self, j: Journal) -> None:
