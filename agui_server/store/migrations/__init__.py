@@ -6,7 +6,7 @@ from sqlalchemy import Connection, inspect, text
 
 from agui_server.core.base.errors import ConfigError
 
-HEAD = "0002"
+HEAD = "0003"
 VERSION_TABLE = "agui_version"
 
 
