@@ -10,6 +10,7 @@ TASK = "task"
 GUEST = "guest"
 """The prefix of every guest's id."""
 _GUEST_ID = re.compile(f"{GUEST}_[0-9a-f]{{31}}")
+_TASK_ID = re.compile(f"{TASK}_[0-9a-f]{{31}}")
 
 
 def new_id(prefix: str) -> str:
@@ -19,6 +20,10 @@ def new_id(prefix: str) -> str:
 
 def is_guest_id(user_id: str) -> bool:
     return _GUEST_ID.fullmatch(user_id) is not None
+
+
+def is_task_id(thread_id: str) -> bool:
+    return _TASK_ID.fullmatch(thread_id) is not None
 
 
 def now() -> int:

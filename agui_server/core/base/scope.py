@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol, Self
 
+from agui_server.core.base import tenants
 from agui_server.core.base.records import Interrupt
 from agui_server.core.base.user import User
 
@@ -28,6 +29,16 @@ class Scope:
     @classmethod
     def of(cls, user: User) -> Self:
         return cls(user, everyone=user.has_role("operator"))
+
+    @property
+    def tenant(self) -> str:
+        """The only tenant of which they see anything. Staff who have chosen none are in the default tenant."""
+        tenant = self.user.tenant
+        return tenants.DEFAULT if tenant is None or tenant == tenants.STAFF else tenant
+
+    def thread_key(self, thread_id: str) -> str:
+        """The key of the thread that this user knows by this id."""
+        return tenants.thread_key(self.tenant, thread_id)
 
     @property
     def columns(self) -> dict[str, str]:

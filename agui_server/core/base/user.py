@@ -1,7 +1,11 @@
 """The user who sends a request."""
 
+import json
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import KW_ONLY, dataclass, field, replace
+from typing import Any, Self
+
+from agui_server.core.base import tenants
 
 EVERY_ROLE = "*"
 
@@ -12,13 +16,27 @@ class User:
     roles: tuple[str, ...] = ()
     agents: tuple[str, ...] | None = None
     """The only agents that they may use. None means all."""
+    tenant: str | None = None
+    """None is the default tenant. "*" is for the platform's own staff, who choose a tenant with each request."""
+    claims: dict[str, Any] = field(default_factory=dict, hash=False)
+    """JSON that tools can read. It is stored with their threads, so it must hold no secret."""
+    _: KW_ONLY
     guest: bool = False
+    staff: bool = False
+    """They are of the platform's staff, and `tenant` is the one that they have entered."""
 
     def __post_init__(self) -> None:
         # A host's ids are often numbers or UUIDs. A missing one would make strangers the same user.
         if self.id is None or self.id == "":
             raise ValueError("A User needs an id.")
         object.__setattr__(self, "id", str(self.id))
+        if tenants.SEPARATOR in self.id:
+            raise ValueError("A User's id cannot hold a control character.")
+        if self.tenant is not None:
+            object.__setattr__(self, "tenant", tenants.checked_name(self.tenant))
+        if self.tenant == tenants.STAFF:
+            object.__setattr__(self, "staff", True)
+        object.__setattr__(self, "claims", _json_object(self.claims) if self.claims else {})
         if self.agents is not None:
             object.__setattr__(self, "agents", _names(self.agents))
         object.__setattr__(self, "roles", _names(self.roles))
@@ -26,8 +44,28 @@ class User:
     def __str__(self) -> str:
         return self.id
 
+    @property
+    def key(self) -> str:
+        """Who they are among all tenants' users. Store and compare this, because two tenants may share an `id`."""
+        return tenants.key(tenants.STAFF if self.staff else self.tenant or tenants.DEFAULT, self.id)
+
+    def entering(self, tenant: str | None) -> Self:
+        """This member of staff, at work in one tenant."""
+        if not self.staff:
+            raise ValueError("Only the platform's staff can enter another tenant.")
+        return replace(self, tenant=tenant)
+
     def has_role(self, role: str) -> bool:
         return role in self.roles or EVERY_ROLE in self.roles
+
+
+def _json_object(claims: Any) -> dict[str, Any]:
+    """A copy, as another worker would read it from the database."""
+    try:
+        copy: dict[str, Any] = json.loads(json.dumps(dict(claims), allow_nan=False))
+    except (TypeError, ValueError) as error:
+        raise ValueError(f"A User's claims must be a JSON object: {error}.") from None
+    return copy
 
 
 def _names(given: Iterable[str]) -> tuple[str, ...]:
