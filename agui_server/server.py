@@ -96,7 +96,9 @@ class Server:
         check_set_up(self.agents, self._tools, self._guests, authenticated=auth is not None)
         self._configuration: list[Path] = []
         self._served = {name: Served(agent, self._tools[name]) for name, agent in self.agents.items()}
-        self._models = {name: build_model(agent) for name, agent in self.agents.items()}
+        self._models = {
+            name: build_model(agent) for name, agent in self.agents.items() if agent.model is not None
+        }
         self._app: ASGIApp | None = None
         self._rt: Runtime | None = None
 
@@ -180,7 +182,7 @@ class Server:
     def _responders(self) -> dict[str, Responder]:
         pacer = Pacer()
         return {
-            name: ModelResponder(served, self._models[name], pacer) for name, served in self._served.items()
+            name: ModelResponder(self._served[name], model, pacer) for name, model in self._models.items()
         }
 
     def _dispatcher(self, db: Database) -> Dispatcher:

@@ -181,7 +181,7 @@ def _served(rt: Runtime, user: User, name: str) -> Served:
     usable = access.agents(rt, Scope.of(user))
     if name == DEFAULT and name not in usable:
         name = next(iter(usable), name)
-    return access.agent(rt, Scope.of(user), name)
+    return access.conversing_agent(rt, Scope.of(user), name)
 
 
 def _thread(thread: threads.ThreadSummary, agent_id: str | None = None) -> CopilotThread:

@@ -53,13 +53,15 @@ async def _list_agents(server: "Server") -> None:
     async with server.open_tools() as tools:
         for agent in server.agents.values():
             typer.echo(f"{agent.name}: {model_name(agent)}")
-            for warning in model_warnings(build_model(agent)):
+            for warning in [] if agent.model is None else model_warnings(build_model(agent)):
                 typer.echo(f"  Warning: {warning}")
             for tool in tools[agent.name].values():
                 typer.echo(f"  {tool.name}{_note(tool, agent)}{' (private)' if tool.private else ''}")
 
 
 def model_name(agent: "Agent") -> str:
+    if agent.model is None:
+        return "no model"
     name = getattr(agent.model, "model", agent.model)
     return name if isinstance(name, str) else type(agent.model).__name__
 

@@ -67,7 +67,9 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
             listed = rules if isinstance(rules, list) else [rules]
             middleware += [_approval(pattern, rule, ruled) for rule in listed]
     with at(f"{key}.model"):
-        model = _model(table.model, table, folder)
+        if table.model is None and (given := _connection(table)):
+            raise ConfigError(f"`{min(given)}` has no effect without a `model`. Add one, or remove it.")
+        model = None if table.model is None else _model(table.model, table, folder)
     with at(f"{key}.fallbacks"):
         fallbacks = [
             _model(entry.model, entry, folder)
@@ -160,8 +162,12 @@ def _approval(pattern: str, rule: bool | ApprovalTable, tools: Sequence[Tool | T
     return Approval(pattern) if rule is True else Approval(pattern, **dict(rule))
 
 
+def _connection(keys: ConnectionKeys) -> dict[str, Any]:
+    return {key: getattr(keys, key) for key in ConnectionKeys.model_fields if key in keys.model_fields_set}
+
+
 def _model(model: str | Imported, keys: ConnectionKeys, folder: Path) -> str | Endpoint | Model:
-    given = {key: getattr(keys, key) for key in ConnectionKeys.model_fields if key in keys.model_fields_set}
+    given = _connection(keys)
     if isinstance(model, str):
         return Endpoint(model, **given) if given else model
     if given:

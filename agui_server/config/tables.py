@@ -131,8 +131,8 @@ Rule = Annotated[
 
 
 class AgentTable(ConnectionKeys):
-    model: ModelChoice
-    """A name as provider/model, such as "openai/gpt-6-luna", or a `Model` of your own."""
+    model: ModelChoice | None = None
+    """A name such as "openai/gpt-6-luna", or a `Model` of your own. Without one, the agent only gates calls."""
     description: str = ""
     """Shown to clients."""
     suggestions: list[Name] = Field(default=[])

@@ -54,6 +54,18 @@ _LISTS = (
     "objectives",
     "predict_state",
 )
+_FOR_CONVERSATIONS = (
+    "instructions",
+    "subagents",
+    "internal",
+    "fallbacks",
+    "suggestions",
+    "objectives",
+    "output_schema",
+    "api_base",
+    "api_key_env",
+)
+"""Settings that show that a model was meant, and forgotten."""
 _SCALARS: dict[str, tuple[type | UnionType, str]] = {
     "description": (str, "text"),
     "temperature": (int | float | None, "a number"),
@@ -66,7 +78,8 @@ _SCALARS: dict[str, tuple[type | UnionType, str]] = {
 class Agent:
     name: str
     _: KW_ONLY
-    model: str | Endpoint | Model
+    model: str | Endpoint | Model | None = None
+    """Without one, the agent holds no conversation, and only gates the calls that other programs send."""
     description: str = ""
     suggestions: Sequence[str] = ()
     """Prompts that a chat offers on an empty thread."""
@@ -114,6 +127,11 @@ class Agent:
         return None if self.output_schema is None else OutputRules(self.output_schema)
 
     @property
+    def converses(self) -> bool:
+        """Whether anything writes this agent's answers."""
+        return self.model is not None
+
+    @property
     def specialists(self) -> list[str]:
         return [each if isinstance(each, str) else each.name for each in self.subagents]
 
@@ -125,6 +143,10 @@ class Agent:
         for name, (kind, expected) in _SCALARS.items():
             if not isinstance(value := getattr(self, name), kind):
                 return f"`{name}` must be {expected}, not {value!r}."
+        if not self.converses and (unused := [name for name in _FOR_CONVERSATIONS if getattr(self, name)]):
+            return f"`{unused[0]}` has no effect without a `model`. Add one, or remove it."
+        if not (self.converses or self.tools):
+            return "it needs a `model`, or else `tools` to gate for other programs."
         if not (isinstance(self.instructions, str) or takes(self.instructions, 1)):
             return "`instructions` must be text, or a function of one argument, the Context."
         if not all(isinstance(each, str | Agent) for each in self.subagents):

@@ -30,6 +30,8 @@ def model_warnings(model: Model) -> list[str]:
 
 
 def _first(agent: Agent) -> Endpoint | Model:
+    if agent.model is None:
+        raise ConfigError(f"Agent {agent.name!r} has no model.")
     endpoint = Endpoint(agent.model) if isinstance(agent.model, str) else agent.model
     if not isinstance(endpoint, Endpoint):
         return endpoint

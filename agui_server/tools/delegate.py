@@ -54,6 +54,10 @@ def _equipped(agent: Agent, agents: Mapping[str, Agent]) -> Agent:
     for name in agent.specialists:
         if name not in agents:
             raise ConfigError(f"Agent {agent.name!r}: there is no subagent {name!r}. {suggest(name, agents)}")
+        if not agents[name].converses:
+            raise ConfigError(
+                f"Agent {agent.name!r}: the subagent {name!r} has no model, so it can do no task."
+            )
     own = [each for each in agent.tools if not (isinstance(each, Tool) and each.starts_tasks)]
     return replace(agent, tools=[*own, _delegate_to([agents[name] for name in agent.specialists])])
 

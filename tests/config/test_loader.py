@@ -184,7 +184,7 @@ REFUND = AGENT + 'tools = ["toyshop:refund"]\n'
         ("[agent.support]", "unknown key `agent`. Did you mean 'agents'"),
         ('[agents]\nmodel = "x"', "agents.model: this must be a table"),
         ('[agents."a b"]\nmodel = "x"', "agent name 'a b'"),
-        ("[agents.support]", "agents.support.model: this key is required"),
+        ("[agents.support]", "Agent 'support': it needs a `model`"),
         (AGENT + "temprature = 1", "agents.support: unknown key `temprature`. Did you mean 'temperature'"),
         (AGENT + 'cors_origins = ["x"]', "`cors_origins` belongs at the top of the file"),
         (AGENT + "limits.turn = 1", "agents.support.limits: unknown key `turn`. Did you mean 'turns'"),

@@ -72,6 +72,19 @@ def agents(rt: Runtime, scope: Scope) -> dict[str, Served]:
     return {name: served for name, served in rt.agents.items() if scope.covers_agent(name)}
 
 
+def conversing_agent(rt: Runtime, scope: Scope, name: str | None) -> Served:
+    """As `agent`, for a request that needs answers. A name that is left out means the one agent that has them."""
+    talkers = [each for each in agents(rt, scope).values() if each.agent.converses] if name is None else []
+    served = talkers[0] if len(talkers) == 1 else agent(rt, scope, name)
+    if not served.agent.converses:
+        raise Conflict(
+            f"The agent {served.agent.name!r} has no model, and holds no conversation. "
+            f"Send it calls at POST /agents/{served.agent.name}/calls.",
+            code="no_model",
+        )
+    return served
+
+
 def agent(rt: Runtime, scope: Scope, name: str | None) -> Served:
     """An unknown name's error suggests only agents that this user may use."""
     if scope.agents is not None:

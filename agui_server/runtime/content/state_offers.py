@@ -47,7 +47,11 @@ async def weigh(rt: Runtime, scope: Scope, request: RunRequest) -> RunRequest:
     def read(tx: Tx) -> tuple[StateRules, _Stored]:
         if (thread := threads.get(tx, request.thread_id)) is None:
             # Admission says why, if this request cannot start a thread.
-            rules = access.agent(rt, scope, request.agent).agent.state_rules if request.messages else None
+            rules = (
+                access.conversing_agent(rt, scope, request.agent).agent.state_rules
+                if request.messages
+                else None
+            )
             return rules or StateRules(), _Stored(State(), [] if _has_history(request) else [(0, State())])
         return rules_of(rt, access.checked_thread(tx, scope, thread)), _read(tx, thread, request)
 

@@ -41,7 +41,7 @@ class Admitted:
 
 async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
     if request.agent is not None:
-        access.agent(rt, Scope.of(user), request.agent)
+        access.conversing_agent(rt, Scope.of(user), request.agent)
     awaited = await screening.screen(rt, user, request)
     request = await intake.data_urls_as_parts(request)
     check_sizes(request)
@@ -127,7 +127,7 @@ def _thread_for(rt: Runtime, tx: Tx, user: User, request: RunRequest) -> Thread:
         request.via == "agui" or not (request.resumes or request.replaces or request.retry)
     ):
         created = blank_thread(
-            request.thread_id, access.agent(rt, Scope.of(user), request.agent).agent.name, user
+            request.thread_id, access.conversing_agent(rt, Scope.of(user), request.agent).agent.name, user
         )
         created = replace(created, objective=request.objective)
         thread = add(tx, created) or threads.lock(tx, request.thread_id)

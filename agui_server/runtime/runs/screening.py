@@ -37,7 +37,7 @@ def gives_result(tx: Tx, request: RunRequest) -> bool:
 def _screen(rt: Runtime, tx: Tx, user: User, request: RunRequest, with_files: Sequence[Json]) -> bool:
     scope = Scope.of(user)
     if (thread := threads.get(tx, request.thread_id)) is None:
-        quotas.require_rate(tx, access.agent(rt, scope, request.agent).agent, user)
+        quotas.require_rate(tx, access.conversing_agent(rt, scope, request.agent).agent, user)
         storage.require_room(rt, tx, user.id)
         return False
     access.refuse_task(access.checked_thread(tx, scope, thread))

@@ -82,7 +82,10 @@ def add(tx: Tx, thread: Thread) -> Thread | None:
 
 async def create(rt: Runtime, user: User, agent: str | None, thread_id: str | None, title: str) -> Detail:
     thread = blank_thread(
-        thread_id or new_id("thread"), access.agent(rt, Scope.of(user), agent).agent.name, user, title
+        thread_id or new_id("thread"),
+        access.conversing_agent(rt, Scope.of(user), agent).agent.name,
+        user,
+        title,
     )
 
     def transaction(tx: Tx) -> None:
