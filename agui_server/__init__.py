@@ -5,6 +5,7 @@ from agui_server.core.agent import Agent, Endpoint
 from agui_server.core.base.errors import AguiError, ConfigError, OutcomeUnknown, ToolError
 from agui_server.core.base.limits import Limits, ServerLimits
 from agui_server.core.base.logs import JsonFormatter
+from agui_server.core.base.people import Directory, Person
 from agui_server.core.base.user import User
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import Allow, Ask, Deny, Middleware, ToolCall, Verdict
@@ -42,6 +43,7 @@ __all__ = [
     "ConfigError",
     "Context",
     "Deny",
+    "Directory",
     "Endpoint",
     "Guests",
     "JsonFormatter",
@@ -51,6 +53,7 @@ __all__ = [
     "Media",
     "Middleware",
     "OutcomeUnknown",
+    "Person",
     "PredictState",
     "Server",
     "ServerLimits",

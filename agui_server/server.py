@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from agui_server.api import github
 from agui_server.api.app import build_app
-from agui_server.api.auth import Auth, Guests, SignIn
+from agui_server.api.auth import ApiKeys, Auth, Guests, SignIn
 from agui_server.api.gateway import Gateway
 from agui_server.api.guard import refuse
 from agui_server.api.probes import build_probes
@@ -24,6 +24,7 @@ from agui_server.checks import check_set_up, check_tools
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.limits import ServerLimits
+from agui_server.core.base.people import Directory, Person, as_directory
 from agui_server.core.calls.tool import Tool
 from agui_server.core.ops.cluster import Cluster
 from agui_server.core.ops.webhooks import Webhook
@@ -31,6 +32,7 @@ from agui_server.dispatch.dispatcher import Dispatcher
 from agui_server.dispatch.local import LocalDispatcher
 from agui_server.models import build_model
 from agui_server.runtime.base import tracing
+from agui_server.runtime.base.directory import People
 from agui_server.runtime.base.runtime import Runtime, Served
 from agui_server.runtime.base.timer import Timer
 from agui_server.runtime.ops import restores
@@ -66,6 +68,7 @@ class Server:
         cors_origins: Sequence[str] = (),
         allowed_hosts: Sequence[str] = (),
         deps: Any = None,
+        directory: Directory | Iterable[Person] | None = None,
         webhooks: Sequence[Webhook] = (),
         limits: ServerLimits | None = None,
         retention: timedelta | None = None,
@@ -80,6 +83,7 @@ class Server:
         self.cors_origins = _origins(cors_origins, authenticated=auth is not None)
         self.allowed_hosts = _hosts(allowed_hosts)
         self.deps = deps
+        self.directory = as_directory(directory)
         self.webhooks = list(webhooks)
         self.limits = limits or ServerLimits()
         self.retention = retention
@@ -146,6 +150,7 @@ class Server:
                 agents={name: each for name, each in self._served.items() if not each.agent.internal},
                 specialists={name: each for name, each in self._served.items() if each.agent.internal},
                 deps=self.deps,
+                directory=self._people(),
                 single_user=not self.auth,
                 guests_may_approve=tuple(name for each in self._guests for name in each.may_approve),
                 limits=self.limits,
@@ -178,6 +183,12 @@ class Server:
     @property
     def _guests(self) -> list[Guests]:
         return [each for each in self.auth.methods if isinstance(each, Guests)] if self.auth else []
+
+    def _people(self) -> People:
+        methods = self.auth.methods if self.auth else []
+        keys = [user for each in methods if isinstance(each, ApiKeys) for user in each.users]
+        only_keys = bool(keys) and all(isinstance(each, ApiKeys | Guests) for each in methods)
+        return People(self.directory, keys, only_keys=only_keys)
 
     def _responders(self) -> dict[str, Responder]:
         pacer = Pacer()

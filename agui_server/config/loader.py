@@ -15,6 +15,7 @@ from agui_server.config.tables import File, InstructionsFile
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.limits import ServerLimits
+from agui_server.core.base.people import as_directory
 from agui_server.core.ops.cluster import Cluster
 
 
@@ -69,6 +70,14 @@ def _options(file: File, folder: Path) -> dict[str, Any]:
     if file.auth:
         with at("auth"):
             options["auth"] = file.auth.build(folder)
+    if file.directory and file.people:
+        raise ConfigError("`directory` and `[[people]]` both say who the users are. Keep one.")
+    if file.directory:
+        with at("directory"):
+            options["directory"] = as_directory(import_object(file.directory, folder))
+    if "people" in file.model_fields_set and not file.directory:
+        with at("people"):
+            options["directory"] = as_directory([table.build() for table in file.people])
     if file.webhooks:
         with at("webhooks"):
             options["webhooks"] = [table.build() for table in file.webhooks]

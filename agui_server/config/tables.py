@@ -18,6 +18,7 @@ from agui_server.config.fields import (
     Variable,
     shapes,
 )
+from agui_server.config.people import PersonTable
 from agui_server.config.toolsets import McpTable, QueryDatabaseTable, WorkspaceTable
 from agui_server.core.agent import Api, Effort, WhenBusy
 from agui_server.core.base.limits import Limits
@@ -216,6 +217,10 @@ class File(Table, title="agents.toml"):
     """`module:name` of the object that tools get as `ctx.deps`."""
     auth: AuthTable | None = None
     """How people sign in. Without it the server has one user, and serves only its own machine."""
+    people: list[PersonTable] = Field(default=[])
+    """Users with their present roles and their addresses. The users of API keys need no entry."""
+    directory: Name | None = None
+    """`module:name` of a `Directory` that looks people up in your application, instead of `people`."""
     webhooks: list[WebhookTable] = Field(default=[])
     """Addresses that are told of approvals and of ended runs."""
     limits: ServerLimitsTable | None = None

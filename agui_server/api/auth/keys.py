@@ -29,5 +29,10 @@ class ApiKeys(Bearer):
                 log.warning("The key of %r is short enough to be guessed. %s", user.id, NEW_SECRET)
             self._users[sha256(key.encode()).digest()] = user
 
+    @property
+    def users(self) -> list[User]:
+        """The user of each key."""
+        return list(self._users.values())
+
     async def user_for(self, token: str) -> User | None:
         return self._users.get(sha256(token.encode()).digest())

@@ -11,6 +11,7 @@ from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.records import Run, Thread, Ticket
 from agui_server.core.base.state import State
 from agui_server.core.base.text import Json
+from agui_server.core.base.user import User
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime, Served
 from agui_server.store import setups, states, threads
@@ -40,6 +41,7 @@ class Lease:
         self.known_state = State()
         """The version of the state that was last read or saved."""
         self._setup: Json | None = None
+        self._actor: User | None = None
         self._in_order = asyncio.Lock()
         self._held_at = 0.0
 
@@ -50,7 +52,14 @@ class Lease:
     def load(self, thread: Thread, run: Run) -> None:
         """Keep the thread and the run as a commit has left them."""
         self.thread = thread if self._setup is None else replace(thread, setup=self._setup)
+        if self._actor is not None and self._actor != thread.actor:
+            self.thread = replace(self.thread, actor=self._actor)
         self.run, self.loaded = run, True
+
+    def act_as(self, user: User) -> None:
+        """Give `thread` its actor's present rights, in place of the stored ones."""
+        self._actor = user
+        self.load(self.thread, self.run)
 
     async def read_setup(self) -> None:
         """Give `thread` the large parts of its set-up too. They stay the same throughout a run."""

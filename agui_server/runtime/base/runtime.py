@@ -11,6 +11,7 @@ from agui_server.core.base.limits import ServerLimits
 from agui_server.core.calls.tool import Tool
 from agui_server.core.ops.webhooks import Webhook
 from agui_server.dispatch.dispatcher import Dispatcher
+from agui_server.runtime.base.directory import People
 from agui_server.runtime.base.headroom import Headroom
 from agui_server.runtime.base.hooks import ChatHooks, TaskHooks
 from agui_server.runtime.base.metrics import Metrics
@@ -37,6 +38,7 @@ class Runtime:
     specialists: Mapping[str, Served] = field(default_factory=dict)
     """The agents that only a supervisor can use."""
     deps: Any = None
+    directory: People = field(default_factory=People)
     single_user: bool = True
     guests_may_approve: tuple[str, ...] = ()
     """Patterns of the tools that a guest may approve."""

@@ -17,7 +17,7 @@ from agui_server.core.calls.results import Result
 from agui_server.runtime.base import access
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
-from agui_server.runtime.calls import gate
+from agui_server.runtime.calls import gate, rights
 from agui_server.runtime.calls.review import review
 from agui_server.runtime.content.context import context_for
 from agui_server.store import calls, interrupts, setups, states, threads
@@ -40,7 +40,7 @@ async def review_all(rt: Runtime, user: User, request: RunRequest) -> ReviewedEd
         except BadRequest:
             continue
         if edited is not None:
-            reviews[asked.id] = await _review(rt, asked, edited, request.run_id)
+            reviews[asked.id] = await _review(rt, user, asked, edited, request.run_id)
     return reviews
 
 
@@ -54,7 +54,7 @@ async def preview(rt: Runtime, user: User, interrupt_id: str, args: Json) -> Jso
         asked, Answer(asked.id, payload={"approved": True, "editedArgs": args}), user
     )
     reviewed = await _review(
-        rt, asked, asked.args if answered.edited_args is None else answered.edited_args, new_id("run")
+        rt, user, asked, asked.args if answered.edited_args is None else answered.edited_args, new_id("run")
     )
     if isinstance(reviewed, Result):
         raise refusal(reviewed)
@@ -73,7 +73,7 @@ def refusal(review: Result) -> BadRequest:
     return BadRequest(f"The edited arguments were not accepted. {review.text}", code="invalid_edit")
 
 
-async def _review(rt: Runtime, asked: Interrupt, args: Json, run_id: str) -> Reviewed | Result:
+async def _review(rt: Runtime, editor: User, asked: Interrupt, args: Json, run_id: str) -> Reviewed | Result:
     def read(tx: Tx) -> tuple[Thread, Call, State] | None:
         thread, call = threads.get(tx, asked.thread_id), calls.get(tx, asked.call_id)
         return (
@@ -85,6 +85,8 @@ async def _review(rt: Runtime, asked: Interrupt, args: Json, run_id: str) -> Rev
     if (found := await rt.db.read(read)) is None:
         return Result("failed", "Its thread has been deleted.")
     thread, call, state = found
+    requester = editor if editor.key == call.requester.key else await rights.present(rt, call.requester)
+    call = replace(call, requester=requester)
     # Nobody has been shown these arguments yet, so the rules get no `ctx.shown`.
     return await review(
         rt, call, args, context_for(rt, thread, run_id, state, replace(call, requirement=None))

@@ -3,19 +3,23 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Coroutine
+from collections.abc import Coroutine, Iterable
 from dataclasses import replace
 from functools import partial
+from itertools import chain, repeat
 from typing import Any, TypeVar
 
 from agui_server.core.base.errors import AguiError, Unavailable
 from agui_server.core.base.records import Call, Interrupt, Run, Thread
 from agui_server.core.base.state import State
+from agui_server.core.base.user import User
 from agui_server.core.calls.approval import Reviewed
 from agui_server.core.calls.results import STOPPED, Result
 from agui_server.core.runs import decide
 from agui_server.runtime.base import tracing
+from agui_server.runtime.base.directory import DirectoryDown
 from agui_server.runtime.base.lease import Fenced, Lease
+from agui_server.runtime.calls import rights
 from agui_server.runtime.calls.execute import execute
 from agui_server.runtime.calls.review import review
 from agui_server.runtime.content.context import context_for
@@ -30,7 +34,10 @@ BURST_SECONDS = 0.3
 BURST_WAITS = 10
 """A run that an external message woke waits for more of them, until a pause brings none or this many have passed."""
 
-Claimed = tuple[Step, Thread, Run]
+DIRECTORY_PAUSES = (0.25, 1.0, 2.0, 5.0, 15.0)
+"""Seconds between tries while the directory is down. The last is repeated."""
+
+Claimed = tuple[tuple[Step, bool], Thread, Run]
 
 
 class Leaving(Exception):
@@ -42,6 +49,7 @@ class Driver:
         self._lease = lease
         self._steps = steps
         self._stopped = False
+        self._first_worker = False
         self.leaving = False
         self._changed = asyncio.Event()
         self._stoppable: set[asyncio.Task[Any]] = set()
@@ -68,9 +76,9 @@ class Driver:
 
     async def _loop(self, claimed: Claimed | None) -> None:
         if claimed is None:
-            step = await self._lease.commit(self._steps.claim)
+            step, self._first_worker = await self._lease.commit(self._steps.claim)
         else:
-            step, thread, run = claimed
+            (step, self._first_worker), thread, run = claimed
             self._lease.load(thread, run)
         if step is not None:
             await self._lease.read_setup()
@@ -110,9 +118,31 @@ class Driver:
             task.cancel()
         return task
 
+    async def _present(self, stored: Iterable[User]) -> dict[str, User] | None:
+        """These users with their present rights, by key. None if the run was stopped while the directory was down.
+
+        Until the directory answers, the run waits and changes nothing, so no message or approval is lost.
+        """
+        users = {user.key: user for user in stored}
+        pauses = chain(DIRECTORY_PAUSES, repeat(DIRECTORY_PAUSES[-1]))
+        while True:
+            with contextlib.suppress(DirectoryDown):
+                return {
+                    key: await rights.in_run(self._lease, user, first_worker=self._first_worker)
+                    for key, user in users.items()
+                }
+            if self.leaving and all(tool.done() for tool in self._tools):
+                raise Leaving
+            await self._unless_stopped(asyncio.sleep(next(pauses)))
+            if self._stopped:
+                return None
+            await self._lease.confirm()
+
     async def _take_turn(self, step: NextTurn) -> Step:
-        if self._stopped:
+        actor = self._lease.thread.actor
+        if self._stopped or (users := await self._present([actor])) is None:
             return await self._lease.commit(self._steps.next)
+        self._lease.act_as(users[actor.key])
         turn = step.start(self._lease)
         streaming = await self._unless_stopped(turn.stream())
         if streaming.cancelled():
@@ -127,14 +157,20 @@ class Driver:
 
     async def _review(self, step: decide.Review) -> Step:
         lease = self._lease
+        if (users := await self._present(call.requester for call, _ in step.calls)) is None:
+            return (
+                await lease.commit(partial(self._steps.after_reviews, step, [STOPPED] * len(step.calls)))
+            )[1]
         state = await lease.state()
-        reviews = await asyncio.gather(*(self._judge(state, *due) for due in step.calls))
+        reviews = await asyncio.gather(
+            *(self._judge(state, _with_requester(call, users), approved) for call, approved in step.calls)
+        )
         started, following = await lease.commit(partial(self._steps.after_reviews, step, reviews))
         # The calls are committed as started, so they run even if a newer state cannot be read now.
         with contextlib.suppress(Unavailable):
             state = await lease.state() if started else state
         doubted = {call.id for call, _ in step.calls if call.effect == "maybe"}
-        for call in started:
+        for call in (_with_requester(each, users) for each in started):
             if self._state is None or all(tool.done() for tool in self._tools):
                 self._state = SharedState(lease, state)
             tool = asyncio.create_task(
@@ -168,6 +204,11 @@ class Driver:
             self._tools.remove(tool)
             tool.result()
         return await self._lease.commit(self._steps.next)
+
+
+def _with_requester(call: Call, users: dict[str, User]) -> Call:
+    user = users[call.requester.key]
+    return call if user == call.requester else replace(call, requester=user)
 
 
 async def wait_for_more() -> None:

@@ -23,11 +23,13 @@ class Steps:
     def __init__(self, responders: Mapping[str, Responder]) -> None:
         self._responders = responders
 
-    def claim(self, j: Journal) -> Step:
+    def claim(self, j: Journal) -> tuple[Step, bool]:
+        """Also returns whether this is the run's first worker."""
         if j.run.claimed == j.thread.epoch:
             raise Orphaned
+        first = not (j.run.claimed or j.run.takeovers)
         j.update_run(claimed=j.thread.epoch)
-        return self.next(j)
+        return self.next(j), first
 
     def next(self, j: Journal) -> Step:
         work = advance.advance(j)
