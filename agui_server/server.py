@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from agui_server.api import github
 from agui_server.api.app import build_app
-from agui_server.api.auth import ApiKeys, Auth, Guests, SignIn
+from agui_server.api.auth import ApiKeys, Auth, Guests, SignIn, guests
 from agui_server.api.gateway import Gateway
 from agui_server.api.guard import refuse
 from agui_server.api.probes import build_probes
@@ -152,7 +152,7 @@ class Server:
                 deps=self.deps,
                 directory=self._people(),
                 single_user=not self.auth,
-                guests_may_approve=tuple(name for each in self._guests for name in each.may_approve),
+                guests_may_approve=guests.may_approve(self._guests),
                 limits=self.limits,
                 retention=self.retention,
                 webhooks={webhook: Timer() for webhook in self.webhooks},

@@ -11,12 +11,13 @@ from starlette.responses import Response, StreamingResponse
 
 from agui_server.api.responses import PRIVATE, Page
 from agui_server.api.routing import Params, Routes
+from agui_server.core.base import tenants
 from agui_server.core.base.ids import iso
-from agui_server.core.base.records import AuditAction
+from agui_server.core.base.records import AuditAction, AuditEntry
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.base.user import User
-from agui_server.core.base.wire import Wire
+from agui_server.core.base.wire import BareId, Wire
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.store import audit
 
@@ -46,16 +47,18 @@ class AuditView(Wire):
     id: int
     at: str
     action: str
-    thread_id: str
+    thread_id: BareId
     agent: str
     root_agent: str | None = None
     """For a specialist's entry, the agent of the user's thread."""
-    owner: str
+    owner: BareId
     run_id: str | None = None
     call_id: str | None = None
     tool: str | None = None
-    user: str | None = None
+    user: BareId | None = None
     """Who acted. Absent where the server did."""
+    staff: bool | None = None
+    """True if `user` is of the platform's staff, and not of this tenant."""
     args: Json | None = None
     detail: Json | None = None
 
@@ -63,7 +66,7 @@ class AuditView(Wire):
 class AuditFilter(Params):
     thread_id: str | None = None
     call_id: str | None = None
-    user: str | None = None
+    user: str | None = Field(None, pattern=r"^[^\x1f]*$")
     tool: str | None = None
     agent: str | None = None
     action: AuditAction | None = None
@@ -121,10 +124,12 @@ async def _read(
             limit=limit,
         )
     )
-    return [
-        AuditView.model_validate(asdict(entry) | {"id": number, "at": iso(entry.at)})
-        for number, entry in found
-    ]
+    return [_view(number, entry) for number, entry in found]
+
+
+def _view(number: int, entry: AuditEntry) -> AuditView:
+    staff = tenants.is_staff(entry.user or "") or None
+    return AuditView.model_validate(asdict(entry) | {"id": number, "at": iso(entry.at), "staff": staff})
 
 
 def _moment(time: datetime | None) -> int | None:

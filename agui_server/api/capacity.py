@@ -36,20 +36,20 @@ class Streams:
     def slot(self, user: User, *, answers: bool = False) -> Iterator[None]:
         """Count a stream while it is open, or refuse it. For one that `answers` an interrupt, the limits double."""
         limits, room = self._rt.limits, 2 if answers else 1
-        if not self._rt.single_user and self._by_user[user.id] >= limits.streams_per_user * room:
+        if not self._rt.single_user and self._by_user[user.key] >= limits.streams_per_user * room:
             cause = f"You may have {limits.streams_per_user} streams open at once. Close one first."
             raise RateLimited(cause, code="too_many_streams", retry_after=5)
         if self._open >= limits.streams * room:
             raise _overloaded("open streams")
         self._open += 1
-        self._by_user[user.id] += 1
+        self._by_user[user.key] += 1
         try:
             yield
         finally:
             self._open -= 1
-            self._by_user[user.id] -= 1
-            if not self._by_user[user.id]:
-                del self._by_user[user.id]
+            self._by_user[user.key] -= 1
+            if not self._by_user[user.key]:
+                del self._by_user[user.key]
 
 
 class RequestLimit:

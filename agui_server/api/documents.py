@@ -10,7 +10,7 @@ from agui_server.api.routing import Params, Routes
 from agui_server.core.base.ids import iso
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
-from agui_server.core.base.wire import Wire
+from agui_server.core.base.wire import BareId, Wire
 from agui_server.core.content.documents import Document
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.content import documents
@@ -24,7 +24,7 @@ class _About(Wire):
     id: str
     title: str
     agent: str
-    thread_id: str | None = None
+    thread_id: BareId | None = None
     length: int
     """The content's length in characters."""
     created_at: str

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 import anyio
 from starlette.requests import HTTPConnection
 
+from agui_server.api import tenancy
 from agui_server.api.auth.methods import SignIn, with_token
 from agui_server.api.capacity import Streams
 from agui_server.core.base.user import LOCAL, User
@@ -30,4 +31,5 @@ class Gateway:
         """`token` stands in for the Authorization header."""
         if self.auth is None:
             return LOCAL
-        return await self.auth.identify(with_token(connection, token) if token else connection)
+        user = await self.auth.identify(with_token(connection, token) if token else connection)
+        return tenancy.entered(connection, user)

@@ -7,9 +7,10 @@ from urllib.parse import parse_qs
 from pydantic import BaseModel
 from starlette.requests import Request
 
-from agui_server.api import bodies
+from agui_server.api import bodies, tenancy
 from agui_server.api.gateway import Gateway
 from agui_server.api.routing import Routes
+from agui_server.core.base import tenants
 from agui_server.core.base.activities import External
 from agui_server.core.base.errors import ConfigError, NotFound, RateLimited, Unauthorized
 from agui_server.core.base.text import digest
@@ -59,13 +60,20 @@ def secret_in(variable: str) -> bytes:
     return os.fsencode(secret)
 
 
+def _secret_of(tenant: str, secret: bytes) -> bytes:
+    """A tenant's own secret is derived from the server's, so whoever holds it can reach no other tenant."""
+    return hmac.digest(secret, f"tenant:{tenant}".encode(), "sha256").hex().encode() if tenant else secret
+
+
 @route("POST", "/threads/{thread_id}/github", status=202, public=True)
 async def post_github(gateway: Gateway, thread_id: str, request: Request) -> GitHubReceipt:
     """GitHub's webhook, signed in X-Hub-Signature-256. A finished workflow run wakes the agent."""
     if gateway.github_secret is None:
         raise NotFound("GitHub's webhook is off. Set `github_secret_env` to turn it on.", code="github_off")
+    tenant = tenancy.named(request) or tenants.DEFAULT
+    secret, thread_id = _secret_of(tenant, gateway.github_secret), tenancy.thread_key(tenant, thread_id)
     delivery = await bodies.read_bytes(request, DELIVERY_BYTES)
-    expected = f"sha256={hmac.digest(gateway.github_secret, delivery, 'sha256').hex()}"
+    expected = f"sha256={hmac.digest(secret, delivery, 'sha256').hex()}"
     if not hmac.compare_digest(expected.encode(), request.headers.get("x-hub-signature-256", "").encode()):
         raise Unauthorized(
             "X-Hub-Signature-256 is missing or wrong. Give the webhook the server's secret.",

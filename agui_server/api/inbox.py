@@ -9,7 +9,7 @@ from agui_server.core.base.ids import iso
 from agui_server.core.base.records import InterruptStatus
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
-from agui_server.core.base.wire import Wire
+from agui_server.core.base.wire import BareId, Wire
 from agui_server.core.calls.approval import why_not
 from agui_server.core.calls.interrupts import to_agui
 from agui_server.runtime.base.runtime import Runtime
@@ -42,10 +42,10 @@ class InboxItem(Wire):
     status: InterruptStatus
     superseded_by: str | None = None
     """The interrupt that asks about the edited arguments, if this one is `superseded`."""
-    thread_id: str
+    thread_id: BareId
     thread_title: str
     agent: str
-    owner: str
+    owner: BareId
     created_at: str
     can_answer: bool
     why_not: str | None = None

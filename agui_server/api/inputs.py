@@ -7,6 +7,7 @@ from typing import Annotated, Any, TypeVar
 from ag_ui import core as agui
 from pydantic import AliasChoices, BaseModel, BeforeValidator, Field
 
+from agui_server.core.base import tenants
 from agui_server.core.base.errors import BadRequest
 from agui_server.core.base.request import Answer, RunRequest
 from agui_server.core.base.text import Json
@@ -139,6 +140,6 @@ def answers_of(entries: Sequence[agui.ResumeEntry] | None) -> tuple[Answer, ...]
 
 
 def check_thread_id(thread_id: str) -> str:
-    if not re.fullmatch(THREAD_ID, thread_id):
+    if not re.fullmatch(THREAD_ID, tenants.bare(thread_id)):
         raise BadRequest("A thread's id has 1 to 256 characters, with no '/' or control character.")
     return thread_id

@@ -40,6 +40,8 @@ async def metrics(rt: Runtime, user: User) -> Response:
     """Prometheus metrics."""
     if not (user.has_role("operator") or user.has_role("monitor")):
         raise Forbidden("The metrics need the role operator or monitor.")
+    if user.tenant and not user.staff:
+        raise Forbidden("The metrics tell of every tenant, so they are for the platform's staff.")
     if user.agents is not None:
         raise Forbidden("The metrics tell of every agent, so they need a user who is not limited to some.")
     return Response(await exposition(rt), headers=PRIVATE, media_type=METRICS_TYPE)

@@ -10,7 +10,7 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.routing import Route
 
-from agui_server.api import bodies
+from agui_server.api import bodies, tenancy
 from agui_server.api.gateway import Gateway
 from agui_server.api.responses import json_response
 from agui_server.api.stream_limits import with_stream_slot
@@ -33,7 +33,8 @@ class RouteSpec:
     """One route and its handler.
 
     The handler's parameters are filled by name: `gateway`, `rt`, `user`, `request`, `body`, `query`, and the path's
-    parts. It returns a `Wire` model, None for no content, or a response of its own.
+    parts. It returns a `Wire` model, None for no content, or a response of its own. A `thread_id` in the path, the
+    query or the body arrives as that thread's key in the user's tenant.
     """
 
     method: str
@@ -64,6 +65,8 @@ class RouteSpec:
             given["query"] = bodies.validate(clean(dict(request.query_params)), self.hints["query"])
         if "body" in self.hints:
             given["body"] = await bodies.parse(await bodies.read_bytes(request), self.hints["body"])
+        if not self.public:
+            _use_keys(user.within, given)
         if self.streams and getattr(given.get("query"), "stream", True):
             return await with_stream_slot(
                 gateway, request, given["user"], given.get("body"), partial(self._handle, given)
@@ -75,6 +78,13 @@ class RouteSpec:
         if isinstance(result, Response):
             return result
         return Response(status_code=204) if result is None else json_response(result.data(), self.status)
+
+
+def _use_keys(tenant: str, given: dict[str, Any]) -> None:
+    if "thread_id" in given:
+        given["thread_id"] = tenancy.thread_key(tenant, given["thread_id"])
+    for part in given.keys() & ("query", "body"):
+        tenancy.use_key(tenant, given[part])
 
 
 class Routes:

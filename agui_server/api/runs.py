@@ -18,7 +18,7 @@ from agui_server.core.base.ids import new_id
 from agui_server.core.base.request import Answer, RunRequest
 from agui_server.core.base.text import Json, digest
 from agui_server.core.base.user import User
-from agui_server.core.base.wire import Wire
+from agui_server.core.base.wire import BareId, Wire
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs import admit, follow, stop
 
@@ -130,7 +130,7 @@ class FeedParams(Params):
 
 
 class Accepted(Wire):
-    thread_id: str
+    thread_id: BareId
     run_id: str
 
 

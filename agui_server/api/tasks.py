@@ -13,7 +13,7 @@ from agui_server.api.threads import BranchParams
 from agui_server.core.base.ids import iso, new_id
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.user import User
-from agui_server.core.base.wire import Wire
+from agui_server.core.base.wire import BareId, Wire
 from agui_server.core.tasks.directives import TEXT_NEEDED, commands
 from agui_server.core.tasks.task import Command, TaskEntry, entry
 from agui_server.runtime.base.runtime import Runtime
@@ -55,7 +55,7 @@ class TaskView(TaskEntry):
     result: Any = None
     """The specialist's last message, or its validated answer if it has an `output_schema`."""
     thread_id: str
-    root_thread_id: str
+    root_thread_id: BareId
     tool_call_id: str
     usage: list[agui.TokenUsage]
     directives: list[DirectiveView]

@@ -13,7 +13,7 @@ from agui_server.core.base.ids import iso
 from agui_server.core.base.records import CallState, Thread, ThreadStatus
 from agui_server.core.base.text import Json, text_of
 from agui_server.core.base.user import User
-from agui_server.core.base.wire import Wire
+from agui_server.core.base.wire import BareId, Wire
 from agui_server.core.calls.interrupts import to_agui
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs import threads
@@ -25,9 +25,9 @@ Key = Annotated[str, Field(pattern=r"^[0-9]{1,18}$", coerce_numbers_to_str=True)
 
 
 class ThreadSummary(Wire):
-    id: str
+    id: BareId
     agent: str
-    owner: str
+    owner: BareId
     title: str
     status: ThreadStatus
     archived: bool

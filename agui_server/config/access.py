@@ -10,6 +10,7 @@ from pydantic import Field, PositiveInt
 from agui_server.api.auth import ApiKeys, Guests, Jwt
 from agui_server.config.fields import Duration, Name, Table, Variable
 from agui_server.config.imports import import_object
+from agui_server.core.base import tenants
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.limits import ServerLimits
 from agui_server.core.base.user import User
@@ -25,6 +26,8 @@ class KeyTable(Table):
     """Such as "finance". "operator" sees and steers every thread."""
     key_env: Variable
     """The environment variable that holds the key."""
+    tenant: Name | None = None
+    """The user's tenant. "*" is for the platform's staff, who may enter any."""
 
 
 class JwtTable(Table):
@@ -40,6 +43,16 @@ class JwtTable(Table):
     """The claim that names the user."""
     roles_claim: Name = "roles"
     """The claim that lists their roles, or a path such as "realm_access.roles"."""
+    audience_claim: Name = "aud"
+    """The claim that must hold `audience`: "client_id" for Cognito's access tokens, "azp" for Clerk's."""
+    tenant_claim: Name | None = None
+    """The claim that names the user's tenant. A token without it is refused."""
+    staff_tenant: Name | None = None
+    """The value of that claim which marks the platform's own staff."""
+    tenant: Name | None = None
+    """The tenant of all of this provider's users, instead of `tenant_claim`."""
+    claims: list[Name] = Field(default=[])
+    """The claims that tools get in `ctx.user.claims`. They are stored, so name none that holds a secret."""
 
 
 class GuestsTable(Table):
@@ -51,6 +64,8 @@ class GuestsTable(Table):
     """Names or patterns of the tools that a guest may approve. Their other approvals wait for an operator."""
     expires: Duration | None = None
     """How long a token lasts. The default is "30d"."""
+    tenant: Name | None = None
+    """The tenant that guests belong to."""
 
 
 class AuthTable(Table):
@@ -72,6 +87,7 @@ class AuthTable(Table):
                     secret=_secret(guests.secret_env),
                     agents=guests.agents,
                     may_approve=guests.may_approve,
+                    tenant=guests.tenant,
                     **expires,
                 )
             )
@@ -91,7 +107,7 @@ class AuthTable(Table):
                 raise ConfigError(
                     f"{users[key].id!r} and {entry.user!r} have the same key. Give each their own."
                 )
-            users[key] = User(entry.user, tuple(entry.roles))
+            users[key] = User(entry.user, tuple(entry.roles), tenant=tenants.configured(entry.tenant))
         return users
 
 
@@ -102,9 +118,11 @@ class WebhookTable(Table):
     """The environment variable that holds the signing secret, in base64."""
     events: list[EventType] = Field(default=list(EVENT_TYPES), min_length=1)
     """Which events to send."""
+    tenant: Name | None = None
+    """Whose events to send. Without it, only the default tenant's. "*" is every tenant."""
 
     def build(self) -> Webhook:
-        return Webhook(self.url, secret=_secret(self.secret_env), events=self.events)
+        return Webhook(self.url, secret=_secret(self.secret_env), events=self.events, tenant=self.tenant)
 
 
 class ServerLimitsTable(Table):

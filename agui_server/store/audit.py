@@ -3,16 +3,17 @@
 import asyncio
 from collections.abc import Mapping
 
-from sqlalchemy import bindparam, func, select
+from sqlalchemy import bindparam, func, or_, select
 
+from agui_server.core.base import tenants
 from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.records import AuditEntry
 from agui_server.core.base.scope import Scope
 from agui_server.store.database import Database, Query, Tx
 from agui_server.store.per_dialect import PerDialect
 from agui_server.store.rows import Rows
-from agui_server.store.scoping import of_agents
-from agui_server.store.tables import audit
+from agui_server.store.scoping import matching, of_agents
+from agui_server.store.tables import NAMED_TENANT, audit
 
 rows = Rows(AuditEntry, audit)
 
@@ -90,9 +91,18 @@ def page(
     newest_first: bool,
     limit: int,
 ) -> list[tuple[int, AuditEntry]]:
-    """Entries with their numbers, of those whose columns have the values in `equal`. `end` is from `settled_end`."""
+    """Entries with their numbers, of those whose columns have the values in `equal`. `end` is from `settled_end`.
+
+    `user` is an id there, and also finds the member of staff who has it.
+    """
     equal = {**equal, **scope.audit_columns}
-    query = rows.select(*equal).add_columns(audit.c.id).where(audit.c.id <= end)
+    user = equal.pop("user", None)
+    query = rows.select().add_columns(audit.c.id).where(*matching(audit, equal), audit.c.id <= end)
+    if equal.get("tenant") and "thread_id" not in equal:
+        query = query.where(NAMED_TENANT)
+    if user is not None:
+        keys = (tenants.key(scope.tenant, user), tenants.staff_key(scope.tenant, user))
+        query = query.where(or_(*(audit.c.user == key for key in keys)))
     query = query.where(of_agents(_ROOT_AGENT, scope))
     if since is not None:
         query = query.where(audit.c.at >= since)

@@ -20,6 +20,7 @@ SEARCHED = 32
 """Of a long query's words, only this many of the rarest are searched for."""
 
 _SCOPES = {
+    "tenant": "p.tenant = :tenant",
     "agent": "p.agent = :agent",
     "owner": "p.owner = :owner",
     "thread_id": "p.thread_id = :thread_id",

@@ -10,7 +10,7 @@ from agui_server.core.content.documents import Document, indexed_words, passages
 from agui_server.store import storage, tables
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
-from agui_server.store.scoping import of_agents
+from agui_server.store.scoping import matching, of_agents
 from agui_server.store.tables import documents
 
 rows = Rows(Document, documents)
@@ -72,7 +72,7 @@ def _size(text: str) -> int:
 
 
 def _index(tx: Tx, document: Document, prepared: Sequence[Json]) -> None:
-    scope = {name: getattr(document, name) for name in ("agent", "thread_id", "owner")}
+    scope = {name: getattr(document, name) for name in ("tenant", "agent", "thread_id", "owner")}
     tx.many(_INDEX, ({**passage, **scope, "document_id": document.id} for passage in prepared))
 
 
@@ -81,8 +81,8 @@ def page(
 ) -> list[Document]:
     """Last changed first."""
     equal = equal | scope.columns
-    query = rows.select(*equal).order_by(documents.c.updated_at.desc(), documents.c.id.desc()).limit(limit)
-    query = query.where(of_agents(documents.c.agent, scope))
+    query = rows.select().order_by(documents.c.updated_at.desc(), documents.c.id.desc()).limit(limit)
+    query = query.where(*matching(documents, equal), of_agents(documents.c.agent, scope))
     if before is not None:
         query = query.where(tuple_(documents.c.updated_at, documents.c.id) < before)
     return rows.all(tx, Query(query), **equal)

@@ -10,7 +10,7 @@ from agui_server.core.base.records import Interrupt
 from agui_server.core.base.scope import Scope
 from agui_server.store.database import Query, Tx
 from agui_server.store.interrupts import rows
-from agui_server.store.scoping import of_agents
+from agui_server.store.scoping import matching, of_agents
 from agui_server.store.tables import interrupts, threads
 
 # The literal lets the planner use the partial indexes.
@@ -30,7 +30,8 @@ _BACKLOG = Query(select(func.count(), func.min(interrupts.c.created_at)).where(_
 def page(
     tx: Tx, scope: Scope, equal: Mapping[str, str], after: tuple[int, str], limit: int
 ) -> list[Interrupt]:
-    """The open interrupts of the user's agents whose columns have these values, oldest first."""
+    """The open interrupts of the user's tenant and agents whose columns have these values, oldest first."""
+    equal = {**equal, "tenant": scope.tenant}
     query = (
         _page(*equal) if scope.agents is None else Query(_select(*equal).where(of_agents(_ROOT_AGENT, scope)))
     )
@@ -45,7 +46,7 @@ def _page(*names: str) -> Query:
 def _select(*names: str) -> Select[Any]:
     order = (interrupts.c.created_at, interrupts.c.id)
     after = tuple_(bindparam("moment", type_=BigInteger), bindparam("last", type_=Text))
-    query = rows.select(*names).where(_OPEN, tuple_(*order) > after)
+    query = rows.select().where(*matching(interrupts, names), _OPEN, tuple_(*order) > after)
     return query.order_by(*order).limit(bindparam("limit"))
 
 

@@ -74,7 +74,7 @@ _WAITING = Query(
 _DELIVERIES = Query(select(outbox.c.id, outbox.c.body))
 _SET_BODY = Query(update(outbox).where(outbox.c.id == bindparam("delivery")).values(body=bindparam("text")))
 _NUMBERED_ENTRY = Query(
-    insert(trail).values(id=_BASE, **{column.name: bindparam(column.name) for column in audit.rows.columns})
+    insert(trail).values(id=_BASE, **{name: bindparam(name) for name in audit.rows.inserted})
 )
 
 

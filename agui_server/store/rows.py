@@ -27,9 +27,12 @@ class Rows(Generic[R]):
         self._table = table
         self._names = [item.name for item in fields(record)]
         self._read = attrgetter(*self._names)
+        self._derived = [c.name for c in table.c if isinstance(getattr(record, c.name, None), property)]
         self._keys = [column.name for column in table.primary_key]
         self.columns = [table.c[name] for name in self._names]
-        self._insert = Query(insert(table).values({name: bindparam(name) for name in self._names}).inline())
+        self.inserted = [*self._names, *self._derived]
+        """The columns of a new row: the record's fields, and those of its properties that have a column."""
+        self._insert = Query(insert(table).values({name: bindparam(name) for name in self.inserted}).inline())
         self._updates: dict[tuple[tuple[str, ...], str | None], Query] = {}
 
     @cached_property
@@ -72,6 +75,8 @@ class Rows(Generic[R]):
     def values(self, record: R, names: Iterable[str] | None = None) -> dict[str, Any]:
         if names is None:
             values = dict(zip(self._names, self._read(record), strict=True))
+            for name in self._derived:
+                values[name] = getattr(record, name)
         else:
             values = {name: getattr(record, name) for name in names}
         for name in self._adapters.keys() & values.keys():

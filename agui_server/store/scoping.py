@@ -1,8 +1,25 @@
-"""The part of a listing's query that keeps a user to their agents."""
+"""The parts of a listing's query that keep a user to their tenant and their agents."""
 
-from sqlalchemy import ColumnElement, false, or_, true
+from collections.abc import Collection
+
+from sqlalchemy import ColumnElement, Table, bindparam, false, or_, true
 
 from agui_server.core.base.scope import Scope
+
+_NARROWER = frozenset({"thread_id", "root", "owner"})
+
+
+def matching(table: Table, names: Collection[str]) -> list[ColumnElement[bool]]:
+    """These columns equal the parameters of the same names.
+
+    Beside a thread or an owner, the tenant is compared as an expression. The planner then takes their index, and
+    not the one of the whole tenant.
+    """
+    narrow = not _NARROWER.isdisjoint(names)
+    return [
+        (table.c[name] + "" if narrow and name == "tenant" else table.c[name]) == bindparam(name)
+        for name in names
+    ]
 
 
 def of_agents(agent: ColumnElement[str], scope: Scope) -> ColumnElement[bool]:

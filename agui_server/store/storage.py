@@ -1,4 +1,4 @@
-"""Counts the bytes that each user has stored, and those of all guests together.
+"""Counts the bytes that each user has stored, and those of each tenant's guests together.
 
 A transaction adds up what it writes in `Tx.written`, and saving the thread adds that to the thread's `stored`. An
 account counts a thread in whole blocks, so most commits leave the account alone. It has several rows, so that the
@@ -12,6 +12,7 @@ from zlib import crc32
 from sqlalchemy import BigInteger, bindparam, cast, delete, func, select, tuple_
 from sqlalchemy.dialects.postgresql import insert
 
+from agui_server.core.base import tenants
 from agui_server.core.base.ids import is_guest_id
 from agui_server.store.database import Query, Tx
 from agui_server.store.tables import storage
@@ -20,8 +21,6 @@ BLOCK = 8_192
 ROW_BYTES = 100
 """What a row is taken to cost besides its texts: its numbers, its header and its index entries."""
 PARTS = 64
-ALL_GUESTS = ""
-"""The account that every guest's bytes are added to as well. No user has this id."""
 
 _new = insert(storage).values({column.name: bindparam(column.name) for column in storage.c})
 _ADD = Query(
@@ -51,11 +50,17 @@ def in_blocks(stored: int) -> int:
     return -(-stored // BLOCK) * BLOCK
 
 
+def guests_account(owner: str) -> str | None:
+    """If the owner is a guest, the account that all guests of their tenant add to. No user has an empty id."""
+    return tenants.key(tenants.tenant_of(owner), "") if is_guest_id(tenants.bare(owner)) else None
+
+
 def add(tx: Tx, owner: str, item: str, amount: int) -> None:
     """Add bytes to the owner's account, or take them off. `item` is the id of the thread or file that has them."""
     if amount:
         part = crc32(item.encode(errors="replace")) % PARTS
-        for account in (owner, ALL_GUESTS) if is_guest_id(owner) else (owner,):
+        shared = guests_account(owner)
+        for account in (owner,) if shared is None else (owner, shared):
             tx.defer((account, part), partial(tx.all, _ADD, account=account, part=part, bytes=amount))
 
 

@@ -42,6 +42,10 @@ def thread_column(*, key: bool = False) -> Column[str]:
     )
 
 
+def tenant_column() -> Column[str]:
+    return Column("tenant", Text, nullable=False, server_default="")
+
+
 def stored_column() -> Column[int]:
     """The bytes of a thread or a file that count toward its owner's quota."""
     return Column("stored", BigInteger, nullable=False, server_default="0")
@@ -64,7 +68,10 @@ threads = Table(
         Column(name, BigInteger, nullable=False, server_default="0")
         for name in ("state_version", "state_seen", "interrupt_clock")
     ),
-    Index("threads_by_time", "archived", "updated_at", "id", sqlite_where=_TOP, postgresql_where=_TOP),
+    tenant_column(),
+    Index(
+        "threads_by_time", "tenant", "archived", "updated_at", "id", sqlite_where=_TOP, postgresql_where=_TOP
+    ),
     Index("running_threads", "owner", "status", sqlite_where=_RUNNING, postgresql_where=_RUNNING),
     Index(
         "threads_by_owner", "owner", "archived", "updated_at", "id", sqlite_where=_TOP, postgresql_where=_TOP
@@ -188,15 +195,16 @@ interrupts = Table(
     Column("voted", Text, nullable=False, server_default="[]", info={"json": True}),
     Index("interrupts_by_root", "root", "status", sqlite_where=_BELOW, postgresql_where=_BELOW),
     *json_columns("votes", "answer?", "requirement", "args", "parameters", "args_before?"),
+    tenant_column(),
     Index("interrupts_by_thread", "thread_id", "status"),
     *(
-        Index(f"open_interrupts_by_{names[0]}", *names, sqlite_where=_OPEN, postgresql_where=_OPEN)
-        for names in (
-            ("created_at", "id"),
-            ("role", "created_at", "id"),
-            ("owner", "created_at", "id"),
-            ("deadline",),
-        )
+        Index(f"open_interrupts_by_{name}", *names, sqlite_where=_OPEN, postgresql_where=_OPEN)
+        for name, names in {
+            "created_at": ("tenant", "created_at", "id"),
+            "role": ("tenant", "role", "created_at", "id"),
+            "owner": ("owner", "created_at", "id"),
+            "deadline": ("deadline",),
+        }.items()
     ),
     Index(
         "one_open_interrupt_for_each_call", "call_id", unique=True, sqlite_where=_OPEN, postgresql_where=_OPEN
@@ -267,8 +275,10 @@ documents = Table(
     *columns(Text, "agent", "owner?", "title"),
     *columns(BigInteger, "length", "created_at", "updated_at"),
     *columns(Text, "content"),
-    Index("documents_by_time", "updated_at", "id"),
-    *(Index(f"documents_by_{name}", name, "updated_at", "id") for name in ("agent", "owner", "thread_id")),
+    tenant_column(),
+    Index("documents_by_time", "tenant", "updated_at", "id"),
+    Index("documents_by_agent", "tenant", "agent", "updated_at", "id"),
+    *(Index(f"documents_by_{name}", name, "updated_at", "id") for name in ("owner", "thread_id")),
 )
 
 # The migration derives each database's full-text index from `heading` and `words`.
@@ -280,8 +290,12 @@ passages = Table(
     *columns(Text, "agent", "thread_id?", "owner?"),
     *columns(BigInteger, "start"),
     *columns(Text, "text", "heading", "words"),
+    tenant_column(),
     Index("passages_by_document", "document_id"),
 )
+
+NAMED_TENANT = text("tenant <> ''")
+"""Leaves the default tenant out of an index, so that a server without tenants does not pay for it."""
 
 # No foreign key: the trail outlives its thread.
 audit = Table(
@@ -292,6 +306,8 @@ audit = Table(
     *columns(Text, "thread_id", "run_id?", "agent", "owner", "call_id?", "tool?", "action", "user?"),
     *columns(Text, "root_agent?"),
     *json_columns("args?", "detail?"),
+    tenant_column(),
+    Index("audit_by_tenant", "tenant", "id", sqlite_where=NAMED_TENANT, postgresql_where=NAMED_TENANT),
     Index("audit_by_thread", "thread_id", "id"),
     Index("audit_by_owner", "owner", "id"),
     Index("audit_by_time", "at"),

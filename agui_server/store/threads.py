@@ -1,7 +1,8 @@
 """Threads. Locking one's row is what puts all changes to a thread in order."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from functools import cache
+from itertools import chain, islice
 from typing import Any
 
 from sqlalchemy import ColumnElement, Text, bindparam, delete, exists, func, or_, select, tuple_, update
@@ -10,6 +11,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
+from agui_server.core.base import tenants
 from agui_server.core.base.ids import TASK
 from agui_server.core.base.records import Interrupt, Thread
 from agui_server.core.base.scope import Scope
@@ -35,13 +37,20 @@ _SIZES = Query(
 )
 _STALE = Query(
     select(threads.c.id)
+    .where(threads.c.tenant == bindparam("tenant"))
     .where(threads.c.archived == bindparam("archived"), threads.c.updated_at < bindparam("before"))
     .where(threads.c.status != "running", threads.c.root.is_(None))
     .limit(bindparam("limit"))
 )
+_NEXT_TENANT = Query(
+    select(threads.c.tenant)
+    .where(threads.c.tenant > bindparam("after"), threads.c.root.is_(None))
+    .order_by(threads.c.tenant)
+    .limit(1)
+)
 _CREATE = Query(
     insert(threads)
-    .values({column.name: bindparam(column.name) for column in (*rows.columns, threads.c.stored)})
+    .values({name: bindparam(name) for name in (*rows.inserted, "stored")})
     .on_conflict_do_nothing()
     .returning(threads.c.id)
 )
@@ -102,9 +111,19 @@ def remove(tx: Tx, thread_id: str) -> None:
 
 def stale(tx: Tx, before: int, limit: int) -> list[str]:
     """Threads that are not running, and to which nothing was added since `before`."""
-    return [
-        row[0] for flag in (False, True) for row in tx.all(_STALE, archived=flag, before=before, limit=limit)
-    ]
+    found = (
+        row[0]
+        for tenant in chain([tenants.DEFAULT], tenants_after(tx, tenants.DEFAULT))
+        for flag in (False, True)
+        for row in tx.all(_STALE, tenant=tenant, archived=flag, before=before, limit=limit)
+    )
+    return list(islice(found, limit))
+
+
+def tenants_after(tx: Tx, tenant: str) -> Iterator[str]:
+    """The tenants that have a thread, in order. Each takes one step in an index, however many threads it has."""
+    while row := tx.first(_NEXT_TENANT, after=tenant):
+        yield (tenant := row[0])
 
 
 def page(

@@ -3,6 +3,7 @@
 import inspect
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Sequence
+from itertools import permutations
 
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
@@ -22,6 +23,10 @@ class Bearer(ABC):
     async def user_for(self, token: str) -> User | None:
         """The token's user, or None if the token is of another kind. Raises `Unauthorized` if it is invalid."""
 
+    def check_beside(self, other: "Bearer") -> None:
+        """Raise `ConfigError` if this and another way to sign in could take two people for one."""
+        return
+
 
 Callback = Callable[[HTTPConnection], User | Awaitable[User | None] | None]
 """A host application's own login: says who sent a request, or None if it does not know them."""
@@ -36,6 +41,8 @@ class SignIn:
             raise ConfigError(
                 "`auth` takes ApiKeys, Jwt, Guests, a function of the request, or a list of these."
             )
+        for one, other in permutations([each for each in self.methods if isinstance(each, Bearer)], 2):
+            one.check_beside(other)
 
     async def identify(self, connection: HTTPConnection) -> User:
         token, refusal = bearer_token(connection), None

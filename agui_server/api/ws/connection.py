@@ -9,6 +9,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from agui_server.api import bodies
 from agui_server.api.ws.frames import RequestId, Tagged
+from agui_server.core.base import tenants
 from agui_server.core.base.errors import AguiError, TooLarge
 from agui_server.core.base.text import Json, dump_json
 from agui_server.runtime.runs.follow import Frame
@@ -47,7 +48,7 @@ class Connection:
 
     async def send_events(self, request_id: RequestId | None, thread_id: str, batch: list[Frame]) -> None:
         # Events are stored as JSON already, so they are put into the frame as text.
-        head = dump_json(_frame("event", request_id, {"threadId": thread_id})).removesuffix("}")
+        head = dump_json(_frame("event", request_id, {"threadId": tenants.bare(thread_id)})).removesuffix("}")
         for seq, data in batch:
             number = "" if seq is None else f',"seq":{seq}'
             await self._write(f'{head}{number},"event":{data}}}')

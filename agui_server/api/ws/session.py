@@ -9,11 +9,12 @@ from functools import partial
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from agui_server.api import bodies, runs, threads
+from agui_server.api import bodies, runs, tenancy, threads
 from agui_server.api.gateway import Gateway
 from agui_server.api.stream_limits import wait_for_sign_out
 from agui_server.api.ws import frames
 from agui_server.api.ws.connection import Connection, Envelope
+from agui_server.core.base import tenants
 from agui_server.core.base.errors import AguiError, BadRequest, Forbidden, Unauthorized, suggest
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import Wire
@@ -130,6 +131,7 @@ class Session:
         rt, user = self._gateway.rt, await self._identify(self._token)
         if user.guest and isinstance(frame, frames.CreateThread | frames.Cancel | frames.WithdrawGrant):
             await quotas.charge_guest_write(rt, user)
+        tenancy.use_key(user.within, frame)
         reply = partial(self._reply, frame)
         match frame:
             case frames.CreateThread():
@@ -203,7 +205,7 @@ class Session:
                 )
             if self._subscriptions.get(thread_id) is asyncio.current_task():
                 del self._subscriptions[thread_id]
-            await self._connection.send("end", request_id, threadId=thread_id)
+            await self._connection.send("end", request_id, threadId=tenants.bare(thread_id))
 
 
 def _read(envelope: Envelope) -> frames.ClientFrame:

@@ -7,6 +7,7 @@ import traceback
 from collections.abc import Callable
 from contextvars import ContextVar
 
+from agui_server.core.base import tenants
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.ids import iso
 from agui_server.core.base.text import Json
@@ -20,6 +21,12 @@ RUNS = "agui_server.runs"
 _BUILT_IN = {*vars(logging.makeLogRecord({})), "message", "asctime", "color_message"}
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 """Characters that end a line, move a terminal's cursor or reverse the text, other than a line feed."""
+
+
+def thread_ids(key: str) -> Json:
+    """How a record names a thread: by its id and, outside the default tenant, by its tenant."""
+    tenant = tenants.tenant_of(key)
+    return {"thread_id": tenants.bare(key), **({"tenant": tenant} if tenant else {})}
 
 
 def inert(text: str) -> str:
@@ -63,7 +70,8 @@ class TextFormatter(logging.Formatter):
         # A record that names its own run keeps that name. Runs share commits, so it may be logged from another run's
         # asyncio task.
         ids = {} if record.name == RUNS else run_ids.get()()
-        about = f" (thread {ids['thread_id']!r}, run {ids.get('run_id')!r})" if ids else ""
+        tenant = f"tenant {ids['tenant']!r}, " if "tenant" in ids else ""
+        about = f" ({tenant}thread {ids['thread_id']!r}, run {ids.get('run_id')!r})" if ids else ""
         return f"{self.formatTime(record)} {record.levelname} {record.name}: {record.message}{about}"
 
 

@@ -1,8 +1,9 @@
-"""What the database holds, a class for each table."""
+"""What the database holds, a class for each table. Threads and users are named by their keys: see `tenants`."""
 
 from dataclasses import dataclass, field
 from typing import Literal
 
+from agui_server.core.base import tenants
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 
@@ -17,6 +18,17 @@ Via = Literal["agui", "direct", "server"]
 """How a request came: with a client's whole history, as one plain action, or from the server itself."""
 
 
+class OfOwner:
+    """A record that belongs to its owner's tenant. The `tenant` column is written from this, so the two agree."""
+
+    __slots__ = ()
+    owner: str
+
+    @property
+    def tenant(self) -> str:
+        return tenants.tenant_of(self.owner)
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Tally:
     """What a root thread's tasks have spent since its user last wrote."""
@@ -28,7 +40,7 @@ class Tally:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Thread:
+class Thread(OfOwner):
     id: str
     agent: str
     owner: str
@@ -257,7 +269,7 @@ InterruptStatus = Literal["open", "approved", "declined", "answered", "cancelled
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Interrupt:
+class Interrupt(OfOwner):
     id: str
     thread_id: str
     call_id: str
@@ -301,7 +313,7 @@ AuditAction = Literal[
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class AuditEntry:
+class AuditEntry(OfOwner):
     at: int
     thread_id: str
     run_id: str | None

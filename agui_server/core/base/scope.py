@@ -12,6 +12,9 @@ class Owned(Protocol):
     """A thread, or what belongs to a thread's owner: an interrupt or a document."""
 
     @property
+    def tenant(self) -> str: ...
+
+    @property
     def owner(self) -> str | None: ...
 
 
@@ -24,7 +27,7 @@ class Scope:
 
     user: User
     everyone: bool
-    """They see every user's threads, as an operator does."""
+    """They see the threads of every user of their tenant, as an operator does."""
 
     @classmethod
     def of(cls, user: User) -> Self:
@@ -32,9 +35,8 @@ class Scope:
 
     @property
     def tenant(self) -> str:
-        """The only tenant of which they see anything. Staff who have chosen none are in the default tenant."""
-        tenant = self.user.tenant
-        return tenants.DEFAULT if tenant is None or tenant == tenants.STAFF else tenant
+        """The only tenant of which they see anything."""
+        return self.user.within
 
     def thread_key(self, thread_id: str) -> str:
         """The key of the thread that this user knows by this id."""
@@ -42,13 +44,13 @@ class Scope:
 
     @property
     def columns(self) -> dict[str, str]:
-        """The values that a listed row must have."""
-        return {} if self.everyone else {"owner": self.user.id}
+        """The values that a listed row must have. An owner's key names their tenant too."""
+        return {"tenant": self.tenant} if self.everyone else {"owner": self.user.key}
 
     @property
     def audit_columns(self) -> dict[str, str]:
-        """As `columns`, for the audit trail, all of which an auditor may read."""
-        return {} if self.user.has_role("auditor") else self.columns
+        """As `columns`, for the audit trail, of which an auditor may read their tenant's whole part."""
+        return {"tenant": self.tenant} if self.user.has_role("auditor") else self.columns
 
     @property
     def agents(self) -> tuple[str, ...] | None:
@@ -57,15 +59,16 @@ class Scope:
 
     def covers(self, record: Owned, agent: str) -> bool:
         """For a task and its interrupts, `agent` is that of the root thread, not the specialist."""
-        return self.covers_agent(agent) and self.covers_owner(record.owner)
+        is_theirs = self.everyone or record.owner == self.user.key
+        return record.tenant == self.tenant and is_theirs and self.covers_agent(agent)
 
-    def covers_owner(self, owner: str | None) -> bool:
-        return self.everyone or owner == self.user.id
+    def covers_owner(self, owner: str) -> bool:
+        return tenants.tenant_of(owner) == self.tenant if self.everyone else owner == self.user.key
 
     def covers_interrupt(self, interrupt: Interrupt, agent: str) -> bool:
         """Whoever holds the roles that an interrupt asks for may see it, though not the rest of its thread."""
         roles = interrupt.requirement.roles
-        holds_roles = bool(roles) and all(map(self.user.has_role, roles))
+        holds_roles = interrupt.tenant == self.tenant and bool(roles) and all(map(self.user.has_role, roles))
         return self.covers_agent(agent) and (holds_roles or self.covers_owner(interrupt.owner))
 
     def covers_agent(self, agent: str) -> bool:

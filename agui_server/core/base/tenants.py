@@ -6,6 +6,7 @@ is the id, a control character and the tenant's name. No id may hold that charac
 
 import re
 
+from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.ids import is_task_id
 
 DEFAULT = ""
@@ -25,11 +26,24 @@ def checked_name(tenant: object) -> str:
     return name
 
 
+def configured(tenant: object) -> str | None:
+    """The `tenant` of a setting, checked. None stays None."""
+    try:
+        return None if tenant is None else checked_name(tenant)
+    except ValueError as error:
+        raise ConfigError(f"`tenant` cannot be {tenant!r}. {error}") from None
+
+
 def key(tenant: str, name: str) -> str:
     """The key of a name that is unique only in its tenant."""
     if SEPARATOR in name:
         raise ValueError("An id cannot hold a control character.")
     return f"{name}{SEPARATOR}{tenant}" if tenant else name
+
+
+def staff_key(tenant: str, user_id: str) -> str:
+    """The key of a member of staff in one tenant. They are never the same person as its user with that id."""
+    return SEPARATOR.join((user_id, tenant, STAFF))
 
 
 def thread_key(tenant: str, thread_id: str) -> str:
@@ -43,4 +57,9 @@ def bare(key: str) -> str:
 
 
 def tenant_of(key: str) -> str:
-    return key.partition(SEPARATOR)[2]
+    """The tenant of a user, or of a thread that is not a task's."""
+    return key.partition(SEPARATOR)[2].partition(SEPARATOR)[0]
+
+
+def is_staff(key: str) -> bool:
+    return key.count(SEPARATOR) == 2

@@ -47,7 +47,12 @@ class User:
     @property
     def key(self) -> str:
         """Who they are among all tenants' users. Store and compare this, because two tenants may share an `id`."""
-        return tenants.key(tenants.STAFF if self.staff else self.tenant or tenants.DEFAULT, self.id)
+        return (tenants.staff_key if self.staff else tenants.key)(self.within, self.id)
+
+    @property
+    def within(self) -> str:
+        """The tenant that they act in, as rows name it. Staff who have entered none are in the default tenant."""
+        return tenants.DEFAULT if self.tenant is None or self.tenant == tenants.STAFF else self.tenant
 
     def entering(self, tenant: str | None) -> Self:
         """This member of staff, at work in one tenant."""

@@ -1,9 +1,15 @@
 """The base of the server's own JSON shapes."""
 
-from pydantic import BaseModel, ConfigDict
+from typing import Annotated
+
+from pydantic import AfterValidator, BaseModel, ConfigDict
 from pydantic.alias_generators import to_camel
 
+from agui_server.core.base import tenants
 from agui_server.core.base.text import Json
+
+BareId = Annotated[str, AfterValidator(tenants.bare)]
+"""A field of an answer that is given the key of a thread or a user, and shows its id."""
 
 
 class Wire(BaseModel):

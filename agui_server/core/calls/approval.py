@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from fnmatch import fnmatchcase
 
+from agui_server.core.base import tenants
 from agui_server.core.base.records import Call, Interrupt, InterruptKind, Requirement
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, clean_text, jsonable
@@ -71,15 +72,17 @@ def without_guests(needed: Requirement, call: Call, may_approve: Collection[str]
 
 def why_not(user: User, requirement: Requirement, *, owner: str, requester: str) -> str | None:
     """The reason that this person may not answer, or None if they may."""
+    if tenants.tenant_of(owner) != user.within:
+        return "Only someone of the thread's tenant may answer this."
     if missing := [role for role in requirement.roles if not user.has_role(role)]:
         return f"This needs an answer from someone with the role {' and '.join(missing)}."
     if user.guest and not requirement.guests:
         return "A guest may not approve this. It waits for an operator."
     if not requirement.roles and not Scope.of(user).covers_owner(owner):
         return "Only the thread's owner or an operator may answer this."
-    if not requirement.allow_requester and user.id in (requester, owner):
+    if not requirement.allow_requester and user.key in (requester, owner):
         return "Someone other than the requester must answer this."
-    if user.id in requirement.authors:
+    if user.key in requirement.authors:
         return "You have written in this thread, so you count as a requester. Someone else must answer this."
     return None
 

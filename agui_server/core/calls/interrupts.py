@@ -6,6 +6,7 @@ from typing import Literal
 from ag_ui import core as agui
 from pydantic import Field, StrictBool, StrictStr, ValidationError
 
+from agui_server.core.base import tenants
 from agui_server.core.base.errors import BadRequest, Conflict, Forbidden, describe
 from agui_server.core.base.ids import iso
 from agui_server.core.base.records import Interrupt, InterruptKind, InterruptStatus, Requirement
@@ -85,7 +86,7 @@ def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
         "roles": list(needed.roles),
         "quorum": needed.quorum,
         "allowRequester": needed.allow_requester,
-        "requester": interrupt.requester,
+        "requester": tenants.bare(interrupt.requester),
         "approvedBy": [user.id for user in interrupt.votes],
         "canRemember": interrupt.kind == "approval" and needed.can_remember,
         "deadline": iso(interrupt.deadline) if interrupt.deadline else None,
@@ -93,7 +94,7 @@ def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
         "before": interrupt.args_before,
         "problem": problem,
         "taskId": interrupt.root and interrupt.thread_id,
-        "rootThreadId": interrupt.root,
+        "rootThreadId": interrupt.root and tenants.bare(interrupt.root),
     }
     return agui.Interrupt(
         id=interrupt.id,
@@ -187,11 +188,13 @@ def answered(interrupt: Interrupt, answer: Answer, user: User) -> Interrupt:
         return replace(interrupt, status=status, answer=payload)
     # Earlier votes were for other arguments. The review that follows asks again if one vote is too few.
     if "editedArgs" in payload:
-        if user.id == interrupt.owner != interrupt.requester:
-            rights = f"This call runs with the rights of {interrupt.requester}, who asked for it."
+        if user.key == interrupt.owner != interrupt.requester:
+            rights = (
+                f"This call runs with the rights of {tenants.bare(interrupt.requester)}, who asked for it."
+            )
             raise Forbidden(f"{rights} Approve it unchanged, or decline it.", code="may_not_edit")
         return replace(interrupt, status=status, answer=payload, votes=(user,))
-    if any(voter.id == user.id for voter in interrupt.votes):
+    if any(voter.key == user.key for voter in interrupt.votes):
         return interrupt
     votes = (*interrupt.votes, user)
     if len(votes) < interrupt.requirement.quorum:

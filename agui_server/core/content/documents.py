@@ -43,6 +43,7 @@ _FILLER = frozenset(
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Document:
     id: str
+    tenant: str
     agent: str
     thread_id: str | None = None
     """The one thread that may read it. None if every thread of the agent may."""

@@ -7,6 +7,7 @@ from functools import cached_property
 from typing import Literal, get_args
 from urllib.parse import urlsplit
 
+from agui_server.core.base import tenants
 from agui_server.core.base.errors import ConfigError, suggest
 from agui_server.core.base.text import digest
 
@@ -23,8 +24,11 @@ class Webhook:
     secret: str = field(repr=False)
     """Base64 of at least 24 bytes, with or without the prefix `whsec_`."""
     events: Sequence[EventType] = EVENT_TYPES
+    tenant: str | None = None
+    """Whose events it gets. None is the default tenant, and "*" is every tenant."""
 
     def __post_init__(self) -> None:
+        object.__setattr__(self, "tenant", tenants.configured(self.tenant))
         object.__setattr__(
             self, "events", (self.events,) if isinstance(self.events, str) else (*self.events,)
         )
@@ -38,6 +42,9 @@ class Webhook:
                 f"The secret of the webhook to {self.host} must be at least 24 bytes in base64. "
                 "Make one with `openssl rand -base64 32`."
             )
+
+    def hears(self, event: EventType, tenant: str) -> bool:
+        return event in self.events and (self.tenant or tenants.DEFAULT) in (tenant, tenants.STAFF)
 
     @cached_property
     def key(self) -> bytes:

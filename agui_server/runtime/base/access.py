@@ -54,7 +54,7 @@ def attachment(tx: Tx, scope: Scope, attachment_id: str) -> StoredFile:
 
 def _covers_file(tx: Tx, scope: Scope, file: StoredFile) -> bool:
     # A file has no agent of its own. Once it has been sent, it counts under the agents of its threads.
-    is_own_upload = file.owner == scope.user.id and file.keep_until is not None
+    is_own_upload = file.owner == scope.user.key and file.keep_until is not None
     if is_own_upload or (scope.agents is None and scope.covers_owner(file.owner)):
         return True
     holders = attachments.holders(tx, file.id)

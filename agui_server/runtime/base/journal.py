@@ -16,6 +16,7 @@ from agui_server.core.base.limits import Limits
 from agui_server.core.base.records import AuditAction, AuditEntry, Call, Node, Run, Thread, Ticket
 from agui_server.core.base.state import Change
 from agui_server.core.base.text import Json, dump_json
+from agui_server.core.base.user import User
 from agui_server.core.runs.history import text_digest
 from agui_server.runtime.base import snapshots
 from agui_server.runtime.base.hooks import ChatHooks, TaskHooks
@@ -223,7 +224,7 @@ class Journal:
         self.emit(of_activity(activity))
 
     def audit(
-        self, action: AuditAction, call: Call | None, *, user: str | None = None, **detail: Any
+        self, action: AuditAction, call: Call | None, *, user: User | None = None, **detail: Any
     ) -> None:
         if self.thread.root is not None:
             detail["taskId"] = self.thread.id
@@ -237,7 +238,7 @@ class Journal:
             call_id=call.id if call else None,
             tool=call.name if call else detail.pop("tool", None),
             action=action,
-            user=user,
+            user=user.key if user else None,
             args=call.args if call else None,
             detail={key: value for key, value in detail.items() if value is not None} or None,
         )

@@ -4,6 +4,7 @@ from contextlib import suppress
 from ipaddress import IPv6Address, ip_network
 
 from agui_server.core.agent import Agent
+from agui_server.core.base import tenants
 from agui_server.core.base.errors import NotFound, RateLimited, Unavailable
 from agui_server.core.base.ids import now
 from agui_server.core.base.scope import Scope
@@ -40,9 +41,9 @@ def require_rate(tx: Tx, agent: Agent, user: User) -> None:
 def _rates_of(agent: Agent, user: User) -> list[tuple[str, int, str]]:
     limits = agent.limits
     return [
-        (f"{agent.name}/{user.id}", limits.runs_per_minute, "This agent takes {} runs a minute from you."),
+        (f"{agent.name}/{user.key}", limits.runs_per_minute, "This agent takes {} runs a minute from you."),
         (
-            agent.name,
+            tenants.key(user.within, agent.name),
             limits.agent_runs_per_minute,
             "This agent takes {} runs a minute from all users together.",
         ),
@@ -52,24 +53,25 @@ def _rates_of(agent: Agent, user: User) -> list[tuple[str, int, str]]:
 def charge_idle_answer(j: Journal, user: User) -> None:
     _hit(
         j.tx,
-        f"/answers/{user.id}",
+        f"/answers/{user.key}",
         IDLE_ANSWERS_PER_MINUTE,
         "You have sent {} answers in a minute to no effect.",
     )
 
 
-async def charge_new_guest(rt: Runtime, address: str) -> None:
+async def charge_new_guest(rt: Runtime, tenant: str, address: str) -> None:
     with suppress(ValueError):
         # Count an IPv6 /64 network as one address, since one customer has all of it.
         address = str(IPv6Address(address).ipv4_mapped or ip_network(f"{address}/64", strict=False))
     rule = "One address may sign in {} new guests a minute."
-    await rt.db.write(lambda tx: _hit(tx, f"/guests/{digest(address)}", NEW_GUESTS_PER_MINUTE, rule))
+    name = tenants.key(tenant, f"/guests/{digest(address)}")
+    await rt.db.write(lambda tx: _hit(tx, name, NEW_GUESTS_PER_MINUTE, rule))
 
 
 async def charge_guest_write(rt: Runtime, guest: User) -> None:
     """Count any change by a guest, even one that starts no run, since anyone can become a guest."""
     rule = "A guest may make {} changes a minute."
-    await rt.db.write(lambda tx: _hit(tx, f"/writes/{guest.id}", GUEST_WRITES_PER_MINUTE, rule))
+    await rt.db.write(lambda tx: _hit(tx, f"/writes/{guest.key}", GUEST_WRITES_PER_MINUTE, rule))
 
 
 async def charge_suggestion(rt: Runtime, agent: Agent, user: User) -> None:
@@ -78,9 +80,14 @@ async def charge_suggestion(rt: Runtime, agent: Agent, user: User) -> None:
     def count(tx: Tx) -> None:
         limits, name = agent.limits, f"/suggestions/{agent.name}"
         _hit(
-            tx, f"{name}/{user.id}", limits.runs_per_minute, "You may ask for suggestions {} times a minute."
+            tx, f"{name}/{user.key}", limits.runs_per_minute, "You may ask for suggestions {} times a minute."
         )
-        _hit(tx, name, limits.agent_runs_per_minute, "This agent makes suggestions {} times a minute.")
+        _hit(
+            tx,
+            tenants.key(user.within, name),
+            limits.agent_runs_per_minute,
+            "This agent makes suggestions {} times a minute.",
+        )
 
     await rt.db.write(count)
 

@@ -3,7 +3,7 @@
 import logging
 from functools import partial
 
-from agui_server.core.base import logs
+from agui_server.core.base import logs, tenants
 from agui_server.core.base.ids import iso, new_id, now
 from agui_server.core.base.records import Call, Interrupt, Run, Thread
 from agui_server.core.base.text import Json, dump_json
@@ -65,11 +65,11 @@ def _count_run(rt: Runtime, thread: Thread, run: Run, outcome: str) -> None:
     for kind in ("input", "output"):
         if tokens := sum(entry.get(f"{kind}Tokens") or 0 for entry in run.usage):
             rt.metrics.tokens.labels(thread.agent, kind).inc(tokens)
-    ids = {"thread_id": thread.id, "run_id": run.id, "agent": thread.agent, "user": run.user.id}
+    ids = {**logs.thread_ids(thread.id), "run_id": run.id, "agent": thread.agent, "user": run.user.id}
     log.info(
         "Run %r of thread %r ended: %s",
         run.id,
-        thread.id,
+        ids["thread_id"],
         outcome,
         extra=ids | {"outcome": outcome, "seconds": seconds},
     )
@@ -83,10 +83,15 @@ def _approval(interrupt: Interrupt) -> Json:
 
 def _announce(j: Journal, event: EventType, data: Json) -> None:
     for webhook, timer in j.rt.webhooks.items():
-        if event in webhook.events:
+        if webhook.hears(event, j.thread.tenant):
             moment, thread = now(), j.thread
-            about = {"threadId": thread.id, "agent": thread.agent, "owner": thread.owner}
-            given = about | {name: value for name, value in data.items() if value is not None}
+            about = {
+                "tenant": thread.tenant or None,
+                "threadId": tenants.bare(thread.id),
+                "agent": thread.agent,
+                "owner": tenants.bare(thread.owner),
+            }
+            given = {name: value for name, value in (about | data).items() if value is not None}
             body = dump_json({"type": event, "timestamp": iso(moment), "data": given})
             delivery = Delivery(
                 id=new_id("evt"), target=webhook.target, created_at=moment, due=moment, body=body

@@ -40,8 +40,8 @@ class Runtime:
     deps: Any = None
     directory: People = field(default_factory=People)
     single_user: bool = True
-    guests_may_approve: tuple[str, ...] = ()
-    """Patterns of the tools that a guest may approve."""
+    guests_may_approve: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    """For each tenant, patterns of the tools that a guest may approve."""
     limits: ServerLimits = field(default_factory=ServerLimits)
     headroom: Headroom = field(default_factory=Headroom)
     retention: timedelta | None = None

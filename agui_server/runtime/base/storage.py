@@ -3,7 +3,6 @@
 import logging
 
 from agui_server.core.base.errors import TooLarge
-from agui_server.core.base.ids import is_guest_id
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.store import storage
 from agui_server.store.database import Tx
@@ -27,14 +26,14 @@ def exceeded(rt: Runtime, tx: Tx, owner: str, *, more: int = 0, overdraft: bool 
     """Words for the user about the quota that the owner is past, or None."""
     if rt.single_user:
         return None
-    limits, times, guest = rt.limits, OVERDRAFT if overdraft else 1, is_guest_id(owner)
-    who, limit = ("guest", limits.storage_per_guest) if guest else ("user", limits.storage_per_user)
+    limits, times, guests = rt.limits, OVERDRAFT if overdraft else 1, storage.guests_account(owner)
+    who, limit = ("user", limits.storage_per_user) if guests is None else ("guest", limits.storage_per_guest)
     if storage.used(tx, owner) + more > limit * times:
         return (
             f"A {who} may store {_amount(limit)} (`limits.storage_per_{who}`), and there is not enough of that left. "
             "Delete some threads or documents."
         )
-    if guest and storage.used(tx, storage.ALL_GUESTS) + more > limits.storage_all_guests * times:
+    if guests is not None and storage.used(tx, guests) + more > limits.storage_all_guests * times:
         log.warning("A guest was refused. Raise `limits.storage_all_guests`, or set a `retention`.")
         return (
             f"All guests together may store {_amount(limits.storage_all_guests)} (`limits.storage_all_guests`), "

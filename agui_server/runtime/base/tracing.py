@@ -8,7 +8,7 @@ from collections.abc import AsyncIterator, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import TYPE_CHECKING
 
-from agui_server.core.base import logs
+from agui_server.core.base import logs, tenants
 from agui_server.core.base.errors import AguiError
 from agui_server.core.base.records import Call
 from agui_server.core.base.text import Json, dump_json
@@ -65,7 +65,9 @@ def run_span(lease: Lease) -> Iterator[None]:
 
     def ids() -> Json:
         known = {"run_id": lease.run.id, "agent": lease.thread.agent} if lease.loaded else {}
-        return {"thread_id": lease.ticket.thread_id, **known}
+        if lease.loaded and lease.thread.tenant:
+            known["tenant"] = lease.thread.tenant
+        return logs.thread_ids(lease.ticket.thread_id) | known
 
     token = logs.run_ids.set(ids)
     with span_for("invoke_agent") as span:
@@ -142,8 +144,9 @@ def run_attributes(lease: Lease) -> dict[str, str]:
     thread = lease.thread
     return {
         "gen_ai.agent.name": thread.agent,
-        "gen_ai.conversation.id": thread.id,
+        "gen_ai.conversation.id": tenants.bare(thread.id),
         "agui.run.id": lease.run.id,
+        **({"agui.tenant": thread.tenant} if thread.tenant else {}),
     }
 
 

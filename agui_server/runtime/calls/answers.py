@@ -143,13 +143,13 @@ def _record(
     assert call is not None
     if user and after.edited_args is not None:
         edited = replace(call, args=after.edited_args)
-        j.audit("edited", edited, user=user.id, interruptId=after.id, before=call.args)
+        j.audit("edited", edited, user=user, interruptId=after.id, before=call.args)
         call = edited
     decision = "voted" if after.status == "open" else after.status
     j.audit(
         "decision",
         call,
-        user=user.id if user else None,
+        user=user,
         decision=decision,
         interruptId=after.id,
         supersededBy=after.superseded_by,

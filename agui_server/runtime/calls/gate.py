@@ -52,7 +52,12 @@ def judge(
     ruling = rule(call, review, approved, grants=() if redone else j.thread.grants, stopping=stopping)
     if isinstance(ruling, Pause) and ruling.kind == "unknown_outcome":
         # A tool that needs no approval has no requirement, yet running it again is an approval too.
-        return replace(ruling, requirement=without_guests(ruling.requirement, call, j.rt.guests_may_approve))
+        return replace(
+            ruling,
+            requirement=without_guests(
+                ruling.requirement, call, j.rt.guests_may_approve.get(j.thread.tenant, ())
+            ),
+        )
     return ruling
 
 
@@ -61,7 +66,7 @@ def with_history(j: Journal, call: Call, review: Reviewed) -> Reviewed:
     review = requesters.with_authors(j, call, restores.with_restore(j, call, review))
     if review.requirement is None or review.tool.question:
         return review
-    needed = without_guests(review.requirement, call, j.rt.guests_may_approve)
+    needed = without_guests(review.requirement, call, j.rt.guests_may_approve.get(j.thread.tenant, ()))
     return replace(
         review, requirement=replace(needed, repeats=repeats.find(j, call) if review.tool.writes else ())
     )
@@ -85,7 +90,7 @@ def ask_people(j: Journal, call: Call, pause: Pause, tool: Tool, previous: Inter
         call_id=call.id,
         agent=j.thread.agent,
         owner=j.thread.owner,
-        requester=call.requester.id,
+        requester=call.requester.key,
         tool=call.name,
         role=next(iter(needed.roles), ""),
         kind=pause.kind,

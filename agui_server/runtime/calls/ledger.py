@@ -21,7 +21,7 @@ def move(j: Journal, call: Call, state: CallState, detail: Json | None = None, *
         raise RuntimeError(f"A call cannot go from {call.state} to {state}.")
     moved = _changed(call, {"state": state, "open": state in NEXT_STATES, **changes})
     calls.rows.save(j.tx, call, moved, compare="state")
-    restore = {"restoredAt": iso(call.restored_at)} if call.restored_at else {}
+    restore: Json = {"restoredAt": iso(call.restored_at)} if call.restored_at else {}
     j.audit(state, moved, **restore | (detail or {}))
     if not moved.open or state == "unknown":
         repeats.note_outcome(j, call, moved)

@@ -46,7 +46,7 @@ def propose(origin: Origin, tool: str, args: Json | Result, key: str) -> Call:
         args={} if isinstance(args, Result) else args,
     )
     calls.rows.insert(j.tx, call)
-    j.audit("proposed", call, user=call.requester.id)
+    j.audit("proposed", call, user=call.requester)
     own = j.rt.served(j.thread.agent).tools
     if isinstance(args, Result):
         return ledger.close(j, call, args)

@@ -21,7 +21,7 @@ def find(j: Journal, call: Call) -> tuple[Repeat, ...]:
     equal: dict[str, Repeat] = {}
     others: list[Repeat] = []
     for earlier, left in islice(_suspects(j, call), _SEARCHED):
-        if fingerprint(call.requester.id, call.name, earlier.args) == own:
+        if fingerprint(call.requester.key, call.name, earlier.args) == own:
             equal[earlier.id] = _repeat(j, earlier, left=left)
         elif len(others) < NAMED:
             others.append(_repeat(j, earlier, left=left))
@@ -50,7 +50,7 @@ def note_outcome(j: Journal, before: Call, after: Call) -> None:
 
 
 def _fingerprint(call: Call) -> str:
-    return fingerprint(call.requester.id, call.name, call.args)
+    return fingerprint(call.requester.key, call.name, call.args)
 
 
 def _suspects(j: Journal, call: Call) -> Iterator[tuple[Call, bool]]:

@@ -12,15 +12,15 @@ from agui_server.store import audit, threads
 
 def note(j: Journal, user: User, by: Literal["message", "external", "answer", "directive"]) -> None:
     """Record that `user` has written something that this thread's model will read."""
-    if user.id == j.thread.owner:
+    if user.key == j.thread.owner:
         reclaim(j, user)
     else:
-        j.audit("steered", None, user=user.id, by=by)
+        j.audit("steered", None, user=user, by=by)
 
 
 def reclaim(j: Journal, user: User) -> None:
     """If `user` owns the thread, let it act with the roles that they have now."""
-    if user.id == j.thread.owner and user != j.thread.actor:
+    if user.key == j.thread.owner and user != j.thread.actor:
         j.update(actor=user)
 
 

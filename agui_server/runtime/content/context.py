@@ -1,5 +1,6 @@
 """Builds the `Context` that tools, middleware and instructions get."""
 
+from agui_server.core.base import tenants
 from agui_server.core.base.records import Call, Thread
 from agui_server.core.base.state import State
 from agui_server.core.base.text import Json, clean
@@ -23,7 +24,7 @@ def context_for(
     return Context(
         user=call.requester if call else thread.actor,
         agent=thread.agent,
-        thread_id=thread.root or thread.id,
+        thread_id=tenants.bare(thread.root or thread.id),
         task_id=thread.root and thread.id,
         run_id=run_id,
         state=as_object(state.value()) if isinstance(state, State) else state,
@@ -33,5 +34,5 @@ def context_for(
         shown=call.requirement.details if call and call.requirement else None,
         chat=chat,
         state_rules=served.agent.state_rules if served else StateRules(),
-        thread_library=ThreadLibrary(rt.db, thread.agent, thread.root or thread.id),
+        thread_library=ThreadLibrary(rt.db, thread),
     )

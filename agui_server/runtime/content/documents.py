@@ -78,6 +78,7 @@ async def create(
             raise Conflict(f"This thread belongs to the agent {thread.agent!r}.", code="wrong_agent")
         document = Document(
             id=new_id("doc"),
+            tenant=Scope.of(user).tenant,
             agent=thread.agent if thread else agent or "",
             thread_id=thread_id,
             owner=thread.owner if thread else None,

@@ -6,6 +6,7 @@ from functools import partial
 from typing import Any, cast
 
 from agui_server.core.base.errors import ToolError
+from agui_server.core.base.records import Thread
 from agui_server.core.content.attachments import Attachment, display_name, is_private_file, sentence
 from agui_server.core.content.documents import Document, Hit, query_words
 from agui_server.store import attachments, document_search, documents
@@ -26,8 +27,9 @@ class _Unread:
 class ThreadLibrary:
     """Make this on the event loop. Sync tools may then use it from their own operating-system threads."""
 
-    def __init__(self, db: Database, agent: str, thread_id: str) -> None:
-        self._db, self._agent, self._thread_id = db, agent, thread_id
+    def __init__(self, db: Database, thread: Thread) -> None:
+        self._db, self._tenant, self._agent = db, thread.tenant, thread.agent
+        self._thread_id = thread.root or thread.id
         self._loop = asyncio.get_running_loop()
 
     def attachment(self, name: str | None) -> Attachment:
@@ -58,7 +60,7 @@ class ThreadLibrary:
 
     async def search(self, query: str, limit: int) -> list[Hit]:
         def read(tx: Tx) -> list[Hit]:
-            equal = {"for_agent": self._agent, "for_thread": self._thread_id}
+            equal = {"tenant": self._tenant, "for_agent": self._agent, "for_thread": self._thread_id}
             return document_search.search(tx, query_words(query), equal, limit, each=2)
 
         return await self._db.read(read)
@@ -66,8 +68,12 @@ class ThreadLibrary:
     async def document(self, document_id: str) -> tuple[Document, str]:
         def read(tx: Tx) -> tuple[Document, str]:
             found = documents.get(tx, document_id)
-            if found and (
-                found.thread_id == self._thread_id or (not found.thread_id and found.agent == self._agent)
+            if (
+                found
+                and found.tenant == self._tenant
+                and (
+                    found.thread_id == self._thread_id or (not found.thread_id and found.agent == self._agent)
+                )
             ):
                 return found, documents.content(tx, document_id)
             raise ToolError("There is no such document. Take its id from search_documents.")

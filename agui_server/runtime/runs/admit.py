@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass, replace
 
+from agui_server.core.base import tenants
 from agui_server.core.base.activities import Notification
 from agui_server.core.base.errors import BadRequest, Conflict, NotFound, RateLimited
 from agui_server.core.base.ids import new_id
@@ -132,10 +133,10 @@ def _thread_for(rt: Runtime, tx: Tx, user: User, request: RunRequest) -> Thread:
         created = replace(created, objective=request.objective)
         thread = add(tx, created) or threads.lock(tx, request.thread_id)
     thread = access.checked_thread(tx, Scope.of(user), thread)
-    if thread.owner != user.id and _means_to_start(tx, thread, request):
+    if thread.owner != user.key and _means_to_start(tx, thread, request):
         raise Conflict(
             "This thread id is another user's. To start a thread, choose a new id. To write in theirs, "
-            f"send its history too, or use POST /threads/{thread.id}/messages without `agent`.",
+            f"send its history too, or use POST /threads/{tenants.bare(thread.id)}/messages without `agent`.",
             code="thread_exists",
         )
     if request.messages or request.setup or request.state or not request.answers:

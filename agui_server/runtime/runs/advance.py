@@ -6,6 +6,7 @@ from typing import Any
 
 from ag_ui import core as agui
 
+from agui_server.core.base import tenants
 from agui_server.core.base.events import encode
 from agui_server.core.base.ids import new_id, now
 from agui_server.core.base.records import Call, Node, Run, Thread
@@ -202,7 +203,7 @@ def terminal_event(thread_id: str, run_id: str, outcome: Outcome, run: Run | Non
     usage = [agui.TokenUsage.model_validate(entry) for entry in run.usage] if run and run.usage else None
     if isinstance(outcome, decide.Fail):
         return agui.RunErrorEvent(code=outcome.code, message=outcome.message, usage=usage)
-    event = agui.RunFinishedEvent(thread_id=thread_id, run_id=run_id, usage=usage)
+    event = agui.RunFinishedEvent(thread_id=tenants.bare(thread_id), run_id=run_id, usage=usage)
     match outcome:
         case decide.Suspend():
             asked = [to_agui(each) for each in outcome.interrupts]

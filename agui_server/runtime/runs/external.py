@@ -3,13 +3,14 @@
 import json
 from dataclasses import dataclass
 
+from agui_server.core.base import tenants
 from agui_server.core.base.activities import External
 from agui_server.core.base.errors import Conflict, RateLimited, TooLarge
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.limits import STATE_LENGTH, check_message, is_oversized
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import digest
-from agui_server.core.base.user import LOCAL, User
+from agui_server.core.base.user import EVERY_ROLE, User
 from agui_server.core.responders.prompt import from_outside
 from agui_server.runtime.base import access, storage
 from agui_server.runtime.base.journal import Journal
@@ -50,11 +51,11 @@ async def deliver(
         raise TooLarge(f"`body` is longer than {STATE_LENGTH:,} characters of JSON. Send less.")
     hidden = {"text": from_outside(external.message_type, external.text_content)}
     content = digest(message["content"])
-    scope = Scope.of(user or LOCAL)
+    scope = Scope.of(user) if user else _webhook_scope(thread_id)
 
     def transaction(tx: Tx) -> Delivered:
         with Journal(rt, tx, access.refuse_task(access.thread(tx, scope, thread_id, lock=True))) as j:
-            if owner not in (None, j.thread.owner):
+            if owner not in (None, tenants.bare(j.thread.owner)):
                 raise Conflict("This thread belongs to another user than `owner`.", code="wrong_owner")
             if key is not None and (earlier := messages.once_held(tx, thread_id, message["id"], 1)):
                 # A webhook's key is made from its delivery, so the same key always means the same content.
@@ -84,4 +85,9 @@ async def deliver(
 
 async def require_thread(rt: Runtime, thread_id: str) -> None:
     """Raise unless a webhook could deliver to this thread."""
-    await rt.db.read(lambda tx: access.refuse_task(access.thread(tx, Scope.of(LOCAL), thread_id)))
+    await rt.db.read(lambda tx: access.refuse_task(access.thread(tx, _webhook_scope(thread_id), thread_id)))
+
+
+def _webhook_scope(thread_id: str) -> Scope:
+    """A verified webhook reaches any thread of the tenant whose secret signed it, and which the thread's key names."""
+    return Scope.of(User("webhook", (EVERY_ROLE,), tenant=tenants.tenant_of(thread_id) or None))

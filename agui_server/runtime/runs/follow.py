@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from ag_ui import core as agui
 
+from agui_server.core.base import tenants
 from agui_server.core.base.events import PROTOCOL_VERSION, TERMINAL, Logged, encode
 from agui_server.core.base.ids import new_id, now
 from agui_server.core.base.records import Run, Thread
@@ -236,7 +237,10 @@ def _restated(tx: Tx, thread: Thread, run_id: str) -> list[Frame]:
 def _started(thread_id: str, run_id: str) -> Frame:
     return _frame(
         agui.RunStartedEvent(
-            thread_id=thread_id, run_id=run_id, protocol_version=PROTOCOL_VERSION, metadata={"snapshot": True}
+            thread_id=tenants.bare(thread_id),
+            run_id=run_id,
+            protocol_version=PROTOCOL_VERSION,
+            metadata={"snapshot": True},
         )
     )
 

@@ -54,7 +54,7 @@ async def page(
     def wanted(tx: Tx, interrupt: Interrupt) -> bool:
         if everything:
             return scope.covers_interrupt(interrupt, threads.root_agent(tx, interrupt))
-        return may_answer(user, interrupt) and all(voter.id != user.id for voter in interrupt.votes)
+        return may_answer(user, interrupt) and all(voter.key != user.key for voter in interrupt.votes)
 
     def read(tx: Tx) -> list[Item]:
         queues = (

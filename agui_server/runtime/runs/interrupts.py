@@ -4,6 +4,7 @@ A run that ends in interrupts lists every open one. The log stores a pointer in 
 ends another run, and copies would grow with the square of their number.
 """
 
+from agui_server.core.base import tenants
 from agui_server.core.base.events import Encoded, one_line
 from agui_server.core.base.ids import now
 from agui_server.core.base.records import Interrupt, Run, Thread
@@ -36,7 +37,7 @@ def pointer_to_open(tx: Tx, thread: Thread, run: Run) -> Encoded:
         "problems": run.problems,
         "pauses": [_shown(each, run.problems) for each in pauses],
     }
-    event = {"type": "RUN_FINISHED", "timestamp": now(), "threadId": thread.id, "runId": run.id}
+    event = {"type": "RUN_FINISHED", "timestamp": now(), "threadId": tenants.bare(thread.id), "runId": run.id}
     usage = {"usage": run.usage} if run.usage else {}
     return Encoded(
         "RUN_FINISHED", dump_json({"open": pointer, **event, **usage, "outcome": {"type": "interrupt"}})

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from ag_ui import core as agui
 
+from agui_server.core.base import tenants
 from agui_server.core.base.events import PROTOCOL_VERSION
 from agui_server.core.base.records import ROOT, Call, Node
 from agui_server.core.base.request import RunRequest
@@ -90,7 +91,7 @@ def _instructs(request: RunRequest, setup: Json, new_state: bool) -> bool:
 
 def _started(j: Journal, added: Sequence[Json], request: RunRequest) -> agui.RunStartedEvent:
     """RUN_STARTED, with the request's new messages and answers for the sake of other clients that watch."""
-    ids = {"thread_id": j.thread.id, "run_id": j.run.id}
+    ids = {"thread_id": tenants.bare(j.thread.id), "run_id": j.run.id}
     taken = [entry for entry in request.answers if j.run.settled and entry.interrupt_id not in j.run.problems]
     resume = [{"interrupt_id": entry.interrupt_id, "status": entry.status} for entry in taken]
     echo = {"input": {**ids, "messages": added, "resume": resume or None}} if added or resume else {}
@@ -193,7 +194,7 @@ def _place(j: Journal, request: RunRequest, plan: Plan, waiting: Sequence[Call],
         title = j.thread.title or " ".join(text_of(said.data["content"])[:1000].split())[:TITLE_LENGTH]
         j.update(title=title, archived=False)
         # The model reads the owner's words too, so it never gets the rights of an operator who writes here.
-        if j.thread.root is not None or j.run.user.id == j.thread.owner:
+        if j.thread.root is not None or j.run.user.key == j.thread.owner:
             j.update(actor=j.run.user)
     leaves = plan.parent != j.thread.leaf
     if waiting and not leaves:

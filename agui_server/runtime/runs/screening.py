@@ -38,7 +38,7 @@ def _screen(rt: Runtime, tx: Tx, user: User, request: RunRequest, with_files: Se
     scope = Scope.of(user)
     if (thread := threads.get(tx, request.thread_id)) is None:
         quotas.require_rate(tx, access.conversing_agent(rt, scope, request.agent).agent, user)
-        storage.require_room(rt, tx, user.id)
+        storage.require_room(rt, tx, user.key)
         return False
     access.refuse_task(access.checked_thread(tx, scope, thread))
     for answer in request.answers:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
+from agui_server.core.base import tenants
 from agui_server.core.base.errors import Conflict, NotFound
-from agui_server.core.base.ids import new_id, now
+from agui_server.core.base.ids import is_task_id, new_id, now
 from agui_server.core.base.records import Interrupt, Node, Thread
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.state import State
@@ -51,7 +52,7 @@ def blank_thread(thread_id: str, agent: str, user: User, title: str = "") -> Thr
     return Thread(
         id=thread_id,
         agent=agent,
-        owner=user.id,
+        owner=user.key,
         actor=user,
         title=title,
         created_at=moment,
@@ -65,6 +66,10 @@ def add(tx: Tx, thread: Thread) -> Thread | None:
     A deleted thread's id stays its owner's, since webhooks and other systems may still post to it. Only an
     operator of its agent may take it over.
     """
+    if is_task_id(thread.id):
+        return None  # Ids of this form are the same in all tenants, so only the server gives them out.
+    if tenants.tenant_of(thread.id) != thread.tenant:
+        raise RuntimeError("A new thread needs the key that `Scope.thread_key` makes.")
     if not threads.create(tx, thread):
         return None
     # Asked after the insert, which waits for a deletion that is still being committed.
@@ -82,7 +87,7 @@ def add(tx: Tx, thread: Thread) -> Thread | None:
 
 async def create(rt: Runtime, user: User, agent: str | None, thread_id: str | None, title: str) -> Detail:
     thread = blank_thread(
-        thread_id or new_id("thread"),
+        Scope.of(user).thread_key(thread_id or new_id("thread")),
         access.conversing_agent(rt, Scope.of(user), agent).agent.name,
         user,
         title,
@@ -91,7 +96,7 @@ async def create(rt: Runtime, user: User, agent: str | None, thread_id: str | No
     def transaction(tx: Tx) -> None:
         if not add(tx, thread):
             raise Conflict("This thread id is taken. Choose another, or leave it out.", code="thread_exists")
-        storage.require_room(rt, tx, user.id)
+        storage.require_room(rt, tx, user.key)
 
     await rt.db.write(transaction)
     return Detail(thread, [])
@@ -163,7 +168,7 @@ async def withdraw_grant(rt: Runtime, user: User, thread_id: str, tool: str) -> 
             if (thread := threads.lock(tx, holder)) and tool in thread.grants:
                 with Journal(rt, tx, thread) as j:
                     j.update(grants=tuple(each for each in thread.grants if each != tool))
-                    j.audit("grant_withdrawn", None, user=user.id, tool=tool)
+                    j.audit("grant_withdrawn", None, user=user, tool=tool)
 
     await rt.db.write(transaction)
 
@@ -198,7 +203,7 @@ def erase(rt: Runtime, tx: Tx, locked: Thread, user: User | None) -> bool:
             return False
         if j.busy:
             recover.abort(j, decide.Cancel("stopped"))
-        j.audit("thread_deleted", None, user=user.id if user else None)
+        j.audit("thread_deleted", None, user=user)
     for gone in (locked.id, *tasks.ids(tx, locked.id)):
         rt.dispatcher.deleted(tx, gone)
     files = attachments.of_thread(tx, locked.id)

@@ -63,7 +63,7 @@ def carry_out(root: Journal, task: Task, command: Command, text: str | None, use
 def _note(root: Journal, task: Task, command: Command, text: str | None, user: User) -> None:
     given = Directive(command=command, text=text, user=user.id, at=now())
     tasks.rows.save(root.tx, task, replace(task, directives=(*task.directives, given)))
-    root.audit("directive", None, user=user.id, taskId=task.id, command=command, text=text)
+    root.audit("directive", None, user=user, taskId=task.id, command=command, text=text)
 
 
 def _refused(reason: str) -> Conflict:

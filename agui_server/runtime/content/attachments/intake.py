@@ -66,7 +66,7 @@ class Taken(NamedTuple):
 async def upload(rt: Runtime, user: User, filename: str, data: bytes) -> StoredFile:
     if len(data) > FILE_BYTES:
         raise TooLarge(f"{filename} {TOO_LARGE}")
-    attachment_id = await asyncio.to_thread(file_id, user.id, data)
+    attachment_id = await asyncio.to_thread(file_id, user.key, data)
 
     def again(tx: Tx) -> StoredFile | None:
         return (
@@ -217,7 +217,7 @@ class _Intake:
 
     async def _inline(self, value: str, name: str) -> StoredFile:
         data = await asyncio.to_thread(_decode, value)
-        attachment_id = await asyncio.to_thread(file_id, self._user.id, data)
+        attachment_id = await asyncio.to_thread(file_id, self._user.key, data)
         if known := await self._rt.db.read(partial(attachments.get, attachment_id=attachment_id)):
             return known
         self._new += 1
@@ -231,8 +231,8 @@ async def _store(
     rt: Runtime, user: User, attachment_id: str, filename: str, data: bytes, *, past_quota: bool = False
 ) -> StoredFile:
     def require_room(tx: Tx) -> None:
-        storage.require_room(rt, tx, user.id, more=len(data))
-        if attachments.unsent_bytes(tx, user.id) + len(data) > UNSENT_BYTES:
+        storage.require_room(rt, tx, user.key, more=len(data))
+        if attachments.unsent_bytes(tx, user.key) + len(data) > UNSENT_BYTES:
             cause = (
                 f"You have {UNSENT_BYTES >> 20} MB of uploads that no message uses. Send them, or wait a day."
             )
@@ -241,12 +241,14 @@ async def _store(
     def add(tx: Tx) -> None:
         attachments.add(tx, file, found.contents(data))
         if not past_quota:
-            storage.require_room(rt, tx, user.id)
+            storage.require_room(rt, tx, user.key)
 
     if not past_quota:
         await rt.db.read(require_room)
     found = await reading.read(data, filename)
-    file = replace(found.stored_as(attachment_id, user.id, filename, len(data)), keep_until=now() + UNSENT_MS)
+    file = replace(
+        found.stored_as(attachment_id, user.key, filename, len(data)), keep_until=now() + UNSENT_MS
+    )
     await rt.db.write(add)
     return file
 

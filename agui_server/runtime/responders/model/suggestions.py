@@ -6,6 +6,7 @@ from contextlib import aclosing
 
 from ag_ui import core as agui
 
+from agui_server.core.base import tenants
 from agui_server.core.base.errors import AguiError, BadRequest, ModelError
 from agui_server.core.base.events import PROTOCOL_VERSION, OpenParts, encode
 from agui_server.core.base.ids import new_id, now
@@ -92,7 +93,7 @@ async def _calls(
                     for ending in parts.end():
                         yield ending
                     yield agui.RunFinishedEvent(
-                        thread_id=request.thread_id,
+                        thread_id=tenants.bare(request.thread_id),
                         run_id=request.run_id,
                         outcome=agui.RunFinishedSuccessOutcome(
                             pending_tool_call_ids=list(ids.values()) or None
@@ -108,7 +109,7 @@ async def _calls(
 async def _as_run(request: RunRequest, events: AsyncGenerator[agui.BaseEvent, None]) -> Frames:
     """Frame the events as a run. It raises only `AguiError`, which the route turns into RUN_ERROR."""
     started = agui.RunStartedEvent(
-        thread_id=request.thread_id, run_id=request.run_id, protocol_version=PROTOCOL_VERSION
+        thread_id=tenants.bare(request.thread_id), run_id=request.run_id, protocol_version=PROTOCOL_VERSION
     )
     yield [Frame(None, encode(started).data)]
     try:
