@@ -6,7 +6,7 @@ from agui_server import User
 from agui_server.core.base.records import Requirement
 from agui_server.core.base.scope import Scope
 
-OWN = {"owner": "u1"}
+OWN, ALL = {"owner": "u1"}, {"tenant": ""}
 
 
 @pytest.mark.parametrize(
@@ -14,14 +14,16 @@ OWN = {"owner": "u1"}
     [
         ((), False, OWN, OWN),
         (("finance",), False, OWN, OWN),
-        (("auditor",), False, OWN, {}),
-        (("operator",), True, {}, {}),
-        (("*",), True, {}, {}),
+        (("auditor",), False, OWN, ALL),
+        (("operator",), True, ALL, ALL),
+        (("*",), True, ALL, ALL),
     ],
 )
 def test_only_an_operator_sees_other_users_records(roles, sees_others, lists, audits):
     scope = Scope.of(User("u1", roles))
-    assert [scope.covers(SimpleNamespace(owner=owner), "bank") for owner in ("u1", "u2", None)] == [
+    assert [
+        scope.covers(SimpleNamespace(tenant="", owner=owner), "bank") for owner in ("u1", "u2", None)
+    ] == [
         True,
         *[sees_others] * 2,
     ]
@@ -33,9 +35,10 @@ def test_only_an_operator_sees_other_users_records(roles, sees_others, lists, au
     [((), False), (("finance",), True), (("finance", "legal"), False), (("legal",), False)],
 )
 def test_holding_every_role_that_an_interrupt_needs_shows_it(needed, seen):
-    interrupt = SimpleNamespace(owner="u2", agent="bank", requirement=Requirement(roles=needed))
+    interrupt = SimpleNamespace(tenant="", owner="u2", agent="bank", requirement=Requirement(roles=needed))
     assert Scope.of(User("u1", ("finance",))).covers_interrupt(interrupt, "bank") == seen
     assert not Scope.of(User("u1", ("finance",), agents=("shop",))).covers_interrupt(interrupt, "bank")
+    assert not Scope.of(User("u2", ("*",), tenant="acme")).covers_interrupt(interrupt, "bank")
 
 
 @pytest.mark.parametrize(
