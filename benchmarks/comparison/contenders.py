@@ -1,10 +1,8 @@
 """The servers that are compared, and how each is installed and started."""
 
 import asyncio
-import hashlib
 import os
 import re
-import subprocess
 import sys
 from collections.abc import AsyncIterator
 from contextlib import ExitStack, asynccontextmanager
@@ -16,21 +14,10 @@ from typing import Literal
 import psutil
 
 from benchmarks.harness import Process, launch
+from tests.support.environments import QUIET, python_with
 from tests.support.postgres import Postgres
 
 APPS = Path(__file__).parent / "apps"
-CACHE = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache") / "agui-server" / "bench"
-_ENV = {
-    "AGENT_FRAMEWORK_USER_AGENT_DISABLED": "true",
-    "DO_NOT_TRACK": "1",
-    "ENABLE_INSTRUMENTATION": "false",
-    "LANGCHAIN_TRACING_V2": "false",
-    "LANGSMITH_TRACING": "false",
-    "NO_PROXY": "127.0.0.1",
-    "PYDANTIC_AI_NO_BANNER": "1",
-    "PYTHONDONTWRITEBYTECODE": "",
-    "no_proxy": "127.0.0.1",
-}
 
 
 @dataclass(frozen=True)
@@ -76,18 +63,7 @@ CONTENDERS = [
 
 def python_for(contender: Contender) -> str:
     """Ours runs from this checkout. The others are installed once for each set of pins."""
-    if contender.kind == "ours":
-        return sys.executable
-    key = hashlib.sha256(contender.pins.read_bytes() + sys.version.encode()).hexdigest()[:12]
-    folder = CACHE / f"{contender.module}-{key}"
-    python, done = str(folder / "bin" / "python"), folder / "installed"
-    if not done.exists():
-        print(f"  Installing {contender.name} in {folder}", flush=True)
-        uv = [sys.executable, "-m", "uv", "--quiet"]
-        subprocess.run([*uv, "venv", "--clear", "--python", sys.executable, folder], check=True)
-        subprocess.run([*uv, "pip", "sync", "--python", python, contender.pins], check=True)
-        done.touch()
-    return python
+    return sys.executable if contender.kind == "ours" else python_with(contender.pins)
 
 
 @asynccontextmanager
@@ -96,7 +72,7 @@ async def serving(contender: Contender, model: Process, core: int) -> AsyncItera
     python = await asyncio.to_thread(python_for, contender)
     with ExitStack() as stack:
         folder = stack.enter_context(TemporaryDirectory())
-        env = _ENV | {"AGUI_DATABASE": f"sqlite:///{folder}/agui.db", "CHECKPOINTS": f"{folder}/graph.db"}
+        env = QUIET | {"AGUI_DATABASE": f"sqlite:///{folder}/agui.db", "CHECKPOINTS": f"{folder}/graph.db"}
         own_cores = os.sched_getaffinity(0)
         # Children and their threads inherit this.
         os.sched_setaffinity(0, {core})
