@@ -8,6 +8,7 @@ from agui_server.core.base.logs import JsonFormatter
 from agui_server.core.base.people import Directory, Person
 from agui_server.core.base.user import User
 from agui_server.core.calls.context import Context
+from agui_server.core.calls.formats import Money, Unit
 from agui_server.core.calls.middleware import Allow, Ask, Deny, Middleware, ToolCall, Verdict
 from agui_server.core.calls.tool import Tool
 from agui_server.core.calls.toolset import Toolset
@@ -52,6 +53,7 @@ __all__ = [
     "McpServer",
     "Media",
     "Middleware",
+    "Money",
     "OutcomeUnknown",
     "Person",
     "PredictState",
@@ -62,6 +64,7 @@ __all__ = [
     "ToolCall",
     "ToolError",
     "Toolset",
+    "Unit",
     "User",
     "Verdict",
     "Webhook",

@@ -14,6 +14,7 @@ from agui_server.core.base.records import CallState, Thread, ThreadStatus
 from agui_server.core.base.text import Json, text_of
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import BareId, Wire
+from agui_server.core.calls.fates import Fate
 from agui_server.core.calls.interrupts import to_agui
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs import threads
@@ -111,6 +112,8 @@ class EffectView(Wire):
     tool: str
     args: Json
     """Long values are shortened."""
+    fields: list[Json]
+    fate: Fate
     status: CallState
     """`unknown` if it may or may not have taken effect."""
 

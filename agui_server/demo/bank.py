@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, Field
 
-from agui_server import Agent, Ask, Context, Deny, Endpoint, ToolError, Verdict, tool
+from agui_server import Agent, Ask, Context, Deny, Endpoint, Money, ToolError, Verdict, tool
 from agui_server.demo.ledger import Ledger, Row, dollars
 from agui_server.demo.review import OBJECTIVE
 from agui_server.demo.rules import RuleBasedModel
@@ -42,7 +42,11 @@ def _whole_cents(amount: float) -> float:
 
 
 Account = Literal["checking", "savings"]
-Amount = Annotated[float, Field(gt=0, le=1_000_000, description="US dollars."), AfterValidator(_whole_cents)]
+Source = Annotated[Account, Field(title="From")]
+Target = Annotated[Account, Field(title="To")]
+Amount = Annotated[
+    float, Field(gt=0, le=1_000_000, description="US dollars."), AfterValidator(_whole_cents), Money("USD")
+]
 
 
 @tool(read_only=True)
@@ -84,7 +88,7 @@ def _review_payment(ctx: Context, payee: str, amount: float, account: str) -> Ve
 
 
 @tool(approval=_review_payment, idempotent=True)
-def pay(ctx: Context, payee: str, amount: Amount, account: Account = "checking") -> Row:
+def pay(ctx: Context, payee: str, amount: Amount, account: Source = "checking") -> Row:
     """Pay a payee or their bill.
 
     Args:
@@ -115,10 +119,10 @@ def _review_invoice(ctx: Context, attachment: str, payee: str, amount: float, ac
 @tool(approval=_review_invoice, idempotent=True)
 def pay_invoice(
     ctx: Context,
-    attachment: str,
+    attachment: Annotated[str, Field(title="Invoice")],
     payee: Annotated[str, Field(min_length=1, max_length=80)],
     amount: Amount,
-    account: Account = "checking",
+    account: Source = "checking",
 ) -> Row:
     """Pay an invoice that the customer attached. The payee may be a new one.
 
@@ -148,7 +152,7 @@ def _review_transfer(amount: float, source: str, target: str) -> Verdict:
 
 
 @tool(approval=_review_transfer, idempotent=True)
-def transfer(ctx: Context, amount: Amount, source: Account, target: Account) -> Row:
+def transfer(ctx: Context, amount: Amount, source: Source, target: Target) -> Row:
     """Move money between the customer's own accounts."""
     ledger: Ledger = ctx.deps
     reference = ledger.transfer(source, target, round(amount * 100), key=ctx.idempotency_key)

@@ -36,6 +36,7 @@ from agui_server.core.base.errors import ConfigError, InvalidArguments, ToolErro
 from agui_server.core.base.logs import log_failure
 from agui_server.core.base.text import Json, clean
 from agui_server.core.calls.decoding import ExactDecimals
+from agui_server.core.calls.problems import in_plain_words
 
 logger = logging.getLogger(__name__)
 
@@ -73,7 +74,9 @@ class Arguments:
         try:
             return self._adapter.validate_json(json.dumps(clean(args)), extra=self._extra, by_name=True)
         except ValidationError as error:
-            raise InvalidArguments(describe(error)) from None
+            refusal = InvalidArguments(describe(error))
+            refusal.plainly = in_plain_words(error, self.schema)
+            raise refusal from None
 
     def validate(self, args: Json) -> Json:
         """`args` as they will run: checked, converted and with defaults filled in. Raises `InvalidArguments`."""

@@ -40,7 +40,10 @@ async def test_an_edit_is_previewed_and_what_was_shown_matches_what_ran(office, 
     (asked,) = (await customer.say("Pay")).interrupts
     edit, path = {"account": "DE01", "cents": 750_000}, f"/interrupts/{asked['id']}/preview"
     shown = {"message": "Pay", "details": {"amount": "EUR 7500.00"}}
-    assert (await customer.post(path, json={"args": edit})).json() == shown | {"reason": "Pay"}
+    previewed = (await customer.post(path, json={"args": edit})).json()
+    assert [each["text"] for each in previewed.pop("fields")] == ["DE01", "750000"]
+    changes = [{"label": "Cents", "before": "7500", "after": "750000"}]
+    assert previewed == shown | {"reason": "Pay", "changes": changes}
     assert asked["metadata"]["reason"] == "Pay"
     assert (await customer.post(path, json={"args": {"cents": "x"}})).json()["error"][
         "code"

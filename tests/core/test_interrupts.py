@@ -173,6 +173,9 @@ PLAIN = {
     "tool": "pay",
     "args": {"cents": 5},
     "parameters": {"type": "object"},
+    "title": "Pay",
+    "fate": "waiting",
+    "fields": [{"name": "cents", "label": "Cents", "text": "5", "kind": "number"}],
     "roles": [],
     "quorum": 1,
     "allowRequester": True,
@@ -200,15 +203,29 @@ PLAIN = {
         ),
         "a deadline": (an_interrupt(deadline=1500), {"deadline": "1970-01-01T00:00:01.500Z"}),
         "in a task": (an_interrupt(root="top"), {"taskId": "t", "rootThreadId": "top"}),
-        "a tool's own `options`": (an_interrupt(args={"options": ["A"]}), {"args": {"options": ["A"]}}),
+        "a tool's own `options`": (
+            an_interrupt(args={"options": ["A"]}),
+            {
+                "args": {"options": ["A"]},
+                "fields": [{"name": "options", "label": "Options › 1", "text": "A", "kind": "text"}],
+            },
+        ),
         "a question's options": (
             QUESTION,
-            {"kind": "question", "args": QUESTION.args, "options": ["A", "B"], "canRemember": False},
+            {
+                "kind": "question",
+                "args": QUESTION.args,
+                "options": ["A", "B"],
+                "canRemember": False,
+                "fields": None,
+            },
         ),
     },
 )
 def test_what_a_client_is_told_beside(interrupt, differences):
-    assert to_agui(interrupt).metadata == PLAIN | differences
+    assert to_agui(interrupt).metadata == {
+        key: value for key, value in (PLAIN | differences).items() if value is not None
+    }
 
 
 def test_a_client_is_told_why_its_last_answer_was_not_taken():

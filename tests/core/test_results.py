@@ -62,15 +62,23 @@ def test_every_state_but_the_final_ones_leads_on():
         ),
         "declined with a reason": (
             an_interrupt("declined", answer={"reason": "Too much"}),
-            Result("declined", "Not run: a person declined this call. Their reason: Too much"),
+            Result(
+                "declined",
+                "Not run: a person declined this call. Their reason: Too much",
+                why="Reason: Too much",
+            ),
         ),
         "an abandoned question": (
             an_interrupt("cancelled", kind="question"),
-            Result("cancelled", "No answer: the question was abandoned."),
+            Result("cancelled", "No answer: the question was abandoned.", why="It was left unanswered."),
         ),
         "an abandoned approval": (
             an_interrupt("cancelled"),
-            Result("cancelled", "Not run: the approval request was abandoned (cancelled), not decided."),
+            Result(
+                "cancelled",
+                "Not run: the approval request was abandoned (cancelled), not decided.",
+                why="The conversation went on, or was stopped, before anyone approved. It did not run.",
+            ),
         ),
         "expired": (
             an_interrupt("expired"),

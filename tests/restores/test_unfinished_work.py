@@ -209,7 +209,15 @@ async def test_a_front_end_call_is_not_handed_out_again_until_a_person_writes(se
     api = await serve(ScriptedModel(paint, "Shall I paint?", paint))
     await api.settled()
     results = [message["metadata"] for message in await api.messages() if message["role"] == "tool"]
-    assert results == [{"status": "failed", "uncertain": True}, {"status": "denied"}]
+    assert results == [
+        {
+            "status": "failed",
+            "uncertain": True,
+            "fate": "may_have_run",
+            "why": "It may have taken effect. Check before you try it again.",
+        },
+        {"status": "denied", "fate": "declined", "why": "It is not allowed, so it did not run."},
+    ]
     assert (await api.say("Yes")).events[-1]["outcome"]["pendingToolCallIds"]
 
 

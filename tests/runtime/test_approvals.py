@@ -103,7 +103,9 @@ async def test_only_json_true_approves(api, tab, asked, paid, payload):
 
 async def test_decline_gives_the_model_the_reason(tab, asked, paid, model):
     run = await tab.resume(asked, approved=False, reason="too much")
-    assert [event["metadata"] for event in run.of("TOOL_CALL_RESULT")] == [{"status": "declined"}]
+    assert [event["metadata"] for event in run.of("TOOL_CALL_RESULT")] == [
+        {"status": "declined", "fate": "declined", "why": "Reason: too much"}
+    ]
     assert "declined" in last_result(model)
     assert "too much" in last_result(model)
     assert paid == []
@@ -111,7 +113,10 @@ async def test_decline_gives_the_model_the_reason(tab, asked, paid, model):
 
 async def test_abandoning_says_so(tab, asked, paid, model):
     run = await tab.run(resume=[{"interruptId": asked["id"], "status": "cancelled"}])
-    assert [event["metadata"] for event in run.of("TOOL_CALL_RESULT")] == [{"status": "cancelled"}]
+    why = "The conversation went on, or was stopped, before anyone approved. It did not run."
+    assert [event["metadata"] for event in run.of("TOOL_CALL_RESULT")] == [
+        {"status": "cancelled", "fate": "declined", "why": why}
+    ]
     assert "abandoned" in last_result(model)
     assert paid == []
 
@@ -138,7 +143,12 @@ class Policy(Middleware):
 
 
 @pytest.mark.parametrize(
-    ("edit", "cause"), [({"cents": "many"}, "cents"), ({}, "cents"), ({"cents": 5000}, "Never")]
+    ("edit", "cause"),
+    [
+        ({"cents": "many"}, "Cents must be a whole number"),
+        ({}, "Cents is needed"),
+        ({"cents": 5000}, "Never"),
+    ],
 )
 async def test_edit_that_breaks_the_schema_or_a_policy_runs_nothing(serve, model, pay, paid, edit, cause):
     api = await serve(model, [pay], middleware=[Policy()])

@@ -148,4 +148,12 @@ async def test_a_tool_that_raises_generator_exit_fails(serve, in_a_task):
 
     run = await (await serve(ScriptedModel(call("leave"), "Sorry."), [leave])).say("Go")
     (result,) = [event for event in run.events if event["type"] == "TOOL_CALL_RESULT"]
-    assert (run.outcome, result["metadata"]) == ("success", {"status": "failed", "uncertain": True})
+    assert (run.outcome, result["metadata"]) == (
+        "success",
+        {
+            "status": "failed",
+            "uncertain": True,
+            "fate": "may_have_run",
+            "why": "It may have taken effect. Check before you try it again.",
+        },
+    )

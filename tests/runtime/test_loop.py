@@ -183,7 +183,9 @@ async def test_bad_call_is_a_result_that_the_model_can_act_on(serve, scripted, c
     run = await (await serve(model, [add])).say("add")
     assert told(model).startswith("Not run")
     assert cause in told(model)
-    assert (run.outcome, run.of("TOOL_CALL_RESULT")[0]["metadata"]) == ("success", {"status": "failed"})
+    metadata = run.of("TOOL_CALL_RESULT")[0]["metadata"]
+    assert not metadata.pop("why").startswith("Not run")
+    assert (run.outcome, metadata) == ("success", {"status": "failed", "fate": "failed"})
 
 
 @pytest.mark.parametrize(

@@ -14,6 +14,9 @@ sqlite_only = pytest.mark.databases("sqlite")
 PAY = call("pay", payee="Waterworks", cents=3175)
 ARGS = {"payee": "Waterworks", "cents": 3175}
 
+IN_DOUBT = {"status": "failed", "uncertain": True, "fate": "may_have_run"}
+CHECK = "It may have taken effect. Check before you try it again."
+
 
 @pytest.fixture
 def bank(paid):
@@ -83,7 +86,10 @@ async def test_a_regenerated_payment_is_named_and_no_permission_covers_it(serve,
     first = await api.say("Pay the water", messageId="m")
     await approve(api, first, remember="thread")
     (effect,) = (await api.get("/threads/t/effects", params={"after": "m"})).json()["items"]
+    assert [each["text"] for each in effect["fields"]] == ["Waterworks", "3175"]
     assert effect == {
+        "fields": effect["fields"],
+        "fate": "done",
         "callId": first.interrupts[0]["toolCallId"],
         "tool": "pay",
         "args": ARGS,
@@ -137,7 +143,7 @@ async def test_an_error_after_the_effect_is_doubt_for_everyone(serve, bank, paid
     api = await serve(model, [bank(error)])
     run = await approve(api, await api.say("Pay the water"), remember="thread")
     (result,) = run.of("TOOL_CALL_RESULT")
-    assert result["metadata"] == {"status": "failed", "uncertain": True}
+    assert result["metadata"] == IN_DOUBT | {"why": f"{error} {CHECK}".strip()}
     assert "may or may not have taken effect" in result["content"]
     assert "may or may not have taken effect" in model.requests[-1].messages[-1].text
     assert (paid, named(run)) == ([3175], [(3175, "unknown")])
@@ -150,8 +156,8 @@ async def test_a_tool_error_says_that_nothing_happened(serve, bank, paid):
     api = await serve(ScriptedModel(PAY, PAY, "Paid."), [bank(ToolError("No funds."))])
     run = await approve(api, await api.say("Pay the water"), remember="thread")
     assert [each["metadata"] for each in run.of("TOOL_CALL_RESULT")] == [
-        {"status": "failed"},
-        {"status": "succeeded"},
+        {"status": "failed", "fate": "failed", "why": "No funds."},
+        {"status": "succeeded", "fate": "done"},
     ]
 
 
@@ -296,7 +302,7 @@ async def test_a_second_attempt_that_does_nothing_leaves_the_first_in_doubt(serv
 
     api = await serve(model, [pay])
     run = await api.resume((await api.settled())["interrupts"][0], approved=True)
-    assert run.of("TOOL_CALL_RESULT")[0]["metadata"] == {"status": "failed", "uncertain": True}
+    assert run.of("TOOL_CALL_RESULT")[0]["metadata"] == IN_DOUBT | {"why": f"No funds. {CHECK}"}
     assert "may or may not have taken effect" in model.requests[-1].messages[-1].text
     assert named(run) == [(3175, "unknown")]
 

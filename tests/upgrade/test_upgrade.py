@@ -85,6 +85,15 @@ async def test_a_recorded_database_opens_whole_and_goes_on(recorded, database, s
     assert "five working days" in (await api.say("Look up refunds", "chat")).results[0]
 
 
+async def test_results_from_before_fates_get_theirs_from_the_ledger(database, database_kind, serve):
+    doubt = "UPDATE calls SET state = 'failed', effect = 'maybe' WHERE thread_id = 'chat' AND state = 'succeeded';"
+    for statements in ((FORMATS[0] / f"{database_kind}.sql").read_text(encoding="utf-8"), doubt):
+        await restore(database, statements)
+    api = await serve.agents(scene.agents([]))
+    results = [each["metadata"] for each in await api.messages("chat") if each["role"] == "tool"]
+    assert {each["fate"] for each in results if each["status"] == "succeeded"} == {"may_have_run"}
+
+
 async def test_recorded_specialists_audit_entries_count_under_their_root_agent(recorded, database, serve):
     await restore(database, recorded.with_suffix(".sql").read_text(encoding="utf-8"))
     users = {name * 9: User(name, ["auditor"], [name]) for name in ("office", "clerk")}

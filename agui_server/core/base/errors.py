@@ -93,6 +93,8 @@ class OutcomeUnknown(ToolError):
 class InvalidArguments(ToolError):
     code = "invalid_arguments"
     status = 400
+    plainly = ""
+    """The same for a person, where the message is a validator's."""
 
 
 def describe(error: ValidationError, limit: int = 5) -> str:

@@ -224,6 +224,8 @@ class Requirement:
     repeats: tuple[Repeat, ...] = ()
     restored_at: int | None = None
     """The time of the restore that approvers are told of."""
+    files: dict[str, str] = field(default_factory=dict)
+    """The names of the attachments that approvers are shown, by id."""
 
     @property
     def needs_two_people(self) -> bool:

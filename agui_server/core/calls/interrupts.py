@@ -17,6 +17,7 @@ from agui_server.core.base.wire import Wire
 from agui_server.core.calls import repeats, restores
 from agui_server.core.calls.approval import why_not
 from agui_server.core.calls.decoding import decoded
+from agui_server.core.calls.fields import changes_of, fields_of, readable
 
 
 class RetryAnswer(Wire):
@@ -81,7 +82,9 @@ def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
         "tool": interrupt.tool or None,
         "args": interrupt.args,
         "parameters": interrupt.parameters,
-        **_facts(needed),
+        "title": readable(interrupt.tool) or None,
+        "fate": "may_have_run" if interrupt.kind == "unknown_outcome" else "waiting",
+        **_facts(interrupt),
         "options": interrupt.args.get("options") if asks else None,
         "roles": list(needed.roles),
         "quorum": needed.quorum,
@@ -130,17 +133,24 @@ def preview(tool: str, needed: Requirement) -> Json:
     return {"message": message, "details": public_details(needed)}
 
 
-def full_preview(tool: str, needed: Requirement) -> Json:
+def full_preview(interrupt: Interrupt) -> Json:
     """The preview, with the facts that its `message` is made of."""
-    return preview(tool, needed) | _facts(needed)
+    return preview(interrupt.tool, interrupt.requirement) | _facts(interrupt)
 
 
-def _facts(needed: Requirement) -> Json:
-    """What `message` says, in parts, for a client that lays them out itself."""
+def _facts(interrupt: Interrupt) -> Json:
+    """The arguments as people read them, and what `message` says, in parts for a client to lay out."""
+    needed, before = interrupt.requirement, interrupt.args_before
+    style = interrupt.parameters, needed.files
     return {
+        "fields": None if interrupt.kind in ("question", "paused") else fields_of(interrupt.args, *style),
+        "changes": None if before is None else changes_of(before, interrupt.args, *style),
         "reason": needed.reason or None,
         "details": public_details(needed),
-        "repeats": [repeats.as_json(repeat) for repeat in needed.repeats] or None,
+        "repeats": [
+            repeats.as_json(repeat) | {"fields": fields_of(repeat.args, *style)} for repeat in needed.repeats
+        ]
+        or None,
         "restoredAt": iso(needed.restored_at) if needed.restored_at else None,
     }
 

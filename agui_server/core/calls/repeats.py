@@ -8,6 +8,7 @@ from typing import Any
 from agui_server.core.base.ids import iso
 from agui_server.core.base.records import Call, CallState, Repeat, Requirement
 from agui_server.core.base.text import Json, digest, dump_json, shorten
+from agui_server.core.calls.fates import fate_of
 
 DAY_MS = 86_400_000
 NAMED = 10
@@ -71,7 +72,13 @@ def any_unnamed(needed: Requirement, shown: Requirement) -> bool:
 
 
 def as_json(repeat: Repeat) -> Json:
-    return {"callId": repeat.call_id, "at": iso(repeat.at), "args": repeat.args, "status": repeat.status}
+    return {
+        "callId": repeat.call_id,
+        "at": iso(repeat.at),
+        "args": repeat.args,
+        "status": repeat.status,
+        "fate": fate_of(repeat.status),
+    }
 
 
 def warning(tool: str, repeats: Sequence[Repeat]) -> str:

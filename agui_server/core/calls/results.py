@@ -9,6 +9,12 @@ from agui_server.core.content.attachments import Media
 
 MAY_HAVE_RUN = "It may or may not have taken effect, so check before trying it again."
 HAS_RUN = "The call itself was carried out; what failed came after it."
+_GENERAL = {
+    "failed": "Something went wrong.",
+    "denied": "It is not allowed, so it did not run.",
+    "cancelled": "It was called off.",
+    "expired": "Nobody answered in time, so it did not run.",
+}
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,12 +31,21 @@ class Result:
     """The files that the tool returned."""
     parts: Sequence[Json] = ()
     """References to those files, once they are stored."""
+    why: str = ""
+    """Why it ended so, in a sentence for a person. Without it, `explained` gives a general one."""
 
 
-STOPPED = Result("cancelled", "Not run: the run was stopped.")
-UNANSWERED = Result("cancelled", "No result: the conversation went on before the application answered.")
-CUT_OFF = Result("failed", "Not run: the output limit cut the call off. Send shorter arguments.")
-ANSWER_BROKE = Result("cancelled", "Not run: the answer that held this call was cut short.")
+_CUT_SHORT = "The answer was cut short, so it did not run."
+STOPPED = Result("cancelled", "Not run: the run was stopped.", why="It was stopped before it ran.")
+UNANSWERED = Result(
+    "cancelled",
+    "No result: the conversation went on before the application answered.",
+    why="The conversation went on before the page gave a result.",
+)
+CUT_OFF = Result(
+    "failed", "Not run: the output limit cut the call off. Send shorter arguments.", why=_CUT_SHORT
+)
+ANSWER_BROKE = Result("cancelled", "Not run: the answer that held this call was cut short.", why=_CUT_SHORT)
 FRONT_END_RESTORED = Result(
     "failed",
     f"No result: the database was restored from a copy while the application had this call. {MAY_HAVE_RUN}",
@@ -41,6 +56,15 @@ FRONT_END_IN_DOUBT = Result(
     "Not run: the database was restored from a copy, so this may have been done already. "
     "Tell the user, and call it again only once they have replied.",
 )
+
+
+def explained(result: Result) -> str:
+    """What a person is told beside the call's fate. It is empty for a call that simply worked."""
+    if result.effect == "maybe":
+        return sentences(result.why, "It may have taken effect. Check before you try it again.")
+    if result.state == "failed" and result.effect == "done":
+        return sentences("It was carried out, but something failed afterwards.", result.why)
+    return result.why or _GENERAL.get(result.state, "")
 
 
 def carried_out(call: Call) -> str:
@@ -79,12 +103,17 @@ def result_of(interrupt: Interrupt) -> Result | None:
             return Result("succeeded", answer["answer"])
         case "declined":
             reason = f" Their reason: {answer['reason']}" if answer.get("reason") else ""
-            return Result("declined", f"Not run: a person declined this call.{reason}")
+            why = f"Reason: {answer['reason']}" if reason else ""
+            return Result("declined", f"Not run: a person declined this call.{reason}", why=why)
         case "cancelled" if interrupt.kind == "question":
-            return Result("cancelled", "No answer: the question was abandoned.")
+            return Result(
+                "cancelled", "No answer: the question was abandoned.", why="It was left unanswered."
+            )
         case "cancelled":
             return Result(
-                "cancelled", "Not run: the approval request was abandoned (cancelled), not decided."
+                "cancelled",
+                "Not run: the approval request was abandoned (cancelled), not decided.",
+                why="The conversation went on, or was stopped, before anyone approved. It did not run.",
             )
         case "expired":
             return Result("expired", "Not run: the request expired before anyone decided.")

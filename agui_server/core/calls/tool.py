@@ -5,8 +5,9 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
-from agui_server.core.base.text import Json, digest
+from agui_server.core.base.text import Json, digest, dump_json
 from agui_server.core.calls.context import Context
+from agui_server.core.calls.formats import KEYWORD, without_formats
 from agui_server.core.calls.middleware import Verdict
 
 DEFAULT_TIMEOUT = 300.0
@@ -43,9 +44,15 @@ class Tool:
     starts_tasks: bool = False
     """Its arguments become tasks, whose results are its result, and `run` is never called."""
 
-    @property
+    @cached_property
     def spec(self) -> ToolSpec:
-        return ToolSpec(self.name, self.description, self.parameters)
+        return ToolSpec(self.name, self.description, without_formats(self.parameters))
+
+    @cached_property
+    def styled(self) -> bool:
+        """Whether any of its arguments has a title or a format."""
+        listed = dump_json([self.parameters.get("properties"), self.parameters.get("$defs")])
+        return f'"{KEYWORD}":' in listed or '"title":"' in listed
 
     @property
     def writes(self) -> bool:
@@ -58,8 +65,8 @@ class Tool:
 
     @cached_property
     def signature(self) -> str:
-        """A fingerprint of the arguments' schema, without its titles and descriptions."""
-        return digest(_without_prose(self.parameters))
+        """A fingerprint of the arguments' schema, without its titles, descriptions and formats."""
+        return digest(_without_prose(self.spec.parameters))
 
 
 def _without_prose(schema: Any) -> Any:

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from functools import partial
 
-from agui_server.core.base.errors import BadRequest, Conflict
+from agui_server.core.base.errors import BadRequest, Conflict, NotFound
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import Call, Interrupt, Requirement, Thread
 from agui_server.core.base.request import Answer, RunRequest
@@ -62,15 +62,19 @@ async def preview(rt: Runtime, user: User, interrupt_id: str, args: Json) -> Jso
     def transaction(tx: Tx) -> Json:
         thread, call = threads.lock(tx, asked.thread_id), calls.get(tx, asked.call_id)
         if thread is None or call is None:
-            return interrupt_rules.full_preview(asked.tool, reviewed.requirement or Requirement())
-        whole = gate.with_history(Journal(rt, tx, thread), replace(call, args=reviewed.args), reviewed)
-        return interrupt_rules.full_preview(asked.tool, whole.requirement or Requirement())
+            raise NotFound("Its thread has been deleted.", code="unknown_interrupt")
+        j = Journal(rt, tx, thread)
+        needed = gate.with_history(j, replace(call, args=reviewed.args), reviewed).requirement
+        needed = gate.with_files(j, needed or Requirement(), reviewed.args, asked.args)
+        edited = replace(asked, requirement=needed, args=reviewed.args, args_before=asked.args)
+        return interrupt_rules.full_preview(edited)
 
     return await rt.db.write(transaction)
 
 
 def refusal(review: Result) -> BadRequest:
-    return BadRequest(f"The edited arguments were not accepted. {review.text}", code="invalid_edit")
+    why = review.why or review.text.removeprefix("Not run: ")
+    return BadRequest(f"The edit was not accepted. {why}", code="invalid_edit")
 
 
 async def _review(rt: Runtime, editor: User, asked: Interrupt, args: Json, run_id: str) -> Reviewed | Result:

@@ -33,6 +33,7 @@ from agui_server.tools.returned import ErrorWithFiles, split
 log = logging.getLogger(__name__)
 
 RESULT_LENGTH = 1_000_000
+WHY_LENGTH = 500
 FILE_ATTEMPTS = 3
 REPORT_SECONDS = 0.1
 """A running call's notices, progress and state changes are stored together, this often."""
@@ -87,7 +88,7 @@ async def execute(lease: Lease, call: Call, tool: Tool, state: SharedState, *, i
     if in_doubt:
         result = after_doubt(result)
     if tool.private:
-        result = replace(result, shown=f"[private result: {result.state}]", private=True)
+        result = replace(result, shown=f"[private result: {result.state}]", private=True, why="")
     record = partial(_record, call, result, chat.take())
     files = await tool_files.prepare(result.returned, lease.thread, private=tool.private)
 
@@ -191,7 +192,8 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result
         if isinstance(error, OutcomeUnknown):
             effect.reach("maybe")
         files = split(error.files, call.name).files if isinstance(error, ErrorWithFiles) else ()
-        return replace(effect.failed(f"Error: {error.message}"), returned=files)
+        why = shorten(clean_text(error.message), WHY_LENGTH)
+        return replace(effect.failed(f"Error: {error.message}"), returned=files, why=why)
     except Exception as error:
         log_failure(log, f"The tool {tool.name} failed", error, private=tool.private)
         # An unplanned error may quote a query, a path or a key, so clients get only its kind.

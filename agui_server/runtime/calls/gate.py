@@ -11,7 +11,7 @@ from agui_server.core.calls.results import Result
 from agui_server.core.calls.tool import Tool
 from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
-from agui_server.runtime.calls import ledger, repeats, requesters, restores
+from agui_server.runtime.calls import files, ledger, repeats, requesters, restores
 from agui_server.store import interrupts
 
 
@@ -72,6 +72,12 @@ def with_history(j: Journal, call: Call, review: Reviewed) -> Reviewed:
     )
 
 
+def with_files(j: Journal, needed: Requirement, *arguments: Json | None) -> Requirement:
+    """Add the names of the attachments in these arguments, and in those of the calls that may be repeated."""
+    names = files.names_in(j.tx, j.thread, *arguments, *(repeat.args for repeat in needed.repeats))
+    return replace(needed, files=names) if names else needed
+
+
 def superseded(approved: Interrupt) -> Interrupt:
     return replace(approved, status="superseded", superseded_by=new_id("int"))
 
@@ -97,7 +103,7 @@ def ask_people(j: Journal, call: Call, pause: Pause, tool: Tool, previous: Inter
         created_at=moment,
         deadline=None if needed.expires_ms is None else moment + needed.expires_ms,
         votes=pause.votes,
-        requirement=needed,
+        requirement=with_files(j, needed, call.args, before),
         args=call.args,
         parameters=tool.parameters,
         edited_by=edited_by,

@@ -38,9 +38,10 @@ async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> 
     try:
         verdict = strictest([await _verdict(hook, call) for hook in hooks])
     except InvalidArguments as error:
-        return Result("failed", clean_text(f"Not run: {error.message}"))
+        return _invalid(error)
     if isinstance(verdict, Deny):
-        return Result("denied", clean_text(f"Not run: denied by policy. {verdict.reason}").strip())
+        reason = clean_text(str(verdict.reason))
+        return Result("denied", f"Not run: denied by policy. {reason}".strip(), why=reason)
     if verdict and verdict.needs_two_people and rt.single_user:
         return Result("denied", "Not run: it needs a second person, and this server has no authentication.")
     return Reviewed(tool, args, verdict)
@@ -55,12 +56,16 @@ def _validated(tool: Tool, call: Call, edited: Json | None) -> Json | Result:
     try:
         args = tool.validate(clean(call.args if edited is None else edited))
     except InvalidArguments as error:
-        return Result("failed", clean_text(f"Not run: {error.message}"))
+        return _invalid(error)
     except Exception as error:
         log_failure(log, f"Validating the arguments of {tool.name} failed", error)
         return Result("failed", "Not run: the arguments could not be checked.")
     # Arguments that a person may have seen run exactly as they were, or not at all.
     return changed if call.signature and edited is None and digest(args) != digest(call.args) else args
+
+
+def _invalid(error: InvalidArguments) -> Result:
+    return Result("failed", clean_text(f"Not run: {error.message}"), why=clean_text(error.plainly))
 
 
 async def _verdict(hook: Callable[[], Awaitable[Verdict]], call: Call) -> Verdict:

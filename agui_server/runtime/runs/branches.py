@@ -4,13 +4,16 @@ from agui_server.core.base.activities import Notification
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import Call, Node, Thread
 from agui_server.core.base.text import Json, dump_json, shorten
+from agui_server.core.calls.fates import fate_of
+from agui_server.core.calls.fields import fields_of
 from agui_server.core.calls.repeats import brief, status_of
 from agui_server.core.calls.results import carried_out
 from agui_server.core.runs.history import Plan
 from agui_server.core.runs.tree import Tree
 from agui_server.runtime.base.journal import Journal
-from agui_server.runtime.calls import effects
-from agui_server.store import messages
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.calls import effects, files
+from agui_server.store import messages, threads
 from agui_server.store.database import Tx
 
 _NAMED = 10
@@ -65,8 +68,19 @@ def effects_after(tx: Tx, thread: Thread, message_id: str | None) -> list[Call]:
     return effects.asked_for_in(tx, thread, found, {link.key for link in path if link.key >= start})
 
 
-def as_json(call: Call) -> Json:
-    return {"callId": call.id, "tool": call.name, "args": brief(call.args), "status": status_of(call)}
+def as_json(rt: Runtime, tx: Tx, top: Thread, call: Call) -> Json:
+    """An effect in `top` or in one of its tasks, as clients are shown it."""
+    maker = top if call.thread_id == top.id else threads.get(tx, call.thread_id)
+    tool = (served := maker and rt.find(maker.agent)) and served.tools.get(call.name)
+    args = brief(call.args)
+    return {
+        "callId": call.id,
+        "tool": call.name,
+        "args": args,
+        "fields": fields_of(args, tool.parameters if tool else {}, files.names_in(tx, top, args)),
+        "status": status_of(call),
+        "fate": fate_of(call.state, call.effect),
+    }
 
 
 def tell_what_was_left(j: Journal, *, displaced: bool) -> None:
@@ -86,7 +100,7 @@ def tell_what_was_left(j: Journal, *, displaced: bool) -> None:
         return
     notice = notice.model_copy(
         update={
-            "effects": [as_json(call) for call in left[-_NAMED:]],
+            "effects": [as_json(j.rt, j.tx, j.thread, call) for call in left[-_NAMED:]],
             "unlisted": len(left[:-_NAMED]) or None,
             "displaced": displaced or None,
         }

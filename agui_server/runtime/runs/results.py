@@ -8,10 +8,13 @@ from agui_server.core.base.activities import Notification
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import FOLLOW_UP, Call
 from agui_server.core.base.text import Json
-from agui_server.core.calls.results import Result, for_model
+from agui_server.core.calls.fates import fate_of
+from agui_server.core.calls.fields import fields_of
+from agui_server.core.calls.results import Result, explained, for_model
 from agui_server.core.content.attachments import with_text
 from agui_server.runtime.base.hooks import ChatHooks
 from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.calls import files
 from agui_server.runtime.content import state_prediction
 
 
@@ -29,7 +32,13 @@ class ChatWriter(ChatHooks[Journal]):
 
 
 def _add_tool_message(j: Journal, call: Call, result: Result) -> None:
-    metadata: Json = {"status": result.state}
+    metadata: Json = {"status": result.state, "fate": fate_of(result.state, result.effect)}
+    if why := explained(result):
+        metadata["why"] = why
+    tool, names = j.served and j.served.tools.get(call.name), files.names_in(j.tx, j.thread, call.args)
+    # Plain arguments are left out, since the call has them already and they may be long.
+    if tool and (tool.styled or names):
+        metadata["fields"] = fields_of(call.args, tool.parameters, names)
     if call.edited:
         metadata["editedArgs"] = call.args
     if result.private:

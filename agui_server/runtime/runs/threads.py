@@ -176,7 +176,7 @@ async def withdraw_grant(rt: Runtime, user: User, thread_id: str, tool: str) -> 
 async def effects(rt: Runtime, user: User, thread_id: str, after: str | None) -> list[Json]:
     def read(tx: Tx) -> list[Json]:
         thread = access.refuse_task(access.thread(tx, Scope.of(user), thread_id))
-        return [as_json(call) for call in effects_after(tx, thread, after)]
+        return [as_json(rt, tx, thread, call) for call in effects_after(tx, thread, after)]
 
     return await rt.db.read(read)
 

@@ -59,6 +59,8 @@ class Preview(Shape):
     message: str
     """The reason and every warning, as one text. The other fields are those of an interrupt's `metadata`."""
     reason: str | None = None
+    fields: list[Json] | None = None
+    changes: list[Json] | None = None
     details: Json | None = None
     repeats: list[Json] | None = None
     restored_at: str | None = None

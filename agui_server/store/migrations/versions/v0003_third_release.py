@@ -1,5 +1,7 @@
 """The third format. Each function below makes the tables of one feature."""
 
+import json
+
 import sqlalchemy as sa
 from alembic import op
 
@@ -9,6 +11,7 @@ down_revision = "0002"
 
 def upgrade() -> None:
     _add_tenants()
+    _add_fates()
 
 
 def _add_tenants() -> None:
@@ -26,3 +29,41 @@ def _add_tenants() -> None:
         op.create_index(name, table, ["tenant", *columns, "id"], sqlite_where=where, postgresql_where=where)
     named = sa.text("tenant <> ''")
     op.create_index("audit_by_tenant", "audit", ["tenant", "id"], sqlite_where=named, postgresql_where=named)
+
+
+def _add_fates() -> None:
+    """Give each stored result its call's fate. The first format's results do not say that a call may have run."""
+    db = op.get_bind()
+    ledger = sa.text("SELECT id, state, effect FROM calls WHERE id IN :ids").bindparams(
+        sa.bindparam("ids", expanding=True)
+    )
+    by_effect = {"done": "done", "maybe": "may_have_run"}
+    by_state = {"succeeded": "done", "failed": "failed", "expired": "expired"}
+    for table, key, results in (
+        ("messages", "key", "role IN ('tool', 'subagent')"),
+        ("events", "seq", "type = 'TOOL_CALL_RESULT'"),
+    ):
+        page = sa.text(
+            f"SELECT thread_id, {key}, data FROM {table} WHERE {results} AND (thread_id, {key}) > (:thread, :key) "
+            f"ORDER BY thread_id, {key} LIMIT 200"
+        )
+        save = sa.text(f"UPDATE {table} SET data = :data WHERE thread_id = :thread AND {key} = :key")
+        after = {"thread": "", "key": 0}
+        while rows := db.execute(page, after).all():
+            after = {"thread": rows[-1][0], "key": rows[-1][1]}
+            found = [(thread, number, json.loads(data)) for thread, number, data in rows]
+            calls = db.execute(ledger, {"ids": [each.get("toolCallId", "") for _, _, each in found]})
+            fates = {
+                call: by_effect.get(effect) or by_state.get(state, "declined")
+                for call, state, effect in calls
+            }
+            for thread, number, result in found:
+                # A front end's own result has no metadata of ours, and stays as it was sent.
+                if (fate := fates.get(result.get("toolCallId"))) and "status" in (
+                    result.get("metadata") or ()
+                ):
+                    result["metadata"]["fate"] = fate
+                    db.execute(
+                        save,
+                        {"thread": thread, "key": number, "data": json.dumps(result, separators=(",", ":"))},
+                    )
