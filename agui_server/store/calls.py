@@ -2,13 +2,13 @@
 
 from typing import NamedTuple
 
-from sqlalchemy import bindparam, exists, or_, select
+from sqlalchemy import and_, bindparam, case, exists, or_, select
 
 from agui_server.core.base.records import Call, CallState, Effect
 from agui_server.store.database import Query, Tx
 from agui_server.store.interrupts import OPEN
 from agui_server.store.rows import Rows
-from agui_server.store.tables import calls, interrupts
+from agui_server.store.tables import calls, interrupts, messages
 
 rows = Rows(Call, calls)
 
@@ -27,9 +27,13 @@ class Outline(NamedTuple):
         return self.effect == "maybe" and self.state != "started"
 
 
-OUTLINES = select(*(calls.c[name] for name in Outline._fields)).where(
-    calls.c.name == bindparam("name"), calls.c.effect != "none"
+OUTLINES = select(*(calls.c[name] for name in Outline._fields))
+_IN_DOUBT = and_(calls.c.effect == "maybe", calls.c.state != "started")
+_HAS_NOTE = exists().where(messages.c.thread_id == bindparam("top"), messages.c.role == "note")
+SUSPECTS = OUTLINES.where(
+    calls.c.name == bindparam("name"), calls.c.effect != "none", or_(_IN_DOUBT, _HAS_NOTE)
 )
+"""A branch that leaves an effect behind gets a note. In a thread without one, only a call in doubt can be a suspect."""
 
 _IN_ORDER = (calls.c.node, calls.c.position)
 _GET = Query(rows.select("id"))
@@ -48,14 +52,16 @@ _ONE_THAT_RUNS = (
     .where(_running.c.state == "started")
     .limit(1)
 )
+_UNLESS_A_PLAN = case((calls.c.state == "supervising", "{}"), else_=calls.c.args)
 _DECISIVE = Query(
     rows.select("thread_id", "open")
+    .with_only_columns(*(_UNLESS_A_PLAN if column is calls.c.args else column for column in rows.columns))
     .where(or_(~_WAITS, calls.c.id == _ONE_THAT_WAITS.scalar_subquery()))
     .where(or_(calls.c.state != "started", calls.c.id == _ONE_THAT_RUNS.scalar_subquery()))
     .order_by(*_IN_ORDER)
 )
 _WITH_EFFECT = Query(rows.select("thread_id").where(calls.c.effect != "none").order_by(*_IN_ORDER))
-_OF_TOOL = Query(OUTLINES.where(calls.c.thread_id == bindparam("thread_id")).order_by(*_IN_ORDER))
+_SUSPECTS = Query(SUSPECTS.where(calls.c.thread_id == bindparam("top")).order_by(*_IN_ORDER))
 _IDS = Query(select(calls.c.id).where(calls.c.thread_id == bindparam("thread_id")))
 
 
@@ -68,7 +74,10 @@ def unfinished(tx: Tx, thread_id: str) -> list[Call]:
 
 
 def decisive(tx: Tx, thread_id: str) -> list[Call]:
-    """The unfinished calls that decide what happens next. One stands for all that run, and one for all that wait."""
+    """The unfinished calls that decide what happens next. One stands for all that run, and one for all that wait.
+
+    A call that waits for its tasks comes without its arguments, which hold the whole plan.
+    """
     return rows.all(tx, _DECISIVE, thread_id=thread_id, open=True)
 
 
@@ -77,9 +86,9 @@ def with_effect(tx: Tx, thread_id: str) -> list[Call]:
     return rows.all(tx, _WITH_EFFECT, thread_id=thread_id)
 
 
-def outlines(tx: Tx, thread_id: str, tool: str) -> list[Outline]:
-    """The same calls, of one tool."""
-    return [Outline(*row) for row in tx.all(_OF_TOOL, thread_id=thread_id, name=tool)]
+def suspects(tx: Tx, thread_id: str, tool: str) -> list[Outline]:
+    """Those calls of one tool that a new call may repeat."""
+    return [Outline(*row) for row in tx.all(_SUSPECTS, top=thread_id, name=tool)]
 
 
 def ids(tx: Tx, thread_id: str) -> set[str]:

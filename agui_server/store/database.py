@@ -9,7 +9,7 @@ from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import cached_property
 from typing import Any, TypeVar
 
-from sqlalchemy import ClauseElement, Column, CompoundSelect, Dialect, Select, Table
+from sqlalchemy import Case, ClauseElement, Column, CompoundSelect, Dialect, Select, Table
 from sqlalchemy.sql.compiler import SQLCompiler
 
 T = TypeVar("T")
@@ -38,7 +38,8 @@ class Query:
         """Whether it selects only plain columns. Unlike a count, such a query gives no row if it finds none."""
         parts = self._statement.selects if isinstance(self._statement, CompoundSelect) else [self._statement]
         return all(
-            isinstance(part, Select) and all(isinstance(each, Column) for each in part.selected_columns)
+            isinstance(part, Select)
+            and all(isinstance(each, Column | Case) for each in part.selected_columns)
             for part in parts
         )
 
@@ -52,6 +53,9 @@ class Query:
 
 class Tx(ABC):
     """An open transaction."""
+
+    results: tuple[tuple[str, object, object], ...] = ()
+    """What `outside.work_out` has found so far, in this and earlier tries: each name, its inputs and its result."""
 
     def __init__(self) -> None:
         self.callbacks: list[Callable[[], object]] = []

@@ -8,6 +8,7 @@ from sqlalchemy import (
     BigInteger,
     ColumnElement,
     Table,
+    Text,
     and_,
     bindparam,
     delete,
@@ -18,6 +19,9 @@ from sqlalchemy import (
     union_all,
     update,
 )
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
 
 from agui_server.core.base.records import ROOT, Node
 from agui_server.core.base.text import Json, dump_json
@@ -30,6 +34,21 @@ rows = Rows(Node, messages)
 held_rows = Rows(Node, inbox)
 
 _MINE = messages.c.thread_id == bindparam("thread_id")
+
+
+class Content(FunctionElement[str]):
+    """The `content` of a message's JSON."""
+
+    type = Text()
+    inherit_cache = True
+
+
+@compiles(Content)
+def _content(element: Content, compiler: SQLCompiler, **options: Any) -> str:
+    column = compiler.process(element.clauses, **options)
+    if compiler.dialect.name == "sqlite":
+        return f"json_extract({column}, '$.content')"
+    return f"({column}::json ->> 'content')"
 
 
 def _path(goes_on: Callable[[CTE], ColumnElement[bool]], *columns: Any) -> Any:
@@ -88,6 +107,18 @@ _OWN = or_(messages.c.role.is_distinct_from("subagent"), messages.c.summary.is_n
 _SINCE_SUMMARY = Query(_path(lambda walk: and_(true(), walk.c.unsummarised), *rows.columns).where(_OWN))
 _LAST = Query(_path(lambda walk: walk.c.depth < bindparam("count"), *rows.columns))
 _UNSPOKEN_END = Query(_path(lambda walk: ~or_(*(walk.c.role == role for role in SPOKEN)), *rows.columns))
+_BACK_TO_USER = Query(
+    _path(
+        lambda walk: and_(walk.c.role != "user", walk.c.depth < bindparam("count")),
+        messages.c.key,
+        messages.c.role,
+    ).limit(1)
+)
+_ANSWER = Query(
+    select(Content(messages.c.data)).where(
+        _MINE, messages.c.key == bindparam("key"), messages.c.role == "assistant"
+    )
+)
 _LINKS = Query(select(*(messages.c[name] for name in Link._fields)).where(_MINE))
 _BY_KEY = Query(rows.select("thread_id", "key"))
 _BY_ROLE = Query(rows.select("thread_id", "role"))
@@ -125,6 +156,18 @@ def last_spoken(tx: Tx, thread_id: str, leaf: int) -> Node | None:
     """The path's last user, assistant or tool message."""
     node = rows.first(tx, _UNSPOKEN_END, thread_id=thread_id, leaf=leaf)
     return node if node and node.role in SPOKEN else None
+
+
+def last_from_user(tx: Tx, thread_id: str, leaf: int, within: int) -> Node | None:
+    """The path's last user message, if that is among its last `within` messages."""
+    row = tx.first(_BACK_TO_USER, thread_id=thread_id, leaf=leaf, count=within)
+    return get(tx, thread_id, row[0]) if row and row[1] == "user" else None
+
+
+def answer_text(tx: Tx, thread_id: str, key: int) -> str:
+    """What an assistant message says. Its calls are not loaded, since there may be hundreds."""
+    row = tx.first(_ANSWER, thread_id=thread_id, key=key)
+    return (row and row[0]) or ""
 
 
 def links(tx: Tx, thread_id: str) -> list[Link]:

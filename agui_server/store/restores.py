@@ -9,7 +9,7 @@ from typing import Any
 
 from sqlalchemy import BigInteger, bindparam, exists, func, insert, or_, select, update
 
-from agui_server.core.base.ids import iso, now
+from agui_server.core.base.ids import iso, now, number_at
 from agui_server.core.base.records import AuditEntry
 from agui_server.core.base.text import dump_json
 from agui_server.store import audit
@@ -18,12 +18,6 @@ from agui_server.store.tables import audit as trail
 from agui_server.store.tables import calls, events, interrupts, outbox, restores, runs, threads
 
 log = logging.getLogger(__name__)
-
-_NUMBERS_PER_MS = 1_000
-"""Events, epochs and audit entries are numbered on from the time of the restore, times this.
-
-No thread counts that fast, so no number that the original gave out is used again. JavaScript still reads them exactly.
-"""
 
 _AT, _BASE = bindparam("moment", type_=BigInteger), bindparam("base_number", type_=BigInteger)
 _LATEST = Query(select(func.max(restores.c.at)))
@@ -81,7 +75,7 @@ _NUMBERED_ENTRY = Query(
 def record(tx: Tx, cause: str) -> None:
     """Once this has committed, the gate starts no call of the copy's unfinished work without a new decision."""
     at = max(now(), (latest(tx) or 0) + 1)
-    numbers = {"moment": at, "base_number": at * _NUMBERS_PER_MS}
+    numbers = {"moment": at, "base_number": number_at(at)}
     tx.all(_ADD, moment=at, why=cause)
     tx.all(_LOCK_THREADS, moment=at)
     _audit(tx, at, cause)
@@ -124,7 +118,7 @@ def _audit(tx: Tx, at: int, cause: str) -> None:
     entry = AuditEntry(
         **nobody, thread_id="", agent="", owner="", tool=None, action="restored", detail={"cause": cause}
     )
-    tx.all(_NUMBERED_ENTRY, **audit.rows.values(entry), base_number=at * _NUMBERS_PER_MS)
+    tx.all(_NUMBERED_ENTRY, **audit.rows.values(entry), base_number=number_at(at))
     tx.continue_ids(trail)
     for thread_id, root, agent, owner, grants in tx.all(_GRANTS):
         detail = {"restoredAt": iso(at)} | ({"taskId": thread_id} if root else {})

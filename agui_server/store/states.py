@@ -113,7 +113,7 @@ def last_sent(tx: Tx, thread_id: str, after: int) -> State | None:
 
 def trim(tx: Tx, thread: Thread) -> None:
     """Delete the versions that no kept event points to, that no task works on, and that no client last saw."""
-    if thread.root is not None or thread.state_version < 2:
+    if thread.root is not None or thread.state_version == 0:
         return
     used = tx.all(_IN_USE_BY_TASKS, thread_id=thread.id)[0][0] if thread.tally else None
     used = thread.state_version if used is None else used

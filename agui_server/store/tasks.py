@@ -2,17 +2,26 @@
 
 import json
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, false, func, or_, select, true, update
 
 from agui_server.core.base.records import Call, Effect
-from agui_server.core.tasks.task import Task
+from agui_server.core.tasks.task import UNFINISHED, Task
 from agui_server.store import calls, tables
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import tasks, threads
 
 rows = Rows(Task, tasks)
+
+
+class Resting(NamedTuple):
+    """An unfinished task that needs no worker now."""
+
+    id: str
+    supervisor: str
+    unmet: int
 
 
 def _in_tree(thread_id: ColumnElement[str]) -> ColumnElement[bool]:
@@ -49,6 +58,12 @@ _READY = Query(
 _PAGES = {name: _page(name) for name in ("root", "supervisor")}
 _IDS = Query(select(tasks.c.id).where(tasks.c.root == bindparam("root")))
 _ACTIVE = Query(select(func.count()).where(tasks.c.root == bindparam("root"), tasks.c.active == true()))
+_RESTING = Query(
+    select(*(tasks.c[name] for name in Resting._fields))
+    .where(tasks.c.root == bindparam("root"), tasks.c.active == false())
+    .where(or_(*(tasks.c.status == status for status in UNFINISHED)))
+    .order_by((tasks.c.unmet > 0).desc(), tasks.c.number.desc())
+)
 _ANY_UNSETTLED = Query(
     select(tasks.c.id)
     .where(tasks.c.supervisor == bindparam("supervisor"), tasks.c.settled == false())
@@ -81,7 +96,10 @@ def find(tx: Tx, task_id: str) -> Task | None:
 _WITH_EFFECT = (_in_tree(tables.calls.c.thread_id), tables.calls.c.effect != "none")
 _EFFECTS = Query(calls.rows.select().where(*_WITH_EFFECT).order_by(tables.calls.c.id))
 _EFFECTS_OF_TOOL = Query(calls.rows.select("name").where(*_WITH_EFFECT).order_by(tables.calls.c.id))
-_OUTLINES = Query(calls.OUTLINES.where(_in_tree(tables.calls.c.thread_id)).order_by(tables.calls.c.id))
+_SUSPECTS = Query(calls.SUSPECTS.where(_in_tree(tables.calls.c.thread_id)).order_by(tables.calls.c.id))
+_PLAN = Query(
+    calls.OUTLINES.join(tasks, tasks.c.call_id == tables.calls.c.id).where(tasks.c.id == bindparam("id"))
+)
 _PLAN_EFFECTS = Query(
     select(tables.calls.c.effect)
     .join(tasks, tasks.c.id == tables.calls.c.thread_id)
@@ -145,6 +163,11 @@ def ready(tx: Tx, root: str, limit: int) -> list[Task]:
     return rows.all(tx, _READY, root=root, status="pending", unmet=0, busy=False, limit=limit)
 
 
+def resting(tx: Tx, root: str) -> list[Resting]:
+    """Those that depend on others come first, and then the newest."""
+    return [Resting(*row) for row in tx.all(_RESTING, root=root)]
+
+
 def count_active(tx: Tx, root: str) -> int:
     return int(tx.all(_ACTIVE, root=root)[0][0])
 
@@ -180,9 +203,14 @@ def effects(tx: Tx, root: str, tool: str | None = None) -> list[Call]:
     return calls.rows.all(tx, _EFFECTS_OF_TOOL, root=root, name=tool)
 
 
-def outlines(tx: Tx, root: str, tool: str) -> list[calls.Outline]:
-    """The same calls of one tool, without their arguments."""
-    return [calls.Outline(*row) for row in tx.all(_OUTLINES, root=root, name=tool)]
+def suspects(tx: Tx, root: str, tool: str) -> list[calls.Outline]:
+    """Those calls of one tool that a new call may repeat, without their arguments."""
+    return [calls.Outline(*row) for row in tx.all(_SUSPECTS, root=root, top=root, name=tool)]
+
+
+def plan_of(tx: Tx, task_id: str) -> calls.Outline:
+    """The `delegate` call that made this task."""
+    return calls.Outline(*tx.all(_PLAN, id=task_id)[0])
 
 
 def plan_effects(tx: Tx, call_id: str) -> set[Effect]:

@@ -5,11 +5,8 @@ from functools import cache
 from itertools import chain, islice
 from typing import Any
 
-from sqlalchemy import ColumnElement, Text, bindparam, delete, exists, func, or_, select, tuple_, update
+from sqlalchemy import ColumnElement, bindparam, delete, exists, func, or_, select, tuple_, update
 from sqlalchemy.dialects.postgresql import insert
-from sqlalchemy.ext.compiler import compiles
-from sqlalchemy.sql.compiler import SQLCompiler
-from sqlalchemy.sql.functions import FunctionElement
 
 from agui_server.core.base import tenants
 from agui_server.core.base.ids import TASK
@@ -17,6 +14,7 @@ from agui_server.core.base.records import Interrupt, Thread
 from agui_server.core.base.scope import Scope
 from agui_server.store import storage
 from agui_server.store.database import Query, Tx
+from agui_server.store.messages import Content
 from agui_server.store.rows import Rows
 from agui_server.store.scoping import of_agents
 from agui_server.store.tables import messages, threads
@@ -161,21 +159,6 @@ def _mentions(word: str) -> ColumnElement[bool]:
     said = exists().where(
         messages.c.thread_id == threads.c.id,
         or_(messages.c.role == "user", messages.c.role == "assistant"),
-        func.lower(_Content(messages.c.data)).contains(word.lower(), autoescape=True),
+        func.lower(Content(messages.c.data)).contains(word.lower(), autoescape=True),
     )
     return or_(func.lower(threads.c.title).contains(word.lower(), autoescape=True), said)
-
-
-class _Content(FunctionElement[str]):
-    """The `content` of a message's JSON."""
-
-    type = Text()
-    inherit_cache = True
-
-
-@compiles(_Content)
-def _content(element: _Content, compiler: SQLCompiler, **options: Any) -> str:
-    column = compiler.process(element.clauses, **options)
-    if compiler.dialect.name == "sqlite":
-        return f"json_extract({column}, '$.content')"
-    return f"({column}::json ->> 'content')"

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ConfigError, suggest
-from agui_server.core.calls.tool import Tool
+from agui_server.core.calls.tool import Tool, matches
 from agui_server.core.calls.toolset import Toolset
 
 
@@ -38,10 +38,6 @@ async def toolsets_added(
                 tools[tool.name] = _marked(tool, agent)
                 stack.callback(tools.pop, tool.name)
         yield
-
-
-def matches(name: str, patterns: Iterable[str]) -> bool:
-    return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
 def require_matches(rule: str, patterns: Iterable[str], names: Iterable[str]) -> None:

@@ -96,9 +96,10 @@ async def test_a_client_that_shows_the_newest_state_may_change_all_of_it(api):
         assert await after(api, state) == (state, [])
 
 
-async def test_a_named_version_says_exactly_what_the_client_changed(api):
-    seen = (await api.thread())["stateVersion"]
-    assert await after(api, UNPAID | {"a": 1}, stateVersion=seen - 1) == (PAID | {"a": 1}, [])
+async def test_a_named_version_says_exactly_what_the_client_changed(api, serve):
+    unpaid, seen = await serve.server._rt.db.read(lambda tx: states.versions_after(tx, "t", 0))
+    assert (await api.thread())["stateVersion"] == seen
+    assert await after(api, UNPAID | {"a": 1}, stateVersion=unpaid) == (PAID | {"a": 1}, [])
     assert await after(api, UNPAID, stateVersion=seen) == (UNPAID | {"a": 1}, [])
 
 
@@ -133,7 +134,7 @@ async def test_a_change_whose_commit_was_not_confirmed_is_stored_once(serve, mon
     async def lose_one_reply(lease, work):
         before = lease.thread.state_version if lease.loaded else None
         result = await commit(lease, work)
-        if before == 1 != lease.thread.state_version and not lost:
+        if before and before != lease.thread.state_version and not lost:
             lost.append(True)
             raise Unavailable("The connection was lost.")
         return result
@@ -207,3 +208,14 @@ async def test_a_copy_of_a_version_that_is_no_longer_kept_undoes_nothing(serve, 
     state, notices = await after(api, old["state"], stateVersion=old["stateVersion"])
     assert state == {"n": 4}
     assert "/n" in notices[0]
+
+
+async def test_a_version_of_a_deleted_thread_means_nothing_in_a_new_one_with_its_id(serve):
+    api = await serve(ScriptedModel(then="Done."))
+    await api.say("Hello", state={"paid": False})
+    old = await api.thread()
+    await api.delete("/threads/t")
+    await api.say("Hello", state={"paid": True})
+    assert (await api.thread())["stateVersion"] > old["stateVersion"]
+    state, notices = await after(api, old["state"], stateVersion=old["stateVersion"])
+    assert (state, "/paid" in notices[0]) == ({"paid": True}, True)

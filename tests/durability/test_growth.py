@@ -1,15 +1,20 @@
 """Costs grow in step with the work. These tests count what goes to and from the database."""
 
 import traceback
+from collections import Counter
 
 import pytest
 
 from agui_server import Agent, Context, tool
 from agui_server.core.content.state import StateRules
 from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.content import state_offers, state_prediction
+from agui_server.runtime.tasks import graph
+from agui_server.store import calls, messages, outside
 from agui_server.testing import ScriptedModel, call
 from benchmarks.harness import loads
 from benchmarks.harness.traffic import traffic
+from tests.support.tools import Gate
 
 
 async def costs(api, load, count):
@@ -25,8 +30,6 @@ async def costs(api, load, count):
         (loads.client_state, 500),
         (loads.idle_state, 5),
         (loads.idle_setup, 5),
-        (loads.approvals, 5),
-        (loads.approvals_of_tasks, 4),
         (loads.held_messages, 15),
         (loads.appending_tasks, 10),
     ],
@@ -36,6 +39,14 @@ async def test_four_times_the_work_stores_and_loads_about_four_times_as_much(ser
     small, large = await costs(api, load, count), await costs(api, load, count * 4)
     assert large["written"] < 5 * small["written"]
     assert large["read"] < 7 * small["read"]
+
+
+@pytest.mark.parametrize("load", [loads.approvals, loads.approvals_of_tasks])
+async def test_an_answer_costs_no_more_among_many_approvals_than_among_few(serve, load):
+    api = await serve.agents(loads.agents())
+    small, large = await costs(api, load, 5), await costs(api, load, 20)
+    assert large["written"] < 4.4 * small["written"]
+    assert large["read"] < 4.4 * small["read"]
 
 
 @pytest.mark.databases("sqlite", "postgres")
@@ -62,22 +73,104 @@ async def test_a_task_with_many_approvals_lists_the_first_and_its_thread_lists_a
     assert (len(asked), len(task["interrupts"])) == (12, 10)
 
 
-async def test_no_state_is_checked_while_a_transaction_is_open(serve, monkeypatch):
-    checks, problem = [], StateRules.problem
+@pytest.fixture
+def in_transaction(monkeypatch):
+    """For each check of a state and each diff, whether a transaction was open."""
+    seen = []
 
-    def check(*args):
-        frames = [frame for frame, _ in traceback.walk_stack(None)]
-        checks.append(
-            any(isinstance(value, Journal) for frame in frames for value in frame.f_locals.values())
+    def watched(function):
+        def watch(*args):
+            frames = [
+                frame for frame, _ in traceback.walk_stack(None) if "agui_server" in frame.f_code.co_filename
+            ]
+            seen.append(
+                any(isinstance(value, Journal) for frame in frames for value in frame.f_locals.values())
+            )
+            return function(*args)
+
+        return watch
+
+    monkeypatch.setattr(StateRules, "problem", watched(StateRules.problem))
+    for module in (state_offers, state_prediction):
+        monkeypatch.setattr(module, "change_to", watched(module.change_to))
+    return seen
+
+
+@pytest.mark.databases("sqlite", "postgres")
+@pytest.mark.parametrize(
+    ("load", "count"),
+    [(loads.filtered_list, 10), (loads.client_state, 10), (loads.predicted_state, 1_000)],
+)
+async def test_no_state_is_checked_or_diffed_while_a_transaction_is_open(serve, in_transaction, load, count):
+    await load(loads.Thread(await serve.agents(loads.agents()), "t"), count)
+    assert in_transaction
+    assert not any(in_transaction)
+
+
+@pytest.mark.databases("sqlite", "postgres")
+async def test_a_queued_requests_large_state_is_merged_outside_the_transaction(serve, in_transaction):
+    gate = Gate()
+
+    @tool
+    async def mark(ctx: Context) -> str:
+        await gate()
+        ctx.state["marked"] = True
+        return "Marked."
+
+    api = await serve(ScriptedModel(call("mark"), then="Done."), [mark])
+    await api.post("/threads/t/messages?stream=false", json={"content": "Mark"})
+    await gate.reached()
+    queued = {"content": "Look", "state": {"rows": loads.rows(1_000)}, "stateVersion": 0}
+    await api.post("/threads/t/messages?stream=false", json=queued)
+    gate.open()
+    assert (await api.settled())["state"] == {"marked": True, "rows": loads.rows(1_000)}
+    assert not any(in_transaction)
+
+
+@pytest.mark.databases("sqlite", "postgres")
+async def test_outside_work_whose_inputs_keep_changing_is_done_inside_in_the_end(db):
+    tries = []
+
+    def transaction(tx):
+        tries.append(number := len(tries))
+        return outside.work_out(tx, "work", number, outside.INSIDE_LENGTH, lambda: number)
+
+    assert await db.write(transaction) == outside.ATTEMPTS
+    with pytest.raises(ZeroDivisionError):
+        await db.write(lambda tx: outside.work_out(tx, "work", 0, outside.INSIDE_LENGTH, lambda: 1 / 0))
+
+
+@pytest.mark.databases("sqlite", "postgres")
+@pytest.mark.parametrize("way", [("POST", "cancel"), ("DELETE", "")])
+async def test_a_large_graph_is_stopped_a_few_tasks_to_a_transaction(serve, monkeypatch, way):
+    monkeypatch.setattr(graph, "CANCELLED_AT_ONCE", 3)
+    thread = loads.Thread(api := await serve.agents(loads.agents()), "t")
+    await thread.say(loads.plan([[each] for each in loads.payments(11)]))
+    halted, halt = Counter(), graph.halt
+    monkeypatch.setattr(
+        graph, "halt", lambda root, *args, **changes: halted.update([root.tx]) or halt(root, *args, **changes)
+    )
+    await thread.ask(*way)
+    assert list(halted.values()) == [3, 3, 3, 2]
+    if way[0] == "POST":
+        found, tasks = await api.thread(), (await thread.ask("GET", "tasks"))["items"]
+        assert (found["status"], {task["status"] for task in tasks}) == ("idle", {"cancelled"})
+        assert (await api.messages())[-1]["metadata"] == {"status": "cancelled"}
+    else:
+        assert (await api.get("/threads/t")).status_code == 404
+
+
+async def test_an_edit_loads_the_tree_and_the_effects_once(serve, monkeypatch):
+    thread = loads.Thread(await serve.agents(loads.agents()), "t")
+    await thread.say(asked := [["append", {"item": 1}]], messageId="m")
+    loaded = []
+    for module, name in ((messages, "links"), (calls, "with_effect")):
+        load = getattr(module, name)
+        monkeypatch.setattr(
+            module, name, lambda *args, load=load: loaded.append(load.__name__) or load(*args)
         )
-        return problem(*args)
-
-    monkeypatch.setattr(StateRules, "problem", check)
-    api = await serve.agents(loads.agents())
-    await loads.filtered_list(loads.Thread(api, "a"), 10)
-    await loads.client_state(loads.Thread(api, "b"), 10)
-    assert checks
-    assert not any(checks)
+    await thread.say(asked, replaces="m")
+    assert sorted(loaded) == ["links", "with_effect"]
 
 
 @pytest.mark.databases("sqlite", "postgres")

@@ -6,6 +6,7 @@ import pytest
 from agui_server import Context, Limits, tool
 from agui_server.api import sse
 from agui_server.runtime.runs import advance
+from agui_server.runtime.worker.worker import Worker
 from agui_server.store import events
 from agui_server.testing import ScriptedModel, call
 from tests.durability.scene import contents
@@ -149,6 +150,11 @@ async def test_turn_count_outlives_a_restart(serve):
 
 async def test_run_that_never_outlives_its_server_is_given_up(serve, monkeypatch):
     monkeypatch.setattr("agui_server.runtime.runs.recover.TAKEOVERS", 1)
+    # On PostgreSQL a server that stops hands its runs over, which does not count. Here it stands for a death.
+    reissue = Worker.reissue
+    monkeypatch.setattr(
+        Worker, "reissue", lambda worker, ticket, planned: reissue(worker, ticket, planned=False)
+    )
     attempts, gate = [], Gate()
 
     @tool(read_only=True)

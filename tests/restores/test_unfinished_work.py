@@ -335,3 +335,17 @@ async def test_a_tab_that_remembers_the_lost_answer_leaves_the_model_something_t
     check_request(asked := model.requests[-1])
     await tab.say("Thanks")
     assert model.requests[-1].messages[: len(asked.messages)] == asked.messages
+
+
+async def test_a_version_of_the_state_that_a_restore_lost_is_not_given_out_again(serve, back_up):
+    api = await serve(ScriptedModel(then="Done."))
+    await api.say("Hello", state={"paid": False})
+    restore = await back_up()
+    await api.say("Note", state={"paid": False, "note": "lost"})
+    lost = await api.thread()
+    await restore()
+    api = await serve(ScriptedModel(then="Done."))
+    await api.say("Paid", state={"paid": True})
+    assert (await api.thread())["stateVersion"] > lost["stateVersion"]
+    await api.say("Again", state=lost["state"], stateVersion=lost["stateVersion"])
+    assert (await api.thread())["state"] == {"paid": True}

@@ -103,6 +103,8 @@ async def test_a_regenerated_payment_is_named_and_no_permission_covers_it(serve,
     assert "3175" in again.notices[0]
     assert again.of("ACTIVITY_SNAPSHOT")[0]["content"]["effects"] == [effect]
     assert (await api.get("/threads/t/effects")).json()["items"] == []
+    unknown = await api.get("/threads/t/effects", params={"after": "mistyped"})
+    assert (unknown.status_code, unknown.json()["error"]["code"]) == (404, "unknown_message")
 
 
 @sqlite_only

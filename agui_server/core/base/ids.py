@@ -31,6 +31,14 @@ def now() -> int:
     return time.time_ns() // 1_000_000
 
 
+def number_at(moment: int) -> int:
+    """A number above all that a counter has given out before this moment, even in a copy that has since been lost.
+
+    No counter rises a thousand times in a millisecond, and JavaScript still reads the number exactly.
+    """
+    return moment * 1_000
+
+
 def iso(moment: int) -> str:
     return (
         datetime.fromtimestamp(moment / 1000, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")

@@ -35,6 +35,11 @@ class State:
         """A copy of its own for each caller."""
         return from_json(self.text())
 
+    def fingerprint(self) -> tuple[object, ...]:
+        """Equal for two readings of one stored version. Taking it parses nothing."""
+        whole, patches = self._parts
+        return self.version, whole, *patches
+
     @property
     def size(self) -> int:
         """About the length of its text."""
@@ -46,6 +51,8 @@ class State:
 class Change:
     """The next version, worked out in full, so that a transaction has only to store it."""
 
+    follows: int
+    """The version that it changes. Versions rise, but not by ones."""
     state: State
     patch: str
     whole: bool

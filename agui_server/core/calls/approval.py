@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from fnmatch import fnmatchcase
 
 from agui_server.core.base import tenants
 from agui_server.core.base.records import Call, Interrupt, InterruptKind, Requirement
@@ -13,7 +12,7 @@ from agui_server.core.calls import results
 from agui_server.core.calls.middleware import Ask, Deny, Verdict
 from agui_server.core.calls.repeats import any_unnamed
 from agui_server.core.calls.results import Result
-from agui_server.core.calls.tool import Tool
+from agui_server.core.calls.tool import Tool, matches
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +62,7 @@ def strictest(verdicts: Sequence[Verdict]) -> Deny | Requirement | None:
 
 def without_guests(needed: Requirement, call: Call, may_approve: Collection[str]) -> Requirement:
     """Bar guests from approving a tool that matches no pattern in `may_approve`. An operator answers for them."""
-    if any(fnmatchcase(call.name, pattern) for pattern in may_approve):
+    if matches(call.name, may_approve):
         return needed
     return replace(
         needed, guests=False, roles=needed.roles or (("operator",) if call.requester.guest else ())

@@ -1,7 +1,8 @@
 """A tool in the one form that the runtime knows, whether it came from a function, a toolset or MCP."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
+from fnmatch import fnmatchcase
 from functools import cached_property
 from typing import Any
 
@@ -67,6 +68,11 @@ class Tool:
     def signature(self) -> str:
         """A fingerprint of the arguments' schema, without its titles, descriptions and formats."""
         return digest(_without_prose(self.spec.parameters))
+
+
+def matches(name: str, patterns: Iterable[str]) -> bool:
+    """Whether a tool's name fits any of these patterns, such as `refund_*`."""
+    return any(fnmatchcase(name, pattern) for pattern in patterns)
 
 
 def _without_prose(schema: Any) -> Any:

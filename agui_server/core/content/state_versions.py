@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from agui_server.core.base.ids import now, number_at
 from agui_server.core.base.state import ROW_COST, Change, State
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.content.state_diff import diff
@@ -11,12 +12,14 @@ def change_to(latest: State, old: Any, new: Any) -> Change | None:
     """The change from `latest`, whose value is `old`, to `new`. None if they are equal."""
     if not (operations := diff(old, new)):
         return None
-    patch, state = dump_json(operations), State(latest.version + 1, dump_json(new))
+    # By the clock, so that a number that a restore lost, or that a deleted thread had, is not given out again.
+    version = max(latest.version + 1, number_at(now()))
+    patch, state = dump_json(operations), State(version, dump_json(new))
     room = min(latest.room, state.room) - len(patch) - ROW_COST
     whole = room < 0 or isinstance(old, dict) != isinstance(new, dict)
     if not whole:
         state.room = room
-    return Change(state, patch, whole)
+    return Change(latest.version, state, patch, whole)
 
 
 def as_object(value: Any) -> Json:

@@ -40,6 +40,10 @@ class Tree:
             leaf = link.parent
         return path[::-1]
 
+    def keys(self, leaf: int) -> set[int]:
+        """The keys of the messages on the branch that ends in `leaf`."""
+        return {link.key for link in self.path(leaf)}
+
     @cached_property
     def children(self) -> dict[int, list[Link]]:
         children = defaultdict(list)

@@ -47,6 +47,9 @@ class TaskHooks(Protocol[J]):
 
     def user_stopped(self, user: User | None) -> None: ...
 
+    def cancel_some(self, j: J, user: User | None) -> bool:
+        """Cancel some tasks if the thread has too many to stop in one transaction. False if it has not."""
+
     def is_paused(self, j: J) -> bool:
         """Whether the thread is a paused task, in which nothing new may start."""
 

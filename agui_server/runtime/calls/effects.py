@@ -19,9 +19,9 @@ def of_thread(tx: Tx, top: Thread) -> list[Call]:
     return [call for call in tasks.effects(tx, top.id) if call.name != DELEGATE]
 
 
-def of_tool(tx: Tx, top: Thread, tool: str) -> list[calls.Outline]:
-    """Oldest first. Every gated call asks for these, so their arguments are not loaded."""
-    return (calls.outlines if top.tally is None else tasks.outlines)(tx, top.id, tool)
+def suspects(tx: Tx, top: Thread, tool: str) -> list[calls.Outline]:
+    """One tool's effects that are in doubt or may be on another branch, oldest first and without their arguments."""
+    return (calls.suspects if top.tally is None else tasks.suspects)(tx, top.id, tool)
 
 
 def asked_for_in(tx: Tx, top: Thread, effects: Sequence[C], nodes: Collection[int]) -> list[C]:
@@ -29,8 +29,7 @@ def asked_for_in(tx: Tx, top: Thread, effects: Sequence[C], nodes: Collection[in
 
     @cache
     def node_of(task_id: str) -> int:
-        plan = calls.get(tx, tasks.get(tx, task_id).call_id)
-        assert plan is not None
+        plan = tasks.plan_of(tx, task_id)
         return plan.node if plan.thread_id == top.id else node_of(plan.thread_id)
 
     return [

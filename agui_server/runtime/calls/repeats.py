@@ -56,12 +56,11 @@ def _fingerprint(call: Call) -> str:
 def _suspects(j: Journal, call: Call) -> Iterator[tuple[Call, bool]]:
     """The conversation's left or doubtful calls of this tool, newest first, each with whether it was left."""
     top = (j.thread.root and threads.get(j.tx, j.thread.root)) or j.thread
-    earlier = [each for each in effects.of_tool(j.tx, top, call.name) if each.id != call.id]
+    earlier = [each for each in effects.suspects(j.tx, top, call.name) if each.id != call.id]
     in_sight = earlier
     # A branch that leaves an effect behind always gets a note, so most threads need not load their tree.
     if earlier and any(note.hidden and note.hidden["calls"] for note in messages.notes(j.tx, top.id)):
-        path = {link.key for link in Tree(messages.links(j.tx, top.id)).path(top.leaf)}
-        in_sight = effects.asked_for_in(j.tx, top, earlier, path)
+        in_sight = effects.asked_for_in(j.tx, top, earlier, Tree(messages.links(j.tx, top.id)).keys(top.leaf))
     on_branch = {each.id for each in in_sight}
     for each in reversed(earlier):
         left = each.id not in on_branch

@@ -138,7 +138,7 @@ class SharedState:
 
     def _store(self, draft: _Draft, ended: bool, j: Journal) -> str | None:
         if draft.change:
-            if states.latest_version(j.tx, j.thread) != draft.change.state.version - 1:
+            if states.latest_version(j.tx, j.thread) != draft.change.follows:
                 # `states.holds` must not take another's equal change for this one.
                 self._unconfirmed = None
                 raise Outdated

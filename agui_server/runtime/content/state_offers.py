@@ -24,6 +24,7 @@ from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.content.state import rules_of
 from agui_server.store import states, threads
 from agui_server.store.database import Tx
+from agui_server.store.outside import work_out
 from agui_server.tools.invoke import off_loop
 
 GUESSES = 8
@@ -37,6 +38,10 @@ class _Stored:
     """What the client's copy may have been made from, oldest first, each with the `state_seen` that follows."""
     too_old: bool = False
     """The client named a version that has been trimmed, so its own changes cannot be told from what it never saw."""
+
+    def length_with(self, sent: Any) -> int:
+        """How many characters have to be compared to take the state `sent`."""
+        return len(dump_json(sent)) + self.latest.size * (1 + len(self.bases))
 
 
 async def weigh(rt: Runtime, scope: Scope, request: RunRequest) -> RunRequest:
@@ -56,8 +61,7 @@ async def weigh(rt: Runtime, scope: Scope, request: RunRequest) -> RunRequest:
         return rules_of(rt, access.checked_thread(tx, scope, thread)), _read(tx, thread, request)
 
     rules, stored = await rt.db.read(read)
-    size = len(dump_json(request.state)) + stored.latest.size * (1 + len(stored.bases))
-    offer = await off_loop(size, partial(_offer, request.state, stored, rules))
+    offer = await off_loop(stored.length_with(request.state), partial(_offer, request.state, stored, rules))
     return replace(request, offer=offer)
 
 
@@ -65,7 +69,10 @@ def take(j: Journal, request: RunRequest) -> str | None:
     """Store the request's state. Returns a warning for the user, if not all of it was taken."""
     offer = request.offer
     if offer is None or offer.against != j.thread.state_version:
-        offer = _offer(request.state, _read(j.tx, j.thread, request), rules_of(j.rt, j.thread))
+        stored = _read(j.tx, j.thread, request)
+        inputs = stored.latest.fingerprint(), j.thread.state_seen, [each.version for _, each in stored.bases]
+        weigh_again = partial(_offer, request.state, stored, rules_of(j.rt, j.thread))
+        offer = work_out(j.tx, f"offer {j.run.id}", inputs, stored.length_with(request.state), weigh_again)
     if offer.problem:
         return f"The application's state was not taken: {offer.problem}"
     if offer.change:

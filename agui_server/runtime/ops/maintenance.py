@@ -7,6 +7,7 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from functools import partial
 
 from agui_server.core.base.errors import Unavailable
@@ -79,7 +80,11 @@ def _retire(before: int, rt: Runtime, thread_id: str, tx: Tx) -> bool:
     thread = threads.lock(tx, thread_id)
     if thread is None or thread.updated_at >= before or thread.status == "running":
         return True
-    return erase(rt, tx, thread, None)
+    erasing = erase(rt, tx, thread, None)
+    if erasing == "cancelling" and (after := threads.lock(tx, thread_id)):
+        # The thread stays stale, so that the next round goes on with it.
+        threads.save(tx, after, replace(after, updated_at=thread.updated_at))
+    return erasing != "waiting"
 
 
 async def each_thread(

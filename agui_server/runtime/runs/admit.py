@@ -20,7 +20,7 @@ from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import answers, edits
 from agui_server.runtime.content import state_offers
 from agui_server.runtime.content.attachments import intake
-from agui_server.runtime.runs import advance, merge, screening, stop
+from agui_server.runtime.runs import advance, branches, screening, stop
 from agui_server.runtime.runs.threads import add, blank_thread
 from agui_server.store import calls, interrupts, messages, runs, threads
 from agui_server.store.database import Tx
@@ -192,4 +192,4 @@ def _check_result(j: Journal, call_id: str) -> None:
 
 def _adds_messages(j: Journal, request: RunRequest) -> bool:
     said = [message for message in request.messages if message["role"] == "user"]
-    return bool(said and merge.history(j).additions(said))
+    return bool(said and branches.Past(j).history.additions(said))

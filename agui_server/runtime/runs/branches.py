@@ -1,41 +1,59 @@
 """Keeps effects in sight when the history branches. A branch can leave a call behind, but it cannot undo it."""
 
+from functools import cached_property
+
 from agui_server.core.base.activities import Notification
+from agui_server.core.base.errors import NotFound
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import Call, Node, Thread
 from agui_server.core.base.text import Json, dump_json, shorten
 from agui_server.core.calls.fates import fate_of
 from agui_server.core.calls.fields import fields_of
-from agui_server.core.calls.repeats import brief, status_of
+from agui_server.core.calls.repeats import NAMED, brief, status_of
 from agui_server.core.calls.results import carried_out
-from agui_server.core.runs.history import Plan
-from agui_server.core.runs.tree import Tree
+from agui_server.core.runs.history import History, Plan
+from agui_server.core.runs.tree import SPOKEN, Tree
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import effects, files
 from agui_server.store import messages, threads
 from agui_server.store.database import Tx
 
-_NAMED = 10
 _DISPLACED = (
     "This message started a new branch. The later messages that it replaced are kept on another branch."
 )
 
 
-def safe_plan(j: Journal, plan: Plan, tree: Tree) -> Plan:
+class Past:
+    """A thread's history and effects. Each is loaded when it is first needed, and only once."""
+
+    def __init__(self, j: Journal) -> None:
+        self._j = j
+
+    @cached_property
+    def history(self) -> History:
+        j = self._j
+        held = {node.id: node.digest for node in j.held()}
+        return History(messages.links(j.tx, j.thread.id), j.thread.leaf, held)
+
+    @cached_property
+    def effects(self) -> list[Call]:
+        return effects.of_thread(self._j.tx, self._j.thread)
+
+
+def safe_plan(j: Journal, plan: Plan, past: Past) -> Plan:
     """The plan, unless its new branch would lose something that the client cannot have meant to leave."""
-    leaf = j.thread.leaf
+    leaf, tree = j.thread.leaf, past.history.tree
     if plan.parent == leaf or plan.meaning == "edit":
         return plan
-    kept = {link.key for link in tree.path(plan.parent)}
-    left = {link.key for link in tree.path(leaf)} - kept
+    left = tree.keys(leaf) - tree.keys(plan.parent)
     if plan.meaning == "regenerate":
         # A stock client's "Try again" looks like this too. It must not throw away the results that are in.
         same_branch = bool(left) and tree.links[min(left)].parent == plan.parent
         if same_branch and _broke_off_after_results(messages.last(j.tx, j.thread.id, leaf, len(left))):
             return Plan("retry", leaf, out_of_step=True)
     elif any(tree.links[key].role == "external" for key in left) or effects.asked_for_in(
-        j.tx, j.thread, effects.of_thread(j.tx, j.thread), left
+        j.tx, j.thread, past.effects, left
     ):
         # The request may just come from an old tab, and a guess never hides an effect or news from outside.
         return Plan("behind", leaf, plan.new, out_of_step=True)
@@ -49,7 +67,7 @@ def is_unfinished(answer: Node) -> bool:
 
 def _broke_off_after_results(nodes: list[Node]) -> bool:
     """Whether these messages are one unfinished reply that already has a result, an answer or a decline."""
-    said = [node for node in nodes if node.role in ("user", "assistant", "tool")]
+    said = [node for node in nodes if node.role in SPOKEN]
     if any(node.role == "user" for node in said) or not any(map(_is_outcome, said)):
         return False
     return said[-1].role == "tool" or is_unfinished(said[-1])
@@ -61,11 +79,19 @@ def _is_outcome(node: Node) -> bool:
 
 def effects_after(tx: Tx, thread: Thread, message_id: str | None) -> list[Call]:
     """The effects on the current branch: all, or those that editing or regenerating from this message would leave."""
+    if message_id is not None and not messages.is_known(tx, thread.id, message_id):
+        raise NotFound("`after` names no message of this thread.", code="unknown_message")
     if not (found := effects.of_thread(tx, thread)):
         return []
-    path = Tree(messages.links(tx, thread.id)).path(thread.leaf)
-    start = next((link.key for link in path if link.id == message_id), 0)
-    return effects.asked_for_in(tx, thread, found, {link.key for link in path if link.key >= start})
+    tree = Tree(messages.links(tx, thread.id))
+    left = tree.keys(thread.leaf)
+    if message_id is not None:
+        named = [link for link in tree.links.values() if link.id == message_id]
+        if not named:
+            # A held or discarded message has nothing after it.
+            return []
+        left -= tree.keys(next((link for link in named if link.key in left), named[-1]).parent)
+    return effects.asked_for_in(tx, thread, found, left)
 
 
 def as_json(rt: Runtime, tx: Tx, top: Thread, call: Call) -> Json:
@@ -83,14 +109,16 @@ def as_json(rt: Runtime, tx: Tx, top: Thread, call: Call) -> Json:
     }
 
 
-def tell_what_was_left(j: Journal, *, displaced: bool) -> None:
-    """Tell the user and the model. `displaced` says that a new message started the branch, perhaps by accident."""
-    left = _untold_effects(j)
+def tell_what_was_left(j: Journal, plan: Plan, past: Past) -> None:
+    """Tell the user and the model of the effects that the plan's branch does not have."""
+    left = _untold_effects(j, plan.parent, past)
+    # A new message started this branch, perhaps by accident.
+    displaced = plan.meaning == "replace"
     lines = [_DISPLACED] if displaced else []
     if left:
-        earlier = f"; and {len(left) - _NAMED} earlier calls" if len(left) > _NAMED else ""
+        earlier = f"; and {len(left) - NAMED} earlier calls" if len(left) > NAMED else ""
         lines.append(
-            f"What was done on another branch is not undone: {'; '.join(map(_named, left[-_NAMED:]))}{earlier}."
+            f"What was done on another branch is not undone: {'; '.join(map(_named, left[-NAMED:]))}{earlier}."
         )
     if not lines:
         return
@@ -100,8 +128,8 @@ def tell_what_was_left(j: Journal, *, displaced: bool) -> None:
         return
     notice = notice.model_copy(
         update={
-            "effects": [as_json(j.rt, j.tx, j.thread, call) for call in left[-_NAMED:]],
-            "unlisted": len(left[:-_NAMED]) or None,
+            "effects": [as_json(j.rt, j.tx, j.thread, call) for call in left[-NAMED:]],
+            "unlisted": len(left[:-NAMED]) or None,
             "displaced": displaced or None,
         }
     )
@@ -116,10 +144,10 @@ def _named(call: Call) -> str:
     return f"{call.name} with {shorten(dump_json(call.args), 300)}{doubt}"
 
 
-def _untold_effects(j: Journal) -> list[Call]:
-    if not (found := effects.of_thread(j.tx, j.thread)):
+def _untold_effects(j: Journal, leaf: int, past: Past) -> list[Call]:
+    if not (found := past.effects):
         return []
-    path = {link.key for link in Tree(messages.links(j.tx, j.thread.id)).path(j.thread.leaf)}
+    path = past.history.tree.keys(leaf)
     notes = [note.hidden or {} for note in messages.notes(j.tx, j.thread.id) if note.key in path]
     known = {call_id for note in notes for call_id in note["calls"]}
     known |= {call.id for call in effects.asked_for_in(j.tx, j.thread, found, path)}

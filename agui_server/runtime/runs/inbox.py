@@ -125,27 +125,22 @@ def _item(tx: Tx, interrupt: Interrupt) -> Item:
     assert top is not None
     assert call is not None
     # In a task's thread the "user" is a supervisor. What a person asked for is in the root.
-    origin: Call | None = call
-    while origin and origin.thread_id != top.id:
-        origin = calls.get(tx, tasks.get(tx, origin.thread_id).call_id)
+    origin: Call | calls.Outline = call
+    while origin.thread_id != top.id:
+        origin = tasks.plan_of(tx, origin.thread_id)
     waiting = messages.held_from_users(tx, top.id, HELD_SHOWN) if interrupt.status == "open" else []
     return Item(
         interrupt,
         top.title,
-        request=_excerpt(_asked_before(tx, origin)) if origin else "",
+        request=_excerpt(_asked_before(tx, origin)),
         goal=_excerpt(_asked_before(tx, call)) if interrupt.root else "",
-        explanation=_excerpt(messages.get(tx, call.thread_id, call.node)),
+        explanation=shorten(messages.answer_text(tx, call.thread_id, call.node), CONTEXT_LENGTH),
         held=[_excerpt(each) for each in waiting],
     )
 
 
-def _asked_before(tx: Tx, call: Call) -> Node | None:
-    node = messages.get(tx, call.thread_id, call.node)
-    for _ in range(_STEPS_BACK):
-        if node is None or node.role == "user":
-            return node
-        node = messages.get(tx, call.thread_id, node.parent)
-    return None
+def _asked_before(tx: Tx, call: Call | calls.Outline) -> Node | None:
+    return messages.last_from_user(tx, call.thread_id, call.node, _STEPS_BACK)
 
 
 def _excerpt(node: Node | None) -> str:

@@ -12,7 +12,7 @@ from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import Json, text_of
 from agui_server.core.calls import results
 from agui_server.core.content.attachments import about, file_parts
-from agui_server.core.runs.history import History, Plan
+from agui_server.core.runs.history import Plan
 from agui_server.core.runs.time_zone import setup_after, without_zone
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import answers, ledger, requesters, restores
@@ -42,7 +42,8 @@ def begin(j: Journal, request: RunRequest) -> None:
     if returned:
         waiting = calls.decisive(j.tx, j.thread.id)
     given = _without_ledger_copies(j, request.messages)
-    plan = _plan(j, request, given, waiting)
+    past = branches.Past(j)
+    plan = _plan(j, request, given, waiting, past)
 
     added = [*returned, *plan.new]
     stay_held = request.via == "server" or (waiting and plan.parent == j.thread.leaf)
@@ -59,7 +60,7 @@ def begin(j: Journal, request: RunRequest) -> None:
     before_notices = j.thread.seq
     for call in refused:
         state_prediction.settle(j, call, succeeded=False)
-    is_held = _place(j, request, plan, waiting, held)
+    is_held = _place(j, request, plan, waiting, held, past)
     if not waiting:
         restores.end_doubt(j, request, plan.new, held)
     intake.warn(j, plan.new)
@@ -127,7 +128,9 @@ def _without_ledger_copies(j: Journal, given: Sequence[Json]) -> Sequence[Json]:
     return [m for m in given if ours.isdisjoint(call_ids(m)) or messages.is_known(j.tx, j.thread.id, m["id"])]
 
 
-def _plan(j: Journal, request: RunRequest, given: Sequence[Json], waiting: Sequence[Call]) -> Plan:
+def _plan(
+    j: Journal, request: RunRequest, given: Sequence[Json], waiting: Sequence[Call], past: branches.Past
+) -> Plan:
     leaf = j.thread.leaf
     if request.leaf is not None:
         return Plan("switch", request.leaf)
@@ -137,8 +140,8 @@ def _plan(j: Journal, request: RunRequest, given: Sequence[Json], waiting: Seque
     if request.via != "agui":
         new = [message for message in given if not messages.is_known(j.tx, j.thread.id, message["id"])]
         may_branch = request.replaces and new and all(_can_end(j, call) for call in waiting)
-        if may_branch and (plan := (stored := history(j)).replacing(request.replaces or "", new[0])):
-            return branches.safe_plan(j, plan, stored.tree)
+        if may_branch and (plan := past.history.replacing(request.replaces or "", new[0])):
+            return branches.safe_plan(j, plan, past)
         return Plan("append", leaf, new, current=True)
     if not given:
         return Plan("continue", leaf, current=bool(waiting), out_of_step=leaf != ROOT)
@@ -146,9 +149,8 @@ def _plan(j: Journal, request: RunRequest, given: Sequence[Json], waiting: Seque
     is_script = request.legacy and len(given) <= _FEW and not paused
     if is_script and not any(messages.is_known(j.tx, j.thread.id, message["id"]) for message in given):
         return Plan("append", leaf, given, current=leaf == ROOT)
-    stored = history(j)
-    plan = stored.plan(given, paused=paused, legacy=request.legacy)
-    return branches.safe_plan(j, _edit_of_files(j, plan, given[-1]) or plan, stored.tree)
+    plan = past.history.plan(given, paused=paused, legacy=request.legacy)
+    return branches.safe_plan(j, _edit_of_files(j, plan, given[-1]) or plan, past)
 
 
 def _edit_of_files(j: Journal, plan: Plan, last: Json) -> Plan | None:
@@ -168,11 +170,6 @@ def _file_ids(message: Json) -> set[str]:
     return {about(part)["attachmentId"] for part in file_parts([message]) if "attachmentId" in about(part)}
 
 
-def history(j: Journal) -> History:
-    held = {node.id: node.digest for node in j.held()}
-    return History(messages.links(j.tx, j.thread.id), j.thread.leaf, held)
-
-
 def _can_end(j: Journal, call: Call) -> results.Result | None:
     """How a call ends if its branch is left. None if it has to be waited for."""
     if call.state == "delegated":
@@ -187,7 +184,14 @@ def _takes_state(j: Journal, request: RunRequest, plan: Plan, added: bool) -> bo
     return plan.current and (added or plan.meaning == "regenerate" or j.run.settled)
 
 
-def _place(j: Journal, request: RunRequest, plan: Plan, waiting: Sequence[Call], held: list[Node]) -> bool:
+def _place(
+    j: Journal,
+    request: RunRequest,
+    plan: Plan,
+    waiting: Sequence[Call],
+    held: list[Node],
+    past: branches.Past,
+) -> bool:
     """Add the new messages to the history, or hold them while calls are open. True if they were held."""
     nodes = [j.node(m, via_agui=request.via == "agui", wake=m["role"] == "user") for m in plan.new]
     if said := next((node for node in nodes if node.role == "user"), None):
@@ -209,7 +213,8 @@ def _place(j: Journal, request: RunRequest, plan: Plan, waiting: Sequence[Call],
     j.release_held(held)
     j.append(*nodes)
     if leaves:
-        branches.tell_what_was_left(j, displaced=plan.meaning == "replace")
+        # Ending the open calls may have put one in doubt, which makes it an effect.
+        branches.tell_what_was_left(j, plan, branches.Past(j) if waiting else past)
     return False
 
 

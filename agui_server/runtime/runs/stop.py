@@ -1,8 +1,10 @@
 """Stopping a run: on request, or because its client hung up."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
-from agui_server.core.base.records import Run
+from agui_server.core.base.records import Run, Thread
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
 from agui_server.runtime.base import access
@@ -16,23 +18,36 @@ from agui_server.store.database import Tx
 
 async def cancel(rt: Runtime, user: User, thread_id: str, run_id: str | None = None) -> bool:
     """Stop the live run and abandon what is open. With `run_id`, only that run. False if there was nothing."""
-
-    def transaction(tx: Tx) -> bool:
-        with Journal(rt, tx, access.thread(tx, Scope.of(user), thread_id, lock=True)) as j:
-            if run_id is None:
-                return stop_thread(j, user)
-            return _stop_run(j, runs.named(tx, thread_id, run_id), user)
-
-    return await rt.db.write(transaction)
+    scope = Scope.of(user)
+    return await _in_steps(rt, lambda tx: access.thread(tx, scope, thread_id, lock=True), user, run_id)
 
 
 async def hang_up(rt: Runtime, run: Run) -> None:
-    def transaction(tx: Tx) -> None:
-        if thread := threads.lock(tx, run.thread_id):
-            with Journal(rt, tx, thread) as j:
-                _stop_run(j, runs.get(tx, run.key), run.user)
+    def its_thread(tx: Tx) -> Thread | None:
+        thread = threads.lock(tx, run.thread_id)
+        # A later thread with the same id may have a run of the same name.
+        return thread if thread and runs.get(tx, run.key) else None
 
-    await rt.db.write(transaction)
+    await _in_steps(rt, its_thread, run.user, run.id)
+
+
+async def _in_steps(rt: Runtime, lock: Callable[[Tx], Thread | None], user: User, run_id: str | None) -> bool:
+    """Stop a run or a whole thread. That takes one transaction, unless there are many tasks to cancel."""
+
+    def step(only: str | None, tx: Tx) -> bool | None:
+        if (thread := lock(tx)) is None:
+            return False
+        with Journal(rt, tx, thread) as j:
+            if only is not None and not (j.busy and j.run.id == only):
+                return _stop_queued(j, runs.named(tx, thread.id, only))
+            return None if j.tasks.cancel_some(j, user) else stop_thread(j, user)
+
+    if (stopped := await rt.db.write(partial(step, run_id))) is not None:
+        return stopped
+    # Some tasks are cancelled now, so the rest are too, even if their run ends meanwhile.
+    while await rt.db.write(partial(step, None)) is None:
+        pass
+    return True
 
 
 def stop_thread(j: Journal, user: User | None) -> bool:
@@ -57,12 +72,9 @@ def request_stop(j: Journal, user: User | None, *, abandon: bool) -> None:
     j.rt.dispatcher.signal(j.tx, j.run.key, stop=True)
 
 
-def _stop_run(j: Journal, run: Run | None, user: User) -> bool:
-    if run is None or run.status == "ended":
+def _stop_queued(j: Journal, run: Run | None) -> bool:
+    """A queued run still starts later, so that its message is stored and its stream gets a last event."""
+    if run is None or run.status != "queued":
         return False
-    if run.status != "queued":
-        request_stop(j, user, abandon=True)
-    else:
-        # A queued run still starts later, so that its message is stored and its stream gets a last event.
-        runs.rows.save(j.tx, run, replace(run, stop=True))
+    runs.rows.save(j.tx, run, replace(run, stop=True))
     return True

@@ -4,11 +4,11 @@ import asyncio
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 from agui_server.core.base import tenants
 from agui_server.core.base.errors import Conflict, NotFound
-from agui_server.core.base.ids import is_task_id, new_id, now
+from agui_server.core.base.ids import is_task_id, new_id, now, number_at
 from agui_server.core.base.records import Interrupt, Node, Thread
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.state import State
@@ -26,6 +26,9 @@ from agui_server.store import attachments, audit, messages, states, tasks, threa
 from agui_server.store.database import Tx
 
 DELETE_WAIT_SECONDS = 10
+
+Erasing = Literal["done", "cancelling", "waiting"]
+"""How far a deletion got: it has more tasks to cancel, or it waits for a running tool."""
 
 
 class Detail(NamedTuple):
@@ -80,7 +83,7 @@ def add(tx: Tx, thread: Thread) -> Thread | None:
         threads.remove(tx, thread.id)
         return None
     # Its events are numbered above the deleted thread's, so a client with an old cursor gets snapshots.
-    first = now() * 1000
+    first = number_at(now())
     threads.rows.save(tx, thread, thread := replace(thread, seq=first, floor=first))
     return thread
 
@@ -184,10 +187,13 @@ async def effects(rt: Runtime, user: User, thread_id: str, after: str | None) ->
 async def delete(rt: Runtime, user: User, thread_id: str) -> None:
     """Stop a thread and delete it. This waits for a running tool, so that the audit trail gets its outcome."""
 
+    def step(tx: Tx) -> Erasing:
+        return erase(rt, tx, access.thread(tx, Scope.of(user), thread_id, lock=True), user)
+
     for _ in range(DELETE_WAIT_SECONDS * 5):
-        if await rt.db.write(
-            lambda tx: erase(rt, tx, access.thread(tx, Scope.of(user), thread_id, lock=True), user)
-        ):
+        while (erasing := await rt.db.write(step)) == "cancelling":
+            pass
+        if erasing == "done":
             return
         await asyncio.sleep(0.2)
     raise Conflict(
@@ -195,12 +201,14 @@ async def delete(rt: Runtime, user: User, thread_id: str) -> None:
     )
 
 
-def erase(rt: Runtime, tx: Tx, locked: Thread, user: User | None) -> bool:
-    """Stop a thread and delete it. False if that has to wait for a tool."""
+def erase(rt: Runtime, tx: Tx, locked: Thread, user: User | None) -> Erasing:
+    """Stop a thread and delete it. Unless that is `done`, call this again in a new transaction."""
     with Journal(rt, tx, access.refuse_task(locked)) as j:
+        if j.tasks.cancel_some(j, user):
+            return "cancelling"
         stop.stop_thread(j, user)
         if tasks.tool_is_running(tx, locked.id):
-            return False
+            return "waiting"
         if j.busy:
             recover.abort(j, decide.Cancel("stopped"))
         j.audit("thread_deleted", None, user=user)
@@ -209,7 +217,7 @@ def erase(rt: Runtime, tx: Tx, locked: Thread, user: User | None) -> bool:
     files = attachments.of_thread(tx, locked.id)
     threads.remove(tx, locked.id)
     attachments.drop_unheld(tx, files)
-    return True
+    return "done"
 
 
 async def history(

@@ -18,6 +18,10 @@ from agui_server.runtime.tasks import events
 from agui_server.runtime.tasks.work import open_task, work
 from agui_server.store import calls, tasks
 
+SUPERVISOR_STOPPED = "Its supervisor was stopped."
+CANCELLED_AT_ONCE = 25
+"""How many tasks a stop cancels in one transaction. On SQLite, every other write waits for that transaction."""
+
 
 def ensure_live_run(root: Journal) -> bool:
     """Start a run on the root if it has none, to carry a task's events. False if it no longer waits for tasks."""
@@ -77,6 +81,21 @@ def cancel_all(root: Journal, supervisor: str, user: User | None, reason: str) -
     for task in reversed(tasks.unsettled(root.tx, supervisor)):
         if task.status in UNFINISHED:
             halt(root, task.id, user, status="cancelled", error=reason)
+
+
+def cancel_some(root: Journal, user: User | None) -> bool:
+    """Ahead of a stop, cancel some of the tasks that need no worker. False once few enough are left for the stop.
+
+    Each supervisor keeps a task that depends on no other, because it would go on if all of its tasks had ended.
+    """
+    resting = tasks.resting(root.tx, root.thread.id)
+    kept = {each.supervisor: each.id for each in resting if not each.unmet}
+    spare = [each.id for each in resting if each.id != kept.get(each.supervisor)]
+    if len(spare) <= CANCELLED_AT_ONCE:
+        return False
+    for task_id in spare[:CANCELLED_AT_ONCE]:
+        halt(root, task_id, user, status="cancelled", error=SUPERVISOR_STOPPED)
+    return True
 
 
 def _write(root: Journal, task_id: str, changes: dict[str, Any]) -> tuple[Task, Task]:

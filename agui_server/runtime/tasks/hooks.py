@@ -10,7 +10,7 @@ from agui_server.core.calls.approval import Reviewed, ReviewedEdits
 from agui_server.core.calls.interrupts import TakenAnswers
 from agui_server.runtime.base.hooks import TaskHooks
 from agui_server.runtime.base.journal import Journal
-from agui_server.runtime.tasks import answering, events, guards, scheduler
+from agui_server.runtime.tasks import answering, events, graph, guards, scheduler
 from agui_server.runtime.tasks.work import TaskWork, work
 from agui_server.store import tasks
 
@@ -33,6 +33,9 @@ class TaskGraphHooks(TaskWork, TaskHooks[Journal]):
 
     def user_stopped(self, user: User | None) -> None:
         (work(self.root) if self.root else self).stopped_by = user
+
+    def cancel_some(self, j: Journal, user: User | None) -> bool:
+        return j.thread.tally is not None and graph.cancel_some(j, user)
 
     def is_paused(self, j: Journal) -> bool:
         return guards.is_paused(j)

@@ -140,7 +140,7 @@ def _supervise(root: Journal, j: Journal, *, wake: bool) -> None:
     """Cancel the tasks of a supervisor that has stopped, and wake one whose tasks have all ended."""
     waits = bool(tasks.supervising(j.tx, j.thread.id))
     if not waits or (j.busy and j.run.stop):
-        graph.cancel_all(root, j.thread.id, work(root).stopped_by, "Its supervisor was stopped.")
+        graph.cancel_all(root, j.thread.id, work(root).stopped_by, graph.SUPERVISOR_STOPPED)
     if not j.parked:
         return
     if waits and not tasks.any_unsettled(j.tx, j.thread.id):

@@ -20,6 +20,7 @@ from agui_server.core.base.errors import BadRequest, ConfigError, Unavailable
 from agui_server.core.base.text import clean_text
 from agui_server.store import migrations, restores
 from agui_server.store.database import Database, Query, Row, Tx
+from agui_server.store.outside import WorkFirst
 from agui_server.store.postgres import location, pooler
 from agui_server.store.postgres.held_inserts import HeldInserts
 from agui_server.store.postgres.known_rows import KnownRows
@@ -203,7 +204,14 @@ class Postgres(Database):
         self.streams.give_up()
 
     def write(self, transaction: Callable[[Tx], T]) -> asyncio.Future[T]:
-        return self.detach(lambda: self.pool.run(partial(_write, transaction)))
+        return self.detach(partial(self._write_when_prepared, transaction))
+
+    async def _write_when_prepared(self, transaction: Callable[[Tx], T]) -> T:
+        while True:
+            try:
+                return await self.pool.run(partial(_write, transaction))
+            except WorkFirst as first:
+                transaction = await first.prepare(transaction)
 
     async def read(self, transaction: Callable[[Tx], T]) -> T:
         return await self.detach(lambda: self.pool.run(partial(_read, transaction)))

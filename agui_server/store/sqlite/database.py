@@ -19,6 +19,7 @@ from sqlalchemy.exc import DBAPIError
 from agui_server.core.base.errors import ConfigError, Unavailable
 from agui_server.store import migrations, restores
 from agui_server.store.database import Database, Query, Row, Tx
+from agui_server.store.outside import WorkFirst
 from agui_server.store.sqlite import copies
 from agui_server.store.sqlite.connection import Connection, connect
 
@@ -63,6 +64,7 @@ class SQLite(Database):
         self._waiting: _Batch = []
         self._writer: Connection | None = None
         self._committer: asyncio.Task[None] | None = None
+        self._postponed: set[asyncio.Task[None]] = set()
 
     async def open(self) -> None:
         async with AsyncExitStack() as stack:
@@ -104,6 +106,7 @@ class SQLite(Database):
         self._writer = None
         if self._committer is not None:
             await self._committer
+        await asyncio.gather(*self._postponed)
         await self._resources.aclose()
 
     def write(self, transaction: Callable[[Tx], T]) -> asyncio.Future[T]:
@@ -135,9 +138,24 @@ class SQLite(Database):
                 outcomes = await writer.transact("BEGIN IMMEDIATE", partial(_attempt_all, batch))
             except Exception as error:
                 outcomes = [_Outcome(error=error)] * len(batch)
-            for (_, future), done in zip(batch, outcomes, strict=True):
-                _deliver(done, future)
+            for (transaction, future), done in zip(batch, outcomes, strict=True):
+                if isinstance(done.error, WorkFirst):
+                    self._postponed.add(
+                        task := asyncio.create_task(self._write_later(done.error, transaction, future))
+                    )
+                    task.add_done_callback(self._postponed.discard)
+                else:
+                    _deliver(done, future)
         self._committer = None
+
+    async def _write_later(
+        self, first: WorkFirst, transaction: Callable[[Tx], T], future: asyncio.Future[T]
+    ) -> None:
+        try:
+            done = _Outcome(await self.write(await first.prepare(transaction)))
+        except Exception as error:
+            done = _Outcome(error=error)
+        _deliver(done, future)
 
 
 def _attempt_all(batch: _Batch, connection: sqlite3.Connection) -> list[_Outcome]:

@@ -9,9 +9,9 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from agui_server.core.base.errors import ConfigError, ToolError
-from agui_server.core.calls.tool import DEFAULT_TIMEOUT, Tool
+from agui_server.core.calls.tool import DEFAULT_TIMEOUT, Tool, matches
 from agui_server.core.calls.toolset import Toolset
-from agui_server.tools.gather import matches, require_matches
+from agui_server.tools.gather import require_matches
 from agui_server.tools.options import require_lists, require_positive
 
 

@@ -19,9 +19,8 @@ from agui_server.core.base.errors import ConfigError, InvalidArguments, OutcomeU
 from agui_server.core.base.text import Json, clean, digest, dump_json, shorten
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import Ask, Verdict
-from agui_server.core.calls.tool import Tool
+from agui_server.core.calls.tool import Tool, matches
 from agui_server.core.content.attachments import Media, from_base64
-from agui_server.tools.gather import matches
 from agui_server.tools.mcp.connection import Connection
 from agui_server.tools.returned import ErrorWithFiles
 
