@@ -9,7 +9,7 @@ from contextlib import AsyncExitStack, asynccontextmanager
 from datetime import timedelta
 from os import PathLike, environ
 from pathlib import Path
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -25,6 +25,9 @@ from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.limits import ServerLimits
 from agui_server.core.base.people import Directory, Person, as_directory
+from agui_server.core.base.user import User
+from agui_server.core.calls.context import DepsFactory
+from agui_server.core.calls.middleware import takes
 from agui_server.core.calls.tool import Tool
 from agui_server.core.ops.cluster import Cluster
 from agui_server.core.ops.webhooks import Webhook
@@ -48,6 +51,10 @@ from agui_server.store.database import Database
 from agui_server.tools.delegate import team
 from agui_server.tools.gather import listed_tools, toolsets_added
 
+if TYPE_CHECKING:
+    from agui_client import Client
+    from agui_server.api.in_process import InProcessRequests
+
 log = logging.getLogger(__name__)
 
 _NOT_STARTED = (
@@ -68,6 +75,7 @@ class Server:
         cors_origins: Sequence[str] = (),
         allowed_hosts: Sequence[str] = (),
         deps: Any = None,
+        deps_factory: DepsFactory | None = None,
         directory: Directory | Iterable[Person] | None = None,
         webhooks: Sequence[Webhook] = (),
         limits: ServerLimits | None = None,
@@ -83,6 +91,9 @@ class Server:
         self.cors_origins = _origins(cors_origins, authenticated=auth is not None)
         self.allowed_hosts = _hosts(allowed_hosts)
         self.deps = deps
+        self.deps_factory = deps_factory
+        if deps_factory is not None and not takes(deps_factory, 1):
+            raise ConfigError("`deps_factory` must be a function of one argument, the Context.")
         self.directory = as_directory(directory)
         self.webhooks = list(webhooks)
         self.limits = limits or ServerLimits()
@@ -105,6 +116,8 @@ class Server:
         }
         self._app: ASGIApp | None = None
         self._rt: Runtime | None = None
+        self._loop: asyncio.AbstractEventLoop | None = None
+        self._in_process: InProcessRequests | None = None
 
     @classmethod
     def from_file(cls, path: str | PathLike[str], **overrides: Any) -> Self:
@@ -150,6 +163,7 @@ class Server:
                 agents={name: each for name, each in self._served.items() if not each.agent.internal},
                 specialists={name: each for name, each in self._served.items() if each.agent.internal},
                 deps=self.deps,
+                deps_factory=self.deps_factory,
                 directory=self._people(),
                 single_user=not self.auth,
                 guests_may_approve=guests.may_approve(self._guests),
@@ -165,14 +179,43 @@ class Server:
                 shutdown_grace=self.shutdown_grace,
                 github_secret=self._github_secret,
             )
+            stack.push_async_callback(self._end_in_process_requests)
             await rt.dispatcher.start(Worker(rt, responders))
             stack.push_async_callback(_drain, gateway, asyncio.create_task(_deadline(gateway)))
             await stack.enter_async_context(restores.watching(rt))
             await stack.enter_async_context(sweeping(rt))
             self._app = build_app(gateway, allowed_hosts=self.allowed_hosts, cors_origins=self.cors_origins)
             stack.callback(setattr, self, "_app", None)
-            self._rt = rt
+            self._rt, self._loop = rt, asyncio.get_running_loop()
             yield
+
+    def client(self, user: User) -> "Client":
+        """The Python client, in this process, as this user. No sign-in is asked for, and every other rule holds."""
+        from agui_client import Client
+        from agui_server.api.in_process import InProcessTransport
+
+        if not isinstance(user, User):
+            raise ConfigError(f'server.client takes a User, such as User("ana"), not {type(user).__name__}.')
+        transport = InProcessTransport(self._in_process_requests, user)
+        return Client("http://localhost", transport=transport, trust_env=False)
+
+    def _in_process_requests(self) -> "InProcessRequests":
+        from agui_server.api.in_process import InProcessRequests
+
+        if self._app is None:
+            raise ConfigError(_NOT_STARTED, code="not_started")
+        if asyncio.get_running_loop() is not self._loop:
+            raise ConfigError(
+                "server.client() works only on the server's own event loop. Use it in an async route, "
+                "or from a thread through asyncio.run_coroutine_threadsafe."
+            )
+        self._in_process = self._in_process or InProcessRequests(self._app)
+        return self._in_process
+
+    async def _end_in_process_requests(self) -> None:
+        requests, self._in_process = self._in_process, None
+        if requests is not None:
+            await requests.close()
 
     def probes(self) -> ASGIApp:
         """An app of /healthz, /readyz and /metrics alone, which asks for no key. Call this inside the lifespan."""

@@ -4,8 +4,8 @@ import inspect
 import json
 import re
 from collections import deque
-from collections.abc import AsyncGenerator, Iterator
-from contextlib import AsyncExitStack
+from collections.abc import AsyncGenerator, AsyncIterator, Iterable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
 from typing import Any, Self
 
@@ -15,8 +15,10 @@ from ag_ui.core import TokenUsage
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ModelError
 from agui_server.core.base.ids import new_id
+from agui_server.core.base.people import Directory, Person
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import LOCAL, User
+from agui_server.core.calls.context import DepsFactory
 from agui_server.core.responders import model
 from agui_server.core.responders.model import Reasoning
 from agui_server.server import Server
@@ -127,20 +129,47 @@ class Run:
         return [event["content"]["message"] for event in shown if event["activityType"] == "notification"]
 
 
+class _SignedIn(Directory):
+    """Knows each user as they last signed in, as a server knows the users of its API keys."""
+
+    def __init__(self) -> None:
+        self.users: dict[str, User] = {}
+
+    async def by_id(self, tenant: str | None, user: str) -> Person:
+        known = self.users.get(User(user, tenant=tenant).key)
+        return Person(user, known.roles if known else (), tenant=tenant)
+
+
 class Harness:
     """One thread with one agent, on a throwaway database. Enter it with `async with`.
 
-    `model` stands in for the agent's own. Set `user` to act as someone else. A refused request raises
-    `httpx.HTTPStatusError`, and `http` reaches every other route.
+    `model` stands in for the agent's own. Set `user` to act as someone else, with no more rights than they would
+    have on a real server. The default user is that of a server without sign-in, who holds every role.
+    A refused request raises `httpx.HTTPStatusError`, and `http` reaches every other route.
     """
 
     def __init__(
-        self, agent: Agent, *, model: model.Model | None = None, deps: Any = None, user: User = LOCAL
+        self,
+        agent: Agent,
+        *,
+        model: model.Model | None = None,
+        deps: Any = None,
+        deps_factory: DepsFactory | None = None,
+        directory: Directory | Iterable[Person] | None = None,
+        user: User = LOCAL,
     ) -> None:
         agent = replace(agent, model=model, fallbacks=()) if model else agent
         self.user = user
         self.thread_id = new_id("thread")
-        self._server = Server([agent], database="sqlite://", deps=deps, auth=lambda _: self.user)
+        self._signed_in = _SignedIn()
+        self._server = Server(
+            [agent],
+            database="sqlite://",
+            deps=deps,
+            deps_factory=deps_factory,
+            directory=self._signed_in if directory is None else directory,
+            auth=self._sign_in,
+        )
         self.http = httpx.AsyncClient(
             transport=httpx.ASGITransport(self._server), base_url="http://localhost"
         )
@@ -177,21 +206,69 @@ class Harness:
     async def messages(self) -> list[Json]:
         return list((await self._request("GET", "/messages?limit=10000")).json()["items"])
 
+    async def _sign_in(self, _: object) -> User:
+        self._signed_in.users[self.user.key] = self.user
+        return self.user
+
     async def _answer(self, interrupt: Json | None, payload: Json) -> Run:
         """Without `interrupt`, this answers the only one that is open."""
-        waiting = [interrupt] if interrupt else (await self._request("GET", "")).json()["interrupts"]
-        if len(waiting) != 1:
-            raise AssertionError(f"{len(waiting)} interrupts are open. Pass the one to answer.")
-        return await self._run("resume", {"interruptId": waiting[0]["id"], **payload})
+        thread = await self.http.get(f"/threads/{self.thread_id}")
+        if thread.is_error:
+            return await self._answer_from_inbox(interrupt, payload)
+        asked = interrupt or _only(thread.json()["interrupts"])
+        return await self._run("resume", {"interruptId": asked["id"], **payload})
+
+    async def _answer_from_inbox(self, interrupt: Json | None, payload: Json) -> Run:
+        """Answer as an approver does who cannot read the thread. The run is what the thread's own chat then shows."""
+        async with self._feed() as runs:
+            before = await anext(runs)
+            asked = interrupt or _only(before.interrupts)
+            given = {name: value for name, value in payload.items() if value is not None}
+            item = _checked(await self.http.post(f"/interrupts/{asked['id']}", json=given)).json()
+            if item["status"] != "open" and any(each["id"] == asked["id"] for each in before.interrupts):
+                return await anext(runs)
+        # A vote short of the quorum, or an answer that was given before, starts no run.
+        async with self._feed() as runs:
+            return await anext(runs)
+
+    @asynccontextmanager
+    async def _feed(self) -> AsyncIterator[AsyncIterator[Run]]:
+        """The thread as it stands, and then each further run, as an operator of the user's tenant gets them."""
+        operator = replace(self.user, roles=("operator",), agents=None, guest=False)
+        async with (
+            self._server.client(operator) as client,
+            client.http.stream("GET", f"/threads/{self.thread_id}/events") as response,
+        ):
+            if response.is_error:
+                await response.aread()
+            yield _runs(_checked(response).aiter_lines())
 
     async def _run(self, route: str, body: Json) -> Run:
         lines = (await self._request("POST", f"/{route}", body)).text.split("\n")
         return Run([json.loads(line.removeprefix("data:")) for line in lines if line.startswith("data:")])
 
     async def _request(self, method: str, path: str, body: Json | None = None) -> httpx.Response:
-        response = await self.http.request(method, f"/threads/{self.thread_id}{path}", json=body)
-        if response.is_error:
-            raise httpx.HTTPStatusError(
-                response.json()["error"]["message"], request=response.request, response=response
-            )
-        return response
+        return _checked(await self.http.request(method, f"/threads/{self.thread_id}{path}", json=body))
+
+
+def _checked(response: httpx.Response) -> httpx.Response:
+    if response.is_error:
+        message = response.json()["error"]["message"]
+        raise httpx.HTTPStatusError(message, request=response.request, response=response)
+    return response
+
+
+def _only(interrupts: list[Json]) -> Json:
+    if len(interrupts) != 1:
+        raise AssertionError(f"{len(interrupts)} interrupts are open. Pass the one to answer.")
+    return interrupts[0]
+
+
+async def _runs(lines: AsyncIterator[str]) -> AsyncIterator[Run]:
+    events: list[Json] = []
+    async for line in lines:
+        if line.startswith("data:"):
+            events.append(json.loads(line.removeprefix("data:")))
+            if events[-1]["type"] in ("RUN_FINISHED", "RUN_ERROR"):
+                yield Run(events)
+                events = []

@@ -13,6 +13,9 @@ from agui_server.core.base.user import LOCAL, User
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.responders.responder import Responder
 
+IN_PROCESS_USER = "agui.in_process_user"
+"""The key of an ASGI scope under which `server.client` names its user. Nothing in a request can set such a key."""
+
 
 @dataclass(kw_only=True)
 class Gateway:
@@ -29,7 +32,9 @@ class Gateway:
 
     async def identify(self, connection: HTTPConnection, token: str | None = None) -> User:
         """`token` stands in for the Authorization header."""
-        if self.auth is None:
-            return LOCAL
-        user = await self.auth.identify(with_token(connection, token) if token else connection)
+        user: User | None = connection.scope.get(IN_PROCESS_USER)
+        if user is None:
+            if self.auth is None:
+                return LOCAL
+            user = await self.auth.identify(with_token(connection, token) if token else connection)
         return tenancy.entered(connection, user)

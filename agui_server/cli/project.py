@@ -62,6 +62,8 @@ async def _list_agents(server: "Server") -> None:
 def model_name(agent: "Agent") -> str:
     if agent.model is None:
         return "no model"
+    if agent.chooses_model:
+        return "a model chosen for each run"
     name = getattr(agent.model, "model", agent.model)
     return name if isinstance(name, str) else type(agent.model).__name__
 

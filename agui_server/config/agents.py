@@ -17,7 +17,7 @@ from agui_server.config.tables import (
     InstructionsFile,
     WindowTable,
 )
-from agui_server.core.agent import Agent, Endpoint
+from agui_server.core.agent import Agent, Endpoint, ModelFunction
 from agui_server.core.base.encodings import NotText, decode
 from agui_server.core.base.errors import ConfigError, suggest
 from agui_server.core.base.limits import Limits
@@ -69,7 +69,11 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
     with at(f"{key}.model"):
         if table.model is None and (given := _connection(table)):
             raise ConfigError(f"`{min(given)}` has no effect without a `model`. Add one, or remove it.")
-        model = None if table.model is None else _model(table.model, table, folder)
+        model = (
+            None
+            if table.model is None
+            else _model_function(table, folder) or _model(table.model, table, folder)
+        )
     with at(f"{key}.fallbacks"):
         fallbacks = [
             _model(entry.model, entry, folder)
@@ -164,6 +168,17 @@ def _approval(pattern: str, rule: bool | ApprovalTable, tools: Sequence[Tool | T
 
 def _connection(keys: ConnectionKeys) -> dict[str, Any]:
     return {key: getattr(keys, key) for key in ConnectionKeys.model_fields if key in keys.model_fields_set}
+
+
+def _model_function(table: AgentTable, folder: Path) -> ModelFunction | None:
+    """The agent's `model`, if that is an imported function."""
+    found: Any = import_object(table.model.reference, folder) if isinstance(table.model, Imported) else None
+    if not callable(found) or isinstance(found, Model | type):
+        return None
+    if given := ConnectionKeys.model_fields.keys() & table.model_fields_set:
+        raise ConfigError(f"`{min(given)}` belongs in the Endpoint that the function returns. Move it there.")
+    function: ModelFunction = found
+    return function
 
 
 def _model(model: str | Imported, keys: ConnectionKeys, folder: Path) -> str | Endpoint | Model:

@@ -67,6 +67,9 @@ def _options(file: File, folder: Path) -> dict[str, Any]:
     if file.deps:
         with at("deps"):
             options["deps"] = import_object(file.deps, folder)
+    if file.deps_factory:
+        with at("deps_factory"):
+            options["deps_factory"] = import_object(file.deps_factory, folder)
     if file.auth:
         with at("auth"):
             options["auth"] = file.auth.build(folder)

@@ -133,7 +133,7 @@ Rule = Annotated[
 
 class AgentTable(ConnectionKeys):
     model: ModelChoice | None = None
-    """A name such as "openai/gpt-6-luna", or a `Model` of your own. Without one, the agent only gates calls."""
+    """A name such as "openai/gpt-6-luna", or an imported `Model` or function. Without one, it only gates calls."""
     description: str = ""
     """Shown to clients."""
     suggestions: list[Name] = Field(default=[])
@@ -215,6 +215,8 @@ class File(Table, title="agents.toml"):
     """Seconds that live runs get to finish when the server stops."""
     deps: Name | None = None
     """`module:name` of the object that tools get as `ctx.deps`."""
+    deps_factory: Name | None = None
+    """`module:name` of a function or context manager of `Context`, which makes `ctx.deps` for each call."""
     auth: AuthTable | None = None
     """How people sign in. Without it the server has one user, and serves only its own machine."""
     people: list[PersonTable] = Field(default=[])

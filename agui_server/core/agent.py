@@ -36,6 +36,8 @@ class Endpoint:
     _: KW_ONLY
     api_base: str | None = None
     api_key_env: str | None = None
+    api_key: str | None = field(default=None, repr=False)
+    """The key itself, instead of `api_key_env`. It is kept only in memory. Empty text sends no key."""
     api: Api | None = None
     """Which of OpenAI's APIs to use. By default, Responses at OpenAI and Azure, and chat completions elsewhere."""
     via_litellm: bool = False
@@ -43,6 +45,9 @@ class Endpoint:
     """US dollars a million tokens, for a model whose price LiteLLM does not know."""
     output_price: float | None = None
 
+
+ModelFunction = Callable[[Context], str | Endpoint | Model | Awaitable[str | Endpoint | Model]]
+"""Chooses the model, and perhaps its key, for one run."""
 
 _LISTS = (
     "tools",
@@ -78,7 +83,7 @@ _SCALARS: dict[str, tuple[type | UnionType, str]] = {
 class Agent:
     name: str
     _: KW_ONLY
-    model: str | Endpoint | Model | None = None
+    model: str | Endpoint | Model | ModelFunction | None = None
     """Without one, the agent holds no conversation, and only gates the calls that other programs send."""
     description: str = ""
     suggestions: Sequence[str] = ()
@@ -132,6 +137,11 @@ class Agent:
         return self.model is not None
 
     @property
+    def chooses_model(self) -> bool:
+        """Whether its `model` is a function."""
+        return callable(self.model) and not isinstance(self.model, Model | type)
+
+    @property
     def specialists(self) -> list[str]:
         return [each if isinstance(each, str) else each.name for each in self.subagents]
 
@@ -147,6 +157,8 @@ class Agent:
             return f"`{unused[0]}` has no effect without a `model`. Add one, or remove it."
         if not (self.converses or self.tools):
             return "it needs a `model`, or else `tools` to gate for other programs."
+        if self.chooses_model and not takes(self.model, 1):
+            return "a `model` function must take one argument, the Context."
         if not (isinstance(self.instructions, str) or takes(self.instructions, 1)):
             return "`instructions` must be text, or a function of one argument, the Context."
         if not all(isinstance(each, str | Agent) for each in self.subagents):

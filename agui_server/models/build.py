@@ -5,6 +5,7 @@ from dataclasses import replace
 from agui_server.core.agent import Agent, Endpoint
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.responders.model import Model
+from agui_server.models.chosen import ChosenModels
 from agui_server.models.fallbacks import Fallbacks
 from agui_server.models.provider import ProviderModel, Transport
 from agui_server.models.target import Target, resolve
@@ -12,10 +13,17 @@ from agui_server.models.target import Target, resolve
 
 def build_model(agent: Agent) -> Model:
     """The agent's model with its fallbacks. Makes no connection; raises `ConfigError` for a wrong set-up."""
+    if agent.chooses_model:
+        return ChosenModels(agent, _with_fallbacks, _direct_transport())
+    return _with_fallbacks(agent, None)
+
+
+def _with_fallbacks(agent: Agent, shared: Transport | None) -> Model:
+    """Models that are called directly use `shared`, if it is given."""
     first = _first(agent)
     choices = [first, *(_fallback(choice, first) for choice in agent.fallbacks)]
     try:
-        models = [_build(choice, first, agent) for choice in choices]
+        models = [_build(choice, first, agent, shared) for choice in choices]
     except ConfigError as error:
         raise ConfigError(f"Agent {agent.name!r}: {error.message}") from None
     return models[0] if len(models) == 1 else Fallbacks(models)
@@ -38,7 +46,7 @@ def _first(agent: Agent) -> Endpoint | Model:
     return replace(
         endpoint,
         api_base=endpoint.api_base or agent.api_base,
-        api_key_env=endpoint.api_key_env or agent.api_key_env,
+        api_key_env=endpoint.api_key_env or (agent.api_key_env if endpoint.api_key is None else None),
         api=endpoint.api or agent.api,
         via_litellm=endpoint.via_litellm or agent.via_litellm,
     )
@@ -53,7 +61,9 @@ def _fallback(choice: str | Endpoint | Model, first: Endpoint | Model) -> Endpoi
     return Endpoint(choice)
 
 
-def _build(choice: Endpoint | Model, first: Endpoint | Model, agent: Agent) -> Model:
+def _build(
+    choice: Endpoint | Model, first: Endpoint | Model, agent: Agent, shared: Transport | None
+) -> Model:
     if isinstance(choice, Model):
         return choice
     if not isinstance(choice, Endpoint):
@@ -64,14 +74,18 @@ def _build(choice: Endpoint | Model, first: Endpoint | Model, agent: Agent) -> M
             f"`limits.cost` needs a price, and none is known for {target.label!r}. "
             "Give the model an `input_price` and an `output_price`, or limit `tokens`."
         )
-    return ProviderModel(target, _transport(target), agent)
+    return ProviderModel(target, _transport(target, shared), agent)
 
 
-def _transport(target: Target) -> Transport:
+def _direct_transport() -> Transport:
+    from agui_server.models.direct import DirectTransport
+
+    return DirectTransport()
+
+
+def _transport(target: Target, shared: Transport | None) -> Transport:
     if target.direct:
-        from agui_server.models.direct import DirectTransport
-
-        return DirectTransport()
+        return shared or _direct_transport()
     from agui_server.models.via_litellm import LiteLLMTransport
 
     return LiteLLMTransport(target)

@@ -18,6 +18,7 @@ from agui_server.models.failures import Failure, retry_after
 from agui_server.models.target import is_loopback
 
 LARGEST_EVENT_BYTES = 16 * 2**20
+KEPT_ADDRESSES = 1000
 
 
 class DirectTransport:
@@ -45,6 +46,8 @@ class DirectTransport:
     def _proxy(self, address: str) -> str | None:
         """Read once. aiohttp's `trust_env` asks a thread on every request, and would send ~/.netrc's logins."""
         if address not in self._proxies:
+            if len(self._proxies) >= KEPT_ADDRESSES:
+                self._proxies.clear()
             url = urlsplit(address)
             proxy = None if is_loopback(address) or proxy_bypass(url.netloc) else getproxies().get(url.scheme)
             self._proxies[address] = proxy if proxy is None or "://" in proxy else f"http://{proxy}"

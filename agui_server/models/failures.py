@@ -137,10 +137,11 @@ def explain(failure: Failure, target: Target, *, answering: bool, private: bool)
     if status == 403 and _FORBIDDEN_PLACE.search(failure.text):
         return ModelError(f"{model} is not offered where this server runs.{said}", code="model_rejected")
     if status in (401, 403) or _BAD_KEY.search(failure.text):
+        key = f"the key in {target.key_env}" if target.key_env else "its key"
         advice = (
             "No key was sent. Name the variable that holds one in `api_key_env`."
             if target.key == ""
-            else f"Check the key in {target.key_env}, and that it may use this model."
+            else f"Check {key}, and that it may use this model."
         )
         # Of a wrong key the provider's words are left out, since that is where they quote it.
         said = said if status == 403 and not _BAD_KEY.search(failure.text) else ""

@@ -99,9 +99,13 @@ def resolve(endpoint: Endpoint, first: Endpoint | None) -> Target:
         endpoint.api_base,
         provider,
     )
-    key_env = endpoint.api_key_env or (first.api_key_env if first and beside_first else None)
-    if key_env:
-        key: str | None = _read_key(key_env, endpoint.model)
+    has_key = endpoint.api_key is not None or endpoint.api_key_env
+    keyed = first if first and beside_first and not has_key else endpoint
+    key_env = keyed.api_key_env
+    if keyed.api_key is not None:
+        key: str | None = _given_key(keyed)
+    elif key_env:
+        key = _read_key(key_env, endpoint.model)
     elif _default_key_applies(provider, endpoint.api_base, beside_first):
         key_env = _default_key_env(provider)
         key = _default_key(provider, model, address, key_env)
@@ -142,7 +146,7 @@ def resolve(endpoint: Endpoint, first: Endpoint | None) -> Target:
         secrets=(key or "", *secrets),
         facts=facts,
         prices=_prices(endpoint, facts),
-        unused_key=None if key_env else _unused_key(provider, endpoint),
+        unused_key=None if key_env or keyed.api_key is not None else _unused_key(provider, endpoint),
     )
 
 
@@ -243,6 +247,17 @@ def _default_key(provider: str, model: str, address: str | None, name: str) -> s
     if missing and own and provider not in _SELF_HOSTED:
         _read_key(name if name in missing else missing[0], f"{provider}/{model}")
     return "" if missing or provider in ("litellm_proxy", "ollama", "ollama_chat") else None
+
+
+def _given_key(endpoint: Endpoint) -> str:
+    if endpoint.api_key_env:
+        raise ConfigError(f"the model {endpoint.model!r} has both `api_key` and `api_key_env`. Keep one.")
+    if not isinstance(endpoint.api_key, str):
+        raise ConfigError(f"`api_key` must be text, not {type(endpoint.api_key).__name__}.")
+    key = endpoint.api_key.strip()
+    if not (key.isascii() and key.isprintable()):
+        raise ConfigError("`api_key` holds a character that no key has. Copy the key again.")
+    return key
 
 
 def _read_key(name: str, model: str) -> str:

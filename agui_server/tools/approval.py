@@ -3,7 +3,7 @@
 import inspect
 from collections.abc import Awaitable, Callable
 from copy import deepcopy
-from typing import Any, Literal
+from typing import Any, Literal, get_origin
 
 from agui_server.core.base.errors import ConfigError, suggest
 from agui_server.core.base.text import Json
@@ -34,6 +34,13 @@ def as_review(approval: ApprovalOption, arguments: Arguments) -> Review | None:
     if not callable(approval) or isinstance(approval, type):
         raise ConfigError(f"`approval` must be True, False, an Ask(...) or a function, not {approval!r}.")
     return _by_function(approval, arguments)
+
+
+def reads_context(approval: ApprovalOption, arguments: Arguments) -> bool:
+    if not callable(approval):
+        return False
+    parameters = inspect.signature(approval).parameters.values()
+    return any(_source(parameter, arguments.names) == "context" for parameter in parameters)
 
 
 def _by_function(decide: Callable[..., Any], arguments: Arguments) -> Review:
@@ -75,7 +82,7 @@ def _source(parameter: inspect.Parameter, names: list[str]) -> _Source | None:
         return "values"
     if parameter.kind is parameter.VAR_POSITIONAL:
         raise ConfigError(f"the approval function cannot take *{name}. Write `lambda args: ...`.")
-    if hint in (Context, "Context"):
+    if Context in (hint, get_origin(hint)) or (isinstance(hint, str) and hint.partition("[")[0] == "Context"):
         return "context"
     if name in names:
         return "value"

@@ -13,7 +13,7 @@ from agui_server.core.base.errors import ConfigError, suggest
 from agui_server.core.base.text import Json
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.tool import DEFAULT_TIMEOUT, Tool
-from agui_server.tools.approval import ApprovalOption, as_review
+from agui_server.tools.approval import ApprovalOption, as_review, reads_context
 from agui_server.tools.arguments import Arguments
 from agui_server.tools.invoke import invoke
 from agui_server.tools.signature import bind, read_docs, read_signature, refuse_injection, wants_context
@@ -142,6 +142,7 @@ def _from_function(
         validate_one=arguments.validate_one,
         run=run,
         review=as_review(options.get("approval", False), arguments),
+        review_reads_context=reads_context(options.get("approval", False), arguments),
         read_only=options.get("read_only", False),
         idempotent=options.get("idempotent", False),
         timeout=options.get("timeout", DEFAULT_TIMEOUT),

@@ -6,6 +6,8 @@ import inspect
 import threading
 from collections.abc import Awaitable, Callable
 from concurrent.futures import Future
+from functools import partial
+from queue import SimpleQueue
 from typing import Any, TypeVar
 
 T = TypeVar("T")
@@ -17,7 +19,11 @@ async def invoke(function: Callable[..., Any], /, *args: Any, **kwargs: Any) -> 
     """Await an async function, or run a sync one on a thread."""
     if inspect.iscoroutinefunction(function):
         return await contained(function(*args, **kwargs))
-    result = await in_thread(lambda: function(*args, **kwargs))
+    work, lane = partial(function, *args, **kwargs), current_lane.get()
+    if lane is None or lane.closed:
+        result = await in_thread(work)
+    else:
+        result = await lane.submit(partial(contextvars.copy_context().run, work))
     # A sync decorator around an async function hands back its coroutine.
     return await contained(result) if inspect.isawaitable(result) else result
 
@@ -45,17 +51,52 @@ async def in_thread(work: Callable[[], T]) -> T:
     A thread cannot be stopped. In a pool, calls that hang would starve the others and hold up the exit.
     """
     future: Future[T] = Future()
-
-    def run() -> None:
-        if not future.set_running_or_notify_cancel():
-            return
-        try:
-            future.set_result(work())
-        except BaseException as error:
-            future.set_exception(_deliverable(error))
-
+    run = partial(_settle, future, work)
     threading.Thread(target=contextvars.copy_context().run, args=(run,), name="tool", daemon=True).start()
     return await asyncio.wrap_future(future)
+
+
+class Lane:
+    """One daemon thread that runs sync functions in turn. It starts with the first of them."""
+
+    def __init__(self) -> None:
+        self._jobs: SimpleQueue[Callable[[], None] | None] = SimpleQueue()
+        self._futures: list[Future[Any]] = []
+        self.closed = False
+
+    @property
+    def busy(self) -> bool:
+        return not all(future.done() for future in self._futures)
+
+    def submit(self, work: Callable[[], T]) -> asyncio.Future[T]:
+        if not self._futures:
+            threading.Thread(target=self._work, name="tool", daemon=True).start()
+        future: Future[T] = Future()
+        self._futures.append(future)
+        self._jobs.put(partial(_settle, future, work))
+        return asyncio.wrap_future(future)
+
+    def close(self) -> None:
+        """Let the thread end once it has run what was submitted."""
+        self.closed = True
+        self._jobs.put(None)
+
+    def _work(self) -> None:
+        for job in iter(self._jobs.get, None):
+            job()
+
+
+current_lane: contextvars.ContextVar[Lane | None] = contextvars.ContextVar("current_lane", default=None)
+"""While this is set, `invoke` runs sync functions on that lane."""
+
+
+def _settle(future: Future[T], work: Callable[[], T]) -> None:
+    if not future.set_running_or_notify_cancel():
+        return
+    try:
+        future.set_result(work())
+    except BaseException as error:
+        future.set_exception(_deliverable(error))
 
 
 async def off_loop(length: int, work: Callable[[], T]) -> T:

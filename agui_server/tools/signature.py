@@ -94,7 +94,7 @@ def wants_context(parameter: inspect.Parameter) -> bool:
 
 
 def _is_context(hint: Any) -> bool:
-    return hint is Context or (
+    return Context in (hint, get_origin(hint)) or (
         get_origin(hint) in (Annotated, Union, UnionType) and any(map(_is_context, get_args(hint)))
     )
 

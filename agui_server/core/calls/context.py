@@ -1,8 +1,10 @@
 """What tools, middleware and instructions know about the run that they serve."""
 
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, Generic, Protocol
+
+from typing_extensions import TypeVar
 
 from agui_server.core.base.activities import Level
 from agui_server.core.base.errors import ToolError
@@ -11,6 +13,8 @@ from agui_server.core.base.user import User
 from agui_server.core.content.attachments import Attachment
 from agui_server.core.content.documents import Document, Hit
 from agui_server.core.content.state import StateRules
+
+Deps = TypeVar("Deps", default=Any)
 
 
 class Chat(Protocol):
@@ -32,9 +36,11 @@ class Library(Protocol):
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Context:
+class Context(Generic[Deps]):
+    """Write `Context[YourDeps]` to give `deps` its type."""
+
     user: User
-    """Who asked for the work; never the person who approved it."""
+    """Who asked for the work, with their present rights; never the person who approved it."""
     agent: str
     thread_id: str
     """The user's thread, also in a task."""
@@ -42,7 +48,8 @@ class Context:
     state: Json
     """Shared with the client, which can rewrite it: keep no permission here. A tool's changes are saved."""
     task_id: str | None = None
-    deps: Any = None
+    deps: Deps = field(default=None, repr=False)  # type: ignore[assignment]
+    """What the server's `deps_factory` made for this call, or else its `deps`."""
     forwarded_props: Any = None
     idempotency_key: str = ""
     """The same for every attempt at one call. Pass it on to the service that the tool changes."""
@@ -76,3 +83,7 @@ class Context:
         if self.chat is None:
             raise ToolError("Only a running tool, or a middleware's `wrap`, can write to the chat.")
         return self.chat
+
+
+DepsFactory = Callable[[Context], Any]
+"""Returns `ctx.deps`, or yields it, or returns a context manager that gives it. It may be sync or async."""

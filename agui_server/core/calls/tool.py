@@ -36,6 +36,8 @@ class Tool:
     run: Callable[[Json, Context], Awaitable[Any]]
     review: Callable[[Json, Context], Awaitable[Verdict]] | None = None
     """The tool's own verdict on a call, which no middleware or rule can loosen."""
+    review_reads_context: bool = True
+    """False spares the review a use of the server's `deps_factory`."""
     read_only: bool = False
     idempotent: bool = False
     timeout: float = DEFAULT_TIMEOUT

@@ -8,6 +8,7 @@ from typing import Any
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import BadRequest, NotFound, suggest
 from agui_server.core.base.limits import ServerLimits
+from agui_server.core.calls.context import DepsFactory
 from agui_server.core.calls.tool import Tool
 from agui_server.core.ops.webhooks import Webhook
 from agui_server.dispatch.dispatcher import Dispatcher
@@ -38,6 +39,7 @@ class Runtime:
     specialists: Mapping[str, Served] = field(default_factory=dict)
     """The agents that only a supervisor can use."""
     deps: Any = None
+    deps_factory: DepsFactory | None = None
     directory: People = field(default_factory=People)
     single_user: bool = True
     guests_may_approve: Mapping[str, tuple[str, ...]] = field(default_factory=dict)

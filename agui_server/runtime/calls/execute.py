@@ -14,7 +14,7 @@ from agui_server.core.base.ids import new_id
 from agui_server.core.base.logs import log_failure
 from agui_server.core.base.records import Call, Effect
 from agui_server.core.base.text import Json, clean, clean_text, sentences, shorten
-from agui_server.core.calls.context import Context
+from agui_server.core.calls.context import Context, DepsFactory
 from agui_server.core.calls.middleware import ToolCall
 from agui_server.core.calls.results import HAS_RUN, MAY_HAVE_RUN, Result, after_doubt
 from agui_server.core.calls.tool import Tool
@@ -25,6 +25,7 @@ from agui_server.runtime.calls import ledger
 from agui_server.runtime.content.attachments import tool_files
 from agui_server.runtime.content.attachments.tool_files import ToolFiles
 from agui_server.runtime.content.context import context_for
+from agui_server.runtime.content.deps import FACTORY_SECONDS, DepsFailed, FactoryUse
 from agui_server.runtime.content.state import Outdated, Save, SharedState
 from agui_server.store import calls
 from agui_server.tools.invoke import contained
@@ -131,7 +132,10 @@ def _finished(running: asyncio.Task[Result], tool: Tool) -> Result:
 
 async def _traced(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result:
     with tracing.tool_span(lease, call) as span:
-        result = await _attempt(lease, call, tool, ctx)
+        if lease.rt.deps_factory is None:
+            result = await _attempt(lease, call, tool, ctx, _Effect(lease, call, tool, ctx))
+        else:
+            result = await _attempt_with_deps(lease, call, tool, ctx, lease.rt.deps_factory)
         if span:
             tracing.tool_ended(span, result, private=tool.private)
         return result
@@ -140,7 +144,11 @@ async def _traced(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result:
 class _Effect:
     """The tool itself, inside every `wrap`. It knows how far the tool got, whatever a middleware makes of that."""
 
-    def __init__(self, lease: Lease, call: Call, tool: Tool, ctx: Context) -> None:
+    def __init__(self, lease: Lease, call: Call, tool: Tool, ctx: Context, *, undoable: bool = False) -> None:
+        """`undoable` says that a failure after the tool has returned may roll back some of its work."""
+        self._undoable = undoable
+        self.error: BaseException | None = None
+        """What the tool's last try raised, even if a middleware caught it, or else what a middleware raised."""
         self._lease, self._call, self._tool, self._ctx = lease, call, tool, ctx
         self._tried = False
         self._reached: Effect = "none"
@@ -154,10 +162,12 @@ class _Effect:
         try:
             value = await self._tool.run(clean(self._call.args), self._ctx)
         except BaseException as error:
+            self.error = error
             # Only a `ToolError` promises that nothing happened. A timeout may have come after the payment.
             if not isinstance(error, ToolError) or isinstance(error, OutcomeUnknown):
                 self.reach("maybe")
             raise
+        self.error = None
         self.reach("done")
         return value
 
@@ -172,13 +182,39 @@ class _Effect:
         return Result("succeeded", _text(text), effect="none" if self._tool.read_only else "done")
 
     def failed(self, text: str, shown: str | None = None) -> Result:
+        if self._undoable and self._reached == "done":
+            self._reached = "maybe"
         caveat = {"none": "", "maybe": MAY_HAVE_RUN, "done": HAS_RUN}[self._reached]
         shown = shown and sentences(shown, caveat)
         return Result("failed", _text(sentences(text, caveat)), shown=shown, effect=self._reached)
 
 
-async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result:
-    effect = _Effect(lease, call, tool, ctx)
+async def _attempt_with_deps(
+    lease: Lease, call: Call, tool: Tool, ctx: Context, factory: DepsFactory
+) -> Result:
+    use = FactoryUse(factory)
+    try:
+        # The factory's time ends before the call's, so that one which hangs is known to have run nothing.
+        ctx = await use.enter(ctx, min(FACTORY_SECONDS, tool.timeout * 0.9))
+    except DepsFailed as error:
+        return error.not_run()
+    effect = _Effect(lease, call, tool, ctx, undoable=use.has_exit)
+    try:
+        result = await _attempt(lease, call, tool, ctx, effect)
+    except BaseException as error:
+        with contextlib.suppress(DepsFailed):
+            await use.leave(error)
+        raise
+    try:
+        await use.leave(effect.error)
+    except DepsFailed as error:
+        # A commit that fails may have landed, and the tool may have changed other things too.
+        effect.reach("maybe")
+        return replace(effect.failed(f"Error: {error.message}"), why=error.message)
+    return result
+
+
+async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context, effect: _Effect) -> Result:
     proceed: Callable[[], Awaitable[Any]] = effect.run
     for middleware in reversed(lease.served.agent.middleware):
         proceed = partial(
@@ -189,12 +225,14 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context) -> Result
     except Fenced:
         raise
     except ToolError as error:
+        effect.error = error
         if isinstance(error, OutcomeUnknown):
             effect.reach("maybe")
         files = split(error.files, call.name).files if isinstance(error, ErrorWithFiles) else ()
         why = shorten(clean_text(error.message), WHY_LENGTH)
         return replace(effect.failed(f"Error: {error.message}"), returned=files, why=why)
     except Exception as error:
+        effect.error = error
         log_failure(log, f"The tool {tool.name} failed", error, private=tool.private)
         # An unplanned error may quote a query, a path or a key, so clients get only its kind.
         kind = type(error).__name__

@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from agui_server.core.base.errors import ConfigError, InvalidArguments
@@ -11,10 +11,12 @@ from agui_server.core.base.records import Call
 from agui_server.core.base.text import Json, clean, clean_text, digest
 from agui_server.core.calls.approval import Reviewed, strictest
 from agui_server.core.calls.context import Context
-from agui_server.core.calls.middleware import Deny, ToolCall, Verdict
+from agui_server.core.calls.middleware import Deny, Middleware, ToolCall, Verdict
 from agui_server.core.calls.results import Result
 from agui_server.core.calls.tool import Tool
+from agui_server.middleware import Approval
 from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.content.deps import DepsFailed, with_deps
 from agui_server.tools.invoke import invoke
 
 log = logging.getLogger(__name__)
@@ -29,22 +31,34 @@ async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> 
     args = _validated(tool, call, edited)
     if isinstance(args, Result):
         return args
-    hooks: list[Callable[[], Awaitable[Verdict]]] = [
-        partial(invoke, middleware.review, ToolCall(call.id, call.name, clean(args), tool.parameters), ctx)
+    hooks: list[Callable[[Context], Awaitable[Verdict]]] = [
+        partial(invoke, middleware.review, ToolCall(call.id, call.name, clean(args), tool.parameters))
         for middleware in served.agent.middleware
     ]
     if tool.review is not None:
-        hooks.append(partial(invoke, tool.review, clean(args), ctx))
+        hooks.append(partial(invoke, tool.review, clean(args)))
+    factory = rt.deps_factory if rt.deps_factory and _may_read_deps(served.agent.middleware, tool) else None
     try:
-        verdict = strictest([await _verdict(hook, call) for hook in hooks])
+        async with with_deps(factory, ctx) as ctx:
+            verdict = strictest([await _verdict(partial(hook, ctx), call) for hook in hooks])
     except InvalidArguments as error:
         return _invalid(error)
+    except DepsFailed as error:
+        return error.not_run()
     if isinstance(verdict, Deny):
         reason = clean_text(str(verdict.reason))
         return Result("denied", f"Not run: denied by policy. {reason}".strip(), why=reason)
     if verdict and verdict.needs_two_people and rt.single_user:
         return Result("denied", "Not run: it needs a second person, and this server has no authentication.")
     return Reviewed(tool, args, verdict)
+
+
+def _may_read_deps(middleware: Sequence[Middleware], tool: Tool) -> bool:
+    """Whether any of a call's reviews is the developer's own code, and gets the context."""
+    ours = (Middleware.review, Approval.review)
+    return (tool.review is not None and tool.review_reads_context) or any(
+        getattr(each.review, "__func__", None) not in ours for each in middleware
+    )
 
 
 def _validated(tool: Tool, call: Call, edited: Json | None) -> Json | Result:

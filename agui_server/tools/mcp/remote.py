@@ -65,6 +65,7 @@ def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool)
         validate=_validator(_schema(remote), f"MCP server {server.name!r}: the tool {remote.name!r}"),
         run=run,
         review=None if matches(remote.name, server.allow) else _ask,
+        review_reads_context=False,
         timeout=server.timeout,
     )
     return made

@@ -132,7 +132,7 @@ async def _summarise(
     lease: Lease, summariser: model.Model, request: model.ModelRequest
 ) -> tuple[str, model.Finish]:
     pieces = []
-    with spans.model_span(lease, request, with_content=not request.private) as span:
+    with spans.model_span(lease, summariser, request, with_content=not request.private) as span:
         async with aclosing(summariser.stream(request)) as deltas:
             async for delta in deltas:
                 if isinstance(delta, model.Text):

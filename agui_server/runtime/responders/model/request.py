@@ -13,7 +13,9 @@ from agui_server.core.content.state_versions import as_object
 from agui_server.core.responders import briefing, memory, model, prompt
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Lease
+from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.content.context import context_for
+from agui_server.runtime.content.deps import with_deps
 from agui_server.runtime.responders.model import history
 from agui_server.runtime.responders.model.files import with_files
 from agui_server.runtime.responders.model.history import Remembered
@@ -22,11 +24,8 @@ from agui_server.tools.invoke import invoke
 
 
 class RequestBuilder:
-    def __init__(
-        self, lease: Lease, summariser: model.Model, remembered: Remembered, stored: Sequence[Briefing]
-    ) -> None:
+    def __init__(self, lease: Lease, remembered: Remembered, stored: Sequence[Briefing]) -> None:
         self._lease = lease
-        self._summariser = summariser
         self.remembered = remembered
         self._own = ""
         self._stored = stored
@@ -36,18 +35,18 @@ class RequestBuilder:
         self.notices: Sequence[str] = ()
         """For the user: which files the last request had too little room for."""
 
-    async def first(self) -> model.ModelRequest:
+    async def first(self, summariser: model.Model) -> model.ModelRequest:
         lease = self._lease
         context = partial(context_for, lease.rt, lease.thread, lease.run.id, await lease.state())
-        self._own = await own_instructions(lease.served.agent, context)
-        self.remembered = await history.fit(lease, self._summariser, self.remembered)
+        self._own = await own_instructions(lease.rt, lease.served.agent, context)
+        self.remembered = await history.fit(lease, summariser, self.remembered)
         return await self._build()
 
-    async def shorter(self, too_long: model.ModelRequest) -> model.ModelRequest:
+    async def shorter(self, too_long: model.ModelRequest, summariser: model.Model) -> model.ModelRequest:
         """About half as long. It is equal to `too_long` if nothing more can be left out."""
         budget = _length(too_long) // 2
         self.remembered = await history.shrink(
-            self._lease, self._summariser, self.remembered, max(budget, history.SMALLEST_BUDGET)
+            self._lease, summariser, self.remembered, max(budget, history.SMALLEST_BUDGET)
         )
         self._given = ()
         request = await self._build(too_long)
@@ -94,10 +93,11 @@ class RequestBuilder:
         return prompt.growing(system, self.remembered.nodes, self._given, self._new)
 
 
-async def own_instructions(agent: Agent, context: Callable[[], Context]) -> str:
+async def own_instructions(rt: Runtime, agent: Agent, context: Callable[[], Context]) -> str:
     if isinstance(agent.instructions, str):
         return agent.instructions
-    return clean_text(await invoke(agent.instructions, context()))
+    async with with_deps(rt.deps_factory, context()) as ctx:
+        return clean_text(await invoke(agent.instructions, ctx))
 
 
 def _length(request: model.ModelRequest) -> int:

@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any
 from agui_server.core.agent import Agent, Endpoint
 from agui_server.core.base.text import Json, dump_json, parse_json
 from agui_server.core.responders import model
+from agui_server.models.fallbacks import Fallbacks
+from agui_server.models.provider import ProviderModel
 from agui_server.runtime.base.lease import Lease
 from agui_server.runtime.base.tracing import captures_content, run_attributes, span_for
 
@@ -32,11 +34,11 @@ class ModelSpan:
         self._span = span
         self._with_content = with_content
 
-    def asked(self, lease: Lease, request: model.ModelRequest) -> None:
+    def asked(self, lease: Lease, answering: model.Model, request: model.ModelRequest) -> None:
         if self._span is None:
             return
         agent = lease.served.agent
-        provider, name = _model_of(agent)
+        provider, name = _chosen(answering) if agent.chooses_model else _model_of(agent)
         self._span.update_name(f"chat {name}")
         self._set(
             **run_attributes(lease),
@@ -86,12 +88,12 @@ class ModelSpan:
 
 @contextmanager
 def model_span(
-    lease: Lease, request: model.ModelRequest, *, with_content: bool = True
+    lease: Lease, answering: model.Model, request: model.ModelRequest, *, with_content: bool = True
 ) -> Iterator[ModelSpan]:
     """Without `with_content`, no message is recorded even where content is captured."""
     with span_for("chat", client=True) as recording:
         span = ModelSpan(recording, with_content=with_content)
-        span.asked(lease, request)
+        span.asked(lease, answering, request)
         yield span
 
 
@@ -102,6 +104,14 @@ def _model_of(agent: Agent) -> tuple[str, str]:
         return "custom", type(name).__name__
     provider, _, rest = name.partition("/")
     return (provider, rest.removeprefix("responses/")) if rest else ("litellm", name)
+
+
+def _chosen(answering: model.Model) -> tuple[str, str]:
+    """The provider and the name of the model that an agent's function chose."""
+    first = answering.models[0] if isinstance(answering, Fallbacks) else answering
+    if isinstance(first, ProviderModel):
+        return first.target.provider, first.target.name
+    return "custom", type(first).__name__
 
 
 def _content_of(request: model.ModelRequest) -> Json:

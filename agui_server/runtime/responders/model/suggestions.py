@@ -17,8 +17,10 @@ from agui_server.core.base.user import User
 from agui_server.core.calls.context import Context
 from agui_server.core.content.state_versions import as_object
 from agui_server.core.responders import briefing, model, prompt
+from agui_server.models.chosen import ChosenModels
 from agui_server.runtime.base import quotas
 from agui_server.runtime.base.runtime import Runtime, Served
+from agui_server.runtime.responders.model.choice import choose
 from agui_server.runtime.responders.model.request import own_instructions
 from agui_server.runtime.runs.follow import Frame, Frames
 
@@ -48,14 +50,19 @@ async def ask(
     )
 
     async def events() -> AsyncGenerator[agui.BaseEvent, None]:
-        own = await own_instructions(served.agent, lambda: context)
+        chosen = (
+            await choose(rt, served.agent, answering, context)
+            if isinstance(answering, ChosenModels)
+            else answering
+        )
+        own = await own_instructions(rt, served.agent, lambda: context)
         asked = model.ModelRequest(
             prompt.with_facts(own, briefing.facts(request.setup, state, now())),
             _recent(request),
             list(tools.values()),
             tool,
         )
-        async with aclosing(_calls(answering, asked, request)) as calls:
+        async with aclosing(_calls(chosen, asked, request)) as calls:
             async for event in calls:
                 yield event
 

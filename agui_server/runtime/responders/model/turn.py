@@ -1,7 +1,7 @@
 """One turn of the model: ask it, stream what it says, and store the answer with its calls."""
 
 from asyncio import BaseTransport
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import aclosing
 from functools import partial
 
@@ -36,16 +36,16 @@ CORRECTING = "That answer does not have the form that is needed, so the model is
 class ModelTurn(Turn):
     def __init__(
         self,
-        answering: model.Model,
+        model_for: Callable[[Lease], Awaitable[model.Model]],
         pacer: Pacer,
         remembered: Remembered,
         told: Sequence[Briefing],
         lease: Lease,
     ) -> None:
-        self._model = answering
+        self._model_for = model_for
         self._lease = lease
         self._pacer = pacer
-        self._builder = RequestBuilder(lease, answering, remembered, told)
+        self._builder = RequestBuilder(lease, remembered, told)
         self._emitter = Emitter(lease, pacer)
         self._asked = 0
         """The length of the last request, by which an answer without usage is counted."""
@@ -71,7 +71,7 @@ class ModelTurn(Turn):
             self._pacer.before_tick(partial(pacing.resume, connection))
 
     async def _answer(self) -> model.Finish:
-        request, finish = await self._ask(await self._builder.first())
+        request, finish = await self._ask(await self._builder.first(await self._model_for(self._lease)))
         if not (self._is_empty(finish) and self._must_answer()):
             return finish
         await self._lease.commit(partial(self._count, finish))
@@ -99,7 +99,9 @@ class ModelTurn(Turn):
             try:
                 return request, await self._relay(request)
             except ContextOverflow:
-                if (shorter := await self._builder.shorter(request)) == request:
+                if (
+                    shorter := await self._builder.shorter(request, await self._model_for(self._lease))
+                ) == request:
                     raise
                 request = shorter
         return request, await self._relay(request)
@@ -107,8 +109,9 @@ class ModelTurn(Turn):
     async def _relay(self, request: model.ModelRequest) -> model.Finish:
         self._asked = history.size_of(request)
         emitter, finish = self._emitter, None
-        with spans.model_span(self._lease, request) as span:
-            async with aclosing(self._model.stream(request)) as deltas:
+        answering = await self._model_for(self._lease)
+        with spans.model_span(self._lease, answering, request) as span:
+            async with aclosing(answering.stream(request)) as deltas:
                 async for delta in deltas:
                     if isinstance(delta, model.Finish):
                         finish = delta

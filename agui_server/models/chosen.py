@@ -1,0 +1,78 @@
+"""The models of an agent whose `model` is a function, built as that function names them."""
+
+import asyncio
+from collections import OrderedDict
+from collections.abc import AsyncGenerator, Callable
+from contextlib import AsyncExitStack
+from dataclasses import replace
+
+from agui_server.core.agent import Agent, Endpoint
+from agui_server.core.base.errors import ConfigError
+from agui_server.core.responders.model import Delta, Model, ModelRequest
+from agui_server.models.fallbacks import Fallbacks
+from agui_server.models.provider import ProviderModel, Transport
+
+KEPT_MODELS = 256
+
+
+class ChosenModels(Model):
+    """Keeps the latest models, with what each has learnt about its provider.
+
+    They share one pool of connections and hold nothing else, so one can be dropped while it is still answering.
+    """
+
+    def __init__(
+        self, agent: Agent, build: Callable[[Agent, Transport], Model], transport: Transport
+    ) -> None:
+        self._agent = agent
+        self._build = build
+        self._transport = transport
+        self._kept: OrderedDict[str | Endpoint, Model] = OrderedDict()
+        self._started = AsyncExitStack()
+
+    async def start(self) -> None:
+        async with AsyncExitStack() as stack:
+            stack.push_async_callback(self._transport.aclose)
+            stack.callback(self._kept.clear)
+            for fallback in self._agent.fallbacks:
+                if isinstance(fallback, Model):
+                    await fallback.start()
+                    stack.push_async_callback(fallback.aclose)
+            self._started = stack.pop_all()
+
+    async def aclose(self) -> None:
+        await self._started.aclose()
+
+    def stream(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
+        raise ConfigError(
+            f"Agent {self._agent.name!r} chooses its model for each run, so only a run can ask it."
+        )
+
+    async def get(self, choice: object) -> Model:
+        """The model for what the agent's function returned, with the agent's fallbacks."""
+        if isinstance(choice, Model):
+            return await self._make(choice)
+        if not isinstance(choice, str | Endpoint):
+            raise ConfigError(
+                f"Agent {self._agent.name!r}: its `model` function must return a name or an Endpoint, "
+                f"not {type(choice).__name__}."
+            )
+        model = self._kept.pop(choice, None) or await self._make(self._without_our_key(choice))
+        self._kept[choice] = model
+        if len(self._kept) > KEPT_MODELS:
+            self._kept.popitem(last=False)
+        return model
+
+    def _without_our_key(self, choice: str | Endpoint) -> str | Endpoint:
+        """An address may be a customer's, so it gets only a key that is named with it."""
+        if isinstance(choice, str) or choice.api_base in (None, self._agent.api_base):
+            return choice
+        return replace(choice, api_key="") if choice.api_key is None and not choice.api_key_env else choice
+
+    async def _make(self, choice: str | Endpoint | Model) -> Model:
+        # Building one may read LiteLLM's catalog or import LiteLLM, which would hold up the event loop.
+        model = await asyncio.to_thread(self._build, replace(self._agent, model=choice), self._transport)
+        for each in model.models if isinstance(model, Fallbacks) else [model]:
+            if isinstance(each, ProviderModel):
+                await each.start()
+        return model

@@ -1,0 +1,250 @@
+"""Work that no request of its user started has their present rights."""
+
+from dataclasses import replace
+from datetime import timedelta
+
+import pytest
+
+from agui_server import Agent, ApiKeys, Ask, ConfigError, Deny, Directory, Person, Server, User, tool
+from agui_server.core.base.people import PeopleList
+from agui_server.runtime.base import directory as lookups
+from agui_server.runtime.base.directory import DirectoryDown, People
+from agui_server.runtime.calls import rights
+from agui_server.runtime.worker import driver
+from agui_server.testing import ScriptedModel, call
+from tests.host.application import Staff, approve, login, signed_in, wake
+from tests.support.server import until
+from tests.support.tools import Gate
+from tests.tasks.crew import plan, task
+
+OPERATOR = User("hooks", ["operator"], tenant="acme")
+PROMOTED = Person("ana", ["lead"], tenant="acme")
+
+
+@pytest.fixture(autouse=True)
+def no_burst(monkeypatch):
+    monkeypatch.setattr(driver, "BURST_SECONDS", 0)
+
+
+async def ending(api):
+    await api.settled()
+    async with api.live("/threads/t/events") as feed:
+        return (await feed.until("RUN_FINISHED")).get("metadata", {}).get("ending")
+
+
+@pytest.mark.parametrize(
+    ("directory", "roles"),
+    [(None, ()), ([], ()), ([PROMOTED], ("lead",)), (Staff(PROMOTED), ("lead",))],
+    ids=["no directory", "not listed", "listed", "the host's"],
+)
+async def test_only_a_users_own_request_has_the_roles_of_its_sign_in(
+    serve, tools, seen, ana, max_, directory, roles
+):
+    told = []
+    model = ScriptedModel(call("look"), "Hi.", call("look"), "Seen.", call("refund", cents=5), "Done.")
+    await serve(
+        model,
+        tools,
+        instructions=lambda ctx: told.append(ctx.user.roles) or "",
+        server={"auth": login, "directory": directory},
+    )
+    api = signed_in(serve, ana)
+    await api.say("Look")
+    assert (seen, told) == ([ana], [("support",)] * 2)
+
+    await wake(signed_in(serve, OPERATOR))
+    await api.settled()
+    assert (seen[1:], told[2:]) == ([replace(ana, roles=roles)], [roles] * 2)
+
+    (asked,) = (await api.say("Refund")).interrupts
+    await approve(signed_in(serve, max_), asked)
+    await api.settled()
+    assert (seen[2:], told[4:]) == ([replace(ana, roles=roles)], [("support",), roles])
+
+
+async def test_a_user_who_answers_days_later_has_the_roles_of_that_request(serve, tools, seen, ana):
+    directory = Staff()
+    await serve(
+        ScriptedModel(call("refund", cents=5), "Done."), tools, server={"auth": login, "directory": directory}
+    )
+    (asked,) = (await signed_in(serve, ana).say("Refund")).interrupts
+    now = replace(ana, roles=["manager"], claims={"plan": "free"})
+    await signed_in(serve, now).resume(asked, approved=True)
+    assert (seen, directory.asked) == ([now], 0)
+
+
+@pytest.mark.databases("sqlite", "postgres")
+async def test_nothing_runs_for_a_removed_user(serve, tools, seen, ana, max_):
+    model, directory = ScriptedModel(call("refund", cents=5), then=call("look")), Staff(PROMOTED)
+    await serve(model, tools, server={"auth": login, "directory": directory})
+    (asked,) = (await signed_in(serve, ana).say("Refund")).interrupts
+    directory.people.clear()
+    operator = signed_in(serve, OPERATOR)
+
+    await approve(signed_in(serve, max_), asked)
+    assert (await ending(operator))["code"] == "user_removed"
+    assert (await operator.messages())[-1]["content"].startswith("Not run")
+    await wake(operator)
+    assert (await ending(operator))["code"] == "user_removed"
+    assert (seen, len(model.requests)) == ([], 1)
+
+
+async def test_an_api_keys_user_has_the_roles_that_the_key_has_today(serve, tools, seen, ana):
+    async def restart(*users):
+        keys = ApiKeys({f"the-key-number-{number}": user for number, user in enumerate([OPERATOR, *users])})
+        await serve(ScriptedModel(call("look"), "Seen."), tools, server={"auth": keys})
+        return [serve.client(headers={"authorization": f"Bearer the-key-number-{n}"}) for n in (0, 1)]
+
+    _, hers = await restart(ana)
+    await hers.say("Look")
+    for users in ([replace(ana, roles=["lead"])], [ana, replace(ana, roles=["admin"])], []):
+        operator, _ = await restart(*users)
+        await wake(operator)
+        await operator.settled()
+    assert [user.roles for user in seen] == [("support",), ("lead",), ("support",), ()]
+
+
+@pytest.mark.parametrize(
+    ("directory", "hour", "roles"),
+    [([PROMOTED], 3_600_000, ("lead",)), (None, 3_600_000, ("support",)), (None, 0, ())],
+    ids=["a directory", "a recent sign-in", "an old sign-in"],
+)
+async def test_a_takeover_and_a_task_ask_the_directory_or_trust_a_recent_sign_in(
+    serve, monkeypatch, tools, seen, ana, directory, hour, roles
+):
+    async def start(*turns):
+        worker = Agent("worker", model=ScriptedModel(call("look"), "Seen."), tools=tools)
+        boss = Agent("agent", model=ScriptedModel(*turns), tools=tools, subagents=[worker])
+        await serve.agents([boss], auth=login, directory=directory)
+        return signed_in(serve, ana)
+
+    monkeypatch.setattr(rights, "SIGN_IN_MS", hour)
+    api = await start(plan(task("a")), gate := Gate())
+    await api.post("/threads/t/messages?stream=false", json={"content": "Go"})
+    await gate.reached()
+    await (await start(call("look"), "Done.")).settled()
+    assert seen == [replace(ana, roles=roles)] * 2
+
+
+async def test_after_an_expiry_the_agent_goes_on_with_present_rights(serve, tools, seen, ana):
+    @tool(approval=Ask(expires=timedelta(milliseconds=50)))
+    def hurry(): ...
+
+    model = ScriptedModel(call("hurry"), call("look"), "Too late.")
+    await serve(model, [*tools, hurry], server={"auth": login, "directory": [PROMOTED]})
+    await signed_in(serve, ana).say("Hurry")
+    await until(lambda: seen)
+    assert seen == [replace(ana, roles=["lead"])]
+
+
+async def test_rules_judge_an_approved_call_and_its_edit_by_present_rights(serve, seen, ana, max_):
+    @tool(approval=lambda ctx: Ask(role="manager") if ctx.user.has_role("support") else Deny("No longer."))
+    def refund(cents: int):
+        seen.append(cents)
+
+    model = ScriptedModel(call("refund", cents=5), "Denied.")
+    await serve(model, [refund], server={"auth": login, "directory": [PROMOTED]})
+    api, manager = signed_in(serve, ana), signed_in(serve, max_)
+    (asked,) = (await api.say("Refund")).interrupts
+    preview = await manager.post(f"/interrupts/{asked['id']}/preview", json={"args": {"cents": 4}})
+    assert "No longer." in preview.json()["error"]["message"]
+    await approve(manager, asked)
+    await api.settled()
+    assert (seen, model.requests[-1].messages[-1].text) == ([], "Not run: denied by policy. No longer.")
+
+
+@pytest.mark.databases("sqlite", "postgres")
+async def test_while_the_directory_is_down_work_waits_and_nothing_is_lost(
+    serve, tools, seen, ana, max_, caplog
+):
+    model, directory = ScriptedModel(call("refund", cents=5), "Done.", "Noted."), Staff(PROMOTED)
+    options = {"auth": login, "directory": directory}
+    await serve(model, tools, server=options)
+    (asked,) = (await signed_in(serve, ana).say("Refund")).interrupts
+    directory.error = OSError("postgresql://app:hunter2@db")
+
+    manager = signed_in(serve, max_)
+    edit = await manager.post(
+        f"/interrupts/{asked['id']}", json={"approved": True, "editedArgs": {"cents": 4}}
+    )
+    assert (edit.status_code, edit.json()["error"]["code"]) == (503, "directory_unavailable")
+    await approve(manager, asked)
+    await directory.asked_again()
+    await serve(model, tools, server=options)
+    await directory.asked_again()
+    assert seen == []
+
+    directory.error, api = None, signed_in(serve, ana)
+    await api.settled()
+    assert seen == [replace(ana, roles=["lead"])]
+
+    directory.error = OSError()
+    await wake(signed_in(serve, OPERATOR))
+    await directory.asked_again()
+    directory.error = None
+    await api.settled()
+    assert (await api.messages())[-1]["content"] == "Noted."
+    assert "The directory failed with OSError" in caplog.text
+    assert "hunter2" not in caplog.text
+
+
+async def test_a_run_that_waits_for_the_directory_can_be_stopped(serve, tools, seen, ana, max_):
+    directory = Staff(PROMOTED)
+    await serve(ScriptedModel(call("refund", cents=5)), tools, server={"auth": login, "directory": directory})
+    api = signed_in(serve, ana)
+    (asked,) = (await api.say("Refund")).interrupts
+    directory.error = OSError()
+    await approve(signed_in(serve, max_), asked)
+    await directory.asked_again()
+    await api.post("/threads/t/cancel")
+    assert (await ending(api), seen) == ({"reason": "stopped"}, [])
+
+
+async def test_people_are_found_by_id_role_or_slack_id_within_their_tenant():
+    acme = Person("ana", ["finance"], tenant="acme", email="ana@acme.example", slack="U1")
+    other, staff = Person("ana", ["hr"], slack="U1"), Person("sam", ["operator"], tenant="*")
+    keys = [User("ana", ["ci"], tenant="acme"), User("bot", ["finance"], tenant="acme"), User("bot", ["hr"])]
+    people = People(PeopleList([acme, other, staff]), keys)
+    merged = replace(acme, roles=["finance", "ci"])
+
+    assert await people.by_id("acme", "ana") == await people.by_slack("acme", "U1") == merged
+    assert await people.by_id(None, "ana") == await people.by_slack("", "U1") == other
+    assert await people.by_role("acme", "finance") == [merged, Person("bot", ["finance"], tenant="acme")]
+    assert await people.by_role("acme", "ci") == [merged]
+    assert (await people.by_role("acme", "hr"), await people.by_id("globex", "ana")) == ([], None)
+    assert (await people.present(User("sam", tenant="*").entering("acme"))).roles == ("operator",)
+    assert (await people.present(User("sam", ["operator"], tenant="acme"))).roles == ()
+
+
+async def test_the_directory_may_replace_claims(ana):
+    people = People(PeopleList([replace(PROMOTED, claims={"plan": "free"})]))
+    assert (await people.present(ana)).claims == {"plan": "free"}
+
+
+@pytest.mark.parametrize(
+    "answer",
+    [Person("ana", ["admin"]), Person("bob", tenant="acme"), User("ana", tenant="acme"), "ana", Gate()],
+)
+async def test_a_wrong_or_late_answer_from_the_directory_counts_as_none(monkeypatch, answer):
+    class Careless(Directory):
+        async def by_id(self, tenant, user):
+            return await answer() if isinstance(answer, Gate) else answer
+
+    monkeypatch.setattr(lookups, "LOOKUP_SECONDS", 0.01)
+    with pytest.raises(DirectoryDown):
+        await People(Careless()).by_id("acme", "ana")
+
+
+@pytest.mark.parametrize(
+    ("directory", "problem"),
+    [
+        (Staff, "an instance of a Directory"),
+        (Directory(), "must define `by_id"),
+        ([User("ana")], "holds Person"),
+        ([Person("ana"), Person("ana")], "listed twice"),
+        ([Person("ana", slack="U1"), Person("bob", slack="U1")], "the Slack id 'U1'"),
+    ],
+)
+def test_a_mistake_in_the_directory_is_named_at_once(directory, problem):
+    with pytest.raises(ConfigError, match=problem):
+        Server([Agent("agent", model=ScriptedModel())], directory=directory)
