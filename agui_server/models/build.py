@@ -1,6 +1,7 @@
 """From an agent's settings to the model that it runs on."""
 
 from dataclasses import replace
+from typing import cast
 
 from agui_server.core.agent import Agent, Endpoint
 from agui_server.core.base.errors import ConfigError
@@ -42,7 +43,7 @@ def _first(agent: Agent) -> Endpoint | Model:
         raise ConfigError(f"Agent {agent.name!r} has no model.")
     endpoint = Endpoint(agent.model) if isinstance(agent.model, str) else agent.model
     if not isinstance(endpoint, Endpoint):
-        return endpoint
+        return cast(Model, endpoint)  # `_build` refuses anything else.
     return replace(
         endpoint,
         api_base=endpoint.api_base or agent.api_base,

@@ -134,7 +134,8 @@ def test_a_minimal_file_has_the_defaults_of_the_code(write):
     ("core", "table"), [(Agent, AgentTable), (Limits, LimitsTable), (Endpoint, EndpointTable)]
 )
 def test_the_file_can_set_every_field(core, table):
-    assert {field.name for field in fields(core)} - {"name"} <= set(table.model_fields)
+    # A file holds no secret, so it has `api_key_env` and no `api_key`.
+    assert {field.name for field in fields(core)} - {"name", "api_key"} <= set(table.model_fields)
 
 
 async def test_rules_ask_for_the_tools_that_they_match(write):
