@@ -110,9 +110,6 @@ async def test_in_the_browser_a_refund_waits_for_the_manager(saas):
         await ana.get_by_role("button", name="Refund order A1").click()
         await expect(ana.get_by_text("Refund $749.00 for the Anvil").first).to_be_visible(timeout=60_000)
         manager = await sign_in("max")
-        await ana.screenshot(path="/tmp/w/saas-ana.png")  # SHOT
-        await manager.wait_for_timeout(800)
-        await manager.screenshot(path="/tmp/w/saas-max.png")  # SHOT
         await manager.get_by_role("button", name="Approve").click()
         await expect(ana.get_by_text("Refunded $749.00.").last).to_be_visible(timeout=60_000)
         await expect(ana.get_by_role("cell", name="Refunded")).to_be_visible(timeout=60_000)
