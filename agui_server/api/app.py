@@ -2,13 +2,15 @@
 
 from collections.abc import Sequence
 from functools import cache
+from urllib.parse import quote
 
 from starlette.applications import Starlette
 from starlette.exceptions import HTTPException
 from starlette.middleware import Middleware
 from starlette.middleware.cors import CORSMiddleware
 from starlette.requests import Request
-from starlette.responses import Response
+from starlette.responses import RedirectResponse, Response
+from starlette.routing import Match
 
 from agui_server.api import (
     agents,
@@ -78,11 +80,14 @@ def build_app(gateway: Gateway, *, allowed_hosts: Sequence[str], cors_origins: S
         allow_credentials="*" not in cors_origins,
         expose_headers=["Retry-After"],
     )
-    return Starlette(
+    app = Starlette(
         routes=[*starlette_routes(gateway, ROUTES), session.route(gateway), *pages.routes],
         middleware=[guard, *([cors] if cors_origins else []), Middleware(RequestLimit, gateway.rt)],
         exception_handlers={AguiError: _known, HTTPException: _no_route, Exception: _unexpected},
     )
+    # Starlette's redirect names a whole address, which is wrong behind a proxy that strips a prefix.
+    app.router.redirect_slashes = False
+    return app
 
 
 async def _known(request: Request, error: Exception) -> Response:
@@ -92,9 +97,20 @@ async def _known(request: Request, error: Exception) -> Response:
 
 async def _no_route(request: Request, error: Exception) -> Response:
     assert isinstance(error, HTTPException)
+    if error.status_code == 404 and (location := _without_last_slash(request)):
+        return RedirectResponse(location)
     code = error.detail.lower().replace(" ", "_")
     problem = {"code": code, "message": f"{error.detail}. The routes are listed at /openapi.json."}
     return json_response({"error": problem}, error.status_code, dict(error.headers or {}))
+
+
+def _without_last_slash(request: Request) -> str | None:
+    """A relative address of the route that this request would have reached without its final slash."""
+    path, query = request.scope["path"], request.scope["query_string"].decode("latin-1")
+    shorter = {**request.scope, "path": path[:-1]}
+    if not path.endswith("/") or all(each.matches(shorter)[0] is Match.NONE for each in request.app.routes):
+        return None
+    return f"../{quote(path[:-1].rpartition('/')[2], safe='')}{'?' if query else ''}{query}"
 
 
 async def _unexpected(request: Request, error: Exception) -> Response:

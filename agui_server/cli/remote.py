@@ -17,7 +17,10 @@ DEFAULT_URL = "http://127.0.0.1:8000"
 
 
 def with_client(url: str, work: "Callable[[Client], Awaitable[T]]") -> T:
-    """Run `work` with a client. Its key comes from AGUI_API_KEY, since other users can read a command line."""
+    """Run `work` with a client. Its key comes from AGUI_API_KEY, since other users can read a command line.
+
+    The platform's staff name a tenant in AGUI_TENANT.
+    """
     from httpx import InvalidURL
 
     from agui_client import Client, ClientError
@@ -27,7 +30,8 @@ def with_client(url: str, work: "Callable[[Client], Awaitable[T]]") -> T:
         raise ConfigError("AGUI_API_KEY holds a character that no key has. Copy the key again.")
 
     async def run() -> T:
-        async with Client(url if "://" in url else f"http://{url}", token=key) as client:
+        tenant = os.environ.get("AGUI_TENANT", "").strip()
+        async with Client(url if "://" in url else f"http://{url}", token=key, tenant=tenant) as client:
             return await work(client)
 
     try:

@@ -96,10 +96,11 @@ def _ledger_path(database: str | None) -> Path:
 
 
 def _announce(server: "Server", url: str, prompt: str | None = None, **more: str) -> None:
-    first = next(iter(server.agents.values()))
+    offered = [agent for agent in server.agents.values() if not agent.internal]
+    first = offered[0]
     rows = [
         ("Chat", f"{url}/"),
-        *(("AG-UI", f"{url}/agents/{name}") for name in server.agents),
+        *(("AG-UI", f"{url}/agents/{agent.name}") for agent in offered),
         *more.items(),
     ]
     if not server.worker:

@@ -13,7 +13,7 @@ from agui_server.tools.environment import variable
 
 class WorkspaceTable(Table):
     root: Name
-    """The folder, relative to this file."""
+    """The folder, relative to this file. With {tenant} in it, each tenant has its own."""
     commands: list[Name] = Field(default=[])
     """How a command may begin, such as "pytest" or "git status". It can do whatever its program can."""
     read_only: bool = False
@@ -28,6 +28,8 @@ class WorkspaceTable(Table):
     """Environment variables that commands get."""
     timeout: PositiveFloat = Workspace.timeout
     """Seconds that a command may take."""
+    shared: bool = False
+    """Let all tenants use this one folder."""
 
     def build(self, folder: Path) -> Workspace:
         return Workspace(folder / Path(self.root).expanduser(), **self.model_dump(exclude={"root"}))
@@ -35,7 +37,7 @@ class WorkspaceTable(Table):
 
 class QueryDatabaseTable(Table):
     url: Name | None = None
-    """Such as "sqlite:///shop.db", relative to this file, or "postgresql://reader@host/shop"."""
+    """Such as "sqlite:///shop.db", relative to this file, or "postgresql://reader@host/shop". It may hold {tenant}."""
     url_env: Variable | None = None
     """The environment variable that holds the URL, for one with a password."""
     description: str = ""
@@ -44,6 +46,8 @@ class QueryDatabaseTable(Table):
     """Rows in one result."""
     timeout: PositiveFloat = SqlDatabase.timeout
     """Seconds that a query may take."""
+    shared: bool = False
+    """Let all tenants read all of this one database."""
 
     def build(self, folder: Path) -> SqlDatabase:
         options = self.model_dump(exclude={"url", "url_env"})
@@ -81,6 +85,8 @@ class McpTable(Table):
     """Other headers, each with the environment variable that holds its value."""
     timeout: PositiveFloat = McpServer.timeout
     """Seconds that a call may take."""
+    shared: bool = False
+    """Let all tenants use this server, although it cannot tell them apart."""
 
     def build(self, name: str, folder: Path) -> McpServer:
         return McpServer(name, cwd=folder if self.command else None, **self.model_dump())

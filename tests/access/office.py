@@ -22,8 +22,12 @@ AGENTS = {"lim": ["helper"]}
 """Those who are limited to some agents."""
 
 
-def key_of(name):
-    return f"a-long-test-key-of-{name}"
+TENANTS = (None, "acme", "globex", "*")
+"""Each has people of the same names."""
+
+
+def key_of(name, tenant=None):
+    return f"a-long-test-key-of-{name}" + (f"-at-{tenant}" if tenant else "")
 
 
 def bearer(token):
@@ -31,7 +35,13 @@ def bearer(token):
 
 
 def keys():
-    return ApiKeys({key_of(name): User(name, roles, AGENTS.get(name)) for name, roles in ROLES.items()})
+    return ApiKeys(
+        {
+            key_of(name, tenant): User(name, roles, AGENTS.get(name), tenant)
+            for name, roles in ROLES.items()
+            for tenant in TENANTS
+        }
+    )
 
 
 def clerk(request):
@@ -47,8 +57,9 @@ def code(response):
 
 
 class Office:
-    def __init__(self, serve):
+    def __init__(self, serve, tenant=None):
         self.serve = serve
+        self.tenant = tenant
         self.paid = []
 
     async def open(self, approval=True, *, server=None, model=None, tools=(), **options):
@@ -60,12 +71,18 @@ class Office:
         self._clients = {}
         return self
 
+    def at(self, tenant):
+        """The people of another tenant, on the same server."""
+        other = Office(self.serve, tenant)
+        other.paid, other._clients = self.paid, {}
+        return other
+
     def __getattr__(self, name):
         """The client of one of the people."""
         if name not in ROLES:
             raise AttributeError(name)
         if name not in self._clients:
-            self._clients[name] = self.serve.client(headers=bearer(key_of(name)), verify=False)
+            self._clients[name] = self.serve.client(headers=bearer(key_of(name, self.tenant)), verify=False)
         return self._clients[name]
 
     async def ask(self, cents=5, thread="t", by="ana"):

@@ -13,6 +13,7 @@ from starlette.routing import Route, Router
 from agui_server import Agent, ApiKeys, ConfigError, Guests, Jwt, Server, User
 from agui_server.api import stream_limits
 from agui_server.api.auth import jwks
+from agui_server.core.base.errors import Unauthorized
 from agui_server.runtime.base import quotas
 from agui_server.testing import ScriptedModel
 from tests.access.office import bearer, code, key_of, keys
@@ -226,3 +227,63 @@ def test_bad_table_is_named_without_its_secret(tmp_path, monkeypatch, tables, ca
 async def test_only_a_scope_claim_is_split_at_spaces(claim, roles):
     sign_in = Jwt(secret=SECRET, roles_claim=claim, **WHO)
     assert (await sign_in.user_for(token(**{claim: "former operator"}))).roles == roles
+
+
+async def test_a_token_names_its_tenant_and_the_claims_that_tools_may_read(serve):
+    auth = Jwt(secret=SECRET, tenant_claim="org.id", staff_tenant="us", claims=["plan", "org.tier"], **WHO)
+    api = await serve(ScriptedModel(), server={"auth": auth})
+    user = await auth.user_for(token(org={"id": 7, "tier": 2}, plan="gold", password="kept out"))
+    assert (user.tenant, user.claims, user.staff) == ("7", {"plan": "gold", "org.tier": 2}, False)
+    assert (await me(api, token(org={"id": "us"}))).json()["staff"]
+    for org in (None, {}, {"id": ""}, {"id": ["a", "b"]}, {"id": True}):
+        assert code(await me(api, token(org=org))) == (401, "tenant_required")
+    for forged in (token(org={"id": "*"}), token(org={"id": "a\x1f*"}), token(org={"id": "a"}, sub="b\x1fc")):
+        assert (await me(api, forged)).status_code == 401
+
+
+@pytest.mark.parametrize(
+    ("settings", "claims"),
+    [
+        (
+            {"audience_claim": "client_id", "roles_claim": "cognito:groups"},
+            {"aud": None, "client_id": "agents", "token_use": "access", "cognito:groups": ["admin"]},
+        ),
+        (
+            {"audience_claim": "azp", "roles_claim": "o.rol"},
+            {"aud": None, "azp": "agents", "o": {"rol": "admin"}},
+        ),
+        (
+            {"roles_claim": "resource_access.shop.example.roles"},
+            {
+                "aud": ["account", "agents"],
+                "resource_access": {"shop": {}, "shop.example": {"roles": ["admin"]}},
+            },
+        ),
+    ],
+    ids=["cognito", "clerk", "keycloak"],
+)
+async def test_tokens_of_common_providers_can_be_configured(settings, claims):
+    auth, audience = Jwt(secret=SECRET, **WHO, **settings), settings.get("audience_claim", "aud")
+    assert (await auth.user_for(token(**claims))).roles == ("admin",)
+    for other in ("another", None, {"agents": 1}):
+        with pytest.raises(Unauthorized, match=f"`{audience}` must name 'agents'"):
+            await auth.user_for(token(**claims | {"aud": "agents", audience: other}))
+
+
+async def test_two_issuers_must_say_what_tells_their_users_apart(serve):
+    def issuers(first=None, **second):
+        partner = Jwt(secret=SECRET, issuer="https://partner.example", audience="agents", **second)
+        return {"auth": [Jwt(secret=SECRET, **WHO, **first or {}), partner]}
+
+    for unclear in (issuers(), issuers({"tenant_claim": "org"}, tenant="acme")):
+        with pytest.raises(ConfigError, match=r"user_prefix.*same_people"):
+            await serve(ScriptedModel(), server=unclear)
+    ours, theirs = bearer(token()), bearer(token(iss="https://partner.example"))
+    for number, (answer, status) in enumerate(
+        [({"same_people": True}, 200), ({"tenant": "acme"}, 404), ({"user_prefix": "partner:"}, 404)]
+    ):
+        api = await serve(ScriptedModel(), server=issuers(**answer))
+        await api.post("/threads", json={"id": f"t{number}"}, headers=ours)
+        assert (await api.get(f"/threads/t{number}", headers=theirs)).status_code == status
+    assert (await api.get("/me", headers=theirs)).json()["id"] == "partner:ana"
+    assert (await me(api, token(sub="partner:ana"))).status_code == 401

@@ -1,3 +1,5 @@
+from urllib.parse import urljoin
+
 import pytest
 from fastapi import FastAPI
 from starlette.applications import Starlette
@@ -23,6 +25,18 @@ async def test_server_runs_under_a_prefix(server, framework):
         assert (await api.resume(asked, approved=True)).results == ["Paid 5"]
         assert (await api.get("/openapi.json")).json()["servers"] == [{"url": "/ai"}]
         assert (await api.get("/agents", headers={"host": "evil.example"})).status_code == 403
+
+
+async def test_a_final_slash_redirects_within_the_prefix_that_a_proxy_has_stripped(server):
+    async with running(server) as url, Api(url) as api:
+        for path in ("/console/", "/threads/a%20b/?limit=1"):
+            moved = await api.get(path)
+            seen = urljoin(f"https://shop.example/ai{path}", moved.headers["location"])
+            assert (moved.status_code, seen) == (
+                307,
+                f"https://shop.example/ai{''.join(path.rsplit('/', 1))}",
+            )
+        assert (await api.get("/nothing/")).status_code == 404
 
 
 async def test_forgotten_lifespan_is_named(server):

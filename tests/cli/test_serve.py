@@ -5,6 +5,9 @@ import socket
 import httpx
 import pytest
 
+from agui_server import Agent, Server
+from agui_server.cli.serve import _announce
+from agui_server.testing import ScriptedModel
 from tests.support.command import run_command, said, serving
 
 APP = """
@@ -118,3 +121,11 @@ def test_a_port_in_use_is_refused_before_anything_is_written(tmp_path):
 )
 def test_a_fault_in_the_set_up_is_one_line(project, args, cause):
     assert cause in refusal(run_command(*args, "--port", "0", cwd=project))
+
+
+def test_the_banner_offers_no_internal_agent(capsys):
+    agents = [Agent("clerk", model=ScriptedModel(), internal=True)]
+    agents.append(Agent("desk", model=ScriptedModel(), subagents=agents[:]))
+    _announce(Server(agents), "http://127.0.0.1:1")
+    shown = capsys.readouterr().out
+    assert ("/agents/desk" in shown, "clerk" in shown) == (True, False)

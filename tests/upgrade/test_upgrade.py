@@ -104,6 +104,27 @@ async def test_recorded_specialists_audit_entries_count_under_their_root_agent(r
         await restore(database, "UPDATE audit SET agent = 'other'")
 
 
+async def test_all_that_was_recorded_is_the_default_tenants(recorded, database, serve):
+    await restore(database, recorded.with_suffix(".sql").read_text(encoding="utf-8"))
+    then = json.loads(recorded.with_suffix(".json").read_text(encoding="utf-8"))
+    users = {f"{tenant}-key" * 3: User("local", ["*"], tenant=tenant) for tenant in (None, "acme")}
+    await serve.agents(scene.agents(paid := []), auth=ApiKeys(users))
+    default, acme = (serve.client(headers=bearer(key)) for key in users)
+
+    trail = next(page for page in then["pages"] if page.startswith("/audit"))
+    assert as_then((await default.get(trail)).json(), then["pages"][trail]) == then["pages"][trail]
+    for page in ("/threads", "/interrupts", "/audit", "/documents", "/documents?q=refunds"):
+        found = [(await api.get(page)).json()["items"] for api in (default, acme)]
+        assert list(map(bool, found)) == [True, False], page
+    assert (await acme.get(f"/attachments/{then['attachment']['id']}")).status_code == 404
+
+    (asked,) = (await default.thread("chat"))["interrupts"]
+    assert (await acme.post(f"/interrupts/{asked['id']}", json={"approved": True})).status_code == 404
+    assert (await acme.post("/threads", json={"id": "chat", "agent": "office"})).status_code == 201
+    assert (await default.resume(asked, "chat", approved=True)).outcome == "success"
+    assert paid == [("Landlord", 90_000)]
+
+
 async def test_thread_that_acted_for_an_operator_acts_for_its_owner_again(database, database_kind, serve):
     lent = """
         UPDATE threads SET actor = '{"id": "olga", "roles": ["operator"]}' WHERE id = 'chat';

@@ -11,6 +11,7 @@ from pathlib import Path
 from agui_server.core.base.errors import ConfigError, ToolError
 from agui_server.core.calls.tool import DEFAULT_TIMEOUT, Tool, matches
 from agui_server.core.calls.toolset import Toolset
+from agui_server.tools import tenancy
 from agui_server.tools.gather import require_matches
 from agui_server.tools.options import require_lists, require_positive
 
@@ -42,6 +43,8 @@ class McpServer(Toolset):
     """Other headers, each with the environment variable that holds its value."""
     timeout: float = DEFAULT_TIMEOUT
     """Seconds that a call may take."""
+    shared: bool = False
+    """Let all tenants use this server, although it cannot tell them apart."""
 
     def __post_init__(self) -> None:
         require_lists(self, "command", "allow", "tools", "pass_env")
@@ -78,10 +81,12 @@ class McpServer(Toolset):
                         )
             except ToolError as error:
                 raise ConfigError(error.message) from None
-            yield [
+            tools = [
                 remote_tool(self, connection, remote)
                 for name, remote in offered.items()
                 if matches(name, self.tools)
             ]
+            advice = f"If all tenants may share the MCP server {self.name!r}, set `shared = true`."
+            yield tools if self.shared else tenancy.for_default_tenant(tools, advice)
         finally:
             await connection.aclose()

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any, Self, Unpack
+from urllib.parse import quote
 from uuid import uuid4
 
 import httpx
@@ -22,6 +23,7 @@ class Client:
 
     `timeout` is the longest silence on a connection; a healthy stream sends something every 15 seconds. `patience`
     is how long a cut stream keeps trying to rejoin. Other options, such as `auth` and `verify`, go to httpx.
+    `tenant` is for the platform's staff: the tenant that they work in.
     """
 
     def __init__(
@@ -29,12 +31,15 @@ class Client:
         url: str = "http://127.0.0.1:8000",
         *,
         token: str | None = None,
+        tenant: str | None = None,
         headers: Mapping[str, str] | None = None,
         timeout: float = 45,
         patience: float = 60,
         **options: Any,
     ) -> None:
         signed = {"Authorization": f"Bearer {token.strip()}"} if token else {}
+        if tenant:
+            signed["Agui-Tenant"] = quote(tenant)
         # Connections are not capped. Each stream holds one, so a cancel could end up waiting for the run it stops.
         options.setdefault("limits", httpx.Limits(max_connections=None, max_keepalive_connections=20))
         self.http = httpx.AsyncClient(
@@ -54,6 +59,11 @@ class Client:
 
     async def agents(self) -> list[Agent]:
         return [Agent.model_validate(item) async for item in self.items("/agents")]
+
+    async def tenants(self) -> AsyncIterator[str]:
+        """The tenants that have a thread, by name. Only the platform's staff may ask."""
+        async for item in self.items("/tenants"):
+            yield item["id"]
 
     async def create_thread(
         self, agent: str | None = None, *, thread_id: str | None = None, title: str | None = None
