@@ -28,6 +28,8 @@ HAND_OVER_SECONDS = 3.0
 
 
 class ClusterDispatcher(Dispatcher):
+    takes_over = True
+
     def __init__(self, db: Database, settings: Cluster, *, works: bool) -> None:
         """Any process may add runs to the queue. With `works`, this one also takes runs from it."""
         super().__init__()

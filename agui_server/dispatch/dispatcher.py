@@ -58,6 +58,9 @@ class Census(NamedTuple):
 class Dispatcher(ABC):
     """Each method that takes a `Tx` has its effect only if that transaction commits."""
 
+    takes_over = False
+    """Whether another process takes this one's runs if it seems to be dead."""
+
     def __init__(self) -> None:
         self.hub = Hub()
 

@@ -28,6 +28,7 @@ from agui_server.core.base.text import Json, dump_json
 from agui_server.core.runs.tree import SPOKEN, Link
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
+from agui_server.store.storage import Size, size
 from agui_server.store.tables import inbox, messages
 
 rows = Rows(Node, messages)
@@ -122,7 +123,8 @@ _ANSWER = Query(
 _LINKS = Query(select(*(messages.c[name] for name in Link._fields)).where(_MINE))
 _BY_KEY = Query(rows.select("thread_id", "key"))
 _BY_ROLE = Query(rows.select("thread_id", "role"))
-_KEY = Query(_has_id(messages))
+_KEY_AND_SIZE = Query(_has_id(messages).add_columns(Size(messages.c.data)))
+_SUMMARY_SIZE = Query(select(Size(messages.c.summary)).where(_MINE, messages.c.key == bindparam("key")))
 _KNOWN = Query(_has_id(messages).union_all(_has_id(inbox)))
 _USERS = Query(union_all(*(_has_id(table).where(table.c.role == "user") for table in (messages, inbox))))
 _SET_DATA, _SET_SUMMARY = _set("data"), _set("summary")
@@ -192,18 +194,22 @@ def is_users(tx: Tx, thread_id: str, message_id: str) -> bool:
     return bool(tx.all(_USERS, thread_id=thread_id, id=message_id))
 
 
-def key_of(tx: Tx, thread_id: str, message_id: str) -> int | None:
-    row = tx.first(_KEY, thread_id=thread_id, id=message_id)
-    return None if row is None else int(row[0])
-
-
-def set_data(tx: Tx, thread_id: str, key: int, data: Json) -> None:
-    """Replace a message. Only activities are ever changed in place."""
-    tx.all(_SET_DATA, thread=thread_id, node=key, value=dump_json(data))
+def replace_activity(tx: Tx, thread_id: str, activity: Json) -> bool:
+    """Replace the message with its id. False if there is none. No other kind of message is changed in place."""
+    if (row := tx.first(_KEY_AND_SIZE, thread_id=thread_id, id=activity["id"])) is None:
+        return False
+    _overwrite(tx, _SET_DATA, thread_id, row[0], row[1], dump_json(activity))
+    return True
 
 
 def set_summary(tx: Tx, thread_id: str, key: int, summary: str) -> None:
-    tx.all(_SET_SUMMARY, thread=thread_id, node=key, value=summary)
+    ((before,),) = tx.all(_SUMMARY_SIZE, thread_id=thread_id, key=key)
+    _overwrite(tx, _SET_SUMMARY, thread_id, key, before, summary)
+
+
+def _overwrite(tx: Tx, query: Query, thread_id: str, key: int, size_before: int, text: str) -> None:
+    tx.written += size([text]) - size_before
+    tx.all(query, thread=thread_id, node=key, value=text)
 
 
 def held(tx: Tx, thread_id: str) -> list[Node]:

@@ -7,7 +7,7 @@ from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import outbox
 
-rows = Rows(Delivery, outbox)
+rows = Rows(Delivery, outbox, counted=False)
 
 _TO_TARGET = outbox.c.target == bindparam("target")
 _NEXT = Query(select(func.min(outbox.c.due)).where(_TO_TARGET))

@@ -21,7 +21,9 @@ R = TypeVar("R", bound="DataclassInstance")
 
 
 class Rows(Generic[R]):
-    def __init__(self, record: type[R], table: Table) -> None:
+    def __init__(self, record: type[R], table: Table, *, counted: bool = True) -> None:
+        """`counted` says that the rows go with a thread, and so count toward its owner's quota."""
+        self._counted = counted
         self._record = record
         self._make = maker(record)
         self._table = table
@@ -87,7 +89,8 @@ class Rows(Generic[R]):
     def insert(self, tx: Tx, *records: R) -> None:
         if records:
             added = [self.values(record) for record in records]
-            tx.written += sum(ROW_BYTES + size(values.values()) for values in added)
+            if self._counted:
+                tx.written += sum(ROW_BYTES + size(values.values()) for values in added)
             tx.many(self._insert, added)
 
     def changes(self, tx: Tx, old: R, new: R) -> dict[str, Any]:
@@ -96,7 +99,8 @@ class Rows(Generic[R]):
         if not changed:
             return {}
         values = self.values(new, changed)
-        tx.written += size(values.values()) - size(self.values(old, changed).values())
+        if self._counted:
+            tx.written += size(values.values()) - size(self.values(old, changed).values())
         return values
 
     def save(self, tx: Tx, old: R, new: R, *, compare: str | None = None) -> None:

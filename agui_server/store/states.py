@@ -118,4 +118,4 @@ def trim(tx: Tx, thread: Thread) -> None:
     used = tx.all(_IN_USE_BY_TASKS, thread_id=thread.id)[0][0] if thread.tally else None
     used = thread.state_version if used is None else used
     gone = tx.all(_TRIM, thread_id=thread.id, floor=thread.floor, used=used, seen=thread.state_seen)
-    tx.written -= sum(storage.ROW_BYTES + size for (size,) in gone)
+    storage.free(tx, gone)

@@ -3,18 +3,24 @@
 A transaction adds up what it writes in `Tx.written`, and saving the thread adds that to the thread's `stored`. An
 account counts a thread in whole blocks, so most commits leave the account alone. It has several rows, so that the
 writes of one user's threads, or of all guests, do not wait for each other.
+
+A streamed commit only adds to the thread's `uncounted`, in the statement that numbers its events.
 """
 
 from collections.abc import Iterable
 from functools import partial
+from typing import Any
 from zlib import crc32
 
 from sqlalchemy import BigInteger, bindparam, cast, delete, func, select, tuple_
 from sqlalchemy.dialects.postgresql import insert
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
 
 from agui_server.core.base import tenants
 from agui_server.core.base.ids import is_guest_id
-from agui_server.store.database import Query, Tx
+from agui_server.store.database import Query, Row, Tx
 from agui_server.store.tables import storage
 
 BLOCK = 8_192
@@ -43,6 +49,26 @@ def size(values: Iterable[object]) -> int:
         if isinstance(value, str):
             total += len(value) if value.isascii() else len(value.encode(errors="replace"))
     return total
+
+
+class Size(FunctionElement[int]):
+    """The same in SQL, for these text columns."""
+
+    type = BigInteger()
+    inherit_cache = True
+
+
+@compiles(Size)
+def _size_in_sql(element: Size, compiler: SQLCompiler, **options: Any) -> str:
+    one = "length(CAST({} AS BLOB))" if compiler.dialect.name == "sqlite" else "octet_length({})"
+    return " + ".join(
+        f"coalesce({one.format(compiler.process(each, **options))}, 0)" for each in element.clauses
+    )
+
+
+def free(tx: Tx, deleted: Iterable[Row]) -> None:
+    """Stop counting rows that were deleted, each given as the size of its texts."""
+    tx.written -= sum(ROW_BYTES + row[0] for row in deleted)
 
 
 def in_blocks(stored: int) -> int:

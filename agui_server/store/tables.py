@@ -66,7 +66,7 @@ threads = Table(
     *json_columns("actor", "tally?", "grants", "usage", "setup"),
     *(
         Column(name, BigInteger, nullable=False, server_default="0")
-        for name in ("state_version", "state_seen", "interrupt_clock")
+        for name in ("state_version", "state_seen", "interrupt_clock", "uncounted")
     ),
     tenant_column(),
     Index(
@@ -140,6 +140,7 @@ runs = Table(
     *columns(Boolean, "legacy", "resumes", "settled", "reply", "stop", "resync"),
     *columns(BigInteger, "position", "created_at", "claimed", "takeovers", "turns", "tokens"),
     *columns(BigInteger, "first_seq", "base_seq"),
+    Column("vouched_at", BigInteger, nullable=False, server_default="0"),
     *columns(Float, "cost"),
     *columns(Text, "terminal?"),
     *json_columns("user", "usage", "problems", "base?", "request?"),
@@ -221,6 +222,8 @@ tasks = Table(
     *columns(Text, "goal", "result?", "error?"),
     *(Column(name, Boolean, nullable=False, server_default=false()) for name in ("typed", "uncertain")),
     *json_columns("after", "dependants", "unsaid", "directives", "interrupts"),
+    Column("answered", Boolean, nullable=False, server_default=false()),
+    Index("answered_tasks", "root", "answered", "number"),
     Index("tasks_by_status", "root", "status", "unmet", "busy", "number"),
     Index("tasks_at_work", "root", "active"),
     Index("tasks_by_supervisor", "supervisor", "settled"),
@@ -340,6 +343,14 @@ storage = Table(
     Column("part", BigInteger, primary_key=True, autoincrement=False),
     *columns(BigInteger, "bytes"),
     sqlite_with_rowid=False,
+)
+
+# The last write by which a process showed that it is ready.
+probes = Table(
+    "probes",
+    metadata,
+    Column("at", BigInteger, primary_key=True, autoincrement=False),
+    *columns(Text, "filler"),
 )
 
 rates = Table(

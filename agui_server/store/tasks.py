@@ -64,6 +64,8 @@ _RESTING = Query(
     .where(or_(*(tasks.c.status == status for status in UNFINISHED)))
     .order_by((tasks.c.unmet > 0).desc(), tasks.c.number.desc())
 )
+_ANSWERED = Query(rows.select("root", "answered").order_by(tasks.c.number).limit(bindparam("limit")))
+_SET_ANSWERED = Query(update(tasks).where(tasks.c.id == bindparam("task")).values(answered=bindparam("flag")))
 _ANY_UNSETTLED = Query(
     select(tasks.c.id)
     .where(tasks.c.supervisor == bindparam("supervisor"), tasks.c.settled == false())
@@ -166,6 +168,14 @@ def ready(tx: Tx, root: str, limit: int) -> list[Task]:
 def resting(tx: Tx, root: str) -> list[Resting]:
     """Those that depend on others come first, and then the newest."""
     return [Resting(*row) for row in tx.all(_RESTING, root=root)]
+
+
+def answered(tx: Tx, root: str, limit: int) -> list[Task]:
+    return rows.all(tx, _ANSWERED, root=root, answered=True, limit=limit)
+
+
+def set_answered(tx: Tx, task_id: str, flag: bool) -> None:
+    tx.all(_SET_ANSWERED, task=task_id, flag=flag)
 
 
 def count_active(tx: Tx, root: str) -> int:

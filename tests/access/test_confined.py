@@ -39,7 +39,9 @@ async def test_full_disk_fails_clearly_runs_nothing_unrecorded_and_passes(proces
         await api.post("/threads/u/messages", json={"content": "hi"}),
     ):
         assert (code(refused), "disk" in refused.text) == ((503, "storage_full"), True)
+    assert code(await api.get("/readyz")) == (503, "storage_full")
     assert ((await api.thread())["interrupts"], await disk("free")) == ([asked], [])
+    assert (await api.get("/readyz")).is_success
     assert (await api.resume(asked, approved=True)).results == ["Paid 5"]
 
     for cents, runs_before_space_returns in ((FILLS_BEFORE_THE_START, 0), (FILLS_WHILE_IT_RUNS, 1)):
@@ -107,6 +109,7 @@ async def test_runs_go_on_when_a_disk_that_was_full_at_the_restart_is_freed(data
         api = second.api
         assert (await api.thread())["status"] == "running"
         assert code(await api.post("/threads/t/cancel")) == (503, "storage_full")
+        assert code(await api.get("/readyz")) == (503, "storage_full")
         assert (await api.get("/control?disk=free")).json() == []
         for thread in ("t", "u"):
             (asked,) = (await api.settled(thread))["interrupts"]

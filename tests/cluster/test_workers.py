@@ -10,6 +10,7 @@ import pytest
 from agui_server import tool
 from agui_server.dispatch import cluster
 from agui_server.runtime.base.lease import FRESH_SECONDS
+from agui_server.runtime.runs import recover
 from agui_server.runtime.worker.worker import Worker
 from agui_server.testing import ScriptedModel, call
 from tests.cluster import bank
@@ -17,7 +18,7 @@ from tests.cluster.nodes import gauges, jobs, silence_workers
 from tests.cluster.processes import ServingProcess, WorkerProcess
 from tests.support.databases import sql
 from tests.support.server import PATIENCE, until
-from tests.support.tools import Gate
+from tests.support.tools import Gate, paying
 
 
 async def send(api, thread, content="Hello"):
@@ -243,3 +244,22 @@ async def test_a_run_is_queued_if_claiming_it_at_admission_fails(nodes, monkeypa
     nodes.serve(ScriptedModel("Hello."))
     api = await nodes.worker()
     assert ((await api.say("Hello")).text, len(failed), len(await api.messages())) == ("Hello.", 1, 2)
+
+
+async def test_an_idempotent_tool_is_not_run_beside_itself_when_only_heartbeats_stall(
+    nodes, database, monkeypatch
+):
+    gate, paid, asked, at_work = Gate(), [], [], recover.tool_is_at_work
+    monkeypatch.setattr(recover, "tool_is_at_work", lambda j: asked.append(j.run.vouched_at) or at_work(j))
+    nodes.serve(ScriptedModel(call("pay", cents=5), then="Done."), [paying(paid, gate, idempotent=True)])
+    # With no room, the first worker does not take its own job back.
+    api = await nodes.worker(concurrency=1)
+    await api.post("/threads/t/messages?stream=false", json={"content": "Pay"})
+    await gate.reached()
+    await nodes.worker()
+    await silence_workers(database)
+    await until(lambda: len(set(asked)) > 1 or gate.waiting > 1)
+    assert gate.waiting == 1
+    gate.open()
+    await api.settled()
+    assert (paid, (await api.messages())[-1]["content"]) == ([5], "Done.")

@@ -5,10 +5,11 @@ from collections import Counter
 
 import pytest
 
-from agui_server import Agent, Context, tool
+from agui_server import Agent, Context, Limits, tool
 from agui_server.core.content.state import StateRules
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.content import state_offers, state_prediction
+from agui_server.runtime.runs import advance
 from agui_server.runtime.tasks import graph
 from agui_server.store import calls, messages, outside
 from agui_server.testing import ScriptedModel, call
@@ -141,9 +142,9 @@ async def test_outside_work_whose_inputs_keep_changing_is_done_inside_in_the_end
 
 
 @pytest.mark.databases("sqlite", "postgres")
-@pytest.mark.parametrize("way", [("POST", "cancel"), ("DELETE", "")])
+@pytest.mark.parametrize("way", [("POST", "cancel"), ("DELETE", ""), ("POST", "messages", {"content": "No"})])
 async def test_a_large_graph_is_stopped_a_few_tasks_to_a_transaction(serve, monkeypatch, way):
-    monkeypatch.setattr(graph, "CANCELLED_AT_ONCE", 3)
+    monkeypatch.setattr(graph, "AT_ONCE", 3)
     thread = loads.Thread(api := await serve.agents(loads.agents()), "t")
     await thread.say(loads.plan([[each] for each in loads.payments(11)]))
     halted, halt = Counter(), graph.halt
@@ -155,9 +156,24 @@ async def test_a_large_graph_is_stopped_a_few_tasks_to_a_transaction(serve, monk
     if way[0] == "POST":
         found, tasks = await api.thread(), (await thread.ask("GET", "tasks"))["items"]
         assert (found["status"], {task["status"] for task in tasks}) == ("idle", {"cancelled"})
-        assert (await api.messages())[-1]["metadata"] == {"status": "cancelled"}
+        assert (await api.messages())[-1]["role"] == ("tool" if way[1] == "cancel" else "assistant")
     else:
         assert (await api.get("/threads/t")).status_code == 404
+
+
+@pytest.mark.databases("sqlite", "postgres")
+async def test_tasks_that_are_answered_together_start_a_few_to_a_transaction(serve, monkeypatch):
+    monkeypatch.setattr(graph, "AT_ONCE", 2)
+    thread = loads.Thread(await serve.agents(loads.agents()), "t")
+    outcome = await thread.say(loads.plan([[each] for each in loads.payments(12)]))
+    started, start = Counter(), advance.start
+    monkeypatch.setattr(
+        advance, "start", lambda j, *args, **rest: started.update([j.tx]) or start(j, *args, **rest)
+    )
+    await thread.resume_all(outcome, 12)
+    # The thread's own run, and as many tasks as may work in parallel.
+    assert max(started.values()) == 1 + Limits().parallel_tasks
+    assert len((await thread.ask("GET", "effects"))["items"]) == 12
 
 
 async def test_an_edit_loads_the_tree_and_the_effects_once(serve, monkeypatch):

@@ -14,6 +14,7 @@ from agui_server.store import attachments, runs, storage, threads
 from agui_server.store.connect import database_for
 from agui_server.store.migrations import HEAD
 from tests.access.office import bearer
+from tests.access.test_storage_count import recount, rows_of
 from tests.support.databases import forget_location
 from tests.upgrade import scene
 
@@ -173,3 +174,15 @@ async def test_a_document_that_the_first_version_indexed_is_found_by_todays_word
         assert [
             each["title"] for each in (await api.get("/documents", params={"q": query})).json()["items"]
         ] == ["Rückgabe"]
+
+
+async def test_each_threads_storage_is_counted_anew(database, recorded):
+    await restore(database, recorded.with_suffix(".sql").read_text())
+    await (db := database_for(database)).open()
+    try:
+        counted = await db.read(
+            lambda tx: sum(row["stored"] + row["uncounted"] for row in rows_of(tx, "threads"))
+        )
+        assert counted == await db.read(recount)
+    finally:
+        await db.close()

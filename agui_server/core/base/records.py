@@ -70,6 +70,8 @@ class Thread(OfOwner):
     """The last event's number."""
     floor: int = 0
     """Events up to this number have been deleted from the log."""
+    uncounted: int = 0
+    """Bytes of streamed events that the owner's quota does not count yet. The thread's next journal adds them."""
     grants: tuple[str, ...] = ()
     """Tools that a person allowed for this thread."""
     restored_at: int | None = None
@@ -157,6 +159,8 @@ class Run:
     """The client's history needs a snapshot once the open calls have their results."""
     claimed: int = 0
     """The epoch of the last ticket that a worker took."""
+    vouched_at: int = 0
+    """When its worker last said that an `idempotent` tool is still at work."""
     takeovers: int = 0
     turns: int = 0
     tokens: int = 0

@@ -8,7 +8,7 @@ SOONEST_TAKEOVER = 3
 """The lowest `takeover_after`, in seconds.
 
 A worker may start a tool up to two seconds after it last checked that the run is its own. The run must not move to
-another worker within that time.
+another worker within that time. Nor does it move for this long after its worker has vouched for a running tool.
 """
 
 

@@ -55,6 +55,8 @@ class Task:
     """Its thread has a run or an open call. That can be so after the task has ended, while a tool finishes."""
     active: bool = False
     """Its thread needs a worker."""
+    answered: bool = False
+    """It was given an answer together with many other tasks, and waits for its turn to act on it."""
     settled: bool = False
     """It has ended, and its thread has nothing left running."""
     told: bool = False

@@ -55,6 +55,9 @@ class Journal:
             threads.save(self.tx, self.thread, self.thread)
 
     def _write(self) -> None:
+        if self.thread.uncounted:
+            self.tx.written += self.thread.uncounted
+            self.update(uncounted=0)
         self._save_run()
         if self._events:
             events.add(self.tx, self.thread.id, self._events)
@@ -217,10 +220,8 @@ class Journal:
 
     def show(self, activity: Json, **fields: Any) -> None:
         """Add an activity message, or replace the one with its id."""
-        if (key := messages.key_of(self.tx, self.thread.id, activity["id"])) is None:
+        if not messages.replace_activity(self.tx, self.thread.id, activity):
             self.append(self.node(activity, **fields))
-        else:
-            messages.set_data(self.tx, self.thread.id, key, activity)
         self.emit(of_activity(activity))
 
     def audit(

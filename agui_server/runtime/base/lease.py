@@ -8,6 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from agui_server.core.base.errors import Unavailable
+from agui_server.core.base.ids import now
 from agui_server.core.base.records import Run, Thread, Ticket
 from agui_server.core.base.state import State
 from agui_server.core.base.text import Json
@@ -22,6 +23,9 @@ T = TypeVar("T")
 
 FRESH_SECONDS = 2.0
 """For this many seconds after a commit, a worker may assume that no other has taken its run over."""
+
+
+VOUCH_EVERY_MS = 1_000
 
 
 class Fenced(Exception):
@@ -43,6 +47,7 @@ class Lease:
         self._setup: Json | None = None
         self._actor: User | None = None
         self._in_order = asyncio.Lock()
+        self._vouching = asyncio.Lock()
         self._held_at = 0.0
 
     @property
@@ -101,6 +106,16 @@ class Lease:
                 if error.code == "storage_full":
                     self.rt.dispatcher.hub.tail(self.ticket.thread_id).stall()
                 await asyncio.sleep(1)
+
+    async def vouch(self) -> None:
+        """Say that an `idempotent` tool is at work here. Call it often: it commits only once a second.
+
+        Heartbeats have their own connection, and can stall while the tool goes on. A takeover would run it again
+        beside itself.
+        """
+        async with self._vouching:
+            if not 0 <= now() - self.run.vouched_at < VOUCH_EVERY_MS:
+                await self.commit(lambda j: j.update_run(vouched_at=now()))
 
     async def confirm(self) -> None:
         """Raise `Fenced` if another worker took the run while this process was frozen.

@@ -74,12 +74,18 @@ async def execute(lease: Lease, call: Call, tool: Tool, state: SharedState, *, i
     """`in_doubt` says that an earlier attempt at this call may have taken effect."""
     chat = _Chat(call)
     ctx = context_for(lease.rt, lease.thread, lease.run.id, state.value, call, chat)
+    vouches = tool.idempotent and tool.writes and lease.rt.dispatcher.takes_over
+    if vouches:
+        await lease.vouch()
     running = asyncio.create_task(_traced(lease, call, tool, ctx))
     loop = asyncio.get_running_loop()
     deadline = loop.time() + tool.timeout
     try:
         while not running.done() and (left := deadline - loop.time()) > 0:
             await asyncio.wait([running], timeout=min(left, REPORT_SECONDS))
+            if vouches and not running.done():
+                with contextlib.suppress(Unavailable):
+                    await lease.vouch()
             if not running.done() and (state.changed() or chat.unsent):
                 with contextlib.suppress(Unavailable):
                     await state.save(partial(_commit_report, lease, chat.take()))

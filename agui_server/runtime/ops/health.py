@@ -1,7 +1,8 @@
 """Readiness and metrics, for a gateway's routes and for a worker that has none."""
 
 import asyncio
-from collections.abc import Callable
+from collections.abc import Awaitable
+from functools import partial
 from typing import TypeVar
 
 from prometheus_client import generate_latest
@@ -9,26 +10,29 @@ from prometheus_client import generate_latest
 from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.ids import now
 from agui_server.runtime.base.runtime import Runtime
-from agui_server.store import load, outbox, pending, threads
-from agui_server.store.database import Tx
+from agui_server.store import load, outbox, pending, probes
 
 T = TypeVar("T")
 
 PROBE_SECONDS = 5
+WRITE_EVERY_MS = 1_000
+"""Anyone may ask whether the server is ready, so a write that succeeded stands for this long."""
 METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
 
 async def check(rt: Runtime) -> None:
-    """Raises `Unavailable` unless the database answers."""
-    await _probe(rt, lambda tx: threads.get(tx, ""))
+    """Raises `Unavailable` unless the database answers and can be written to."""
+    last = await _in_time(rt.db.read(probes.last))
+    if not 0 <= now() - last < WRITE_EVERY_MS:
+        await _in_time(rt.db.write(partial(probes.write, at=now())))
 
 
 async def exposition(rt: Runtime) -> bytes:
     """The metrics in Prometheus's text format. This works without the database too, when they matter most."""
     metrics = rt.metrics
     try:
-        live, (waiting, oldest), undelivered = await _probe(
-            rt, lambda tx: (load.live_runs(tx), pending.backlog(tx), outbox.count(tx))
+        live, (waiting, oldest), undelivered = await _in_time(
+            rt.db.read(lambda tx: (load.live_runs(tx), pending.backlog(tx), outbox.count(tx)))
         )
         census = await asyncio.wait_for(rt.dispatcher.census(), PROBE_SECONDS)
     except (Unavailable, TimeoutError):
@@ -45,10 +49,10 @@ async def exposition(rt: Runtime) -> bytes:
     return generate_latest(metrics.registry)
 
 
-async def _probe(rt: Runtime, read: Callable[[Tx], T]) -> T:
+async def _in_time(answer: Awaitable[T]) -> T:
     try:
         async with asyncio.timeout(PROBE_SECONDS):
-            return await rt.db.read(read)
+            return await answer
     except TimeoutError:
         cause = f"The database did not answer within {PROBE_SECONDS} s."
         raise Unavailable(cause, code="storage_unavailable", retry_after=5) from None

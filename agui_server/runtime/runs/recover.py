@@ -1,8 +1,10 @@
 """What happens to a run whose worker is gone."""
 
 from agui_server.core.base.events import OpenParts
+from agui_server.core.base.ids import now
 from agui_server.core.base.records import Node
 from agui_server.core.calls import results
+from agui_server.core.ops.cluster import SOONEST_TAKEOVER
 from agui_server.core.runs import decide
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import answers, ledger
@@ -12,6 +14,13 @@ from agui_server.store import calls, events, messages
 
 TAKEOVERS = 5
 """How often a run is taken over with no answer in between. After that, the run itself is taken to be the cause."""
+
+
+def tool_is_at_work(j: Journal) -> bool:
+    """Whether the run's worker, though it seems dead, has just vouched for a tool that a takeover would run again."""
+    if abs(now() - j.run.vouched_at) >= SOONEST_TAKEOVER * 1000:
+        return False
+    return any(call.state == "started" for call in calls.decisive(j.tx, j.thread.id))
 
 
 def take_over(j: Journal) -> None:

@@ -16,6 +16,8 @@ from agui_server.runtime.tasks import directives, graph
 from agui_server.runtime.tasks.work import open_task, work
 from agui_server.store import interrupts, tasks
 
+_OVERRULED = "The user wrote a message instead of answering."
+
 
 def take(root: Journal, request: RunRequest, user: User, edited: ReviewedEdits) -> TakenAnswers:
     """Record each answer in the thread that it belongs to, which is the root or one of its tasks."""
@@ -31,7 +33,7 @@ def take(root: Journal, request: RunRequest, user: User, edited: ReviewedEdits) 
         else:
             thread_id = asked.thread_id if asked and asked.root == root.thread.id else root.thread.id
             shares.setdefault(thread_id, []).append(answer)
-    for thread_id, share in shares.items():
+    for number, (thread_id, share) in enumerate(shares.items()):
         own = replace(request, answers=tuple(share))
         if thread_id == root.thread.id:
             parts.append(answers.take(root, own, user, edited))
@@ -40,8 +42,10 @@ def take(root: Journal, request: RunRequest, user: User, edited: ReviewedEdits) 
             expired = answers.expire(j)
             parts.append(answers.take(j, own, user, edited))
             if (expired or parts[-1].settled) and not j.busy:
-                carry_on = RunRequest(thread_id=thread_id, via="direct")
-                advance.start(j, advance.new_run(j, carry_on, user), carry_on)
+                if number >= graph.AT_ONCE:
+                    tasks.set_answered(root.tx, thread_id, True)
+                    continue
+                _carry_on(j, user)
         # An answer to a parked run changes nothing in its thread, so nothing else would wake it.
         work(root).due[thread_id] = None
     return TakenAnswers(
@@ -49,6 +53,23 @@ def take(root: Journal, request: RunRequest, user: User, edited: ReviewedEdits) 
         settled=any(part.settled for part in parts),
         problems={key: problem for part in parts for key, problem in part.problems.items()},
     )
+
+
+def start_answered(root: Journal, limit: int) -> bool:
+    """Start tasks whose answers were only recorded, because very many came together. False if there are none."""
+    waiting = tasks.answered(root.tx, root.thread.id, limit)
+    for task in waiting:
+        tasks.set_answered(root.tx, task.id, False)
+        with open_task(root, task.id) as j:
+            if j.thread.status == "interrupted":
+                _carry_on(j, j.thread.actor)
+        work(root).due[task.id] = None
+    return bool(waiting)
+
+
+def _carry_on(j: Journal, user: User) -> None:
+    request = RunRequest(thread_id=j.thread.id, via="direct")
+    advance.start(j, advance.new_run(j, request, user), request)
 
 
 def overrule(root: Journal) -> None:
@@ -59,14 +80,28 @@ def overrule(root: Journal) -> None:
     user, work(root).typed_by = work(root).typed_by, None
     if user is None or root.thread.tally is None:
         return
+    for task_id in _waiting_for(root, user):
+        if tasks.get(root.tx, task_id).status in UNFINISHED:
+            graph.halt(root, task_id, user, status="cancelled", error=_OVERRULED)
+
+
+def overrules_many(root: Journal) -> bool:
+    """Whether `overrule` would now cancel more tasks than one transaction should."""
+    user = work(root).typed_by
+    return user is not None and len(_waiting_for(root, user)) > graph.AT_ONCE
+
+
+def overrule_some(root: Journal, user: User) -> bool:
+    """Do a part of that ahead of the message. False once few enough tasks are left."""
+    return graph.cancel_some(root, user, _OVERRULED, among=set(_waiting_for(root, user)))
+
+
+def _waiting_for(root: Journal, user: User) -> list[str]:
+    """The tasks that are paused, or that wait only for answers that this user may give."""
     asked = interrupts.below(root.tx, root.thread.id)
-    asking = [each.thread_id for each in asked]
     others = {each.thread_id for each in asked if not may_answer(user, each)}
-    paused = [task.id for task in tasks.paused(root.tx, root.thread.id)]
-    reason = "The user wrote a message instead of answering."
-    for task_id in dict.fromkeys([*asking, *paused]):
-        if task_id not in others and tasks.get(root.tx, task_id).status in UNFINISHED:
-            graph.halt(root, task_id, user, status="cancelled", error=reason)
+    waiting = [each.thread_id for each in asked] + [task.id for task in tasks.paused(root.tx, root.thread.id)]
+    return [task_id for task_id in dict.fromkeys(waiting) if task_id not in others]
 
 
 def _take_pause(root: Journal, task: Task, answer: Answer, request: RunRequest, user: User) -> TakenAnswers:

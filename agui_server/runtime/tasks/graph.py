@@ -3,7 +3,7 @@
 Every function takes the root's journal. The root's lock puts all changes to a tree in order.
 """
 
-from collections.abc import Iterable
+from collections.abc import Container, Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -19,8 +19,8 @@ from agui_server.runtime.tasks.work import open_task, work
 from agui_server.store import calls, tasks
 
 SUPERVISOR_STOPPED = "Its supervisor was stopped."
-CANCELLED_AT_ONCE = 25
-"""How many tasks a stop cancels in one transaction. On SQLite, every other write waits for that transaction."""
+AT_ONCE = 20
+"""How many tasks one transaction cancels, or starts on their answers. On SQLite, all other writes wait for it."""
 
 
 def ensure_live_run(root: Journal) -> bool:
@@ -83,18 +83,21 @@ def cancel_all(root: Journal, supervisor: str, user: User | None, reason: str) -
             halt(root, task.id, user, status="cancelled", error=reason)
 
 
-def cancel_some(root: Journal, user: User | None) -> bool:
+def cancel_some(
+    root: Journal, user: User | None, reason: str = SUPERVISOR_STOPPED, among: Container[str] | None = None
+) -> bool:
     """Ahead of a stop, cancel some of the tasks that need no worker. False once few enough are left for the stop.
 
     Each supervisor keeps a task that depends on no other, because it would go on if all of its tasks had ended.
     """
     resting = tasks.resting(root.tx, root.thread.id)
+    resting = [each for each in resting if among is None or each.id in among]
     kept = {each.supervisor: each.id for each in resting if not each.unmet}
     spare = [each.id for each in resting if each.id != kept.get(each.supervisor)]
-    if len(spare) <= CANCELLED_AT_ONCE:
+    if len(spare) <= AT_ONCE:
         return False
-    for task_id in spare[:CANCELLED_AT_ONCE]:
-        halt(root, task_id, user, status="cancelled", error=SUPERVISOR_STOPPED)
+    for task_id in spare[:AT_ONCE]:
+        halt(root, task_id, user, status="cancelled", error=reason)
     return True
 
 

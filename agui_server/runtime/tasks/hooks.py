@@ -37,6 +37,12 @@ class TaskGraphHooks(TaskWork, TaskHooks[Journal]):
     def cancel_some(self, j: Journal, user: User | None) -> bool:
         return j.thread.tally is not None and graph.cancel_some(j, user)
 
+    def overrules_many(self, j: Journal) -> bool:
+        return j.thread.tally is not None and answering.overrules_many(j)
+
+    def overrule_some(self, j: Journal, user: User) -> bool:
+        return answering.overrule_some(j, user)
+
     def is_paused(self, j: Journal) -> bool:
         return guards.is_paused(j)
 

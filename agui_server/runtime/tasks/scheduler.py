@@ -158,7 +158,9 @@ def _hold_to_budget(root: Journal) -> None:
 
 def _start_ready(root: Journal) -> None:
     free = root.limits.parallel_tasks - tasks.count_active(root.tx, root.thread.id)
-    for task in tasks.ready(root.tx, root.thread.id, free) if free > 0 else ():
+    if free <= 0 or answering.start_answered(root, free):
+        return
+    for task in tasks.ready(root.tx, root.thread.id, free):
         if task.parent and tasks.get(root.tx, task.parent).status == "paused":
             graph.change(root, task.id, status="paused")
             # This makes `settle` go round again, and give the free place to another task.

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from functools import partial
 
 from agui_server.core.base.errors import Unavailable
@@ -20,6 +21,13 @@ from agui_server.store import runs
 from agui_server.store.database import Tx
 
 log = logging.getLogger(__name__)
+
+
+RECHECK_SECONDS = 0.25
+
+
+class _StillAtWork(Exception):
+    """The takeover has to wait, because the old worker is still running an `idempotent` tool."""
 
 
 class Worker:
@@ -86,6 +94,8 @@ class Worker:
         if planned:
             # The run is not to blame for a planned stop, so this takeover does not count against it.
             j.update_run(takeovers=j.run.takeovers - 1)
+        elif recover.tool_is_at_work(j):
+            raise _StillAtWork
         elif responder and (outcome := responder.after_crash(j)):
             _end(outcome, j)
             return
@@ -94,7 +104,10 @@ class Worker:
 
 async def _persist(lease: Lease, work: Callable[[Journal], None]) -> None:
     try:
-        await lease.commit_patiently(work)
+        while True:
+            with suppress(_StillAtWork):
+                return await lease.commit_patiently(work)
+            await asyncio.sleep(RECHECK_SECONDS)
     except Fenced:
         pass
     except Exception:

@@ -5,10 +5,11 @@ from collections.abc import Collection, Mapping, Sequence
 from agui_server.core.base.events import Encoded, Logged
 from agui_server.core.base.records import Ticket
 from agui_server.store.postgres.pool import Connection
+from agui_server.store.storage import ROW_BYTES
 
 # Skipping locked threads means that the batch never waits, and so can be no part of a deadlock. A thread's events
 # come as lines, which saves joining them to it. An event's JSON has no line break.
-_APPEND = """
+_APPEND = f"""
 WITH free AS (
     SELECT threads.id, mine.count, mine.types, mine.texts
     FROM unnest($1::text[], $2::text[], $3::bigint[], $4::int[], $5::text[], $6::text[])
@@ -16,7 +17,9 @@ WITH free AS (
     JOIN threads USING (id, run, epoch)
     FOR NO KEY UPDATE OF threads SKIP LOCKED
 ), reserved AS (
-    UPDATE threads SET seq = seq + free.count FROM free WHERE threads.id = free.id
+    UPDATE threads SET seq = seq + free.count,
+        uncounted = uncounted + {ROW_BYTES} * free.count + octet_length(free.texts) - (free.count - 1)
+    FROM free WHERE threads.id = free.id
     RETURNING threads.id, threads.run, threads.seq - free.count AS base, free.count, free.types, free.texts
 ), added AS (
     INSERT INTO events (thread_id, seq, run, type, data)

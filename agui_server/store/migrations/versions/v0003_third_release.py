@@ -12,6 +12,10 @@ down_revision = "0002"
 def upgrade() -> None:
     _add_tenants()
     _add_fates()
+    _add_signs_of_life()
+    _add_answered_tasks()
+    # Keep this last, so that it counts what the others have stored.
+    _recount_storage()
 
 
 def _add_tenants() -> None:
@@ -67,3 +71,54 @@ def _add_fates() -> None:
                         save,
                         {"thread": thread, "key": number, "data": json.dumps(result, separators=(",", ":"))},
                     )
+
+
+def _add_signs_of_life() -> None:
+    op.add_column("runs", sa.Column("vouched_at", sa.BigInteger(), nullable=False, server_default="0"))
+    op.create_table(
+        "probes",
+        sa.Column("at", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("filler", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("at", name=op.f("probes_key")),
+    )
+
+
+def _add_answered_tasks() -> None:
+    op.add_column("tasks", sa.Column("answered", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.create_index("answered_tasks", "tasks", ["root", "answered", "number"])
+
+
+def _recount_storage() -> None:
+    """Earlier counts left streamed events out and trimmed ones in. A thread's next write adds the difference."""
+    op.add_column("threads", sa.Column("uncounted", sa.BigInteger(), nullable=False, server_default="0"))
+    db = op.get_bind()
+    size = "length(CAST({} AS BLOB))" if db.dialect.name == "sqlite" else "CAST(octet_length({}) AS BIGINT)"
+
+    def whole_row(table: str) -> str:
+        texts = [
+            each["name"] for each in sa.inspect(db).get_columns(table) if isinstance(each["type"], sa.Text)
+        ]
+        return " + ".join(
+            ["100", *("coalesce({}, 0)".format(size.format(f'{table}."{name}"')) for name in texts)]
+        )
+
+    rows = {
+        table: whole_row(table)
+        for table in ("messages", "inbox", "briefings", "runs", "calls", "interrupts", "tasks", "audit")
+    }
+    rows |= {
+        "events": f"100 + {size.format('data')}",
+        "states": "100 + size",
+        "setup_parts": "size",
+        "documents": f"1000 + 3 * {size.format('content')}",
+    }
+    # The audit trail may also have entries of a deleted thread with the same id.
+    its = {
+        "tasks": "tasks.id = threads.id",
+        "audit": "thread_id = threads.id AND audit.at >= threads.created_at",
+    }
+    held = [
+        f"(SELECT coalesce(sum({each}), 0) FROM {table} WHERE {its.get(table, 'thread_id = threads.id')})"
+        for table, each in rows.items()
+    ]
+    op.execute(f"UPDATE threads SET uncounted = {' + '.join([whole_row('threads'), *held])} - stored")
