@@ -10,6 +10,7 @@ from agui_server.core.base.people import PeopleList
 from agui_server.runtime.base import directory as lookups
 from agui_server.runtime.base.directory import DirectoryDown, People
 from agui_server.runtime.calls import rights
+from agui_server.runtime.runs import recover
 from agui_server.runtime.worker import driver
 from agui_server.testing import ScriptedModel, call
 from tests.host.application import Staff, approve, login, signed_in, wake
@@ -89,6 +90,19 @@ async def test_nothing_runs_for_a_removed_user(serve, tools, seen, ana, max_):
     assert (seen, len(model.requests)) == ([], 1)
 
 
+async def test_a_removed_users_task_ends_and_so_does_its_supervisor(serve, tools, seen, ana, max_):
+    worker = Agent("worker", model=ScriptedModel(call("refund", cents=5)), tools=tools)
+    boss, directory = (
+        Agent("agent", model=ScriptedModel(plan(task("a"))), subagents=[worker]),
+        Staff(PROMOTED),
+    )
+    await serve.agents([boss], auth=login, directory=directory)
+    (asked,) = (await signed_in(serve, ana).say("Go")).interrupts
+    directory.people.clear()
+    await approve(signed_in(serve, max_), asked)
+    assert ((await ending(signed_in(serve, OPERATOR)))["code"], seen) == ("user_removed", [])
+
+
 async def test_an_api_keys_user_has_the_roles_that_the_key_has_today(serve, tools, seen, ana):
     async def restart(*users):
         keys = ApiKeys({f"the-key-number-{number}": user for number, user in enumerate([OPERATOR, *users])})
@@ -155,8 +169,9 @@ async def test_rules_judge_an_approved_call_and_its_edit_by_present_rights(serve
 
 @pytest.mark.databases("sqlite", "postgres")
 async def test_while_the_directory_is_down_work_waits_and_nothing_is_lost(
-    serve, tools, seen, ana, max_, caplog
+    serve, monkeypatch, tools, seen, ana, max_, caplog
 ):
+    monkeypatch.setattr(recover, "TAKEOVERS", 1)
     model, directory = ScriptedModel(call("refund", cents=5), "Done.", "Noted."), Staff(PROMOTED)
     options = {"auth": login, "directory": directory}
     await serve(model, tools, server=options)
@@ -170,8 +185,9 @@ async def test_while_the_directory_is_down_work_waits_and_nothing_is_lost(
     assert (edit.status_code, edit.json()["error"]["code"]) == (503, "directory_unavailable")
     await approve(manager, asked)
     await directory.asked_again()
-    await serve(model, tools, server=options)
-    await directory.asked_again()
+    for _ in range(2):
+        await serve(model, tools, server=options)
+        await directory.asked_again()
     assert seen == []
 
     directory.error, api = None, signed_in(serve, ana)

@@ -131,12 +131,13 @@ class Driver:
                     key: await rights.in_run(self._lease, user, first_worker=self._first_worker)
                     for key, user in users.items()
                 }
+            # Restarts during an outage are not the run's fault, and must not add up until it is given up.
+            await self._lease.commit(lambda j: j.update_run(takeovers=0))
             if self.leaving and all(tool.done() for tool in self._tools):
                 raise Leaving
             await self._unless_stopped(asyncio.sleep(next(pauses)))
             if self._stopped:
                 return None
-            await self._lease.confirm()
 
     async def _take_turn(self, step: NextTurn) -> Step:
         actor = self._lease.thread.actor
