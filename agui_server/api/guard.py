@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from functools import lru_cache
 from ipaddress import IPv6Address, ip_address
 from urllib.parse import urlsplit
 
@@ -12,6 +13,7 @@ from agui_server.api.responses import error_response
 from agui_server.core.base.errors import AguiError, Forbidden
 
 
+@lru_cache(maxsize=64)
 def is_loopback(host: str) -> bool:
     try:
         address = ip_address(host)

@@ -7,12 +7,22 @@ from asyncio import sleep
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, closing
 from dataclasses import replace
+from itertools import groupby
+from operator import attrgetter
 from typing import Protocol
 
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ModelError
 from agui_server.core.base.text import Json, clean
-from agui_server.core.responders.model import AssistantMessage, Delta, Finish, Model, ModelRequest
+from agui_server.core.responders.model import (
+    AssistantMessage,
+    Delta,
+    Finish,
+    Model,
+    ModelRequest,
+    Reasoning,
+    Text,
+)
 from agui_server.models import usage
 from agui_server.models.answer import Answer, damaged
 from agui_server.models.deadline import Deadline
@@ -36,6 +46,7 @@ PATIENCE = 10
 _SETTINGS = ("temperature", "reasoning_effort", "tools")
 """The optional parts of a request that the developer chose. Their loss is told in the chat too."""
 _UNREADABLE = (AttributeError, TypeError, LookupError, ValueError, RecursionError)
+_text_of = attrgetter("text")
 
 
 class Transport(Protocol):
@@ -116,7 +127,7 @@ class ProviderModel(Model):
 
     async def _attempt(self, dialect: Dialect, body: Json, answer: Answer) -> AsyncGenerator[Delta, None]:
         """One request. Content is progress, and so for a while is any event in a part that has been begun."""
-        now, deltas = asyncio.get_running_loop().time, answer.deltas
+        now = asyncio.get_running_loop().time
         seconds, progress_at, answering = self._limits.first_token_seconds, now(), False
         with closing(Deadline(seconds)) as deadline:
             async with aclosing(self._transport.events(dialect, body)) as events:
@@ -132,18 +143,12 @@ class ProviderModel(Model):
                         if isinstance(error, Failure):
                             raise
                         raise self._timeout(answering, deadline.at - progress_at) from None
-                    progressed = False
-                    for event in arrived:
-                        try:
-                            answer.read(event)
-                        except _UNREADABLE:
-                            raise damaged("an event was not in the provider's format") from None
-                        if deltas:
-                            for delta in deltas:
-                                yield delta
-                            deltas.clear()
-                            progressed = True
-                    if progressed:
+                    deltas, failure = _read(answer, arrived)
+                    for delta in deltas:
+                        yield delta
+                    if failure:
+                        raise failure
+                    if deltas:
                         seconds, progress_at, answering = self._limits.stall_seconds, now(), True
                         deadline.at = progress_at + seconds
                     elif answer.working:
@@ -200,6 +205,27 @@ class ProviderModel(Model):
             f"Try again, or raise `limits.{name}`.",
             code="model_stalled" if answering else "model_timeout",
         )
+
+
+def _read(answer: Answer, events: list[Json]) -> tuple[list[Delta], Failure | None]:
+    """The deltas of the events before the first that fails, with text that stands together joined, and that failure."""
+    sound, failure = 0, None
+    try:
+        for event in events:
+            answer.read(event)
+            sound = len(answer.deltas)
+    except Failure as caught:
+        failure = caught
+    except _UNREADABLE:
+        failure = damaged("an event was not in the provider's format")
+    deltas: list[Delta] = []
+    for kind, run in groupby(answer.deltas[:sound], type):
+        if kind is Text or kind is Reasoning:
+            deltas.append(kind("".join(map(_text_of, run))))
+        else:
+            deltas += run
+    answer.deltas.clear()
+    return deltas, failure
 
 
 def _other_api(failure: Failure, target: Target) -> Target | None:

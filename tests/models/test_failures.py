@@ -89,10 +89,11 @@ async def test_the_first_token_has_a_timeout_of_its_own(wire):
 
 
 async def test_a_slow_reader_is_not_a_stall(wire):
-    wire.provider.play([["a", "b"]])
+    wire.provider.play([["a", hold := Hold(), "b"]])
     model = await wire.model(limits=Limits(stall_seconds=0.5))
     deltas = model.stream(ModelRequest("", [HELLO]))
     assert await anext(deltas) == Text("a")
+    hold.release()
     await asyncio.sleep(0.6)
     assert next(iter([delta async for delta in deltas])) == Text("b")
 
