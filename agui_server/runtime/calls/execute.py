@@ -28,6 +28,7 @@ from agui_server.runtime.content.context import context_for
 from agui_server.runtime.content.deps import FACTORY_SECONDS, DepsFailed, FactoryUse
 from agui_server.runtime.content.state import Outdated, Save, SharedState
 from agui_server.store import calls
+from agui_server.store.database import Tx
 from agui_server.tools.invoke import contained
 from agui_server.tools.returned import ErrorWithFiles, split
 
@@ -70,8 +71,10 @@ class _Chat:
         return [self.unsent.pop(key) for key in list(self.unsent)]
 
 
-async def execute(lease: Lease, call: Call, tool: Tool, state: SharedState, *, in_doubt: bool) -> None:
-    """`in_doubt` says that an earlier attempt at this call may have taken effect."""
+async def execute(
+    lease: Lease, call: Call, tool: Tool, state: SharedState, *, in_doubt: bool, then: Callable[[Tx], None]
+) -> None:
+    """`in_doubt` says that an earlier attempt may have taken effect. `then` may share the commit of the result."""
     chat = _Chat(call)
     ctx = context_for(lease.rt, lease.thread, lease.run.id, state.value, call, chat)
     vouches = tool.idempotent and tool.writes and lease.rt.dispatcher.takes_over
@@ -96,7 +99,7 @@ async def execute(lease: Lease, call: Call, tool: Tool, state: SharedState, *, i
         result = after_doubt(result)
     if tool.private:
         result = replace(result, shown=f"[private result: {result.state}]", private=True, why="")
-    record = partial(_record, call, result, chat.take())
+    record = partial(_record, call, result, chat.take(), then)
     files = await tool_files.prepare(result.returned, lease.thread, private=tool.private)
 
     async def commit(save: Save) -> None:
@@ -262,8 +265,15 @@ def _report(activities: list[Json], save: Save, j: Journal) -> str | None:
 
 
 def _record(
-    call: Call, result: Result, activities: list[Json], save: Save, files: ToolFiles, j: Journal
+    call: Call,
+    result: Result,
+    activities: list[Json],
+    then: Callable[[Tx], None],
+    save: Save,
+    files: ToolFiles,
+    j: Journal,
 ) -> None:
+    j.tx.then(then)
     stored = calls.get(j.tx, call.id)
     if stored is not None and stored.state == "started":
         problem = _report(activities, save, j)

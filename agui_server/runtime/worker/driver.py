@@ -18,7 +18,7 @@ from agui_server.core.calls.results import STOPPED, Result
 from agui_server.core.runs import decide
 from agui_server.runtime.base import tracing
 from agui_server.runtime.base.directory import DirectoryDown
-from agui_server.runtime.base.lease import Fenced, Lease
+from agui_server.runtime.base.lease import Fenced, Lease, fenced
 from agui_server.runtime.calls import rights
 from agui_server.runtime.calls.execute import execute
 from agui_server.runtime.calls.review import review
@@ -26,6 +26,7 @@ from agui_server.runtime.content.context import context_for
 from agui_server.runtime.content.state import SharedState
 from agui_server.runtime.responders.responder import NextTurn
 from agui_server.runtime.worker.steps import Step, Steps
+from agui_server.store.database import Tx
 
 T = TypeVar("T")
 log = logging.getLogger(__name__)
@@ -55,6 +56,8 @@ class Driver:
         self._stoppable: set[asyncio.Task[Any]] = set()
         self._tools: set[asyncio.Task[None]] = set()
         self._state: SharedState | None = None
+        self._ahead: list[tuple[Step, Thread, Run]] | None = None
+        """While the driver waits for its last tool, this takes the step that was decided with that tool's result."""
 
     def signal(self, *, stop: bool) -> None:
         self._changed.set()
@@ -175,7 +178,14 @@ class Driver:
             if self._state is None or all(tool.done() for tool in self._tools):
                 self._state = SharedState(lease, state)
             tool = asyncio.create_task(
-                execute(lease, call, lease.served.tools[call.name], self._state, in_doubt=call.id in doubted)
+                execute(
+                    lease,
+                    call,
+                    lease.served.tools[call.name],
+                    self._state,
+                    in_doubt=call.id in doubted,
+                    then=self._look_ahead,
+                )
             )
             tool.add_done_callback(lambda _: self._changed.set())
             self._tools.add(tool)
@@ -199,12 +209,25 @@ class Driver:
         return STOPPED if reviewing.cancelled() else reviewing.result()
 
     async def _wait(self) -> Step:
+        ahead = self._ahead = [] if len(self._tools) == 1 else None
         await self._changed.wait()
         self._changed.clear()
+        self._ahead = None
         for tool in [tool for tool in self._tools if tool.done()]:
             self._tools.remove(tool)
             tool.result()
-        return await self._lease.commit(self._steps.next)
+        # A wait that was decided earlier may have missed the signal that has just been cleared.
+        if not ahead or self._tools or isinstance(ahead[-1][0], decide.Wait):
+            return await self._lease.commit(self._steps.next)
+        step, thread, run = ahead[-1]
+        self._lease.load(thread, run)
+        return step
+
+    def _look_ahead(self, tx: Tx) -> None:
+        """Decide the next step in the commit that stores a result, which saves a commit."""
+        if (ahead := self._ahead) is not None:
+            decided = fenced(self._lease.rt, self._lease.ticket, self._steps.next, tx)
+            tx.after_commit(partial(ahead.append, decided))
 
 
 def _with_requester(call: Call, users: dict[str, User]) -> Call:
