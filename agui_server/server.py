@@ -20,6 +20,7 @@ from agui_server.api.auth import ApiKeys, Auth, Guests, SignIn, guests
 from agui_server.api.gateway import Gateway
 from agui_server.api.guard import refuse
 from agui_server.api.probes import build_probes
+from agui_server.api.shutdown import Shutdown
 from agui_server.checks import check_set_up, check_tools
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ConfigError
@@ -35,6 +36,7 @@ from agui_server.dispatch.dispatcher import Dispatcher
 from agui_server.dispatch.local import LocalDispatcher
 from agui_server.models import build_model
 from agui_server.runtime.base import tracing
+from agui_server.runtime.base.collector import collecting_seldom
 from agui_server.runtime.base.directory import People
 from agui_server.runtime.base.runtime import Runtime, Served
 from agui_server.runtime.base.timer import Timer
@@ -176,7 +178,7 @@ class Server:
                 rt=rt,
                 responders=responders,
                 auth=self.auth,
-                shutdown_grace=self.shutdown_grace,
+                shutdown=Shutdown(self.shutdown_grace),
                 github_secret=self._github_secret,
             )
             stack.push_async_callback(self._end_in_process_requests)
@@ -217,6 +219,13 @@ class Server:
         if requests is not None:
             await requests.close()
 
+    @asynccontextmanager
+    async def whole_process(self, app: object = None) -> AsyncIterator[None]:
+        """The lifespan of a server that has its process to itself, and so may tune Python's garbage collector."""
+        async with self.lifespan():
+            with collecting_seldom():
+                yield
+
     def probes(self) -> ASGIApp:
         """An app of /healthz, /readyz and /metrics alone, which asks for no key. Call this inside the lifespan."""
         if self._app is None or self._rt is None:
@@ -248,7 +257,7 @@ class Server:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope["type"] == "lifespan":
-            await Router(lifespan=self.lifespan)(scope, receive, send)
+            await Router(lifespan=self.whole_process)(scope, receive, send)
         elif self._app is None:
             log.error(_NOT_STARTED)
             await refuse(ConfigError(_NOT_STARTED, code="not_started"), scope, receive, send)
@@ -258,14 +267,14 @@ class Server:
 
 async def _deadline(gateway: Gateway) -> float:
     """When the grace period ends. It starts at the signal to stop, since open streams delay the lifespan's end."""
-    await gateway.closing.wait()
-    deadline = asyncio.get_running_loop().time() + gateway.shutdown_grace
+    await gateway.shutdown.notice()
+    deadline = asyncio.get_running_loop().time() + gateway.shutdown.grace
     await gateway.rt.dispatcher.wind_down()
     return deadline
 
 
 async def _drain(gateway: Gateway, deadline: asyncio.Task[float]) -> None:
-    gateway.closing.set()
+    gateway.shutdown.begun.set()
     await gateway.rt.dispatcher.stop(max(await deadline - asyncio.get_running_loop().time(), 0))
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 
-import anyio
 from starlette.requests import HTTPConnection
 
 from agui_server.api import tenancy
 from agui_server.api.auth.methods import SignIn, with_token
 from agui_server.api.capacity import Streams
+from agui_server.api.shutdown import Shutdown
 from agui_server.core.base.user import LOCAL, User
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.responders.responder import Responder
@@ -22,10 +22,8 @@ class Gateway:
     rt: Runtime
     responders: Mapping[str, Responder]
     auth: SignIn | None
-    shutdown_grace: float
+    shutdown: Shutdown
     github_secret: bytes | None = field(default=None, repr=False)
-    closing: anyio.Event = field(default_factory=anyio.Event)
-    """Set when an open stream learns that the process was told to stop."""
 
     def __post_init__(self) -> None:
         self.streams = Streams(self.rt)

@@ -29,7 +29,7 @@ async def health() -> Health:
 @route("GET", "/readyz", public=True)
 async def ready(gateway: Gateway) -> Health:
     """The process can take requests."""
-    if gateway.closing.is_set():
+    if gateway.shutdown.begun.is_set():
         raise Unavailable("The server is shutting down.", code="shutting_down", retry_after=1)
     await check(gateway.rt)
     return Health(status="ok")

@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 
 import anyio
-from sse_starlette import EventSourceResponse, ServerSentEvent
+from starlette.responses import Response
 from starlette.types import Receive, Scope, Send
 
 from agui_server.api.gateway import Gateway
@@ -16,13 +16,11 @@ from agui_server.runtime.runs.follow import Frame, Frames
 
 PING_SECONDS = 15
 CLEAN_UP_SECONDS = 5
-_PING = ServerSentEvent(comment="ping", sep="\n").encode()
-_HEADERS = {"Cache-Control": "no-store, no-transform", "X-Accel-Buffering": "no"}
+_PING = b": ping\n\n"
+_HEADERS = {"Cache-Control": "no-store, no-transform", "Connection": "keep-alive", "X-Accel-Buffering": "no"}
 
 
-def run_stream(
-    gateway: Gateway, admitted: Admitted, *, cancel_on_hang_up: bool = False
-) -> EventSourceResponse:
+def run_stream(gateway: Gateway, admitted: Admitted, *, cancel_on_hang_up: bool = False) -> Response:
     async def hang_up() -> None:
         with suppress(AguiError):
             await stop.hang_up(gateway.rt, admitted.run)
@@ -31,16 +29,17 @@ def run_stream(
     return Stream(gateway, frames, on_hang_up=hang_up if cancel_on_hang_up and not admitted.retry else None)
 
 
-class Stream(EventSourceResponse):
+class Stream(Response):
     """Sends frames until they end, the client hangs up or the server stops.
 
     When the server stops, the stream of one run gets the grace period to finish. An `endless` stream, such as a
     thread's feed, is closed at once.
 
-    This is the one use of sse-starlette's private names, for which pyproject.toml pins its minor version. It
-    replaces the library's response loop, with which an idle subscriber takes 56 kB of memory instead of 37 kB.
-    The library still sets the headers and detects the shutdown.
+    sse-starlette's response starts four tasks for each stream. This one starts one, which nearly halves the memory
+    of an idle subscriber.
     """
+
+    media_type = "text/event-stream"
 
     def __init__(
         self,
@@ -50,26 +49,28 @@ class Stream(EventSourceResponse):
         endless: bool = False,
         on_hang_up: Callable[[], Awaitable[None]] | None = None,
     ) -> None:
-        super().__init__(
-            frames,
-            headers=_HEADERS,
-            shutdown_event=gateway.closing,
-            shutdown_grace_period=0 if endless else gateway.shutdown_grace,
-        )
+        self.status_code, self.background = 200, None
+        self.init_headers(_HEADERS)
+        self._shutdown = gateway.shutdown
         self._frames = frames
         self._on_hang_up = on_hang_up
         self._endless = endless
         self._disconnected = self._sending = False
+        self._next_ping: asyncio.TimerHandle | asyncio.Task[None]
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        ending: list[Frame] | None = []
+        ending: list[Frame] | None = None
         try:
             await send({"type": "http.response.start", "status": 200, "headers": self.raw_headers})
-            if scope["method"] != "HEAD":
-                ending = await self._send_until_stopped(receive, send)
+            if scope["method"] == "HEAD":
+                await send({"type": "http.response.body"})
+                return
+            ending = await self._send_until_stopped(receive, send)
         finally:
-            with anyio.move_on_after(CLEAN_UP_SECONDS, shield=True):
-                await self._frames.aclose()
+            # Frames that have run to their end hold nothing.
+            if ending is None:
+                with anyio.move_on_after(CLEAN_UP_SECONDS, shield=True):
+                    await self._frames.aclose()
         if ending is None and self._disconnected and self._on_hang_up is not None:
             with anyio.move_on_after(CLEAN_UP_SECONDS, shield=True):
                 await self._on_hang_up()
@@ -82,20 +83,14 @@ class Stream(EventSourceResponse):
 
     async def _send_until_stopped(self, receive: Receive, send: Send) -> list[Frame] | None:
         """Send the frames. Returns the closing frames still to be sent, or None after a hang-up or a shutdown."""
-        with anyio.CancelScope() as streaming:
-            causes = (
-                self._wait_for_hang_up(receive),
-                self._keep_alive(send),
-                self._listen_for_exit_signal_with_grace(),
-            )
-            watchers = [asyncio.create_task(cause) for cause in causes]
-            for watcher in watchers:
-                watcher.add_done_callback(lambda _: streaming.cancel())
+        with self._shutdown.cutting(at_once=self._endless) as streaming:
+            listening = asyncio.create_task(self._wait_for_hang_up(receive, streaming))
+            self._ping_later(send, streaming)
             try:
                 return await self._send_frames(send)
             finally:
-                for watcher in watchers:
-                    watcher.cancel()
+                listening.cancel()
+                self._next_ping.cancel()
         return None
 
     async def _send_frames(self, send: Send) -> list[Frame]:
@@ -109,17 +104,27 @@ class Stream(EventSourceResponse):
             return [follow.error_frame(error.code, error.message)]
         return []
 
-    async def _wait_for_hang_up(self, receive: Receive) -> None:
-        while not self._disconnected:
-            self._disconnected = (await receive())["type"] == "http.disconnect"
+    async def _wait_for_hang_up(self, receive: Receive, streaming: anyio.CancelScope) -> None:
+        try:
+            while not self._disconnected:
+                self._disconnected = (await receive())["type"] == "http.disconnect"
+        finally:
+            streaming.cancel()
 
-    async def _keep_alive(self, send: Send) -> None:
-        while not self._disconnected:
-            await asyncio.sleep(PING_SECONDS)
-            try:
-                await send({"type": "http.response.body", "body": _PING, "more_body": True})
-            except OSError:
-                self._disconnected = True
+    def _ping_later(self, send: Send, streaming: anyio.CancelScope) -> None:
+        def start() -> None:
+            self._next_ping = asyncio.create_task(self._ping(send, streaming))
+
+        self._next_ping = asyncio.get_running_loop().call_later(PING_SECONDS, start)
+
+    async def _ping(self, send: Send, streaming: anyio.CancelScope) -> None:
+        try:
+            await send({"type": "http.response.body", "body": _PING, "more_body": True})
+        except OSError:
+            self._disconnected = True
+            streaming.cancel()
+        else:
+            self._ping_later(send, streaming)
 
 
 def _encode(frames: list[Frame]) -> bytes:

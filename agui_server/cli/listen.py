@@ -2,7 +2,6 @@
 
 import asyncio
 import errno
-import gc
 import logging
 import os
 import signal
@@ -54,8 +53,7 @@ def listen(server: Server, host: str, port: int, log_level: str, announce: Calla
     )
 
     async def run(listener: socket.socket) -> None:
-        async with server.lifespan():
-            _spare_from_collection()
+        async with server.whole_process():
             web = _Uvicorn(config)
             with web.capture_signals():
                 announce(_address(host, listener.getsockname()[1]))
@@ -78,8 +76,7 @@ def work(
     }
 
     async def run(listeners: list[socket.socket]) -> None:
-        async with server.lifespan():
-            _spare_from_collection()
+        async with server.whole_process():
             web = _Uvicorn(uvicorn.Config(server.probes(), timeout_graceful_shutdown=1, **options))
             with web.capture_signals():
                 announce(_address(host, listeners[0].getsockname()[1]) if listeners else None)
@@ -89,12 +86,6 @@ def work(
         loop_factory = uvicorn.Config(server, **options).get_loop_factory()
         with asyncio.Runner(loop_factory=loop_factory) as runner:
             runner.run(run([listener] if listener else []))
-
-
-def _spare_from_collection() -> None:
-    """What start-up loaded is never garbage, and every full collection would stop all streams to scan it."""
-    gc.collect()
-    gc.freeze()
 
 
 def _bind(host: str, port: int, option: str = "--port") -> socket.socket:
