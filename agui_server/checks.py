@@ -5,7 +5,8 @@ from collections.abc import Iterable, Mapping
 from agui_server.api.auth import Guests
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ConfigError, suggest
-from agui_server.core.calls.tool import Tool
+from agui_server.core.calls.direct import GATE_TOOLS
+from agui_server.core.calls.tool import Tool, matches
 from agui_server.middleware import Approval
 from agui_server.tools.gather import has_toolsets, require_matches
 from agui_server.tools.workspace import Workspace
@@ -43,7 +44,10 @@ def _rules(agent: Agent) -> list[Approval]:
 
 def _check_rules(agent: Agent, tools: Mapping[str, Tool]) -> None:
     where = f"Agent {agent.name!r}:"
-    require_matches(f"{where} the approval rule", [rule.pattern for rule in _rules(agent)], tools)
+    own = [rule.pattern for rule in _rules(agent) if not matches(rule.pattern, agent.caller_tools)]
+    require_matches(f"{where} the approval rule", own, [*tools, *agent.caller_tools])
+    if agent.takes_calls and (taken := [name for name in GATE_TOOLS if name in tools]):
+        raise ConfigError(f"{where} the MCP gateway has a tool named {taken[0]!r} itself. Rename yours.")
     for rule in _rules(agent):
         try:
             rule.check(tools.values())

@@ -25,6 +25,7 @@ from agui_server.checks import check_set_up, check_tools
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.limits import ServerLimits
+from agui_server.core.base.links import checked_base
 from agui_server.core.base.people import Directory, Person, as_directory
 from agui_server.core.base.user import User
 from agui_server.core.calls.context import DepsFactory
@@ -76,6 +77,7 @@ class Server:
         auth: Auth | None = None,
         cors_origins: Sequence[str] = (),
         allowed_hosts: Sequence[str] = (),
+        public_url: str | None = None,
         deps: Any = None,
         deps_factory: DepsFactory | None = None,
         directory: Directory | Iterable[Person] | None = None,
@@ -92,6 +94,7 @@ class Server:
         self.auth = None if auth is None else SignIn(auth)
         self.cors_origins = _origins(cors_origins, authenticated=auth is not None)
         self.allowed_hosts = _hosts(allowed_hosts)
+        self.public_url = None if public_url is None else checked_base(public_url)
         self.deps = deps
         self.deps_factory = deps_factory
         if deps_factory is not None and not takes(deps_factory, 1):
@@ -171,6 +174,7 @@ class Server:
                 guests_may_approve=guests.may_approve(self._guests),
                 limits=self.limits,
                 retention=self.retention,
+                public_url=self.public_url,
                 webhooks={webhook: Timer() for webhook in self.webhooks},
             )
             responders = self._responders()

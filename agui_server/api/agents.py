@@ -28,6 +28,11 @@ class AgentView(Wire):
     capabilities: agui.AgentCapabilities
 
 
+class AgentParams(Params):
+    all: bool = False
+    """Also list the agents that only take direct calls."""
+
+
 class RunParams(Params):
     on_disconnect: Literal["cancel", "continue"] = "cancel"
 
@@ -40,9 +45,10 @@ async def run_agent(gateway: Gateway, user: User, agent: str, body: RunInput, qu
 
 
 @route("GET", "/agents")
-async def list_agents(rt: Runtime, user: User) -> Page[AgentView]:
-    """List the agents."""
-    return Page(items=[view(served) for served in access.agents(rt, Scope.of(user)).values()])
+async def list_agents(rt: Runtime, user: User, query: AgentParams) -> Page[AgentView]:
+    """List the agents that hold conversations."""
+    usable = access.agents(rt, Scope.of(user)).values()
+    return Page(items=[view(served) for served in usable if query.all or served.agent.converses])
 
 
 @route("GET", "/agents/{agent}")

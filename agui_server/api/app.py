@@ -16,11 +16,13 @@ from agui_server.api import (
     agents,
     attachments,
     audit,
+    calls,
     copilotkit,
     documents,
     external,
     identity,
     inbox,
+    mcp,
     openapi,
     operations,
     pages,
@@ -48,6 +50,8 @@ async def get_openapi(request: Request) -> Response:
 
 ROUTES: list[RouteSpec] = [
     *agents.route.specs,
+    *calls.route.specs,
+    *mcp.route.specs,
     *runs.route.specs,
     *threads.route.specs,
     *tasks.route.specs,

@@ -15,6 +15,7 @@ from agui_server.runtime.base.runtime import Runtime
 UNANSWERED_BYTES = 2 * BODY_BYTES
 """The most body bytes of all requests that have no response yet. Small requests are accepted beyond it."""
 _SMALL_BYTES = 65_536
+_RELEASE = "agui.release"
 
 
 def _overloaded(what: str) -> Unavailable:
@@ -50,6 +51,11 @@ class Streams:
             self._by_user[user.key] -= 1
             if not self._by_user[user.key]:
                 del self._by_user[user.key]
+
+
+def stop_counting(scope: Scope) -> None:
+    """Take a request that waits on purpose out of the count of waiting requests."""
+    scope[_RELEASE]()
 
 
 class RequestLimit:
@@ -89,6 +95,7 @@ class RequestLimit:
             await send(message)
 
         self._requests += 1
+        scope[_RELEASE] = release
         # The liveness check is never refused, because restarting a busy process would add to the overload.
         full = self._requests > self._rt.limits.requests and not scope["path"].endswith("/healthz")
         try:

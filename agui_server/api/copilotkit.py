@@ -90,7 +90,11 @@ class CopilotDeleted(Wire):
 @route("GET", "/copilotkit/info")
 async def copilotkit_info(rt: Runtime, user: User) -> CopilotInfo:
     """Tell CopilotKit about the agents."""
-    found = {name: agents.view(served) for name, served in access.agents(rt, Scope.of(user)).items()}
+    found = {
+        name: agents.view(served)
+        for name, served in access.agents(rt, Scope.of(user)).items()
+        if served.agent.converses
+    }
     if found:
         found.setdefault(DEFAULT, next(iter(found.values())))
     described = {
@@ -180,7 +184,7 @@ async def copilotkit_delete(rt: Runtime, user: User, thread_id: str) -> CopilotD
 def _served(rt: Runtime, user: User, name: str) -> Served:
     usable = access.agents(rt, Scope.of(user))
     if name == DEFAULT and name not in usable:
-        name = next(iter(usable), name)
+        name = next((each for each, served in usable.items() if served.agent.converses), name)
     return access.conversing_agent(rt, Scope.of(user), name)
 
 

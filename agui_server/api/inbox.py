@@ -5,7 +5,8 @@ from pydantic import ConfigDict, Field
 from agui_server.api import cursors
 from agui_server.api.responses import Page
 from agui_server.api.routing import Params, Routes
-from agui_server.core.base.ids import iso
+from agui_server.core.base.ids import is_direct_id, iso
+from agui_server.core.base.links import interrupt_url
 from agui_server.core.base.records import InterruptStatus
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
@@ -20,6 +21,8 @@ route = Routes()
 
 
 class InterruptContext(Wire):
+    reason: str | None = None
+    """For a direct call, why its caller wants it."""
     request: str | None = None
     """The user's last message before the call."""
     goal: str | None = None
@@ -44,6 +47,8 @@ class InboxItem(Wire):
     """The interrupt that asks about the edited arguments, if this one is `superseded`."""
     thread_id: BareId
     thread_title: str
+    url: str | None = None
+    """Its page in the console, if the server has a `public_url`."""
     agent: str
     owner: BareId
     created_at: str
@@ -97,19 +102,19 @@ async def list_interrupts(rt: Runtime, user: User, query: InboxParams) -> Page[I
     shown = found[: query.limit]
     last = shown[-1].interrupt if len(found) > query.limit else None
     following = cursors.encode(last.created_at, last.id) if last else None
-    return Page(items=[_view(item, user) for item in shown], next_cursor=following)
+    return Page(items=[_view(rt, item, user) for item in shown], next_cursor=following)
 
 
 @route("GET", "/interrupts/{interrupt_id}")
 async def get_interrupt(rt: Runtime, user: User, interrupt_id: str) -> InboxItem:
     """Read an interrupt, open or settled."""
-    return _view(await inbox.get(rt, user, interrupt_id), user)
+    return _view(rt, await inbox.get(rt, user, interrupt_id), user)
 
 
 @route("POST", "/interrupts/{interrupt_id}")
 async def answer_interrupt(rt: Runtime, user: User, interrupt_id: str, body: BareAnswer) -> InboxItem:
     """Answer an interrupt. Its run goes on in the background."""
-    return _view(await inbox.answer(rt, user, interrupt_id, body.model_extra or {}), user)
+    return _view(rt, await inbox.answer(rt, user, interrupt_id, body.model_extra or {}), user)
 
 
 @route("POST", "/interrupts/{interrupt_id}/preview")
@@ -118,7 +123,7 @@ async def preview_edit(rt: Runtime, user: User, interrupt_id: str, body: Edit) -
     return Preview.model_validate(await edits.preview(rt, user, interrupt_id, body.args))
 
 
-def _view(item: inbox.Item, user: User) -> InboxItem:
+def _view(rt: Runtime, item: inbox.Item, user: User) -> InboxItem:
     asked = item.interrupt
     refusal = why_not(user, asked.requirement, owner=asked.owner, requester=asked.requester)
     if asked.status != "open":
@@ -129,6 +134,7 @@ def _view(item: inbox.Item, user: User) -> InboxItem:
         superseded_by=asked.superseded_by,
         thread_id=asked.thread_id,
         thread_title=item.title,
+        url=rt.public_url and interrupt_url(rt.public_url, asked.id),
         agent=asked.agent,
         owner=asked.owner,
         created_at=iso(asked.created_at),
@@ -137,7 +143,8 @@ def _view(item: inbox.Item, user: User) -> InboxItem:
         context=InterruptContext(
             request=item.request or None,
             goal=item.goal or None,
-            explanation=item.explanation or None,
+            explanation=None if is_direct_id(asked.call_id) else item.explanation or None,
+            reason=(item.explanation or None) if is_direct_id(asked.call_id) else None,
             held=item.held,
         ),
     )

@@ -4,7 +4,7 @@ import sys
 
 import typer
 
-from agui_server.cli import approvals, backup, chat, cluster, project, serve
+from agui_server.cli import approvals, backup, chat, cluster, gate, project, serve
 from agui_server.core.base.errors import AguiError
 
 app = typer.Typer(
@@ -15,6 +15,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 app.add_typer(serve.commands)
+app.add_typer(gate.commands)
 app.add_typer(cluster.commands)
 app.add_typer(project.commands)
 app.add_typer(chat.commands)

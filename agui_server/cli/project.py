@@ -57,6 +57,8 @@ async def _list_agents(server: "Server") -> None:
                 typer.echo(f"  Warning: {warning}")
             for tool in tools[agent.name].values():
                 typer.echo(f"  {tool.name}{_note(tool, agent)}{' (private)' if tool.private else ''}")
+            for pattern in agent.caller_tools:
+                typer.echo(f"  {pattern} (needs approval, and its caller runs it)")
 
 
 def model_name(agent: "Agent") -> str:

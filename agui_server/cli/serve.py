@@ -97,18 +97,25 @@ def _ledger_path(database: str | None) -> Path:
 
 def _announce(server: "Server", url: str, prompt: str | None = None, **more: str) -> None:
     offered = [agent for agent in server.agents.values() if not agent.internal]
-    first = offered[0]
+    talkers = [agent for agent in offered if agent.converses]
+    gates = [agent.name for agent in offered if agent.takes_calls]
     rows = [
-        ("Chat", f"{url}/"),
-        *(("AG-UI", f"{url}/agents/{agent.name}") for agent in offered),
+        ("Chat", f"{url}/") if talkers else ("Inbox", f"{url}/console#inbox"),
+        *(("AG-UI", f"{url}/agents/{agent.name}") for agent in talkers),
+        *(("Calls", f"{url}/agents/{name}/calls") for name in gates),
+        *(("MCP", f"{url}/agents/{name}/mcp") for name in gates if server.agents[name].tools),
         *more.items(),
     ]
     if not server.worker:
         rows.append(("Role", "gateway only: runs wait until `agui-server worker` takes them"))
     if server.auth is None:
         rows.append(("Access", "no authentication: there is one user, `local`, on this machine only"))
-    body = {"agent": first.name, "content": prompt or next(iter(first.suggestions), "Hello")}
     key = "" if server.auth is None else ' -H "Authorization: Bearer $KEY"'
-    curl = f"curl -N {url}/threads/try-{first.name}/messages{key} --json {shlex.quote(json.dumps(body))}"
+    if talkers:
+        first = talkers[0]
+        body = {"agent": first.name, "content": prompt or next(iter(first.suggestions), "Hello")}
+        curl = f"curl -N {url}/threads/try-{first.name}/messages{key} --json {shlex.quote(json.dumps(body))}"
+    else:
+        curl = f"curl {url}/agents/{gates[0]}{key}"
     table = "\n".join(f"  {label:<7} {text}" for label, text in rows)
     typer.echo(f"agui-server is ready at {url}\n\n{table}\n\nTry:\n  {curl}\n\nPress Ctrl+C to stop.")

@@ -65,7 +65,7 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
         ruled = [*tools, delegate] if table.subagents else tools
         for pattern, rules in table.approvals.items():
             listed = rules if isinstance(rules, list) else [rules]
-            middleware += [_approval(pattern, rule, ruled) for rule in listed]
+            middleware += [_approval(pattern, rule, ruled, table.caller_tools) for rule in listed]
     with at(f"{key}.model"):
         if table.model is None and (given := _connection(table)):
             raise ConfigError(f"`{min(given)}` has no effect without a `model`. Add one, or remove it.")
@@ -95,6 +95,9 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
         tools=tools,
         private=tuple(table.private),
         middleware=middleware,
+        direct_calls=table.direct_calls,
+        caller_tools=tuple(table.caller_tools),
+        callers_may_approve=table.callers_may_approve,
         memory=Window(table.memory.window) if isinstance(table.memory, WindowTable) else table.memory,
         limits=Limits(**dict(table.limits)),
         description=table.description,
@@ -152,14 +155,20 @@ def _instance(reference: str, kind: type, folder: Path) -> Any:
     return found
 
 
-def _approval(pattern: str, rule: bool | ApprovalTable, tools: Sequence[Tool | Toolset]) -> Middleware:
+def _approval(
+    pattern: str, rule: bool | ApprovalTable, tools: Sequence[Tool | Toolset], caller_tools: Sequence[str]
+) -> Middleware:
     if rule is False:
         raise ConfigError(
             f"`{pattern} = false` cannot lift an approval. Write true or a table, or remove it."
         )
     names = [tool.name for tool in tools if isinstance(tool, Tool)]
-    # The tools of a toolset are known when the server starts, which checks the rules again.
-    if len(names) == len(tools) and not any(fnmatchcase(name, pattern) for name in names):
+    # The server checks the rules again, against a toolset's tools and the patterns of the caller's.
+    if (
+        len(names) == len(tools)
+        and not caller_tools
+        and not any(fnmatchcase(name, pattern) for name in names)
+    ):
         raise ConfigError(
             f"the rule `{pattern}` matches none of this agent's tools. {suggest(pattern, names)}"
         )

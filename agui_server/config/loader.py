@@ -60,7 +60,8 @@ def _parse(text: str) -> File:
 
 def _options(file: File, folder: Path) -> dict[str, Any]:
     options = file.model_dump(
-        include={"cors_origins", "allowed_hosts", "github_secret_env", "shutdown_grace"}, exclude_unset=True
+        include={"cors_origins", "allowed_hosts", "public_url", "github_secret_env", "shutdown_grace"},
+        exclude_unset=True,
     )
     if file.database:
         options["database"] = os.environ.get("AGUI_DATABASE") or resolve_sqlite_path(file.database, folder)

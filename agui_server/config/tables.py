@@ -146,6 +146,12 @@ class AgentTable(ConnectionKeys):
     """Each is `module:name`, imported from beside this file, or the name of a built-in tool."""
     private: list[Name] = Field(default=[])
     """Tools whose results only the model gets, by name or by pattern."""
+    direct_calls: bool = False
+    """Lets programs and MCP clients call its tools themselves. An agent that holds no conversation always does."""
+    caller_tools: list[Name] = Field(default=[])
+    """Names or patterns of tools that the caller of a direct call runs itself. Each such call needs approval."""
+    callers_may_approve: bool = False
+    """Lets a user approve their own direct call. An agent that holds their key can then do so too."""
     workspace: WorkspaceTable | None = None
     """Adds tools for the files of a folder, and for listed commands."""
     query_database: QueryDatabaseTable | None = None
@@ -209,6 +215,8 @@ class File(Table, title="agents.toml"):
     """Origins of the pages that may call the server, such as "https://shop.example"."""
     allowed_hosts: list[Name] = Field(default=[])
     """Host names that the server answers to. Without authentication, the default is loopback names only."""
+    public_url: Name | None = None
+    """The server's address as people reach it, such as "https://agents.shop.example". Links begin with it."""
     github_secret_env: Variable | None = None
     """The environment variable that holds the secret of GitHub's webhook. Without it, that route is off."""
     shutdown_grace: NonNegativeFloat | None = None

@@ -52,6 +52,7 @@ ModelFunction = Callable[[Context], str | Endpoint | Model | Awaitable[str | End
 _LISTS = (
     "tools",
     "private",
+    "caller_tools",
     "middleware",
     "subagents",
     "fallbacks",
@@ -73,6 +74,8 @@ _FOR_CONVERSATIONS = (
 """Settings that show that a model was meant, and forgotten."""
 _SCALARS: dict[str, tuple[type | UnionType, str]] = {
     "description": (str, "text"),
+    "direct_calls": (bool, "True or False"),
+    "callers_may_approve": (bool, "True or False"),
     "temperature": (int | float | None, "a number"),
     "max_tokens": (int | None, "a whole number"),
     "limits": (Limits, "a Limits(...)"),
@@ -95,6 +98,12 @@ class Agent:
     private: Sequence[str] = ()
     """Names or patterns of tools whose results only the model gets."""
     middleware: Sequence[Middleware] = ()
+    direct_calls: bool = False
+    """Lets programs and MCP clients call its tools themselves. An agent that holds no conversation always does."""
+    caller_tools: Sequence[str] = ()
+    """Names or patterns of tools that the caller of a direct call runs itself. Each such call needs approval."""
+    callers_may_approve: bool = False
+    """Lets a user approve their own direct call. An agent that holds their key can then do so too."""
     subagents: Sequence["Agent | str"] = ()
     """The specialists that it may delegate to: agents, or the names of others on its server."""
     internal: bool = False
@@ -142,6 +151,10 @@ class Agent:
         return callable(self.model) and not isinstance(self.model, Model | type)
 
     @property
+    def takes_calls(self) -> bool:
+        return self.direct_calls or not self.converses
+
+    @property
     def specialists(self) -> list[str]:
         return [each if isinstance(each, str) else each.name for each in self.subagents]
 
@@ -155,10 +168,14 @@ class Agent:
                 return f"`{name}` must be {expected}, not {value!r}."
         if not self.converses and (unused := [name for name in _FOR_CONVERSATIONS if getattr(self, name)]):
             return f"`{unused[0]}` has no effect without a `model`. Add one, or remove it."
-        if not (self.converses or self.tools):
+        if not (self.converses or self.tools or self.caller_tools):
             return "it needs a `model`, or else `tools` to gate for other programs."
         if self.chooses_model and not takes(self.model, 1):
             return "a `model` function must take one argument, the Context."
+        if not all(isinstance(each, str) for each in self.caller_tools):
+            return "`caller_tools` must be a list of names or patterns."
+        if self.caller_tools and not self.takes_calls:
+            return "`caller_tools` are for direct calls. Add `direct_calls = true`."
         if not (isinstance(self.instructions, str) or takes(self.instructions, 1)):
             return "`instructions` must be text, or a function of one argument, the Context."
         if not all(isinstance(each, str | Agent) for each in self.subagents):

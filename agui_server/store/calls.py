@@ -49,7 +49,7 @@ _running = calls.alias("running")
 _ONE_THAT_RUNS = (
     select(_running.c.id)
     .where(_running.c.thread_id == bindparam("thread_id"), _running.c.open == bindparam("open"))
-    .where(_running.c.state == "started")
+    .where(_running.c.state == "started", _running.c.due.is_(None))
     .limit(1)
 )
 _UNLESS_A_PLAN = case((calls.c.state == "supervising", "{}"), else_=calls.c.args)
@@ -57,11 +57,23 @@ _DECISIVE = Query(
     rows.select("thread_id", "open")
     .with_only_columns(*(_UNLESS_A_PLAN if column is calls.c.args else column for column in rows.columns))
     .where(or_(~_WAITS, calls.c.id == _ONE_THAT_WAITS.scalar_subquery()))
-    .where(or_(calls.c.state != "started", calls.c.id == _ONE_THAT_RUNS.scalar_subquery()))
+    .where(
+        or_(
+            calls.c.state != "started",
+            calls.c.due.is_not(None),
+            calls.c.id == _ONE_THAT_RUNS.scalar_subquery(),
+        )
+    )
     .order_by(*_IN_ORDER)
 )
 _WITH_EFFECT = Query(rows.select("thread_id").where(calls.c.effect != "none").order_by(*_IN_ORDER))
 _SUSPECTS = Query(SUSPECTS.where(calls.c.thread_id == bindparam("top")).order_by(*_IN_ORDER))
+_DEADLINES = Query(
+    select(calls.c.thread_id, calls.c.due)
+    .where(calls.c.due.is_not(None))
+    .order_by(calls.c.due)
+    .limit(bindparam("limit"))
+)
 _IDS = Query(select(calls.c.id).where(calls.c.thread_id == bindparam("thread_id")))
 
 
@@ -93,3 +105,8 @@ def suspects(tx: Tx, thread_id: str, tool: str) -> list[Outline]:
 
 def ids(tx: Tx, thread_id: str) -> set[str]:
     return {row[0] for row in tx.all(_IDS, thread_id=thread_id)}
+
+
+def deadlines(tx: Tx, limit: int) -> list[tuple[str, int]]:
+    """The nearest deadlines of calls that wait outside the server, each with its thread's id."""
+    return [(row[0], row[1]) for row in tx.all(_DEADLINES, limit=limit)]

@@ -61,7 +61,13 @@ _DOUBT_CALLS = Query(
 _WAITING = Query(
     select(calls.c.thread_id)
     .where(calls.c.open, calls.c.restored_at.is_not(None))
-    .where(or_(calls.c.state == "delegated", exists().where(_ITS_INTERRUPT, interrupts.c.status == "open")))
+    .where(
+        or_(
+            calls.c.state == "delegated",
+            calls.c.due.is_not(None),
+            exists().where(_ITS_INTERRUPT, interrupts.c.status == "open"),
+        )
+    )
     .distinct()
 )
 
@@ -108,7 +114,7 @@ def settle(tx: Tx, at: int) -> None:
 
 
 def waiting_threads(tx: Tx) -> list[str]:
-    """The threads in which a call from the copy waits for a person or for a front end."""
+    """The threads in which a call from the copy waits for a person, a front end or its caller."""
     return [row[0] for row in tx.all(_WAITING)]
 
 

@@ -51,7 +51,9 @@ def stored_column() -> Column[int]:
     return Column("stored", BigInteger, nullable=False, server_default="0")
 
 
-_TOP, _BELOW = text("root IS NULL"), text("root IS NOT NULL")
+_BELOW = text("root IS NOT NULL")
+LISTED, HIDDEN = text("root IS NULL AND NOT hidden"), text("hidden")
+"""The threads that users see, and those of direct calls. A query repeats these words to use their indexes."""
 _RUNNING = text("status = 'running' AND root IS NULL")
 threads = Table(
     "threads",
@@ -70,12 +72,26 @@ threads = Table(
     ),
     tenant_column(),
     Index(
-        "threads_by_time", "tenant", "archived", "updated_at", "id", sqlite_where=_TOP, postgresql_where=_TOP
+        "threads_by_time",
+        "tenant",
+        "archived",
+        "updated_at",
+        "id",
+        sqlite_where=LISTED,
+        postgresql_where=LISTED,
     ),
     Index("running_threads", "owner", "status", sqlite_where=_RUNNING, postgresql_where=_RUNNING),
     Index(
-        "threads_by_owner", "owner", "archived", "updated_at", "id", sqlite_where=_TOP, postgresql_where=_TOP
+        "threads_by_owner",
+        "owner",
+        "archived",
+        "updated_at",
+        "id",
+        sqlite_where=LISTED,
+        postgresql_where=LISTED,
     ),
+    Column("hidden", Boolean, nullable=False, server_default=false()),
+    Index("hidden_threads", "updated_at", sqlite_where=HIDDEN, postgresql_where=HIDDEN),
     Index("threads_by_root", "root", sqlite_where=_BELOW, postgresql_where=_BELOW),
 )
 
@@ -160,6 +176,7 @@ events = Table(
     sqlite_with_rowid=False,
 )
 
+_DUE = text("due IS NOT NULL")
 calls = Table(
     "calls",
     metadata,
@@ -169,7 +186,19 @@ calls = Table(
     *columns(Text, "name", "state", "signature", "effect", "interrupt_id?"),
     *columns(Boolean, "open", "edited"),
     *json_columns("requester", "requirement?", "predicted?", "args"),
+    *columns(BigInteger, "due?"),
+    *json_columns("handover?"),
     Index("calls_by_thread", "thread_id", "open"),
+    Index("calls_by_due", "due", sqlite_where=_DUE, postgresql_where=_DUE),
+)
+
+joins = Table(
+    "joins",
+    metadata,
+    Column("key", Text, primary_key=True),
+    thread_column(),
+    *columns(BigInteger, "replayed_until?"),
+    Index("joins_by_thread", "thread_id"),
 )
 
 # These rows outlive their thread, and hold no arguments.

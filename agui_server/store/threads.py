@@ -17,7 +17,7 @@ from agui_server.store.database import Query, Tx
 from agui_server.store.messages import Content
 from agui_server.store.rows import Rows
 from agui_server.store.scoping import of_agents
-from agui_server.store.tables import messages, threads
+from agui_server.store.tables import HIDDEN, LISTED, calls, messages, threads
 
 rows = Rows(Thread, threads)
 
@@ -37,15 +37,20 @@ _STALE = Query(
     select(threads.c.id)
     .where(threads.c.tenant == bindparam("tenant"))
     .where(threads.c.archived == bindparam("archived"), threads.c.updated_at < bindparam("before"))
-    .where(threads.c.status != "running", threads.c.root.is_(None))
+    .where(threads.c.status != "running", LISTED)
     .limit(bindparam("limit"))
 )
 _NEXT_TENANT = Query(
     select(threads.c.tenant)
-    .where(threads.c.tenant > bindparam("after"), threads.c.root.is_(None))
+    .where(threads.c.tenant > bindparam("after"), LISTED)
     .order_by(threads.c.tenant)
     .limit(1)
 )
+_OLD_HIDDEN = (
+    select(threads.c.id).where(HIDDEN, threads.c.updated_at < bindparam("before")).limit(bindparam("limit"))
+)
+_STALE_HIDDEN = Query(_OLD_HIDDEN.where(threads.c.status != "running"))
+_ENDED_HIDDEN = Query(_OLD_HIDDEN.where(~exists().where(calls.c.thread_id == threads.c.id, calls.c.open)))
 _CREATE = Query(
     insert(threads)
     .values({name: bindparam(name) for name in (*rows.inserted, "stored")})
@@ -118,6 +123,16 @@ def stale(tx: Tx, before: int, limit: int) -> list[str]:
     return list(islice(found, limit))
 
 
+def stale_hidden(tx: Tx, before: int, limit: int) -> list[str]:
+    """The same, among the threads of direct calls."""
+    return [row[0] for row in tx.all(_STALE_HIDDEN, before=before, limit=limit)]
+
+
+def ended_hidden(tx: Tx, before: int, limit: int) -> list[str]:
+    """The threads of the direct calls that ended before this moment."""
+    return [row[0] for row in tx.all(_ENDED_HIDDEN, before=before, limit=limit)]
+
+
 def tenants_after(tx: Tx, tenant: str) -> Iterator[str]:
     """The tenants that have a thread, in order. Each takes one step in an index, however many threads it has."""
     while row := tx.first(_NEXT_TENANT, after=tenant):
@@ -146,7 +161,7 @@ def page(
         ]
     equal = {"agent": agent, "archived": archived, **scope.columns}
     given = {name: value for name, value in equal.items() if value is not None}
-    query = rows.select(*given).where(threads.c.root.is_(None), *map(_mentions, words))
+    query = rows.select(*given).where(LISTED, *map(_mentions, words))
     query = query.where(of_agents(threads.c.agent, scope))
     if before is not None:
         query = query.where(tuple_(threads.c.updated_at, threads.c.id) < before)

@@ -10,13 +10,18 @@ MARK = "only-for-ana"
 async def furnish(office, **options):
     delegate = call("delegate", tasks=[{"id": "a", "agent": "helper", "goal": MARK}])
     helper = Agent("helper", model=ScriptedModel(then=MARK))
-    await office.open(model=ScriptedModel(delegate, then=clerk), subagents=[helper], **options)
+    await office.open(
+        model=ScriptedModel(delegate, then=clerk), subagents=[helper], direct_calls=True, **options
+    )
     await office.ana.say(MARK, "hers")
     (task,) = (await office.ana.get("/threads/hers/tasks")).json()["items"]
     (asked,) = (await office.ana.say(f"pay 5 {MARK}", "hers", state={"note": MARK})).interrupts
     attachment = await office.ana.post("/attachments", files={"file": ("note.txt", MARK.encode())})
     document = await office.ana.post("/documents", json={"title": MARK, "content": MARK, "threadId": "hers"})
+    proposal = {"tool": "pay", "args": {"cents": 6}, "reason": MARK}
+    direct = await office.ana.post("/agents/agent/calls", json=proposal, headers={"Idempotency-Key": "hers"})
     return {
+        "call_id": direct.json()["id"],
         "thread_id": "hers",
         "interrupt_id": asked["id"],
         "task_id": task["id"],

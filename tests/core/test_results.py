@@ -29,17 +29,23 @@ CUT_OFF = "The server stopped while this call was running, and it was not run ag
         "only a new call goes to the front end": ("delegated", "proposed"),
         "a call is in doubt after it started, or after a restore": (
             "unknown",
-            "proposed awaiting started unknown",
+            "proposed awaiting ready started unknown",
         ),
         "only a call that never ran is denied": ("denied", "proposed awaiting"),
         "only a call that asked is declined": ("declined", "awaiting"),
-        "only a call that asked expires": ("expired", "awaiting"),
+        "only a call that waits for a person or a claim expires": ("expired", "awaiting ready"),
         "a tool that started is never called cancelled": (
             "cancelled",
-            "proposed awaiting delegated supervising",
+            "proposed awaiting ready delegated supervising",
         ),
-        "success needs a result or an answer": ("succeeded", "awaiting started delegated supervising"),
-        "a call can fail at any wait": ("failed", "proposed awaiting started unknown delegated supervising"),
+        "success needs a result, an answer or a late report": (
+            "succeeded",
+            "awaiting ready started unknown delegated supervising",
+        ),
+        "a call can fail at any wait": (
+            "failed",
+            "proposed awaiting ready started unknown delegated supervising",
+        ),
     },
 )
 def test_the_ways_into_each_state(state, sources):

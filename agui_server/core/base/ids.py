@@ -7,10 +7,13 @@ from datetime import UTC, datetime
 
 TASK = "task"
 """The prefix of every task's id."""
+DIRECT = "direct"
+"""The prefix of the id that a direct call shares with its hidden thread."""
 GUEST = "guest"
 """The prefix of every guest's id."""
 _GUEST_ID = re.compile(f"{GUEST}_[0-9a-f]{{31}}")
 _TASK_ID = re.compile(f"{TASK}_[0-9a-f]{{31}}")
+_DIRECT_ID = re.compile(f"{DIRECT}_[0-9a-f]{{24}}")
 
 
 def new_id(prefix: str) -> str:
@@ -24,6 +27,10 @@ def is_guest_id(user_id: str) -> bool:
 
 def is_task_id(thread_id: str) -> bool:
     return _TASK_ID.fullmatch(thread_id) is not None
+
+
+def is_direct_id(name: str) -> bool:
+    return _DIRECT_ID.fullmatch(name) is not None
 
 
 def now() -> int:

@@ -54,6 +54,8 @@ class Thread(OfOwner):
     title: str = ""
     archived: bool = False
     objective: bool = False
+    hidden: bool = False
+    """It holds one direct call and no conversation. No thread route finds it."""
     root: str | None = None
     """If this thread is a task's, the id of the user's thread at the top of its tree."""
     tally: Tally | None = None
@@ -230,6 +232,8 @@ class Requirement:
     """The time of the restore that approvers are told of."""
     files: dict[str, str] = field(default_factory=dict)
     """The names of the attachments that approvers are shown, by id."""
+    unreported: bool = False
+    """The outcome is unknown because no report came from outside, and not because the server stopped."""
 
     @property
     def needs_two_people(self) -> bool:
@@ -240,6 +244,18 @@ class Requirement:
         """Whether "allow for this thread" may be offered for the call, and whether it covers the call."""
         suspect = any(repeat.reason != "equal" for repeat in self.repeats)
         return self.remember and not (self.roles or self.needs_two_people or suspect)
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Handover:
+    """A call's latest attempt outside the server."""
+
+    claimant: str
+    """A fingerprint of the key with which it was claimed."""
+    again: bool = False
+    """An earlier attempt may have taken effect."""
+    report: str | None = None
+    """A fingerprint of the report that ended the call."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -264,6 +280,9 @@ class Call:
     interrupt_id: str | None = None
     """The interrupt whose answer it waits for."""
     requirement: Requirement | None = None
+    due: int | None = None
+    """The deadline of a call that waits for someone outside the server to claim or report it. No worker holds it."""
+    handover: Handover | None = None
     predicted: Json | None = None
     """The keys of the state that show its arguments ahead of time, each with its `value` and any value `before`."""
     args: Json

@@ -119,6 +119,7 @@ def _rule(call: Call, reviewed: Reviewed, approved: Interrupt | None, grants: Co
         if reviewed.tool.repeatable:
             return Go("safe to repeat")
         asked = call.requirement or needed or Requirement()
+        asked = replace(asked, unreported=call.handover is not None)
         return Pause(
             "unknown_outcome", replace(asked, repeats=needed.repeats if needed else (), restored_at=None)
         )

@@ -120,6 +120,8 @@ def message_of(interrupt: Interrupt) -> str:
     edited = f"{interrupt.edited_by} has changed the arguments." if interrupt.edited_by else ""
     if interrupt.kind == "unknown_outcome":
         asks = f"The server stopped while {interrupt.tool} ran. It may have taken effect. Run it again?"
+        if interrupt.requirement.unreported:
+            asks = f"{interrupt.tool} was started, and no result came in time. It may have taken effect. Run it again?"
         if at := interrupt.requirement.restored_at:
             asks = sentences(interrupt.requirement.reason, restores.question(interrupt.tool, at))
         return sentences(asks, edited, repeats.warning(interrupt.tool, interrupt.requirement.repeats))

@@ -18,6 +18,7 @@ _BRIEF_LENGTH = 2_000
 _NUMBER = re.compile(r"-?[0-9]{1,40}(\.[0-9]{1,40})?")
 _FATES: dict[CallState, str] = {
     "awaiting": "was waiting for approval too, and may have run since",
+    "ready": "had been approved, and may have run since",
     "started": "had been started",
     "unknown": "may have been carried out",
 }

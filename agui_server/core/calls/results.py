@@ -27,6 +27,8 @@ class Result:
     """What clients see instead, where `text` is only for the model."""
     private: bool = False
     effect: Effect = "none"
+    is_json: bool = False
+    """`text` stands for a value that is not text itself."""
     returned: Sequence[Media] = ()
     """The files that the tool returned."""
     parts: Sequence[Json] = ()
@@ -46,6 +48,11 @@ CUT_OFF = Result(
     "failed", "Not run: the output limit cut the call off. Send shorter arguments.", why=_CUT_SHORT
 )
 ANSWER_BROKE = Result("cancelled", "Not run: the answer that held this call was cut short.", why=_CUT_SHORT)
+UNCLAIMED = Result(
+    "expired",
+    "Not run: it was approved, but its caller did not claim it in time.",
+    why="Its caller did not come back for it.",
+)
 FRONT_END_RESTORED = Result(
     "failed",
     f"No result: the database was restored from a copy while the application had this call. {MAY_HAVE_RUN}",
@@ -75,9 +82,11 @@ def carried_out(call: Call) -> str:
 
 def without_running(call: Call, result: Result) -> Result:
     """Correct a result that says "not run" if an earlier attempt at the call was cut off and may have run."""
-    if call.state != "unknown":
+    if call.state != "unknown" and (call.state, call.effect) != ("ready", "maybe"):
         return result
     earlier = "The server stopped while this call was running, and it was not run again."
+    if call.handover:
+        earlier = "This call was started, no result was reported in time, and it was not run again."
     if call.restored_at:
         earlier = "The database was restored from a copy in which this call was unfinished, and it was not run since."
     if call.effect == "none":
@@ -86,11 +95,13 @@ def without_running(call: Call, result: Result) -> Result:
     return Result("failed", f"{earlier} {MAY_HAVE_RUN} Why it was not repeated: {reason}", effect="maybe")
 
 
-def after_doubt(result: Result) -> Result:
+def after_doubt(
+    result: Result, cause: str = "The server stopped during an earlier attempt at this call."
+) -> Result:
     """Correct the result of a second attempt that did nothing. The first may still have taken effect."""
     if result.effect != "none":
         return result
-    earlier = f"The server stopped during an earlier attempt at this call. {MAY_HAVE_RUN}"
+    earlier = f"{cause} {MAY_HAVE_RUN}"
     shown = result.shown and sentences(result.shown, earlier)
     return replace(result, text=sentences(result.text, earlier), shown=shown, effect="maybe")
 

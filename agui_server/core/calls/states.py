@@ -9,13 +9,14 @@ NEXT_STATES: Mapping[CallState, frozenset[CallState]] = {
     "awaiting": frozenset(
         {"ready", "awaiting", "succeeded", "declined", "expired", "cancelled", "denied", "failed", "unknown"}
     ),
-    "ready": frozenset({"started", "supervising"}),
+    "ready": frozenset({"started", "supervising", "cancelled", "expired", "unknown", "succeeded", "failed"}),
     "started": frozenset({"succeeded", "failed", "unknown"}),
-    "unknown": frozenset({"ready", "unknown", "failed"}),
+    "unknown": frozenset({"ready", "unknown", "succeeded", "failed"}),
     "delegated": frozenset({"succeeded", "failed", "cancelled"}),
     "supervising": frozenset({"succeeded", "failed", "cancelled"}),
 }
 """A state that is not a key here is final.
 
 Only a question goes from `awaiting` to `succeeded`. Only a restore makes a call `unknown` that was never `started`.
+A call stays `ready` only to wait for its caller's claim. Only a late report ends `ready` or `unknown` in success.
 """

@@ -46,6 +46,10 @@ class Tool:
     """A person's answer to the `question` argument is the result, and `run` is never called."""
     starts_tasks: bool = False
     """Its arguments become tasks, whose results are its result, and `run` is never called."""
+    by_caller: bool = False
+    """The program that proposed a call runs it after approval, and `run` is never called."""
+    read_hint: bool | None = False
+    """For an MCP tool that needs no approval: whether it only reads, by its server's word, or else None."""
 
     @cached_property
     def spec(self) -> ToolSpec:

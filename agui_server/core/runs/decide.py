@@ -126,15 +126,17 @@ def _with_open_calls(snapshot: Snapshot) -> Close | Park | Work | Outcome:
     due = [(call, asked) for call, asked in calls if _needs_review(call, asked)]
     if due and not snapshot.paused:
         return Review(due)
-    if any(call.state == "started" for call, _ in calls):
+    if any(call.state == "started" and call.due is None for call, _ in calls):
         return Wait()
     if due or any(call.state == "supervising" for call, _ in calls):
         return Park()
     if interrupts := [asked for _, asked in calls if asked is not None]:
         return Suspend(interrupts)
-    if any(node.role == "user" for node in snapshot.held):
-        return Close([(call, results.UNANSWERED) for call, _ in calls])
-    return Succeed([call.id for call, _ in calls])
+    # The others run outside the server. Their report, or their deadline, starts a new run.
+    front_end = [call for call, _ in calls if call.due is None]
+    if front_end and any(node.role == "user" for node in snapshot.held):
+        return Close([(call, results.UNANSWERED) for call in front_end])
+    return Succeed([call.id for call in front_end])
 
 
 def _ends(call: Call, interrupt: Interrupt | None, run: Run) -> Result | None:

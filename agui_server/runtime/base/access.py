@@ -3,6 +3,7 @@
 from dataclasses import replace
 
 from agui_server.core.base.errors import Conflict, NotFound
+from agui_server.core.base.ids import is_direct_id
 from agui_server.core.base.records import Interrupt, Thread
 from agui_server.core.base.scope import Scope
 from agui_server.core.content.attachments import StoredFile, is_private_file
@@ -17,9 +18,19 @@ def thread(tx: Tx, scope: Scope, thread_id: str, *, lock: bool = False) -> Threa
 
 
 def checked_thread(tx: Tx, scope: Scope, found: Thread | None) -> Thread:
-    if found is None or not scope.covers(found, threads.root_agent(tx, found)):
+    if found is None or found.hidden or not scope.covers(found, threads.root_agent(tx, found)):
         raise NotFound("There is no such thread. Check its id.", code="unknown_thread")
     return found
+
+
+def hidden_thread(tx: Tx, scope: Scope, call_id: str, *, lock: bool = False) -> Thread | None:
+    """The thread of a direct call."""
+    found = (
+        (threads.lock if lock else threads.get)(tx, scope.thread_key(call_id))
+        if is_direct_id(call_id)
+        else None
+    )
+    return found if found and found.hidden and scope.covers(found, found.agent) else None
 
 
 def task_thread(tx: Tx, scope: Scope, task_id: str, *, lock: bool = False) -> Thread:

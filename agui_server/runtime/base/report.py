@@ -5,6 +5,7 @@ from functools import partial
 
 from agui_server.core.base import logs, tenants
 from agui_server.core.base.ids import iso, new_id, now
+from agui_server.core.base.links import interrupt_url
 from agui_server.core.base.records import Call, Interrupt, Run, Thread
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.base.user import User
@@ -29,7 +30,7 @@ def interrupt_raised(j: Journal, interrupt: Interrupt) -> None:
     if interrupt.deadline is not None:
         j.tx.after_commit(partial(j.rt.deadlines.set, interrupt.deadline))
     if interrupt.kind != "question":
-        _announce(j, "approval.requested", _approval(interrupt))
+        _announce(j, "approval.requested", _approval(j, interrupt))
 
 
 def interrupt_settled(j: Journal, interrupt: Interrupt, user: User | None) -> None:
@@ -40,7 +41,7 @@ def interrupt_settled(j: Journal, interrupt: Interrupt, user: User | None) -> No
             "answer": interrupt.answer,
             "supersededBy": interrupt.superseded_by,
         }
-        _announce(j, "approval.settled", _approval(interrupt) | decided)
+        _announce(j, "approval.settled", _approval(j, interrupt) | decided)
 
 
 def call_ended(j: Journal, call: Call) -> None:
@@ -51,6 +52,8 @@ def call_ended(j: Journal, call: Call) -> None:
 def run_ended(j: Journal, outcome: decide.Outcome) -> None:
     if j.thread.root is not None:
         return  # Its usage is part of its root's run.
+    if j.thread.hidden:
+        return  # A direct call's runs are no conversation's, and nobody could look them up.
     kind = _OUTCOMES[type(outcome)]
     reason = getattr(outcome, "code", None) or getattr(outcome, "reason", None)
     ended = {"runId": j.run.id, "outcome": kind, "reason": reason, "usage": j.run.usage}
@@ -75,10 +78,17 @@ def _count_run(rt: Runtime, thread: Thread, run: Run, outcome: str) -> None:
     )
 
 
-def _approval(interrupt: Interrupt) -> Json:
+def _approval(j: Journal, interrupt: Interrupt) -> Json:
+    url = j.rt.public_url and interrupt_url(j.rt.public_url, interrupt.id)
     shown = to_agui(interrupt)
     facts = {name: value for name, value in (shown.metadata or {}).items() if name != "parameters"}
-    return {"interruptId": interrupt.id, "status": interrupt.status, "message": shown.message, **facts}
+    return {
+        "interruptId": interrupt.id,
+        "status": interrupt.status,
+        "message": shown.message,
+        "url": url,
+        **facts,
+    }
 
 
 def _announce(j: Journal, event: EventType, data: Json) -> None:

@@ -9,7 +9,8 @@ from agui_server.core.agent import Agent
 from agui_server.core.base.errors import BadRequest, NotFound, suggest
 from agui_server.core.base.limits import ServerLimits
 from agui_server.core.calls.context import DepsFactory
-from agui_server.core.calls.tool import Tool
+from agui_server.core.calls.direct import caller_tool
+from agui_server.core.calls.tool import Tool, matches
 from agui_server.core.ops.webhooks import Webhook
 from agui_server.dispatch.dispatcher import Dispatcher
 from agui_server.runtime.base.directory import People
@@ -26,6 +27,12 @@ class Served:
 
     agent: Agent
     tools: Mapping[str, Tool]
+
+    def tool(self, name: str) -> Tool | None:
+        """One of its own tools, or else one that the caller of a direct call runs."""
+        if name not in self.tools and matches(name, self.agent.caller_tools):
+            return caller_tool(name)
+        return self.tools.get(name)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -47,10 +54,12 @@ class Runtime:
     limits: ServerLimits = field(default_factory=ServerLimits)
     headroom: Headroom = field(default_factory=Headroom)
     retention: timedelta | None = None
+    public_url: str | None = None
+    """The base of the links that people are sent."""
     webhooks: Mapping[Webhook, Timer] = field(default_factory=dict)
     """Each webhook, with the timer that wakes its sender."""
     deadlines: Timer = field(default_factory=Timer)
-    """Wakes the expiry of interrupts."""
+    """Wakes the expiry of interrupts, and of calls that run outside the server."""
     metrics: Metrics = field(default_factory=Metrics)
 
     def find(self, name: str) -> Served | None:

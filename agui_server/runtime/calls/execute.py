@@ -247,7 +247,7 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context, effect: _
         kind = type(error).__name__
         return effect.failed(f"Error: {kind}: {error}", f"Error: the tool failed ({kind}).")
     text, files = split(value, call.name)
-    return replace(effect.succeeded(text), returned=files)
+    return replace(effect.succeeded(text), returned=files, is_json=not (files or isinstance(value, str)))
 
 
 def _text(text: str) -> str:

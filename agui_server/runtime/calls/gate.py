@@ -11,8 +11,8 @@ from agui_server.core.calls.results import Result
 from agui_server.core.calls.tool import Tool
 from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
-from agui_server.runtime.calls import files, ledger, repeats, requesters, restores
-from agui_server.store import interrupts
+from agui_server.runtime.calls import files, handover, ledger, repeats, requesters, restores
+from agui_server.store import calls, interrupts
 
 
 def apply_review(
@@ -21,6 +21,8 @@ def apply_review(
     """Returns the call if it is now `started`. Run it once this transaction has committed, and only then."""
     if j.tasks.is_withdrawn(j, call):
         return None
+    if call.handover and calls.get(j.tx, call.id) != call:
+        return None  # A late report has ended it during the review.
     call = ledger.doubt_if_restored(j, call)
     edited = approved is not None and approved.edited_args is not None
     if approved and edited:
@@ -52,12 +54,7 @@ def judge(
     ruling = rule(call, review, approved, grants=() if redone else j.thread.grants, stopping=stopping)
     if isinstance(ruling, Pause) and ruling.kind == "unknown_outcome":
         # A tool that needs no approval has no requirement, yet running it again is an approval too.
-        return replace(
-            ruling,
-            requirement=without_guests(
-                ruling.requirement, call, j.rt.guests_may_approve.get(j.thread.tenant, ())
-            ),
-        )
+        return replace(ruling, requirement=_for_approvers(j, call, ruling.requirement))
     return ruling
 
 
@@ -66,7 +63,7 @@ def with_history(j: Journal, call: Call, review: Reviewed) -> Reviewed:
     review = requesters.with_authors(j, call, restores.with_restore(j, call, review))
     if review.requirement is None or review.tool.question:
         return review
-    needed = without_guests(review.requirement, call, j.rt.guests_may_approve.get(j.thread.tenant, ()))
+    needed = _for_approvers(j, call, review.requirement)
     return replace(
         review, requirement=replace(needed, repeats=repeats.find(j, call) if review.tool.writes else ())
     )
@@ -76,6 +73,12 @@ def with_files(j: Journal, needed: Requirement, *arguments: Json | None) -> Requ
     """Add the names of the attachments in these arguments, and in those of the calls that may be repeated."""
     names = files.names_in(j.tx, j.thread, *arguments, *(repeat.args for repeat in needed.repeats))
     return replace(needed, files=names) if names else needed
+
+
+def _for_approvers(j: Journal, call: Call, needed: Requirement) -> Requirement:
+    """Bar the guests who may not approve this tool, and the caller of a direct call."""
+    needed = without_guests(needed, call, j.rt.guests_may_approve.get(j.thread.tenant, ()))
+    return requesters.without_caller(j, needed)
 
 
 def superseded(approved: Interrupt) -> Interrupt:
@@ -147,6 +150,9 @@ def _start(j: Journal, call: Call, approved: Interrupt | None, review: Reviewed,
     call = ledger.move(j, call, "ready", detail, interrupt_id=None, requirement=needed, restored_at=None)
     if review.tool.starts_tasks:
         j.tasks.plan_accepted(ledger.move(j, call, "supervising"))
+        return None
+    if review.tool.by_caller:
+        handover.offer(j, call)
         return None
     call = ledger.move(j, call, "started", effect="none" if review.tool.read_only else "maybe")
     if review.tool.writes:

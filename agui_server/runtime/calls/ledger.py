@@ -19,7 +19,7 @@ _changed = copier(Call)
 def move(j: Journal, call: Call, state: CallState, detail: Json | None = None, **changes: Any) -> Call:
     if state not in NEXT_STATES.get(call.state, ()):
         raise RuntimeError(f"A call cannot go from {call.state} to {state}.")
-    moved = _changed(call, {"state": state, "open": state in NEXT_STATES, **changes})
+    moved = _changed(call, {"state": state, "open": state in NEXT_STATES, "due": None, **changes})
     calls.rows.save(j.tx, call, moved, compare="state")
     restore: Json = {"restoredAt": iso(call.restored_at)} if call.restored_at else {}
     j.audit(state, moved, **restore | (detail or {}))
@@ -30,11 +30,12 @@ def move(j: Journal, call: Call, state: CallState, detail: Json | None = None, *
     return moved
 
 
-def close(j: Journal, call: Call, result: Result) -> Call:
-    """End a call with this result, and tell its conversation."""
-    call = doubt_if_restored(j, call)
-    result = without_running(call, result)
-    ran = call.state == "started"
+def close(j: Journal, call: Call, result: Result, *, reported: bool = False) -> Call:
+    """End a call with this result, and tell its conversation. A `reported` result is from whoever ran the call."""
+    if not reported:
+        call = doubt_if_restored(j, call)
+        result = without_running(call, result)
+    ran = reported or call.state == "started"
     detail = {
         "reason": None if ran or result.state == "succeeded" else result.text,
         "uncertain": result.effect == "maybe" or None,
@@ -46,7 +47,7 @@ def close(j: Journal, call: Call, result: Result) -> Call:
 
 def doubt_if_restored(j: Journal, call: Call) -> Call:
     """Make a writing call `unknown` if it had not started in a restored copy. The original may have run it since."""
-    if not call.restored_at or call.state not in ("proposed", "awaiting"):
+    if not call.restored_at or call.state not in ("proposed", "awaiting", "ready"):
         return call
     if (tool := j.served and j.served.tools.get(call.name)) and not tool.writes:
         return call

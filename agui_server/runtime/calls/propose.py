@@ -23,6 +23,8 @@ class Origin:
     """Its place among that message's calls."""
     front_end_tools: Collection[str] = ()
     """The tools that the client runs itself."""
+    reason: str = ""
+    """Why a program makes a direct call."""
 
 
 def propose(origin: Origin, tool: str, args: Json | Result, key: str) -> Call:
@@ -46,11 +48,11 @@ def propose(origin: Origin, tool: str, args: Json | Result, key: str) -> Call:
         args={} if isinstance(args, Result) else args,
     )
     calls.rows.insert(j.tx, call)
-    j.audit("proposed", call, user=call.requester)
+    j.audit("proposed", call, user=call.requester, reason=origin.reason or None)
     own = j.rt.served(j.thread.agent).tools
     if isinstance(args, Result):
         return ledger.close(j, call, args)
-    if tool in own:
+    if tool in own or (j.thread.hidden and j.rt.served(j.thread.agent).tool(tool)):
         return call
     if tool in origin.front_end_tools:
         if restores.doubted_since(j):

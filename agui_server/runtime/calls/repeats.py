@@ -45,7 +45,7 @@ def note_outcome(j: Journal, before: Call, after: Call) -> None:
     """Bring that record up to date, once the call has ended or fallen into doubt."""
     if after.effect != "none":
         recent_calls.set_status(j.tx, after.id, status_of(after))
-    elif before.effect != "none" or before.state == "awaiting":
+    elif before.effect != "none" or before.state in ("awaiting", "ready"):
         recent_calls.remove(j.tx, after.id)
 
 

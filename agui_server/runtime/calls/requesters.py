@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from agui_server.core.base.records import Call
+from agui_server.core.base.records import Call, Requirement
 from agui_server.core.base.user import User
 from agui_server.core.calls.approval import Reviewed
 from agui_server.runtime.base.journal import Journal
@@ -39,3 +39,11 @@ def with_authors(j: Journal, call: Call, reviewed: Reviewed) -> Reviewed:
         # Audit entries outlive their thread, so skip those of an earlier thread with the same id.
         authors = audit.users(j.tx, top.id, "steered", since=top.created_at)
     return replace(reviewed, requirement=replace(needed, authors=authors))
+
+
+def without_caller(j: Journal, needed: Requirement) -> Requirement:
+    """Bar a direct call's caller from approving it. Otherwise an agent with their key could approve its own calls."""
+    if not j.thread.hidden:
+        return needed
+    may = j.rt.single_user or (j.served is not None and j.served.agent.callers_may_approve)
+    return replace(needed, allow_requester=needed.allow_requester and may, remember=False)

@@ -6,6 +6,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from agui_server.core.base.errors import ConfigError, InvalidArguments
+from agui_server.core.base.ids import is_direct_id
 from agui_server.core.base.logs import log_failure
 from agui_server.core.base.records import Call
 from agui_server.core.base.text import Json, clean, clean_text, digest
@@ -26,7 +27,7 @@ REVIEW_SECONDS = 60
 
 async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> Reviewed | Result:
     served = rt.served(ctx.agent)
-    if (tool := served.tools.get(call.name)) is None:
+    if (tool := served.tool(call.name) if is_direct_id(call.id) else served.tools.get(call.name)) is None:
         return Result("failed", f"Not run: the tool {call.name} no longer exists.")
     args = _validated(tool, call, edited)
     if isinstance(args, Result):

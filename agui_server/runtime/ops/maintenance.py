@@ -12,14 +12,15 @@ from functools import partial
 
 from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.ids import now
+from agui_server.core.calls.direct import KEPT_MS
 from agui_server.core.calls.repeats import DAY_MS
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.base.timer import Timer
-from agui_server.runtime.calls import answers
+from agui_server.runtime.calls import answers, handover
 from agui_server.runtime.runs import advance
 from agui_server.runtime.runs.threads import erase
-from agui_server.store import attachments, outbox, pending, rates, recent_calls, storage, threads
+from agui_server.store import attachments, calls, outbox, pending, rates, recent_calls, storage, threads
 from agui_server.store.database import Tx
 
 log = logging.getLogger(__name__)
@@ -47,8 +48,9 @@ async def sweeping(rt: Runtime) -> AsyncIterator[None]:
 
 
 async def expire(rt: Runtime) -> int | None:
-    """Settle overdue interrupts, and let their runs go on. Returns when to look again."""
-    nearest = await rt.db.read(partial(pending.deadlines, limit=BATCH))
+    """Settle overdue interrupts and calls, and let their runs go on. Returns when to look again."""
+    both = await rt.db.read(lambda tx: [*pending.deadlines(tx, BATCH), *calls.deadlines(tx, BATCH)])
+    nearest = sorted(both, key=lambda each: each[1])
     if overdue := {thread_id for thread_id, deadline in nearest if deadline <= now()}:
         return now() + (0 if await each_thread(rt, overdue, _expire) else 5_000)
     return nearest[0][1] if nearest else None
@@ -59,21 +61,30 @@ def _expire(rt: Runtime, thread_id: str, tx: Tx) -> bool:
         with Journal(rt, tx, thread) as j:
             if answers.expire(j) and not j.busy:
                 advance.start_own(j)
+            if handover.late(j):
+                advance.in_a_run(j, handover.give_up)
     return True
 
 
 async def tidy(rt: Runtime) -> int | None:
-    """Drop spent counters, uploads that were never sent, and the threads that have outlived the retention period."""
+    """Drop spent counters, uploads that were never sent, old direct calls, and threads past their retention."""
     await rt.db.write(partial(rates.purge, before=now()))
     await rt.db.write(partial(recent_calls.purge, before=now() - DAY_MS))
     await rt.db.write(partial(attachments.purge, before=now()))
     await rt.db.write(storage.purge)
     await rt.db.write(partial(outbox.purge, before=now() - OUTBOX_DAYS * 86_400_000))
-    if rt.retention is None:
-        return None
-    before = now() - int(rt.retention.total_seconds() * 1000)
-    stale = await rt.db.read(partial(threads.stale, before=before, limit=BATCH))
-    return now() if stale and await each_thread(rt, stale, partial(_retire, before)) else None
+    more = await _retire_all(rt, threads.ended_hidden, now() - KEPT_MS)
+    if rt.retention is not None:
+        before = now() - int(rt.retention.total_seconds() * 1000)
+        more |= await _retire_all(rt, threads.stale, before)
+        more |= await _retire_all(rt, threads.stale_hidden, before)
+    return now() if more else None
+
+
+async def _retire_all(rt: Runtime, find: Callable[[Tx, int, int], list[str]], before: int) -> bool:
+    """Delete a batch of threads. True if there may be more."""
+    stale = await rt.db.read(lambda tx: find(tx, before, BATCH))
+    return bool(stale) and await each_thread(rt, stale, partial(_retire, before))
 
 
 def _retire(before: int, rt: Runtime, thread_id: str, tx: Tx) -> bool:

@@ -11,7 +11,7 @@ from functools import partial
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.base.timer import Timer
-from agui_server.runtime.calls import answers
+from agui_server.runtime.calls import answers, handover
 from agui_server.runtime.ops.maintenance import each_thread
 from agui_server.runtime.runs import advance
 from agui_server.store import calls, restores, threads
@@ -47,4 +47,6 @@ def _ask_again(rt: Runtime, thread_id: str, tx: Tx) -> bool:
             front_end = any(call.state == "delegated" and call.restored_at for call in open_calls)
             if (answers.renew(j) or front_end) and not j.busy:
                 advance.start_own(j)
+            if handover.late(j):
+                advance.in_a_run(j, handover.give_up)
     return True

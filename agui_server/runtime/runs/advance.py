@@ -1,6 +1,6 @@
 """Takes a thread through every step that needs only the database: starting runs, closing calls, ending runs."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -29,6 +29,8 @@ from agui_server.store.database import Tx
 KEPT_EVENTS = 2_000
 """A thread keeps at least this many events, and all of its last run."""
 
+Change = Callable[[Journal], None]
+
 
 def new_run(j: Journal, request: RunRequest, user: User, fingerprint: str = "") -> Run:
     return Run(
@@ -45,13 +47,17 @@ def new_run(j: Journal, request: RunRequest, user: User, fingerprint: str = "") 
     )
 
 
-def start(j: Journal, run: Run, request: RunRequest, *, stored: bool = False) -> None:
-    """Start a run on a thread that has none. A run that needs no worker also ends here."""
+def start(
+    j: Journal, run: Run, request: RunRequest, *, stored: bool = False, first: Change | None = None
+) -> None:
+    """Start a run on a thread that has none, with the change `first`. A run that needs no worker also ends here."""
     j.begin_run(run, stored=stored)
     if stored and run.stop and tasks.supervising(j.tx, j.thread.id):
         # This run was stopped while it was queued. Stopping it now would cancel tasks that belong to an earlier run.
         j.update_run(stop=False)
     merge.begin(j, request)
+    if first:
+        first(j)
     if _settle(j) is not None:
         j.rt.dispatcher.send(j.tx, j.ticket)
 
@@ -60,6 +66,19 @@ def start_own(j: Journal, *, stop: bool = False, leaf: int | None = None) -> Non
     """Start a run that no client asked for. AG-UI allows events only inside a run, so any change needs one."""
     request = RunRequest(thread_id=j.thread.id, via="server", leaf=leaf)
     start(j, replace(new_run(j, request, j.thread.actor), stop=stop), request)
+
+
+def in_a_run(j: Journal, change: Change) -> None:
+    """Make a change that comes from outside any run, in the live run or else in a new one. The run then acts on it."""
+    if not j.busy:
+        request = RunRequest(thread_id=j.thread.id, via="server")
+        start(j, new_run(j, request, j.thread.actor), request, first=change)
+        return
+    change(j)
+    if j.parked:
+        wake(j)
+    else:
+        j.rt.dispatcher.signal(j.tx, j.run.key, stop=False)
 
 
 def queue_own(j: Journal) -> None:
@@ -116,6 +135,10 @@ def _settle(j: Journal) -> Work | None:
                     # A new epoch makes the ticket invalid. If it is delivered again, that will not look like a crash.
                     j.update_run(status="parked", takeovers=0)
                     j.update(epoch=j.thread.epoch + 1)
+                return None
+            case decide.Respond() if j.thread.hidden:
+                # A direct call's result is for its caller, so no answer is due.
+                finish(j, decide.Succeed())
                 return None
             case decide.Respond():
                 if j.run.resync:

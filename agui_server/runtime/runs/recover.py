@@ -40,7 +40,8 @@ def abort(j: Journal, outcome: decide.Cancel | decide.Fail) -> None:
     _fence(j)
     answers.abandon(j, None)
     for call in calls.unfinished(j.tx, j.thread.id):
-        ledger.close(j, call, results.STOPPED)
+        cut = ledger.move(j, call, "unknown") if call.state == "started" else call
+        ledger.close(j, cut, results.STOPPED)
     j.rt.dispatcher.signal(j.tx, j.run.key, stop=True)
     advance.finish(j, outcome)
 
@@ -49,7 +50,7 @@ def _fence(j: Journal) -> None:
     j.update(epoch=j.thread.epoch + 1)
     _discard_partial_answer(j)
     for call in calls.unfinished(j.tx, j.thread.id):
-        if call.state == "started":
+        if call.state == "started" and call.due is None:
             ledger.move(j, call, "unknown")
         else:
             ledger.doubt_if_restored(j, call)

@@ -41,6 +41,8 @@ def _add_tool_message(j: Journal, call: Call, result: Result) -> None:
         metadata["fields"] = fields_of(call.args, tool.parameters, names)
     if call.edited:
         metadata["editedArgs"] = call.args
+    if result.is_json and j.thread.hidden:
+        metadata["json"] = True
     if result.private:
         metadata["private"] = True
     if result.effect == "maybe":

@@ -8,7 +8,7 @@ from typing import Any, Literal, NamedTuple
 
 from agui_server.core.base import tenants
 from agui_server.core.base.errors import Conflict, NotFound
-from agui_server.core.base.ids import is_task_id, new_id, now, number_at
+from agui_server.core.base.ids import is_direct_id, is_task_id, new_id, now, number_at
 from agui_server.core.base.records import Interrupt, Node, Thread
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.state import State
@@ -71,6 +71,8 @@ def add(tx: Tx, thread: Thread) -> Thread | None:
     """
     if is_task_id(thread.id):
         return None  # Ids of this form are the same in all tenants, so only the server gives them out.
+    if is_direct_id(tenants.bare(thread.id)):
+        return None  # It could take the place of someone's later call.
     if tenants.tenant_of(thread.id) != thread.tenant:
         raise RuntimeError("A new thread needs the key that `Scope.thread_key` makes.")
     if not threads.create(tx, thread):

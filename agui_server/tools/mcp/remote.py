@@ -67,8 +67,13 @@ def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool)
         review=None if matches(remote.name, server.allow) else _ask,
         review_reads_context=False,
         timeout=server.timeout,
+        read_hint=matches(remote.name, server.allow) and _read_hint(remote),
     )
     return made
+
+
+def _read_hint(remote: types.Tool) -> bool | None:
+    return remote.annotations.read_only_hint if remote.annotations else None
 
 
 async def _ask(args: Json, ctx: Context) -> Verdict:

@@ -1,19 +1,24 @@
 """A typed async client for agui-server. It speaks HTTP only."""
 
+from agui_client.calls import Call, Calls
 from agui_client.client import Client
 from agui_client.errors import ClientError, Refused, RunFailed, Unreachable
+from agui_client.gated import NoResult
 from agui_client.inbox import Inbox, InboxItem
 from agui_client.shapes import Agent, Effect, Preview, Receipt, Thread, ThreadSummary
 from agui_client.streams import Feed, Run
 
 __all__ = [
     "Agent",
+    "Call",
+    "Calls",
     "Client",
     "ClientError",
     "Effect",
     "Feed",
     "Inbox",
     "InboxItem",
+    "NoResult",
     "Preview",
     "Receipt",
     "Refused",

@@ -1,6 +1,8 @@
 """The client: one method for each thing that a program does with an agent."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
+from contextlib import asynccontextmanager
+from functools import partial
 from typing import Any, Self, Unpack
 from urllib.parse import quote
 from uuid import uuid4
@@ -9,6 +11,8 @@ import httpx
 from ag_ui import core as agui
 from pydantic import TypeAdapter
 
+from agui_client.calls import Call, Calls
+from agui_client.gated import Gate, NoResult, log_link
 from agui_client.inbox import Inbox
 from agui_client.shapes import Agent, Effect, Json, Receipt, RunOptions, Thread, ThreadSummary, ToolResult
 from agui_client.streams import Feed, Run
@@ -42,11 +46,13 @@ class Client:
             signed["Agui-Tenant"] = quote(tenant)
         # Connections are not capped. Each stream holds one, so a cancel could end up waiting for the run it stops.
         options.setdefault("limits", httpx.Limits(max_connections=None, max_keepalive_connections=20))
-        self.http = httpx.AsyncClient(
-            base_url=url, headers={**signed, **(headers or {})}, timeout=timeout, **options
+        self._new_http = partial(
+            httpx.AsyncClient, base_url=url, headers={**signed, **(headers or {})}, timeout=timeout, **options
         )
+        self.http = self._new_http()
         self._transport = Transport(self.http, patience)
         self.inbox = Inbox(self)
+        self.calls = Calls(self._transport)
 
     async def __aenter__(self) -> Self:
         return self
@@ -192,6 +198,50 @@ class Client:
         headers = {"Idempotency-Key": idempotency_key} if idempotency_key else None
         where = path("threads", thread_id, "external")
         return Receipt.model_validate(await self._transport.request("POST", where, message, {}, headers))
+
+    def gated(
+        self,
+        agent: str,
+        *,
+        name: str | None = None,
+        reason: str | Callable[[Json], str] | None = None,
+        key: Callable[[Json], object] | None = None,
+        skip: Collection[str] = (),
+        wait: float | None = None,
+        timeout: float | None = None,
+        otherwise: Callable[[NoResult], Any] | None = None,
+        on_ask: Callable[[Call], object] = log_link,
+    ) -> Gate:
+        """A decorator: the function waits for a person's approval, and then runs once, with the approved arguments.
+
+        Its name, or `name`, must be in the agent's `caller_tools`. `reason` and `key` may be functions of the dict of
+        its arguments, and equal keys give the first call's result. `skip` names arguments that nobody is shown.
+        It waits for up to `wait` seconds, and may then run for `timeout`. Where it has no result, it returns what
+        `otherwise` makes of the `NoResult`, or else raises that. `on_ask` gets each call that waits for a person.
+        """
+        if not isinstance(agent, str):
+            raise TypeError('Name the agent that gates this function: @client.gated("ops").')
+        return Gate(
+            connect=self._own_connection,
+            agent=agent,
+            name=name,
+            reason=reason,
+            key=key,
+            skip=[skip] if isinstance(skip, str) else skip,
+            wait=wait,
+            timeout=timeout,
+            otherwise=otherwise,
+            on_ask=on_ask,
+        )
+
+    @asynccontextmanager
+    async def _own_connection(self) -> AsyncIterator[Calls]:
+        """A connection belongs to one event loop, and a framework may call its tools from any."""
+        if "transport" in self._new_http.keywords:
+            yield self.calls
+            return
+        async with self._new_http(headers=self.http.headers, auth=self.http.auth) as http:
+            yield Calls(Transport(http, self._transport.patience))
 
     async def request(self, method: str, route: str, body: Json | None = None, **params: Any) -> Any:
         """Call any JSON route. Fields and parameters that are None are left out."""

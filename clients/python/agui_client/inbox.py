@@ -17,6 +17,7 @@ class Requests(Protocol):
 
 
 class InboxContext(Shape):
+    reason: str | None = None
     request: str | None = None
     goal: str | None = None
     explanation: str | None = None
@@ -31,6 +32,7 @@ class InboxItem(Shape):
     superseded_by: str | None = None
     thread_id: str
     thread_title: str
+    url: str | None = None
     agent: str
     owner: str
     created_at: datetime

@@ -1,5 +1,6 @@
 """Requests and server-sent events over httpx, with its failures turned into the client's errors."""
 
+import asyncio
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any, NamedTuple
@@ -14,6 +15,9 @@ from agui_client.errors import Refused, Unreachable
 from agui_client.shapes import Json
 
 _EVENT: TypeAdapter[agui.Event] = TypeAdapter(agui.Event)
+
+
+_PASSING = (429, 502, 503, 504)
 
 
 class Received(NamedTuple):
@@ -39,6 +43,24 @@ class Transport:
                 return None
             _expect(response, "application/json")
             return response.json()
+
+    async def request_patiently(
+        self, method: str, where: str, body: Json | None, params: Json, headers: dict[str, str] | None = None
+    ) -> Any:
+        """For a request that is safe to send twice. It is sent again while the server is away or busy."""
+        clock, pause, deadline = asyncio.get_running_loop().time, 0.1, None
+        while True:
+            try:
+                return await self.request(method, where, body, params, headers)
+            except (Unreachable, Refused) as error:
+                if isinstance(error, Refused) and error.status not in _PASSING:
+                    raise
+                deadline = deadline or clock() + self.patience
+                wait = (isinstance(error, Refused) and error.retry_after) or pause
+                if clock() + wait > deadline:
+                    raise
+            await asyncio.sleep(wait)
+            pause = min(pause * 2, 2)
 
     async def upload(self, data: bytes, filename: str) -> Any:
         async with self._open("POST", "/attachments", None, {}, None, {"file": (filename, data)}) as response:

@@ -14,6 +14,7 @@ def upgrade() -> None:
     _add_fates()
     _add_signs_of_life()
     _add_answered_tasks()
+    _add_direct_calls()
     # Keep this last, so that it counts what the others have stored.
     _recount_storage()
 
@@ -122,3 +123,40 @@ def _recount_storage() -> None:
         for table, each in rows.items()
     ]
     op.execute(f"UPDATE threads SET uncounted = {' + '.join([whole_row('threads'), *held])} - stored")
+
+
+def _add_direct_calls() -> None:
+    """Hidden threads stay out of the indexes of listings, which they would otherwise slow down."""
+    op.add_column("threads", sa.Column("hidden", sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("calls", sa.Column("due", sa.BigInteger()))
+    op.add_column("calls", sa.Column("handover", sa.Text()))
+    op.drop_index("threads_by_time", "threads")
+    op.drop_index("threads_by_owner", "threads")
+    for name, table, columns, where in (
+        (
+            "threads_by_time",
+            "threads",
+            ["tenant", "archived", "updated_at", "id"],
+            "root IS NULL AND NOT hidden",
+        ),
+        (
+            "threads_by_owner",
+            "threads",
+            ["owner", "archived", "updated_at", "id"],
+            "root IS NULL AND NOT hidden",
+        ),
+        ("hidden_threads", "threads", ["updated_at"], "hidden"),
+        ("calls_by_due", "calls", ["due"], "due IS NOT NULL"),
+    ):
+        op.create_index(name, table, columns, sqlite_where=sa.text(where), postgresql_where=sa.text(where))
+    op.create_table(
+        "joins",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("thread_id", sa.Text(), nullable=False),
+        sa.Column("replayed_until", sa.BigInteger()),
+        sa.PrimaryKeyConstraint("key", name="joins_key"),
+        sa.ForeignKeyConstraint(
+            ["thread_id"], ["threads.id"], name="joins_thread_id_exists", ondelete="CASCADE"
+        ),
+    )
+    op.create_index("joins_by_thread", "joins", ["thread_id"])

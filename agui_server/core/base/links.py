@@ -1,0 +1,19 @@
+"""The links that people are sent."""
+
+import re
+from urllib.parse import quote
+
+from agui_server.core.base.errors import ConfigError
+
+
+def checked_base(public_url: str) -> str:
+    if not re.fullmatch(r"https?://[^/?#@\s]+(/[^?#\s]*)?", str(public_url)):
+        raise ConfigError(
+            f"`public_url` must be an address such as 'https://agents.shop.example', not {public_url!r}."
+        )
+    return public_url.rstrip("/")
+
+
+def interrupt_url(base: str, interrupt_id: str) -> str:
+    """The interrupt's page in the console's inbox."""
+    return f"{base}/console#inbox/{quote(interrupt_id, safe='')}"

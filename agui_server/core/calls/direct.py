@@ -1,0 +1,110 @@
+"""Rules for direct calls, which a program proposes itself, with no model and no conversation."""
+
+from dataclasses import dataclass
+from typing import Any, NoReturn
+
+from agui_server.core.base.errors import ToolError
+from agui_server.core.base.ids import DIRECT
+from agui_server.core.base.records import Call
+from agui_server.core.base.scope import Scope
+from agui_server.core.base.text import Json, digest
+from agui_server.core.calls.context import Context
+from agui_server.core.calls.middleware import Ask, Verdict
+from agui_server.core.calls.repeats import DAY_MS
+from agui_server.core.calls.tool import Tool
+
+KEPT_MS = 7 * DAY_MS
+"""How long a direct call can be read after it has ended. The audit trail keeps its key from being used again."""
+REPLAY_MS = 3_600_000
+"""How long an MCP client that asks again is given a result that it has been sent before."""
+
+STATUS, WITHDRAW, REPEAT = GATE_TOOLS = ("gate_status", "gate_withdraw", "gate_repeat")
+"""The tools that the MCP gateway adds to an agent's own."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Proposal:
+    agent: str
+    tool: str
+    args: Json
+    reason: str = ""
+    key: str
+    """The caller's idempotency key."""
+
+    @property
+    def fingerprint(self) -> str:
+        """The reason is left out, because a model words it differently each time it asks."""
+        return digest([self.agent, self.tool, self.args])
+
+
+def call_id_for(scope: Scope, key: str) -> str:
+    """One key always gives one id. So even a call that a restore lost gets the same `ctx.idempotency_key` again."""
+    return f"{DIRECT}_{digest([scope.tenant, scope.user.key, key])}"
+
+
+def is_offered(tool: Tool) -> bool:
+    """Questions and tasks need a conversation, and a private tool's result is only for the agent's own model."""
+    return not (tool.question or tool.starts_tasks or tool.private)
+
+
+def caller_tool(name: str) -> Tool:
+    """A tool that the caller runs. The server knows only its name, so it takes any arguments and always asks."""
+    return Tool(
+        name=name,
+        description="",
+        parameters={"type": "object"},
+        validate=lambda args: args,
+        run=_never_run,
+        review=_ask,
+        by_caller=True,
+    )
+
+
+async def _ask(args: Json, ctx: Context) -> Verdict:
+    return Ask()
+
+
+async def _never_run(args: Json, ctx: Context) -> NoReturn:
+    raise ToolError("Only the caller runs this tool.")
+
+
+def join_key(scope: Scope, proposal: Proposal, tool: Tool) -> str:
+    """Equal for one user's calls that would do the same. Key order, 5.0 for 5 and a default left out do not matter."""
+    listed = tool.parameters.get("properties", {}).items()
+    defaults = {
+        name: each["default"] for name, each in listed if isinstance(each, dict) and "default" in each
+    }
+    args = _with_whole_numbers(defaults | proposal.args)
+    return digest([scope.tenant, scope.user.key, proposal.agent, tool.name, args])
+
+
+def _with_whole_numbers(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {key: _with_whole_numbers(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return [_with_whole_numbers(item) for item in value]
+    return int(value) if isinstance(value, float) and value.is_integer() else value
+
+
+def joins(earlier: Call, tool: Tool, *, replayed_until: int | None, moment: int) -> bool:
+    """Whether an equal, earlier call answers a request. `replayed_until` is None until its end has been sent."""
+    if tool.by_caller:
+        return earlier.open
+    if _reads(tool) and earlier.requirement is None:
+        # A read that has begun may have seen the world as it was before this request.
+        return earlier.state == "proposed"
+    return earlier.open or replayed_until is None or replayed_until > moment
+
+
+def is_replayed(ended: Call, tool: Tool) -> bool:
+    """Whether a call still answers equal requests once its end has been sent. The caller may not have received it."""
+    if ended.state == "declined":
+        return True
+    if ended.effect == "none" or _reads(tool):
+        return False
+    harmless = tool.idempotent or tool.read_hint is None
+    return ended.requirement is not None or ended.effect == "maybe" or not harmless
+
+
+def _reads(tool: Tool) -> bool:
+    return tool.read_only or bool(tool.read_hint)

@@ -1,0 +1,88 @@
+"""Calls that run outside the server. One is handed over once, and its result is reported later.
+
+Meanwhile no worker holds it, so a crash of the server changes nothing. `Call.due` is its deadline: for a claim while
+it is `ready`, and for the report while it is `started`.
+"""
+
+from dataclasses import replace
+from functools import partial
+
+from agui_server.core.base.errors import Conflict
+from agui_server.core.base.ids import iso, now
+from agui_server.core.base.records import Call, Handover
+from agui_server.core.base.text import Json, digest
+from agui_server.core.calls.repeats import DAY_MS
+from agui_server.core.calls.results import UNCLAIMED, Result, after_doubt
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.calls import ledger, repeats
+from agui_server.store import calls
+
+CLAIM_MS = DAY_MS
+
+
+def offer(j: Journal, ready: Call) -> None:
+    """Let a call that has passed the gate wait for its caller's claim."""
+    repeats.remember(j, ledger.update(j, ready, due=_deadline(j, CLAIM_MS)))
+
+
+def claim(j: Journal, call: Call, claimant: str, seconds: float) -> Call:
+    """Start a ready call. A claimant who asks again gets it again, since the first answer may have been lost."""
+    if call.state == "started" and call.handover and call.handover.claimant == claimant and not is_late(call):
+        return call
+    if call.state != "ready" or is_late(call):
+        raise Conflict(
+            f"This call is {call.state}, and only a ready one can be claimed. Do not run it.",
+            code="not_ready",
+        )
+    due = _deadline(j, int(seconds * 1000))
+    handover = Handover(claimant=claimant, again=call.effect == "maybe")
+    detail: Json = {"because": "claimed", "deadline": iso(due)}
+    call = ledger.move(j, call, "started", detail, effect="maybe", due=due, handover=handover)
+    repeats.remember(j, call)
+    return call
+
+
+def is_reported(call: Call, result: Result) -> bool:
+    """Whether this very report has been taken already. Raises `Conflict` if it cannot be taken."""
+    if call.handover is None:
+        raise Conflict("Nobody has claimed this call, so there is nothing to report.", code="not_claimed")
+    if not call.open and call.handover.report != _digest(result):
+        raise Conflict(f"This call has ended as {call.state}, and that stands.", code="already_ended")
+    return not call.open
+
+
+def report(j: Journal, call: Call, result: Result) -> None:
+    """End a call that was handed over. A late report counts too: it settles what the deadline left unknown."""
+    assert call.handover is not None
+    call = ledger.update(j, call, handover=replace(call.handover, report=_digest(result)))
+    if call.restored_at or (call.handover and call.handover.again):
+        result = after_doubt(result, "Another attempt at this call has no known outcome.")
+    ledger.close(j, call, result, reported=True)
+
+
+def is_late(call: Call) -> bool:
+    """Whether a call has waited too long outside the server, or did so in a copy that has been restored."""
+    return call.due is not None and (call.due <= now() or call.restored_at is not None)
+
+
+def late(j: Journal) -> list[Call]:
+    return [call for call in calls.unfinished(j.tx, j.thread.id) if is_late(call)]
+
+
+def give_up(j: Journal) -> None:
+    """Stop waiting for the late calls. One that may have run becomes `unknown`, and its run then asks people."""
+    for call in late(j):
+        if call.state == "ready" and not call.restored_at:
+            ledger.close(j, call, UNCLAIMED)
+        else:
+            ledger.move(j, call, "unknown", effect="maybe")
+
+
+def _deadline(j: Journal, milliseconds: int) -> int:
+    due = now() + milliseconds
+    j.tx.after_commit(partial(j.rt.deadlines.set, due))
+    return due
+
+
+def _digest(result: Result) -> str:
+    return digest([result.state, result.text, result.effect])
