@@ -4,6 +4,7 @@ GROWTH_ONLY narrows it, as in GROWTH_ONLY=sqlite,approvals.
 """
 
 import asyncio
+import gc
 import itertools
 import os
 import time
@@ -34,6 +35,8 @@ _open = ExitStack()
 
 def app(_: str) -> ASGIApp:
     served, counts = Server(agents()), _open.enter_context(traffic())
+    # As `agui-server serve` does, so that a full collection does not scan every imported module.
+    gc.freeze()
 
     async def with_traffic(scope: Scope, receive: Receive, send: Send) -> None:
         await (JSONResponse(counts) if scope.get("path") == "/traffic" else served)(scope, receive, send)
@@ -43,6 +46,9 @@ def app(_: str) -> ASGIApp:
 
 async def measure(quick: bool) -> AsyncIterator[Figure]:
     only = set(filter(None, os.environ.get("GROWTH_ONLY", "").split(",")))
+    known = {"sqlite", "postgres", *(load.__name__ for load in LOADS)}
+    if unknown := only - known:
+        raise SystemExit(f"GROWTH_ONLY names {min(unknown)!r}. Choose from: {', '.join(sorted(known))}.")
     loads = [load for load in LOADS if load.__name__ in only] or list(LOADS)
     if "postgres" not in only:
         async for figure in _on("SQLite", None, loads, quick):

@@ -15,6 +15,9 @@ from agui_server.store.sqlite import batches
 
 _Appends = dict[asyncio.Future[bool], tuple[Ticket, Sequence[Encoded]]]
 
+LARGE_COMMIT = 500_000
+"""After this many bytes, as in an import, a run is claimed in a later commit, so that others can write in between."""
+
 
 class LocalDispatcher(Dispatcher):
     def __init__(self) -> None:
@@ -68,7 +71,7 @@ class LocalDispatcher(Dispatcher):
             nonlocal drive
             drive = worker.claim(tx, ticket)
 
-        if self._recovered:
+        if self._recovered and tx.written < LARGE_COMMIT:
             tx.then(claim)
         tx.after_commit(lambda: self._spawn(drive))
 

@@ -8,7 +8,9 @@ import pytest
 from agui_server import Agent, Context, Limits, tool
 from agui_server.core.content.state import StateRules
 from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.calls import repeats
 from agui_server.runtime.content import state_offers, state_prediction
+from agui_server.runtime.responders.model import arguments
 from agui_server.runtime.runs import advance
 from agui_server.runtime.tasks import graph
 from agui_server.store import calls, messages, outside
@@ -76,7 +78,7 @@ async def test_a_task_with_many_approvals_lists_the_first_and_its_thread_lists_a
 
 @pytest.fixture
 def in_transaction(monkeypatch):
-    """For each check of a state and each diff, whether a transaction was open."""
+    """For each check or diff of a state, and each walk through a call's arguments, whether a transaction was open."""
     seen = []
 
     def watched(function):
@@ -92,6 +94,12 @@ def in_transaction(monkeypatch):
         return watch
 
     monkeypatch.setattr(StateRules, "problem", watched(StateRules.problem))
+    monkeypatch.setattr(arguments, "decoded", watched(arguments.decoded))
+    # Short arguments are quicker done inside.
+    short, long = repeats.fingerprint, watched(repeats.fingerprint)
+    monkeypatch.setattr(
+        repeats, "fingerprint", lambda *given: (long if "rows" in given[2] else short)(*given)
+    )
     for module in (state_offers, state_prediction):
         monkeypatch.setattr(module, "change_to", watched(module.change_to))
     return seen
@@ -100,7 +108,7 @@ def in_transaction(monkeypatch):
 @pytest.mark.databases("sqlite", "postgres")
 @pytest.mark.parametrize(
     ("load", "count"),
-    [(loads.filtered_list, 10), (loads.client_state, 10), (loads.predicted_state, 1_000)],
+    [(loads.filtered_list, 10), (loads.client_state, 10), (loads.predicted_state, 4_400)],
 )
 async def test_no_state_is_checked_or_diffed_while_a_transaction_is_open(serve, in_transaction, load, count):
     await load(loads.Thread(await serve.agents(loads.agents()), "t"), count)

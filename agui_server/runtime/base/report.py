@@ -29,13 +29,13 @@ _OUTCOMES = {
 def interrupt_raised(j: Journal, interrupt: Interrupt) -> None:
     if interrupt.deadline is not None:
         j.tx.after_commit(partial(j.rt.deadlines.set, interrupt.deadline))
-    if interrupt.kind != "question":
+    if j.rt.webhooks and interrupt.kind != "question":
         _announce(j, "approval.requested", _approval(j, interrupt))
 
 
 def interrupt_settled(j: Journal, interrupt: Interrupt, user: User | None) -> None:
     j.tx.after_commit(j.rt.metrics.decisions.labels(interrupt.agent, interrupt.status).inc)
-    if interrupt.kind != "question":
+    if j.rt.webhooks and interrupt.kind != "question":
         decided = {
             "decidedBy": user.id if user else None,
             "answer": interrupt.answer,

@@ -1,23 +1,27 @@
 """Finds the earlier calls that a new one may repeat. People pay twice through a second call, not through one."""
 
 from collections.abc import Iterator
+from functools import partial
 from itertools import islice
 
 from agui_server.core.base.ids import now
 from agui_server.core.base.records import Call, Repeat, RepeatReason
+from agui_server.core.base.text import dump_json
 from agui_server.core.calls.repeats import DAY_MS, NAMED, brief, fingerprint, most_telling, status_of
 from agui_server.core.runs.tree import Tree
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import effects
 from agui_server.store import calls, messages, recent_calls, threads
+from agui_server.store.outside import INSIDE_LENGTH, work_out
 
+_LENGTH_OF_A_VALUE = 5
 _SEARCHED = 200
 """How many equal calls, and how many left or doubtful ones, are looked at in order to choose those to name."""
 
 
 def find(j: Journal, call: Call) -> tuple[Repeat, ...]:
     """The calls of this tool that were left on another branch or are in doubt, and the user's equal ones."""
-    own = _fingerprint(call)
+    own = _fingerprint(j, call)
     equal: dict[str, Repeat] = {}
     others: list[Repeat] = []
     for earlier, left in islice(_suspects(j, call), _SEARCHED):
@@ -38,7 +42,7 @@ def find(j: Journal, call: Call) -> tuple[Repeat, ...]:
 
 def remember(j: Journal, call: Call) -> None:
     """Record a writing call that now waits or runs, so that an equal one finds it."""
-    recent_calls.put(j.tx, call.id, _fingerprint(call), call.state, now())
+    recent_calls.put(j.tx, call.id, _fingerprint(j, call), call.state, now())
 
 
 def note_outcome(j: Journal, before: Call, after: Call) -> None:
@@ -49,8 +53,12 @@ def note_outcome(j: Journal, before: Call, after: Call) -> None:
         recent_calls.remove(j.tx, after.id)
 
 
-def _fingerprint(call: Call) -> str:
-    return fingerprint(call.requester.key, call.name, call.args)
+def _fingerprint(j: Journal, call: Call) -> str:
+    work, text = partial(fingerprint, call.requester.key, call.name, call.args), dump_json(call.args)
+    # The work grows with the number of values. One long text is quick.
+    if (length := _LENGTH_OF_A_VALUE * text.count(",")) < INSIDE_LENGTH:
+        return work()
+    return work_out(j.tx, f"fingerprint {call.id}", text, length, work)
 
 
 def _suspects(j: Journal, call: Call) -> Iterator[tuple[Call, bool]]:

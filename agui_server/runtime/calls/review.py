@@ -9,7 +9,7 @@ from agui_server.core.base.errors import ConfigError, InvalidArguments
 from agui_server.core.base.ids import is_direct_id
 from agui_server.core.base.logs import log_failure
 from agui_server.core.base.records import Call
-from agui_server.core.base.text import Json, clean, clean_text, digest
+from agui_server.core.base.text import Json, clean, clean_text, digest, dump_json
 from agui_server.core.calls.approval import Reviewed, strictest
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import Deny, Middleware, ToolCall, Verdict
@@ -18,7 +18,7 @@ from agui_server.core.calls.tool import Tool
 from agui_server.middleware import Approval
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.content.deps import DepsFailed, with_deps
-from agui_server.tools.invoke import invoke
+from agui_server.tools.invoke import invoke, off_loop
 
 log = logging.getLogger(__name__)
 
@@ -29,7 +29,8 @@ async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> 
     served = rt.served(ctx.agent)
     if (tool := served.tool(call.name) if is_direct_id(call.id) else served.tools.get(call.name)) is None:
         return Result("failed", f"Not run: the tool {call.name} no longer exists.")
-    args = _validated(tool, call, edited)
+    length = len(dump_json(call.args if edited is None else edited))
+    args = await off_loop(length, partial(_validated, tool, call, edited))
     if isinstance(args, Result):
         return args
     hooks: list[Callable[[Context], Awaitable[Verdict]]] = [

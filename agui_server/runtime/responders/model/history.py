@@ -17,6 +17,7 @@ from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Lease
 from agui_server.runtime.responders.model import spans
 from agui_server.store import messages
+from agui_server.tools.invoke import off_loop
 
 log = logging.getLogger(__name__)
 
@@ -38,6 +39,11 @@ class Remembered:
     nodes: list[Node]
     summary: str | None = None
 
+    @property
+    def least_length(self) -> int:
+        """A low estimate of its characters, for `off_loop`. It reads no message."""
+        return 10 * len(self.nodes)
+
 
 def load(j: Journal, kind: Memory) -> Remembered:
     if kind == "summary":
@@ -57,7 +63,9 @@ def load(j: Journal, kind: Memory) -> Remembered:
 async def fit(lease: Lease, summariser: model.Model, remembered: Remembered) -> Remembered:
     """Summarise older turns before they crowd the context. If that fails, the answer is tried without it."""
     budget = memory.SUMMARISE_ABOVE
-    if lease.served.agent.memory != "summary" or memory.size(remembered.nodes) <= budget:
+    if lease.served.agent.memory != "summary":
+        return remembered
+    if await off_loop(remembered.least_length, partial(memory.size, remembered.nodes)) <= budget:
         return remembered
     try:
         return await shrink(lease, summariser, remembered, budget)

@@ -20,7 +20,7 @@ from agui_server.runtime.responders.model import history
 from agui_server.runtime.responders.model.files import with_files
 from agui_server.runtime.responders.model.history import Remembered
 from agui_server.store import briefings
-from agui_server.tools.invoke import invoke
+from agui_server.tools.invoke import invoke, off_loop
 
 
 class RequestBuilder:
@@ -78,7 +78,7 @@ class RequestBuilder:
         self._new = replace(briefing.update(given, facts), nudge=self._new.nudge)
         self._given = () if self._new.whole else given
         nodes, media, self.notices = await with_files(self._lease, self.remembered.nodes, too_long)
-        messages = prompt.conversation(nodes, media)
+        messages = await off_loop(self.remembered.least_length, partial(prompt.conversation, nodes, media))
         return model.ModelRequest(
             prompt.with_facts(system, facts),
             [*messages, *prompt.hand_over(messages)],

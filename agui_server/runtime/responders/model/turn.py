@@ -11,6 +11,7 @@ from agui_server.core.base.events import Encoded
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import Briefing, Node
 from agui_server.core.base.text import Json, clean, clean_text
+from agui_server.core.calls.results import Result
 from agui_server.core.responders import model, output, prompt
 from agui_server.core.runs import decide
 from agui_server.models import pacing
@@ -18,14 +19,14 @@ from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Lease
 from agui_server.runtime.calls.propose import Origin, propose
 from agui_server.runtime.content import state_prediction
-from agui_server.runtime.responders.emitter import Emitter
+from agui_server.runtime.responders.emitter import Emitter, Part
 from agui_server.runtime.responders.model import arguments, history, spans
 from agui_server.runtime.responders.model.history import Remembered
 from agui_server.runtime.responders.model.request import RequestBuilder
 from agui_server.runtime.responders.pacer import Pacer
 from agui_server.runtime.responders.responder import EarlyEnd, Turn
 from agui_server.store import messages
-from agui_server.tools.invoke import invoke
+from agui_server.tools.invoke import invoke, off_loop
 
 OVERFLOWS = 6
 """How often a request that is too long is halved and sent again."""
@@ -54,6 +55,8 @@ class ModelTurn(Turn):
         self._notices: list[str] = []
         self._end: EarlyEnd | None = None
         self._last_events: list[Encoded] = []
+        self._calls: dict[Part, Json | Result] = {}
+        self._restated: Mapping[str, str] = {}
 
     async def stream(self) -> EarlyEnd | None:
         pacing.after_read.set(self._pace)  # It ends with this turn's own asyncio task.
@@ -154,23 +157,30 @@ class ModelTurn(Turn):
             emitter.metadata["incomplete"] = why
         self._last_events = await emitter.end()
         self._end = end
+        if emitter.calls:
+            await off_loop(sum(len(part.text) for part in emitter.calls), self._read_calls)
+
+    def _read_calls(self) -> None:
+        """Parse and decode the calls' arguments. Large ones take too long for a transaction."""
+        own = self._lease.served.tools
+        front_end = prompt.front_end_tools(self._lease.thread.setup, own)
+        finish = None if self._end else self._finish
+        self._calls = {
+            part: arguments.read(part, own.get(part.name) or front_end.get(part.name), finish)
+            for part in self._emitter.calls
+        }
+        self._restated = arguments.restated(self._calls, front_end)
 
     def store(self, j: Journal) -> EarlyEnd | None:
         emitter = self._emitter
         j.emit(*self._last_events)
         self._count(self._finish, j)
         j.update_run(reply=isinstance(self._output, output.Invalid) and self._end is None)
-        own = self._lease.served.tools
-        front_end = prompt.front_end_tools(self._lease.thread.setup, own)
-        finish = None if self._end else self._finish
-        calls = {
-            part: arguments.read(part, own.get(part.name) or front_end.get(part.name), finish)
-            for part in emitter.calls
-        }
-        node = self._store_messages(j, arguments.restated(calls, front_end))
+        front_end = prompt.front_end_tools(self._lease.thread.setup, self._lease.served.tools)
+        node = self._store_messages(j, self._restated)
         for notice in dict.fromkeys(self._notices):
             j.show(Notification(message=clean_text(notice), level="warning").as_message(new_id("act")))
-        for position, (part, args) in enumerate(calls.items()):
+        for position, (part, args) in enumerate(self._calls.items()):
             propose(Origin(j, node, position, front_end), part.name, args, part.id)
         if emitter.forecast.began:
             state_prediction.store(j)
