@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.cluster.chaos.caller import WAYS
 from tests.cluster.chaos.storm import Storm
 
 
@@ -14,6 +15,7 @@ async def test_every_promise_holds_through_each_kind_of_fault(postgres, database
     assert storm.problems == []
     assert storm.counts["flows settled"] == 42
     assert storm.counts["payments made"] > 10
+    assert [storm.counts[f"direct calls: {way}"] for way in WAYS] == [7, 7, 7]
     assert storm.counts["customers restored"] == 6
     for case in ("payments under a permission", "repeats: left", "repeats: in doubt", "repeats: equal"):
         assert storm.counts[case], case

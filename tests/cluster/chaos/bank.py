@@ -84,7 +84,10 @@ class Teller(Model):
 
 witness = Witness(lambda call: note(FOLDER, call.args["order"], "proposed", call.id))
 server = Server(
-    [Agent("agent", model=Teller(), tools=[pay], middleware=[witness], limits=UNLIMITED)],
+    [
+        Agent("agent", model=Teller(), tools=[pay], middleware=[witness], limits=UNLIMITED),
+        Agent("ops", tools=[pay], caller_tools=["pay_by_hand"], limits=UNLIMITED),
+    ],
     cluster=Cluster(takeover_after=TAKEOVER_SECONDS),
     shutdown_grace=20,
 )

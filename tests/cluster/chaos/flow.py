@@ -67,7 +67,9 @@ class Flow:
         )
         self.note("answering")
         responses = await asyncio.gather(*(self._answer(asked, answer) for answer in answers))
-        assert {response.status_code for response in responses} <= {202, 409}, [r.text for r in responses]
+        assert {response.status_code for response in responses} <= {200, 202, 409}, [
+            r.text for r in responses
+        ]
         taken = [answer for answer, response in zip(answers, responses, strict=True) if response.is_success]
         assert taken, "no answer was acknowledged"
         assert taken == [answer for answer in answers if answer == taken[0]], f"acknowledged: {taken}"

@@ -13,6 +13,7 @@ from random import Random
 from tests.cluster import bank
 from tests.cluster.chaos import judge
 from tests.cluster.chaos.bank import TAKEOVER_SECONDS
+from tests.cluster.chaos.caller import WAYS, Caller
 from tests.cluster.chaos.customer import MOVES, Customer
 from tests.cluster.chaos.flow import FLOW_SECONDS
 from tests.cluster.processes import GatewayProcess, WorkerProcess
@@ -44,6 +45,7 @@ class Storm:
         self.problems = []
         self._finished = []
         self._restored = []
+        self._callers = []
         self._room = asyncio.Semaphore(FLOWS_AT_ONCE)
 
     async def run(self, flows, faults=None):
@@ -73,6 +75,9 @@ class Storm:
         for flow in self._finished:
             self.counts["flows settled"] += 1
             self.problems += [f"{flow.name}: {fault}" for fault in judge.faults(flow, record[flow.name])]
+        for caller in self._callers:
+            self.counts += caller.counts
+            self.problems += [f"{caller.name}: {fault}" for fault in caller.faults(record[caller.name])]
         for flow in self._finished + self._restored:
             verdict = Judge(judge.with_decision(flow, record[flow.name]))
             self.counts += flow.counts + verdict.counts
@@ -97,6 +102,8 @@ class Storm:
                 for flow in range(number, flows, rounds):
                     await self._room.acquire()
                     group.create_task(self._flow(flow))
+                    if flow % 2 == 0:
+                        group.create_task(self._direct_call(flow // 2))
                     await asyncio.sleep(self.random.random() * 0.3)
                 fault = deck[number % len(deck)]
                 name = fault.__name__.replace("_", " ")
@@ -119,6 +126,18 @@ class Storm:
             self._finished.append(flow)
         finally:
             self._room.release()
+
+    async def _direct_call(self, number):
+        name = f"direct-{number}"
+        caller = Caller(
+            name, Random(f"{self.seed}/{name}"), self._clients, self.folder, WAYS[number % len(WAYS)]
+        )
+        try:
+            await caller.run()
+        except Exception as error:
+            self.problems.append(f"{name} did not settle: {error!r}")
+        else:
+            self._callers.append(caller)
 
     async def _restore(self, customers):
         """Back up while payments are under way, let them end, and put the backup in the database's place."""
