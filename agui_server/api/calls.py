@@ -5,7 +5,6 @@ from contextlib import suppress
 from typing import Any, Self
 
 from pydantic import Field, model_validator
-from sse_starlette.sse import AppStatus
 from starlette.requests import Request
 
 from agui_server.api.capacity import stop_counting
@@ -168,7 +167,7 @@ async def _held(
         return found
 
     async def is_abandoned() -> bool:
-        return AppStatus.should_exit or gateway.closing.is_set() or await request.is_disconnected()
+        return gateway.shutdown.begun.is_set() or await request.is_disconnected()
 
     with gateway.streams.slot(user):
         stop_counting(request.scope)
