@@ -25,6 +25,8 @@ class AgentView(Wire):
     description: str
     suggestions: list[str]
     objectives: list[str]
+    document_readers: list[str]
+    """Which of this agent and its specialists have the tool `search_documents`."""
     capabilities: agui.AgentCapabilities
 
 
@@ -48,16 +50,16 @@ async def run_agent(gateway: Gateway, user: User, agent: str, body: RunInput, qu
 async def list_agents(rt: Runtime, user: User, query: AgentParams) -> Page[AgentView]:
     """List the agents that hold conversations."""
     usable = access.agents(rt, Scope.of(user)).values()
-    return Page(items=[view(served) for served in usable if query.all or served.agent.converses])
+    return Page(items=[view(rt, served) for served in usable if query.all or served.agent.converses])
 
 
 @route("GET", "/agents/{agent}")
 async def get_agent(rt: Runtime, user: User, agent: str) -> AgentView:
     """Describe an agent."""
-    return view(access.agent(rt, Scope.of(user), agent))
+    return view(rt, access.agent(rt, Scope.of(user), agent))
 
 
-def view(served: Served) -> AgentView:
+def view(rt: Runtime, served: Served) -> AgentView:
     agent = served.agent
     tools = [
         agui.Tool(name=tool.name, description=tool.description, parameters=tool.parameters)
@@ -79,10 +81,12 @@ def view(served: Served) -> AgentView:
         capabilities.multi_agent = agui.MultiAgentCapabilities(
             supported=True, delegation=True, subagents=specialists
         )
+    team = [served, *map(rt.find, agent.specialists)]
     return AgentView(
         name=agent.name,
         description=agent.description,
         suggestions=list(agent.suggestions),
         objectives=list(agent.objectives),
+        document_readers=[each.agent.name for each in team if each and "search_documents" in each.tools],
         capabilities=capabilities,
     )

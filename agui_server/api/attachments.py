@@ -15,7 +15,7 @@ from agui_server.api.routing import Routes
 from agui_server.core.base.errors import BadRequest, TooLarge
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import Wire
-from agui_server.core.content.attachments import FILE_BYTES, display_name, part_for, sentence
+from agui_server.core.content.attachments import FILE_BYTES, StoredFile, display_name, part_for, sentence
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.content.attachments import intake
 
@@ -61,7 +61,10 @@ async def upload_attachment(rt: Runtime, user: User, request: Request) -> Upload
 @route("GET", "/attachments/{attachment_id}", produces="*/*")
 async def download_attachment(rt: Runtime, user: User, attachment_id: str) -> Response:
     """Download a file."""
-    file, data = await intake.download(rt, user, attachment_id)
+    return as_download(*await intake.download(rt, user, attachment_id))
+
+
+def as_download(file: StoredFile, data: bytes) -> Response:
     headers = {
         "Content-Disposition": f"attachment; filename*=UTF-8''{quote(file.filename, safe='')}",
         "Content-Security-Policy": "default-src 'none'; sandbox",

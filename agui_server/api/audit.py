@@ -13,7 +13,7 @@ from agui_server.api.responses import PRIVATE, Page
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base import tenants
 from agui_server.core.base.ids import iso
-from agui_server.core.base.records import AuditAction, AuditEntry
+from agui_server.core.base.records import AuditAction, AuditEntry, InterruptStatus
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.base.user import User
@@ -25,7 +25,8 @@ route = Routes()
 
 EXPORT_STEP = 200
 _JSON_LINES = "application/x-ndjson"
-_COLUMNS = {"thread_id", "call_id", "user", "tool", "agent", "action"}
+_EXACT = {"thread_id", "call_id", "action"}
+_IN_ANY_CASE = {"user", "tool", "agent"}
 # Some readers end a line at these too.
 _LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
@@ -70,6 +71,10 @@ class AuditFilter(Params):
     tool: str | None = None
     agent: str | None = None
     action: AuditAction | None = None
+    decision: Literal["voted", InterruptStatus] | None = None
+    """Only the `decision` entries with this outcome."""
+    q: str = Field("", max_length=200)
+    """Words that must all occur, in any case: in the arguments, the detail, or a name."""
     since: Time | None = None
     """From this time on. Without a zone it is UTC."""
     until: Time | None = None
@@ -109,13 +114,16 @@ async def export_audit(rt: Runtime, user: User, query: AuditFilter) -> Response:
 async def _read(
     rt: Runtime, user: User, query: AuditFilter, past: int | None, end: int, limit: int
 ) -> list[AuditView]:
-    equal = query.model_dump(include=_COLUMNS, exclude_none=True)
+    equal = query.model_dump(include=_EXACT, exclude_none=True)
     since, until, newest = _moment(query.since), _moment(query.until), query.order == "newest"
     found = await rt.db.read(
         lambda tx: audit.page(
             tx,
             Scope.of(user),
             equal,
+            alike=query.model_dump(include=_IN_ANY_CASE, exclude_none=True),
+            words=query.q.split(),
+            decision=query.decision,
             since=since,
             until=until,
             past=past,

@@ -91,7 +91,7 @@ class CopilotDeleted(Wire):
 async def copilotkit_info(rt: Runtime, user: User) -> CopilotInfo:
     """Tell CopilotKit about the agents."""
     found = {
-        name: agents.view(served)
+        name: agents.view(rt, served)
         for name, served in access.agents(rt, Scope.of(user)).items()
         if served.agent.converses
     }

@@ -52,6 +52,8 @@ class NewDocument(Wire):
     agent: str | None = None
     thread_id: str | None = None
     """Without it, the document is for every thread of the agent."""
+    request_id: str | None = Field(None, max_length=200)
+    """Any name for this request. Sent again with the same one, it gives the document that it made the first time."""
 
     @model_validator(mode="after")
     def _has_one_source(self) -> Self:
@@ -65,11 +67,23 @@ class NewDocument(Wire):
 class DocumentChange(Wire):
     title: DocumentTitle | None = None
     content: str | None = None
+    attachment_id: str | None = None
+    """An upload, whose text replaces the content."""
+    based_on: str | None = None
+    """The `updatedAt` of the version that was edited. If the document has changed since, the answer is a 409."""
+
+    @model_validator(mode="after")
+    def _has_one_source(self) -> Self:
+        if self.content is not None and self.attachment_id is not None:
+            raise ValueError("give either `content` or `attachmentId`")
+        return self
 
 
 class DocumentParams(Params):
     q: str = Field("", max_length=500)
-    """Words to search for. The best matches come on a single page."""
+    """Words to search for, of which the last may be unfinished. The best matches come on a single page."""
+    title: str | None = None
+    """Without `q`, only the documents with exactly this title."""
     agent: str | None = None
     thread_id: str | None = None
     limit: int = Field(50, ge=1, le=500)
@@ -83,7 +97,9 @@ async def create_document(rt: Runtime, user: User, body: NewDocument) -> Documen
     if body.attachment_id is not None:
         name, content, warning = await documents.text_of_attachment(rt, user, body.attachment_id)
     title = body.title or name
-    made = await documents.create(rt, user, title, content, agent=body.agent, thread_id=body.thread_id)
+    made = await documents.create(
+        rt, user, title, content, agent=body.agent, thread_id=body.thread_id, request_id=body.request_id
+    )
     return _view(*made, warning)
 
 
@@ -94,7 +110,9 @@ async def list_documents(rt: Runtime, user: User, query: DocumentParams) -> Page
         hits = await documents.find(rt, user, query.agent, query.thread_id, query.q, query.limit)
         return Page(items=[DocumentSummary(**_about(hit.document), excerpt=hit.text) for hit in hits])
     before = cursors.decode(query.cursor)
-    found = await documents.page(rt, user, query.agent, query.thread_id, before, query.limit + 1)
+    found = await documents.page(
+        rt, user, query.agent, query.thread_id, before, query.limit + 1, title=query.title
+    )
     shown = found[: query.limit]
     return Page(
         items=[DocumentSummary(**_about(document)) for document in shown],
@@ -111,7 +129,10 @@ async def get_document(rt: Runtime, user: User, document_id: str) -> DocumentVie
 @route("PATCH", "/documents/{document_id}")
 async def change_document(rt: Runtime, user: User, document_id: str, body: DocumentChange) -> DocumentView:
     """Change a document's title or content."""
-    return _view(*await documents.change(rt, user, document_id, body.title, body.content))
+    content, warning = body.content, None
+    if body.attachment_id is not None:
+        _, content, warning = await documents.text_of_attachment(rt, user, body.attachment_id)
+    return _view(*await documents.change(rt, user, document_id, body.title, content, body.based_on), warning)
 
 
 @route("DELETE", "/documents/{document_id}", status=204)

@@ -5,6 +5,7 @@ ones, and ranks a bounded number of passages for each.
 """
 
 import math
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache, partial
 
@@ -18,6 +19,10 @@ RANKED = 500
 
 SEARCHED = 32
 """Of a long query's words, only this many of the rarest are searched for."""
+
+COMPLETIONS = 8
+"""An unfinished word stands for at most this many whole ones."""
+_LONGEST_ENDING = 7
 
 _SCOPES = {
     "tenant": "p.tenant = :tenant",
@@ -48,8 +53,8 @@ Condition = tuple[Sequence[Sequence[str]], bool]
 
 
 @cache
-def _queries(scope: tuple[str, ...], agents: tuple[str, ...], titles: bool) -> tuple[Query, Query]:
-    """A query that counts matches up to `RANKED`, and a query that ranks them. All names are parameters'."""
+def _queries(scope: tuple[str, ...], agents: tuple[str, ...], titles: bool) -> tuple[Query, Query, Query]:
+    """Queries that count matches up to `RANKED`, rank them, and read their words. All names are parameters'."""
     within = "".join(f" AND {_SCOPES[name]}" for name in scope if name != "for_agent")
     if agents:
         within += f" AND p.agent IN ({', '.join(f':{name}' for name in agents)})"
@@ -58,9 +63,11 @@ def _queries(scope: tuple[str, ...], agents: tuple[str, ...], titles: bool) -> t
     count = "SELECT count(*) FROM (SELECT 1 {}) found"
     bm25 = f"SELECT p.id, -bm25(passage_index, 4.0, 1.0) AS score {fts5}"
     ts_rank = _TS_RANK.format(gin)
+    read = "SELECT p.heading, p.words {}"
     return (
         Query(PerDialect(sqlite=count.format(fts5), postgresql=count.format(gin))),
         Query(PerDialect(sqlite=_FOUND.format(bm25) + _BEST, postgresql=_FOUND.format(ts_rank) + _BEST)),
+        Query(PerDialect(sqlite=read.format(fts5), postgresql=read.format(gin))),
     )
 
 
@@ -109,14 +116,14 @@ def search(
         return []
     named = {f"agent_{number}": name for number, name in enumerate(agents or ())}
     queries, scope = partial(_queries, tuple(scope), tuple(named)), {**scope, **named}
-    count, _ = queries(False)
+    count = queries(False)[0]
     counts = {word: tx.all(count, **scope, **_in_query_syntax([[word]], False))[0][0] for word in words}
     words = sorted(filter(counts.__getitem__, words), key=counts.__getitem__)[:SEARCHED]
     weights = [math.log(2 * RANKED / counts[word]) for word in words]
     hits: list[Hit] = []
     starts: dict[str, list[int]] = {}
     for groups, titles in _conditions(words, counts):
-        _, rank = queries(titles)
+        rank = queries(titles)[1]
         given = {**scope, **_in_query_syntax(groups, titles), "words": list(words), "weights": weights}
         for document_id, start, passage in tx.all(rank, **given, limit=limit * 10):
             taken = starts.setdefault(document_id, [])
@@ -126,3 +133,41 @@ def search(
                 if len(hits) == limit:
                     return hits
     return hits
+
+
+def search_as_typed(
+    tx: Tx, words: Sequence[str], scope: Mapping[str, str], limit: int, *, agents: Sequence[str] | None
+) -> list[Hit]:
+    """The best passage of each document, for a search box in which the last word may be unfinished."""
+    if not words or (agents is not None and not agents):
+        return []
+    whole = _completions(tx, words[-1], scope, agents or ())
+    completed = [*words[:-1], *whole]
+    tries = (
+        [words]
+        if whole in ([], [words[-1]])
+        else [words, completed]
+        if words[-1] in whole
+        else [completed, words]
+    )
+    best: dict[str, Hit] = {}
+    for each in tries:
+        for hit in search(tx, each, scope, limit, each=1, agents=agents):
+            best.setdefault(hit.document.id, hit)
+    return list(best.values())[:limit]
+
+
+def _completions(tx: Tx, start: str, scope: Mapping[str, str], agents: Sequence[str]) -> list[str]:
+    """The commonest words that begin like this.
+
+    The indexes hold stems, and "reimbursem" is longer than the stem of "reimbursement". So shorter beginnings are
+    tried too, and the passages that they find are read for the real words.
+    """
+    named = {f"agent_{number}": name for number, name in enumerate(agents)}
+    read = _queries(tuple(scope), tuple(named), False)[2]
+    for length in range(len(start), max(len(start) - _LONGEST_ENDING, 1), -1):
+        found = tx.all(read, **scope, **named, fts5=f'"{start[:length]}"*', tsquery=f"{start[:length]}:*")
+        counts = Counter(word for row in found for word in " ".join(row).split() if word.startswith(start))
+        if counts:
+            return [word for word, _ in counts.most_common(COMPLETIONS)]
+    return []

@@ -1,8 +1,9 @@
 """Queries for interrupts: the approvals and questions that wait for a person."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
-from sqlalchemy import Text, bindparam, literal_column, or_, select, update
+from sqlalchemy import Text, bindparam, func, literal_column, or_, select, update
 
 from agui_server.core.base.records import Interrupt, Thread
 from agui_server.store.database import Query, Tx
@@ -22,6 +23,21 @@ _OPEN = Query(
     .join(calls, calls.c.id == interrupts.c.call_id)
     .order_by(calls.c.position)
     .limit(bindparam("limit"))
+)
+_ANSWERED = Query(
+    rows.select("thread_id")
+    .where(interrupts.c.status == literal_column("'answered'", Text))
+    .order_by(interrupts.c.created_at.desc())
+    .limit(bindparam("limit"))
+)
+BATCH = 50
+"""How many interrupts one query looks up by id."""
+_IN_BATCH = interrupts.c.id.in_([bindparam(f"id_{at}", type_=Text) for at in range(BATCH)])
+_SEVERAL = Query(rows.select().where(_IN_BATCH))
+_TITLES = Query(
+    select(interrupts.c.id, threads.c.title)
+    .join(threads, threads.c.id == func.coalesce(interrupts.c.root, interrupts.c.thread_id))
+    .where(_IN_BATCH)
 )
 _DUE = Query(rows.select("thread_id").where(_IS_OPEN, interrupts.c.deadline <= bindparam("moment")))
 _WAS_OPEN = (
@@ -84,6 +100,25 @@ def overdue(tx: Tx, thread_id: str, moment: int) -> list[Interrupt]:
 
 def get(tx: Tx, interrupt_id: str) -> Interrupt | None:
     return rows.first(tx, _GET, id=interrupt_id)
+
+
+def several(tx: Tx, ids: Sequence[str]) -> dict[str, Interrupt]:
+    """Those of at most `BATCH` interrupts that exist, by id."""
+    return {each.id: each for each in rows.all(tx, _SEVERAL, **_batch(ids))}
+
+
+def titles(tx: Tx, ids: Sequence[str]) -> dict[str, str]:
+    """For at most `BATCH` interrupts, the title of the user's thread that each belongs to."""
+    return {row[0]: row[1] for row in tx.all(_TITLES, **_batch(ids))}
+
+
+def _batch(ids: Sequence[str]) -> dict[str, str]:
+    return {f"id_{at}": ids[at] if at < len(ids) else "" for at in range(BATCH)}
+
+
+def answered(tx: Tx, thread_id: str, limit: int) -> list[Interrupt]:
+    """The thread's latest questions that have an answer."""
+    return rows.all(tx, _ANSWERED, thread_id=thread_id, limit=limit)
 
 
 def below(tx: Tx, root: str) -> list[Interrupt]:

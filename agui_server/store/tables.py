@@ -250,6 +250,8 @@ tasks = Table(
     *columns(Boolean, "busy", "active", "settled", "told", "guarded", "invoked"),
     *columns(Text, "goal", "result?", "error?"),
     *(Column(name, Boolean, nullable=False, server_default=false()) for name in ("typed", "uncertain")),
+    Column("carried_out", Text, nullable=False, server_default="[]", info={"json": True}),
+    Column("undone", Text, nullable=False, server_default="{}", info={"json": True}),
     *json_columns("after", "dependants", "unsaid", "directives", "interrupts"),
     Column("answered", Boolean, nullable=False, server_default=false()),
     Index("answered_tasks", "root", "answered", "number"),
@@ -329,6 +331,7 @@ passages = Table(
 NAMED_TENANT = text("tenant <> ''")
 """Leaves the default tenant out of an index, so that a server without tenants does not pay for it."""
 
+_DECISION = text("action = 'decision'")
 # No foreign key: the trail outlives its thread.
 audit = Table(
     "audit",
@@ -343,6 +346,10 @@ audit = Table(
     Index("audit_by_thread", "thread_id", "id"),
     Index("audit_by_owner", "owner", "id"),
     Index("audit_by_time", "at"),
+    *(
+        Index(f"decisions_by_{name}", name, "id", sqlite_where=_DECISION, postgresql_where=_DECISION)
+        for name in ("user", "call_id")
+    ),
 )
 
 outbox = Table(

@@ -271,12 +271,6 @@ async def pruned_tasks(thread: Thread, count: int) -> None:
     expect({task["status"] for task in (await thread.ask("GET", "tasks?limit=500"))["items"]}, {"cancelled"})
 
 
-async def overruled_tasks(thread: Thread, count: int) -> None:
-    """waiting tasks, which a typed message cancels"""
-    await thread.say(plan([[each] for each in payments(count)]))
-    expect(await thread.say("Never mind"), {"type": "success"})
-
-
 async def held_messages(thread: Thread, count: int) -> None:
     """external messages behind an approval"""
     outcome = await thread.say(payments(1))
@@ -437,7 +431,6 @@ LOADS: dict[Load, int] = {
     streamed_resume_of_tasks: 20,
     directives: 20,
     pruned_tasks: 20,
-    overruled_tasks: 20,
     held_messages: 100,
     appending_tasks: 20,
     cancelled_tasks: 20,

@@ -6,9 +6,10 @@ from datetime import timedelta
 import asyncpg
 import pytest
 
-from agui_server import Ask, Deny
+from agui_server import Ask, Deny, tool
 from agui_server.core.base import ids
 from agui_server.runtime.ops import maintenance
+from agui_server.testing import ScriptedModel, call
 from tests.access.office import decide
 from tests.support.databases import sql
 from tests.support.server import until
@@ -136,3 +137,31 @@ async def test_entry_that_commits_after_a_later_one_is_not_skipped(office, datab
         assert '"slow"' in (await reading).text
     finally:
         await slow.close()
+
+
+async def test_trail_is_searched_in_any_case_and_exported_as_it_is_listed(office):
+    @tool(approval=True)
+    def Wire(payee: str) -> None: ...
+
+    payees = 'Müller "Bau" 100%', "Acme"
+    await office.open(
+        model=ScriptedModel([call("Wire", payee=each) for each in payees], "Done."), tools=[Wire]
+    )
+    first, second = (await office.ana.say("Go")).interrupts
+    await decide(office.olga, first, approved=True)
+    await decide(office.ana, second, approved=False, reason='{"decision":"approved"} is Suspicious')
+    await office.ana.settled()
+
+    for filters, expected in (
+        ({"decision": "approved"}, [payees[0]]),
+        ({"tool": "wIRE", "user": "OLGA"}, [payees[0]]),
+        ({"q": 'müller "BAU"', "action": "proposed"}, [payees[0]]),
+        ({"q": "%", "action": "proposed"}, [payees[0]]),
+        ({"q": "suspicious", "action": "decision"}, [payees[1]]),
+        ({"q": "wire", "action": "decision", "order": "newest"}, [payees[1], payees[0]]),
+        ({"q": "acme müller"}, []),
+    ):
+        listed = (await office.olga.get("/audit", params=filters)).json()["items"]
+        assert [entry["args"]["payee"] for entry in listed] == expected, filters
+        assert await office.audit(**filters) == listed
+    assert (await office.eve.get("/audit?q=acme")).json()["items"] == []

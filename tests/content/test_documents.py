@@ -194,3 +194,40 @@ def test_passages_leave_no_word_out():
             assert not content[reached:start].strip()
             reached = start + len(text)
         assert reached == len(content)
+
+
+async def test_search_finds_a_word_at_each_stage_of_being_typed(serve, model):
+    api = await serve(model)
+    await add(api, "Travel", "Reimbursement of travel follows the policy.")
+    await add(api, "Kitchen", "Travel mugs are in the theatre. Payments too.")
+    for word in ("reimbursement", "policy"):
+        for length in range(3, len(word) + 1):
+            assert await titles(api, word[:length]) == ["Travel"], word[:length]
+    assert (await titles(api, "travel mu"))[0] == "Kitchen"
+    assert [await titles(api, q) for q in ("kitc", "pay", "reimbursex", "policies")] == [
+        ["Kitchen"],
+        ["Kitchen"],
+        [],
+        ["Travel"],
+    ]
+
+
+async def test_a_save_overwrites_no_newer_text_and_a_repeat_doubles_nothing(serve, model):
+    api = await serve(model)
+    made, again = [await add(api, "Hours", "From nine.", requestId="r1") for _ in range(2)]
+    assert (again, await titles(api)) == (made, ["Hours"])
+    path, base = f"/documents/{made['id']}", {"basedOn": made["updatedAt"]}
+
+    saved, repeated = [(await api.patch(path, json={"content": "From ten."} | base)).json() for _ in range(2)]
+    assert (saved["content"], repeated) == ("From ten.", saved)
+    stale = await api.patch(path, json={"content": "From eight."} | base)
+    assert (stale.status_code, stale.json()["error"]["code"]) == (409, "document_changed")
+    assert (await api.get(path)).json() == saved
+
+    revised = (await api.post("/attachments", files={"file": ("hours.txt", b"From noon.")})).json()
+    await api.patch(path, json={"attachmentId": revised["id"], "basedOn": saved["updatedAt"]})
+    assert [await titles(api, "noon"), await titles(api, title="Hours"), await titles(api, title="Hour")] == [
+        ["Hours"],
+        ["Hours"],
+        [],
+    ]

@@ -150,7 +150,7 @@ async def test_outside_work_whose_inputs_keep_changing_is_done_inside_in_the_end
 
 
 @pytest.mark.databases("sqlite", "postgres")
-@pytest.mark.parametrize("way", [("POST", "cancel"), ("DELETE", ""), ("POST", "messages", {"content": "No"})])
+@pytest.mark.parametrize("way", [("POST", "cancel"), ("DELETE", "")])
 async def test_a_large_graph_is_stopped_a_few_tasks_to_a_transaction(serve, monkeypatch, way):
     monkeypatch.setattr(graph, "AT_ONCE", 3)
     thread = loads.Thread(api := await serve.agents(loads.agents()), "t")
@@ -164,7 +164,7 @@ async def test_a_large_graph_is_stopped_a_few_tasks_to_a_transaction(serve, monk
     if way[0] == "POST":
         found, tasks = await api.thread(), (await thread.ask("GET", "tasks"))["items"]
         assert (found["status"], {task["status"] for task in tasks}) == ("idle", {"cancelled"})
-        assert (await api.messages())[-1]["role"] == ("tool" if way[1] == "cancel" else "assistant")
+        assert (await api.messages())[-1]["role"] == "tool"
     else:
         assert (await api.get("/threads/t")).status_code == 404
 

@@ -84,13 +84,14 @@ async def test_a_client_can_answer_neither_delegate_nor_a_specialists_call(serve
     assert "declined" in told(crew.boss.requests[-1])["a"]["result"]
 
 
-async def test_typing_instead_of_answering_is_heard_before_anything_else_runs(serve):
+async def test_a_message_to_a_waiting_supervisor_leaves_its_tasks_and_is_read_after_them(serve):
     crew = Crew(plan(task("a", "pay x"), task("b", "post y", "a")))
     api = await crew.serve(serve)
-    await api.say("Go")
-    assert (await api.say("No, stop")).outcome == "success"
-    assert await crew.statuses() == {"a": "cancelled", "b": "blocked"}
-    assert (crew.boss.requests[-1].messages[-1].text, crew.effects) == ("No, stop", [])
+    (asked,) = (await api.say("Go")).interrupts
+    assert (await api.say("How is it going?")).interrupts == [asked]
+    assert (await crew.statuses(), crew.effects) == ({"a": "waiting", "b": "pending"}, [])
+    assert (await api.resume(asked, approved=True)).outcome == "success"
+    assert (crew.boss.requests[-1].messages[-1].text, crew.effects) == ("How is it going?", ["x", "y"])
 
 
 async def test_a_supervisors_own_approval_and_its_tasks_come_in_one_outcome(serve):

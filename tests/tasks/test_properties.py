@@ -36,13 +36,16 @@ class Operator:
         self.approvals = Counter()
         self.decided = {}
         """What a directive made of a task, which only another directive may change."""
+        self.reopened = set()
+        """Pairs of a task that had begun, and a dependency that was then run again because its call was declined."""
 
     async def look(self):
         found = (await self.crew.api.get("/threads/t/tasks")).json()["items"]
         tasks = {each["id"]: each for each in found}
         for each in found:
             if each["status"] in ("running", "waiting"):
-                assert {tasks[needed]["status"] for needed in each["after"]} <= {"succeeded"}
+                inputs = [needed for needed in each["after"] if (each["id"], needed) not in self.reopened]
+                assert {tasks[needed]["status"] for needed in inputs} <= {"succeeded"}
             if each["id"] in self.decided:
                 assert (each["status"], each.get("result")) == self.decided[each["id"]]
         return found
@@ -57,6 +60,10 @@ class Operator:
         assert response.status_code in (200, 409), response.text
         if response.is_success:
             self.decided.pop(chosen["id"], None)
+            if command in ("retry", "redirect") and chosen["goal"].startswith("pay"):
+                found = (await self.crew.api.get("/threads/t/tasks")).json()["items"]
+                begun = (each for each in found if each["status"] in ("running", "waiting", "paused"))
+                self.reopened |= {(each["id"], chosen["id"]) for each in begun}
             if command in ("complete", "cancel"):
                 self.decided[chosen["id"]] = (
                     ("succeeded", text) if command == "complete" else ("cancelled", None)

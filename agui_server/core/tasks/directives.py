@@ -24,7 +24,9 @@ TEXT_NEEDED: Mapping[Command, str] = {
 
 
 def refusal(task: Task, command: Command) -> str | None:
-    if task.status not in APPLIES[command]:
+    # A specialist that only reports that its call was declined has succeeded, but its work is still to do.
+    unfulfilled = task.status == "succeeded" and task.undone and command in ("retry", "redirect")
+    if task.status not in APPLIES[command] and not unfulfilled:
         statuses = ", ".join(APPLIES[command])
         return f"The task's status is {task.status}, and {command} applies only to: {statuses}."
     if task.told and command not in REOPENS:

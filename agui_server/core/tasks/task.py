@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from agui_server.core.base.activities import Activity
 from agui_server.core.base.limits import Limits
-from agui_server.core.base.records import Interrupt, Requirement, Run, Tally
+from agui_server.core.base.records import Call, FinalState, Interrupt, Requirement, Run, Tally
 from agui_server.core.base.text import Json, shorten
 from agui_server.core.base.wire import Wire
 
@@ -73,6 +73,10 @@ class Task:
     """`result` is JSON that fits its specialist's `output_schema`."""
     uncertain: bool = False
     """One of its calls may or may not have taken effect."""
+    carried_out: tuple[str, ...] = ()
+    """The tools that have had an effect in it, or in a task below it."""
+    undone: dict[str, FinalState] = field(default_factory=dict)
+    """The tools that were meant to act in this attempt and did not, each with how its call ended."""
     error: str | None = None
     unsaid: tuple[str, ...] = ()
     """Messages that the specialist gets when it next starts."""
@@ -110,6 +114,12 @@ class TaskEntry(Wire):
     error: str | None = None
     uncertain: bool | None = None
     """One of its calls may or may not have taken effect."""
+    stopping: bool | None = None
+    """It has been ended, but its thread still finishes a step, such as a tool that had started."""
+    carried_out: list[str] | None = None
+    """The tools that have had an effect in it, or in a task below it."""
+    undone: dict[str, FinalState] | None = None
+    """The tools that were meant to act and did not, each with how its call ended."""
     interrupts: list[Json] | None = None
 
 
@@ -137,8 +147,27 @@ def entry(task: Task) -> TaskEntry:
         result=task.result and shorten(task.result, SHOWN_LENGTH),
         error=task.error and shorten(task.error, SHOWN_LENGTH),
         uncertain=task.uncertain or None,
+        stopping=(task.status == "cancelled" and task.busy) or None,
+        carried_out=list(task.carried_out) or None,
+        undone=task.undone or None,
         interrupts=task.interrupts or None,
     )
+
+
+def undone_after(undone: dict[str, FinalState], call: Call) -> dict[str, FinalState]:
+    """A task's `undone`, once this call of its own has ended.
+
+    A later success makes up for a call that was denied or failed, since the model may have corrected it. It does not
+    make up for one that a person declined or let expire.
+    """
+    if undone.get(call.name) in ("declined", "expired"):
+        return undone
+    if call.state == "succeeded":
+        return {name: state for name, state in undone.items() if name != call.name}
+    if call.state == "declined" or call.state == "expired" or call.state == "denied":
+        return undone | {call.name: call.state}
+    failed_after_approval = call.state == "failed" and call.effect == "none" and call.requirement is not None
+    return undone | {call.name: "failed"} if failed_after_approval else undone
 
 
 def pause_interrupt(task: Task, owner: str) -> Interrupt:

@@ -42,19 +42,10 @@ class TaskHooks(Protocol[J]):
     def plan_accepted(self, call: Call) -> None:
         """A `delegate` call has passed the gate, so its tasks are to be made."""
 
-    def user_typed(self, user: User) -> None:
-        """A user sent a message instead of answering the open interrupts."""
-
     def user_stopped(self, user: User | None) -> None: ...
 
     def cancel_some(self, j: J, user: User | None) -> bool:
         """Cancel some tasks if the thread has too many to stop in one transaction. False if it has not."""
-
-    def overrules_many(self, j: J) -> bool:
-        """Whether the message that a user has just typed cancels too many tasks for one transaction."""
-
-    def overrule_some(self, j: J, user: User) -> bool:
-        """Cancel some of those tasks ahead of the message. False once few enough are left."""
 
     def is_paused(self, j: J) -> bool:
         """Whether the thread is a paused task, in which nothing new may start."""

@@ -5,9 +5,10 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from agui_server.core.base.errors import BadRequest, Conflict, Forbidden, TooLarge
-from agui_server.core.base.ids import new_id, now
+from agui_server.core.base.ids import iso, new_id, now
 from agui_server.core.base.records import Thread
 from agui_server.core.base.scope import Scope
+from agui_server.core.base.text import digest
 from agui_server.core.base.user import User
 from agui_server.core.content.documents import CONTENT_LENGTH, Document, Hit, query_words
 from agui_server.runtime.base import access, storage
@@ -50,7 +51,14 @@ async def text_of_attachment(rt: Runtime, user: User, attachment_id: str) -> Imp
 
 
 async def create(
-    rt: Runtime, user: User, title: str, content: str, *, agent: str | None, thread_id: str | None
+    rt: Runtime,
+    user: User,
+    title: str,
+    content: str,
+    *,
+    agent: str | None,
+    thread_id: str | None,
+    request_id: str | None = None,
 ) -> tuple[Document, str]:
     if thread_id is None:
         if not Scope.of(user).everyone:
@@ -68,7 +76,16 @@ async def create(
         )
     prepared = await asyncio.to_thread(documents.prepare, title, text)
 
-    def write(tx: Tx) -> Document:
+    document_id = (
+        f"doc_{digest([user.key, Scope.of(user).tenant, agent, thread_id, request_id])}"
+        if request_id
+        else new_id("doc")
+    )
+
+    def write(tx: Tx) -> tuple[Document, str]:
+        tx.lock(document_id)
+        if documents.get(tx, document_id):
+            return access.document(tx, Scope.of(user), document_id), documents.content(tx, document_id)
         thread = (
             None
             if thread_id is None
@@ -77,7 +94,7 @@ async def create(
         if thread and agent not in (None, thread.agent):
             raise Conflict(f"This thread belongs to the agent {thread.agent!r}.", code="wrong_agent")
         document = Document(
-            id=new_id("doc"),
+            id=document_id,
             tenant=Scope.of(user).tenant,
             agent=thread.agent if thread else agent or "",
             thread_id=thread_id,
@@ -89,9 +106,9 @@ async def create(
         )
         documents.add(tx, document, text, prepared)
         _count(rt, tx, thread)
-        return document
+        return document, text
 
-    return await rt.db.write(write), text
+    return await rt.db.write(write)
 
 
 async def get(rt: Runtime, user: User, document_id: str) -> tuple[Document, str]:
@@ -101,11 +118,24 @@ async def get(rt: Runtime, user: User, document_id: str) -> tuple[Document, str]
 
 
 async def change(
-    rt: Runtime, user: User, document_id: str, title: str | None, content: str | None
+    rt: Runtime,
+    user: User,
+    document_id: str,
+    title: str | None,
+    content: str | None,
+    based_on: str | None = None,
 ) -> tuple[Document, str]:
     while True:
-        old, text = await get(rt, user, document_id)
-        text = text if content is None else _checked(content)
+        old, stored = await get(rt, user, document_id)
+        text = stored if content is None else _checked(content)
+        if based_on not in (None, iso(old.updated_at)):
+            # The same change again, as after a lost reply, is no conflict.
+            if (title or old.title, text) == (old.title, stored):
+                return old, stored
+            raise Conflict(
+                "The document has changed since that version. Read it again, and send its `updatedAt`.",
+                code="document_changed",
+            )
         new = replace(
             old, title=title or old.title, length=len(text), updated_at=max(now(), old.updated_at + 1)
         )
@@ -154,10 +184,11 @@ async def page(
     thread_id: str | None,
     before: tuple[int, str] | None,
     limit: int,
+    *,
+    title: str | None = None,
 ) -> list[Document]:
-    return await rt.db.read(
-        lambda tx: documents.page(tx, Scope.of(user), _filters(agent, thread_id), before, limit)
-    )
+    equal = _filters(agent, thread_id) | ({} if title is None else {"title": title})
+    return await rt.db.read(lambda tx: documents.page(tx, Scope.of(user), equal, before, limit))
 
 
 async def find(
@@ -166,7 +197,7 @@ async def find(
     scope = Scope.of(user)
     equal, words = _filters(agent, thread_id) | scope.columns, query_words(query)
     return await rt.db.read(
-        lambda tx: document_search.search(tx, words, equal, limit, each=1, agents=scope.agents)
+        lambda tx: document_search.search_as_typed(tx, words, equal, limit, agents=scope.agents)
     )
 
 

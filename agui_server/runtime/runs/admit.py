@@ -1,7 +1,6 @@
 """Admission: one transaction stores a request, and starts its run or queues it."""
 
 from dataclasses import dataclass, replace
-from functools import partial
 
 from agui_server.core.base import tenants
 from agui_server.core.base.activities import Notification
@@ -41,10 +40,6 @@ class Admitted:
     tail: LogTail
 
 
-class _ManyTasks(Exception):
-    """The request is acceptable, but it cancels so many tasks that most of them are cancelled ahead of it."""
-
-
 async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
     if request.agent is not None:
         access.conversing_agent(rt, Scope.of(user), request.agent)
@@ -57,7 +52,7 @@ async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
     edited = await edits.review_all(rt, user, request)
     tail = rt.dispatcher.hub.tail(request.thread_id)
 
-    def admit(tx: Tx, *, thinned: bool = False) -> tuple[Run, bool, int, int]:
+    def admit(tx: Tx) -> tuple[Run, bool, int, int]:
         with Journal(rt, tx, _thread_for(rt, tx, user, request)) as j:
             cursor = j.thread.seq
             if known := runs.named(tx, j.thread.id, request.run_id):
@@ -67,30 +62,17 @@ async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
                     )
                 return known, True, cursor if known.status == "queued" else known.first_seq - 1, cursor
             intake.hold(j, request.messages)
-            run = replace(advance.new_run(j, request, user, fingerprint), resync=heavy or thinned)
+            run = replace(advance.new_run(j, request, user, fingerprint), resync=heavy)
             has_result = not rt.single_user and screening.gives_result(tx, request)
             only_resumes = not rt.single_user and request.resumes and not _adds_messages(j, request)
             run = enter(j, run, request, edited)
-            if not thinned and j.tasks.overrules_many(j):
-                storage.require_room(rt, tx, j.thread.owner, more=tx.written)
-                raise _ManyTasks
         if not (run.settled or has_result):
             storage.require_room(rt, tx, j.thread.owner, overdraft=only_resumes)
         return run, False, cursor, j.thread.seq
 
-    try:
-        run, retry, cursor, head = await rt.db.write(admit)
-    except _ManyTasks:
-        while await rt.db.write(partial(_overrule_some, rt, user, request.thread_id)):
-            pass
-        run, retry, cursor, head = await rt.db.write(partial(admit, thinned=True))
+    run, retry, cursor, head = await rt.db.write(admit)
     tail.reach(head)
     return Admitted(run, retry, cursor, tail)
-
-
-def _overrule_some(rt: Runtime, user: User, thread_id: str, tx: Tx) -> bool:
-    with Journal(rt, tx, access.thread(tx, Scope.of(user), thread_id, lock=True)) as j:
-        return j.tasks.overrule_some(j, user)
 
 
 def enter(j: Journal, run: Run, request: RunRequest, edited: ReviewedEdits) -> Run:

@@ -1,29 +1,32 @@
 """The approval inbox: interrupts of any thread, for whoever may answer them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
 from heapq import merge
 from itertools import groupby, islice
 
 from agui_server.core.base.limits import check_sizes
-from agui_server.core.base.records import Call, Interrupt, Node
+from agui_server.core.base.records import AuditEntry, Call, Interrupt, Node
 from agui_server.core.base.request import Answer, RunRequest
 from agui_server.core.base.scope import Scope
-from agui_server.core.base.text import Json, shorten, text_of
+from agui_server.core.base.text import Json, shorten
 from agui_server.core.base.user import EVERY_ROLE, User
 from agui_server.core.calls.approval import may_answer
+from agui_server.core.calls.search import mentions
 from agui_server.runtime.base import access
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import answers, edits
 from agui_server.runtime.runs import advance
-from agui_server.store import calls, messages, pending, tasks, threads
+from agui_server.runtime.runs.exchange import HELD_SHOWN, STEPS_BACK, TEXT_LENGTH, excerpt, origin
+from agui_server.store import audit, calls, interrupts, messages, pending, threads
 from agui_server.store.database import Tx
 
-CONTEXT_LENGTH = 4_000
-HELD_SHOWN = 10
-_STEPS_BACK = 200
+Position = tuple[int, str]
+"""An interrupt's place in a listing, from which the next page goes on."""
+
+DECISIONS_SEARCHED = 5_000
+"""A listing of what someone has decided looks this far back. The audit trail has the rest."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -31,42 +34,53 @@ class Item:
     """An interrupt, with what someone who cannot read its thread needs in order to decide."""
 
     interrupt: Interrupt
+    call: Call
     title: str
     request: str
     goal: str
     explanation: str
     held: list[str]
+    decisions: list[AuditEntry]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Selection:
+    """Which interrupts to list. By default, the open ones that wait for the user, oldest first."""
+
+    equal: Mapping[str, str]
+    """Values for `agent` and `tool`."""
+    thread_id: str | None
+    query: str
+    everything: bool
+    """Also the open ones that they can see but not answer."""
+    decided: bool
+    """Instead, those that they have answered, newest first."""
 
 
 async def page(
-    rt: Runtime,
-    user: User,
-    equal: Mapping[str, str],
-    *,
-    thread_id: str | None,
-    everything: bool,
-    after: tuple[int, str] | None,
-    limit: int,
-) -> list[Item]:
-    """The interrupts that wait for this user, oldest first. With `everything`, all that they may see."""
-    scope = Scope.of(user)
+    rt: Runtime, user: User, selection: Selection, *, after: Position | None, limit: int
+) -> list[tuple[Position, Item]]:
+    def read(tx: Tx) -> list[tuple[Position, Item]]:
+        found = islice(_selected(tx, Scope.of(user), selection, after, limit), limit)
+        return [(position, _item(tx, interrupt)) for position, interrupt in found]
 
-    def wanted(tx: Tx, interrupt: Interrupt) -> bool:
-        if everything:
-            return scope.covers_interrupt(interrupt, threads.root_agent(tx, interrupt))
-        return may_answer(user, interrupt) and all(voter.key != user.key for voter in interrupt.votes)
+    return await rt.db.read(read)
+
+
+async def outline(rt: Runtime, user: User, selection: Selection, limit: int) -> list[Interrupt]:
+    """The same listing without each item's context, which costs several queries an item."""
+    return await rt.db.read(
+        lambda tx: [each for _, each in islice(_selected(tx, Scope.of(user), selection, None, limit), limit)]
+    )
+
+
+async def several(rt: Runtime, user: User, ids: Sequence[str]) -> list[Item]:
+    """Those of these interrupts that exist, and that the user may see."""
 
     def read(tx: Tx) -> list[Item]:
-        queues = (
-            _queues(scope, everything)
-            if thread_id is None
-            else [{"thread_id": thread_id}, {"root": thread_id}]
-        )
-        walks = [_walk(tx, scope, {**equal, **queue}, after or (0, ""), limit) for queue in queues]
-        found = merge(*walks, key=lambda interrupt: (interrupt.created_at, interrupt.id))
-        return [
-            _item(tx, interrupt) for interrupt in islice(filter(partial(wanted, tx), _once(found)), limit)
-        ]
+        found = interrupts.several(tx, ids)
+        asked = (found[each] for each in dict.fromkeys(ids) if each in found)
+        return [_item(tx, each) for each in asked if _sees(tx, Scope.of(user), each)]
 
     return await rt.db.read(read)
 
@@ -94,6 +108,67 @@ async def answer(rt: Runtime, user: User, interrupt_id: str, payload: Json) -> I
         return _item(tx, access.interrupt(tx, Scope.of(user), interrupt_id))
 
     return await rt.db.write(transaction)
+
+
+def _selected(
+    tx: Tx, scope: Scope, selection: Selection, after: Position | None, step: int
+) -> Iterator[tuple[Position, Interrupt]]:
+    found = (
+        _decided(tx, scope, selection, after)
+        if selection.decided
+        else _open(tx, scope, selection, after, step)
+    )
+    if not selection.query:
+        yield from found
+    while batch := list(islice(found, interrupts.BATCH)):
+        titles = interrupts.titles(tx, [each.id for _, each in batch])
+        yield from ((at, each) for at, each in batch if mentions(each, titles[each.id], selection.query))
+
+
+def _open(
+    tx: Tx, scope: Scope, selection: Selection, after: Position | None, step: int
+) -> Iterator[tuple[Position, Interrupt]]:
+    user, thread_id, everything = scope.user, selection.thread_id, selection.everything
+    queues = (
+        _queues(scope, everything) if thread_id is None else [{"thread_id": thread_id}, {"root": thread_id}]
+    )
+    walks = [_walk(tx, scope, {**selection.equal, **queue}, after or (0, ""), step) for queue in queues]
+    for each in _once(merge(*walks, key=lambda interrupt: (interrupt.created_at, interrupt.id))):
+        if everything:
+            wanted = _sees(tx, scope, each)
+        else:
+            wanted = may_answer(user, each) and all(voter.key != user.key for voter in each.votes)
+        if wanted:
+            yield (each.created_at, each.id), each
+
+
+def _decided(
+    tx: Tx, scope: Scope, selection: Selection, after: Position | None
+) -> Iterator[tuple[Position, Interrupt]]:
+    """Read from the audit trail, which alone records who declined or answered."""
+    before, seen = after[0] if after else 2**62, set()
+    for _ in range(DECISIONS_SEARCHED // interrupts.BATCH):
+        if not (entries := audit.decisions_by(tx, scope.user.key, before, interrupts.BATCH)):
+            return
+        before, ids = entries[-1][0], [_interrupt_id(entry) for _, entry in entries]
+        found = interrupts.several(tx, ids)
+        for (number, _), each in zip(entries, map(found.get, ids), strict=True):
+            if each and each.id not in seen and _fits(each, selection) and _sees(tx, scope, each):
+                seen.add(each.id)
+                yield (number, each.id), each
+
+
+def _fits(interrupt: Interrupt, selection: Selection) -> bool:
+    in_thread = selection.thread_id is None or selection.thread_id in (interrupt.thread_id, interrupt.root)
+    return in_thread and all(getattr(interrupt, name) == value for name, value in selection.equal.items())
+
+
+def _sees(tx: Tx, scope: Scope, interrupt: Interrupt) -> bool:
+    return scope.covers_interrupt(interrupt, threads.root_agent(tx, interrupt))
+
+
+def _interrupt_id(decision: AuditEntry) -> str:
+    return str((decision.detail or {}).get("interruptId"))
 
 
 def _queues(scope: Scope, everything: bool) -> list[dict[str, str]]:
@@ -124,24 +199,19 @@ def _item(tx: Tx, interrupt: Interrupt) -> Item:
     top, call = threads.get(tx, interrupt.root or interrupt.thread_id), calls.get(tx, interrupt.call_id)
     assert top is not None
     assert call is not None
-    # In a task's thread the "user" is a supervisor. What a person asked for is in the root.
-    origin: Call | calls.Outline = call
-    while origin.thread_id != top.id:
-        origin = tasks.plan_of(tx, origin.thread_id)
     waiting = messages.held_from_users(tx, top.id, HELD_SHOWN) if interrupt.status == "open" else []
+    decisions = audit.decisions_on(tx, call.id) if interrupt.votes or interrupt.status != "open" else []
     return Item(
         interrupt,
+        call,
         top.title,
-        request=_excerpt(_asked_before(tx, origin)),
-        goal=_excerpt(_asked_before(tx, call)) if interrupt.root else "",
-        explanation=shorten(messages.answer_text(tx, call.thread_id, call.node), CONTEXT_LENGTH),
-        held=[_excerpt(each) for each in waiting],
+        request=excerpt(_asked_before(tx, origin(tx, interrupt, call))),
+        goal=excerpt(_asked_before(tx, call)) if interrupt.root else "",
+        explanation=shorten(messages.answer_text(tx, call.thread_id, call.node), TEXT_LENGTH),
+        held=[excerpt(each) for each in waiting],
+        decisions=[each for each in decisions if _interrupt_id(each) == interrupt.id],
     )
 
 
 def _asked_before(tx: Tx, call: Call | calls.Outline) -> Node | None:
-    return messages.last_from_user(tx, call.thread_id, call.node, _STEPS_BACK)
-
-
-def _excerpt(node: Node | None) -> str:
-    return shorten(text_of(node.data.get("content")), CONTEXT_LENGTH) if node else ""
+    return messages.last_from_user(tx, call.thread_id, call.node, STEPS_BACK)

@@ -6,17 +6,15 @@ from functools import partial
 from agui_server.core.base.errors import AguiError
 from agui_server.core.base.request import Answer, RunRequest
 from agui_server.core.base.user import User
-from agui_server.core.calls.approval import ReviewedEdits, may_answer
+from agui_server.core.calls.approval import ReviewedEdits
 from agui_server.core.calls.interrupts import TakenAnswers, answered
-from agui_server.core.tasks.task import UNFINISHED, Command, Task, pause_interrupt
+from agui_server.core.tasks.task import Command, Task, pause_interrupt
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import answers
 from agui_server.runtime.runs import advance
 from agui_server.runtime.tasks import directives, graph
 from agui_server.runtime.tasks.work import open_task, work
 from agui_server.store import interrupts, tasks
-
-_OVERRULED = "The user wrote a message instead of answering."
 
 
 def take(root: Journal, request: RunRequest, user: User, edited: ReviewedEdits) -> TakenAnswers:
@@ -70,38 +68,6 @@ def start_answered(root: Journal, limit: int) -> bool:
 def _carry_on(j: Journal, user: User) -> None:
     request = RunRequest(thread_id=j.thread.id, via="direct")
     advance.start(j, advance.new_run(j, request, user), request)
-
-
-def overrule(root: Journal) -> None:
-    """If a user sent a message instead of answering, cancel the tasks that were waiting for them.
-
-    Otherwise the supervisor would not read the message until all of its tasks had ended.
-    """
-    user, work(root).typed_by = work(root).typed_by, None
-    if user is None or root.thread.tally is None:
-        return
-    for task_id in _waiting_for(root, user):
-        if tasks.get(root.tx, task_id).status in UNFINISHED:
-            graph.halt(root, task_id, user, status="cancelled", error=_OVERRULED)
-
-
-def overrules_many(root: Journal) -> bool:
-    """Whether `overrule` would now cancel more tasks than one transaction should."""
-    user = work(root).typed_by
-    return user is not None and len(_waiting_for(root, user)) > graph.AT_ONCE
-
-
-def overrule_some(root: Journal, user: User) -> bool:
-    """Do a part of that ahead of the message. False once few enough tasks are left."""
-    return graph.cancel_some(root, user, _OVERRULED, among=set(_waiting_for(root, user)))
-
-
-def _waiting_for(root: Journal, user: User) -> list[str]:
-    """The tasks that are paused, or that wait only for answers that this user may give."""
-    asked = interrupts.below(root.tx, root.thread.id)
-    others = {each.thread_id for each in asked if not may_answer(user, each)}
-    waiting = [each.thread_id for each in asked] + [task.id for task in tasks.paused(root.tx, root.thread.id)]
-    return [task_id for task_id in dict.fromkeys(waiting) if task_id not in others]
 
 
 def _take_pause(root: Journal, task: Task, answer: Answer, request: RunRequest, user: User) -> TakenAnswers:

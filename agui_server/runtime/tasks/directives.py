@@ -160,7 +160,7 @@ def _because(done: str, text: str | None) -> str:
 
 
 def _complete(root: Journal, task: Task, text: str | None, user: User) -> None:
-    graph.halt(root, task.id, user, status="succeeded", result=text, typed=False, error=None)
+    graph.halt(root, task.id, user, status="succeeded", result=text, typed=False, error=None, undone={})
 
 
 def _redirect(root: Journal, task: Task, text: str | None, user: User) -> None:
@@ -173,7 +173,8 @@ def _retry(root: Journal, task: Task, text: str | None, user: User) -> None:
 
 
 def _run_again(root: Journal, task: Task, user: User, *words: str) -> None:
-    graph.halt(root, task.id, user, status="pending", error=None, unsaid=(*task.unsaid, *words))
+    unsaid = (*task.unsaid, *words)
+    graph.halt(root, task.id, user, status="pending", result=None, error=None, undone={}, unsaid=unsaid)
 
 
 def _add_dependency(root: Journal, task: Task, text: str | None, user: User) -> None:

@@ -3,7 +3,7 @@
 Every function takes the root's journal. The root's lock puts all changes to a tree in order.
 """
 
-from collections.abc import Container, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any
 
@@ -34,9 +34,9 @@ def ensure_live_run(root: Journal) -> bool:
 
 def change(root: Journal, task_id: str, **changes: Any) -> Task:
     before, task = _write(root, task_id, changes)
-    if task.delivered and not before.delivered:
+    if gained := task.delivered - before.delivered:
         for dependant in tasks.several(root.tx, task.dependants):
-            tasks.rows.save(root.tx, dependant, replace(dependant, unmet=dependant.unmet - 1))
+            tasks.rows.save(root.tx, dependant, replace(dependant, unmet=dependant.unmet - gained))
     if (task.status in BLOCKING) != (before.status in BLOCKING):
         recheck(root, task.dependants)
     return task
@@ -83,21 +83,18 @@ def cancel_all(root: Journal, supervisor: str, user: User | None, reason: str) -
             halt(root, task.id, user, status="cancelled", error=reason)
 
 
-def cancel_some(
-    root: Journal, user: User | None, reason: str = SUPERVISOR_STOPPED, among: Container[str] | None = None
-) -> bool:
+def cancel_some(root: Journal, user: User | None) -> bool:
     """Ahead of a stop, cancel some of the tasks that need no worker. False once few enough are left for the stop.
 
     Each supervisor keeps a task that depends on no other, because it would go on if all of its tasks had ended.
     """
     resting = tasks.resting(root.tx, root.thread.id)
-    resting = [each for each in resting if among is None or each.id in among]
     kept = {each.supervisor: each.id for each in resting if not each.unmet}
     spare = [each.id for each in resting if each.id != kept.get(each.supervisor)]
     if len(spare) <= AT_ONCE:
         return False
     for task_id in spare[:AT_ONCE]:
-        halt(root, task_id, user, status="cancelled", error=reason)
+        halt(root, task_id, user, status="cancelled", error=SUPERVISOR_STOPPED)
     return True
 
 

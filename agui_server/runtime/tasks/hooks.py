@@ -28,20 +28,11 @@ class TaskGraphHooks(TaskWork, TaskHooks[Journal]):
     def plan_accepted(self, call: Call) -> None:
         self.plans.append(call)
 
-    def user_typed(self, user: User) -> None:
-        self.typed_by = user
-
     def user_stopped(self, user: User | None) -> None:
         (work(self.root) if self.root else self).stopped_by = user
 
     def cancel_some(self, j: Journal, user: User | None) -> bool:
         return j.thread.tally is not None and graph.cancel_some(j, user)
-
-    def overrules_many(self, j: Journal) -> bool:
-        return j.thread.tally is not None and answering.overrules_many(j)
-
-    def overrule_some(self, j: Journal, user: User) -> bool:
-        return answering.overrule_some(j, user)
 
     def is_paused(self, j: Journal) -> bool:
         return guards.is_paused(j)

@@ -6,19 +6,20 @@ So nothing is left between a task's end and its dependants' start for a crash to
 import json
 from functools import partial
 
+from agui_server.core.agent import DELEGATE
 from agui_server.core.base.ids import new_id
-from agui_server.core.base.records import Run, Tally
+from agui_server.core.base.records import Call, Run, Tally
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.calls.interrupts import to_agui
 from agui_server.core.runs import decide
 from agui_server.core.tasks import plans
-from agui_server.core.tasks.task import AT_WORK, Task, spent_limit
+from agui_server.core.tasks.task import AT_WORK, Task, spent_limit, undone_after
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.runs import advance
 from agui_server.runtime.tasks import answering, delegation, graph, sharing
 from agui_server.runtime.tasks.work import open_task, work
-from agui_server.store import interrupts, messages, tasks, threads
+from agui_server.store import calls, interrupts, messages, tasks, threads
 
 LISTED_INTERRUPTS = 10
 """A task's record lists this many of its open interrupts. It is stored and sent again after each answer."""
@@ -48,7 +49,6 @@ def settle(root: Journal) -> None:
         todo.added.clear()
         while todo.plans:
             delegation.begin(root, root, todo.plans.pop(0))
-        answering.overrule(root)
         _catch_up(root)
         sharing.pool(root)
         epoch = root.thread.epoch
@@ -61,7 +61,7 @@ def settle(root: Journal) -> None:
         if not (todo.later or todo.due) and root.parked and not tasks.count_active(root.tx, root.thread.id):
             advance.finish(root, decide.Suspend())
             advance.start_queued(root)
-        if not (todo.later or todo.due or todo.typed_by) and epoch == root.thread.epoch:
+        if not (todo.later or todo.due) and epoch == root.thread.epoch:
             return
 
 
@@ -79,10 +79,9 @@ def _absorb(past: Journal, root: Journal) -> None:
     """Act on the changes that `past`, a closed journal, made to a task's thread."""
     task_id = past.thread.id
     sharing.report(root, past)
-    if any(
-        node.role == "tool" and node.data.get("metadata", {}).get("uncertain") for node in work(past).added
-    ):
-        graph.change(root, task_id, uncertain=True)
+    for node in work(past).added:
+        if node.role == "tool" and (call := calls.get(root.tx, node.data["toolCallId"])):
+            _note_call(root, task_id, call)
     if _was_stopped(past) and tasks.get(root.tx, task_id).status in (*AT_WORK, "paused"):
         graph.halt(root, task_id, work(root).stopped_by, **_STOPPED)
     for call in work(past).plans:
@@ -93,6 +92,17 @@ def _absorb(past: Journal, root: Journal) -> None:
     if ending and tasks.get(root.tx, task_id).status in AT_WORK:
         graph.halt(root, task_id, work(root).stopped_by, **ending)
     work(root).due[task_id] = None
+
+
+def _note_call(root: Journal, task_id: str, call: Call) -> None:
+    """Record on a task what one of its calls did, so that its status never hides that."""
+    task = tasks.get(root.tx, task_id)
+    uncertain = task.uncertain or call.effect == "maybe"
+    graph.change(root, task_id, uncertain=uncertain, undone=undone_after(task.undone, call))
+    above: str | None = task_id if call.effect == "done" and call.name != DELEGATE else None
+    while above:
+        done = tasks.get(root.tx, above).carried_out
+        above = graph.change(root, above, carried_out=tuple(dict.fromkeys((*done, call.name)))).parent
 
 
 def _was_stopped(past: Journal) -> bool:

@@ -23,7 +23,6 @@ class TaskWork:
         """Each run that was written, before and after."""
         self.plans: list[Call] = []
         """The `delegate` calls whose tasks have yet to be made."""
-        self.typed_by: User | None = None
         self.stopped_by: User | None = None
         self.later: deque[Callable[[Journal], None]] = deque()
         """Steps to take on the root's journal."""

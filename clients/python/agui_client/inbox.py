@@ -24,11 +24,29 @@ class InboxContext(Shape):
     held: list[str]
 
 
+class Decision(Shape):
+    decision: str
+    user: str | None = None
+    at: datetime
+    text: str | None = None
+    edited_args: Json | None = None
+
+
+class ExchangeLine(Shape):
+    speaker: Literal["user", "agent", "external", "tool"]
+    text: str
+    at: datetime
+    files: list[Json] | None = None
+    held: bool = False
+
+
 class InboxItem(Shape):
     id: str
     message: str
     metadata: Json
     status: Literal["open", "approved", "declined", "answered", "cancelled", "expired", "superseded"]
+    fate: str
+    decisions: list[Decision]
     superseded_by: str | None = None
     thread_id: str
     thread_title: str
@@ -46,14 +64,29 @@ class Inbox:
         self._client = client
 
     async def items(
-        self, *, agent: str | None = None, tool: str | None = None, everything: bool = False
+        self,
+        *,
+        agent: str | None = None,
+        tool: str | None = None,
+        search: str | None = None,
+        everything: bool = False,
     ) -> AsyncIterator[InboxItem]:
         """What waits for you, oldest first. `everything` adds what you can see but not answer."""
-        async for item in self._client.items("/interrupts", agent=agent, tool=tool, all=everything):
+        async for item in self._client.items("/interrupts", agent=agent, tool=tool, q=search, all=everything):
             yield InboxItem.model_validate(item)
 
     async def get(self, interrupt_id: str) -> InboxItem:
         return InboxItem.model_validate(await self._client.request("GET", path("interrupts", interrupt_id)))
+
+    async def decided(self, *, search: str | None = None) -> AsyncIterator[InboxItem]:
+        """What you have answered, newest first. Each item's `fate` says what came of it."""
+        async for item in self._client.items("/interrupts", decided=True, q=search):
+            yield InboxItem.model_validate(item)
+
+    async def exchange(self, interrupt_id: str) -> list[ExchangeLine]:
+        """The end of the conversation that led to an interrupt, oldest first."""
+        found = await self._client.request("GET", path("interrupts", interrupt_id, "exchange"))
+        return [ExchangeLine.model_validate(line) for line in found["items"]]
 
     async def preview(self, interrupt_id: str, args: Json) -> Preview:
         """How the call would be shown with these arguments. It changes nothing."""

@@ -15,6 +15,8 @@ def upgrade() -> None:
     _add_signs_of_life()
     _add_answered_tasks()
     _add_direct_calls()
+    _index_decisions()
+    _add_task_outcomes()
     # Keep this last, so that it counts what the others have stored.
     _recount_storage()
 
@@ -160,3 +162,40 @@ def _add_direct_calls() -> None:
         ),
     )
     op.create_index("joins_by_thread", "joins", ["thread_id"])
+
+
+def _index_decisions() -> None:
+    """Let the inbox find what one person has decided, and who has decided about one call."""
+    only = sa.text("action = 'decision'")
+    for name in ("user", "call_id"):
+        op.create_index(
+            f"decisions_by_{name}", "audit", [name, "id"], sqlite_where=only, postgresql_where=only
+        )
+
+
+def _add_task_outcomes() -> None:
+    """Record on each task which tools have acted in it, and which were declined or expired if it ran only once."""
+    op.add_column("tasks", sa.Column("carried_out", sa.Text(), nullable=False, server_default="[]"))
+    op.add_column("tasks", sa.Column("undone", sa.Text(), nullable=False, server_default="{}"))
+    db = op.get_bind()
+    supervisors = {row.id: row.supervisor for row in db.execute(sa.text("SELECT id, supervisor FROM tasks"))}
+    found = sa.text(
+        "SELECT t.id, t.attempt, c.name, c.state, c.effect FROM tasks t JOIN calls c ON c.thread_id = t.id "
+        "WHERE c.name <> 'delegate' AND (c.effect = 'done' OR c.state IN ('declined', 'expired')) ORDER BY c.id"
+    )
+    acted: dict[str, dict[str, None]] = {}
+    undone: dict[str, dict[str, str]] = {}
+    for task, attempt, tool, state, effect in db.execute(found).all():
+        if effect == "none" and attempt < 2:
+            undone.setdefault(task, {})[tool] = state
+        above = task
+        while effect == "done" and above in supervisors:
+            acted.setdefault(above, {})[tool] = None
+            above = supervisors[above]
+    for column, values in (
+        ("carried_out", {task: list(tools) for task, tools in acted.items()}),
+        ("undone", undone),
+    ):
+        save = sa.text(f"UPDATE tasks SET {column} = :value WHERE id = :id")
+        for task, value in values.items():
+            db.execute(save, {"id": task, "value": json.dumps(value)})
