@@ -1,5 +1,6 @@
 """Takes this folder's pictures of the demo: `just screenshots`. They look best with the font Inter installed."""
 
+import re
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -7,9 +8,10 @@ from playwright.sync_api import expect
 
 from agui_server.demo.bank import OBJECTIVE
 from tests.browser.chat import Chat
-from tests.browser.console import Console
+from tests.browser.console import Console, Inbox
 from tests.support.browser import chromium
 from tests.support.command import serving
+from tests.support.pdfs import invoice
 
 expect.set_options(timeout=60_000)
 
@@ -42,6 +44,23 @@ def take(browser, url, folder):
         expect(console.button("Pause")).to_be_visible()
         expect(console.link("Inbox")).to_contain_text("2")
         shoot(page, folder, "console")
+
+        page.goto(url)
+        for prompt in ("Move $200 to savings", "Pay $1400 to Oakwood Apartments", "Pay a bill", "Hi"):
+            chat.button("New chat").click()
+            chat.say(prompt)
+            expect(chat.status).to_have_text("Ready" if prompt == "Hi" else re.compile("Waiting"))
+        chat.pick({"name": "Invoice 2041.pdf", "mimeType": "application/pdf", "buffer": invoice()})
+        chat.say("Pay this invoice")
+        expect(chat.status).to_have_text("Waiting for approval")
+        page.goto(f"{url}/console#inbox")
+        inbox = Inbox(page)
+        inbox.button("Approve").click()
+        expect(inbox.outcome).to_contain_text("carried out")
+        inbox.rows.last.click()
+        expect(inbox.chosen.get_by_role("list", name="What led to it")).to_contain_text("Invoice 2041.pdf")
+        expect(inbox.link("Inbox")).to_contain_text("5")
+        shoot(page, folder, "inbox")
 
 
 def shoot(page, folder, name):

@@ -38,3 +38,30 @@ class Console(Chat):
         self.page.keyboard.press("Control+k")
         self.page.get_by_role("combobox", name="Command").fill(text)
         self.page.keyboard.press("Enter")
+
+
+class Inbox(Console):
+    def __init__(self, page):
+        super().__init__(page)
+        self.rows = page.get_by_role("region", name="Requests").get_by_role("link")
+        self.chosen = page.get_by_role("region", name="Chosen request")
+        self.outcome = page.get_by_role("status", name="Outcome")
+        self.reason = page.get_by_label("Tell the agent why")
+        self.search = page.get_by_label("Search the inbox")
+
+    def fates(self):
+        """What the rows say of their calls. An open one has no label."""
+        return self.rows.evaluate_all(
+            "rows => rows.map((row) => row.querySelector('.pill')?.textContent ?? 'Waiting')"
+        )
+
+    def press(self, *keys):
+        for key in keys:
+            self.page.keyboard.press(key)
+
+
+def poll_quickly(context):
+    """Makes the console ask for news several times a second, so that a test does not wait for its timer."""
+    context.add_init_script(
+        "{ const usual = setInterval; window.setInterval = (run, ms) => usual(run, ms === 3000 ? 400 : ms); }"
+    )

@@ -4,15 +4,18 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.browser.console import Console
+from tests.browser.console import Console, poll_quickly
 from tests.browser.crew import crew, plan, task
+from tests.support.browser import wait_until
 from tests.support.providers import Call, Hold, Refuse
 
 REFUND = Call("refund", {"order": "A-1", "cents": 500})
 
 
 @pytest.fixture
-def open_console(open_chat):
+def open_console(open_chat, context):
+    poll_quickly(context)
+
     def open_page(address="/console"):
         console = Console(open_chat(address).page)
         console.page.set_viewport_size({"width": 1440, "height": 900})
@@ -173,30 +176,115 @@ def test_an_approver_decides_in_the_inbox_and_the_audit_trail_says_so(open_conso
 
     item = ben.page.get_by_role("article")
     expect(item).to_contain_text(
-        re.compile(r"Refund <b>A-1</b>.*Shop for ana.*It arrived broken\..*500", re.S)
+        re.compile(r"from ana.*Shop.*Refund <b>A-1</b>.*500.*It arrived broken\.", re.S)
     )
     expect(ben.page.get_by_role("navigation").get_by_role("listitem")).to_contain_text("ana")
     assert ben.accessibility_faults() == []
     ben.button("Approve").click()
-    expect(item).to_have_count(0)
-    ben.page.get_by_label("Also those that wait for others").check()
-    expect(item).to_contain_text("Approved by ben")
+    expect(item).to_contain_text(re.compile("waits for 1 more.*You approved", re.S))
     expect(item.get_by_role("button")).to_have_count(0)
     open_console("/team/console#view=inbox").sign_in("key-of-cy").button("Approve").click()
     ana.settles_on("It arrived broken.", "Refunded.")
     assert site.effects() == ["refund A-1 500 slow"]
 
     ben.page.goto(f"{site.url}/team/console#view=audit&thread={ana.thread}")
-    ben.page.get_by_label("Action").fill("decision")
-    ben.page.keyboard.press("Enter")
+    ben.page.get_by_label("Action").select_option(label="Any decision")
     rows = ben.page.locator("tbody tr")
-    expect(rows).to_have_text([re.compile(r"approved.*cy", re.S), re.compile(r"voted.*ben", re.S)])
+    expect(rows).to_have_text([re.compile(r"Approved.*cy", re.S), re.compile(r"quorum.*ben", re.S)])
     rows.first.get_by_role("button").click()
     expect(rows.nth(1)).to_contain_text(ana.thread)
     assert ben.accessibility_faults() == []
     with ben.page.expect_download() as download:
         ben.button("Export").click()
     assert [json.loads(line)["user"] for line in download.value.path().read_text().splitlines()] == [
-        "ben",
         "cy",
+        "ben",
     ]
+    ben.page.route("**/audit?*", lambda route: route.abort())
+    ben.page.get_by_label("Tool").fill("other")
+    expect(ben.page.get_by_role("main").get_by_role("alert")).to_contain_text("cannot be reached")
+    expect(rows).to_have_count(0)
+
+    ana.page.goto(f"{site.url}/team/console#view=documents")
+    expect(ana.page.get_by_role("main")).to_contain_text("Only operators see the agents’ documents.")
+
+
+def test_tasks_show_what_they_did_outlast_a_question_and_can_all_be_stopped(open_console, model, site):
+    work = [task(name, f"Refund the {name}") for name in ("lamp", "desk", "rug")]
+    script = {"Go": [plan(*work), "Over."], "Refund the": [REFUND, "Finished."], "did not finish": [REFUND]}
+    model.play(crew(script | {"Any news": ["None."]}))
+    console = open_console()
+    console.launch("Go")
+    expect(console.button("3 waiting")).to_be_visible()
+    console.say("Any news?")
+    expect(console.said).to_have_count(2)
+
+    console.inspect("Desk", "Waiting")
+    console.inspector.get_by_role("button", name="Decline").click()
+    console.page.keyboard.press("Enter")
+    expect(console.node("Desk")).to_contain_text("Not done")
+    expect(console.inspector).to_contain_text("Not carried out: Refund (declined).")
+    console.direct("Retry", "")
+    expect(console.node("Desk")).to_contain_text("Waiting")
+
+    console.inspect("Lamp", "Waiting")
+    with site.holding_tools():
+        console.button("Approve").click()
+        wait_until(site.effects)
+        console.direct("Cancel the task", "Too late")
+        expect(console.node("Lamp")).to_contain_text("Stopping")
+    expect(console.node("Lamp")).to_contain_text("Stopped after acting")
+    expect(console.inspector).to_contain_text("Carried out, and not undone: Refund.")
+
+    console.button("Stop everything").click()
+    expect(console.button("2 cancelled")).to_be_visible()
+    expect(console.button("Stop everything")).to_have_count(0)
+    assert site.effects() == ["refund A-1 500 slow"]
+
+
+def test_no_document_is_lost_overwritten_or_doubled(open_console, site):
+    ben, cy = (
+        open_console("/team/console#view=documents").sign_in(f"key-of-{name}") for name in ("ben", "cy")
+    )
+    text, listed = ben.page.get_by_label("Text"), ben.page.locator(".document .card-title")
+    ben.button("New document").click()
+    expect(ben.page.get_by_role("main")).to_contain_text("Give it the tool search_documents.")
+    ben.page.get_by_label("Title").fill("rules.txt")
+    text.fill("Ten days.")
+    ben.link("Audit trail").click()
+    ben.link("Documents").click()
+    ben.page.reload()
+    expect(text).to_have_value("Ten days.")
+    ben.page.evaluate("""sessionStorage['agui:key:/team/'] = '"run-out"'""")
+    ben.sign_in("key-of-ben")
+    expect(text).to_have_value("Ten days.")
+
+    ben.page.route("**/documents", lambda route: (route.fetch(), route.abort()), times=1)
+    ben.button("Save").click()
+    expect(ben.page.get_by_role("main")).to_contain_text("cannot be reached")
+    text.fill("Twenty days.")
+    ben.button("Save").click()
+    expect(listed).to_have_text(["rules.txt"])
+
+    cy.page.reload()
+    for each in (ben, cy):
+        each.button("Edit rules.txt").click()
+        expect(each.page.get_by_label("Text")).to_have_value("Twenty days.")
+    cy.page.get_by_label("Text").fill("Thirty days.")
+    cy.button("Save").click()
+    expect(cy.button("New document")).to_be_visible()
+    text.fill("Forty days.")
+    ben.button("Save").click()
+    expect(ben.page.get_by_role("group", name="Their version")).to_contain_text("Thirty days.")
+    expect(text).to_have_value("Forty days.")
+    assert ben.accessibility_faults() == []
+    ben.button("Replace theirs with mine").click()
+
+    ben.pick(
+        {"name": "rules.txt", "mimeType": "text/plain", "buffer": b"Reimbursed at once."}, "Import a file"
+    )
+    ben.button("Save").click()
+    ben.button("Replace it").click()
+    expect(listed).to_have_text(["rules.txt"])
+    ben.page.get_by_label("Search the documents").fill("reimb")
+    expect(ben.page.locator(".document")).to_contain_text("Reimbursed at once.")

@@ -89,7 +89,7 @@ def test_an_edit_supersedes_the_request_and_the_next_approver_sees_it(open_chat,
     ben.page.get_by_label("Cents").fill("900")
     ben.button("Approve with changes").click()
 
-    expect(ben.page.get_by_role("alert")).to_contain_text("That request was superseded")
+    expect(ben.page.get_by_role("status", name="Outcome")).to_contain_text("replaced by a new one")
     cy = open_chat("/team/console#view=inbox").sign_in("key-of-cy")
     for reader in (ana, cy):
         edit = reader.approval.locator("[part=edit]")

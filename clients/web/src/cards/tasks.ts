@@ -21,6 +21,10 @@ const ICONS: Record<ShownStatus, IconName> = {
   blocked: "alert",
   cancelled: "ban",
   uncertain: "alert",
+  stopping: "spinner",
+  acted: "alert",
+  undone: "ban",
+  partial: "alert",
 };
 
 /** How many tasks a card shows until it is asked for all. */
@@ -34,6 +38,22 @@ export const taskStatus = (task: Task, { strings }: Look) =>
 
 /** The supervisor's id for a task, as a label: `pay-rent` as "Pay rent". */
 export const taskName = ({ name }: Task) => readable(name.replace(/(?<=[a-z])-(?=[a-z\d])/g, "_"));
+
+/** Warns of what a task's calls did or failed to do, where its own words or its status might hide that. */
+export function taskWarning(task: Task, { strings }: Look) {
+  const { uncertain, carriedOut = [], undone = {} } = task;
+  const missed = Object.entries(undone).map(
+    ([tool, state]) => `${readable(tool)} (${(textFor(strings, "tool", state) ?? state).toLowerCase()})`,
+  );
+  const texts = [
+    uncertain && strings.uncertainTask,
+    carriedOut.length &&
+      shownStatus(task) !== "succeeded" &&
+      fill(strings.carriedOut, { tools: carriedOut.map(readable).join(", ") }),
+    missed.length && fill(strings.notCarriedOut, { tools: missed.join(", ") }),
+  ].filter(Boolean);
+  return texts.length ? notice("warning", texts.join("\n")) : nothing;
+}
 
 export interface Work {
   /** Every task of the turn, nested ones too. */
@@ -117,7 +137,7 @@ export class TasksCard extends Part {
     return html`<div class="task-work">
       <p class="muted text" dir="auto">${task.goal}</p>
       ${after.length ? html`<p class="muted footnote">${fill(look.strings.after, { names: after.join(", ") })}</p>` : nothing}
-      ${task.uncertain ? notice("warning", look.strings.uncertainTask) : nothing}
+      ${taskWarning(task, look)}
       ${work.draw(messages, task.status === "running")}
       ${task.result && !said ? html`<div class="prose">${markdown(task.result, look)}</div>` : nothing}
       ${task.error ? html`<p class="footnote text ${task.uncertain ? "" : "task-error"}" dir="auto">${task.error}</p>` : nothing}

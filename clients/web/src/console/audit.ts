@@ -6,14 +6,14 @@ import { callSheet } from "../cards/call";
 import type { Shown } from "../cards/preview";
 import { gist } from "../cards/tool";
 import { fields } from "../cards/values";
-import { readable, visible } from "../text/visible";
+import { visible } from "../text/visible";
 import type { JsonObject } from "../transport/json";
 import { drawIcon, icon } from "../ui/icons";
-import { element, onSubmit } from "../ui/part";
+import { element } from "../ui/part";
 import { save } from "../ui/save";
 import { Listing, poll } from "./listing";
 import { linkTo, query } from "./place";
-import { emptyState, heading, View } from "./view";
+import { afterPause, choices, emptyState, heading, View } from "./view";
 
 interface Entry {
   id: number;
@@ -39,35 +39,80 @@ const TONES: Record<string, string> = {
   decision: "accent",
 };
 
+/** What each action is called. A decision's outcome follows its colon. */
+const ACTIONS: Record<string, string> = {
+  "": "Any action",
+  proposed: "Proposed",
+  awaiting: "Asked a person",
+  decision: "Any decision",
+  "decision:approved": "Approved",
+  "decision:voted": "Approved, short of a quorum",
+  "decision:declined": "Declined",
+  "decision:answered": "Answered",
+  "decision:expired": "Expired",
+  "decision:cancelled": "Withdrawn",
+  "decision:superseded": "Replaced",
+  edited: "Edited",
+  denied: "Denied by a rule",
+  ready: "Cleared to run",
+  started: "Started",
+  succeeded: "Done",
+  failed: "Failed",
+  unknown: "Cut off",
+  declined: "Not run: declined",
+  expired: "Not run: expired",
+  cancelled: "Cancelled",
+  delegated: "Sent to the page",
+  supervising: "Planned tasks",
+  directive: "Directive",
+  steered: "Steered",
+  grant_withdrawn: "Permission withdrawn",
+  thread_deleted: "Thread deleted",
+  restored: "Database restored",
+};
+
+const FIELDS = [
+  ["q", "Search", "search"],
+  ["user", "User", "search"],
+  ["tool", "Tool", "search"],
+  ["since", "Since", "datetime-local"],
+  ["until", "Until", "datetime-local"],
+] as const;
+
 @element("agui-audit")
 export class AuditView extends View {
   @property({ attribute: false }) threadId?: string;
   @state() private filters: Record<string, string> = {};
   @state() private unfolded?: number;
-  private readonly list = new Listing<Entry>(this, () => `audit?order=newest&${this.search}`);
+  private readonly list = new Listing<Entry>(this, () => `audit?${this.search}`);
 
   constructor() {
     super();
-    // New entries would push away the one that is being read.
-    poll(this, () => this.unfolded === undefined && this.list.refresh());
+    // New entries would push away the one that is being read or pointed at.
+    poll(
+      this,
+      () => this.unfolded === undefined && !this.querySelector("tbody:hover") && this.list.refresh(),
+    );
   }
 
   private get search(): string {
-    return query({ threadId: this.threadId, ...this.filters });
+    return query({ order: "newest", threadId: this.threadId, ...this.filters });
   }
 
-  private filter(data: FormData): void {
-    const text = (name: string) => String(data.get(name)).trim();
-    const time = (name: string) => text(name) && new Date(text(name)).toISOString();
+  private filter(change: Record<string, string>): void {
     this.unfolded = undefined;
-    this.filters = {
-      user: text("user"),
-      tool: text("tool"),
-      action: text("action").toLowerCase(),
-      since: time("since"),
-      until: time("until"),
-    };
+    this.filters = { ...this.filters, ...change };
   }
+
+  /** Each field's listener. A time that is not complete yet has no value. */
+  private readonly typed = Object.fromEntries(
+    FIELDS.map(([name, , type]) => [
+      name,
+      afterPause((text) =>
+        this.filter({ [name]: text && type !== "search" ? new Date(text).toISOString() : text }),
+      ),
+    ]),
+  );
 
   private export() {
     return this.attempt(async () =>
@@ -77,15 +122,24 @@ export class AuditView extends View {
 
   override render() {
     const { items, error } = this.list;
-    const input = (name: string, type = "search") =>
-      html`<label class="field"><span class="field-name">${readable(name)}</span><input class="input" name=${name} type=${type} /></label>`;
+    const [search, ...others] = FIELDS.map(
+      ([name, label, type]) => html`<label class="field"><span class="field-name">${label}</span>
+        <input class="input" name=${name} type=${type} maxlength="200" max=${type === "search" ? nothing : "9999-12-31T23:59"}
+          placeholder=${name === "q" ? "A payee, an amount, a reason…" : nothing} @input=${this.typed[name]} /></label>`,
+    );
+    const { action = "", decision } = this.filters;
+    const pick = (value: string) => {
+      const [action = "", decision = ""] = value.split(":");
+      this.filter({ action, decision });
+    };
     const exporter = html`<button class="button" aria-disabled=${this.working} @click=${this.export}>${drawIcon(Download)}Export</button>`;
     return html`<div class="view broad">
       ${heading("Audit trail", "Every proposal, decision and execution, newest first.", exporter)}
-      <form class="filters" @submit=${onSubmit((data) => this.filter(data))}>
-        ${input("user")} ${input("tool")} ${input("action")} ${input("since", "datetime-local")} ${input("until", "datetime-local")}
-        <button class="button">Filter</button>
-      </form>
+      <div class="filters" role="search" aria-label="Filters">
+        ${search}
+        <label class="field"><span class="field-name">Action</span>${choices("Action", Object.entries(ACTIONS), decision ? `${action}:${decision}` : action, pick)}</label>
+        ${others}
+      </div>
       ${this.threadId ? html`<p class="muted footnote">Only one thread is shown. <a href=${linkTo({ view: "audit" })}>Show all threads</a></p>` : nothing}
       ${this.renderFailure(error)} ${items?.length === 0 ? emptyState(drawIcon(ScrollText), "There are no such entries.") : nothing}
       ${
@@ -109,6 +163,8 @@ export class AuditView extends View {
     const { id, at, action, tool, user, args, detail, threadId } = entry;
     const open = this.unfolded === id;
     const outcome = detail?.decision ?? detail?.command;
+    const label =
+      ACTIONS[`${action}:${outcome}`] ?? [ACTIONS[action] ?? action, outcome].filter(Boolean).join(": ");
     const doubtful = action === "unknown" || detail?.uncertain;
     const tone = doubtful ? "warning" : (TONES[String(outcome)] ?? TONES[action] ?? "");
     const { shown, ...rest } = (detail ?? {}) as { shown?: Shown & { message: string } };
@@ -118,7 +174,7 @@ export class AuditView extends View {
     return html`<tr>
         <td><button class="unfold" aria-expanded=${open} @click=${toggle}>${icon(open ? "chevronDown" : "chevronRight")}
           <time datetime=${at}>${new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" })}</time></button></td>
-        <td><span class="pill ${tone}">${doubtful ? "may have run" : action}${outcome ? `: ${outcome}` : ""}</span></td>
+        <td><span class="pill ${tone}">${doubtful ? "May have run" : label}</span></td>
         <td>${visible(tool ?? "", look)}</td>
         <td>${user ?? html`<span class="muted">server</span>`}</td>
         <td class="about muted">${visible(gist(args ?? { text: detail?.text }), look)}</td>

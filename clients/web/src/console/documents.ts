@@ -1,6 +1,5 @@
 import { html, nothing } from "lit";
 import { state } from "lit/decorators.js";
-import { keyed } from "lit/directives/keyed.js";
 import { repeat } from "lit/directives/repeat.js";
 import { BookOpen, Plus, Upload } from "lucide";
 import { readable } from "../text/visible";
@@ -8,8 +7,11 @@ import { ApiError } from "../transport/api";
 import { MAX_MEGABYTES, tooLarge, upload } from "../transport/upload";
 import { iconButton, notice } from "../ui/controls";
 import { drawIcon, icon } from "../ui/icons";
-import { element, onSubmit } from "../ui/part";
+import { element } from "../ui/part";
+import { thisTab } from "../ui/storage";
 import { fill } from "../ui/strings";
+import "./document-editor";
+import { type Draft, documentPath, type Stored } from "./document-editor";
 import { Listing } from "./listing";
 import { query } from "./place";
 import { ago, emptyState, heading, View } from "./view";
@@ -24,16 +26,6 @@ interface Summary {
   excerpt?: string;
 }
 
-/** A document that is being written. A new one has no id. */
-interface Draft {
-  id?: string;
-  title: string;
-  content: string;
-  file?: File;
-}
-
-const pathOf = (id: string) => `documents/${encodeURIComponent(id)}`;
-
 @element("agui-documents")
 export class DocumentsView extends View {
   @state() private search = "";
@@ -43,48 +35,60 @@ export class DocumentsView extends View {
   @state() private warning?: string;
   private readonly list = new Listing<Summary>(this, () => `documents?${query({ q: this.search })}`);
 
-  private write(draft?: Draft): void {
-    [this.draft, this.failure, this.warning] = [draft, undefined, undefined];
-    void this.focusOn(draft ? "[name=title]" : "h2");
+  private get draftKey(): string {
+    return `document-draft:${location.pathname}:${this.look.viewer?.id}`;
   }
+
+  protected override willUpdate() {
+    if (!this.hasUpdated) this.draft = thisTab.get(this.draftKey);
+  }
+
+  /** The draft is kept in the tab, so that it outlasts another view, a reload and a new sign-in. */
+  private readonly keep = (draft?: Draft) => {
+    this.draft = draft;
+    thisTab.set(this.draftKey, draft);
+  };
+
+  private write(start: Partial<Draft>): void {
+    const agent =
+      this.agents.flatMap(({ documentReaders }) => documentReaders ?? [])[0] ?? this.agents[0]?.name ?? "";
+    [this.failure, this.warning] = [undefined, undefined];
+    this.keep({ title: "", content: "", agent, ...start });
+  }
+
+  private readonly close = async (saved?: Stored) => {
+    await this.list.load();
+    this.keep();
+    this.warning = saved?.warning;
+    await this.focusOn("h2");
+  };
 
   private edit({ id }: Summary) {
-    return this.attempt(async () => this.write(await this.api.json<Draft>("GET", pathOf(id))));
+    return this.attempt(async () => {
+      const { title, content, agent, threadId, updatedAt } = await this.api.json<Stored>(
+        "GET",
+        documentPath(id),
+      );
+      this.write({ title, content, agent, threadId, base: { id, updatedAt } });
+    });
   }
 
-  private import(event: Event): void {
+  private import(event: Event) {
     const input = event.target as HTMLInputElement;
     const [file] = input.files ?? [];
     input.value = "";
-    if (file && tooLarge(file))
-      this.failure = new ApiError(
-        413,
-        "too_large",
-        fill(this.look.strings.tooLarge, { limit: MAX_MEGABYTES }),
-      );
-    else if (file) this.write({ title: file.name, content: "", file });
-  }
-
-  private save({ id, file }: Draft, data: FormData) {
+    if (!file) return;
     return this.attempt(async () => {
-      const imported = file && { attachmentId: (await upload(this.api, file)).id };
-      const saved = await this.api.json<{ warning?: string }>(
-        id ? "PATCH" : "POST",
-        id ? pathOf(id) : "documents",
-        {
-          ...Object.fromEntries(data),
-          ...imported,
-        },
-      );
-      await this.list.load();
-      this.write();
-      this.warning = saved.warning;
+      if (tooLarge(file))
+        throw new ApiError(413, "too_large", fill(this.look.strings.tooLarge, { limit: MAX_MEGABYTES }));
+      const { id } = await upload(this.api, file);
+      this.write({ title: file.name, file: { id, name: file.name } });
     });
   }
 
   private delete({ id }: Summary) {
     return this.attempt(async () => {
-      await this.api.json("DELETE", pathOf(id));
+      await this.api.json("DELETE", documentPath(id));
       await this.list.load();
       await this.focusOn("h2");
     });
@@ -99,13 +103,13 @@ export class DocumentsView extends View {
     const { draft } = this;
     const actions = html`<div class="options">
       <input type="file" hidden @change=${this.import} />
-      <button class="button" @click=${() => this.querySelector<HTMLElement>("[type=file]")?.click()}>${drawIcon(Upload)}Import a file</button>
-      <button class="button primary" @click=${() => this.write({ title: "", content: "" })}>${drawIcon(Plus)}New document</button>
+      <button class="button" @click=${() => this.querySelector<HTMLElement>("[type=file]")?.click()}>${this.working ? icon("spinner") : drawIcon(Upload)}Import a file</button>
+      <button class="button primary" @click=${() => this.write({})}>${drawIcon(Plus)}New document</button>
     </div>`;
     return html`<div class="view">
       ${heading("Documents", "What agents can search and quote.", draft || !this.look.viewer?.operator ? nothing : actions)}
       ${this.warning ? html`<div role="alert">${notice("warning", this.warning)}</div>` : nothing}
-      ${draft ? keyed(draft, this.renderEditor(draft)) : this.renderList()}
+      ${draft ? html`<agui-document-editor .api=${this.api} .look=${this.look} .agents=${this.agents} .draft=${draft} .keep=${this.keep} .close=${this.close}></agui-document-editor>` : this.renderList()}
     </div>`;
   }
 
@@ -114,10 +118,13 @@ export class DocumentsView extends View {
     const typed = (event: Event) => {
       this.search = (event.target as HTMLInputElement).value.trim();
     };
-    const none = this.search
-      ? "Nothing matches."
-      : "There are no documents yet. An agent finds them with the tool search_documents.";
-    return html`<label class="search">${icon("search")}
+    const operator = this.look.viewer?.operator;
+    const blank = operator
+      ? "There are no documents yet. An agent finds them with the tool search_documents."
+      : "Your threads have no documents.";
+    const none = this.search ? "Nothing matches." : blank;
+    return html`${operator ? nothing : notice("info", "Only operators see the agents’ documents. This lists those of your own threads.")}
+      <label class="search">${icon("search")}
         <input type="search" aria-label="Search the documents" placeholder="Search" value=${this.search} @input=${typed} />
       </label>
       ${this.renderFailure(error)} ${items?.length === 0 ? emptyState(drawIcon(BookOpen), none) : nothing}
@@ -152,34 +159,5 @@ export class DocumentsView extends View {
             ]
       }
     </li>`;
-  }
-
-  private renderEditor(draft: Draft) {
-    const field = (name: string, input: unknown) =>
-      html`<label class="field"><span class="field-name">${name}</span>${input}</label>`;
-    // A specialist has documents of its own.
-    const names = this.agents.flatMap(({ name, capabilities }) => [
-      name,
-      ...(capabilities?.multiAgent?.subagents ?? []).map((each) => each.name),
-    ]);
-    const agent = html`<span class="picker"><select class="input" name="agent">
-      ${[...new Set(names)].map((name) => html`<option value=${name}>${readable(name)}</option>`)}</select>${icon("chevronDown")}</span>`;
-    return html`<form class="card ask writing" @submit=${onSubmit((data) => this.save(draft, data))}>
-      ${field("Title", html`<input class="input" name="title" dir="auto" required autocomplete="off" value=${draft.title} />`)}
-      ${draft.id ? nothing : field("Agent", agent)}
-      ${
-        draft.file
-          ? html`<p class="muted">The text is taken from ${draft.file.name}.</p>`
-          : field(
-              "Text",
-              html`<textarea class="input" name="content" dir="auto" required .defaultValue=${draft.content}></textarea>`,
-            )
-      }
-      ${this.renderFailure()}
-      <div class="card-actions">
-        <button type="button" class="button quiet" @click=${() => this.write()}>Cancel</button>
-        <button class="button primary" aria-disabled=${this.working}>${this.working ? icon("spinner") : nothing}Save</button>
-      </div>
-    </form>`;
   }
 }

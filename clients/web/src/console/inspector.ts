@@ -4,7 +4,7 @@ import { keyed } from "lit/directives/keyed.js";
 import { repeat } from "lit/directives/repeat.js";
 import { interruptCard } from "../cards/interrupt";
 import type { Respond } from "../cards/interrupt-card";
-import { taskIcon, taskName, taskStatus } from "../cards/tasks";
+import { taskIcon, taskName, taskStatus, taskWarning } from "../cards/tasks";
 import { value } from "../cards/values";
 import { markdown } from "../text/markdown";
 import { readable } from "../text/visible";
@@ -174,7 +174,7 @@ export class Inspector extends View {
       return html`<li><strong>${DIRECTIVES[command]?.label ?? command}</strong> <span class="muted">by ${user}, ${ago(at)}</span>
         ${text ? html`<div class="text" dir="auto">${named ? taskName(named) : text}</div>` : nothing}</li>`;
     });
-    return html`${task.uncertain ? notice("warning", look.strings.uncertainTask) : nothing}
+    return html`${taskWarning(task, look)}
       ${error ? notice(task.status === "cancelled" || task.uncertain ? "info" : "error", error) : nothing}
       <dl class="facts">
         ${fact("Goal", html`<div class="text" dir="auto">${goal}</div>`)}

@@ -23,6 +23,8 @@ export class Listing<Item extends { id: string | number }> implements ReactiveCo
   private pages = 1;
   private loads = 0;
   private loading = false;
+  /** The items are those of an earlier address, and must not be left under an error. */
+  private stale = false;
 
   constructor(
     private readonly host: ReactiveControllerHost & { api: Api },
@@ -32,14 +34,11 @@ export class Listing<Item extends { id: string | number }> implements ReactiveCo
     host.addController(this);
   }
 
-  get hasMore(): boolean {
-    return this.cursor !== undefined;
-  }
-
   hostUpdate(): void {
     const source = { api: this.host.api, path: this.path() };
     if (source.api === this.source?.api && source.path === this.source.path) return;
     this.source = source;
+    this.stale = true;
     this.pages = 1;
     void this.load();
   }
@@ -68,7 +67,9 @@ export class Listing<Item extends { id: string | number }> implements ReactiveCo
     }
     if (load !== this.loads) return;
     [this.loading, this.error] = [false, error];
+    if (error && this.stale) this.items = this.cursor = undefined;
     if (!error) {
+      this.stale = false;
       // What has not changed keeps its identity, so that a card that is being filled in is left alone.
       const known = new Map(this.items?.map((item) => [JSON.stringify(item), item]));
       this.items = items.map((item) => known.get(JSON.stringify(item)) ?? item);

@@ -7,23 +7,30 @@ import type { ThreadActions, ThreadList } from "../chat/thread-list";
 import sheet from "../styles/console.css";
 import type { AgentInfo, Viewer } from "../thread/types";
 import { Api, ApiError, type Page } from "../transport/api";
-import { iconButton, problem } from "../ui/controls";
+import { iconButton, notice, problem } from "../ui/controls";
 import { drawIcon, icon } from "../ui/icons";
 import { DEFAULT_LOOK, element, onEscape } from "../ui/part";
 import { askForKey, keyHeaders, signedIn, signOut } from "../ui/sign-in";
 import { describe } from "../ui/strings";
 import "./audit";
 import "./documents";
-import "./inbox";
+import "./inbox/inbox";
+import type { Outline } from "./inbox/queue";
 import "./launch";
-import { Listing, poll } from "./listing";
+import { poll } from "./listing";
 import "./palette";
 import type { Palette } from "./palette";
-import { goTo, here, linkTo } from "./place";
+import { goTo, here, linkTo, type Place } from "./place";
 import "./work";
 import type { WorkView } from "./work";
 
 const SERVER = new URL(".", location.href).href;
+
+/** Below this width the sidebar is a drawer. The style sheet has the same figure. */
+const NARROW = matchMedia("(max-width: 1000px)");
+
+/** The inbox's badge counts this far. */
+const COUNTED = 99;
 
 const VIEWS = [
   { view: undefined, label: "New objective", symbol: Plus },
@@ -43,11 +50,14 @@ export class Console extends LitElement {
   @state() private trouble?: ApiError;
   /** On a narrow screen, whether the sidebar covers the view. */
   @state() private drawer = false;
+  /** The server has refused the key, or wants one. */
+  @state() private locked = false;
+  /** How many items wait for the reader, as the badge says it. */
+  @state() private waiting = "";
+  private counting = false;
   @query("agui-threads") private threads?: ThreadList;
   @query("agui-work") private work?: WorkView;
   @query("agui-palette") private palette!: Palette;
-
-  private readonly waiting = new Listing(this, () => "interrupts?limit=50");
 
   constructor() {
     super();
@@ -59,24 +69,40 @@ export class Console extends LitElement {
       event.preventDefault();
       this.showPalette();
     });
+    NARROW.addEventListener("change", () => {
+      this.drawer = false;
+    });
     poll(this, () => this.refresh());
   }
 
   private newApi(): Api {
-    const enter = () => {
-      [this.api, this.look] = [this.newApi(), DEFAULT_LOOK];
-    };
     const api: Api = new Api(
       () => ({ server: SERVER, headers: keyHeaders }),
-      () => api === this.api && askForKey(enter),
+      () => api === this.api && !this.locked && this.signIn(),
     );
     return api;
   }
 
+  /** The page stays behind the dialog, so that whoever signs in again finds it as they left it. */
+  private signIn(): void {
+    this.locked = true;
+    askForKey(() => {
+      [this.api, this.locked] = [this.newApi(), false];
+    });
+  }
+
+  private async count(): Promise<void> {
+    if (this.counting) return;
+    this.counting = true;
+    const found = await this.api.json<Outline>("GET", `inbox?limit=${COUNTED}`).catch(() => undefined);
+    this.counting = false;
+    if (found) this.waiting = found.ids.length ? `${found.ids.length}${found.more ? "+" : ""}` : "";
+  }
+
   private refresh(): void {
-    if (this.trouble?.status === 401) return;
+    if (this.locked) return;
     if (this.trouble) void this.introduce();
-    this.waiting.refresh();
+    void this.count();
     this.threads?.refresh();
   }
 
@@ -97,10 +123,25 @@ export class Console extends LitElement {
   }
 
   protected override updated(changed: PropertyValues) {
-    if (changed.has("api")) void this.introduce();
-    else if (changed.has("place") && changed.get("place").thread !== this.place.thread) this.refresh();
-    const count = this.waiting.items?.length;
-    document.title = `${count ? `(${count}) ` : ""}Console · agui-server`;
+    if (changed.has("api")) void Promise.all([this.introduce(), this.count()]);
+    const before: Place | undefined = changed.get("place");
+    if (before && (before.thread !== this.place.thread || before.view !== this.place.view)) {
+      this.refresh();
+      this.focusView();
+    }
+    document.title = `${this.waiting ? `(${this.waiting}) ` : ""}Console · agui-server`;
+  }
+
+  /** The inbox's keys work only while the focus is inside it. */
+  private focusView(): void {
+    const find = (selector: string) => this.renderRoot.querySelector<HTMLElement>(selector);
+    (find("agui-inbox[tabindex]") ?? find("main"))?.focus();
+  }
+
+  private async enterView(): Promise<void> {
+    this.drawer = false;
+    await this.updateComplete;
+    this.focusView();
   }
 
   private showPalette(): void {
@@ -121,8 +162,8 @@ export class Console extends LitElement {
 
   private readonly threadActions: ThreadActions = {
     open: (thread) => {
-      this.drawer = false;
       goTo({ thread });
+      void this.enterView();
     },
     deleted: (id) => id === this.place.thread && goTo({}),
     renamed: () => {},
@@ -130,25 +171,32 @@ export class Console extends LitElement {
 
   override render() {
     const { drawer, trouble, look } = this;
+    const signIn = html`<button class="button small" @click=${this.signIn}>Sign in</button>`;
     const close = () => this.toggleDrawer(false);
     return html`<div class="panel console ${drawer ? "drawn" : ""}">
+      <button class="button skip" @click=${this.enterView}>Skip to the content</button>
       <nav class="sidebar" aria-label="Console" @keydown=${drawer ? onEscape(close) : nothing}>${this.renderSidebar()}</nav>
       ${drawer ? html`<div class="scrim" @click=${close}></div>` : nothing}
-      <main class="main">
-        <div class="bar menu">${iconButton("panel", "Show the menu", () => this.toggleDrawer(true))}<h1 class="bar-title">Console</h1></div>
-        ${problem(trouble && trouble.status !== 401 && describe(trouble, look.strings))} ${look.viewer ? this.renderView() : nothing}
+      <main class="main" tabindex="-1" ?inert=${drawer}>
+        <div class="bar menu">${iconButton("panel", "Show the menu", () => this.toggleDrawer(true))}<h1 class="bar-title">Console</h1>
+          <a class="destination" href=${linkTo({ view: "inbox" })}>${drawIcon(Inbox)}<span>Inbox</span>${this.renderCount()}</a></div>
+        ${problem(trouble && trouble.status !== 401 && describe(trouble, look.strings))} ${look.viewer ? keyed(look.viewer.id, this.renderView()) : nothing}
+        ${this.locked ? html`<div class="toast" role="alert">${notice("warning", "You are not signed in.", signIn)}</div>` : nothing}
       </main>
       <agui-palette></agui-palette>
     </div>`;
   }
 
+  private renderCount() {
+    return this.waiting ? html`<span class="count">${this.waiting}</span>` : nothing;
+  }
+
   private renderSidebar() {
-    const { place, look, waiting } = this;
-    const count = waiting.items?.length;
+    const { place, look } = this;
     const destination = ({ view, label, symbol }: (typeof VIEWS)[0]) =>
-      html`<a class="destination" href=${linkTo({ view })} aria-current=${place.view === view && (view || !place.thread) ? "page" : nothing}>
+      html`<a class="destination" href=${linkTo({ view })} @click=${this.enterView} aria-current=${place.view === view && (view || !place.thread) ? "page" : nothing}>
         ${drawIcon(symbol)}<span>${label}</span>
-        ${view === "inbox" && count ? html`<span class="count">${count}${waiting.hasMore ? "+" : ""}</span>` : nothing}
+        ${view === "inbox" ? this.renderCount() : nothing}
       </a>`;
     return html`<div class="sidebar-head">
         <h1><span class="mark">${icon("tasks")}</span>Console</h1>
@@ -169,9 +217,9 @@ export class Console extends LitElement {
 
   private renderView() {
     const { api, look, agents } = this;
-    const { view, thread, task } = this.place;
+    const { view, thread, task, item } = this.place;
     if (view === "inbox")
-      return html`<agui-inbox .api=${api} .look=${look} .answered=${() => this.refresh()}></agui-inbox>`;
+      return html`<agui-inbox .api=${api} .look=${look} .chosen=${item} .changed=${() => this.refresh()}></agui-inbox>`;
     if (view === "documents")
       return html`<agui-documents .api=${api} .look=${look} .agents=${agents}></agui-documents>`;
     if (view === "audit")

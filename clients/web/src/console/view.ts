@@ -1,9 +1,11 @@
 import { html, nothing } from "lit";
 import { property, state } from "lit/decorators.js";
+import { repeat } from "lit/directives/repeat.js";
 import { fromNow } from "../cards/interrupt-card";
 import type { AgentInfo, Answer } from "../thread/types";
 import { type Api, ApiError } from "../transport/api";
 import { notice, problem } from "../ui/controls";
+import { icon } from "../ui/icons";
 import { Part } from "../ui/part";
 import { describe } from "../ui/strings";
 
@@ -52,5 +54,31 @@ export const heading = (title: string, about: string, actions: unknown = nothing
 export const emptyState = (symbol: unknown, text: string) =>
   html`<div class="empty"><span class="badge">${symbol}</span><p class="muted">${text}</p></div>`;
 
+/** A drop-down list. Each option is a value and its label. */
+export const choices = (
+  label: string,
+  options: string[][],
+  chosen: string,
+  choose: (value: string) => void,
+) =>
+  html`<span class="picker"><select class="input" aria-label=${label} @change=${(event: Event) => choose((event.target as HTMLSelectElement).value)}>
+    ${repeat(
+      options,
+      ([value]) => value,
+      ([value = "", text]) => html`<option value=${value} .selected=${value === chosen}>${text}</option>`,
+    )}</select>${icon("chevronDown")}</span>`;
+
+const TYPING_MS = 200;
+
+/** A listener for a field's input, which passes its text on once typing has paused. */
+export function afterPause(take: (text: string) => void) {
+  let timer: ReturnType<typeof setTimeout>;
+  return (event: Event) => {
+    const text = (event.target as HTMLInputElement).value.trim();
+    clearTimeout(timer);
+    timer = setTimeout(() => take(text), TYPING_MS);
+  };
+}
+
 export const ago = (time: string) =>
-  html`<time datetime=${time} title=${new Date(time).toLocaleString()}>${fromNow(time, "en")}</time>`;
+  html`<time datetime=${time} title=${new Date(time).toLocaleString()}>${Date.now() - Date.parse(time) < 60_000 ? "just now" : fromNow(time, "en")}</time>`;

@@ -1,12 +1,13 @@
-import { html, nothing } from "lit";
+import { html, nothing, type PropertyValues } from "lit";
 import { property, query, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import { taskIcon, taskName, taskStatus } from "../cards/tasks";
 import "../chat/chat";
+import type { Chat } from "../chat/chat";
 import { type ShownStatus, shownStatus, type Task } from "../thread/tasks";
 import type { ThreadInfo, WireEvent } from "../thread/types";
 import { ApiError, threadPath } from "../transport/api";
-import { drawIcon } from "../ui/icons";
+import { drawIcon, icon } from "../ui/icons";
 import { element } from "../ui/part";
 import "./graph";
 import "./inspector";
@@ -19,6 +20,10 @@ import { View } from "./view";
 const ORDER: ShownStatus[] = [
   "waiting",
   "uncertain",
+  "acted",
+  "undone",
+  "partial",
+  "stopping",
   "failed",
   "blocked",
   "paused",
@@ -60,8 +65,18 @@ export class WorkView extends View {
     return [...directives, ...tasks];
   }
 
-  protected override firstUpdated() {
+  protected override updated(changed: PropertyValues) {
+    if (!changed.has("api")) return;
     void this.describe();
+    if (changed.get("api")) this.querySelector<Chat>("agui-chat")?.reload();
+  }
+
+  private stop() {
+    return this.attempt(async () => {
+      await this.api.json("POST", `${threadPath(this.threadId)}/cancel`, {});
+      await this.describe();
+      await this.focusOn("h2");
+    });
   }
 
   private async describe(): Promise<void> {
@@ -87,12 +102,13 @@ export class WorkView extends View {
       this.tasks = detail.tasks;
     };
     const heard = ({ detail }: CustomEvent<{ event: WireEvent }>) =>
-      ["RUN_FINISHED", "RUN_ERROR"].includes(detail.event.type) &&
-      info.status === "running" &&
-      this.describe();
+      (info.status === "running" ? ["RUN_FINISHED", "RUN_ERROR"] : ["RUN_STARTED"]).includes(
+        detail.event.type,
+      ) && this.describe();
     return html`<div class="work-head">
         <h2 tabindex="-1" dir="auto" title=${info.title ?? nothing}>${info.title || look.strings.untitled}</h2>
         <div class="tally">${ORDER.map((status) => this.renderCount(status))}</div>
+        ${info.status === "idle" ? nothing : html`<button class="button small" aria-disabled=${this.working} @click=${this.stop}>${icon("stop")}Stop everything</button>`}
         <a class="button quiet small" href=${linkTo({ view: "audit", thread: info.id })}>Audit trail</a>
       </div>
       ${this.renderFailure()}

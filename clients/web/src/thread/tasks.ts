@@ -17,6 +17,12 @@ export interface Task {
   error?: string;
   /** One of its calls may or may not have taken effect. */
   uncertain?: boolean;
+  /** It was cancelled, but a tool that had started is still finishing. */
+  stopping?: boolean;
+  /** The tools that have had an effect in it. */
+  carriedOut?: string[];
+  /** The tools that were meant to act and did not, each with how its call ended. */
+  undone?: Record<string, string>;
   interrupts?: Interrupt[];
 }
 
@@ -30,11 +36,16 @@ export const tasksIn = (messages: readonly Message[]): Task[] =>
 export const authorOf = (message: Message): string | undefined =>
   (message as { subagentRunId?: string }).subagentRunId?.replace(/\.\d+$/, "");
 
-export type ShownStatus = TaskStatus | "uncertain";
+export type ShownStatus = TaskStatus | "uncertain" | "stopping" | "acted" | "undone" | "partial";
 
-/** A task that has ended with a call in doubt is shown as neither done nor failed. */
-export const shownStatus = ({ status, uncertain }: Task): ShownStatus =>
-  uncertain && ["succeeded", "failed", "cancelled"].includes(status) ? "uncertain" : status;
+/** A task's status says how its specialist ended. What is shown also follows what its calls did. */
+export function shownStatus({ status, uncertain, stopping, carriedOut, undone }: Task): ShownStatus {
+  if (!["succeeded", "failed", "cancelled"].includes(status)) return status;
+  if (stopping) return "stopping";
+  if (uncertain) return "uncertain";
+  if (status !== "succeeded") return carriedOut ? "acted" : status;
+  return !undone ? status : carriedOut ? "partial" : "undone";
+}
 
 export const succeeded = (tasks: readonly Task[]) =>
   tasks.filter((task) => shownStatus(task) === "succeeded").length;

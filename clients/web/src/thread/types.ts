@@ -14,6 +14,8 @@ export interface AgentInfo {
   description?: string;
   suggestions?: string[];
   objectives?: string[];
+  /** Which of this agent and its specialists can search documents. */
+  documentReaders?: string[];
   capabilities?: { multiAgent?: { supported?: boolean; subagents?: { name: string }[] } };
 }
 

@@ -183,6 +183,12 @@ export const ENGLISH = {
   task_failed: "Failed",
   task_blocked: "Blocked",
   task_cancelled: "Cancelled",
+  task_stopping: "Stopping",
+  task_acted: "Stopped after acting",
+  task_undone: "Not done",
+  task_partial: "Partly done",
+  carriedOut: "Carried out, and not undone: {tools}.",
+  notCarriedOut: "Not carried out: {tools}.",
   task_uncertain: "May have run",
   uncertainTask: "A call in this task may or may not have taken effect. Check before you try it again.",
 
