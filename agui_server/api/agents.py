@@ -3,11 +3,13 @@
 from typing import Literal
 
 from ag_ui import core as agui
+from starlette.requests import Request
 from starlette.responses import Response
 
 from agui_server.api import sse
 from agui_server.api.gateway import Gateway
 from agui_server.api.inputs import RunInput, to_request
+from agui_server.api.links import Linker, LinkParams
 from agui_server.api.responses import Page
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base.scope import Scope
@@ -35,15 +37,20 @@ class AgentParams(Params):
     """Also list the agents that only take direct calls."""
 
 
-class RunParams(Params):
+class RunParams(LinkParams):
     on_disconnect: Literal["cancel", "continue"] = "cancel"
 
 
 @route("POST", "/agents/{agent}", streams=True)
-async def run_agent(gateway: Gateway, user: User, agent: str, body: RunInput, query: RunParams) -> Response:
+async def run_agent(
+    gateway: Gateway, user: User, agent: str, body: RunInput, query: RunParams, request: Request
+) -> Response:
     """Run an agent: the AG-UI endpoint."""
     admitted = await admit.submit(gateway.rt, user, to_request(agent, body))
-    return sse.run_stream(gateway, admitted, cancel_on_hang_up=query.on_disconnect == "cancel")
+    rewrite = Linker(gateway.rt, user, request).frames if query.links else None
+    return sse.run_stream(
+        gateway, admitted, cancel_on_hang_up=query.on_disconnect == "cancel", rewrite=rewrite
+    )
 
 
 @route("GET", "/agents")

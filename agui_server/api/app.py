@@ -96,6 +96,9 @@ def build_app(gateway: Gateway, *, allowed_hosts: Sequence[str], cors_origins: S
 
 async def _known(request: Request, error: Exception) -> Response:
     assert isinstance(error, AguiError)
+    if request.scope["path"].endswith(("/copilotkit", "/copilotkit/info")):
+        # CopilotKit reports only the status of a refusal, unless the cause is at the top of the body.
+        return error_response(error, message=error.message)
     return error_response(error)
 
 

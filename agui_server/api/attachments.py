@@ -10,6 +10,7 @@ from starlette.responses import Response
 from starlette.types import Message
 
 from agui_server.api import bodies
+from agui_server.api.links import Linker, LinkParams
 from agui_server.api.responses import PRIVATE
 from agui_server.api.routing import Routes
 from agui_server.core.base.errors import BadRequest, TooLarge
@@ -17,7 +18,7 @@ from agui_server.core.base.user import User
 from agui_server.core.base.wire import Wire
 from agui_server.core.content.attachments import FILE_BYTES, StoredFile, display_name, part_for, sentence
 from agui_server.runtime.base.runtime import Runtime
-from agui_server.runtime.content.attachments import intake
+from agui_server.runtime.content.attachments import intake, links
 
 route = Routes()
 
@@ -42,10 +43,13 @@ class Uploaded(Wire):
 
 
 @route("POST", "/attachments", status=201, upload=True)
-async def upload_attachment(rt: Runtime, user: User, request: Request) -> Uploaded:
+async def upload_attachment(rt: Runtime, user: User, request: Request, query: LinkParams) -> Uploaded:
     """Upload a file, to attach it to a message."""
     name, data = await _file_of(request)
     file = await intake.upload(rt, user, name, data)
+    part = part_for(file, name)
+    if query.links:
+        await Linker(rt, user, request).parts([part])
     return Uploaded(
         id=file.id,
         filename=name,
@@ -54,7 +58,7 @@ async def upload_attachment(rt: Runtime, user: User, request: Request) -> Upload
         pages=file.pages,
         problem=sentence(name, file.problem),
         note=sentence(name, file.note),
-        part=part_for(file, name),  # type: ignore[arg-type]
+        part=part,  # type: ignore[arg-type]
     )
 
 
@@ -62,6 +66,12 @@ async def upload_attachment(rt: Runtime, user: User, request: Request) -> Upload
 async def download_attachment(rt: Runtime, user: User, attachment_id: str) -> Response:
     """Download a file."""
     return as_download(*await intake.download(rt, user, attachment_id))
+
+
+@route("GET", "/links/{signature}/attachments/{attachment_id}", public=True, produces="*/*")
+async def download_by_link(rt: Runtime, signature: str, attachment_id: str) -> Response:
+    """Download a file by a signed link."""
+    return as_download(*await links.download(rt, signature, attachment_id))
 
 
 def as_download(file: StoredFile, data: bytes) -> Response:

@@ -5,13 +5,17 @@ from typing import Any
 
 from ag_ui import core as agui
 from pydantic import ConfigDict, Field
+from starlette.requests import Request
 from starlette.responses import Response
 
 from agui_server.api import agents, runs, sse, threads
+from agui_server.api.copilotkit_endings import Endings, is_ending
 from agui_server.api.gateway import Gateway
 from agui_server.api.inputs import Id, RunInput, to_request
+from agui_server.api.links import Linker
 from agui_server.api.routing import Params, Routes
-from agui_server.core.base.errors import NotFound
+from agui_server.core.base.errors import BadRequest, NotFound
+from agui_server.core.base.request import RunRequest
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import Wire
@@ -106,15 +110,29 @@ async def copilotkit_info(rt: Runtime, user: User) -> CopilotInfo:
     )
 
 
+@route("POST", "/copilotkit")
+async def copilotkit_single_endpoint() -> None:
+    """Say why CopilotKit cannot connect. It asks here after `/info` has failed, and reports only this answer."""
+    raise BadRequest(
+        "This server has no single endpoint. Load the page again, or set `useSingleEndpoint={false}`.",
+        code="no_single_endpoint",
+    )
+
+
 @route("POST", "/copilotkit/agent/{agent}/run", streams=True)
-async def copilotkit_run(gateway: Gateway, user: User, agent: str, body: RunInput) -> Response:
+async def copilotkit_run(
+    gateway: Gateway, user: User, agent: str, body: RunInput, request: Request
+) -> Response:
     """Run an agent. The run outlives the connection, so that a reloaded page can connect to it."""
-    request = to_request(_served(gateway.rt, user, agent).agent.name, body)
-    return sse.run_stream(gateway, await admit.submit(gateway.rt, user, request))
+    wanted = _to_request(_served(gateway.rt, user, agent), body)
+    admitted = await admit.submit(gateway.rt, user, wanted)
+    return sse.run_stream(gateway, admitted, rewrite=_for_page(gateway.rt, user, request))
 
 
 @route("POST", "/copilotkit/agent/{agent}/connect", streams=True)
-async def copilotkit_connect(gateway: Gateway, user: User, agent: str, body: RunInput) -> Response:
+async def copilotkit_connect(
+    gateway: Gateway, user: User, agent: str, body: RunInput, request: Request
+) -> Response:
     """Stream a thread's history, and then its live run or its open interrupts."""
     _served(gateway.rt, user, agent)
     try:
@@ -122,7 +140,7 @@ async def copilotkit_connect(gateway: Gateway, user: User, agent: str, body: Run
     except NotFound:
         # A page connects to each new thread before its first message.
         return Response(media_type="text/event-stream")
-    return sse.Stream(gateway, frames)
+    return sse.Stream(gateway, frames, rewrite=_for_page(gateway.rt, user, request))
 
 
 @route("POST", "/copilotkit/agent/{agent}/stop/{thread_id}")
@@ -138,7 +156,7 @@ async def copilotkit_stop(
 async def copilotkit_suggest(gateway: Gateway, user: User, agent: str, body: RunInput) -> Response:
     """Ask the model for suggestions. This creates no thread and runs no server tool."""
     served = _served(gateway.rt, user, agent)
-    request = to_request(served.agent.name, body)
+    request = _to_request(served, body)
     responder = gateway.responders[served.agent.name]
     return sse.Stream(gateway, await responder.suggest(gateway.rt, user, request, _chosen_tool(body)))
 
@@ -186,6 +204,17 @@ def _served(rt: Runtime, user: User, name: str) -> Served:
     if name == DEFAULT and name not in usable:
         name = next((each for each, served in usable.items() if served.agent.converses), name)
     return access.conversing_agent(rt, Scope.of(user), name)
+
+
+def _to_request(served: Served, body: RunInput) -> RunRequest:
+    body.messages = [message for message in body.messages if not is_ending(message)]
+    return to_request(served.agent.name, body)
+
+
+def _for_page(rt: Runtime, user: User, request: Request) -> sse.Rewrite:
+    """Add what CopilotKit's chat needs to show files, and a run that ended badly."""
+    linker, endings = Linker(rt, user, request), Endings()
+    return lambda batch: linker.frames(endings.add_to(batch))
 
 
 def _thread(thread: threads.ThreadSummary, agent_id: str | None = None) -> CopilotThread:

@@ -34,8 +34,10 @@ def json_response(data: Any, status: int = 200, headers: dict[str, str] | None =
     return Response(dump_json(data), status, PRIVATE | (headers or {}), media_type="application/json")
 
 
-def error_response(error: AguiError) -> Response:
+def error_response(error: AguiError, **more: str) -> Response:
+    """`more` goes into the body, beside `error`."""
     headers = {"WWW-Authenticate": "Bearer"} if error.status == 401 else {}
     if error.retry_after is not None:
         headers["Retry-After"] = str(max(1, math.ceil(error.retry_after)))
-    return json_response({"error": {"code": error.code, "message": error.message}}, error.status, headers)
+    body = {"error": {"code": error.code, "message": error.message}, **more}
+    return json_response(body, error.status, headers)

@@ -11,6 +11,7 @@ from starlette.responses import Response
 from agui_server.api import sse
 from agui_server.api.gateway import Gateway
 from agui_server.api.inputs import Id, Items, answers_of, check_thread_id, setup_of, with_media_type
+from agui_server.api.links import Linker, LinkParams
 from agui_server.api.responses import json_response
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base.errors import BadRequest
@@ -124,7 +125,7 @@ class StreamParams(Params):
     """With `false`, the response is a 202 with the run's ids instead of a stream."""
 
 
-class FeedParams(Params):
+class FeedParams(LinkParams):
     after: int | None = Field(None, ge=0)
     """Send only the events after this id. The Last-Event-ID header does the same."""
 
@@ -174,7 +175,8 @@ async def follow_thread(
     if last and not (last.isdecimal() and len(last) < 19):
         raise BadRequest("Last-Event-ID must be the number in an event's `id` line.")
     frames = await follow.feed(gateway.rt, user, thread_id, int(last) if last else query.after)
-    return sse.Stream(gateway, frames, endless=True)
+    rewrite = Linker(gateway.rt, user, request).frames if query.links else None
+    return sse.Stream(gateway, frames, endless=True, rewrite=rewrite)
 
 
 async def _run(gateway: Gateway, user: User, request: RunRequest, query: StreamParams) -> Response:

@@ -19,14 +19,20 @@ CLEAN_UP_SECONDS = 5
 _PING = b": ping\n\n"
 _HEADERS = {"Cache-Control": "no-store, no-transform", "Connection": "keep-alive", "X-Accel-Buffering": "no"}
 
+Rewrite = Callable[[list[Frame]], Awaitable[list[Frame]]]
+"""Changes each batch of a stream to suit its client."""
 
-def run_stream(gateway: Gateway, admitted: Admitted, *, cancel_on_hang_up: bool = False) -> Response:
+
+def run_stream(
+    gateway: Gateway, admitted: Admitted, *, cancel_on_hang_up: bool = False, rewrite: Rewrite | None = None
+) -> Response:
     async def hang_up() -> None:
         with suppress(AguiError):
             await stop.hang_up(gateway.rt, admitted.run)
 
     frames = follow.run_frames(gateway.rt, admitted)
-    return Stream(gateway, frames, on_hang_up=hang_up if cancel_on_hang_up and not admitted.retry else None)
+    on_hang_up = hang_up if cancel_on_hang_up and not admitted.retry else None
+    return Stream(gateway, frames, on_hang_up=on_hang_up, rewrite=rewrite)
 
 
 class Stream(Response):
@@ -48,12 +54,14 @@ class Stream(Response):
         *,
         endless: bool = False,
         on_hang_up: Callable[[], Awaitable[None]] | None = None,
+        rewrite: Rewrite | None = None,
     ) -> None:
         self.status_code, self.background = 200, None
         self.init_headers(_HEADERS)
         self._shutdown = gateway.shutdown
         self._frames = frames
         self._on_hang_up = on_hang_up
+        self._rewrite = rewrite
         self._endless = endless
         self._disconnected = self._sending = False
         self._next_ping: asyncio.TimerHandle | asyncio.Task[None]
@@ -79,6 +87,8 @@ class Stream(Response):
             if ending is None:
                 cause = "The server is restarting. The run goes on afterwards; load the thread to see it."
                 ending = [follow.error_frame("server_restarting", cause)]
+            if self._rewrite is not None:
+                ending = await self._rewrite(ending)
             await send({"type": "http.response.body", "body": b"" if self._endless else _encode(ending)})
 
     async def _send_until_stopped(self, receive: Receive, send: Send) -> list[Frame] | None:
@@ -96,9 +106,10 @@ class Stream(Response):
     async def _send_frames(self, send: Send) -> list[Frame]:
         try:
             async for batch in self._frames:
+                body = _encode(batch if self._rewrite is None else await self._rewrite(batch))
                 self._sending = True
                 # An empty batch still sends something, so that proxies pass the headers on.
-                await send({"type": "http.response.body", "body": _encode(batch) or _PING, "more_body": True})
+                await send({"type": "http.response.body", "body": body or _PING, "more_body": True})
                 self._sending = False
         except AguiError as error:
             return [follow.error_frame(error.code, error.message)]

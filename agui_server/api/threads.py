@@ -65,6 +65,12 @@ class ThreadChange(Wire):
     """Switch to this branch."""
 
 
+class StateChange(Wire):
+    state: Json
+    state_version: int = Field(ge=0, lt=2**62)
+    """The version that you changed to make `state`. Changes that others have made since then are kept."""
+
+
 class ThreadParams(Params):
     q: str = Field("", max_length=200)
     """Words that the title or the messages must hold."""
@@ -182,6 +188,12 @@ async def change_thread(rt: Runtime, user: User, thread_id: str, body: ThreadCha
     return view(
         await threads.change(rt, user, thread_id, title=body.title, archived=body.archived, leaf=leaf)
     )
+
+
+@route("PUT", "/threads/{thread_id}/state")
+async def save_state(rt: Runtime, user: User, thread_id: str, body: StateChange) -> ThreadView:
+    """Save a change to a thread's state, without asking its agent."""
+    return view(await threads.save_state(rt, user, thread_id, body.state, body.state_version))
 
 
 @route("DELETE", "/threads/{thread_id}", status=204)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Mapping
 
-from sqlalchemy import BigInteger, Integer, bindparam, cast, delete, exists, func, null, select, update
+from sqlalchemy import BigInteger, Integer, Text, bindparam, cast, delete, exists, func, null, select, update
 from sqlalchemy.dialects.postgresql import insert
 
 from agui_server.core.content.attachments import Contents, StoredFile
@@ -22,6 +22,13 @@ rows = Rows(StoredFile, attachments)
 _IS_IT = attachments.c.id == bindparam("attachment_id")
 _ITS_CONTENT = attachment_contents.c.id == bindparam("attachment_id")
 _GET = Query(rows.select("id"))
+_LINK_KEY = Query(select(attachments.c.link_key).where(_IS_IT))
+_GIVE_LINK_KEY = Query(
+    update(attachments)
+    .where(_IS_IT)
+    .values(link_key=func.coalesce(attachments.c.link_key, bindparam("key", type_=Text)))
+    .returning(attachments.c.link_key)
+)
 _CREATE = Query(
     insert(attachments)
     .values({column.name: bindparam(column.name) for column in rows.columns})
@@ -166,6 +173,16 @@ def unsent_bytes(tx: Tx, owner: str) -> int:
 
 def data(tx: Tx, attachment_id: str) -> bytes:
     return bytes(tx.all(_DATA, attachment_id=attachment_id)[0][0])
+
+
+def link_key(tx: Tx, attachment_id: str) -> str | None:
+    """The key that signs the file's links. It has none until its first link is made."""
+    return next((row[0] for row in tx.all(_LINK_KEY, attachment_id=attachment_id)), None)
+
+
+def give_link_key(tx: Tx, attachment_id: str, key: str) -> str | None:
+    """Store the key, unless the file has one by now. Returns the one that counts."""
+    return next((row[0] for row in tx.all(_GIVE_LINK_KEY, attachment_id=attachment_id, key=key)), None)
 
 
 def text(tx: Tx, attachment_id: str, count: int = _ALL_TEXT) -> tuple[str, int]:

@@ -270,6 +270,7 @@ attachments = Table(
     *columns(Boolean, "as_media"),
     stored_column(),
     Column("reader", BigInteger, nullable=False, server_default="0"),
+    *columns(Text, "link_key?"),
     Index("attachments_by_owner", "owner", "keep_until"),
     Index("attachments_by_expiry", "keep_until"),
 )

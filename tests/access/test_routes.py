@@ -18,13 +18,14 @@ PUBLIC = {
     "GET /readyz",
     "POST /guests",
     "POST /threads/{thread_id}/github",
+    "GET /links/{signature}/attachments/{attachment_id}",
     "GET /",
     "GET /console",
     "GET /widget.js",
     "GET /assets/{name}",
 }
 READS_NO_THREAD = {"/copilotkit/agent/{agent}/suggest"}
-NOBODYS = {"agent": "agent", "agent_id": "agent", "name": "page.css", "tool": "pay"}
+NOBODYS = {"agent": "agent", "agent_id": "agent", "name": "page.css", "tool": "pay", "signature": "0"}
 """Parts of a path that belong to no user."""
 
 

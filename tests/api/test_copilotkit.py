@@ -2,7 +2,10 @@ import asyncio
 
 import pytest
 
-from agui_server import Agent, Limits, User
+from agui_server import Agent, ApiKeys, Limits, User
+from agui_server.api.shutdown import Shutdown
+from agui_server.core.base.errors import ModelError
+from agui_server.models import Finish
 from agui_server.testing import ScriptedModel, call
 from tests.support.server import Tab, resolved
 
@@ -64,6 +67,47 @@ async def test_a_run_outlives_a_reload_and_stop_ends_it(serve, names_the_run):
         run = await live.rest()
     assert (run.text, run.outcome) == ("Once", "cancelled")
     assert reloaded.apply(run.events).messages == await api.messages()
+
+
+@pytest.mark.parametrize(
+    ("fault", "told"),
+    [
+        (ModelError("No *credit* is left."), r"> ⚠ No \*credit\* is left."),
+        (["Once", Finish("length")], "> ⚠ The answer was cut off at its length limit."),
+    ],
+)
+async def test_a_bad_ending_is_told_in_a_message_that_is_never_stored(serve, fault, told):
+    model = ScriptedModel(fault, "Fine.")
+    api = await serve(model)
+    tab, reloaded = page(api), page(api, "connect")
+    await tab.say("Hi")
+    await reloaded.run()
+    assert [each.messages[-1]["content"] for each in (tab, reloaded)] == [told, told]
+    assert (await tab.say("Again")).text == "Fine."
+    assert "⚠" not in str(await api.messages()) + str(model.requests)
+
+
+async def test_a_restart_is_told_in_a_message(serve, monkeypatch):
+    shutdown = Shutdown(grace=0)
+    monkeypatch.setattr("agui_server.server.Shutdown", lambda _: shutdown)
+    api = await serve(ScriptedModel(["Once", lambda _: asyncio.Event().wait()]))
+    tab = page(api).type("Hi")
+    async with api.live(tab.path, tab.body()) as live:
+        await live.until("TEXT_MESSAGE_CONTENT")
+        shutdown.begun.set()
+        run = await live.rest()
+    assert tab.apply(run.events).messages[-1]["content"].startswith("> ⚠ The server is restarting.")
+    assert run.events[-1]["code"] == "server_restarting"
+
+
+async def test_a_refused_sign_in_is_named_where_copilotkit_looks_for_the_cause(serve):
+    await serve(ScriptedModel(), server={"auth": ApiKeys({"a-key-that-is-long-enough": User("ana")})})
+    stranger = serve.client(headers={"Authorization": "Bearer wrong"})
+    for refusal in (await stranger.get("/copilotkit/info"), await stranger.post("/copilotkit")):
+        assert refusal.status_code == 401
+        assert "not known here" in refusal.json()["message"]
+    ana = serve.client(headers={"Authorization": "Bearer a-key-that-is-long-enough"})
+    assert "useSingleEndpoint" in (await ana.post("/copilotkit")).json()["message"]
 
 
 async def test_someone_elses_thread_looks_like_a_new_one(serve):

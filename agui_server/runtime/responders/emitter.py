@@ -53,6 +53,12 @@ class Emitter:
         self.retracted: list[str] = []
         """The ids of text messages that will not be stored. Clients hold them until the next snapshot."""
         self.forecast = Forecast(() if lease.thread.root else lease.served.agent.predict_state)
+        self._must_begin = lease.run.via == "agui" and lease.run.turns > 0
+        """Even an answer without text has to begin with a text message.
+
+        Within a run, assistant-ui starts a new message for nothing else. It would add this answer's calls to the last
+        answer, and after the next snapshot show them twice and find none of their approvals.
+        """
         self._open = OpenParts()
         self._current: Part | None = None
         self._unsent: list[agui.BaseEvent | Encoded] = []
@@ -141,12 +147,9 @@ class Emitter:
             }
             for part in self.calls
         ]
-        optional = {
-            "content": self.text.text,
-            "toolCalls": calls,
-            "metadata": self.text.pieces and self.metadata,
-        }
-        return {"id": self.text.id, "role": "assistant"} | {k: v for k, v in optional.items() if v}
+        text = {"content": self.text.text} if self.text.pieces or self._must_begin else {}
+        optional = {"toolCalls": calls, "metadata": self.text.pieces and self.metadata}
+        return {"id": self.text.id, "role": "assistant"} | text | {k: v for k, v in optional.items() if v}
 
     def _retract(self) -> None:
         """End the text message, and leave any further text to a new one."""
@@ -184,6 +187,9 @@ class Emitter:
             self._unsent.append(agui.ReasoningStartEvent(message_id=part.id))
             self._unsent.append(agui.ReasoningMessageStartEvent(message_id=part.id, role="reasoning"))
         else:
+            if self._must_begin and not self.text.pieces and part is self.calls[0]:
+                self._unsent.append(agui.TextMessageStartEvent(message_id=self.text.id, role="assistant"))
+                self._unsent.append(agui.TextMessageEndEvent(message_id=self.text.id))
             self._unsent += self.forecast.announce(part.id, part.name)
             self._unsent.append(
                 agui.ToolCallStartEvent(

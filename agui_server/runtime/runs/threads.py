@@ -7,9 +7,11 @@ from dataclasses import dataclass, replace
 from typing import Any, Literal, NamedTuple
 
 from agui_server.core.base import tenants
-from agui_server.core.base.errors import Conflict, NotFound
+from agui_server.core.base.errors import BadRequest, Conflict, NotFound
 from agui_server.core.base.ids import is_direct_id, is_task_id, new_id, now, number_at
+from agui_server.core.base.limits import check_sizes
 from agui_server.core.base.records import Interrupt, Node, Thread
+from agui_server.core.base.request import RunRequest
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.state import State
 from agui_server.core.base.text import Json
@@ -19,6 +21,8 @@ from agui_server.core.runs.tree import Fork, Tree
 from agui_server.runtime.base import access, snapshots, storage
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.calls import requesters
+from agui_server.runtime.content import state_offers
 from agui_server.runtime.runs import advance, recover, stop
 from agui_server.runtime.runs.branches import as_json, effects_after
 from agui_server.runtime.runs.interrupts import open_interrupts
@@ -158,6 +162,28 @@ async def change(
                     )
                 storage.require_room(rt, tx, j.thread.owner, overdraft=True)
                 advance.start_own(j, leaf=tip)
+        return _detail(rt, tx, j.thread)
+
+    return await rt.db.write(transaction)
+
+
+async def save_state(rt: Runtime, user: User, thread_id: str, state: Json, version: int) -> Detail:
+    """Merge what a client changed in that version of the state, and tell the thread's other clients."""
+    request = RunRequest(thread_id=thread_id, via="direct", state=state, state_version=version)
+    check_sizes(request)
+    request = await state_offers.weigh(rt, Scope.of(user), request)
+
+    def transaction(tx: Tx) -> Detail:
+        thread = access.refuse_task(access.thread(tx, Scope.of(user), thread_id, lock=True))
+        with Journal(rt, tx, thread) as j:
+            if j.busy:
+                raise Conflict("This thread has a live run. Save once it has ended.", code="thread_busy")
+            if problem := state_offers.take(j, request):
+                raise BadRequest(problem, code="invalid_state")
+            if j.thread.state_version != thread.state_version:
+                requesters.note(j, user, "message")
+                advance.start_own(j)
+        storage.require_room(rt, tx, j.thread.owner)
         return _detail(rt, tx, j.thread)
 
     return await rt.db.write(transaction)

@@ -188,7 +188,9 @@ class _Intake:
         given = metadata.get("filename") or metadata.get("name")
         name = display_name(given)
         try:
-            if source["type"] == "data" or source["value"][:5].lower() == "data:":
+            # assistant-ui sends an address from the history back as data, unless it begins with "http".
+            is_data = source["type"] == "data" and not _OURS.fullmatch(source["value"])
+            if is_data or source["value"][:5].lower() == "data:":
                 file = await self._inline(source["value"], name)
             elif ours := _OURS.search(source["value"]):
                 file = await self._known(ours[1])

@@ -17,8 +17,13 @@ def upgrade() -> None:
     _add_direct_calls()
     _index_decisions()
     _add_task_outcomes()
+    _add_link_keys()
     # Keep this last, so that it counts what the others have stored.
     _recount_storage()
+
+
+def _add_link_keys() -> None:
+    op.add_column("attachments", sa.Column("link_key", sa.Text()))
 
 
 def _add_tenants() -> None:
