@@ -234,6 +234,8 @@ async def test_a_token_names_its_tenant_and_the_claims_that_tools_may_read(serve
     api = await serve(ScriptedModel(), server={"auth": auth})
     user = await auth.user_for(token(org={"id": 7, "tier": 2}, plan="gold", password="kept out"))
     assert (user.tenant, user.claims, user.staff) == ("7", {"plan": "gold", "org.tier": 2}, False)
+    broken = bearer(token(org={"id": "a"}, plan="\ud800"))
+    assert (await api.post("/threads", json={}, headers=broken)).status_code == 201
     assert (await me(api, token(org={"id": "us"}))).json()["staff"]
     for org in (None, {}, {"id": ""}, {"id": ["a", "b"]}, {"id": True}):
         assert code(await me(api, token(org=org))) == (401, "tenant_required")

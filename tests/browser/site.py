@@ -120,6 +120,7 @@ def serve(name, middleware=(), auth=None):
 KEYS = {
     "Bearer key-of-ana": User("ana"),
     "Bearer key-of-ben": User("ben", ("finance", "operator")),
+    "Bearer key-of-sam": User("sam", ("operator",), tenant="*"),
     "Bearer key-of-cy": User("cy", ("finance", "operator")),
 }
 

@@ -6,6 +6,7 @@ from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Self
 
 from agui_server.core.base import tenants
+from agui_server.core.base.text import clean
 
 EVERY_ROLE = "*"
 
@@ -67,7 +68,7 @@ class User:
 def _json_object(claims: Any) -> dict[str, Any]:
     """A copy, as another worker would read it from the database."""
     try:
-        copy: dict[str, Any] = json.loads(json.dumps(dict(claims), allow_nan=False))
+        copy: dict[str, Any] = json.loads(json.dumps(clean(dict(claims)), allow_nan=False))
     except (TypeError, ValueError) as error:
         raise ValueError(f"A User's claims must be a JSON object: {error}.") from None
     return copy

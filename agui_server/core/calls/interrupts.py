@@ -198,6 +198,10 @@ def answered(interrupt: Interrupt, answer: Answer, user: User) -> Interrupt:
         raise Conflict(f"This was already {interrupt.status}, and that stands.", code="already_settled")
     if status != "approved":
         return replace(interrupt, status=status, answer=payload)
+    if user.claims:
+        user = replace(
+            user, claims={}
+        )  # A vote is stored in someone else's thread, and no rule reads its claims.
     # Earlier votes were for other arguments. The review that follows asks again if one vote is too few.
     if "editedArgs" in payload:
         if user.key == interrupt.owner != interrupt.requester:

@@ -1,7 +1,7 @@
 /** The page at `/`: the element, with its thread in the address and a key asked for when the server wants one. */
 import type { Chat } from "./chat/chat";
 import { guestToken } from "./transport/guest";
-import { askForKey, keyHeaders, signedIn, signOut } from "./ui/sign-in";
+import { askForKey, inTenant, keyHeaders, signedIn, signOut } from "./ui/sign-in";
 import { allTabs } from "./ui/storage";
 
 const chat = document.createElement("agui-chat") as Chat;
@@ -18,7 +18,7 @@ const account = Object.assign(document.createElement("button"), {
 const toConsole = Object.assign(document.createElement("a"), {
   slot: "sidebar",
   className: "sidebar-link",
-  href: "console",
+  href: inTenant("console"),
   textContent: "Console",
 });
 

@@ -10,7 +10,7 @@ import { Api, ApiError, type Page } from "../transport/api";
 import { iconButton, notice, problem } from "../ui/controls";
 import { drawIcon, icon } from "../ui/icons";
 import { DEFAULT_LOOK, element, onEscape } from "../ui/part";
-import { askForKey, keyHeaders, signedIn, signOut } from "../ui/sign-in";
+import { askForKey, inTenant, keyHeaders, signedIn, signOut } from "../ui/sign-in";
 import { describe } from "../ui/strings";
 import "./audit";
 import "./documents";
@@ -21,6 +21,7 @@ import { poll } from "./listing";
 import "./palette";
 import type { Palette } from "./palette";
 import { goTo, here, linkTo, type Place } from "./place";
+import "./tenant-picker";
 import "./work";
 import type { WorkView } from "./work";
 
@@ -202,6 +203,7 @@ export class Console extends LitElement {
         <h1><span class="mark">${icon("tasks")}</span>Console</h1>
         ${iconButton(CommandKey, "Commands (Ctrl+K)", () => this.showPalette())}
       </div>
+      ${look.viewer?.staff ? html`<agui-tenant-picker .look=${look} .api=${this.api}></agui-tenant-picker>` : nothing}
       <div class="destinations">${VIEWS.map(destination)}</div>
       ${
         look.viewer
@@ -210,7 +212,7 @@ export class Console extends LitElement {
       }
       <div class="account">
         ${icon("person")}<span class="thread-title">${look.viewer?.id}</span>
-        <a class="button quiet small" href=${SERVER}>Chat</a>
+        <a class="button quiet small" href=${inTenant(SERVER)}>Chat</a>
         ${signedIn() ? iconButton(LogOut, "Sign out", signOut) : nothing}
       </div>`;
   }

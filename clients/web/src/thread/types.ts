@@ -26,6 +26,10 @@ export interface Viewer {
   guest: boolean;
   /** False on a server without authentication, whose one user may do everything. */
   authenticated: boolean;
+  /** Absent in the default tenant. */
+  tenant?: string;
+  /** They are of the platform's staff, and may choose a tenant. */
+  staff?: boolean;
 }
 
 export interface ThreadInfo {

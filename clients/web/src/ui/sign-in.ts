@@ -6,8 +6,17 @@ export const signedIn = () => thisTab.get<string>(KEY) !== undefined;
 
 const KEY = `key:${new URL(".", location.href).pathname}`;
 
+/** The tenant that a member of the platform's staff has entered. It is in the address, so that links keep it. */
+const TENANT = new URLSearchParams(location.search).get("tenant") ?? "";
+
+export const inTenant = (page: string, tenant = TENANT) =>
+  tenant ? `${page}?tenant=${encodeURIComponent(tenant)}` : page;
+
 export function keyHeaders(): HeadersInit {
-  return signedIn() ? { Authorization: `Bearer ${thisTab.get(KEY)}` } : {};
+  return {
+    ...(signedIn() && { Authorization: `Bearer ${thisTab.get(KEY)}` }),
+    ...(TENANT && { "Agui-Tenant": encodeURIComponent(TENANT) }),
+  };
 }
 
 export function signOut(): void {
