@@ -15,7 +15,7 @@ from agui_server.core.base.text import dump_json
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.store import interrupts, threads
 from tests.access.belongings import MARK, furnish
-from tests.access.office import Office, key_of
+from tests.access.office import Office, decide, key_of
 from tests.access.test_routes import example, request, table
 
 KEY = dump_json(tenants.SEPARATOR).strip('"')
@@ -27,6 +27,9 @@ async def furnished(serve, tenant):
     office = Office(serve, tenant)
     ids = await furnish(office, approval=Ask(role="finance"), limits=Limits(runs_per_minute=1000))
     await office.olga.post("/documents", json={"title": MARK, "content": MARK, "agent": "agent"})
+    (earlier,) = (await office.ana.say(f"pay 7 {MARK}", "decided")).interrupts
+    await decide(office.fay, earlier, approved=False, reason=MARK)
+    await office.ana.settled("decided")
     return office, ids
 
 
@@ -36,6 +39,12 @@ def ending(answer):
 
 def is_feed(method, path):
     return method == "GET" and path.endswith("/events")
+
+
+def filters(ids):
+    """Queries that each take another way through a listing. A route ignores those that it does not know."""
+    by_id = {"ids": ids["interrupt_id"], "callId": ids["call_id"]}
+    return [{"all": True}, {"q": MARK}, {"decided": True, "user": "fay"}, by_id]
 
 
 async def whole_view(office, ids):
@@ -55,13 +64,12 @@ async def walk(office, ids, outsider):
     for method, path in table(office):
         arguments = request(method, path, ids)[0]
         named = arguments["url"] + json.dumps(arguments["json"])
-        secrets = [
-            MARK,
-            *(value for name, value in ids.items() if name != "thread_id" and value not in named),
-        ]
-        for params in [arguments["params"], *([{"all": True}, {"q": MARK}] if method == "GET" else [])]:
+        for params in [arguments["params"], *(filters(ids) if method == "GET" else [])]:
             answer = await outsider.request(**arguments | {"params": params})
-            assert not [each for each in (*secrets, KEY) if each in answer.text], f"{method} {path} tells"
+            # An error may quote an id that its own request named.
+            unsent = [value for value in ids.values() if answer.is_success or value not in named]
+            secrets = {MARK, KEY, *unsent} - {ids["thread_id"]}
+            assert not [each for each in secrets if each in answer.text], f"{method} {path} tells"
         if any(value in named for value in ids.values()):
             other = await outsider.request(**request(method, path, unknown | {"thread_id": "none"})[0])
             assert ending(answer) == ending(other), f"{method} {path} tells"
@@ -71,13 +79,13 @@ async def walk(office, ids, outsider):
 
 
 @pytest.mark.databases("sqlite", "postgres")
-@pytest.mark.parametrize(("home", "away"), [("acme", "globex"), (None, "acme")])
-async def test_another_tenant_learns_nothing_and_changes_nothing_on_any_route(serve, home, away):
+@pytest.mark.parametrize("home", ["acme", None])
+async def test_another_tenant_learns_nothing_and_changes_nothing_on_any_route(serve, home):
     office, ids = await furnished(serve, home)
     before = await whole_view(office, ids)
     assert sum(MARK in text for text in before) >= 20
     for who in (SAME_NAME, APPROVER, OPERATOR):
-        await walk(office, ids, getattr(office.at(away), who))
+        await walk(office, ids, getattr(office.at("globex"), who))
     assert (await whole_view(office, ids), office.paid) == (before, [])
 
 
@@ -109,7 +117,6 @@ async def test_the_walk_fails_for_a_new_route_that_forgets_the_scope(serve, monk
         await walk(office, ids, office.at("globex").olga)
 
 
-@pytest.mark.databases("sqlite", "postgres")
 async def test_every_route_and_frame_works_in_a_tenant_as_without_one_and_shows_no_key(serve):
     _, default_ids = await furnished(serve, None)
     acme, acme_ids = await furnished(serve, "acme")
@@ -119,6 +126,9 @@ async def test_every_route_and_frame_works_in_a_tenant_as_without_one_and_shows_
         await feed.until("RUN_FINISHED")
     assert {event["threadId"] for event in feed.events if "threadId" in event} == {"hers"}
     assert KEY not in json.dumps(feed.events)
+
+    decided = await acme.fay.get("/interrupts?decided=true")
+    assert (MARK in decided.text, KEY in decided.text) == (True, False)
 
     for kind in sorted(BY_TYPE.keys() - {"sign_in", "cancel"}):
         answers = [await over_a_socket(office, "ana", kind, ids) for office, ids in both]

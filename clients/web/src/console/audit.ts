@@ -22,6 +22,7 @@ interface Entry {
   threadId: string;
   tool?: string;
   user?: string;
+  staff?: boolean;
   args?: JsonObject;
   detail?: JsonObject;
 }
@@ -176,7 +177,7 @@ export class AuditView extends View {
           <time datetime=${at}>${new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" })}</time></button></td>
         <td><span class="pill ${tone}">${doubtful ? "May have run" : label}</span></td>
         <td>${visible(tool ?? "", look)}</td>
-        <td>${user ?? html`<span class="muted">server</span>`}</td>
+        <td>${user ?? html`<span class="muted">server</span>`}${entry.staff ? html` <span class="muted">(platform staff)</span>` : nothing}</td>
         <td class="about muted">${visible(gist(args ?? { text: detail?.text }), look)}</td>
       </tr>
       ${
