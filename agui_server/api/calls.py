@@ -197,6 +197,6 @@ def view(rt: Runtime, request: Request, found: Direct) -> CallView:
         uncertain=call.effect == "maybe" and call.state != "started",
         edited=call.edited,
         interrupt_id=asked,
-        url=asked and interrupt_url(base, asked),
+        url=asked and interrupt_url(base, found.thread.tenant, asked),
         deadline=iso(call.due) if call.due else None,
     )

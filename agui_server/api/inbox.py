@@ -249,7 +249,7 @@ def _view(rt: Runtime, item: inbox.Item, user: User) -> InboxItem:
         superseded_by=asked.superseded_by,
         thread_id=asked.thread_id,
         thread_title=item.title,
-        url=rt.public_url and interrupt_url(rt.public_url, asked.id),
+        url=rt.public_url and interrupt_url(rt.public_url, asked.tenant, asked.id),
         agent=asked.agent,
         owner=asked.owner,
         created_at=iso(asked.created_at),

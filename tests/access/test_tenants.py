@@ -222,7 +222,7 @@ async def test_a_webhook_hears_only_of_its_tenant(office, receiver):  # noqa: F8
         Webhook(f"{receiver.url}/{name}", secret=SECRET, events=["approval.requested"], tenant=tenant)
         for name, tenant in (("default", None), ("acme", "acme"), ("all", "*"))
     ]
-    await office.open(server={"webhooks": hooks})
+    await office.open(server={"webhooks": hooks, "public_url": "https://shop.example"})
     for tenant in (None, "acme", "globex"):
         await office.at(tenant).ask()
     await drained(office)
@@ -233,6 +233,10 @@ async def test_a_webhook_hears_only_of_its_tenant(office, receiver):  # noqa: F8
         ("/acme", "acme"),
         *(("/all", each) for each in (None, "acme", "globex")),
     }
+    links = {each.get("tenant"): each["url"].partition("#")[0] for each in data}
+    assert (links[None], links["acme"]) == tuple(
+        f"https://shop.example/console{end}" for end in ("", "?tenant=acme")
+    )
     assert {(each["threadId"], each["owner"], each["requester"]) for each in data} == {("t", "ana", "ana")}
 
 

@@ -14,6 +14,7 @@ def checked_base(public_url: str) -> str:
     return public_url.rstrip("/")
 
 
-def interrupt_url(base: str, interrupt_id: str) -> str:
-    """The interrupt's page in the console's inbox."""
-    return f"{base}/console#inbox/{quote(interrupt_id, safe='')}"
+def interrupt_url(base: str, tenant: str, interrupt_id: str) -> str:
+    """The interrupt's page in the console's inbox. It names the tenant, so that staff arrive there too."""
+    query = f"?tenant={quote(tenant, safe='')}" if tenant else ""
+    return f"{base}/console{query}#inbox/{quote(interrupt_id, safe='')}"

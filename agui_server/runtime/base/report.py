@@ -79,7 +79,7 @@ def _count_run(rt: Runtime, thread: Thread, run: Run, outcome: str) -> None:
 
 
 def _approval(j: Journal, interrupt: Interrupt) -> Json:
-    url = j.rt.public_url and interrupt_url(j.rt.public_url, interrupt.id)
+    url = j.rt.public_url and interrupt_url(j.rt.public_url, interrupt.tenant, interrupt.id)
     shown = to_agui(interrupt)
     facts = {name: value for name, value in (shown.metadata or {}).items() if name != "parameters"}
     return {
