@@ -15,7 +15,6 @@ from sqlalchemy import (
     func,
     or_,
     select,
-    true,
     union_all,
     update,
 )
@@ -52,25 +51,26 @@ def _content(element: Content, compiler: SQLCompiler, **options: Any) -> str:
     return f"({column}::json ->> 'content')"
 
 
+def _looked_up(key: ColumnElement[int], column: str) -> ColumnElement[Any]:
+    """A column of the message with this key.
+
+    It is no join, because where most threads are short, PostgreSQL would scan a long one again for each step.
+    """
+    its = messages.alias()
+    found = select(its.c[column]).where(its.c.thread_id == bindparam("thread_id"), its.c.key == key)
+    return found.correlate_except(its).scalar_subquery()
+
+
 def _path(goes_on: Callable[[CTE], ColumnElement[bool]], *columns: Any) -> Any:
     """A query for a branch's end: from `leaf` back while `goes_on` holds. It costs only what it reads."""
-    step = (
-        messages.c.key,
-        messages.c.parent,
-        messages.c.role,
-        messages.c.summary.is_(None).label("unsummarised"),
-    )
     one = bindparam("one", 1, BigInteger)
     walk = (
-        select(*step, one.label("depth"))
+        select(messages.c.key, messages.c.parent, one.label("depth"))
         .where(_MINE, messages.c.key == bindparam("leaf"))
         .cte(recursive=True)
     )
-    # Outer joins make PostgreSQL look each step up by its key. Otherwise it may scan the whole thread for each one.
-    up = walk.outerjoin(messages, and_(_MINE, messages.c.key == walk.c.parent))
-    walk = walk.union_all(
-        select(*step, walk.c.depth + 1).select_from(up).where(walk.c.parent != ROOT, goes_on(walk))
-    )
+    up = select(walk.c.parent, _looked_up(walk.c.parent, "parent"), walk.c.depth + 1)
+    walk = walk.union_all(up.where(walk.c.parent != ROOT, goes_on(walk)))
     found = walk.outerjoin(messages, and_(_MINE, messages.c.key == walk.c.key))
     return select(*columns).select_from(found).order_by(walk.c.key)
 
@@ -105,12 +105,16 @@ _SHOWN = Query(
 )
 # Written so that it holds for a null too, or PostgreSQL would make the outer join an inner one.
 _OWN = or_(messages.c.role.is_distinct_from("subagent"), messages.c.summary.is_not(None))
-_SINCE_SUMMARY = Query(_path(lambda walk: and_(true(), walk.c.unsummarised), *rows.columns).where(_OWN))
+_SINCE_SUMMARY = Query(
+    _path(lambda walk: _looked_up(walk.c.key, "summary").is_(None), *rows.columns).where(_OWN)
+)
 _LAST = Query(_path(lambda walk: walk.c.depth < bindparam("count"), *rows.columns))
-_UNSPOKEN_END = Query(_path(lambda walk: ~or_(*(walk.c.role == role for role in SPOKEN)), *rows.columns))
+_UNSPOKEN_END = Query(
+    _path(lambda walk: and_(*(_looked_up(walk.c.key, "role") != role for role in SPOKEN)), *rows.columns)
+)
 _BACK_TO_USER = Query(
     _path(
-        lambda walk: and_(walk.c.role != "user", walk.c.depth < bindparam("count")),
+        lambda walk: and_(_looked_up(walk.c.key, "role") != "user", walk.c.depth < bindparam("count")),
         messages.c.key,
         messages.c.role,
     ).limit(1)

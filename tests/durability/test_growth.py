@@ -4,6 +4,7 @@ import traceback
 from collections import Counter
 
 import pytest
+from sqlalchemy import text
 
 from agui_server import Agent, Context, Limits, tool
 from agui_server.core.content.state import StateRules
@@ -13,10 +14,12 @@ from agui_server.runtime.content import state_offers, state_prediction
 from agui_server.runtime.responders.model import arguments
 from agui_server.runtime.runs import advance
 from agui_server.runtime.tasks import graph
-from agui_server.store import calls, messages, outside
+from agui_server.store import calls, messages, outside, threads
+from agui_server.store.database import Query
 from agui_server.testing import ScriptedModel, call
 from benchmarks.harness import loads
 from benchmarks.harness.traffic import traffic
+from tests.support.databases import sql
 from tests.support.tools import Gate
 
 
@@ -222,3 +225,28 @@ async def test_a_large_set_up_reaches_the_model_the_tools_and_the_history(serve)
     async with api.live("/threads/t/events") as feed:
         await feed.until("MESSAGES_SNAPSHOT")
         assert (await feed.until("MESSAGES_SNAPSHOT"))["messages"][0] == system
+
+
+@pytest.mark.databases("postgres")
+async def test_a_long_branch_among_many_short_threads_is_walked_by_key(serve, database):
+    api = await serve.agents(loads.agents())
+    await loads.Thread(api, "short").run(loads.conversation(2))
+    for table, column in (("threads", "id"), ("messages", "thread_id")):
+        copy = f"json_populate_record(its, json_build_object('{column}', 'copy' || n))"
+        await sql(
+            database,
+            f"INSERT INTO {table} SELECT copy.* FROM {table} its, generate_series(1, 1500) n, {copy} copy",
+        )
+    await sql(database, "ANALYZE")
+    await loads.Thread(api, "t").run(loads.conversation(300))
+    visited = Query(
+        text("SELECT seq_tup_read + idx_tup_fetch FROM pg_stat_xact_user_tables WHERE relname = 'messages'")
+    )
+
+    def walk(tx):
+        ((before,),) = tx.all(visited)
+        return len(messages.since_summary(tx, "t", threads.get(tx, "t").leaf)), tx.all(visited)[0][0] - before
+
+    found, rows = await serve.server._rt.db.read(walk)
+    assert found == 302
+    assert rows < 4 * found
