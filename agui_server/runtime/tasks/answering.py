@@ -40,7 +40,7 @@ def take(root: Journal, request: RunRequest, user: User, edited: ReviewedEdits) 
             expired = answers.expire(j)
             parts.append(answers.take(j, own, user, edited))
             if (expired or parts[-1].settled) and not j.busy:
-                if number >= graph.AT_ONCE:
+                if number >= min(graph.AT_ONCE, root.limits.parallel_tasks):
                     tasks.set_answered(root.tx, thread_id, True)
                     continue
                 _carry_on(j, user)
@@ -54,7 +54,7 @@ def take(root: Journal, request: RunRequest, user: User, edited: ReviewedEdits) 
 
 
 def start_answered(root: Journal, limit: int) -> bool:
-    """Start tasks whose answers were only recorded, because very many came together. False if there are none."""
+    """Start tasks whose answers were only recorded, because more came together than may work at once. False if there are none."""
     waiting = tasks.answered(root.tx, root.thread.id, limit)
     for task in waiting:
         tasks.set_answered(root.tx, task.id, False)
