@@ -54,7 +54,7 @@ def take(root: Journal, request: RunRequest, user: User, edited: ReviewedEdits) 
 
 
 def start_answered(root: Journal, limit: int) -> bool:
-    """Start tasks whose answers were only recorded, because more came together than may work at once. False if there are none."""
+    """Start tasks whose answers had to wait for a free place. False if there are none."""
     waiting = tasks.answered(root.tx, root.thread.id, limit)
     for task in waiting:
         tasks.set_answered(root.tx, task.id, False)
