@@ -17,6 +17,7 @@ from agui_server.core.content.state import PredictState
 from agui_server.core.ops.cluster import Cluster
 from agui_server.core.ops.webhooks import Webhook
 from agui_server.core.responders.memory import Window
+from agui_server.core.responders.remote import Remote
 from agui_server.middleware import Approval
 from agui_server.server import Server
 from agui_server.tools import (
@@ -57,6 +58,7 @@ __all__ = [
     "OutcomeUnknown",
     "Person",
     "PredictState",
+    "Remote",
     "Server",
     "ServerLimits",
     "SqlDatabase",

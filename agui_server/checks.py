@@ -45,7 +45,9 @@ def _rules(agent: Agent) -> list[Approval]:
 def _check_rules(agent: Agent, tools: Mapping[str, Tool]) -> None:
     where = f"Agent {agent.name!r}:"
     own = [rule.pattern for rule in _rules(agent) if not matches(rule.pattern, agent.caller_tools)]
-    require_matches(f"{where} the approval rule", own, [*tools, *agent.caller_tools])
+    # A remote agent's own tools are not known, so a rule may name any.
+    if agent.remote is None:
+        require_matches(f"{where} the approval rule", own, [*tools, *agent.caller_tools])
     if agent.takes_calls and (taken := [name for name in GATE_TOOLS if name in tools]):
         raise ConfigError(f"{where} the MCP gateway has a tool named {taken[0]!r} itself. Rename yours.")
     for rule in _rules(agent):
@@ -91,4 +93,5 @@ def _refuse_workspaces(reached: Mapping[str, str], agents: Agents) -> None:
 
 def _check_may_approve(guests: Guests, agents: Agents, tools: Tools) -> None:
     names = {tool for agent in _open_to(guests, agents) for tool in tools[agent]}
-    require_matches("In the guests' agents, `may_approve`", guests.may_approve, names)
+    if not any(agents[name].remote for name in _open_to(guests, agents)):
+        require_matches("In the guests' agents, `may_approve`", guests.may_approve, names)

@@ -177,7 +177,7 @@ class Server:
                 public_url=self.public_url,
                 webhooks={webhook: Timer() for webhook in self.webhooks},
             )
-            responders = self._responders()
+            responders = self._responders(stack)
             gateway = Gateway(
                 rt=rt,
                 responders=responders,
@@ -246,11 +246,18 @@ class Server:
         only_keys = bool(keys) and all(isinstance(each, ApiKeys | Guests) for each in methods)
         return People(self.directory, keys, only_keys=only_keys)
 
-    def _responders(self) -> dict[str, Responder]:
+    def _responders(self, stack: AsyncExitStack) -> dict[str, Responder]:
         pacer = Pacer()
-        return {
+        responders: dict[str, Responder] = {
             name: ModelResponder(self._served[name], model, pacer) for name, model in self._models.items()
         }
+        for agent in self.agents.values():
+            if agent.remote is not None:
+                from agui_server.runtime.responders.remote.responder import RemoteResponder
+
+                responders[agent.name] = remote = RemoteResponder(agent, pacer)
+                stack.push_async_callback(remote.aclose)
+        return responders
 
     def _dispatcher(self, db: Database) -> Dispatcher:
         if is_postgres(self.database):

@@ -62,6 +62,8 @@ async def _list_agents(server: "Server") -> None:
 
 
 def model_name(agent: "Agent") -> str:
+    if agent.remote:
+        return f"a remote agent ({agent.remote.dialect})"
     if agent.model is None:
         return "no model"
     if agent.chooses_model:

@@ -28,6 +28,7 @@ from agui_server.core.calls.toolset import Toolset
 from agui_server.core.content.state import PredictState
 from agui_server.core.responders.memory import Window
 from agui_server.core.responders.model import Model
+from agui_server.core.responders.remote import Remote
 from agui_server.middleware import Approval
 from agui_server.tools import BUILTIN
 from agui_server.tools.delegate import delegate
@@ -65,7 +66,7 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
         ruled = [*tools, delegate] if table.subagents else tools
         for pattern, rules in table.approvals.items():
             listed = rules if isinstance(rules, list) else [rules]
-            middleware += [_approval(pattern, rule, ruled, table.caller_tools) for rule in listed]
+            middleware += [_approval(pattern, rule, ruled, bool(table.caller_tools or table.remote)) for rule in listed]
     with at(f"{key}.model"):
         if table.model is None and (given := _connection(table)):
             raise ConfigError(f"`{min(given)}` has no effect without a `model`. Add one, or remove it.")
@@ -74,6 +75,8 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
             if table.model is None
             else _model_function(table, folder) or _model(table.model, table, folder)
         )
+    with at(f"{key}.remote"):
+        remote = Remote(**dict(table.remote)) if table.remote else None
     with at(f"{key}.fallbacks"):
         fallbacks = [
             _model(entry.model, entry, folder)
@@ -90,6 +93,7 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
     return Agent(
         name,
         model=model,
+        remote=remote,
         fallbacks=fallbacks,
         instructions=instructions,
         tools=tools,
@@ -156,8 +160,9 @@ def _instance(reference: str, kind: type, folder: Path) -> Any:
 
 
 def _approval(
-    pattern: str, rule: bool | ApprovalTable, tools: Sequence[Tool | Toolset], caller_tools: Sequence[str]
+    pattern: str, rule: bool | ApprovalTable, tools: Sequence[Tool | Toolset], has_others: bool
 ) -> Middleware:
+    """`has_others` says that callers or a remote agent have tools too, whose names are not known here."""
     if rule is False:
         raise ConfigError(
             f"`{pattern} = false` cannot lift an approval. Write true or a table, or remove it."
@@ -166,7 +171,7 @@ def _approval(
     # The server checks the rules again, against a toolset's tools and the patterns of the caller's.
     if (
         len(names) == len(tools)
-        and not caller_tools
+        and not has_others
         and not any(fnmatchcase(name, pattern) for name in names)
     ):
         raise ConfigError(

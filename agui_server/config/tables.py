@@ -24,6 +24,7 @@ from agui_server.core.agent import Api, Effort, WhenBusy
 from agui_server.core.base.limits import Limits
 from agui_server.core.base.text import Json
 from agui_server.core.ops.cluster import SOONEST_TAKEOVER, Cluster
+from agui_server.core.responders.remote import DialectName
 
 _LIMITS = Limits()
 _CLUSTER = Cluster()
@@ -62,6 +63,17 @@ class WindowTable(Table):
 class InstructionsFile(Table):
     file: Name
     """A UTF-8 text file, relative to this file."""
+
+
+class RemoteTable(Table):
+    url: Name
+    """The address of its AG-UI endpoint."""
+    api_key_env: Variable | None = None
+    """The environment variable that holds its key, which is sent as a bearer token."""
+    dialect: DialectName = "ag-ui"
+    """How it asks for approval."""
+    timeout: PositiveFloat = 900
+    """Seconds that one of its turns may last."""
 
 
 class PredictStateTable(Table):
@@ -134,6 +146,8 @@ Rule = Annotated[
 class AgentTable(ConnectionKeys):
     model: ModelChoice | None = None
     """A name such as "openai/gpt-6-luna", or an imported `Model` or function. Without one, it only gates calls."""
+    remote: RemoteTable | None = None
+    """Instead of a `model`: an existing AG-UI agent that writes the answers."""
     description: str = ""
     """Shown to clients."""
     suggestions: list[Name] = Field(default=[])

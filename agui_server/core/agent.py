@@ -21,6 +21,7 @@ from agui_server.core.content.state import PredictState, StateRules
 from agui_server.core.responders.memory import Memory, Window
 from agui_server.core.responders.model import Model
 from agui_server.core.responders.output import OutputRules
+from agui_server.core.responders.remote import Remote
 
 DELEGATE = "delegate"
 WhenBusy = Literal["queue", "reject", "interrupt"]
@@ -72,7 +73,24 @@ _FOR_CONVERSATIONS = (
     "api_key_env",
 )
 """Settings that show that a model was meant, and forgotten."""
+_FOR_MODELS = (
+    "model",
+    "instructions",
+    "fallbacks",
+    "api_base",
+    "api_key_env",
+    "api",
+    "via_litellm",
+    "temperature",
+    "max_tokens",
+    "reasoning_effort",
+    "memory",
+    "predict_state",
+    "output_schema",
+)
+"""Settings that a remote agent decides for itself."""
 _SCALARS: dict[str, tuple[type | UnionType, str]] = {
+    "remote": (Remote | None, "a Remote(url)"),
     "description": (str, "text"),
     "direct_calls": (bool, "True or False"),
     "callers_may_approve": (bool, "True or False"),
@@ -88,6 +106,8 @@ class Agent:
     _: KW_ONLY
     model: str | Endpoint | Model | ModelFunction | None = None
     """Without one, the agent holds no conversation, and only gates the calls that other programs send."""
+    remote: Remote | None = None
+    """Instead of a `model`: an existing AG-UI agent that writes the answers."""
     description: str = ""
     suggestions: Sequence[str] = ()
     """Prompts that a chat offers on an empty thread."""
@@ -143,7 +163,7 @@ class Agent:
     @property
     def converses(self) -> bool:
         """Whether anything writes this agent's answers."""
-        return self.model is not None
+        return self.model is not None or self.remote is not None
 
     @property
     def chooses_model(self) -> bool:
@@ -166,10 +186,16 @@ class Agent:
         for name, (kind, expected) in _SCALARS.items():
             if not isinstance(value := getattr(self, name), kind):
                 return f"`{name}` must be {expected}, not {value!r}."
+        if self.remote and (unused := [name for name in _FOR_MODELS if _is_set(self, name)]):
+            return (
+                f"`{unused[0]}` has no effect with a `remote`, which has its own model. Remove one of them."
+            )
+        if self.remote and self.limits.cost is not None:
+            return "`limits.cost` cannot hold, since a remote agent reports no prices. Remove it."
         if not self.converses and (unused := [name for name in _FOR_CONVERSATIONS if getattr(self, name)]):
             return f"`{unused[0]}` has no effect without a `model`. Add one, or remove it."
         if not (self.converses or self.tools or self.caller_tools):
-            return "it needs a `model`, or else `tools` to gate for other programs."
+            return "it needs a `model` or a `remote`, or else `tools` to gate for other programs."
         if self.chooses_model and not takes(self.model, 1):
             return "a `model` function must take one argument, the Context."
         if not all(isinstance(each, str) for each in self.caller_tools):
@@ -207,3 +233,7 @@ class Agent:
         except ConfigError as error:
             return error.message
         return None
+
+
+def _is_set(agent: Agent, name: str) -> bool:
+    return getattr(agent, name) not in (getattr(Agent, name), [])

@@ -48,9 +48,7 @@ class DirectTransport:
         if address not in self._proxies:
             if len(self._proxies) >= KEPT_ADDRESSES:
                 self._proxies.clear()
-            url = urlsplit(address)
-            proxy = None if is_loopback(address) or proxy_bypass(url.netloc) else getproxies().get(url.scheme)
-            self._proxies[address] = proxy if proxy is None or "://" in proxy else f"http://{proxy}"
+            self._proxies[address] = proxy_for(address)
         return self._proxies[address]
 
     async def events(self, dialect: Dialect, body: Json) -> AsyncGenerator[list[Json], None]:
@@ -71,7 +69,7 @@ class DirectTransport:
                 if response.status != 200 or response.content_type in ("application/json", "text/html"):
                     yield await _whole_answer(response, dialect)
                     return
-                events, pace = _Events(), pacing.after_read.get()
+                events, pace = Events(), pacing.after_read.get()
                 while received := await response.content.readany():
                     parsed, damage = _parse_all(events.feed(received), exact)
                     if parsed:
@@ -87,10 +85,17 @@ class DirectTransport:
                 # An event without its closing line may have been cut, so damage to it is ignored.
                 yield _parse_all(events.feed(b"\n\n"), exact)[0]
         except (aiohttp.ClientError, OSError) as error:
-            raise Failure(None, _cause(error)) from None
+            raise Failure(None, cause_of(error)) from None
         finally:
             if paced:
                 pacing.resume(paced)  # The connection's next answer must not begin in a pause.
+
+
+def proxy_for(address: str) -> str | None:
+    """The proxy that the environment names for this address."""
+    url = urlsplit(address)
+    proxy = None if is_loopback(address) or proxy_bypass(url.netloc) else getproxies().get(url.scheme)
+    return proxy if proxy is None or "://" in proxy else f"http://{proxy}"
 
 
 async def _in_turns(body: exact_json.Body) -> AsyncGenerator[bytes, None]:
@@ -100,7 +105,7 @@ async def _in_turns(body: exact_json.Body) -> AsyncGenerator[bytes, None]:
         await asyncio.sleep(0)
 
 
-class _Events:
+class Events:
     """The data of server-sent events, from bytes that are cut anywhere."""
 
     def __init__(self) -> None:
@@ -189,7 +194,7 @@ async def _drain(response: aiohttp.ClientResponse) -> None:
                 await response.content.readany()
 
 
-def _cause(error: Exception) -> str:
+def cause_of(error: Exception) -> str:
     """In our own words, since aiohttp's quote the address and the proxy's password."""
     if isinstance(error, aiohttp.ClientSSLError):
         return "the TLS handshake failed"

@@ -146,6 +146,15 @@ briefings = Table(
     *json_columns("facts", "removed"),
 )
 
+remote_threads = Table(
+    "remote_threads",
+    metadata,
+    thread_column(key=True),
+    *columns(Text, "remote_id", "dialect", "run", "transcript?"),
+    *columns(BigInteger, "mark", "started_at", "leaf?"),
+    *json_columns("waiting"),
+)
+
 _LIVE = text("status = 'live'")
 runs = Table(
     "runs",
@@ -187,7 +196,7 @@ calls = Table(
     *columns(Boolean, "open", "edited"),
     *json_columns("requester", "requirement?", "predicted?", "args"),
     *columns(BigInteger, "due?"),
-    *json_columns("handover?"),
+    *json_columns("handover?", "remote?"),
     Index("calls_by_thread", "thread_id", "open"),
     Index("calls_by_due", "due", sqlite_where=_DUE, postgresql_where=_DUE),
 )

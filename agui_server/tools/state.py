@@ -39,7 +39,7 @@ async def update_state(
     while True:
         before = _text(ctx.state)
         state = await off_loop(
-            len(before) + len(dump_json(patch)), partial(_changed, before, patch, ctx.state_rules)
+            len(before) + len(dump_json(patch)), partial(changed, before, patch, ctx.state_rules)
         )
         # Another call may have changed the state meanwhile.
         if _text(ctx.state) == before:
@@ -54,7 +54,8 @@ def _text(state: Json) -> bytes:
     return quick_json(state) or dump_json(jsonable(state)).encode()
 
 
-def _changed(text: bytes, patch: list[Operation] | Json, rules: StateRules) -> Json:
+def changed(text: bytes, patch: list[Operation] | Json, rules: StateRules) -> Json:
+    """The state in `text` after a patch, which applies whole or raises `ToolError`."""
     before = from_json(text)
     try:
         state: Json = clean(_merged(before, patch) if isinstance(patch, dict) else _patched(before, patch))

@@ -42,7 +42,7 @@ class Clerk:
 @pytest.fixture
 def clerk(monkeypatch):
     clerk = Clerk()
-    monkeypatch.setattr(Server, "_responders", lambda _: {"agent": clerk})
+    monkeypatch.setattr(Server, "_responders", lambda *_: {"agent": clerk})
     return clerk
 
 

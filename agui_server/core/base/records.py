@@ -259,6 +259,49 @@ class Handover:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class RemoteApproval:
+    """How a remote agent asked about one of its own calls."""
+
+    message: str
+    editable: bool
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RemoteCall:
+    """A call of a remote agent that has no result in the remote's own history yet."""
+
+    id: str
+    remote_id: str | None
+    """None for a request for approval that the remote tied to no call."""
+    name: str
+    arguments: str
+    node: int
+    position: int
+    stage: Literal["open", "ours", "asked"] = "open"
+    """The remote has yet to run it, waits for this side to run it, or waits for its approval."""
+    handle: Json = field(default_factory=dict)
+    """What its dialect needs in order to answer that approval."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class RemoteThread:
+    """Where a thread stands with its remote agent, as of the last turn that was sent."""
+
+    thread_id: str
+    remote_id: str
+    """The thread's id at the remote. It is random, so no two threads or tenants ever share one."""
+    dialect: str
+    run: str
+    """The key of the run that sent the turn."""
+    mark: int
+    """The thread's counter at that moment. A message with a higher key is newer than the turn."""
+    started_at: int
+    leaf: int | None = None
+    """The thread's leaf when the turn ended. None while it lasts, and for good if it was cut off or failed."""
+    waiting: tuple[RemoteCall, ...] = ()
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Call:
     """A row of the ledger. A tool runs only for such a row."""
 
@@ -283,6 +326,8 @@ class Call:
     due: int | None = None
     """The deadline of a call that waits for someone outside the server to claim or report it. No worker holds it."""
     handover: Handover | None = None
+    remote: RemoteApproval | None = None
+    """Set if a remote agent runs the call itself, once it is told of the approval."""
     predicted: Json | None = None
     """The keys of the state that show its arguments ahead of time, each with its `value` and any value `before`."""
     args: Json
@@ -333,7 +378,16 @@ class Interrupt(OfOwner):
 
 
 AuditAction = Literal[
-    CallState, "decision", "edited", "steered", "directive", "grant_withdrawn", "thread_deleted", "restored"
+    CallState,
+    "decision",
+    "edited",
+    "steered",
+    "directive",
+    "grant_withdrawn",
+    "thread_deleted",
+    "reported",
+    "remote_turn_unknown",
+    "restored",
 ]
 
 

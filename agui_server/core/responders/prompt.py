@@ -88,7 +88,7 @@ def conversation(
     nodes: Sequence[Node], media: Mapping[int, Sequence[model.Media]] | None = None
 ) -> list[model.ModelMessage]:
     """Each call is followed directly by exactly one result, however the messages were stored."""
-    results = _pair(nodes)
+    results = paired(nodes)
     messages: list[model.ModelMessage] = []
     for node in nodes:
         if node.role == "assistant":
@@ -132,7 +132,7 @@ def _turn(
             yield model.ToolResult(call.id, call.name, model_text(result), is_private(result), files)
 
 
-def _pair(nodes: Sequence[Node]) -> dict[tuple[int, str], Node]:
+def paired(nodes: Sequence[Node]) -> dict[tuple[int, str], Node]:
     """Give each result to the nearest call before it with that id, or else to the next one after it."""
     owners: dict[str, int] = {}
     early: dict[str, Node] = {}

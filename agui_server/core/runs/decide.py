@@ -6,7 +6,7 @@ from typing import Any
 
 from agui_server.core.base.limits import Limits
 from agui_server.core.base.records import Call, Interrupt, Node, Run
-from agui_server.core.calls import results
+from agui_server.core.calls import remote, results
 from agui_server.core.calls.results import Result
 
 
@@ -123,6 +123,13 @@ def _with_open_calls(snapshot: Snapshot) -> Close | Park | Work | Outcome:
     calls = [(call, snapshot.interrupt(call)) for call in snapshot.calls]
     if ended := [(call, result) for call, asked in calls if (result := _ends(call, asked, snapshot.run))]:
         return Close(ended)
+    if others := [each for each in calls if not remote.is_approved(*each)]:
+        # A remote agent takes all its answers in one request, so its approved calls wait for every other.
+        calls = others
+    elif all(call.state == "ready" for call, _ in calls):
+        if limit_reached(snapshot.run, snapshot.limits):
+            return Close([(call, remote.OVER_LIMIT) for call, _ in calls])
+        return Park() if snapshot.paused else Respond()
     due = [(call, asked) for call, asked in calls if _needs_review(call, asked)]
     if due and not snapshot.paused:
         return Review(due)
@@ -142,6 +149,8 @@ def _with_open_calls(snapshot: Snapshot) -> Close | Park | Work | Outcome:
 def _ends(call: Call, interrupt: Interrupt | None, run: Run) -> Result | None:
     if interrupt is not None:
         return results.result_of(interrupt)
+    if call.restored_at and call.remote and call.state == "ready":
+        return remote.RESTORED
     if call.restored_at and call.state == "delegated":
         return results.FRONT_END_RESTORED
     if run.stop and call.state == "delegated":

@@ -154,7 +154,13 @@ def _start(j: Journal, call: Call, approved: Interrupt | None, review: Reviewed,
     if review.tool.by_caller:
         handover.offer(j, call)
         return None
-    call = ledger.move(j, call, "started", effect="none" if review.tool.read_only else "maybe")
-    if review.tool.writes:
+    # A remote agent's call starts with the turn that tells the remote of its approval.
+    return None if call.remote else start(j, call, writes=review.tool.writes)
+
+
+def start(j: Journal, call: Call, *, writes: bool) -> Call:
+    """Move a call on from `ready`. It may run once this transaction has committed."""
+    call = ledger.move(j, call, "started", effect="maybe" if writes else "none")
+    if writes:
         repeats.remember(j, call)
     return call

@@ -49,7 +49,7 @@ def doubt_if_restored(j: Journal, call: Call) -> Call:
     """Make a writing call `unknown` if it had not started in a restored copy. The original may have run it since."""
     if not call.restored_at or call.state not in ("proposed", "awaiting", "ready"):
         return call
-    if (tool := j.served and j.served.tools.get(call.name)) and not tool.writes:
+    if (tool := j.served and j.served.tools.get(call.name)) and not (tool.writes or call.remote):
         return call
     call = move(j, call, "unknown", effect="maybe")
     repeats.remember(j, call)

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 
 from agui_server.core.base.errors import Conflict, suggest
-from agui_server.core.base.records import Call
+from agui_server.core.base.records import Call, RemoteApproval
 from agui_server.core.base.text import Json
 from agui_server.core.calls.results import FRONT_END_IN_DOUBT, Result
 from agui_server.runtime.base.journal import Journal
@@ -25,6 +25,8 @@ class Origin:
     """The tools that the client runs itself."""
     reason: str = ""
     """Why a program makes a direct call."""
+    remote: RemoteApproval | None = None
+    """Set if a remote agent asks about a tool of its own."""
 
 
 def propose(origin: Origin, tool: str, args: Json | Result, key: str) -> Call:
@@ -45,6 +47,7 @@ def propose(origin: Origin, tool: str, args: Json | Result, key: str) -> Call:
         position=origin.position,
         name=tool,
         requester=j.thread.actor,
+        remote=origin.remote,
         args={} if isinstance(args, Result) else args,
     )
     calls.rows.insert(j.tx, call)
@@ -52,7 +55,7 @@ def propose(origin: Origin, tool: str, args: Json | Result, key: str) -> Call:
     own = j.rt.served(j.thread.agent).tools
     if isinstance(args, Result):
         return ledger.close(j, call, args)
-    if tool in own or (j.thread.hidden and j.rt.served(j.thread.agent).tool(tool)):
+    if tool in own or origin.remote or (j.thread.hidden and j.rt.served(j.thread.agent).tool(tool)):
         return call
     if tool in origin.front_end_tools:
         if restores.doubted_since(j):

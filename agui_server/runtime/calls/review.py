@@ -10,6 +10,7 @@ from agui_server.core.base.ids import is_direct_id
 from agui_server.core.base.logs import log_failure
 from agui_server.core.base.records import Call
 from agui_server.core.base.text import Json, clean, clean_text, digest, dump_json
+from agui_server.core.calls import remote
 from agui_server.core.calls.approval import Reviewed, strictest
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import Deny, Middleware, ToolCall, Verdict
@@ -27,7 +28,10 @@ REVIEW_SECONDS = 60
 
 async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> Reviewed | Result:
     served = rt.served(ctx.agent)
-    if (tool := served.tool(call.name) if is_direct_id(call.id) else served.tools.get(call.name)) is None:
+    tool = served.tool(call.name) if is_direct_id(call.id) else served.tools.get(call.name)
+    if call.remote:
+        tool = remote.tool_for(call, call.remote)
+    if tool is None:
         return Result("failed", f"Not run: the tool {call.name} no longer exists.")
     length = len(dump_json(call.args if edited is None else edited))
     args = await off_loop(length, partial(_validated, tool, call, edited))

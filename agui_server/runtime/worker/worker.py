@@ -96,7 +96,8 @@ class Worker:
             j.update_run(takeovers=j.run.takeovers - 1)
         elif recover.tool_is_at_work(j):
             raise _StillAtWork
-        elif responder and (outcome := responder.after_crash(j)):
+        # Even a planned stop cuts off a turn that outlasts the grace period.
+        if responder and (outcome := responder.after_crash(j)):
             _end(outcome, j)
             return
         recover.take_over(j)

@@ -12,6 +12,7 @@ down_revision = "0002"
 def upgrade() -> None:
     _add_tenants()
     _add_fates()
+    _add_remote_agents()
     _add_signs_of_life()
     _add_answered_tasks()
     _add_direct_calls()
@@ -24,6 +25,26 @@ def upgrade() -> None:
 
 def _add_link_keys() -> None:
     op.add_column("attachments", sa.Column("link_key", sa.Text()))
+
+
+def _add_remote_agents() -> None:
+    op.add_column("calls", sa.Column("remote", sa.Text(), nullable=True))
+    op.create_table(
+        "remote_threads",
+        *(
+            sa.Column(name, sa.Text(), nullable=False)
+            for name in ("thread_id", "remote_id", "dialect", "run")
+        ),
+        sa.Column("transcript", sa.Text(), nullable=True),
+        sa.Column("mark", sa.BigInteger(), nullable=False),
+        sa.Column("started_at", sa.BigInteger(), nullable=False),
+        sa.Column("leaf", sa.BigInteger(), nullable=True),
+        sa.Column("waiting", sa.Text(), nullable=False),
+        sa.ForeignKeyConstraint(
+            ["thread_id"], ["threads.id"], name=op.f("remote_threads_thread_id_exists"), ondelete="CASCADE"
+        ),
+        sa.PrimaryKeyConstraint("thread_id", name=op.f("remote_threads_key")),
+    )
 
 
 def _add_tenants() -> None:

@@ -1,0 +1,53 @@
+"""Rules for the calls that a remote agent runs itself, once the gate has answered its request for approval."""
+
+from typing import NoReturn
+
+from agui_server.core.base.errors import InvalidArguments, ToolError
+from agui_server.core.base.records import Call, Interrupt, RemoteApproval
+from agui_server.core.base.text import Json, digest
+from agui_server.core.calls.context import Context
+from agui_server.core.calls.middleware import Ask, Verdict
+from agui_server.core.calls.results import MAY_HAVE_RUN, Result
+from agui_server.core.calls.tool import Tool
+
+RESTORED = Result(
+    "failed",
+    f"No result: the database was restored from a copy in which this call was about to run. {MAY_HAVE_RUN}",
+    effect="maybe",
+)
+OVER_LIMIT = Result(
+    "cancelled", "Not run: the run had reached its limit.", why="The run had reached its limit."
+)
+
+
+def tool_for(call: Call, asked: RemoteApproval) -> Tool:
+    """The remote's tool, of which only the name is known. It always asks, and rules can only add to that."""
+
+    def validate(args: Json) -> Json:
+        if not asked.editable and digest(args) != digest(call.args):
+            raise InvalidArguments("the remote agent takes no edit of this call. Approve or decline it.")
+        return args
+
+    async def review(args: Json, ctx: Context) -> Verdict:
+        # The remote's words describe the arguments that it proposed, and would mislead beside edited ones.
+        return Ask(asked.message if not call.edited and args == call.args else "")
+
+    return Tool(
+        name=call.name,
+        description="",
+        parameters={"type": "object"},
+        validate=validate,
+        run=_never_run,
+        review=review,
+        review_reads_context=False,
+    )
+
+
+async def _never_run(args: Json, ctx: Context) -> NoReturn:
+    raise ToolError("Only the remote agent runs this tool.")
+
+
+def is_approved(call: Call, interrupt: Interrupt | None) -> bool:
+    """Whether this is a remote's call that people have said yes to, and that the remote has yet to hear of."""
+    approved = call.state == "ready" or (interrupt is not None and interrupt.status == "approved")
+    return call.remote is not None and approved

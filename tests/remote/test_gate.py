@@ -1,0 +1,282 @@
+"""Our rules over a remote agent's approvals, and what it is told of our side."""
+
+import json
+import logging
+from datetime import timedelta
+
+import pytest
+
+from agui_server import Agent, ApiKeys, Approval, Deny, Middleware, Remote, User
+from agui_server.testing import ScriptedModel, call
+from tests.remote.stand_in import (
+    ASKS_TO_PAY,
+    FINISHED,
+    PAYS,
+    STARTED,
+    answer,
+    asking,
+    calls,
+    event,
+    result,
+    says,
+)
+from tests.restores.conftest import back_up  # noqa: F401
+from tests.restores.scene import asked_anew, audit
+from tests.support.server import Tab, until
+from tests.support.tools import PAINT, Gate
+
+both_databases = pytest.mark.databases("sqlite", "postgres")
+
+
+def signed_in(serve, name):
+    return serve.client(headers={"Authorization": f"Bearer {name * 12}"})
+
+
+def keys(**users):
+    return {"auth": ApiKeys({name * 12: user for name, user in users.items()})}
+
+
+def resumes(remote):
+    return [
+        [each["payload"] for each in request["resume"]] for request in remote.requests if "resume" in request
+    ]
+
+
+@both_databases
+async def test_a_rule_decides_who_answers_and_an_edit_is_judged_anew(front, remote, serve):
+    rule = Approval("pay", when={"cents": {"minimum": 1000}}, role="finance")
+    await front(middleware=[rule], server=keys(ann=User("ann"), fin=User("fin", ["finance"])))
+    ann, fin = signed_in(serve, "ann"), signed_in(serve, "fin")
+    remote.play(ASKS_TO_PAY, PAYS)
+    (small,) = (await ann.say("Pay")).interrupts
+    (large,) = (await ann.resume(small, approved=True, editedArgs={"cents": 5000})).interrupts
+    assert (small["metadata"]["roles"], large["metadata"]["roles"]) == ([], ["finance"])
+    refused = await ann.post("/threads/t/resume", json={"interruptId": large["id"], "approved": True})
+    assert (refused.status_code, resumes(remote)) == (403, [])
+    (await fin.post(f"/inbox/{large['id']}", json={"approved": True})).raise_for_status()
+    await ann.settled()
+    assert resumes(remote) == [[{"approved": True, "editedArgs": {"cents": 5000}}]]
+    assert remote.requests[-1]["forwardedProps"] == {"user": {"id": "ann", "roles": [], "tenant": None}}
+
+
+async def test_a_denial_and_an_expiry_reach_the_remote_as_a_no(front, remote):
+    class NoLargePayments(Middleware):
+        async def review(self, call, ctx):
+            return Deny("Too large.") if call.args["cents"] > 100 else await super().review(call, ctx)
+
+    api = await front(middleware=[NoLargePayments(), Approval("pay", expires=timedelta(milliseconds=50))])
+    remote.play(
+        ASKS_TO_PAY, answer("No."), [STARTED, *calls("pay", "d", cents=1), asking("d")], answer("Late.")
+    )
+    assert (await api.say("Pay")).text == "No."
+    await api.say("Pay a little")
+    await until(lambda: len(resumes(remote)) == 2)
+    assert resumes(remote) == [
+        [{"approved": False, "reason": "Not run: denied by policy. Too large."}],
+        [{"approved": False, "reason": "Not run: the request expired before anyone decided."}],
+    ]
+
+
+async def test_a_remote_that_takes_no_edit_is_sent_none(front, remote):
+    api = await front()
+    remote.play([STARTED, *calls("pay", cents=500), asking("c", fields=["approved"])], PAYS)
+    (asked,) = (await api.say("Pay")).interrupts
+    edit = {"interruptId": asked["id"], "approved": True, "editedArgs": {"cents": 5}}
+    assert "takes no edit" in (await api.post("/threads/t/resume", json=edit)).text
+    await api.resume(asked, approved=True)
+    assert resumes(remote) == [[{"approved": True}]]
+
+
+async def test_a_standing_permission_cannot_keep_a_remote_asking_for_ever(front, remote):
+    api = await front(limits={"turns": 3})
+    remote.play(ASKS_TO_PAY)
+    remote.turns[1:] = [
+        [STARTED, result("Paid", old), *calls("pay", new, cents=1), asking(new)]
+        for old, new in zip("cdefg", "defgh", strict=True)
+    ]
+    (asked,) = (await api.say("Pay")).interrupts
+    run = await api.resume(asked, approved=True, remember="thread")
+    assert (run.events[-1]["metadata"], len(resumes(remote))) == ({"reason": "turn_limit"}, 3)
+    assert (await api.say("Enough")).events[-1]["type"] == "RUN_FINISHED"
+
+
+async def test_the_snapshots_arguments_are_the_ones_that_are_approved(front, remote):
+    api = await front(tools=[])
+    function = {"name": "pay", "arguments": '{"cents": 900}'}
+    messages = [{"id": "a", "role": "assistant", "toolCalls": [{"id": "c", "function": function}]}]
+    remote.play([STARTED, *calls("pay", cents=1), event("MESSAGES_SNAPSHOT", messages=messages), asking("c")])
+    (asked,) = (await (tab := Tab(api)).say("Pay")).interrupts
+    assert asked["metadata"]["args"] == {"cents": 900}
+    assert tab.messages[-1]["toolCalls"][0]["function"] == function
+
+
+@pytest.mark.parametrize("answer", [{"approved": True}, {"approved": False}])
+async def test_langgraph_code_that_would_take_any_answer_for_a_yes_is_never_sent_a_no(front, remote, answer):
+    api = await front(connection={"dialect": "langgraph"}, middleware=[Approval("pay", reason="Careful")])
+    pause = event("CUSTOM", name="on_interrupt", value="Go ahead?", rawEvent={"id": "i"})
+    remote.play([STARTED, *calls("pay", cents=5), pause, FINISHED], PAYS)
+    (asked,) = (await api.say("Pay")).interrupts
+    assert (asked["metadata"]["tool"], asked["message"]) == ("pay", "Careful; Go ahead?")
+    await api.resume(asked, **answer)
+    assert resumes(remote) == [[{"i": answer}]] * answer["approved"]
+    assert (remote.requests[0]["threadId"] == remote.requests[1]["threadId"]) == answer["approved"]
+
+
+@both_databases
+async def test_what_a_remote_runs_unasked_is_audited_and_loudly_so_if_a_rule_names_it(front, remote, caplog):
+    api = await front(middleware=[Approval("pay*")])
+    remote.play(
+        [STARTED, *calls("look", "l", q=1), result("Saw", "l"), *calls("pay", cents=500), *PAYS[1:]],
+        ASKS_TO_PAY,
+    )
+    run = await (tab := Tab(api)).say("Pay")
+    assert run.results == ["Saw", "Paid"]
+    assert [notice[:46] for notice in run.notices] == ["The remote agent ran pay without asking, altho"]
+    assert [
+        (each["action"], each["tool"], each["args"], each["detail"])
+        for each in await audit(api, order="oldest")
+    ] == [
+        ("reported", "look", {"q": 1}, {"status": "succeeded"}),
+        ("reported", "pay", {"cents": 500}, {"status": "succeeded", "ungated": True}),
+    ]
+    assert [each.message for each in caplog.records if each.levelno == logging.ERROR] == [
+        "The remote agent agent ran 'pay' ungated"
+    ]
+    assert tab.messages == await api.messages()
+    (asked,) = (await api.say("Pay", "other")).interrupts
+    assert "This may be a repeat" in asked["message"]
+
+
+async def test_a_client_gets_only_its_words_tools_context_and_state_through(front, remote):
+    api = await front(connection={"dialect": "langgraph"})
+    yes = {"approved": True}
+    tab = Tab(
+        api,
+        tools=[PAINT],
+        context=[{"description": "Page", "value": "Home"}],
+        forwardedProps={"command": yes},
+    )
+    tab.state = {"colour": "red", "messages": [yes], "copilotkit": yes}
+    tab.messages = [{"id": "s", "role": "system", "content": "Be brief"}]
+    tab.messages.append({"id": "u", "role": "user", "content": "Hi", "name": "x", "metadata": yes})
+    await tab.run(resume=[{"interruptId": "about-c", "status": "resolved", "payload": yes}])
+    (request,) = remote.requests
+    assert "approved" not in json.dumps(request)
+    assert (remote.heard, request["tools"], request["state"]) == (
+        [("user", "Hi")],
+        [PAINT],
+        {"colour": "red"},
+    )
+    assert [each["value"] for each in request["context"]] == ["Home", "Be brief"]
+
+
+async def test_a_remote_changes_the_state_under_our_schema(front, remote):
+    api = await front(state_schema={"type": "object", "properties": {"n": {"type": "integer"}}})
+    changes = [
+        event("STATE_SNAPSHOT", snapshot={"n": 1}),
+        event("STATE_DELTA", delta=[{"op": "add", "path": "/m", "value": 2}, {"op": "shuffle"}]),
+        event("STATE_DELTA", delta=[{"op": "remove", "path": "/n"}, {"op": "remove", "path": "/absent"}]),
+    ]
+    remote.play(
+        [STARTED, *changes, *says("Set."), FINISHED],
+        [STARTED, event("STATE_SNAPSHOT", snapshot={"n": "x"}), *says("Set."), FINISHED],
+    )
+    await (tab := Tab(api)).say("Count")
+    assert tab.state == {"n": 1, "m": 2}
+    assert "was not saved" in (await tab.say("Spoil it")).notices[0]
+    assert tab.state == remote.requests[-1]["state"] == {"n": 1, "m": 2}
+
+
+async def test_each_tenant_and_each_branch_has_its_own_thread_at_the_remote(front, remote, serve):
+    await front(server=keys(one=User("ann", tenant="one"), two=User("ann", tenant="two")))
+    one, two = signed_in(serve, "one"), signed_in(serve, "two")
+    await one.say("First", messageId="m")
+    await two.say("Other")
+    assert remote.heard == [("user", "Other")]
+    await one.say("Second")
+    await one.say("Instead", replaces="m")
+    assert remote.heard == [("user", "Instead")]
+    first, other, second, branch = (each["threadId"] for each in remote.requests)
+    assert first == second
+    assert len({first, other, branch}) == 3
+
+
+@both_databases
+async def test_a_remote_is_a_supervisors_specialist(remote, serve):
+    plan = call("delegate", tasks=[{"id": "a", "agent": "payer", "goal": "Pay order 7"}])
+    payer = Agent("payer", remote=Remote(remote.url), description="Pays")
+    api = await serve.agents([Agent("agent", model=ScriptedModel(plan, "All paid."), subagents=[payer])])
+    remote.play(ASKS_TO_PAY, PAYS)
+    (asked,) = (await (tab := Tab(api)).say("Go")).interrupts
+    assert "Pay order 7" in remote.heard[0][1]
+    assert (await tab.resume(asked, approved=True)).text == "All paid."
+    (task,) = (await api.get("/threads/t/tasks")).json()["items"]
+    assert (task["status"], task["result"], resumes(remote)) == ("succeeded", "Done.", [[{"approved": True}]])
+
+
+async def test_a_stop_lets_an_approved_call_end_and_cuts_off_the_rest(front, remote):
+    api = await front()
+    remote.play(ASKS_TO_PAY, [STARTED, paying := Gate(), result("Paid"), Gate()])
+    (asked,) = (await api.say("Pay")).interrupts
+    await api.post("/threads/t/resume?stream=false", json={"interruptId": asked["id"], "approved": True})
+    await paying.reached()
+    (await api.post("/threads/t/cancel")).raise_for_status()
+    assert (await api.thread())["status"] == "running"
+    paying.open()
+    await api.settled()
+    assert [each["metadata"]["fate"] for each in await api.messages() if each["role"] == "tool"] == ["done"]
+    assert (await api.run("/threads/t/retry", {})).events[-1]["code"] == "remote_turn_unknown"
+
+
+@both_databases
+async def test_a_shutdown_in_mid_turn_keeps_what_was_reported_and_sends_nothing_again(front, remote):
+    api = await front()
+    both = [*calls("look", "l"), *calls("send", "s")]
+    remote.play([STARTED, *both, result("Saw", "l"), *says("So")[:-1], Gate()])
+    async with api.live(
+        "/threads/t/messages?on_disconnect=continue", {"content": "Go", "runId": "r"}
+    ) as live:
+        await live.until("TEXT_MESSAGE_CONTENT")
+    api = await front()
+    assert (await api.say("Go", runId="r")).events[-1]["code"] == "remote_turn_unknown"
+    assert [(each["action"], each["tool"], each["detail"]) for each in await audit(api, order="oldest")] == [
+        ("reported", "look", {"status": "succeeded"}),
+        ("reported", "send", {"status": "failed", "uncertain": True}),
+        ("remote_turn_unknown", None, {"cause": "server_stopped"}),
+    ]
+    assert len(remote.requests) == 1
+    await api.say("Go on")
+    assert [content[:30] for _, content in remote.heard[2:]] == [
+        "Saw",
+        "No result: the remote agent di",
+        "[From the server, not from the",
+        "Go on",
+    ]
+
+
+@both_databases
+async def test_after_a_restore_no_turn_and_no_answer_is_sent_without_a_person(front, remote, back_up):  # noqa: F811
+    api = await front()
+    remote.play(ASKS_TO_PAY, [STARTED, working := Gate(), *PAYS[1:]], PAYS)
+    (asked,) = (await api.say("Pay", "asked")).interrupts
+    await api.post("/threads/busy/messages?stream=false", json={"content": "Work"})
+    await working.reached()
+    await api.post("/threads/busy/messages?stream=false", json={"content": "Queued"})
+    restore = await back_up()
+    working.open()
+    await api.settled("busy")
+    await api.resume(asked, "asked", approved=True)
+    await restore()
+    remote.requests.clear()
+    api = await front()
+    await api.settled("busy")
+    await api.post("/threads/asked/resume", json={"interruptId": asked["id"], "approved": True})
+    anew = await asked_anew(api, "asked")
+    assert (await api.run("/threads/busy/retry", {})).events[-1]["code"] == "remote_turn_unknown"
+    assert remote.requests == []
+    await api.resume(anew, "asked", approved=False)
+    assert [each["metadata"]["fate"] for each in await api.messages("asked") if each["role"] == "tool"] == [
+        "may_have_run"
+    ]
+    assert (await api.say("Hello", "busy")).text == "Fine."
+    assert resumes(remote) == []
