@@ -23,11 +23,11 @@ async def measure(quick: bool) -> AsyncIterator[Figure]:
             for name in NAMES
         }
         for served in servers.values():
-            await _microseconds_a_token(served, streams, 10)
+            await microseconds_a_token(served, streams, 10)
         costs: dict[str, list[float]] = {name: [] for name in NAMES}
         for number in range(rounds):
             for name in reversed(NAMES) if number % 2 else NAMES:
-                costs[name].append(await _microseconds_a_token(servers[name], streams, tokens))
+                costs[name].append(await microseconds_a_token(servers[name], streams, tokens))
         for name, label in NAMES.items():
             memory = servers[name].megabytes()
             yield Figure(f"{label}: CPU a token", statistics.median(costs[name]), "µs")
@@ -39,7 +39,7 @@ async def measure(quick: bool) -> AsyncIterator[Figure]:
                 yield Figure(f"{label}: memory above chat completions", extra, "MB", limit=10)
 
 
-async def _microseconds_a_token(served: Process, streams: int, tokens: int) -> float:
+async def microseconds_a_token(served: Process, streams: int, tokens: int) -> float:
     """Starting and ending the runs is included."""
     async with Client(served.url) as client:
         before = served.cpu()

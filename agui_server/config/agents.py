@@ -66,7 +66,9 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
         ruled = [*tools, delegate] if table.subagents else tools
         for pattern, rules in table.approvals.items():
             listed = rules if isinstance(rules, list) else [rules]
-            middleware += [_approval(pattern, rule, ruled, bool(table.caller_tools or table.remote)) for rule in listed]
+            middleware += [
+                _approval(pattern, rule, ruled, bool(table.caller_tools or table.remote)) for rule in listed
+            ]
     with at(f"{key}.model"):
         if table.model is None and (given := _connection(table)):
             raise ConfigError(f"`{min(given)}` has no effect without a `model`. Add one, or remove it.")
@@ -169,11 +171,7 @@ def _approval(
         )
     names = [tool.name for tool in tools if isinstance(tool, Tool)]
     # The server checks the rules again, against a toolset's tools and the patterns of the caller's.
-    if (
-        len(names) == len(tools)
-        and not has_others
-        and not any(fnmatchcase(name, pattern) for name in names)
-    ):
+    if len(names) == len(tools) and not has_others and not any(fnmatchcase(name, pattern) for name in names):
         raise ConfigError(
             f"the rule `{pattern}` matches none of this agent's tools. {suggest(pattern, names)}"
         )

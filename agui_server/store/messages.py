@@ -199,7 +199,7 @@ def is_users(tx: Tx, thread_id: str, message_id: str) -> bool:
 
 
 def replace_activity(tx: Tx, thread_id: str, activity: Json) -> bool:
-    """Replace the message with its id. False if there is none. No other kind of message is changed in place."""
+    """Replace the message with its id. False if there is none."""
     if (row := tx.first(_KEY_AND_SIZE, thread_id=thread_id, id=activity["id"])) is None:
         return False
     _overwrite(tx, _SET_DATA, thread_id, row[0], row[1], dump_json(activity))

@@ -3,7 +3,8 @@
 `{"tokens": 20, "rate": 50}` streams numbered words, at `rate` a second or else all at once. With `"at"`, a
 reading of `time.monotonic`, the first word waits until then. `"width"` pads each word to that length.
 `{"call": "pay", "args": {…}}` calls a tool, and the words follow its result. Anything else gets 20 words.
-It also gives words, but no calls, in the formats of OpenAI Responses, Anthropic and Gemini.
+It also gives words, but no calls, in the formats of OpenAI Responses, Anthropic and Gemini,
+and as an AG-UI agent at /agent.
 """
 
 import asyncio
@@ -82,6 +83,24 @@ async def _answer(form: Format, request: web.Request) -> web.StreamResponse:
     return await _send(request, order, events, ending)
 
 
+def _event(kind: str, **fields: Any) -> bytes:
+    return f"data: {json.dumps({'type': kind, 'timestamp': 1_800_000_000_000, **fields})}\n\n".encode()
+
+
+@lru_cache(maxsize=32)
+def _run(tokens: int) -> list[bytes]:
+    ids, message = {"threadId": "t", "runId": "r"}, {"messageId": str(uuid.uuid4())}
+    first, *rest = (_event("TEXT_MESSAGE_CONTENT", **message, delta=word) for word in words(tokens))
+    opening = _event("RUN_STARTED", **ids) + _event("TEXT_MESSAGE_START", **message, role="assistant")
+    return [opening + first, *rest, _event("TEXT_MESSAGE_END", **message) + _event("RUN_FINISHED", **ids)]
+
+
+async def _as_agent(request: web.Request) -> web.StreamResponse:
+    order = _order(_last_said((await request.json())["messages"]))
+    *events, ending = _run(order.get("tokens", 20))
+    return await _send(request, order, events, ending)
+
+
 async def _send(
     request: web.Request, order: dict[str, Any], events: Iterable[bytes], ending: bytes
 ) -> web.StreamResponse:
@@ -107,6 +126,7 @@ if __name__ == "__main__":
     app = web.Application(client_max_size=2**30)
     app.add_routes([web.post("/v1/chat/completions", _complete), web.get("/healthz", _health)])
     app.add_routes([web.post(form.route, partial(_answer, form)) for form in FORMATS])
+    app.add_routes([web.post("/agent", _as_agent)])
     listener = socket.socket(fileno=int(sys.argv[1]))
     web.run_app(
         app,

@@ -17,5 +17,7 @@ async def test_every_promise_holds_through_each_kind_of_fault(postgres, database
     assert storm.counts["payments made"] > 10
     assert [storm.counts[f"direct calls: {way}"] for way in WAYS] == [7, 7, 7]
     assert storm.counts["customers restored"] == 6
+    assert storm.counts["remote flows settled"] == 21
+    assert storm.counts["remote flows with a cut turn"]
     for case in ("payments under a permission", "repeats: left", "repeats: in doubt", "repeats: equal"):
         assert storm.counts[case], case

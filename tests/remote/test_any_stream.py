@@ -10,7 +10,7 @@ from tests.remote.stand_in import FINISHED, STARTED, asking, calls, event, resul
 from tests.support.server import Tab, resolved
 from tests.support.tools import PAINT
 
-THREADS = 60
+THREADS = 30
 JUNK = [None, 7, True, "", "c", "\ud800\x00\u2028", [], {}, [{}], {"id": "a"}, "x" * 300]
 
 

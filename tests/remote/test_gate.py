@@ -53,7 +53,7 @@ async def test_a_rule_decides_who_answers_and_an_edit_is_judged_anew(front, remo
     assert (small["metadata"]["roles"], large["metadata"]["roles"]) == ([], ["finance"])
     refused = await ann.post("/threads/t/resume", json={"interruptId": large["id"], "approved": True})
     assert (refused.status_code, resumes(remote)) == (403, [])
-    (await fin.post(f"/inbox/{large['id']}", json={"approved": True})).raise_for_status()
+    (await fin.post(f"/interrupts/{large['id']}", json={"approved": True})).raise_for_status()
     await ann.settled()
     assert resumes(remote) == [[{"approved": True, "editedArgs": {"cents": 5000}}]]
     assert remote.requests[-1]["forwardedProps"] == {"user": {"id": "ann", "roles": [], "tenant": None}}
@@ -97,17 +97,23 @@ async def test_a_standing_permission_cannot_keep_a_remote_asking_for_ever(front,
     (asked,) = (await api.say("Pay")).interrupts
     run = await api.resume(asked, approved=True, remember="thread")
     assert (run.events[-1]["metadata"], len(resumes(remote))) == ({"reason": "turn_limit"}, 3)
-    assert (await api.say("Enough")).events[-1]["type"] == "RUN_FINISHED"
+    remote.play()
+    assert (await api.say("Enough")).text == "Fine."
 
 
-async def test_the_snapshots_arguments_are_the_ones_that_are_approved(front, remote):
-    api = await front(tools=[])
+@pytest.mark.parametrize("later", [[], [*calls("look", "l"), result("Saw", "l"), *says("One moment")]])
+async def test_the_snapshots_arguments_are_the_ones_that_are_approved(front, remote, later):
+    api = await front()
     function = {"name": "pay", "arguments": '{"cents": 900}'}
     messages = [{"id": "a", "role": "assistant", "toolCalls": [{"id": "c", "function": function}]}]
-    remote.play([STARTED, *calls("pay", cents=1), event("MESSAGES_SNAPSHOT", messages=messages), asking("c")])
+    remote.play(
+        [STARTED, *calls("pay", cents=1), *later, event("MESSAGES_SNAPSHOT", messages=messages), asking("c")]
+    )
     (asked,) = (await (tab := Tab(api)).say("Pay")).interrupts
     assert asked["metadata"]["args"] == {"cents": 900}
-    assert tab.messages[-1]["toolCalls"][0]["function"] == function
+    assert tab.messages[1]["toolCalls"][0]["function"] == function
+    await tab.resume(asked, approved=False)
+    assert tab.messages == await api.messages()
 
 
 @pytest.mark.parametrize("answer", [{"approved": True}, {"approved": False}])
@@ -239,7 +245,9 @@ async def test_a_shutdown_in_mid_turn_keeps_what_was_reported_and_sends_nothing_
         await live.until("TEXT_MESSAGE_CONTENT")
     api = await front()
     assert (await api.say("Go", runId="r")).events[-1]["code"] == "remote_turn_unknown"
-    assert [(each["action"], each["tool"], each["detail"]) for each in await audit(api, order="oldest")] == [
+    assert [
+        (each["action"], each.get("tool"), each["detail"]) for each in await audit(api, order="oldest")
+    ] == [
         ("reported", "look", {"status": "succeeded"}),
         ("reported", "send", {"status": "failed", "uncertain": True}),
         ("remote_turn_unknown", None, {"cause": "server_stopped"}),

@@ -16,6 +16,7 @@ from agui_server.runtime.base.hooks import ChatHooks
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import files
 from agui_server.runtime.content import state_prediction
+from agui_server.store import messages
 
 
 class ChatWriter(ChatHooks[Journal]):
@@ -28,7 +29,17 @@ class ChatWriter(ChatHooks[Journal]):
         else:
             _add_tool_message(j, call, result)
             state_prediction.settle(j, call, succeeded=result.state == "succeeded")
+            # In mid-turn a snapshot would drop the text being written, so the turn sends one when it ends.
+            in_turn = not call.open or (call.remote is not None and call.state == "started")
+            if j.served and j.served.agent.remote and not in_turn and is_late(j, call.node):
+                j.emit_history(reorder=True)
         j.update_run(reply=True)
+
+
+def is_late(j: Journal, node: int) -> bool:
+    """Whether a remote agent has answered again since this message. Clients put a result before that answer."""
+    later = messages.last(j.tx, j.thread.id, j.thread.leaf, j.thread.leaf - node)
+    return any(each.key > node and each.role in ("assistant", "reasoning") for each in later)
 
 
 def _add_tool_message(j: Journal, call: Call, result: Result) -> None:

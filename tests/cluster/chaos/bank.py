@@ -9,7 +9,7 @@ import json
 import os
 import re
 
-from agui_server import Agent, Cluster, Context, Server, tool
+from agui_server import Agent, Cluster, Context, Remote, Server, tool
 from agui_server.core.responders.model import (
     CallArgs,
     CallStart,
@@ -86,6 +86,7 @@ witness = Witness(lambda call: note(FOLDER, call.args["order"], "proposed", call
 server = Server(
     [
         Agent("agent", model=Teller(), tools=[pay], middleware=[witness], limits=UNLIMITED),
+        Agent("remote", remote=Remote(os.environ.get("REMOTE", "http://127.0.0.1:9")), limits=UNLIMITED),
         Agent("ops", tools=[pay], caller_tools=["pay_by_hand"], limits=UNLIMITED),
     ],
     cluster=Cluster(takeover_after=TAKEOVER_SECONDS),

@@ -118,7 +118,9 @@ class Customer(Flow):
         await self._answer_all(remember=remember)
 
     async def _say(self, text, thread=None, **fields):
-        await self.post("/messages?stream=false", {"content": text, "runId": new_id(), **fields}, thread)
+        await self.post(
+            "/messages?stream=false", {"content": text, "runId": new_id(), "agent": "agent", **fields}, thread
+        )
 
     async def _send(self, tab):
         (await self.request("POST", f"{tab.path}?on_disconnect=continue", json=tab.body())).raise_for_status()

@@ -34,7 +34,12 @@ class Flow:
 
     async def run(self):
         async with asyncio.timeout(FLOW_SECONDS), asyncio.TaskGroup() as group:
-            said = {"content": f"pay {self.name} {self.cents}", "runId": "ask", "messageId": "said"}
+            said = {
+                "content": f"pay {self.name} {self.cents}",
+                "runId": "ask",
+                "messageId": "said",
+                "agent": "agent",
+            }
             (await self.call("POST", "/messages?stream=false", json=said)).raise_for_status()
             self._watching = group.create_task(self._watch())
             (self.asked,) = (await self.at_rest())["interrupts"]

@@ -16,11 +16,12 @@ from tests.cluster.chaos.bank import TAKEOVER_SECONDS
 from tests.cluster.chaos.caller import WAYS, Caller
 from tests.cluster.chaos.customer import MOVES, Customer
 from tests.cluster.chaos.flow import FLOW_SECONDS
+from tests.cluster.chaos.remote import RemoteCustomer, remote_app
 from tests.cluster.processes import GatewayProcess, WorkerProcess
 from tests.restores.scene import postgres_program
 from tests.support.databases import sql
 from tests.support.payments import Judge
-from tests.support.server import Api
+from tests.support.server import Api, running
 
 TARGET = "tests.cluster.chaos.bank:server"
 STAGES = ["open", "running", "allowed"]
@@ -49,7 +50,11 @@ class Storm:
         self._room = asyncio.Semaphore(FLOWS_AT_ONCE)
 
     async def run(self, flows, faults=None):
-        options = {"database": self.database, "env": {"BANK": str(self.folder)}}
+        async with running(remote_app(self.folder)) as remote:
+            await self._run(flows, faults, remote)
+
+    async def _run(self, flows, faults, remote):
+        options = {"database": self.database, "env": {"BANK": str(self.folder), "REMOTE": remote}}
         self.gateways = [GatewayProcess(TARGET, **options) for _ in range(2)]
         self.workers = [WorkerProcess(TARGET, **options) for _ in range(3)]
         async with AsyncExitStack() as stack:
@@ -76,8 +81,8 @@ class Storm:
             self.counts["flows settled"] += 1
             self.problems += [f"{flow.name}: {fault}" for fault in judge.faults(flow, record[flow.name])]
         for caller in self._callers:
-            self.counts += caller.counts
             self.problems += [f"{caller.name}: {fault}" for fault in caller.faults(record[caller.name])]
+            self.counts += caller.counts
         for flow in self._finished + self._restored:
             verdict = Judge(judge.with_decision(flow, record[flow.name]))
             self.counts += flow.counts + verdict.counts
@@ -104,6 +109,8 @@ class Storm:
                     group.create_task(self._flow(flow))
                     if flow % 2 == 0:
                         group.create_task(self._direct_call(flow // 2))
+                    else:
+                        group.create_task(self._remote_flow(flow // 2))
                     await asyncio.sleep(self.random.random() * 0.3)
                 fault = deck[number % len(deck)]
                 name = fault.__name__.replace("_", " ")
@@ -126,6 +133,16 @@ class Storm:
             self._finished.append(flow)
         finally:
             self._room.release()
+
+    async def _remote_flow(self, number):
+        name = f"remote-{number}"
+        customer = RemoteCustomer(name, Random(f"{self.seed}/{name}"), self._clients, self.folder)
+        try:
+            await customer.run()
+        except Exception as error:
+            self.problems.append(f"{name} did not settle: {error!r}; its last events: {customer.events[-2:]}")
+        else:
+            self._callers.append(customer)
 
     async def _direct_call(self, number):
         name = f"direct-{number}"

@@ -30,7 +30,7 @@ from agui_server.runtime.base.lease import Fenced, Lease
 from agui_server.runtime.calls import ledger
 from agui_server.runtime.responders.emitter import Emitter
 from agui_server.runtime.responders.pacer import Pacer
-from agui_server.runtime.responders.remote import handover, outcomes, outset, reader, request
+from agui_server.runtime.responders.remote import open_calls, outcomes, outset, reader, request
 from agui_server.runtime.responders.remote.answer import Answer
 from agui_server.runtime.responders.remote.connection import Connection
 from agui_server.runtime.responders.remote.dialects.base import Dialect
@@ -38,6 +38,7 @@ from agui_server.runtime.responders.remote.errors import Forgotten, NotStarted
 from agui_server.runtime.responders.remote.outset import NOT_AGAIN, Outset
 from agui_server.runtime.responders.remote.state import RemoteState
 from agui_server.runtime.responders.responder import EarlyEnd, Turn
+from agui_server.runtime.runs.results import is_late
 from agui_server.store import calls, remote_threads
 from agui_server.tools.invoke import off_loop
 
@@ -61,14 +62,12 @@ class RemoteTurn(Turn):
         self._answer = Answer(Emitter(lease, pacer))
         self._waiting: list[RemoteCall] = []
         """The calls of stored answers that have no result yet."""
-        self._last_answer = 0
-        """The key of the last answer that this turn has stored."""
         self._approved_ended = asyncio.Event()
         self._approved_ended.set()
         self._commits: asyncio.Task[None] | None = None
         self._reorder = False
         """Something was stored in another order than clients saw it in."""
-        self._plan: handover.Plan | None = None
+        self._plan: open_calls.Plan | None = None
         self._end: EarlyEnd | None = None
         self._last_events: list[Encoded] = []
 
@@ -127,22 +126,37 @@ class RemoteTurn(Turn):
         await asyncio.shield(self._commits)
 
     async def _relay(self, body: bytes) -> None:
-        read, state = self._reader.read, self._state
+        state = self._state
         batches = self._connection.events(
             body, sending=partial(setattr, self, "_left"), pace=self._pace, ended=self._has_ended
         )
         async with aclosing(batches):
             async for events in batches:
-                for event in events:
-                    for item in read(event):
-                        if type(item) is reader.Text and item.message == self._answer.speaking:
-                            self._answer.emitter.add(model.Text(item.text))
-                        else:
-                            await self._take(item)
+                await self._take_all(events)
                 if self._has_ended():
                     self._answer.emitter.finished()
                 elif state.unsaved:
                     await self._whole(state.save(ended=False))
+
+    async def _take_all(self, events: list[Any]) -> None:
+        read = self._reader.read
+        pieces: list[str] = []
+        try:
+            for event in events:
+                for item in read(event):
+                    # Text that came in one read is passed on as one piece.
+                    if type(item) is reader.Text and item.message == self._answer.speaking:
+                        pieces.append(item.text)
+                    else:
+                        self._say(pieces)
+                        await self._take(item)
+        finally:
+            self._say(pieces)
+
+    def _say(self, pieces: list[str]) -> None:
+        if text := "".join(pieces):
+            pieces.clear()
+            self._answer.emitter.add(model.Text(text))
 
     def _has_ended(self) -> bool:
         return self._reader.ending is not None
@@ -181,8 +195,10 @@ class RemoteTurn(Turn):
         if result.call in self._answer.calls:
             await self._store_answer(record)
         elif made := next((each for each in self._waiting if each.remote_id == result.call), None):
-            self._reorder |= made.node < self._last_answer or not self._answer.is_empty
-            self._waiting = await self._lease.commit(lambda j: self._note(j, record(j, self._waiting)))
+            self._waiting, late = await self._lease.commit(
+                lambda j: (self._note(j, record(j, self._waiting)), is_late(j, made.node))
+            )
+            self._reorder |= late or not self._answer.is_empty
         if {call.id for call in self._outset.approved}.isdisjoint(each.id for each in self._waiting):
             self._approved_ended.set()
 
@@ -191,12 +207,11 @@ class RemoteTurn(Turn):
         answer = self._answer
         events = await answer.emitter.end()
 
-        def transaction(j: Journal) -> tuple[int, list[RemoteCall]]:
+        def transaction(j: Journal) -> list[RemoteCall]:
             j.emit(*events)
-            made = answer.store(j)
-            return j.thread.leaf, self._note(j, then(j, [*self._waiting, *made]))
+            return self._note(j, then(j, [*self._waiting, *answer.store(j)]))
 
-        self._last_answer, self._waiting = await self._lease.commit(transaction)
+        self._waiting = await self._lease.commit(transaction)
         self._reorder |= answer.out_of_order
         self._answer = Answer(Emitter(self._lease, self._pacer))
 
@@ -225,7 +240,7 @@ class RemoteTurn(Turn):
         if outcome.get("type") == "cancelled":
             return decide.Cancel("remote_cancelled")
         history = self._reader.history()
-        plan = handover.plan(
+        plan = open_calls.plan(
             self._dialect, start, self._answer, self._waiting, self._offered, self._reader, history, outcome
         )
         text = await off_loop(sum(len(str(m.get("content"))) for m in history), partial(dump_json, history))
@@ -257,12 +272,12 @@ class RemoteTurn(Turn):
         j.update_run(reply=False)
         return end
 
-    def _store_ended(self, j: Journal, start: Outset, plan: handover.Plan) -> None:
+    def _store_ended(self, j: Journal, start: Outset, plan: open_calls.Plan) -> None:
         said_nothing = self._answer.is_empty and j.thread.leaf < start.row.mark and not start.resume
         if said_nothing:
             j.show(Notification(message=NO_ANSWER, level="warning").as_message(new_id("act")))
-        restated = handover.carry_out(j, start, plan, self._answer, self._waiting, self._offered)
-        if restated or self._reorder or self._answer.out_of_order:
+        restated = open_calls.carry_out(j, start, plan, self._answer, self._waiting, self._offered)
+        if restated or self._needs_reordering(j):
             j.emit_history(reorder=True)
 
     def _store_failed(self, j: Journal, start: Outset) -> EarlyEnd | None:
@@ -274,7 +289,7 @@ class RemoteTurn(Turn):
                 outcomes.end(j, each, outcomes.NOT_DELIVERED, in_doubt=each.id in doubted)
             elif self._left:
                 outcomes.cut_off(j, each, self._offered)
-        if self._reorder or self._answer.out_of_order:
+        if self._needs_reordering(j):
             j.emit_history(reorder=True)
         if not self._left:
             outset.take_back(j, start)
@@ -284,6 +299,10 @@ class RemoteTurn(Turn):
         return (
             replace(end, message=sentences(end.message, NOT_AGAIN)) if isinstance(end, decide.Fail) else end
         )
+
+    def _needs_reordering(self, j: Journal) -> bool:
+        earliest = min((each.node for each in self._waiting), default=None)
+        return self._reorder or self._answer.out_of_order or (earliest is not None and is_late(j, earliest))
 
     def _count(self, j: Journal) -> None:
         reported = (self._reader.ending or {}).get("usage")

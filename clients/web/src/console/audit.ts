@@ -70,6 +70,8 @@ const ACTIONS: Record<string, string> = {
   grant_withdrawn: "Permission withdrawn",
   thread_deleted: "Thread deleted",
   restored: "Database restored",
+  reported: "Run by the remote agent",
+  remote_turn_unknown: "Remote turn cut off",
 };
 
 const FIELDS = [

@@ -56,7 +56,9 @@ def _fields_taken(schema: object) -> list[str]:
     if schema is None:
         return []
     match schema:
-        case {"properties": {"approved": _} as fields} if schema.get("required") in (None, [], ["approved"]):
+        case {"required": required} if required not in ([], ["approved"]):
+            pass
+        case {"properties": {"approved": _} as fields}:
             return [name for name in ("approved", "editedArgs", "reason") if name in fields]
     raise unsupported("its `responseSchema` wants something other than `approved`.")
 

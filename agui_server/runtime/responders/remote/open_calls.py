@@ -170,4 +170,4 @@ def _restate(j: Journal, key: int, arguments: Mapping[str, str]) -> None:
         else each
         for each in node.data["toolCalls"]
     ]
-    messages.set_data(j.tx, j.thread.id, key, node.data | {"toolCalls": calls})
+    messages.rows.save(j.tx, node, replace(node, data=node.data | {"toolCalls": calls}))
