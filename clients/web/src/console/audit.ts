@@ -169,7 +169,10 @@ export class AuditView extends View {
     const label =
       ACTIONS[`${action}:${outcome}`] ?? [ACTIONS[action] ?? action, outcome].filter(Boolean).join(": ");
     const doubtful = action === "unknown" || detail?.uncertain;
-    const tone = doubtful ? "warning" : (TONES[String(outcome)] ?? TONES[action] ?? "");
+    const usualTone = doubtful ? "warning" : (TONES[String(outcome)] ?? TONES[action] ?? "");
+    const [tone, pill] = detail?.ungated
+      ? ["error", doubtful ? "May have run ungated" : "Ran ungated"]
+      : [usualTone, doubtful ? "May have run" : label];
     const { shown, ...rest } = (detail ?? {}) as { shown?: Shown & { message: string } };
     const toggle = () => {
       this.unfolded = open ? undefined : id;
@@ -177,7 +180,7 @@ export class AuditView extends View {
     return html`<tr>
         <td><button class="unfold" aria-expanded=${open} @click=${toggle}>${icon(open ? "chevronDown" : "chevronRight")}
           <time datetime=${at}>${new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "medium" })}</time></button></td>
-        <td><span class="pill ${tone}">${doubtful ? "May have run" : label}</span></td>
+        <td><span class="pill ${tone}">${pill}</span></td>
         <td>${visible(tool ?? "", look)}</td>
         <td>${user ?? html`<span class="muted">server</span>`}${entry.staff ? html` <span class="muted">(platform staff)</span>` : nothing}</td>
         <td class="about muted">${visible(gist(args ?? { text: detail?.text }), look)}</td>
