@@ -23,7 +23,7 @@ from agui_server.core.base.errors import ConfigError, suggest
 from agui_server.core.base.limits import Limits
 from agui_server.core.base.text import parse_json
 from agui_server.core.calls.middleware import Middleware
-from agui_server.core.calls.tool import Tool
+from agui_server.core.calls.tool import Tool, not_a_tool
 from agui_server.core.calls.toolset import Toolset
 from agui_server.core.content.state import PredictState
 from agui_server.core.responders.memory import Window
@@ -145,7 +145,7 @@ def _tool(reference: str, folder: Path) -> Tool | Toolset:
         return BUILTIN[reference]
     found = import_object(reference, folder)
     if not isinstance(found, Tool | Toolset):
-        raise ConfigError(f"{reference!r} is not a tool. Decorate it with @tool.")
+        raise ConfigError(f"{reference!r} is not a tool. {not_a_tool(found)}")
     return found
 
 

@@ -15,7 +15,7 @@ from agui_server.core.base.limits import Limits
 from agui_server.core.base.text import Json
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import Middleware, middleware_problem, takes
-from agui_server.core.calls.tool import Tool
+from agui_server.core.calls.tool import Tool, not_a_tool
 from agui_server.core.calls.toolset import Toolset
 from agui_server.core.content.state import PredictState, StateRules
 from agui_server.core.responders.memory import Memory, Window
@@ -208,7 +208,7 @@ class Agent:
             return "`subagents` must be a list of Agents, or of their names."
         for tool in self.tools:
             if not isinstance(tool, Tool | Toolset):
-                return f"{getattr(tool, '__name__', tool)!r} is not a tool. Decorate it with @tool."
+                return f"one of its `tools` is not a tool. {not_a_tool(tool)}"
         for name, count in Counter(tool.name for tool in self.tools if isinstance(tool, Tool)).items():
             if count > 1:
                 return f"two tools are named {name!r}. Rename one."

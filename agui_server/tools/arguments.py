@@ -135,8 +135,10 @@ def _hint(parameter: inspect.Parameter, descriptions: Mapping[str, str]) -> Any:
         # `title: str = None` means an optional string.
         declared: Any = field.annotation
         hint = Annotated[(declared | None, *get_args(hint)[1:])]
-    if parameter.name in descriptions and not field.description:
-        hint = Annotated[hint, Field(description=descriptions[parameter.name])]
+    # Many frameworks read the text in `Annotated[str, "text"]` as the description.
+    annotated = next((each for each in field.metadata if isinstance(each, str)), None)
+    if not field.description and (description := annotated or descriptions.get(parameter.name)):
+        hint = Annotated[hint, Field(description=description)]
     return hint
 
 

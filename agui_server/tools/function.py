@@ -12,11 +12,18 @@ from typing import Any, Generic, ParamSpec, TypedDict, TypeVar, Unpack, overload
 from agui_server.core.base.errors import ConfigError, suggest
 from agui_server.core.base.text import Json
 from agui_server.core.calls.context import Context
-from agui_server.core.calls.tool import DEFAULT_TIMEOUT, Tool
+from agui_server.core.calls.tool import DEFAULT_TIMEOUT, Tool, not_a_tool
 from agui_server.tools.approval import ApprovalOption, as_review, reads_context
 from agui_server.tools.arguments import Arguments
 from agui_server.tools.invoke import invoke
-from agui_server.tools.signature import bind, read_docs, read_signature, refuse_injection, wants_context
+from agui_server.tools.signature import (
+    bind,
+    read_docs,
+    read_signature,
+    refuse_injection,
+    unbound,
+    wants_context,
+)
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -50,13 +57,11 @@ class _ToolMethod:
 
     def __init__(self, function: Callable[..., Any], build: Callable[[Callable[..., Any]], Tool]) -> None:
         self._function, self._build = function, build
+        self.method_name = function.__qualname__
         build(MethodType(function, self))  # Built once here, so that a mistake fails at import.
 
     def __get__(self, instance: object, owner: type | None = None) -> "Tool | _ToolMethod":
         return self if instance is None else self._build(MethodType(self._function, instance))
-
-    def __repr__(self) -> str:
-        return f"<{self._function.__qualname__}, which needs an instance>"
 
 
 @overload
@@ -90,9 +95,12 @@ def tool(function: Any = None, /, **options: Unpack[Options]) -> Any:
 def _build(function: Callable[..., Any], options: Options, scope: Mapping[str, Any]) -> Tool:
     if isinstance(function, FunctionTool):
         raise ConfigError(f"{function.name!r} is a tool already. Use @tool once.")
-    if not inspect.isroutine(inspect.unwrap(function)):
-        raise ConfigError(f"@tool takes a function or a method, not {function!r}. Give options by keyword.")
-    name = options.get("name", function.__name__)
+    own = unbound(function)
+    if isinstance(own, FunctionTool):
+        raise ConfigError(f"{own.name!r} is a tool already. Bind the plain function, and give that to @tool.")
+    if not (inspect.isroutine(inspect.unwrap(own)) and hasattr(own, "__name__")):
+        raise ConfigError(f"@tool takes a function, a method or a functools.partial. {not_a_tool(own)}")
+    name = options.get("name", own.__name__)
     try:
         _check_options(name, options)
         return _from_function(name, function, options, scope)
@@ -116,6 +124,7 @@ def _check_options(name: str, options: Options) -> None:
 def _from_function(
     name: str, function: Callable[..., Any], options: Options, scope: Mapping[str, Any]
 ) -> Tool:
+    own = unbound(function)
     if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
         raise ConfigError("a tool cannot yield. Return the result, and report on the way with ctx.progress.")
     signature = read_signature(function, scope)
@@ -125,7 +134,7 @@ def _from_function(
             raise ConfigError(f"`{parameter}` has no schema. Name each parameter, or take a list or a dict.")
         if not wants_context(parameter):
             refuse_injection(parameter)
-    docs = read_docs(function)
+    docs = read_docs(own)
     injected = [parameter.name for parameter in parameters if wants_context(parameter)]
     arguments = Arguments([p for p in parameters if p.name not in injected], docs.parameters)
 
@@ -148,5 +157,5 @@ def _from_function(
         timeout=options.get("timeout", DEFAULT_TIMEOUT),
         private=options.get("private", False),
     )
-    vars(made).update(__name__=function.__name__, __doc__=function.__doc__, __wrapped__=function)
+    vars(made).update(__name__=own.__name__, __doc__=own.__doc__, __wrapped__=function)
     return made

@@ -5,6 +5,7 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
+from functools import partial
 from types import SimpleNamespace, UnionType
 from typing import Annotated, Any, Union, get_args, get_origin, get_type_hints
 
@@ -69,9 +70,11 @@ def read_signature(function: Callable[..., Any], scope: Mapping[str, Any]) -> in
     The return hint is left alone, since it may name something imported only for type checkers.
     """
     signature = inspect.signature(function)
-    module = getattr(inspect.unwrap(function), "__globals__", {})
+    module = getattr(inspect.unwrap(unbound(function)), "__globals__", {})
     parameters = []
     for parameter in signature.parameters.values():
+        if parameter.name in _bound_names(function):
+            continue  # Its value may be a key, so the model can neither see it nor replace it.
         if parameter.annotation is not parameter.empty:
             holder = SimpleNamespace(__annotations__={"hint": parameter.annotation})
             try:
@@ -84,6 +87,16 @@ def read_signature(function: Callable[..., Any], scope: Mapping[str, Any]) -> in
             parameter = parameter.replace(annotation=hint)
         parameters.append(parameter)
     return signature.replace(parameters=parameters)
+
+
+def unbound(function: Callable[..., Any]) -> Callable[..., Any]:
+    """The function inside any `functools.partial`."""
+    return unbound(function.func) if isinstance(function, partial) else function
+
+
+def _bound_names(function: Callable[..., Any]) -> set[str]:
+    inner = inspect.unwrap(function, stop=lambda each: isinstance(each, partial))
+    return {*inner.keywords, *_bound_names(inner.func)} if isinstance(inner, partial) else set()
 
 
 def wants_context(parameter: inspect.Parameter) -> bool:

@@ -21,11 +21,11 @@ CUT_OFF = "The server stopped while this call was running, and it was not run ag
 @table(
     ("state", "sources"),
     {
-        "a call is proposed only once": ("proposed", ""),
+        "only answers to its tool's questions propose a call anew": ("proposed", "awaiting"),
         "only a review makes it ready": ("ready", "proposed awaiting unknown"),
         "only a ready call starts": ("started", "ready"),
         "only a ready call starts tasks": ("supervising", "ready"),
-        "only a call that never ran asks for approval": ("awaiting", "proposed awaiting"),
+        "a call asks before it runs, or comes back with questions": ("awaiting", "proposed awaiting started"),
         "only a new call goes to the front end": ("delegated", "proposed"),
         "a call is in doubt after it started, or after a restore": (
             "unknown",

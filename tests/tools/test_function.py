@@ -190,3 +190,54 @@ def test_ask_user_is_a_question():
     assert BUILTIN["ask_user"] is ask_user
     assert ask_user.question
     assert ask_user.validate({"question": "Which?"}) == {"question": "Which?", "options": None}
+
+
+def test_text_in_annotated_describes_its_parameter():
+    @tool
+    def find(city: Annotated[str, "Where to look"], days: Annotated[int, Field(gt=0), "How long"] = 1): ...
+
+    described = {name: schema["description"] for name, schema in find.parameters["properties"].items()}
+    assert described == {"city": "Where to look", "days": "How long"}
+
+
+async def test_a_partial_is_a_tool_whose_bound_values_the_model_neither_sees_nor_sets(start):
+    async def look_up(region: str, key: str, city: str, *, retries: int = 1) -> str:
+        """Look a city up."""
+        return f"{city} in {region}, with {len(key)} characters and {retries} retries"
+
+    bound = tool(functools.partial(functools.partial(look_up, "north"), key="sk-secret"))
+    assert (bound.name, bound.description) == ("look_up", "Look a city up.")
+    assert list(bound.parameters["properties"]) == ["city", "retries"]
+    chat = await start(bound)
+    assert await chat.result("look_up", city="Oslo") == "Oslo in north, with 9 characters and 1 retries"
+    assert "key: Extra inputs" in await chat.result("look_up", city="Oslo", key="mine")
+
+
+class ForeignTool:
+    def __init__(self, function):
+        self.__wrapped__ = function
+
+    def __call__(self): ...
+
+    def __repr__(self):
+        return "ForeignTool(key='sk-secret')"
+
+
+@pytest.mark.parametrize(
+    ("mistake", "advice"),
+    [
+        (
+            lambda: tool(ForeignTool(print)),
+            "ForeignTool. If it is another framework's tool, put @tool on its plain",
+        ),
+        (
+            lambda: Agent("a", model="m/m", tools=[ForeignTool(print)]),
+            "or keep that framework and use @client.gated",
+        ),
+        (lambda: Agent("a", model="m/m", tools=[functools.partial(print, "sk-secret")]), "with tool"),
+    ],
+)
+def test_what_is_no_tool_gets_advice_and_is_not_printed(mistake, advice):
+    with pytest.raises(ConfigError, match=advice) as refused:
+        mistake()
+    assert "sk-secret" not in refused.value.message

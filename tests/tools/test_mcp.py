@@ -143,9 +143,62 @@ async def test_a_server_that_cannot_start_is_named(start, options, cause):
         await start(McpServer("bank", **options))
 
 
+def paged(pages, **options):
+    command = [sys.executable, str(Path(__file__).with_name("odd_mcp.py")), json.dumps(pages)]
+    return McpServer("odd", command=command, allow=["*"], **options)
+
+
 def odd(**schema):
-    command = [sys.executable, "-S", str(Path(__file__).with_name("odd_mcp.py")), json.dumps(schema)]
-    return McpServer("odd", command=command, allow=["echo"])
+    return paged({"first": {"tools": [{"name": "echo", "inputSchema": schema}]}}, tools=["echo"])
+
+
+def page(*names, **more):
+    return {"tools": [{"name": name, "inputSchema": {"type": "object"}} for name in names], **more}
+
+
+async def names_of(server):
+    async with server.open([]) as tools:
+        return [tool.name.removeprefix("odd_") for tool in tools]
+
+
+@pytest.mark.parametrize(
+    ("after_empty_cursor", "names"),
+    [
+        (page("b"), ["a", "b"]),
+        (page("b", nextCursor="last"), ["a", "b", "c"]),
+        (page("a", nextCursor=""), ["a"]),
+        (None, ["a"]),
+    ],
+)
+async def test_an_empty_cursor_is_followed_as_far_as_it_leads(after_empty_cursor, names):
+    assert (
+        await names_of(paged({"first": page("a", nextCursor=""), "": after_empty_cursor, "last": page("c")}))
+        == names
+    )
+
+
+async def test_only_tools_that_can_work_are_offered_and_an_odd_one_costs_no_other_its_place(caplog):
+    plain = {"inputSchema": {"type": "object"}}
+    offered = {
+        "untyped": {"inputSchema": {"properties": {"n": {"type": "integer"}}}},
+        "bare": {"description": None, "outputSchema": 7},
+        "anything": {"inputSchema": {"properties": {"n": True}, "required": None}},
+        "for_both": plain | {"_meta": {"ui": {"visibility": ["model", "app"]}}},
+        "task_if_wanted": plain | {"execution": {"taskSupport": "optional"}},
+    }
+    left_out = {
+        "for_its_app": plain | {"_meta": {"ui": {"visibility": ["app"]}}},
+        "task": plain | {"execution": {"taskSupport": "required"}},
+        "broken": {"inputSchema": {"type": "object", "properties": {"n": {"type": "int"}}}},
+        "listed": {"inputSchema": {"properties": ["n"]}},
+    }
+    pages = {
+        "first": {"tools": [{"name": name} | tool for name, tool in (left_out | offered).items()] + [{}]}
+    }
+    assert await names_of(paged(pages)) == list(offered)
+    assert [name for name in left_out if f"{name!r} cannot be offered" in caplog.text] == list(left_out)
+    with pytest.raises(ConfigError, match="'task' cannot be offered: it runs only as an MCP task"):
+        await names_of(paged(pages, tools=["task"]))
 
 
 async def test_older_dialects_and_loose_references_in_a_schema_work(start):
@@ -153,9 +206,9 @@ async def test_older_dialects_and_loose_references_in_a_schema_work(start):
     chat = await start(odd(type="object", properties=properties))
     assert "not valid: n: 0 is less than or equal" in await chat.result("odd_echo", n=0)
     assert await chat.result("odd_echo", n=1, lost=1, result={"content": []}) == "The tool returned nothing."
-    with pytest.raises(ConfigError, match=r"not valid MCP \(tools.0.inputSchema.type: Field required"):
-        await start(odd())
-    with pytest.raises(ConfigError, match=r"'echo' has a broken schema \(\$.properties.n.type"):
+    with pytest.raises(
+        ConfigError, match=r"'echo' cannot be offered: its schema is broken \(\$.properties.n.type"
+    ):
         await start(odd(type="object", properties={"n": {"type": "int"}}))
 
 

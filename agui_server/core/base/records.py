@@ -258,6 +258,26 @@ class Handover:
     """A fingerprint of the report that ended the call."""
 
 
+@dataclass(frozen=True, slots=True)
+class Question:
+    text: str
+    options: tuple[str, ...] = ()
+    url: str | None = None
+    """A page that the user is asked to open. `text` holds it too."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Inquiry:
+    """The questions that a call's latest attempt came back with, and the user's answers so far."""
+
+    questions: tuple[Question, ...]
+    answers: tuple[str, ...] = ()
+    stopped_with: str | None = None
+    """What the tool said, if it had begun and was stopped. Going on then means running it anew."""
+    state: Json
+    """What the tool needs to go on."""
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class RemoteApproval:
     """How a remote agent asked about one of its own calls."""
@@ -328,6 +348,7 @@ class Call:
     handover: Handover | None = None
     remote: RemoteApproval | None = None
     """Set if a remote agent runs the call itself, once it is told of the approval."""
+    inquiry: Inquiry | None = None
     predicted: Json | None = None
     """The keys of the state that show its arguments ahead of time, each with its `value` and any value `before`."""
     args: Json

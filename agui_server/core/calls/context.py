@@ -8,6 +8,7 @@ from typing_extensions import TypeVar
 
 from agui_server.core.base.activities import Level
 from agui_server.core.base.errors import ToolError
+from agui_server.core.base.records import Inquiry
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.core.content.attachments import Attachment
@@ -55,6 +56,7 @@ class Context(Generic[Deps]):
     """The same for every attempt at one call. Pass it on to the service that the tool changes."""
     shown: Json | None = None
     """The `Ask.details` that the approver saw, if any."""
+    inquiry: Inquiry | None = field(default=None, repr=False)
     chat: Chat | None = field(default=None, repr=False)
     state_rules: StateRules = field(default_factory=StateRules, repr=False)
     thread_library: Library | None = field(default=None, repr=False)

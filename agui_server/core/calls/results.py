@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from agui_server.core.base.records import Call, Effect, FinalState, Interrupt
+from agui_server.core.base.records import Call, Effect, FinalState, Inquiry, Interrupt
 from agui_server.core.base.text import Json, dump_json, sentences, shorten
 from agui_server.core.content.attachments import Media
 
@@ -33,6 +33,8 @@ class Result:
     """The files that the tool returned."""
     parts: Sequence[Json] = ()
     """References to those files, once they are stored."""
+    inquiry: Inquiry | None = None
+    """The questions that the tool came back with. If they can be put to the user, the call does not end."""
     why: str = ""
     """Why it ended so, in a sentence for a person. Without it, `explained` gives a general one."""
 

@@ -7,10 +7,21 @@ from agui_server.core.base.records import CallState
 NEXT_STATES: Mapping[CallState, frozenset[CallState]] = {
     "proposed": frozenset({"ready", "awaiting", "delegated", "denied", "failed", "cancelled", "unknown"}),
     "awaiting": frozenset(
-        {"ready", "awaiting", "succeeded", "declined", "expired", "cancelled", "denied", "failed", "unknown"}
+        {
+            "proposed",
+            "ready",
+            "awaiting",
+            "succeeded",
+            "declined",
+            "expired",
+            "cancelled",
+            "denied",
+            "failed",
+            "unknown",
+        }
     ),
     "ready": frozenset({"started", "supervising", "cancelled", "expired", "unknown", "succeeded", "failed"}),
-    "started": frozenset({"succeeded", "failed", "unknown"}),
+    "started": frozenset({"awaiting", "succeeded", "failed", "unknown"}),
     "unknown": frozenset({"ready", "unknown", "succeeded", "failed"}),
     "delegated": frozenset({"succeeded", "failed", "cancelled"}),
     "supervising": frozenset({"succeeded", "failed", "cancelled"}),
@@ -18,5 +29,6 @@ NEXT_STATES: Mapping[CallState, frozenset[CallState]] = {
 """A state that is not a key here is final.
 
 Only a question goes from `awaiting` to `succeeded`. Only a restore makes a call `unknown` that was never `started`.
+A tool that comes back with questions goes from `started` to `awaiting`, and with their answers to `proposed`.
 A call stays `ready` only to wait for its caller's claim. Only a late report ends `ready` or `unknown` in success.
 """

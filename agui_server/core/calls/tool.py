@@ -1,9 +1,10 @@
 """A tool in the one form that the runtime knows, whether it came from a function, a toolset or MCP."""
 
+import inspect
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 from agui_server.core.base.text import Json, digest, dump_json
@@ -38,6 +39,8 @@ class Tool:
     """The tool's own verdict on a call, which no middleware or rule can loosen."""
     review_reads_context: bool = True
     """False spares the review a use of the server's `deps_factory`."""
+    guidance: str = ""
+    """Added to the model's instructions, once for all the tools that have the same."""
     read_only: bool = False
     idempotent: bool = False
     timeout: float = DEFAULT_TIMEOUT
@@ -74,6 +77,23 @@ class Tool:
     def signature(self) -> str:
         """A fingerprint of the arguments' schema, without its titles, descriptions and formats."""
         return digest(_without_prose(self.spec.parameters))
+
+
+def not_a_tool(value: object) -> str:
+    """What to do about something that was given as a tool. Its `repr` is left out, since that may hold a key."""
+    if isinstance(value, str):
+        return "Give options by keyword, and tools as objects."
+    if method := getattr(value, "method_name", None):
+        return f"{method} needs an instance."
+    if isinstance(value, partial):
+        return "Make a tool of the functools.partial with tool(...)."
+    if inspect.isroutine(value) and hasattr(value, "__name__"):
+        return f"Decorate {value.__name__!r} with @tool."
+    kind = value if isinstance(value, type) else type(value)
+    return (
+        f"This is a {kind.__module__.partition('.')[0]}.{kind.__name__}. If it is another framework's tool, "
+        "put @tool on its plain function instead, or keep that framework and use @client.gated."
+    )
 
 
 def matches(name: str, patterns: Iterable[str]) -> bool:

@@ -15,13 +15,14 @@ from agui_server.core.base.logs import log_failure
 from agui_server.core.base.records import Call, Effect
 from agui_server.core.base.text import Json, clean, clean_text, sentences, shorten
 from agui_server.core.calls.context import Context, DepsFactory
+from agui_server.core.calls.inquiries import NeedsAnswers
 from agui_server.core.calls.middleware import ToolCall
 from agui_server.core.calls.results import HAS_RUN, MAY_HAVE_RUN, Result, after_doubt
 from agui_server.core.calls.tool import Tool
 from agui_server.runtime.base import tracing
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Fenced, Lease
-from agui_server.runtime.calls import ledger
+from agui_server.runtime.calls import inquiries, ledger
 from agui_server.runtime.content.attachments import tool_files
 from agui_server.runtime.content.attachments.tool_files import ToolFiles
 from agui_server.runtime.content.context import context_for
@@ -239,7 +240,8 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context, effect: _
             effect.reach("maybe")
         files = split(error.files, call.name).files if isinstance(error, ErrorWithFiles) else ()
         why = shorten(clean_text(error.message), WHY_LENGTH)
-        return replace(effect.failed(f"Error: {error.message}"), returned=files, why=why)
+        inquiry = error.inquiry if isinstance(error, NeedsAnswers) else None
+        return replace(effect.failed(f"Error: {error.message}"), returned=files, why=why, inquiry=inquiry)
     except Exception as error:
         effect.error = error
         log_failure(log, f"The tool {tool.name} failed", error, private=tool.private)
@@ -277,5 +279,8 @@ def _record(
     stored = calls.get(j.tx, call.id)
     if stored is not None and stored.state == "started":
         problem = _report(activities, save, j)
+        if result.inquiry and result.effect == "none" and not j.run.stop:
+            inquiries.begin(j, stored, result.inquiry)
+            return
         text = "\n".join(filter(None, [result.text, *files.notes, problem and f"[{problem}]"]))
         ledger.close(j, stored, replace(result, text=text, parts=files.store(j)))

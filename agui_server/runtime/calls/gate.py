@@ -93,14 +93,7 @@ def ask_people(j: Journal, call: Call, pause: Pause, tool: Tool, previous: Inter
         edited_by, before = previous.votes[0].id, previous.args
     interrupt = Interrupt(
         id=(previous and previous.superseded_by) or new_id("int"),
-        thread_id=call.thread_id,
-        root=j.thread.root,
-        subagent=j.tasks.invocation(j),
-        call_id=call.id,
-        agent=j.thread.agent,
-        owner=j.thread.owner,
-        requester=call.requester.key,
-        tool=call.name,
+        **place_of(j, call),
         role=next(iter(needed.roles), ""),
         kind=pause.kind,
         created_at=moment,
@@ -115,6 +108,20 @@ def ask_people(j: Journal, call: Call, pause: Pause, tool: Tool, previous: Inter
     call = raise_interrupt(j, call, interrupt)
     if call.state == "awaiting" and tool.writes:
         repeats.remember(j, call)
+
+
+def place_of(j: Journal, call: Call) -> Json:
+    """The fields of an interrupt that say which call it is about, and whose."""
+    return {
+        "thread_id": call.thread_id,
+        "root": j.thread.root,
+        "subagent": j.tasks.invocation(j),
+        "call_id": call.id,
+        "agent": j.thread.agent,
+        "owner": j.thread.owner,
+        "requester": call.requester.key,
+        "tool": call.name,
+    }
 
 
 def raise_interrupt(j: Journal, call: Call, interrupt: Interrupt) -> Call:

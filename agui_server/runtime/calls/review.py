@@ -11,6 +11,7 @@ from agui_server.core.base.logs import log_failure
 from agui_server.core.base.records import Call
 from agui_server.core.base.text import Json, clean, clean_text, digest, dump_json
 from agui_server.core.calls import remote
+from agui_server.core.calls import inquiries
 from agui_server.core.calls.approval import Reviewed, strictest
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import Deny, Middleware, ToolCall, Verdict
@@ -46,11 +47,14 @@ async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> 
     factory = rt.deps_factory if rt.deps_factory and _may_read_deps(served.agent.middleware, tool) else None
     try:
         async with with_deps(factory, ctx) as ctx:
-            verdict = strictest([await _verdict(partial(hook, ctx), call) for hook in hooks])
+            verdicts = [await _verdict(partial(hook, ctx), call) for hook in hooks]
     except InvalidArguments as error:
         return _invalid(error)
     except DepsFailed as error:
         return error.not_run()
+    verdict = strictest(verdicts)
+    if call.inquiry and (verdict or call.inquiry.stopped_with is not None):
+        verdict = strictest([*verdicts, inquiries.approval(call.inquiry, private=tool.private)])
     if isinstance(verdict, Deny):
         reason = clean_text(str(verdict.reason))
         return Result("denied", f"Not run: denied by policy. {reason}".strip(), why=reason)

@@ -32,6 +32,7 @@ def context_for(
         forwarded_props=clean(thread.setup.get("forwardedProps", {})),
         idempotency_key=call.id if call else "",
         shown=call.requirement.details if call and call.requirement else None,
+        inquiry=call.inquiry if call else None,
         chat=chat,
         state_rules=served.agent.state_rules if served else StateRules(),
         thread_library=ThreadLibrary(rt.db, thread),

@@ -19,7 +19,7 @@ from agui_server.core.runs.decide import Outcome, Work
 from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
-from agui_server.runtime.calls import ledger
+from agui_server.runtime.calls import inquiries
 from agui_server.runtime.content import state
 from agui_server.runtime.runs import merge
 from agui_server.runtime.runs.interrupts import pointer_to_open
@@ -124,7 +124,7 @@ def _settle(j: Journal) -> Work | None:
         match step := decide.decide(_snapshot(j)):
             case decide.Close():
                 for call, result in step.results:
-                    ledger.close(j, call, result)
+                    inquiries.settle(j, call, result)
             case decide.Release():
                 j.release_held(list(step.nodes))
                 # Clients saw the held messages before the results that now precede them, so they need the new order.

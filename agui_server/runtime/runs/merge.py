@@ -174,6 +174,8 @@ def _can_end(j: Journal, call: Call) -> results.Result | None:
     if call.state == "delegated":
         return results.UNANSWERED
     interrupt = interrupts.get(j.tx, call.interrupt_id) if call.interrupt_id else None
+    if call.inquiry and interrupt and interrupt.status == "answered":
+        return None
     return results.result_of(interrupt) if interrupt else None
 
 

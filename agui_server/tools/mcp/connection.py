@@ -3,8 +3,8 @@
 import asyncio
 import logging
 import sys
-from collections.abc import AsyncIterator
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Callable, Iterator
+from contextlib import AsyncExitStack, asynccontextmanager, contextmanager, suppress
 from typing import TYPE_CHECKING
 
 import anyio
@@ -16,6 +16,7 @@ from pydantic import ValidationError
 
 from agui_server.core.base.errors import ConfigError, ToolError
 from agui_server.tools.environment import child_environment, variable
+from agui_server.tools.mcp.listing import Offered, list_tools, mend_lists
 
 if TYPE_CHECKING:
     from agui_server.tools.mcp import McpServer
@@ -25,12 +26,13 @@ log = logging.getLogger(__name__)
 START_SECONDS = 120
 """How long a server may take to start. It is long because `npx` and `uvx` may first have to download it."""
 LARGEST_MESSAGE = 32_000_000
-MOST_PAGES = 100
+STRAGGLER_SECONDS = 300
+"""For this long, the server may still be at work on a call that we have given up."""
 
-Offered = dict[str, types.Tool]
+Asked = Callable[[types.ElicitRequestParams], types.ElicitResult]
 
 
-class _Link:
+class Link:
     """One connection. Any task may use its client."""
 
     def __init__(self, server: "McpServer") -> None:
@@ -39,6 +41,7 @@ class _Link:
         self.failure = "it was closed"
         self._server = server
         self._status: int | None = None
+        self._calls: list[Asked] = []
         self._settled, self._closing = asyncio.Event(), asyncio.Event()
         self._starting = anyio.CancelScope()
         self.owner = asyncio.create_task(self._own(), name=f"mcp-{server.name}")
@@ -51,6 +54,31 @@ class _Link:
         if self.client is None:
             raise ToolError(self.failure)
         return self.client
+
+    @contextmanager
+    def calling(self, asked: Asked) -> Iterator[mcp.Client]:
+        """The client for one call. `asked` replies to the questions that come in the middle of it."""
+        if self.client is None:
+            raise ConnectionError
+        self._calls.append(asked)
+        try:
+            yield self.client
+        except asyncio.CancelledError:
+            self._calls.append(asked)
+            asyncio.get_running_loop().call_later(STRAGGLER_SECONDS, self._calls.remove, asked)
+            raise
+        finally:
+            self._calls.remove(asked)
+
+    async def _on_question(
+        self, context: object, params: types.ElicitRequestParams
+    ) -> types.ElicitResult | types.ErrorData:
+        # Such a question does not say which call it is for, and it must not reach another user.
+        if len(self._calls) != 1:
+            return types.ErrorData(
+                code=types.INVALID_REQUEST, message="The user cannot be asked now. Try again."
+            )
+        return self._calls[0](params)
 
     def close(self) -> None:
         self._closing.set()
@@ -93,7 +121,15 @@ class _Link:
             parameters = mcp.StdioServerParameters(command=program, args=args, env=env, cwd=cwd)
             transport = mcp.stdio_client(parameters, sys.__stderr__ or sys.stderr)
         # Results are not validated: one that breaks its schema still tells the model what the call did.
-        return await stack.enter_async_context(mcp.Client(transport, cache=None, validate_tool_results=False))
+        return await stack.enter_async_context(
+            mcp.Client(
+                transport,
+                cache=None,
+                validate_tool_results=False,
+                elicitation_callback=self._on_question,
+                middleware=[mend_lists],
+            )
+        )
 
     async def _note(self, response: httpx2.Response) -> None:
         """Remember an HTTP error status for `explain`, since the SDK's errors leave it out."""
@@ -125,12 +161,12 @@ class Connection:
 
     def __init__(self, server: "McpServer") -> None:
         self._server = server
-        self._current: _Link | None = None
-        self._links: set[_Link] = set()
+        self._current: Link | None = None
+        self._links: set[Link] = set()
 
     @asynccontextmanager
-    async def checked(self) -> AsyncIterator[tuple[mcp.Client, Offered]]:
-        """A client that has just answered, with the tools that its server has now."""
+    async def checked(self) -> AsyncIterator[tuple[Link, Offered]]:
+        """A connection that has just answered, with the tools that its server has now."""
         while True:
             link = self._current = self._current or self._open()
             worked_before = link.client is not None or link.owner.done()
@@ -138,7 +174,7 @@ class Connection:
             try:
                 try:
                     client = await link.connected()
-                    offered = await _list_tools(client)
+                    offered = await list_tools(client)
                 except BaseException as error:
                     # Drop the connection, unless this caller was merely cancelled while others still use it.
                     if self._current is link and (isinstance(error, Exception) or link.users == 1):
@@ -147,7 +183,7 @@ class Connection:
                         raise
                     cause = link.explain(error)
                 else:
-                    yield client, offered
+                    yield link, offered
                     return
             finally:
                 link.users -= 1
@@ -157,8 +193,8 @@ class Connection:
                 raise ToolError(f"Cannot reach the MCP server {self._server.name!r}: {cause}.")
             log.warning("Connecting to the MCP server %r again: %s", self._server.name, cause)
 
-    def _open(self) -> _Link:
-        link = _Link(self._server)
+    def _open(self) -> Link:
+        link = Link(self._server)
         self._links.add(link)
         link.owner.add_done_callback(lambda _: self._links.discard(link))
         return link
@@ -169,14 +205,3 @@ class Connection:
             link.close()
             with suppress(TimeoutError):
                 await asyncio.wait_for(link.owner, 15)
-
-
-async def _list_tools(client: mcp.Client) -> Offered:
-    offered: Offered = {}
-    cursor = None
-    for _ in range(MOST_PAGES):
-        page = await client.list_tools(cursor=cursor)
-        offered |= {tool.name: tool for tool in page.tools}
-        if not (cursor := page.next_cursor):
-            return offered
-    raise ToolError(f"its list of tools has more than {MOST_PAGES} pages")

@@ -7,7 +7,6 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 from urllib.parse import unquote
 
-import mcp
 from jsonschema import Draft4Validator, Draft7Validator, Draft202012Validator, SchemaError
 from jsonschema.exceptions import best_match
 from jsonschema.validators import validator_for
@@ -15,42 +14,37 @@ from mcp import types
 from referencing import Registry
 from referencing.exceptions import Unresolvable
 
-from agui_server.core.base.errors import ConfigError, InvalidArguments, OutcomeUnknown, ToolError
+from agui_server.core.base.errors import ConfigError, InvalidArguments, ToolError
 from agui_server.core.base.text import Json, clean, digest, dump_json, shorten
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import Ask, Verdict
 from agui_server.core.calls.tool import Tool, matches
 from agui_server.core.content.attachments import Media, from_base64
+from agui_server.tools.mcp import calling
 from agui_server.tools.mcp.connection import Connection
+from agui_server.tools.mcp.questions import Replies
 from agui_server.tools.returned import ErrorWithFiles
 
 if TYPE_CHECKING:
     from agui_server.tools.mcp import McpServer
 
-_REFUSALS = (types.INVALID_PARAMS, types.METHOD_NOT_FOUND)
 
-
-def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool) -> Tool:
+def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool, guidance: str) -> Tool:
     """The tool is never marked read-only or idempotent. If the server's hint were wrong, a write could run twice."""
 
     async def run(args: Json, ctx: Context) -> str | list[str | Media]:
         async def report(progress: float, total: float | None, message: str | None) -> None:
             await ctx.progress(progress, total, message)
 
-        async with connection.checked() as (client, offered):
+        replies = Replies.of(server.name, ctx.inquiry)
+        async with connection.checked() as (link, offered):
             now = offered.get(remote.name)
             if now is None or replace(made, parameters=_schema(now)).signature != made.signature:
                 raise ToolError(
                     f"The MCP server has removed or changed {remote.name}, so it was not called. "
                     "This server must be restarted to learn its new tools."
                 )
-            try:
-                result = await client.call_tool(remote.name, args, progress_callback=report)
-            except Exception as error:
-                if isinstance(error, mcp.MCPError) and error.code in _REFUSALS:
-                    raise ToolError(error.message) from None
-                cause = error.message if isinstance(error, mcp.MCPError) else type(error).__name__
-                raise OutcomeUnknown(f"The MCP server gave no result ({cause}).") from None
+            result = await calling.call(link, remote.name, args, replies, report)
         text, files = _content(result)
         if result.is_error:
             raise ErrorWithFiles(text or "The tool failed, and gave no reason.", files)
@@ -62,11 +56,12 @@ def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool)
         name=_name(f"{server.name}_{remote.name}"),
         description=clean(remote.description or remote.title or ""),
         parameters=_schema(remote),
-        validate=_validator(_schema(remote), f"MCP server {server.name!r}: the tool {remote.name!r}"),
+        validate=_validator(_schema(remote)),
         run=run,
         review=None if matches(remote.name, server.allow) else _ask,
         review_reads_context=False,
         timeout=server.timeout,
+        guidance=guidance,
         read_hint=matches(remote.name, server.allow) and _read_hint(remote),
     )
     return made
@@ -90,7 +85,7 @@ def _schema(remote: types.Tool) -> Json:
     return {"type": "object", "properties": {}} | clean(remote.input_schema)
 
 
-def _validator(schema: Json, whose: str) -> Callable[[Json], Json]:
+def _validator(schema: Json) -> Callable[[Json], Json]:
     problems = []
     # Many servers write an older dialect without naming it.
     for default in (Draft202012Validator, Draft7Validator, Draft4Validator):
@@ -102,7 +97,7 @@ def _validator(schema: Json, whose: str) -> Callable[[Json], Json]:
         except SchemaError as error:
             problems.append(shorten(f"{error.json_path}: {error.message}", 200))
     else:
-        raise ConfigError(f"{whose} has a broken schema ({problems[0]}). Leave it out with `tools`.")
+        raise ConfigError(f"its schema is broken ({problems[0]})")
     # An empty registry keeps the validator from fetching a `$ref` over the network.
     validator = kind(schema, registry=Registry())
 

@@ -72,7 +72,9 @@ class RequestBuilder:
         agent, tools, summary = served.agent, served.tools, self.remembered.summary
         output = agent.output_rules.schema.json if agent.output_rules else None
         state = agent.state_rules.schema if "update_state" in tools else None
-        system = prompt.instructions(self._own, summary=summary, state=state, output=output)
+        system = prompt.instructions(
+            self._own, tools=tools.values(), summary=summary, state=state, output=output
+        )
         facts = briefing.facts(thread.setup, as_object((await self._lease.state()).value()), now())
         given = briefing.still_valid(self._given, self.remembered.nodes)
         self._new = replace(briefing.update(given, facts), nudge=self._new.nudge)

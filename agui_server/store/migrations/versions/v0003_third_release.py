@@ -19,6 +19,7 @@ def upgrade() -> None:
     _index_decisions()
     _add_task_outcomes()
     _add_link_keys()
+    op.add_column("calls", sa.Column("inquiry", sa.Text()))
     # Keep this last, so that it counts what the others have stored.
     _recount_storage()
 

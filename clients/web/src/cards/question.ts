@@ -1,4 +1,5 @@
 import { html, nothing } from "lit";
+import { linkable } from "../text/visible";
 import { icon } from "../ui/icons";
 import { element, onSubmit, submitOnEnter } from "../ui/part";
 import { InterruptCard } from "./interrupt-card";
@@ -12,6 +13,7 @@ export class QuestionCard extends InterruptCard {
   override render() {
     const { strings } = this.look;
     const options = this.about.options ?? [];
+    const page = linkable(this.about.args?.url);
     const label = options.length ? strings.otherAnswer : strings.yourAnswer;
     const option = (text: string) => html`<button type="button" class="button option" dir="auto"
       aria-disabled=${this.sent} @click=${(click: MouseEvent) => click.detail > 1 || this.submit(text)}>${text}</button>`;
@@ -22,6 +24,7 @@ export class QuestionCard extends InterruptCard {
         <div>
           <div class="eyebrow">${strings.question}</div>
           <div class="card-title text" dir="auto">${this.about.args?.question ?? this.interrupt.message}</div>
+          ${page?.protocol.startsWith("http") ? html`<a href=${page.href} target="_blank" rel="noopener noreferrer">${page.host}</a>` : nothing}
         </div>
       </div>
       ${
