@@ -196,8 +196,7 @@ calls = Table(
     *columns(Boolean, "open", "edited"),
     *json_columns("requester", "requirement?", "predicted?", "args"),
     *columns(BigInteger, "due?"),
-    *json_columns("handover?", "remote?"),
-    *json_columns("handover?", "inquiry?"),
+    *json_columns("handover?", "remote?", "inquiry?"),
     Index("calls_by_thread", "thread_id", "open"),
     Index("calls_by_due", "due", sqlite_where=_DUE, postgresql_where=_DUE),
 )

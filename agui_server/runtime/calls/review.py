@@ -10,8 +10,7 @@ from agui_server.core.base.ids import is_direct_id
 from agui_server.core.base.logs import log_failure
 from agui_server.core.base.records import Call
 from agui_server.core.base.text import Json, clean, clean_text, digest, dump_json
-from agui_server.core.calls import remote
-from agui_server.core.calls import inquiries
+from agui_server.core.calls import inquiries, remote
 from agui_server.core.calls.approval import Reviewed, strictest
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import Deny, Middleware, ToolCall, Verdict
