@@ -1,5 +1,6 @@
 """Queries for interrupts: the approvals and questions that wait for a person."""
 
+import json
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from sqlalchemy import Text, bindparam, func, literal_column, or_, select, updat
 from agui_server.core.base.records import Interrupt, Thread
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
-from agui_server.store.tables import calls, interrupts, threads
+from agui_server.store.tables import calls, interrupts, messages, threads
 
 rows = Rows(Interrupt, interrupts)
 
@@ -34,8 +35,13 @@ BATCH = 50
 """How many interrupts one query looks up by id."""
 _IN_BATCH = interrupts.c.id.in_([bindparam(f"id_{at}", type_=Text) for at in range(BATCH)])
 _SEVERAL = Query(rows.select().where(_IN_BATCH))
+_DIRECT_PROPOSAL = (
+    select(messages.c.data)
+    .where(threads.c.hidden, messages.c.thread_id == threads.c.id, messages.c.role == "assistant")
+    .limit(1)
+)
 _TITLES = Query(
-    select(interrupts.c.id, threads.c.title)
+    select(interrupts.c.id, threads.c.title, _DIRECT_PROPOSAL.scalar_subquery())
     .join(threads, threads.c.id == func.coalesce(interrupts.c.root, interrupts.c.thread_id))
     .where(_IN_BATCH)
 )
@@ -108,8 +114,12 @@ def several(tx: Tx, ids: Sequence[str]) -> dict[str, Interrupt]:
 
 
 def titles(tx: Tx, ids: Sequence[str]) -> dict[str, str]:
-    """For at most `BATCH` interrupts, the title of the user's thread that each belongs to."""
-    return {row[0]: row[1] for row in tx.all(_TITLES, **_batch(ids))}
+    """For at most `BATCH` interrupts, the title of the user's thread, or else the reason for the direct call."""
+    found = tx.all(_TITLES, **_batch(ids))
+    return {
+        each: json.loads(proposal).get("content", "") if proposal else title
+        for each, title, proposal in found
+    }
 
 
 def _batch(ids: Sequence[str]) -> dict[str, str]:

@@ -27,5 +27,10 @@ def app():
     ledger = Ledger(Path(os.environ["BRANCH_FOLDER"]) / "bank.db")
     ledger.create()
     rule = Approval("pay*", role="finance", expires=timedelta(hours=8))
-    agent = replace(bank_agent(Brittle(pause=0)), middleware=[rule], limits=Limits(runs_per_minute=1000))
+    agent = replace(
+        bank_agent(Brittle(pause=0)),
+        middleware=[rule],
+        direct_calls=True,
+        limits=Limits(runs_per_minute=1000),
+    )
     return Server([agent], deps=ledger, auth=Jwt(jwks_url=os.environ["BRANCH_KEYS"], **ISSUER))

@@ -55,7 +55,7 @@ def open_inbox(open_chat, context):
 @pytest.mark.databases("postgres")
 def test_a_day_of_approvals_agrees_with_the_ledger_at_every_step(open_inbox, branch, database, tmp_path):
     def as_ana(path, **body):
-        headers = bearer(token("ana"))
+        headers = bearer(token("ana")) | {"Idempotency-Key": path}
         return httpx.post(f"{branch.url}{path}", headers=headers, timeout=60, **body).raise_for_status()
 
     def say(thread, content):
@@ -90,6 +90,7 @@ def test_a_day_of_approvals_agrees_with_the_ledger_at_every_step(open_inbox, bra
     expect(fay.outcome).to_contain_text(re.compile("carried out.*You approved", re.S))
     check(fay, "Done", *["Waiting"] * 4)
     expect(fay.button("Approve")).to_have_count(0)
+    expect(fay.outcome).to_be_focused()
     assert (spent(), [row.bounding_box() for row in fay.rows.all()]) == (84.20, places)
     (tmp_path / "outage").unlink()
 
@@ -195,6 +196,15 @@ def test_a_day_of_approvals_agrees_with_the_ledger_at_every_step(open_inbox, bra
     assert (spent(), phone.accessibility_faults()) == (324.60, [])
     expect(fay.button("Show 1 new")).to_be_visible()
     expect(fay.rows).to_have_count(3)
+
+    # A program's direct call has a reason in place of a conversation.
+    proposal = {"tool": "pay", "args": {"payee": "Corner Grocer", "amount": 7}, "reason": "Weekly fruit"}
+    direct = as_ana("/agents/bank/calls", json=proposal).json()
+    fred.page.goto(f"{branch.url}/console#inbox/{direct['interruptId']}")
+    fred.search.fill("FRUIT")
+    expect(fred.rows).to_have_text([re.compile(r"Corner Grocer.*\$7\.00.*ana · Weekly fruit", re.S)])
+    expect(fred.chosen).to_contain_text(re.compile(r"Request from ana.*Why\s*Weekly fruit\s*$", re.S))
+    expect(fred.chosen.get_by_role("link")).to_have_count(0)
 
     # An operator's objective keeps its tasks through a question, and shows what they really did.
     fred.link("New objective").click()

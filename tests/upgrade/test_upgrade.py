@@ -186,3 +186,22 @@ async def test_each_threads_storage_is_counted_anew(database, recorded):
         assert counted == await db.read(recount)
     finally:
         await db.close()
+
+
+@pytest.mark.parametrize(
+    ("state", "effect", "expected"),
+    [("succeeded", "done", {"carriedOut": ["pay"]}), ("declined", "none", {"undone": {"pay": "declined"}})],
+)
+@pytest.mark.databases("sqlite")
+async def test_a_recorded_task_says_what_its_calls_did(database, serve, state, effect, expected):
+    in_a_task = "open AND thread_id IN (SELECT id FROM tasks)"
+    ended = f"UPDATE calls SET state = '{state}', effect = '{effect}' WHERE {in_a_task}"
+    for statements in ((FORMATS[0] / "sqlite.sql").read_text(encoding="utf-8"), ended):
+        await restore(database, statements)
+    api = await serve.agents(scene.agents([]))
+    tasks = (await api.get("/threads/graph/tasks")).json()["items"]
+    assert [{name: task[name] for name in ("carriedOut", "undone") if name in task} for task in tasks] == [
+        {},
+        expected,
+        {},
+    ]

@@ -11,7 +11,7 @@ import { linkTo } from "../place";
 import { ago, View } from "../view";
 import { Draft } from "./draft";
 import "./exchange";
-import { decidedBy, type Item, itemPath, type Standing, standingOf } from "./item";
+import { decidedBy, type Item, isDirect, itemPath, type Standing, standingOf, subjectOf } from "./item";
 import { outcome, recordCard } from "./record";
 
 const GONE: Standing = {
@@ -128,10 +128,10 @@ export class ItemView extends View {
       return html`<div class="empty"><h2 tabindex="-1">There is no such request</h2>
       <p class="muted">Its thread may have been deleted, or it may not be yours to see.</p></div>`;
     const { metadata, owner } = item;
-    const title = item.threadTitle || look.strings.untitled;
+    const title = isDirect(item) ? "Direct call" : subjectOf(item, look);
     const place = { thread: metadata.rootThreadId ?? item.threadId, task: metadata.taskId };
     // A role shows an interrupt, and nothing else of its thread.
-    const mayOpen = look.viewer?.operator || look.viewer?.id === owner;
+    const mayOpen = !isDirect(item) && (look.viewer?.operator || look.viewer?.id === owner);
     const unsent = asking ? [] : this.draft.texts.filter((text) => this.isUnsent(text));
     return html`<article>
       <header>

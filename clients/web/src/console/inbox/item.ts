@@ -46,6 +46,12 @@ export interface Standing {
 
 export const itemPath = (id: string) => `interrupts/${encodeURIComponent(id)}`;
 
+/** A direct call comes from a program, and has no conversation to open. */
+export const isDirect = (item: Item) => item.threadId === item.toolCallId;
+
+export const subjectOf = (item: Item, { strings }: Look) =>
+  isDirect(item) ? item.context.reason || "Direct call" : item.threadTitle || strings.untitled;
+
 export const decidedBy = (item: Item, { viewer }: Look) =>
   item.decisions.some(({ user }) => user && user === viewer?.id);
 

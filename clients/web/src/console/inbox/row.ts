@@ -3,7 +3,7 @@ import { readable, visible } from "../../text/visible";
 import { icon } from "../../ui/icons";
 import type { Look } from "../../ui/part";
 import { linkTo } from "../place";
-import { editOf, type Item, standingOf } from "./item";
+import { editOf, type Item, standingOf, subjectOf } from "./item";
 
 const LONGEST_FIGURE = 18;
 
@@ -50,5 +50,5 @@ function summary(item: Item, look: Look) {
   return html`<span class="row-call">
       <span dir="auto"><strong>${visible(asks ? "Question" : readable(tool), look)}</strong> ${visible(gist, look)}</span>
       ${figure ? html`<strong title=${figure.label}>${figure.text}</strong>` : nothing}</span>
-    <span class="row-about muted" dir="auto">${doubtful && item.status === "open" ? warning : nothing}${requester ?? item.owner} · ${item.threadTitle || readable(item.agent)}</span>`;
+    <span class="row-about muted" dir="auto">${doubtful && item.status === "open" ? warning : nothing}${requester ?? item.owner} · ${visible(subjectOf(item, look).slice(0, 160), look)}</span>`;
 }
