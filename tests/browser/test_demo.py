@@ -154,7 +154,7 @@ def test_an_edit_can_be_approved_only_once_its_own_preview_has_come(open_chat, d
     expect(chat.answers.last).to_contain_text("I sent $14.00")
     assert before - checking(home) == pytest.approx(14)
     audit = open_chat(f"{demo.url}/console#view=audit&thread={chat.thread}").page
-    audit.get_by_role("row").filter(has_text="ready").first.get_by_role("button").click()
+    audit.get_by_role("row").filter(has_text="Cleared to run").first.get_by_role("button").click()
     expect(audit.get_by_role("group", name="Shown to the approver")).to_contain_text("Pay $14.00 to Fibernet")
 
 
