@@ -4,7 +4,7 @@ import json
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, bindparam, false, func, or_, select, true, update
+from sqlalchemy import ColumnElement, bindparam, false, func, literal, or_, select, true, update
 
 from agui_server.core.base.records import Call, Effect
 from agui_server.core.tasks.task import UNFINISHED, Task
@@ -45,6 +45,11 @@ def _page(name: str) -> Query:
 
 
 _GET = Query(rows.select("id"))
+_WITHOUT_GOAL = Query(
+    rows.select("id").with_only_columns(
+        *(literal("") if each is tasks.c.goal else each for each in rows.columns)
+    )
+)
 _OF_CALL = _in_order("call_id")
 _OF_SUPERVISOR = _in_order("supervisor")
 _UNSETTLED = _in_order("supervisor", "settled")
@@ -119,6 +124,11 @@ def get(tx: Tx, task_id: str) -> Task:
     task = find(tx, task_id)
     assert task is not None
     return task
+
+
+def without_goal(tx: Tx, task_id: str) -> Task:
+    """The task with an empty `goal`. A goal may be long, and each of the task's steps reads the task several times."""
+    return rows.load(tx.all(_WITHOUT_GOAL, id=task_id)[0])
 
 
 def several(tx: Tx, task_ids: Iterable[str]) -> list[Task]:

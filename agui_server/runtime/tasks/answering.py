@@ -86,5 +86,5 @@ def _take_pause(root: Journal, task: Task, answer: Answer, request: RunRequest, 
 
 
 def _unpause(task_id: str, command: Command, user: User, root: Journal) -> None:
-    if tasks.get(root.tx, task_id).status == "paused":
+    if tasks.without_goal(root.tx, task_id).status == "paused":
         directives.carry_out(root, tasks.get(root.tx, task_id), command, None, user)

@@ -22,7 +22,8 @@ def planned(root: Journal, plan: list[Task]) -> None:
 
 
 def changed(root: Journal, before: Task, task: Task) -> None:
-    if (shown := entry(task)) != entry(before):
+    if entry(task) != entry(before):
+        shown = entry(tasks.get(root.tx, task.id))
         patch = [{"op": "replace", "path": f"/tasks/{task.position}", "value": shown.data()}]
         delta = {
             "message_id": activity_id(task.call_id),
@@ -37,7 +38,7 @@ def announce(root: Journal, task_id: str) -> Task:
 
     It is sent only when the task has something to show. Otherwise every run would begin by listing all tasks.
     """
-    task = tasks.get(root.tx, task_id)
+    task = tasks.without_goal(root.tx, task_id)
     if task.announced == root.run.key or not task.invoked:
         return task
     parent = announce(root, task.parent) if task.parent else None
@@ -45,7 +46,7 @@ def announce(root: Journal, task_id: str) -> Task:
         agui.SubagentStartedEvent(
             subagent_run_id=task.invocation,
             name=task.agent,
-            description=shorten(task.goal, SHOWN_LENGTH),
+            description=shorten(tasks.get(root.tx, task_id).goal, SHOWN_LENGTH),
             parent_subagent_run_id=parent.invocation if parent and parent.invoked else None,
             parent_tool_call_id=task.call_id,
             metadata={"taskId": task.id},

@@ -33,6 +33,7 @@ def ensure_live_run(root: Journal) -> bool:
 
 
 def change(root: Journal, task_id: str, **changes: Any) -> Task:
+    """Returns the changed task, without its goal."""
     before, task = _write(root, task_id, changes)
     if gained := task.delivered - before.delivered:
         for dependant in tasks.several(root.tx, task.dependants):
@@ -99,7 +100,7 @@ def cancel_some(root: Journal, user: User | None) -> bool:
 
 
 def _write(root: Journal, task_id: str, changes: dict[str, Any]) -> tuple[Task, Task]:
-    before = tasks.get(root.tx, task_id)
+    before = tasks.without_goal(root.tx, task_id)
     task = replace(before, **changes)
     if task == before:
         return before, task

@@ -19,7 +19,7 @@ def is_paused(j: Journal) -> bool:
     """
     if j.thread.root is None or j.run.stop:
         return False
-    status = tasks.get(j.tx, j.thread.id).status
+    status = tasks.without_goal(j.tx, j.thread.id).status
     if status not in (*AT_WORK, "paused"):
         j.update_run(stop=True)
     return status == "paused"
@@ -37,7 +37,7 @@ def review_repeat(j: Journal, call: Call, reviewed: Reviewed) -> Reviewed | None
     """A review that asks a person, if this call would repeat an effect in a retried task. Otherwise None."""
     if j.thread.root is None or call.state != "proposed" or reviewed.tool.read_only:
         return None
-    if reviewed.tool.starts_tasks or not tasks.get(j.tx, j.thread.id).guarded:
+    if reviewed.tool.starts_tasks or not tasks.without_goal(j.tx, j.thread.id).guarded:
         return None
     earlier = tasks.effects(j.tx, j.thread.root, call.name)
     if digest(call.args) not in {digest(each.args) for each in earlier}:

@@ -44,7 +44,7 @@ class TaskGraphHooks(TaskWork, TaskHooks[Journal]):
         return guards.review_repeat(j, call, reviewed)
 
     def invocation(self, j: Journal) -> str | None:
-        return tasks.get(j.tx, j.thread.id).invocation if j.thread.root else None
+        return tasks.without_goal(j.tx, j.thread.id).invocation if j.thread.root else None
 
     def take_answers(
         self, j: Journal, request: RunRequest, user: User, edited: ReviewedEdits

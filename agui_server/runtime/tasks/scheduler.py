@@ -82,26 +82,26 @@ def _absorb(past: Journal, root: Journal) -> None:
     for node in work(past).added:
         if node.role == "tool" and (call := calls.get(root.tx, node.data["toolCallId"])):
             _note_call(root, task_id, call)
-    if _was_stopped(past) and tasks.get(root.tx, task_id).status in (*AT_WORK, "paused"):
+    if _was_stopped(past) and tasks.without_goal(root.tx, task_id).status in (*AT_WORK, "paused"):
         graph.halt(root, task_id, work(root).stopped_by, **_STOPPED)
     for call in work(past).plans:
         with open_task(root, task_id) as j:
             delegation.begin(root, j, call)
     # The first run to end decides. A repeated answer may have started a second one, which is then stopped.
     ending = next(filter(None, (_ending(past, run) for _, run in work(past).runs)), None)
-    if ending and tasks.get(root.tx, task_id).status in AT_WORK:
+    if ending and tasks.without_goal(root.tx, task_id).status in AT_WORK:
         graph.halt(root, task_id, work(root).stopped_by, **ending)
     work(root).due[task_id] = None
 
 
 def _note_call(root: Journal, task_id: str, call: Call) -> None:
     """Record on a task what one of its calls did, so that its status never hides that."""
-    task = tasks.get(root.tx, task_id)
+    task = tasks.without_goal(root.tx, task_id)
     uncertain = task.uncertain or call.effect == "maybe"
     graph.change(root, task_id, uncertain=uncertain, undone=undone_after(task.undone, call))
     above: str | None = task_id if call.effect == "done" and call.name != DELEGATE else None
     while above:
-        done = tasks.get(root.tx, above).carried_out
+        done = tasks.without_goal(root.tx, above).carried_out
         above = graph.change(root, above, carried_out=tuple(dict.fromkeys((*done, call.name)))).parent
 
 
@@ -121,7 +121,7 @@ def _refresh(root: Journal, task_id: str) -> None:
     asked = [to_agui(each).model_dump(by_alias=True) for each in first]
     active = j.busy and not j.parked
     changes: Json = {"busy": j.thread.status != "idle", "active": active, "interrupts": asked}
-    if tasks.get(root.tx, task_id).status in AT_WORK:
+    if tasks.without_goal(root.tx, task_id).status in AT_WORK:
         changes["status"] = "waiting" if asked and not active else "running"
     graph.change(root, task_id, **changes)
 
@@ -171,7 +171,7 @@ def _start_ready(root: Journal) -> None:
     if free <= 0 or answering.start_answered(root, free):
         return
     for task in tasks.ready(root.tx, root.thread.id, free):
-        if task.parent and tasks.get(root.tx, task.parent).status == "paused":
+        if task.parent and tasks.without_goal(root.tx, task.parent).status == "paused":
             graph.change(root, task.id, status="paused")
             # This makes `settle` go round again, and give the free place to another task.
             work(root).due[task.id] = None
