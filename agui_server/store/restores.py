@@ -14,8 +14,8 @@ from agui_server.core.base.records import AuditEntry
 from agui_server.core.base.text import dump_json
 from agui_server.store import audit
 from agui_server.store.database import Query, Tx
+from agui_server.store.tables import LISTED, calls, events, interrupts, outbox, restores, runs, threads
 from agui_server.store.tables import audit as trail
-from agui_server.store.tables import calls, events, interrupts, outbox, restores, runs, threads
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ _ADD = Query(insert(restores).values(at=_AT, cause=bindparam("why"), settled=Fal
 _SETTLE = Query(update(restores).where(restores.c.at <= _AT).values(settled=True))
 
 _LOCK_THREADS = Query(update(threads).values(restored_at=_AT))
-_THREADS = Query(select(func.count()).select_from(threads).where(threads.c.root.is_(None)))
+_THREADS = Query(select(func.count()).select_from(threads).where(LISTED))
 _GRANTS = Query(
     select(threads.c.id, threads.c.root, threads.c.agent, threads.c.owner, threads.c.grants).where(
         threads.c.grants != "[]"

@@ -3,6 +3,7 @@
 import asyncio
 import sys
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from decimal import Decimal
 from pathlib import Path
 
@@ -16,7 +17,7 @@ from agui_server.core.calls import direct
 from tests.access.office import bearer, decide, inbox, key_of
 from tests.support.pdfs import png
 from tests.support.server import _NO_AUTHORITIES, until
-from tests.support.tools import Gate
+from tests.support.tools import Gate, paying
 
 LEDGER = [sys.executable, str(Path(__file__).with_name("ledger_mcp.py"))]
 pytestmark = pytest.mark.usefixtures("brief")
@@ -121,7 +122,22 @@ async def test_a_write_that_needs_no_approval_survives_a_hang_up_and_runs_once(d
     assert desk.paid == [5]
 
 
-@pytest.mark.slow
+async def test_a_result_that_a_client_hung_up_on_is_kept_for_its_retry(desk, monkeypatch):
+    """An idempotent tool, like an MCP tool with no hint, runs anew once its result has been sent."""
+    monkeypatch.setattr("agui_server.api.calls.BRIEF_SECONDS", 60)
+    await desk.open(False, tools=[replace(paying(desk.paid, gate := Gate(), idempotent=True), name="settle")])
+    async with editor_of(desk) as editor:
+        given_up = asyncio.create_task(editor.use("settle", cents=5))
+        await gate.reached()
+        given_up.cancel()
+        await asyncio.wait([given_up])
+        await desk.ana.get("/healthz")
+        gate.open()
+        await until(lambda: desk.audit(action="succeeded"))
+        assert ((await editor.use("settle", cents=5)).status, desk.paid) == ("succeeded", [5])
+        assert ((await editor.use("settle", cents=5)).status, desk.paid) == ("succeeded", [5, 5])
+
+
 async def test_reads_are_never_stale_though_a_write_is_replayed(desk, tmp_path):
     @tool(read_only=True)
     def own_count() -> str:

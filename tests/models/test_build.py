@@ -58,7 +58,7 @@ class Own(Model):
         ({"model": "antropic/claude"}, "Did you mean 'anthropic'?"),
         ({"model": "my-model"}, "provider/model"),
         ({"model": "openai/"}, "has no name"),
-        ({"model": None}, "must be a name"),
+        ({"model": 5}, "must be a name"),
         ({"model": "hosted_vllm/m"}, "api_base"),
         ({"model": "openai/m", "api_base": f"ana:{KEY}@localhost:8080"}, "http or https"),
         ({"model": "openai/m", "api_base": LOCAL, "api_key_env": KEY}, "not the key itself"),

@@ -107,6 +107,9 @@ class Exchange(Response):
         shown = calls.view(rt, self._request, found)
         if found.call.open:
             return replies.pending(shown, note)
+        if await self._request.is_disconnected():
+            # The result must not count as sent, or the client's retry could run the tool again.
+            return replies.refusal("The client has hung up.")
         is_replay = not (await direct.mark_sent(rt, found) or is_new)
         files = await direct.files_of(rt, found)
         return replies.ended(

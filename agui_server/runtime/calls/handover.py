@@ -30,8 +30,9 @@ def claim(j: Journal, call: Call, claimant: str, seconds: float) -> Call:
     if call.state == "started" and call.handover and call.handover.claimant == claimant and not is_late(call):
         return call
     if call.state != "ready" or is_late(call):
+        state = "out of date" if is_late(call) else call.state
         raise Conflict(
-            f"This call is {call.state}, and only a ready one can be claimed. Do not run it.",
+            f"This call is {state}, and only a ready one can be claimed. Do not run it.",
             code="not_ready",
         )
     due = _deadline(j, int(seconds * 1000))

@@ -24,6 +24,7 @@ from agui_server.core.calls.direct import Proposal
 from agui_server.core.calls.results import Result
 from agui_server.core.calls.tool import Tool
 from agui_server.core.content.attachments import Media, about, file_parts
+from agui_server.dispatch.hub import LogTail
 from agui_server.runtime.base import access, storage
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.quotas import charge
@@ -48,6 +49,8 @@ class Direct:
     reason: str
     result: Json | None
     """Its tool message, once it has ended."""
+    tail: LogTail | None = None
+    """Its thread's log, if that has been watched since before this was read. It saves a waiter one read."""
 
     @property
     def waits_for_server(self) -> bool:
@@ -85,7 +88,10 @@ async def submit(rt: Runtime, user: User, proposal: Proposal, *, join: bool = Fa
             return equal, False
         return _add(rt, tx, user, proposal, key)
 
-    return await rt.db.write(transaction)
+    own = scope.thread_key(rules.call_id_for(scope, proposal.key))
+    tail = rt.dispatcher.hub.tail(own)
+    found, is_new = await rt.db.write(transaction)
+    return replace(found, tail=tail) if found.thread.id == own else found, is_new
 
 
 async def repeat(rt: Runtime, user: User, ended: Direct, reason: str) -> tuple[Direct, bool]:
@@ -184,10 +190,8 @@ async def wait(
     """The call, once the server, and perhaps people, have nothing more to do for it, or else after `seconds`."""
     tail, clock = rt.dispatcher.hub.tail(known.thread.id), asyncio.get_running_loop().time
     deadline = clock() + seconds
-    while True:
-        found = await get(rt, user, known.call.id)
-        if not (found.waits_for_server or (for_people and found.waits_for_people)):
-            return found
+    found = known if known.tail is tail else await get(rt, user, known.call.id)
+    while found.waits_for_server or (for_people and found.waits_for_people):
         tail.reach(found.thread.seq)
         while tail.head <= found.thread.seq and not tail.deleted:
             if clock() >= deadline or (is_abandoned and await is_abandoned()):
@@ -196,6 +200,8 @@ async def wait(
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(min(deadline, clock() + 1)):
                     await tail.wait_past(found.thread.seq)
+        found = await get(rt, user, known.call.id)
+    return found
 
 
 async def mark_sent(rt: Runtime, ended: Direct) -> bool:
@@ -289,7 +295,7 @@ def _find(tx: Tx, scope: Scope, call_id: str, *, lock: bool = False) -> Direct |
         return None
     if (call := calls.get(tx, call_id)) is None or (asked := messages.get(tx, thread.id, call.node)) is None:
         return None
-    result = None if call.open else messages.last_spoken(tx, thread.id, thread.leaf)
+    result = None if call.open else messages.get(tx, thread.id, thread.leaf)
     return Direct(call, thread, text_of(asked.data["content"]), result.data if result else None)
 
 
