@@ -167,6 +167,7 @@ def _describe(item: "InboxItem") -> str:
         *(("Edited", line) for line in wording.changes(facts)),
         *_warnings(facts),
         ("For", f"{facts['requester']}, with {item.agent}, in thread {item.thread_id}"),
+        ("Why", context.reason),
         ("Request", context.request),
         ("Task", context.goal),
         ("Agent", context.explanation),

@@ -7,12 +7,15 @@ from contextlib import suppress
 
 import pytest
 
+from agui_client import Client
 from agui_server import Server
 from tests.access.office import bearer, decide, inbox, key_of
-from tests.support.command import environment, run_command
+from tests.access.test_commands import command
+from tests.support.command import CommandProcess, environment, run_command
 from tests.support.docs import Page, run_program, run_shell
 from tests.support.needs import need
 from tests.support.server import Api, running, until
+from tests.support.tools import Gate
 
 DIRECT, MCP = Page("docs/guides/direct-calls.md"), Page("docs/guides/mcp-gateway.md")
 SHOP = '''
@@ -133,6 +136,32 @@ async def test_a_killed_program_finds_its_approval_again_and_never_runs_twice_un
             with suppress(ProcessLookupError):
                 child.kill()
             await child.wait()
+
+
+async def test_a_gated_function_outlasts_a_server_that_is_killed_at_each_step(tmp_path, database):
+    (tmp_path / "agents.toml").write_text('[agents.ops]\ncaller_tools = ["deploy"]')
+    ran, gate = [], Gate()
+    async with CommandProcess("serve", cwd=tmp_path, database=database) as server:
+        assert f"Calls   {server.url}/agents/ops/calls" in server.stdout
+
+        @Client(server.url, trust_env=False, patience=180).gated("ops", reason="It is due.")
+        async def deploy(version: int) -> str:
+            ran.append(version)
+            await gate()
+            return "Up"
+
+        running = asyncio.create_task(deploy(7))
+        (asked,) = await until(lambda: inbox(server.api))
+        await server.restart()
+        assert "It is due." in await command("approvals", "list", "--url", server.url)
+        assert ran == []
+        await decide(server.api, asked, approved=True)
+        await gate.reached()
+        await server.kill()
+        gate.open()
+        await server.start()
+        assert (await running, ran, await inbox(server.api)) == ("Up", [7], [])
+        assert (await server.api.get(f"/calls/{asked['toolCallId']}")).json()["result"] == "Up"
 
 
 def test_the_gate_command_names_an_option_in_the_wrong_place(tmp_path):
