@@ -18,6 +18,8 @@ from tests.access.belongings import MARK, furnish
 from tests.access.office import Office, decide, key_of
 from tests.access.test_routes import example, request, table
 
+pytestmark = pytest.mark.slow
+
 KEY = dump_json(tenants.SEPARATOR).strip('"')
 """How a key would show in JSON. Clients must see only ids."""
 SAME_NAME, APPROVER, OPERATOR = "ana", "fay", "olga"

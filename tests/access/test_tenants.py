@@ -46,6 +46,7 @@ people = st.tuples(names, st.none() | names, st.booleans())
 
 
 @given(people, people)
+@pytest.mark.slow
 def test_two_users_have_the_same_key_only_if_they_are_the_same_person_in_the_same_tenant(one, other):
     users = [User(name, tenant=tenant, staff=staff) for name, tenant, staff in (one, other)]
     assert (users[0].key == users[1].key) == (one == other)
@@ -69,6 +70,7 @@ def test_a_user_refuses_what_could_pass_for_another_or_cannot_be_stored(fields):
 
 
 @both
+@pytest.mark.slow
 async def test_two_tenants_use_the_same_ids_side_by_side(office, caplog):
     auth = [keys(), ApiKeys({SECRET: User("max", ["operator", "finance"], tenant="acme")})]
     await office.open(Ask(role="finance", allow_requester=False), server={"auth": auth})
@@ -106,6 +108,7 @@ async def test_two_tenants_use_the_same_ids_side_by_side(office, caplog):
     assert code(await acme.ana.post("/threads", json={"id": new_id(TASK)})) == (409, "thread_exists")
 
 
+@pytest.mark.slow
 async def test_staff_choose_a_tenant_and_are_never_its_user_of_the_same_name(office):
     await office.open(Ask(role="finance", quorum=2))
     acme, staff, in_acme = office.at("acme"), office.at("*"), {"Agui-Tenant": "acme"}
@@ -217,6 +220,7 @@ async def test_guests_belong_to_one_tenant_and_have_its_permissions_and_its_room
         Guests(secret=SECRET, agents=["agent"], tenant="*")
 
 
+@pytest.mark.slow
 async def test_a_webhook_hears_only_of_its_tenant(office, receiver):  # noqa: F811
     hooks = [
         Webhook(f"{receiver.url}/{name}", secret=SECRET, events=["approval.requested"], tenant=tenant)

@@ -29,6 +29,7 @@ def use(ctx):
 
 
 @given(names, names)
+@pytest.mark.slow
 def test_each_tenant_gets_one_harmless_name_of_its_own(one, other):
     name = filled("{tenant}", one)
     assert (name == filled("{tenant}", other)) == (one == other)
