@@ -99,7 +99,8 @@ async def _asset(request: Request) -> Response:
     name = request.path_params["name"]
     if Path(name).suffix not in (".js", ".css", ".svg"):
         raise HTTPException(404)
-    return await _serve(request, name, PAGE_HEADERS)
+    # The element imports the highlighter, from whichever page it is on.
+    return await _serve(request, name, WIDGET_HEADERS if name == "highlight.js" else PAGE_HEADERS)
 
 
 routes = [

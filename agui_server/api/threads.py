@@ -100,6 +100,8 @@ class Fork(Wire):
     message_id: str
     index: int
     leaves: list[str]
+    after: bool | None = None
+    """True if the current branch ends with this message, and the others go on after it."""
 
 
 class Branches(Page[Branch]):
@@ -233,6 +235,11 @@ async def list_branches(rt: Runtime, user: User, thread_id: str, query: BranchPa
         )
         for fork in found.forks
     ]
+    if later := found.tree.replaced_by_nothing(found.current):
+        leaves = [*(str(found.tree.newest_leaf[link.key]) for link in later), str(found.current)]
+        forks.append(
+            Fork(message_id=found.tree.links[found.current].id, index=len(later), leaves=leaves, after=True)
+        )
     return Branches(items=items, forks=forks, next_cursor=items[-1].leaf if found.more else None)
 
 

@@ -127,7 +127,16 @@ def _exact(edited: Json, item: "InboxItem") -> Json:
 def _previewed(asked: "InboxItem", shown: "Preview") -> str:
     facts = wording.edited(asked.metadata, shown)
     details = f" {json.dumps(shown.details, ensure_ascii=False)}" if shown.details else ""
-    return "\n".join([inert_line(f"As edited: {wording.reason(facts)}{details}"), *_lines(_warnings(facts))])
+    return "\n".join(
+        [
+            inert_line(f"As edited: {wording.reason(facts)}{details}"),
+            *_lines([*_fields(facts), *_warnings(facts)]),
+        ]
+    )
+
+
+def _fields(facts: Json) -> list[tuple[str, str]]:
+    return [("", f"{each['label']}: {each['text']}") for each in facts.get("fields", ())]
 
 
 def _warnings(facts: Json) -> list[tuple[str, str]]:
@@ -162,7 +171,10 @@ def _describe(item: "InboxItem") -> str:
         needs.append("not the requester")
     rows = [
         ("Asks", wording.reason(facts)),
-        ("Call", f"{facts['tool']} {json.dumps(facts['args'], ensure_ascii=False)}"),
+        ("Call", facts["tool"]),
+        *_fields(facts),
+        ("--args", json.dumps(facts["args"], ensure_ascii=False) if facts["kind"] == "approval" else ""),
+        ("Options", ", ".join(map(str, facts.get("options", ())))),
         ("Details", facts.get("details") and json.dumps(facts["details"], ensure_ascii=False)),
         *(("Edited", line) for line in wording.changes(facts)),
         *_warnings(facts),

@@ -4,19 +4,14 @@ The server's messages say these things too, for clients that show nothing else. 
 structured fields instead, and take the message's place.
 """
 
-import json
 from typing import TYPE_CHECKING
 
 from agui_server.core.base.text import Json
+from agui_server.core.calls.fates import LABELS, fate_of
+from agui_server.core.calls.fields import fields_of, in_one_line
 
 if TYPE_CHECKING:
     from agui_client import Preview
-
-_FATES = {
-    "awaiting": "was waiting too, and may have run since",
-    "started": "had been started",
-    "unknown": "may have run",
-}
 
 
 def reason(facts: Json) -> str:
@@ -49,11 +44,10 @@ def changes(facts: Json) -> list[str]:
     """A line for each argument that an approver has edited."""
     if "editedBy" not in facts:
         return []
-    before, after = ({name: _json(value) for name, value in facts[key].items()} for key in ("before", "args"))
     return [
-        f"{facts['editedBy']} changed {name} from {before.get(name, 'nothing')} to {after.get(name, 'nothing')}"
-        for name in before | after
-        if before.get(name) != after.get(name)
+        f"{facts['editedBy']} changed {each['label']} "
+        f"from {each.get('before', 'nothing')} to {each.get('after', 'nothing')}"
+        for each in facts["changes"]
     ]
 
 
@@ -70,9 +64,8 @@ def _time(at: str) -> str:
 
 
 def _effect(tool: str, call: Json) -> str:
-    args = ", ".join(f"{name} {_json(value)}" for name, value in call["args"].items())
-    return f"{tool} with {args or 'no arguments'} {_FATES.get(call['status'], 'was carried out')}"
-
-
-def _json(value: object) -> str:
-    return json.dumps(value, ensure_ascii=False)
+    # A notice that an earlier version stored has neither fields nor a fate.
+    fields = call.get("fields") or fields_of(call["args"], {}, {})
+    fate = call.get("fate") or fate_of(call["status"])
+    label = "was waiting too, and may have run since" if fate == "waiting" else LABELS[fate].lower()
+    return f"{tool} ({in_one_line(fields)}): {label}"

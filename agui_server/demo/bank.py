@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from pydantic import AfterValidator, Field
 
 from agui_server import Agent, Ask, Context, Deny, Endpoint, Money, ToolError, Verdict, tool
+from agui_server.demo.invoices import total_of
 from agui_server.demo.ledger import Ledger, Row, dollars
 from agui_server.demo.review import OBJECTIVE
 from agui_server.demo.rules import RuleBasedModel
@@ -99,7 +100,7 @@ def pay(ctx: Context, payee: str, amount: Amount, account: Source = "checking") 
     name = ledger.payee(payee)
     if name is None:
         raise ToolError("There is no such payee.")
-    return _send(ctx, name, amount, account, ctx.idempotency_key)
+    return _send(ctx, name, amount, account)
 
 
 def _review_invoice(ctx: Context, attachment: str, payee: str, amount: float, account: str) -> Verdict:
@@ -108,10 +109,14 @@ def _review_invoice(ctx: Context, attachment: str, payee: str, amount: float, ac
         invoice = ctx.attachment(attachment)
     except ToolError as error:
         return Deny(error.message)
-    if reference := ledger.paid(invoice.id):
-        return Deny(f"{invoice.filename} has been paid already (reference {reference}).")
+    paid, total = ledger.paid_toward(invoice.id, but=ctx.idempotency_key), total_of(invoice.text)
+    if paid and total and amount > (left := round(total - paid, 2)):
+        if left <= 0:
+            return Deny(f"{invoice.filename} has been paid already.")
+        return Deny(f"Only {dollars(left)} of {invoice.filename} is left to pay.")
     name = ledger.payee(payee)
     note = "" if name else " This payee is not on your list."
+    note += f" You have paid {dollars(paid)} of it before." if paid else ""
     question = f"Pay {dollars(amount)} to {name or payee} from {account}, for {invoice.filename}?"
     return Ask(question + note, remember=False)
 
@@ -124,21 +129,33 @@ def pay_invoice(
     amount: Amount,
     account: Source = "checking",
 ) -> Row:
-    """Pay an invoice that the customer attached. The payee may be a new one.
+    """Pay an invoice that the customer attached, or a part of it. The payee may be a new one.
 
     Args:
         attachment: The file's id.
         account: The account to pay from.
     """
     ledger: Ledger = ctx.deps
+    invoice = ctx.attachment(attachment)
+    total = total_of(invoice.text)
     # The same file has the same id, so an invoice that is attached twice is still paid once.
-    return _send(ctx, ledger.payee(payee) or payee, amount, account, ctx.attachment(attachment).id)
+    receipt = _send(
+        ctx,
+        ledger.payee(payee) or payee,
+        amount,
+        account,
+        (invoice.id, round(total * 100) if total else None),
+    )
+    left = total and round(total - ledger.paid_toward(invoice.id, but=""), 2)
+    return receipt | ({"left": left} if left and left > 0 else {})
 
 
-def _send(ctx: Context, name: str, amount: float, account: str, key: str) -> Row:
+def _send(
+    ctx: Context, name: str, amount: float, account: str, invoice: tuple[str, int | None] | None = None
+) -> Row:
     ledger: Ledger = ctx.deps
     ctx.progress(1, 2, f"Sending {dollars(amount)} to {name}")
-    reference = ledger.pay(account, name, round(amount * 100), key=key)
+    reference = ledger.pay(account, name, round(amount * 100), ctx.idempotency_key, invoice)
     ctx.progress(2, 2, "Sent")
     ctx.notify(f"Payment {reference} was sent to {name}.", "success")
     balance = get_balances(ctx)[account]

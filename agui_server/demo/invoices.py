@@ -36,6 +36,10 @@ def split(message: str) -> tuple[str, list[Invoice]]:
     return _FILE.sub("", message), found
 
 
+def total_of(text: str) -> float | None:
+    return _read({"text": text}).amount
+
+
 def _read(file: dict[str, str]) -> Invoice:
     name, text = file.get("filename", "The file"), file.get("text", "")
     problem = None if text else file.get("skipped", f"My rules read only text, and {name} has none.")

@@ -53,18 +53,27 @@ class Ledger:
         """A payee's name as the books spell it."""
         return next((row["name"] for row in self._read("SELECT name FROM payees WHERE name = ?", name)), None)
 
-    def paid(self, key: str) -> str:
-        """The reference of the payment with this key, or nothing."""
+    def paid_toward(self, invoice: str, but: str) -> float:
+        """The dollars paid for an invoice so far, leaving out the payment with the key `but`."""
         with self._transaction() as db:
-            return _reference(db, key)
+            return _paid_toward(db, invoice, but) / 100
 
-    def pay(self, account: str, payee: str, cents: int, key: str) -> str:
-        """Pay once for each key, and return the payment's reference."""
+    def pay(
+        self, account: str, payee: str, cents: int, key: str, invoice: tuple[str, int | None] | None = None
+    ) -> str:
+        """Pay once for each key, and return the payment's reference.
+
+        `invoice` is an invoice's id, with its total in cents if that is known. Later parts may not exceed that.
+        """
+        name, total = invoice or ("", None)
+        entry = f"{name}:{key}" if name else key
         with self._transaction() as db:
-            if not _reference(db, key):
-                _enter(db, account, payee, -cents, key)
+            if not _reference(db, entry):
+                if total and (paid := _paid_toward(db, name, key)) and paid + cents > total:
+                    raise ToolError(f"{dollars(paid / 100)} of this invoice has been paid already.")
+                _enter(db, account, payee, -cents, entry)
                 db.execute("UPDATE bills SET cents = max(0, cents - ?) WHERE payee = ?", (cents, payee))
-            return _reference(db, key)
+            return _reference(db, entry)
 
     def transfer(self, source: str, target: str, cents: int, key: str) -> str:
         with self._transaction() as db:
@@ -89,6 +98,13 @@ class Ledger:
 def _reference(db: sqlite3.Connection, key: str) -> str:
     [entry] = db.execute("SELECT min(id) FROM transactions WHERE idempotency_key = ?", (key,)).fetchone()
     return f"TX-{entry:04}" if entry else ""
+
+
+def _paid_toward(db: sqlite3.Connection, invoice: str, but: str) -> int:
+    query = (
+        "SELECT -total(cents) FROM transactions WHERE instr(idempotency_key, ?) = 1 AND idempotency_key <> ?"
+    )
+    return int(db.execute(query, (invoice, f"{invoice}:{but}")).fetchone()[0])
 
 
 def _enter(db: sqlite3.Connection, account: str, description: str, cents: int, key: str) -> None:

@@ -31,7 +31,10 @@ HELP = (
 )
 _LONGEST_REQUEST = 500
 _REDIRECT = re.compile(r"^A person has redirected this task. From now on: (.*)", re.MULTILINE)
-_THAT_FILE = re.compile(r"\b(pay (it|this|that)\b(?! \w*bill)|invoice|attach|pdf)")
+_THAT_FILE = re.compile(
+    r"\b(pay (it|this|that)\b(?! \w*bill)|invoice|attach|pdf|the (rest|remainder)\b(?! of (my|the) bills))"
+)
+_LEFT = re.compile(r"Only (\$[\d.,]+) of .* is left to pay")
 
 Reply = str | review.Calls
 
@@ -79,6 +82,10 @@ class _Errand:
     files: list[invoices.Invoice] = field(default_factory=list)
     typed: list[str] = field(default_factory=list)
     """The answers as they were spelt."""
+    left: float | None = None
+    """What the bank last said is left to pay of the invoice."""
+    refused: bool = False
+    """The bank has refused more than that, so the rest is offered once."""
 
     @property
     def said(self) -> list[str]:
@@ -102,14 +109,25 @@ def _read(messages: Sequence[ModelMessage]) -> _Errand:
                 errand.typed[-1] = words
                 errand.answers[-1] = text  # Typed into the chat, instead of into the question.
             else:
-                errand = _Errand(text, files=files or (errand.files if _THAT_FILE.search(text) else []))
+                same = not files and _THAT_FILE.search(text)
+                errand = (
+                    _Errand(text, files=errand.files, left=errand.left)
+                    if same
+                    else _Errand(text, files=files)
+                )
         asked = isinstance(message, ToolResult) and message.name == "ask_user"
         if isinstance(message, ToolResult):
             if asked:
                 errand.answers.append(_plain(message.text))
                 errand.typed.append(message.text)
+            elif (
+                message.name == "pay_invoice" and not errand.refused and (rest := _LEFT.search(message.text))
+            ):
+                errand.left, errand.refused = phrases.amounts(rest[1])[0], True
             else:
-                errand.results.setdefault(message.name, []).append(_data(message.text))
+                errand.results.setdefault(message.name, []).append(result := _data(message.text))
+                if message.name == "pay_invoice" and isinstance(result, dict):
+                    errand.left = result.get("left")
     return errand
 
 
@@ -255,7 +273,11 @@ def _invoice(errand: _Errand) -> Reply:
     sums = errand.answers if invoice.payee else errand.answers[1:]
     # In "Pay invoice 2041" the number is no sum.
     said = [*sums[-1:], *re.findall(r"\$[\d.,]+k?|[\d.,]+ dollars", errand.request)]
-    amount = next((found[0] for found in map(phrases.amounts, said) if len(found) == 1), invoice.amount)
+    amount = next(
+        (found[0] for found in map(phrases.amounts, said) if len(found) == 1), errand.left or invoice.amount
+    )
+    if errand.refused:
+        amount = errand.left
     if amount is None:
         return _ask(errand, f"I found no clear total in {invoice.filename}. How many dollars should I send?")
     return [
@@ -291,10 +313,12 @@ def _receipt(outcome: Row | str) -> str:
             return "You declined, so I sent nothing." + outcome.partition("call.")[2].replace(
                 "Their", "Your", 1
             )
+        if outcome.startswith("Not run: the approval request was abandoned"):
+            return "You did not approve, so I sent nothing."
         if "may or may not have taken effect" in outcome:
             return "That may or may not have gone through. Please check your recent transactions before you try again."
-        return f"I could not complete that. {outcome}"
+        return f"I could not complete that. {outcome.removeprefix('Not run: denied by policy. ')}"
     return (
         f"I sent **{dollars(outcome['amount'])}** to {outcome['to']} (reference {outcome['reference']}). "
         f"Your {outcome['from']} balance is now {dollars(outcome['balance'])}."
-    )
+    ) + (f" {dollars(outcome['left'])} of the invoice is left." if "left" in outcome else "")

@@ -4,6 +4,8 @@ import { cp, readdir, rm } from "node:fs/promises";
 import { build } from "esbuild";
 
 const STATIC = "../../agui_server/static";
+/** The other bundles import this one when they first show code. */
+const HIGHLIGHTER = "src/highlight.ts";
 // Earlier Firefox and Safari lack JSON.rawJSON, and so round long integers.
 const target = ["chrome123", "firefox135", "safari18.4"];
 
@@ -35,14 +37,9 @@ if (process.argv.includes("--tests")) {
   });
 } else {
   await cp("public", STATIC, { recursive: true });
-  await build({
-    entryPoints: await scriptsIn("src"),
-    outdir: STATIC,
-    bundle: true,
-    minify: true,
-    // Works in a script tag with or without type="module".
-    format: "iife",
-    target,
-    plugins: [sheets],
-  });
+  const scripts = await scriptsIn("src");
+  const options = { outdir: STATIC, bundle: true, minify: true, target, plugins: [sheets] };
+  // These work in a script tag with or without type="module".
+  await build({ ...options, entryPoints: scripts.filter((name) => name !== HIGHLIGHTER), format: "iife" });
+  await build({ ...options, entryPoints: [HIGHLIGHTER], format: "esm" });
 }

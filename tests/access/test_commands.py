@@ -26,7 +26,13 @@ async def test_approvals_are_listed_and_decided_from_a_shell(office):
         return await command("approvals", *args, AGUI_URL=office.serve.url, AGUI_API_KEY=who and key_of(who))
 
     shown = await approvals("fay", "list")
-    for text in (first["id"], 'pay {"cents": 5}', "role finance, 2 people", "pay 5 \\x1b[2J\\nint_fake"):
+    for text in (
+        first["id"],
+        '--args    {"cents": 5}',
+        "Cents: 5",
+        "role finance, 2 people",
+        "pay 5 \\x1b[2J\\nint_fake",
+    ):
         assert text in shown
     assert await approvals("ana", "list") == "Nothing waits for you.\n"
     listed = (await approvals("ana", "list", "--all", "--json")).splitlines()
@@ -47,12 +53,14 @@ async def test_approvals_are_listed_and_decided_from_a_shell(office):
     third = await office.ask(7, "third")
     edit = (third["id"], "--args", '{"cents": 5}')
     previewed = await approvals("fay", "preview", *edit)
-    assert previewed.startswith("As edited: Large\n  REPEAT?   Earlier, pay with cents 5 was carried out")
+    assert previewed.startswith(
+        "As edited: Large\n            Cents: 5\n  REPEAT?   Earlier, pay (Cents: 5): done"
+    )
     for _ in range(2):
         assert "was superseded by int_" in await approvals("fay", "approve", *edit)
     shown = await approvals("fred", "list")
-    assert "fay changed cents from 7 to 5" in shown
-    assert "REPEAT?   Earlier, pay with cents 5 was carried out" in shown
+    assert "fay changed Cents from 7 to 5" in shown
+    assert "REPEAT?   Earlier, pay (Cents: 5): done" in shown
     assert "Asks      Large\n" in shown
 
 

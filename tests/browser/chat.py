@@ -41,6 +41,15 @@ class Chat:
         self.button("Continue").click()
         return self
 
+    def fates(self):
+        """What the screen says of each call. An open card counts as waiting, and an answered question as done."""
+        cards = self.log.locator(".tool-status, [part~=approval] > .card-head .eyebrow, [part~=question]")
+        words = """(cards) => cards.map((card) =>
+            card.matches("[part~=question]") ? (card.querySelector("input, textarea") ? "Waiting" : "Done")
+                : card.textContent)"""
+        meanings = {"Approval needed": "Waiting", "This may or may not have run": "May have run"}
+        return [meanings.get(each, each) for each in cards.evaluate_all(words)]
+
     def settles_on(self, *answers):
         expect(self.answers).to_have_text(list(answers))
         expect(self.status).to_have_text("Ready")

@@ -15,7 +15,7 @@ def told(model):
 def test_a_call_runs_once_and_only_after_approval(chat, model, site):
     model.play([REFUND, "Refunded."])
     chat.say("Refund A-1")
-    expect(chat.approval.locator("dd")).to_have_text(["A-1", "500", "slow"])
+    expect(chat.approval.locator(".sheet dd")).to_have_text(["A-1", "500", "slow"])
     expect(chat.status).to_have_text("Waiting for approval")
     assert site.effects() == []
 
@@ -51,7 +51,7 @@ def test_edited_arguments_are_checked_and_are_what_runs(chat, model, site):
     expect(chat.approval.get_by_role("alert")).to_have_text("Cents: Enter a whole number.")
     expect(chat.button("Approve with changes")).to_be_disabled()
     cents.fill("-1")
-    expect(chat.approval.get_by_role("alert")).to_contain_text("cents")
+    expect(chat.approval.get_by_role("alert")).to_contain_text("Cents must be more than 0.")
     expect(chat.button("Approve with changes")).to_be_disabled()
     cents.fill("250")
     chat.page.get_by_label("Speed").select_option(label="fast")
@@ -129,15 +129,19 @@ def test_a_card_that_slides_under_the_pointer_takes_no_click_at_first(context, o
     chat.settles_on("Done.")
 
 
-def test_typing_instead_of_answering_abandons_the_call(chat, model, site):
+def test_typing_instead_of_answering_warns_first_and_then_declines_the_call(chat, model, site):
     model.play([REFUND, "Left as it was."])
     chat.say("Refund A-1")
     expect(chat.approval).to_be_visible()
 
     chat.say("No, stop")
+    expect(chat.page.get_by_role("alert").filter(has_text="not an approval")).to_be_visible()
+    expect(chat.input).to_have_value("No, stop")
+    assert len(site.get("/interrupts")["items"]) == 1
+    chat.button("Decline and send").click()
 
     chat.settles_on("Left as it was.")
-    expect(chat.tools).to_contain_text("Cancelled")
+    expect(chat.tools).to_contain_text(re.compile("Declined.*A message was sent in place of an answer", re.S))
     expect(chat.said).to_have_text(["Refund A-1", "No, stop"])
     assert site.effects() == []
 

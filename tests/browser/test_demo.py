@@ -71,7 +71,7 @@ def test_regenerating_a_payment_warns_first_and_names_the_repeat(open_chat, demo
     expect(chat.page.get_by_label("Allow for this conversation")).to_have_count(0)
     chat.button("Approve").click()
     warning = chat.page.get_by_role("alertdialog")
-    earlier = re.compile(r"Pay.*Carried out.*Fibernet.*11", re.S)
+    earlier = re.compile(r"Pay.*Done.*Fibernet.*11", re.S)
 
     chat.button("Regenerate").click()
     expect(warning).to_contain_text(earlier)

@@ -28,6 +28,13 @@ chat.tools = [{
 """
 
 
+def test_code_is_coloured_on_a_page_of_another_origin(open_host, site, model):
+    model.play(["```python\nreturn 1\n```"])
+    chat = open_host(f'<agui-chat server="{site.url}"></agui-chat>')
+    chat.say("Show me")
+    expect(chat.answers.locator(".hljs-keyword")).to_have_text("return")
+
+
 def test_the_bubble_opens_approves_and_remembers_its_thread(open_host, model, site):
     model.play([[hold := Hold(), Call("refund", {"order": "A-1", "cents": 5})], "Refunded."])
     chat = open_host('<agui-chat agent="shop" mode="bubble"></agui-chat>')

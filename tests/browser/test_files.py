@@ -13,6 +13,7 @@ def test_the_element_is_under_100_kb_on_the_wire(site):
     response = httpx.get(f"{site.url}/widget.js")
     assert "agui-chat" in response.text
     assert response.num_bytes_downloaded < 100_000
+    assert "registerLanguage" not in response.text, "The highlighter is a bundle of its own."
 
 
 def test_an_unchanged_file_is_not_sent_again(site):

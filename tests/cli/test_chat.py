@@ -101,14 +101,15 @@ async def test_approve_decline_edit_and_answer(serve, terminal, pay, paid):
     # Had an early "y" counted, this would decline the second call.
     await chat.reply("Approve?", "n")
     await chat.reply("why", "not Ana")
+    await chat.see("pay declined: Reason: not Ana")
     await chat.reply("Approve?", "y")
-    await chat.see("Paid Bo")
+    await chat.see("pay done: Paid Bo")
     await chat.reply("Approve?", "e")
     await chat.reply("to: Cy", "d")
     await chat.reply("cents (JSON): 3", "\x7f-")
     await chat.see("must be JSON")
     chat.child.send('\x7f"many"\r')
-    await chat.see("Error:", "cents")
+    await chat.see("Error:", "Cents must be a whole number.")
     await chat.reply("Approve?", "e")
     await chat.reply("to: Cy", "d")
     await chat.reply("cents (JSON): 3", "0")
@@ -159,7 +160,7 @@ async def test_permissions_doubt_repeats_and_a_retry(serve, terminal, paid):
     await chat.reply("\n>", "/grants")
     await chat.see("Allowed without asking: pay")
     await chat.reply("\n>", "/retry")
-    await chat.see("This may repeat an earlier action", "pay with cents 1 may have run")
+    await chat.see("This may repeat an earlier action", "pay (Cents: 1): may have run")
     await chat.reply("Approve? [y]es, [n]o, [e]dit, [l]ater", "n")
     await chat.reply("why", "")
     await chat.see("Left.")
@@ -184,7 +185,7 @@ async def test_an_edit_is_previewed_and_reported_as_superseded(serve, terminal, 
     await chat.reply("cents (JSON): 1", "0")
     await chat.see("As edited", "Pay 10 cents?")
     await chat.reply("as edited?", "y")
-    await chat.see("That request was superseded", "ana changed cents from 1 to 10")
+    await chat.see("That request was superseded", "ana changed Cents from 1 to 10")
     assert paid == []
 
 
@@ -195,7 +196,7 @@ def test_calls_left_on_another_branch_are_listed(capsys):
     Screen().show(agui.ActivitySnapshotEvent(message_id="m", **notice))
     lines = capsys.readouterr().out.splitlines()
     assert lines[0].startswith("! This message started a new branch.")
-    assert lines[-2:] == ['  - pay with to "A\\nna" was carried out', "  - and 2 earlier calls"]
+    assert lines[-2:] == ["  - pay (To: A na): done", "  - and 2 earlier calls"]
 
 
 @pytest.mark.parametrize(
@@ -222,7 +223,7 @@ async def test_outside_text_cannot_act_on_the_terminal(serve, terminal, pay):
     chat = terminal(serve.url, "--thread", "t")
     await chat.see("The last run failed.", "No luck")
     await chat.reply("\n>", "go")
-    await chat.see("[red]x[/red] List<T>", "b.example/hidden", "Approval: pay", "A\\u200bna\\x1b]0;pwn")
+    await chat.see("[red]x[/red] List<T>", "b.example/hidden", "Approval: pay", "A⟨U+200B⟩na⟨U+001B⟩]0;pwn")
     await chat.reply("Approve?", "y")
     await chat.see("Done.")
     await chat.leave()
@@ -267,7 +268,7 @@ def test_results_that_come_out_of_order_name_their_tools(capsys):
         screen.show(agui.ToolCallEndEvent(tool_call_id=name))
     for name, content in [("second", "2"), ("first", "1")]:
         screen.show(agui.ToolCallResultEvent(message_id=content, tool_call_id=name, content=content))
-    assert capsys.readouterr().out.splitlines()[2:] == ["  ↳ second succeeded: 2", "  ↳ first succeeded: 1"]
+    assert capsys.readouterr().out.splitlines()[2:] == ["  ↳ second done: 2", "  ↳ first done: 1"]
 
 
 async def test_files_and_sources_are_named_and_the_time_zone_is_sent(serve, terminal, monkeypatch):
@@ -276,7 +277,7 @@ async def test_files_and_sources_are_named_and_the_time_zone_is_sent(serve, term
     model = ScriptedModel(call("draw"), ["Up.", Citation("https://shop.example/sales", HOSTILE)])
     await serve(model, [draw])
     lines = [
-        "draw succeeded: Sales",
+        "draw done: Sales",
         "[image: sales.png] /attachments/att_",
         "Up.",
         "[1] ",

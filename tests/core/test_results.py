@@ -83,7 +83,7 @@ def test_every_state_but_the_final_ones_leads_on():
             Result(
                 "cancelled",
                 "Not run: the approval request was abandoned (cancelled), not decided.",
-                why="The conversation went on, or was stopped, before anyone approved. It did not run.",
+                why="It was called off before anyone approved. It did not run.",
             ),
         ),
         "expired": (

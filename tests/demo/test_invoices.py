@@ -33,6 +33,33 @@ async def test_an_invoice_is_read_approved_and_paid_once(bank):
     assert ledger.balances()["checking"] == 2283.6
 
 
+async def test_an_invoice_is_paid_in_parts_and_never_beyond_its_total(bank):
+    api, ledger = bank
+    for thread, said, question in (
+        ("t", [text("Pay $100 of this invoice"), inline(invoice(), "may.pdf")], "Pay $100.00"),
+        ("t", "Pay $16.40 of the invoice", "Pay $16.40"),
+    ):
+        (approval,) = (await api.say(said, thread)).interrupts
+        assert approval["message"].startswith(question)
+        await api.resume(approval, thread, approved=True)
+    (here,) = (await api.say("Pay the rest")).interrupts
+    (elsewhere,) = (
+        await api.say([text("Pay this invoice"), inline(invoice(), "may.pdf")], "other")
+    ).interrupts
+    for approval in (here, elsewhere):
+        assert [(each["label"], each["text"]) for each in approval["metadata"]["fields"]] == [
+            ("Invoice", "may.pdf"),
+            ("Payee", "Northwind Supplies"),
+            ("Amount", "$100.00"),
+            ("From", "checking"),
+        ]
+
+    (result,) = (await api.resume(here, approved=True)).of("TOOL_CALL_RESULT")
+    assert result["metadata"]["fields"] == here["metadata"]["fields"]
+    assert "has been paid already" in (await api.resume(elsewhere, "other", approved=True)).text
+    assert ledger.balances()["checking"] == 2283.6
+
+
 async def test_what_an_invoice_does_not_say_is_asked(bank):
     api, _ = bank
     run = await api.say([text("Pay invoice 2041 from savings"), inline(b"Thanks for your order")])

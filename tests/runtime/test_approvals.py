@@ -113,7 +113,7 @@ async def test_decline_gives_the_model_the_reason(tab, asked, paid, model):
 
 async def test_abandoning_says_so(tab, asked, paid, model):
     run = await tab.run(resume=[{"interruptId": asked["id"], "status": "cancelled"}])
-    why = "The conversation went on, or was stopped, before anyone approved. It did not run."
+    why = "It was called off before anyone approved. It did not run."
     assert [event["metadata"] for event in run.of("TOOL_CALL_RESULT")] == [
         {"status": "cancelled", "fate": "declined", "why": why}
     ]

@@ -117,7 +117,7 @@ class Conversation:
         if interrupt := next((each for each in self._open if each.id not in self._passed), None):
             return await self._ask(prompts, interrupt)
         if self._open:
-            self._screen.note("The agent is waiting for an answer. /open asks again; a message abandons it.")
+            self._screen.note("The agent is waiting for an answer. /open asks again; a message declines it.")
         self._screen.console.line()
         text = (await self._unless_news(prompts.message()) or "").strip()
         if text.startswith("/") and (text.split()[0][1:].isalpha()):

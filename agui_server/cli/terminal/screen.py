@@ -18,6 +18,7 @@ from agui_server.cli import wording
 from agui_server.cli.inert import inert, inert_line
 from agui_server.cli.terminal.prose import Draft, Prose
 from agui_server.core.base.text import Json
+from agui_server.core.calls.fates import LABELS, Fate
 
 _LEVELS = {"success": "green", "warning": "yellow", "error": "red"}
 _TITLES = {"question": "Question", "unknown_outcome": "Outcome unknown", "paused": "Paused"}
@@ -108,7 +109,7 @@ class Screen:
         parts: list[Text | Table] = [Text(inert(wording.reason(facts)), "bold")]
         if interrupt.reason == "tool_call":
             title += f": {facts.get('tool', '')}"
-            parts += [_fields(facts[name]) for name in ("args", "details") if facts.get(name)]
+            parts += _sheets(facts)
         parts += [
             Text(f"{n}. {inert_line(str(option))}") for n, option in enumerate(facts.get("options", ()), 1)
         ]
@@ -124,9 +125,10 @@ class Screen:
 
     def preview(self, interrupt: agui.Interrupt, shown: Preview) -> None:
         """Print how the server describes a call with the arguments that the person has just edited."""
-        details = [_fields(shown.details)] if shown.details else []
         facts = wording.edited(interrupt.metadata or {}, shown)
-        self._panel("As edited", [Text(inert(wording.reason(facts)), "bold"), *details, *_warnings(facts)])
+        self._panel(
+            "As edited", [Text(inert(wording.reason(facts)), "bold"), *_sheets(facts), *_warnings(facts)]
+        )
 
     def _panel(self, title: str, parts: Sequence[Text | Table]) -> None:
         heading = Text(inert_line(title))
@@ -183,10 +185,15 @@ class Screen:
         """Print a result with its tool's name, since the results of parallel calls come in any order."""
         if self._first_time(message_id):
             facts = result.metadata or {}
-            status = "may have run" if facts.get("uncertain") else facts.get("status", "succeeded")
+            fate: Fate = (
+                facts["fate"]
+                if facts.get("fate") in LABELS
+                else ("failed" if getattr(result, "error", None) else "done")
+            )
+            said = facts.get("why") or ("" if fate == "declined" else _text(result.content))
             tool = _brief(self._tools.pop(result.tool_call_id, "call"))
-            style = "dim" if status == "succeeded" else "yellow"
-            self._row(f"  ↳ {tool} {status}: {_brief(_text(result.content))}".rstrip(": "), style)
+            style = "dim" if fate == "done" else "yellow"
+            self._row(f"  ↳ {tool} {LABELS[fate].lower()}: {_brief(said)}".rstrip(": "), style)
             for file in _files(result.content):
                 self.note(f"    {file}")
 
@@ -219,13 +226,22 @@ def _warnings(facts: Json) -> list[Text]:
     return lines
 
 
-def _fields(values: Json) -> Table:
+def _sheets(facts: Json) -> list[Table]:
+    """A call's arguments, and the details that its reviewers added."""
+    fields = [(each["label"], each["text"]) for each in facts.get("fields", ())]
+    details = [
+        (name, value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False))
+        for name, value in facts.get("details", {}).items()
+    ]
+    return [_table(rows) for rows in (fields, details) if rows]
+
+
+def _table(rows: Sequence[tuple[str, str]]) -> Table:
     table = Table.grid(padding=(0, 2))
     table.add_column(style="dim", overflow="fold")
     table.add_column(overflow="fold")
-    for name, value in values.items():
-        shown = value if isinstance(value, str) else json.dumps(value, indent=2, ensure_ascii=False)
-        table.add_row(Text(inert_line(name)), Text("\n".join(map(inert_line, shown.split("\n")))))
+    for label, text in rows:
+        table.add_row(Text(inert_line(label)), Text("\n".join(map(inert_line, text.split("\n")))))
     return table
 
 

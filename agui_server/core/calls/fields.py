@@ -48,6 +48,12 @@ def changes_of(before: Json, after: Json, parameters: Json, files: Mapping[str, 
     ]
 
 
+def in_one_line(fields: Sequence[Json]) -> str:
+    return (
+        "; ".join(f"{each['label']}: {' '.join(each['text'].split())}" for each in fields) or "no arguments"
+    )
+
+
 def label_at(path: Path, parameters: Json) -> str:
     """The label of the value at `path`. It ends where the schema does."""
     labels: list[str] = []

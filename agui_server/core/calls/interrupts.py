@@ -124,20 +124,22 @@ def message_of(interrupt: Interrupt) -> str:
             asks = f"{interrupt.tool} was started, and no result came in time. It may have taken effect. Run it again?"
         if at := interrupt.requirement.restored_at:
             asks = sentences(interrupt.requirement.reason, restores.question(interrupt.tool, at))
-        return sentences(asks, edited, repeats.warning(interrupt.tool, interrupt.requirement.repeats))
-    return sentences(preview(interrupt.tool, interrupt.requirement)["message"], edited)
+        return sentences(
+            asks, edited, repeats.warning(interrupt.tool, interrupt.requirement, interrupt.parameters)
+        )
+    return sentences(preview(interrupt.tool, interrupt.requirement, interrupt.parameters)["message"], edited)
 
 
-def preview(tool: str, needed: Requirement) -> Json:
+def preview(tool: str, needed: Requirement, parameters: Json) -> Json:
     """The `message` and `details` with which an approver is shown a call."""
-    warnings = (restores.warning(needed.restored_at), repeats.warning(tool, needed.repeats))
+    warnings = (restores.warning(needed.restored_at), repeats.warning(tool, needed, parameters))
     message = sentences(needed.reason or f"Allow {tool}?", *warnings)
     return {"message": message, "details": public_details(needed)}
 
 
 def full_preview(interrupt: Interrupt) -> Json:
     """The preview, with the facts that its `message` is made of."""
-    return preview(interrupt.tool, interrupt.requirement) | _facts(interrupt)
+    return preview(interrupt.tool, interrupt.requirement, interrupt.parameters) | _facts(interrupt)
 
 
 def _facts(interrupt: Interrupt) -> Json:

@@ -9,6 +9,7 @@ from agui_server.core.base.ids import iso
 from agui_server.core.base.records import Call, CallState, Repeat, Requirement
 from agui_server.core.base.text import Json, digest, dump_json, shorten
 from agui_server.core.calls.fates import fate_of
+from agui_server.core.calls.fields import fields_of, in_one_line, readable
 
 DAY_MS = 86_400_000
 NAMED = 10
@@ -82,9 +83,9 @@ def as_json(repeat: Repeat) -> Json:
     }
 
 
-def warning(tool: str, repeats: Sequence[Repeat]) -> str:
+def warning(tool: str, needed: Requirement, parameters: Json) -> str:
     """For a client that shows only an interrupt's message."""
-    if not repeats:
+    if not (repeats := needed.repeats):
         return ""
     first = repeats[0]
     fate = _FATES.get(first.status, "was carried out")
@@ -92,5 +93,6 @@ def warning(tool: str, repeats: Sequence[Repeat]) -> str:
         f" There are {len(repeats) - 1} more like it." if len(repeats) > 2 else " There is one more like it."
     )
     when = iso(first.at)[:16].replace("T", " ")
-    earlier = f"{tool} with {shorten(dump_json(first.args), 300)}, from {when} UTC, {fate}."
+    args = shorten(in_one_line(fields_of(first.args, parameters, needed.files)), 300)
+    earlier = f"{readable(tool)} ({args}), from {when} UTC, {fate}."
     return f"This may be a repeat: {earlier}{others if repeats[1:] else ''}"

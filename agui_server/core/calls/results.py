@@ -126,7 +126,9 @@ def result_of(interrupt: Interrupt) -> Result | None:
             return Result(
                 "cancelled",
                 "Not run: the approval request was abandoned (cancelled), not decided.",
-                why="The conversation went on, or was stopped, before anyone approved. It did not run.",
+                why=sentences(
+                    answer.get("reason", "It was called off before anyone approved."), "It did not run."
+                ),
             )
         case "expired":
             return Result("expired", "Not run: the request expired before anyone decided.")

@@ -63,6 +63,10 @@ class Tree:
     def leaves(self) -> list[int]:
         return [key for key in self.links if key not in self.children]
 
+    def replaced_by_nothing(self, leaf: int) -> list[Link]:
+        """What follows `leaf` on other branches, as after a regeneration that ended before its first word."""
+        return [] if leaf == ROOT else self.children.get(leaf, [])
+
     def forks(self, leaf: int) -> list[Fork]:
         return [
             Fork(link, options) for link in self.path(leaf) if len(options := self.children[link.parent]) > 1

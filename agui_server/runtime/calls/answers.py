@@ -45,13 +45,24 @@ def take(j: Journal, request: RunRequest, user: User, edited: ReviewedEdits) -> 
     return taken
 
 
-def abandon(j: Journal, user: User | None, *, only_theirs: bool = False) -> bool:
-    """Cancel open interrupts: all of them, or those that `user` may answer."""
+def abandon(j: Journal, user: User | None) -> bool:
+    """Cancel all open interrupts."""
     waiting = interrupts.unanswered(j.tx, j.thread.id)
-    chosen = [each for each in waiting if not (only_theirs and user) or may_answer(user, each)]
-    for interrupt in chosen:
+    for interrupt in waiting:
         _record(j, interrupt, replace(interrupt, status="cancelled"), user)
-    return bool(chosen)
+    return bool(waiting)
+
+
+def abandon_for_message(j: Journal) -> None:
+    """Cancel the interrupts that the live run's message was sent in place of an answer to.
+
+    A message that was queued before an approval was asked for cannot be meant for it, and is held behind it.
+    """
+    user, said = j.run.user, {"reason": "A message was sent in place of an answer."}
+    for interrupt in interrupts.unanswered(j.tx, j.thread.id):
+        unseen = interrupt.kind != "question" and interrupt.created_at > j.run.created_at
+        if may_answer(user, interrupt) and not unseen:
+            _record(j, interrupt, replace(interrupt, status="cancelled", answer=said), user)
 
 
 def expire(j: Journal) -> bool:

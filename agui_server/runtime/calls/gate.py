@@ -153,7 +153,7 @@ def _start(j: Journal, call: Call, approved: Interrupt | None, review: Reviewed,
         # `ctx.shown` and the audit trail must describe the arguments that run, not those before the edit.
         fresh = with_history(j, call, review).requirement or Requirement()
         needed = replace(approved.requirement, reason=fresh.reason, details=fresh.details)
-        detail["shown"] = preview(call.name, fresh)
+        detail["shown"] = preview(call.name, with_files(j, fresh, call.args), review.tool.parameters)
     call = ledger.move(j, call, "ready", detail, interrupt_id=None, requirement=needed, restored_at=None)
     if review.tool.starts_tasks:
         j.tasks.plan_accepted(ledger.move(j, call, "supervising"))

@@ -33,7 +33,7 @@ def begin(j: Journal, request: RunRequest) -> None:
     if request.setup:
         j.update(setup=setups.save(j.tx, j.thread, setup_after(setup, request)))
     if request.via == "direct" and any(message["role"] == "user" for message in request.messages):
-        answers.abandon(j, j.run.user, only_theirs=True)
+        answers.abandon_for_message(j)
     waiting = calls.decisive(j.tx, j.thread.id)
     returned = _front_end_results(j, waiting, request.messages)
     failed = {result["toolCallId"] for result in returned if result.get("error")}

@@ -1,7 +1,7 @@
 /** The page at `/`: the element, with its thread in the address and a key asked for when the server wants one. */
 import type { Chat } from "./chat/chat";
 import { guestToken } from "./transport/guest";
-import { askForKey, inTenant, keyHeaders, signedIn, signOut } from "./ui/sign-in";
+import { askForKey, askingForKey, inTenant, keyHeaders, signedIn, signOut } from "./ui/sign-in";
 import { allTabs } from "./ui/storage";
 
 const chat = document.createElement("agui-chat") as Chat;
@@ -28,7 +28,12 @@ function showAccount(): void {
   account.textContent = signedIn() ? "Sign out" : "Sign in";
 }
 
+/** Several requests are refused at once. If each asked for a key, a slow one would discard the key just given. */
+let preparing = false;
+
 async function signIn(): Promise<void> {
+  if (preparing || askingForKey()) return;
+  preparing = true;
   const enter = (guest: boolean) => () => {
     allTabs.set(AS_GUEST, guest || undefined);
     // A guest's thread is not the signed-in user's.
@@ -39,6 +44,7 @@ async function signIn(): Promise<void> {
     chat.focus();
   };
   const takesGuests = await guestToken({ server: chat.server }).then(Boolean, () => false);
+  preparing = false;
   askForKey(enter(false), takesGuests ? enter(true) : undefined);
 }
 

@@ -72,7 +72,20 @@ test("an optional argument that is cleared is left out", () => {
   assert.equal("speed" in after({ speed: "" }), false);
 });
 
+for (const [text, rate] of [
+  [".5", 0.5],
+  ["-.5", -0.5],
+  ["5.", 5],
+  ["+5", 5],
+  ["007.50", 7.5],
+  ["0", 0],
+] as const) {
+  test(`'${text}' is a number`, () => assert.equal(Number(JSON.stringify(after({ rate: text }).rate)), rate));
+}
+
 for (const [name, text] of [
+  ["rate", "."],
+  ["rate", "1.5."],
   ["cents", "1.5"],
   ["cents", ""],
   ["rate", "1,5"],

@@ -8,11 +8,12 @@ import { icon } from "../ui/icons";
 import { element, onEscape, onSubmit, submitOnEnter } from "../ui/part";
 import { describe, fill } from "../ui/strings";
 import { argsForm, readArgs } from "./args-form";
-import { callSheet, editSheet } from "./call";
+import { callSheet, changeTable, editSheet } from "./call";
 import { effectsWarning, timeOf } from "./effects";
 import { InterruptCard } from "./interrupt-card";
 import { Preview, type Shown } from "./preview";
 import { fieldsOf } from "./schema-fields";
+import { fieldList } from "./values";
 
 type Step = "review" | "edit" | "decline";
 
@@ -32,7 +33,15 @@ export class ApprovalCard extends InterruptCard {
   }
 
   private get fields() {
-    return fieldsOf(this.about.parameters ?? {}, this.about.args ?? {});
+    return fieldsOf(this.about.parameters ?? {}, this.about.args ?? {}).filter(
+      ({ path }) => !this.files.some(({ name }) => `${path}` === name),
+    );
+  }
+
+  /** The arguments that are one attachment each. They are shown by name, since nobody could type an id. */
+  private get files() {
+    const { fields = [], args = {} } = this.about;
+    return fields.filter(({ name, kind }) => kind === "file" && typeof args[name] === "string");
   }
 
   protected override willUpdate(changed: PropertyValues) {
@@ -85,7 +94,8 @@ export class ApprovalCard extends InterruptCard {
       </div>
       ${
         step === "edit"
-          ? html`${argsForm(this.fields, look)}
+          ? html`${this.files.length ? html`<div class="sheet">${fieldList(this.files, look)}</div>` : nothing}
+              ${argsForm(this.fields, look)}
               <div class="preview" part="preview" role="group" aria-label=${strings.preview} aria-live="polite">
                 <div class="eyebrow">${strings.preview}</div>${this.renderPreview()}
               </div>`
@@ -117,11 +127,11 @@ export class ApprovalCard extends InterruptCard {
 
   private renderCall() {
     const { look } = this;
-    const { args = {}, reason, details, editedBy, before = {}, restoredAt } = this.about;
+    const { args = {}, reason, details, fields, editedBy, changes = [], restoredAt } = this.about;
     const texts = [this.unknown && !restoredAt && look.strings.unknownOutcomeHint, reason];
     return html`${texts.map((text) => (text ? html`<p class="card-text text">${visible(text, look)}</p>` : nothing))}
       ${Object.keys(args).length ? nothing : html`<p class="absent">${look.strings.noArguments}</p>`}
-      ${callSheet(args, details, look)} ${editedBy ? editSheet(editedBy, before, args, look) : nothing}
+      ${callSheet(args, details, look, fields)} ${editedBy ? editSheet(editedBy, changes, look) : nothing}
       ${this.renderRepeats(this.about)}`;
   }
 
@@ -136,6 +146,7 @@ export class ApprovalCard extends InterruptCard {
       return html`<div role="alert">${notice("error", describe(outcome, strings), mayPass ? again : nothing)}</div>`;
     }
     return html`<p class="card-text text">${visible(outcome.reason ?? strings.previewed, look)}</p>
+      ${outcome !== this.about && outcome.changes?.length ? changeTable(outcome.changes, look) : nothing}
       ${callSheet({}, outcome.details, look)} ${this.renderRepeats(outcome)}`;
   }
 

@@ -5,16 +5,23 @@ import { icon } from "../ui/icons";
 import type { Look } from "../ui/part";
 import { edited, type Field, InvalidField } from "./schema-fields";
 
-const labelOf = ({ path }: Field) => path.map(readable).join(" › ");
+const labelOf = ({ path, titles }: Field) =>
+  path.map((name, index) => titles[index] || readable(name)).join(" › ");
+
+/** What a typed number counts. The preview then shows it in its format. */
+function unitOf({ schema }: Field, { strings }: Look): string | undefined {
+  const { currency, minorUnits, unit } = schema["x-format"] ?? {};
+  return minorUnits ? [currency, strings.minorUnits].filter(Boolean).join(", ") : (currency ?? unit);
+}
 
 export function argsForm(fields: Field[], look: Look) {
   return html`<div class="form">${fields.map(
     (field, index) => html`<label class="field">
       <span class="field-name">${visible(labelOf(field), look)}
+        ${unitOf(field, look) ? html`<span class="muted">(${unitOf(field, look)})</span>` : nothing}
         ${field.required ? nothing : html`<span class="absent">${look.strings.optional}</span>`}</span>
       ${input(field, `field-${index}`)}
       ${hasUnseen(field.text) ? html`<span class="hint text">${visible(field.text, look)}</span>` : nothing}
-      ${field.schema.description ? html`<span class="hint">${field.schema.description}</span>` : nothing}
     </label>`,
   )}</div>`;
 }

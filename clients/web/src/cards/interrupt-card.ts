@@ -64,7 +64,9 @@ export class InterruptCard extends Part {
   }
 
   protected renderProblem() {
-    return problem(this.refusal ? describe(this.refusal, this.look.strings) : this.about.problem);
+    const { strings, reachable } = this.look;
+    if (this.refusal?.status === 0 && reachable) return problem(strings.answerNotSent);
+    return problem(this.refusal ? describe(this.refusal, strings) : this.about.problem);
   }
 
   protected renderTerms() {

@@ -5,7 +5,7 @@ import type { JsonObject } from "../transport/json";
 
 const PAUSE_MS = 250;
 
-export type Shown = Pick<InterruptMetadata, "reason" | "details" | "repeats">;
+export type Shown = Pick<InterruptMetadata, "reason" | "details" | "repeats" | "changes">;
 
 /** Fetches how the server would show edited arguments. It only ever holds the preview of the latest ones. */
 export class Preview {

@@ -2,6 +2,8 @@ import { asText, isObject, type JsonObject, parseExact } from "../transport/json
 
 export interface Schema {
   type?: string | string[];
+  title?: string;
+  "x-format"?: { currency?: string; minorUnits?: boolean; unit?: string };
   description?: string;
   properties?: Record<string, Schema>;
   required?: string[];
@@ -17,6 +19,8 @@ export interface Schema {
 /** One input of the form that edits a call's arguments. */
 export interface Field {
   path: string[];
+  /** For each step of the path, the title that the tool has given it. */
+  titles: (string | undefined)[];
   kind: "string" | "decimal" | "number" | "integer" | "choice" | "json";
   schema: Schema;
   required: boolean;
@@ -32,17 +36,33 @@ export class InvalidField extends Error {
   }
 }
 
-export function fieldsOf(root: Schema, args: JsonObject, schema = root, path: string[] = []): Field[] {
+export function fieldsOf(
+  root: Schema,
+  args: JsonObject,
+  schema = root,
+  path: string[] = [],
+  above: Field["titles"] = [],
+): Field[] {
   const names = new Set([...Object.keys(schema.properties ?? {}), ...Object.keys(args)]);
   return [...names].flatMap((name): Field[] => {
     const { own, nullable } = resolved(schema.properties?.[name] ?? {}, root);
     const given = Object.hasOwn(args, name) ? args[name] : undefined;
-    if (own.properties && isObject(given)) return fieldsOf(root, given, own, [...path, name]);
+    const titles = [...above, schema.properties?.[name]?.title];
+    if (own.properties && isObject(given)) return fieldsOf(root, given, own, [...path, name], titles);
     const choices = own.enum ?? (own.type === "boolean" ? [true, false] : []);
     const kind = choices.length ? "choice" : kindOf(own, given);
     const required = schema.required?.includes(name) ?? false;
     return [
-      { path: [...path, name], kind, schema: own, required, nullable, choices, text: textOf(given, kind) },
+      {
+        path: [...path, name],
+        titles,
+        kind,
+        schema: own,
+        required,
+        nullable,
+        choices,
+        text: textOf(given, kind),
+      },
     ];
   });
 }
@@ -86,15 +106,24 @@ function read(field: Field, text: string): unknown {
     integer: /^-?\d+$/,
     number: /^-?\d+(\.\d+)?(e[+-]?\d\d?)?$/i,
   };
-  if (shapes[field.kind === "decimal" ? "number" : field.kind]?.test(text.trim()) === false)
-    throw new InvalidField(field);
-  if (field.kind === "decimal") return text.trim();
+  const shape = shapes[field.kind === "decimal" ? "number" : field.kind];
+  const json = shape ? asJsonNumber(text.trim()) : text;
+  if (shape?.test(json) === false) throw new InvalidField(field);
+  if (field.kind === "decimal") return json;
   try {
-    return parseExact(text);
+    return parseExact(json);
   } catch {
     throw new InvalidField(field);
   }
 }
+
+/** People write ".5", "5.", "+5" and "05", none of which JSON allows. */
+const asJsonNumber = (text: string) =>
+  text
+    .replace(/^\+(?=[\d.])/, "")
+    .replace(/^(-?)\.(?=\d)/, "$10.")
+    .replace(/^(-?)0+(?=\d)/, "$1")
+    .replace(/^(-?\d+)\.$/, "$1");
 
 function withValue(object: JsonObject, [name = "", ...rest]: string[], value: unknown): JsonObject {
   const result = {

@@ -1,49 +1,43 @@
 import type { ToolCall, ToolMessage } from "@ag-ui/core";
 import { html, nothing } from "lit";
 import { readable, visible } from "../text/visible";
-import { filesOf, textOf } from "../thread/types";
+import { type Fate, filesOf, type ShownField, textOf } from "../thread/types";
 import { isObject, parseOrText } from "../transport/json";
-import { type IconName, icon } from "../ui/icons";
+import { icon } from "../ui/icons";
 import type { Look } from "../ui/part";
-import { textFor } from "../ui/strings";
 import { type Progress, progressBar } from "./activity";
+import { fateIcon, fateLabel, fateOf } from "./fate";
 import { hostCard, rendererFor } from "./host-card";
-import { value } from "./values";
+import { fieldList, value } from "./values";
 
 export interface CallView {
   call: ToolCall;
   result?: ToolMessage;
   progress?: Progress;
-  running: boolean;
+  /** Its fate for as long as it has no result. */
+  open: Fate;
   /** Offered for a front-end call that another tab began. */
   runHere?: () => void;
 }
 
-const ICONS: Record<string, IconName> = {
-  running: "spinner",
-  waiting: "clock",
-  succeeded: "success",
-  failed: "failure",
-  expired: "clock",
-  uncertain: "alert",
-};
+/** The server cuts a tool's own explanation to this length. */
+const WHY_LENGTH = 500;
 
 export function toolCard(view: CallView, look: Look) {
-  const { call, result, running } = view;
+  const { call, result } = view;
   const { name } = call.function;
-  const settled = result && (result.metadata?.status ?? (result.error ? "failed" : "succeeded"));
-  const uncertain = result?.metadata?.uncertain;
-  const status: string = uncertain ? "uncertain" : (settled ?? (running ? "running" : "waiting"));
+  const fate = result ? fateOf(result) : view.open;
+  const status: string = result ? (result.metadata?.status ?? (result.error ? "failed" : "succeeded")) : fate;
   const args = result?.metadata?.editedArgs ?? parseOrText(call.function.arguments || "{}");
   const output = result && !result.metadata?.private ? parseOrText(textOf(result.content)) : undefined;
   const answered = name === "ask_user" && status === "succeeded" && output !== undefined && isObject(args);
   const card = answered
     ? answeredCard(args.question, textOf(result?.content), look)
-    : standardCard(view, status, args, output, look);
+    : standardCard(view, fate, args, output, look);
   const renderer = rendererFor(look.renderers.tools, name);
   // A host's card might show a call that is in doubt as done or as failed.
-  if (!renderer || view.runHere || uncertain) return card;
-  const data = { id: call.id, name, status, args: isObject(args) ? args : {}, result: output };
+  if (!renderer || view.runHere || fate === "may_have_run") return card;
+  const data = { id: call.id, name, status, fate, args: isObject(args) ? args : {}, result: output };
   return hostCard(renderer, data, card);
 }
 
@@ -60,42 +54,48 @@ function answeredCard(question: unknown, answer: string, { strings }: Look) {
   </div>`;
 }
 
-function standardCard(view: CallView, status: string, args: unknown, output: unknown, look: Look) {
+function standardCard(view: CallView, fate: Fate, args: unknown, output: unknown, look: Look) {
   const { call, result, progress, runHere } = view;
   const { strings } = look;
   const section = (label: string, body: unknown) =>
     html`<div class="tool-section"><div class="eyebrow">${label}</div>${body}</div>`;
-  const given =
-    isObject(args) && !Object.keys(args).length
+  const { fields, why, status }: { fields?: ShownField[]; why?: string; status?: string } =
+    result?.metadata ?? {};
+  const given = fields?.length
+    ? fieldList(fields, look)
+    : isObject(args) && !Object.keys(args).length
       ? html`<span class="absent">${strings.noArguments}</span>`
       : value(args, look);
   const onlyFiles = output === "" && filesOf(result?.content).length > 0;
+  // Where a call did not work, its result is mostly written for the model, and `why` takes its place.
+  const explained =
+    status !== "succeeded" && (why || fate === "declined") && textOf(result?.content).length <= WHY_LENGTH;
   const returned =
     output === undefined ? html`<span class="absent">${strings.privateResult}</span>` : value(output, look);
-  return html`<div class="card tool ${status}" part="card tool">
+  return html`<div class="card tool ${fate}" part="card tool">
     <details>
       <summary>
-        ${icon(ICONS[status] ?? "ban")}
+        ${icon(fateIcon(fate))}
         <span class="tool-name">${visible(readable(call.function.name), look)}</span>
-        <span class="tool-gist" aria-hidden="true">${visible(gist(args), look)}</span>
-        <span class="tool-status">${textFor(strings, "tool", status) ?? status}</span>
+        <span class="tool-gist" aria-hidden="true">${visible(gist(fields?.map(({ text }) => text) ?? args, !!result), look)}</span>
+        <span class="tool-status">${fateLabel(fate, strings)}</span>
         ${icon("chevronRight")}
       </summary>
       ${section(result?.metadata?.editedArgs ? strings.editedArguments : strings.arguments, given)}
-      ${result && !onlyFiles ? section(strings.result, returned) : nothing}
+      ${result && !onlyFiles && !explained ? section(strings.result, returned) : nothing}
     </details>
+    ${why ? html`<p class="tool-why text" dir="auto">${visible(why, look)}</p>` : nothing}
     ${progress && !result ? progressBar(progress, look) : nothing}
     ${runHere ? html`<div class="tool-section"><button class="button" @click=${runHere}>${strings.runHere}</button></div>` : nothing}
   </div>`;
 }
 
-/** A few of the arguments, to tell calls of one tool apart while they are folded. */
-export function gist(args: unknown): string {
-  const plain = Object.values(isObject(args) ? args : {}).filter((item) =>
-    ["string", "number"].includes(typeof item),
-  );
-  return plain
-    .filter((item) => item !== "")
+/** A few of the arguments, to tell calls of one tool apart while they are folded. A number may yet get a format. */
+export function gist(args: unknown, withNumbers = true): string {
+  return Object.values(isObject(args) || Array.isArray(args) ? args : {})
+    .filter((item) =>
+      typeof item === "string" ? item && !item.startsWith("att_") : withNumbers && typeof item === "number",
+    )
     .join(" · ")
     .slice(0, 120)
     .replace(/\p{Cs}$/u, "");

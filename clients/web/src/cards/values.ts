@@ -1,6 +1,8 @@
-import { html } from "lit";
+import { html, nothing } from "lit";
 import { folded, readable, visible } from "../text/visible";
+import type { ShownField } from "../thread/types";
 import { asText, isObject, type JsonObject } from "../transport/json";
+import { icon } from "../ui/icons";
 import type { Look } from "../ui/part";
 
 /** Larger or deeper values read better, and cost less, as JSON. */
@@ -28,6 +30,19 @@ export function fields(data: JsonObject, look: Look, depth = 0) {
   return html`<dl class="fields">${Object.entries(data).map(
     ([name, item]) =>
       html`<div><dt>${visible(readable(name), look)}</dt><dd>${value(item, look, depth + 1)}</dd></div>`,
+  )}</dl>`;
+}
+
+/** Arguments as the server has written them. */
+export function fieldList(shown: readonly ShownField[], look: Look) {
+  const styles: Partial<Record<ShownField["kind"], string>> = {
+    empty: "absent",
+    json: "literal",
+    number: "figure",
+  };
+  return html`<dl class="fields">${shown.map(
+    ({ label, text, kind }) => html`<div><dt>${visible(label, look)}</dt>
+      <dd><div class="text ${styles[kind] ?? ""}">${kind === "file" ? icon("file") : nothing}${folded(text, look)}</div></dd></div>`,
   )}</dl>`;
 }
 

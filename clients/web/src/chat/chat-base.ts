@@ -9,14 +9,11 @@ import type { AgentInfo, Content, ThreadInfo, Viewer, WireEvent } from "../threa
 import { forgetOthersUnsent } from "../thread/unsent";
 import { Api, ApiError, type HeaderSource, newId, type Page, resolved } from "../transport/api";
 import { forgetGuest, guestToken } from "../transport/guest";
+import { HOME } from "../transport/home";
 import { plain } from "../transport/json";
 import { allTabs, thisTab } from "../ui/storage";
 
 const AGENTS_RETRY_MS = 5000;
-
-/** The server that this script came from. A module has no `currentScript`. */
-const script = document.currentScript ?? document.querySelector('script[src*="widget.js"]');
-const HOME = new URL(".", (script as HTMLScriptElement | null)?.src || location.href).href;
 
 /** The element's side towards the server and the host page: which thread is open, and what goes with requests. */
 export abstract class ChatBase extends LitElement {
@@ -43,6 +40,7 @@ export abstract class ChatBase extends LitElement {
   /** Why the list of agents could not be had. */
   @state() protected trouble?: ApiError;
   @state() protected failure?: ApiError;
+  @state() protected reachable = true;
   @state() protected api = this.newApi();
   @state() protected session!: Session;
 
@@ -168,8 +166,22 @@ export abstract class ChatBase extends LitElement {
       headers: () => this.signedHeaders(),
       credentials: this.credentials,
     });
-    const api: Api = new Api(access, (error) => api === this.api && this.unauthorized(error));
+    const api: Api = new Api(
+      access,
+      (error) => api === this.api && this.unauthorized(error),
+      (reached) => api === this.api && this.contact(reached),
+    );
     return api;
+  }
+
+  /** During an outage something must keep asking, even in a new chat, which has no feed to notice its end. */
+  private contact(reached: boolean): void {
+    if (reached === this.reachable) return;
+    this.reachable = reached;
+    if (reached && this.failure?.status === 0) this.failure = undefined;
+    if (reached && !this.trouble) return;
+    clearTimeout(this.retry);
+    this.retry = setTimeout(() => this.loadAgents(), reached ? 0 : AGENTS_RETRY_MS);
   }
 
   private async signedHeaders(): Promise<Headers> {

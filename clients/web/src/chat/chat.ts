@@ -2,6 +2,7 @@ import { html, nothing, type PropertyValues, unsafeCSS } from "lit";
 import { property, query, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
 import type { Renderers } from "../cards/host-card";
+import { isApproval } from "../cards/interrupt";
 import { Dropping } from "../files/dropping";
 import sheet from "../styles/chat.css";
 import { readable } from "../text/visible";
@@ -76,6 +77,12 @@ export class Chat extends ChatBase {
     this.widths.disconnect();
   }
 
+  protected override createRenderRoot() {
+    const root = super.createRenderRoot();
+    for (const type of ["keydown", "keypress", "keyup"]) root.addEventListener(type, keepTypingInside);
+    return root;
+  }
+
   private get bubble(): boolean {
     return this.mode === "bubble";
   }
@@ -89,7 +96,7 @@ export class Chat extends ChatBase {
     super.willUpdate(changed);
     this.announceTasks();
     if (this.open) this.unread = false;
-    if (["strings", "renderers", "imageOrigins", "viewer"].some((name) => changed.has(name))) {
+    if (["strings", "renderers", "imageOrigins", "viewer", "reachable"].some((name) => changed.has(name))) {
       this.look = {
         strings: { ...ENGLISH, ...this.strings },
         locale: localeOf(this),
@@ -99,6 +106,7 @@ export class Chat extends ChatBase {
           .filter((origin) => origin !== "null"),
         renderers: this.renderers ?? {},
         viewer: this.viewer,
+        reachable: this.reachable,
       };
     }
   }
@@ -257,12 +265,23 @@ export class Chat extends ChatBase {
       session.loaded && !session.thread.messages.length && !session.outbox.items.length && !session.busy;
     // Stop is then the one way to withdraw the request.
     const elsewhere = session.thread.interrupts.some((interrupt) => waitsForOthers(interrupt, look));
+    // A message leaves a task's approval open, and one that waits for someone else.
+    const declines = session.thread.interrupts.some(
+      (each) => isApproval(each) && !each.metadata?.taskId && !waitsForOthers(each, look),
+    );
+    const tasksOpen = session.tasks.some(({ status }) =>
+      ["pending", "running", "waiting", "paused"].includes(status),
+    );
     const { warning } = session.leaving;
     const send = (content: Content) => void this.send(content);
     const draftKey = unsentKey(this.api.access().server, `draft:${this.thread || this.id}`);
     return html`${
       blank
-        ? welcome({ ...agent, suggestions: this.suggestions ?? agent?.suggestions }, send, look)
+        ? welcome(
+            { ...agent, suggestions: this.suggestions ?? agent?.suggestions },
+            (text) => this.composer?.suggest(text),
+            look,
+          )
         : keyed(session, html`<agui-transcript .look=${look} .session=${session}></agui-transcript>`)
     }
       <div class="dock">
@@ -272,7 +291,7 @@ export class Chat extends ChatBase {
         ${keyed(
           this.handovers,
           html`<agui-composer .look=${look} .draftKey=${draftKey}
-          .busy=${session.busy || session.thread.pendingCalls.length > 0 || elsewhere}
+          .busy=${session.busy || session.thread.pendingCalls.length > 0 || elsewhere || tasksOpen} .declines=${declines}
           .placeholder=${session.thread.interrupts.length && !elsewhere ? strings.placeholderWaiting : strings.placeholder}
           .api=${this.noAttachments ? undefined : this.api} .send=${send} .stop=${() => this.stop()}></agui-composer>`,
         )}
@@ -294,6 +313,14 @@ export class Chat extends ChatBase {
       ? notice("error", describe(this.failure, strings), iconButton("close", strings.dismiss, dismiss))
       : nothing;
   }
+}
+
+/** Outside the shadow root no field seems to have the focus, so the host would take typed keys for its shortcuts. */
+function keepTypingInside(event: Event): void {
+  const { key, ctrlKey, altKey, metaKey } = event as KeyboardEvent;
+  // Control with Alt is how Windows reports AltGr, which types characters.
+  const command = metaKey || (ctrlKey && !altKey) || key === "Escape" || key === "Tab";
+  if (!command && (event.target as Element).matches("input, textarea, select")) event.stopPropagation();
 }
 
 /** The page's language, unless it is misspelt (`en_US`), which would make every formatter throw. */

@@ -6,7 +6,7 @@ import { fileLabel, sizeOf } from "../files/chip";
 import { type Pending, Tray } from "../files/tray";
 import type { Content } from "../thread/types";
 import type { Api } from "../transport/api";
-import { iconButton, problem } from "../ui/controls";
+import { iconButton, notice, problem } from "../ui/controls";
 import { icon } from "../ui/icons";
 import { element, onSubmit, Part, submitOnEnter } from "../ui/part";
 import { thisTab } from "../ui/storage";
@@ -18,6 +18,8 @@ export class Composer extends Part {
   @property({ attribute: false }) draftKey = "";
   @property({ attribute: false }) placeholder = "";
   @property({ attribute: false }) busy = false;
+  /** Whether a message would end an open approval. The reader is then warned first. */
+  @property({ attribute: false }) declines = false;
   @property({ attribute: false }) send!: (content: Content) => void;
   /** Where files go. Without it, none are taken. */
   @property({ attribute: false }) api?: Api;
@@ -26,6 +28,9 @@ export class Composer extends Part {
   /** Send was pressed before every file was there. */
   @state() private eager = false;
   @state() private blocked = false;
+  @state() private warned = false;
+  /** A suggestion that waits for files, to be sent in place of the draft. */
+  private suggestion?: string;
   /** By draft, so that an upload goes on while another thread is visited. */
   private readonly trays = new Map<string, Tray>();
 
@@ -41,30 +46,46 @@ export class Composer extends Part {
     this.focus();
   }
 
+  /** Sends a suggestion, with the files that are attached. */
+  suggest(text: string): void {
+    this.suggestion = text;
+    this.submit();
+  }
+
   override focus() {
     void this.focusOn("textarea");
   }
 
   protected override willUpdate(changed: PropertyValues) {
-    if (changed.has("draftKey")) [this.text, this.eager] = [thisTab.get(this.draftKey) ?? "", false];
+    if (changed.has("draftKey"))
+      [this.text, this.eager, this.warned, this.suggestion] = [
+        thisTab.get(this.draftKey) ?? "",
+        false,
+        false,
+        undefined,
+      ];
     if (this.eager && !this.tray.uploading) this.submit();
+    this.warned &&= this.declines;
     this.blocked &&= this.tray.failed;
   }
 
   private write(text: string) {
-    this.text = text;
+    [this.text, this.warned] = [text, false];
     thisTab.set(this.draftKey, text || undefined);
   }
 
   private submit() {
-    const text = this.text.trim();
     const { tray } = this;
+    const suggested = this.suggestion;
+    const text = suggested ?? this.text.trim();
     // A message never goes without a file that was meant for it.
     [this.eager, this.blocked] = [tray.uploading, tray.failed];
-    if (this.eager || this.blocked) return;
+    if (!this.eager) this.suggestion = undefined;
+    if (this.eager || this.blocked || (!text && !tray.items.length)) return;
+    this.warned = this.declines && !this.warned;
+    if (this.warned) return;
     const files = tray.take();
-    if (!text && !files.length) return;
-    this.write("");
+    if (!suggested) this.write("");
     this.send(files.length ? [...(text ? [{ type: "text", text } as const] : []), ...files] : text);
     this.focus();
   }
@@ -92,7 +113,7 @@ export class Composer extends Part {
         ? (item.problem ?? sizeOf(item.size, look))
         : html`<progress aria-label=${fill(look.strings.uploading, { name })} value=${share ?? 0}></progress>`;
     const remove = () => {
-      this.eager = false;
+      [this.eager, this.suggestion] = [false, undefined];
       tray.remove(item);
       this.focus();
     };
@@ -114,7 +135,10 @@ export class Composer extends Part {
     const { strings } = this.look;
     const { items } = this.tray;
     const blank = !this.text.trim() && !items.length;
-    return html`${problem(this.blocked && strings.notUploaded)}<form class="composer" part="composer" @submit=${onSubmit(() => this.submit())}>
+    const anyway = html`<button class="button small" @click=${() => this.submit()}>${strings.sendAnyway}</button>`;
+    return html`${problem(this.blocked && strings.notUploaded)}
+    ${this.warned ? html`<div role="alert">${notice("warning", strings.declinesApproval, anyway)}</div>` : nothing}
+    <form class="composer" part="composer" @submit=${onSubmit(() => this.submit())}>
       ${
         items.length
           ? html`<ul class="files" aria-label=${strings.attached}>${repeat(

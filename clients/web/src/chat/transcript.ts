@@ -88,7 +88,7 @@ export class Transcript extends Part {
               html`<div class="turn">${this.renderAsker(interrupt)}${interruptCard(interrupt, this.respond, session.api, look)}</div>`,
           )}
           ${session.outbox.items.map((item) => outgoingMessage(item, session, look))}
-          ${this.renderEnd()}
+          ${this.renderEnd()} ${this.renderLaterVersions()}
         </div>
       </div>
       ${this.following.active ? nothing : html`<div class="to-latest">${iconButton("arrowDown", strings.latest, () => this.following.resume())}</div>`}`;
@@ -108,7 +108,7 @@ export class Transcript extends Part {
     const known = this.forkAt.get(index);
     const stands = known && (thread.running || forks.some(({ leaves }) => `${leaves}` === `${known.leaves}`));
     const fork =
-      forks.find(({ messageId }) => row.messages.some(({ id }) => id === messageId)) ??
+      forks.find(({ messageId, after }) => !after && row.messages.some(({ id }) => id === messageId)) ??
       (stands ? known : undefined);
     this.forkAt.set(index, fork);
     const last = index === rows.length - 1;
@@ -126,6 +126,16 @@ export class Transcript extends Part {
         return html`<div class="turn">${activityCard(message as ActivityMessage, look)}</div>`;
       return html`<agui-user-message .look=${look} .session=${session} .message=${message} .switcher=${switcher} .fixed=${this.fixed}></agui-user-message>`;
     });
+  }
+
+  /** An answer that was replaced by nothing has no row of its own, so its switcher stands at the end. */
+  private renderLaterVersions() {
+    const { session, look } = this;
+    const last = session.thread.messages.at(-1);
+    const fork = session.forks.find(({ after, messageId }) => after && messageId === last?.id);
+    return fork && !session.busy
+      ? html`<div class="actions shown">${branchSwitcher(fork, session, look)}</div>`
+      : nothing;
   }
 
   /** What follows the last message: that the agent is at work, or why it is not. */

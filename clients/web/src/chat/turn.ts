@@ -15,6 +15,7 @@ import { callsOf } from "../thread/reducer";
 import { callIdOf, type Row, resultsIn } from "../thread/rows";
 import type { Session } from "../thread/session";
 import { authorOf, planOf, tasksIn } from "../thread/tasks";
+import type { Fate } from "../thread/types";
 import { iconButton } from "../ui/controls";
 import { icon } from "../ui/icons";
 import type { Look } from "../ui/part";
@@ -74,14 +75,15 @@ function steps(messages: readonly Message[], running: boolean, context: TurnCont
     const plan = report && planOf(report);
     if (plan && work) return html`<agui-tasks .look=${look} .plan=${plan} .work=${work}></agui-tasks>`;
     const pending = !result && pendingCalls.includes(call.id);
+    const working = !result && (running || (pending && session.driving));
     const view = {
       call,
       result,
       progress: result || plan ? undefined : (report?.content as Progress | undefined),
-      running: !result && !interrupt && (running || (pending && session.driving)),
+      open: (interrupt?.metadata?.fate ?? (!interrupt && working ? "running" : "waiting")) as Fate,
       runHere: pending && session.offers(call) ? () => session.runPageTools(true) : undefined,
     };
-    return guard([call, result, view.progress, view.running, !view.runHere, look], () => [
+    return guard([call, result, view.progress, view.open, !view.runHere, look], () => [
       toolCard(view, look),
       fileList(result?.content, session.api, look),
     ]);

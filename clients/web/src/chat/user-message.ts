@@ -25,7 +25,7 @@ export function outgoingMessage({ request, error, accepted }: Outgoing, session:
   if (error) {
     const resend = async () =>
       (!request.replaces || (await session.mayLeave(request.replaces))) && session.resend(request);
-    note = html`<span class="unsent" role="alert">${strings.notSent} ${describe(error, strings)}</span>
+    note = html`<span class="unsent" role="alert">${strings.notSent} ${error.status === 0 && look.reachable ? nothing : describe(error, strings)}</span>
       <button class="button quiet small" @click=${() => session.discard(request)}>${strings.discard}</button>
       <button class="button small" @click=${resend}>${strings.retry}</button>`;
   }

@@ -1,23 +1,30 @@
 import type { RootContent } from "hast";
-import bash from "highlight.js/lib/languages/bash";
-import json from "highlight.js/lib/languages/json";
-import python from "highlight.js/lib/languages/python";
-import sql from "highlight.js/lib/languages/sql";
-import typescript from "highlight.js/lib/languages/typescript";
-import xml from "highlight.js/lib/languages/xml";
-import yaml from "highlight.js/lib/languages/yaml";
 import { html, nothing } from "lit";
-import { createLowlight } from "lowlight";
+import { until } from "lit/directives/until.js";
+import { HOME } from "../transport/home";
 
-const lowlight = createLowlight({ bash, json, python, sql, typescript, xml, yaml });
-lowlight.registerAlias({ typescript: ["javascript", "js", "jsx"], bash: ["shell", "console"] });
+type Colours = typeof import("../highlight");
 
 /** Longer code stays plain, because a streaming block is coloured anew in each frame. */
 const MAX_CHARACTERS = 12_000;
 
+let loading: Promise<Colours | undefined> | undefined;
+let loaded: Colours | undefined;
+
+/** The code is plain until the highlighter has come, and stays so if it cannot be fetched. */
 export function highlighted(code: string, language: string): unknown {
-  if (code.length > MAX_CHARACTERS || !lowlight.registered(language)) return code;
-  return lowlight.highlight(language, code).children.map(draw);
+  if (!language || code.length > MAX_CHARACTERS) return code;
+  const coloured = () =>
+    loaded?.lowlight.registered(language)
+      ? loaded.lowlight.highlight(language, code).children.map(draw)
+      : code;
+  if (loaded) return coloured();
+  loading ??= import(`${HOME}assets/highlight.js`).catch(() => undefined);
+  const later = loading.then((colours) => {
+    loaded = colours;
+    return coloured();
+  });
+  return until(later, code);
 }
 
 function draw(node: RootContent): unknown {

@@ -5,6 +5,9 @@ import { fill } from "../ui/strings";
 /** Controls, direction marks, and anything else that draws nothing or passes for a plain space. */
 const UNSEEN = /((?![\n\t ])[\p{Cc}\p{Cf}\p{Cs}\p{Z}\p{Default_Ignorable_Code_Point}\u2800])/u;
 
+/** The same, or the code that the server has written in its place. */
+const MARKED = new RegExp(`(${UNSEEN.source.slice(1, -1)}|⟨U\\+[0-9A-F]{4,6}⟩)`, "u");
+
 const FOLD_LINES = 12;
 const FOLD_CHARACTERS = 1400;
 
@@ -16,9 +19,11 @@ const codeOf = (character: string) =>
 /** Text in which nothing can hide or reorder what is around it. */
 export function visible(text: string, { strings }: Look) {
   return text
-    .split(UNSEEN)
+    .split(MARKED)
     .map((piece, index) =>
-      index % 2 ? html`<span class="unseen" title=${strings.invisible}>${codeOf(piece)}</span>` : piece,
+      index % 2
+        ? html`<span class="unseen" title=${strings.invisible}>${piece.startsWith("⟨") ? piece.slice(1, -1) : codeOf(piece)}</span>`
+        : piece,
     );
 }
 

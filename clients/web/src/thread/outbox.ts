@@ -1,6 +1,7 @@
 import type { ApiError } from "../transport/api";
 import { thisTab } from "../ui/storage";
 import type { Content } from "./types";
+import { unsentKey } from "./unsent";
 
 export interface MessageRequest {
   runId: string;
@@ -17,13 +18,29 @@ export interface Outgoing {
   error?: Pick<ApiError, "status" | "message">;
 }
 
-/** Messages that the feed has not shown yet. Those that the server may not have outlive a reload. */
+type Saved = MessageRequest & { accepted?: boolean };
+
+const keyOf = (server: string, threadId: string) => unsentKey(server, `outbox:${threadId}`);
+
+/** The first message of each new thread that has not reached the server, by thread id. */
+export function unsentThreads(server: string): [string, MessageRequest][] {
+  const prefix = keyOf(server, "");
+  return thisTab.keys(prefix).flatMap((key): [string, MessageRequest][] => {
+    const [first] = thisTab.get<Saved[]>(key) ?? [];
+    return first?.agent && !first.accepted ? [[key.slice(prefix.length), first]] : [];
+  });
+}
+
+/** Messages that the feed has not shown yet, whether unsent or queued on the server. They outlive a reload. */
 export class Outbox {
   items: readonly Outgoing[];
+  private readonly key: string;
 
-  constructor(private readonly key: string) {
-    const unsent = thisTab.get<MessageRequest[]>(key) ?? [];
-    this.items = unsent.map((request) => ({ request, error: { status: 0, message: "" } }));
+  constructor(server: string, threadId: string) {
+    this.key = keyOf(server, threadId);
+    this.items = (thisTab.get<Saved[]>(this.key) ?? []).map(({ accepted, ...request }) =>
+      accepted ? { request, accepted } : { request, error: { status: 0, message: "" } },
+    );
   }
 
   add(request: MessageRequest): void {
@@ -36,8 +53,11 @@ export class Outbox {
 
   /** Call it after a request has been changed in place. */
   save(): void {
-    const unsent = this.items.filter((item) => !item.accepted).map((item) => item.request);
-    thisTab.set(this.key, unsent.length ? unsent : undefined);
+    // Only a message with an id of its own can be recognised in the history later.
+    const saved = this.items.flatMap(({ request, accepted }): Saved[] =>
+      accepted && !request.messageId ? [] : [{ ...request, accepted }],
+    );
+    thisTab.set(this.key, saved.length ? saved : undefined);
   }
 
   drop(test: (item: Outgoing) => boolean | undefined): void {

@@ -10,7 +10,6 @@ import { openCalls } from "./rows";
 import { type Task, tasksIn, withTaskInterrupts } from "./tasks";
 import { withTimeZone } from "./time-zone";
 import type { Answer, Content, Effect, Fork, ThreadInfo, WireEvent } from "./types";
-import { unsentKey } from "./unsent";
 
 export interface SessionHost {
   /** What goes with each request: `context`, `state`, `forwardedProps`. */
@@ -73,7 +72,7 @@ export class Session {
     public fresh = false,
   ) {
     this.path = threadPath(id);
-    this.outbox = new Outbox(unsentKey(api.access().server, `outbox:${id}`));
+    this.outbox = new Outbox(api.access().server, id);
     this.loaded = fresh;
     this.connection = fresh ? "missing" : "connecting";
     if (!fresh) this.wake();
@@ -193,8 +192,8 @@ export class Session {
     // A stop pressed at once must not overtake the message that it is meant for.
     await this.delivery;
     await this.attempt(() => this.api.json("POST", `${this.path}/cancel`, {}));
-    this.outbox.drop((item) => item.accepted);
     this.wake();
+    this.followUpSoon();
     this.publish();
   }
 
@@ -310,6 +309,7 @@ export class Session {
     this.refusal = state === "refused" ? error : undefined;
     if (state === "missing") {
       this.loaded = true;
+      this.outbox.drop((item) => item.accepted);
       this.host.missing(this.latest !== EMPTY);
     }
     // A result that an outage kept from the server is sent now.
@@ -326,12 +326,15 @@ export class Session {
   private async lookUp(): Promise<void> {
     if (!this.host.described) return;
     const lookup = ++this.lookups;
+    const queued = this.outbox.items.filter((item) => item.accepted);
     try {
       const [info, { forks }] = await Promise.all([
         this.api.json<ThreadInfo>("GET", this.path),
         this.api.json<{ forks: Fork[] }>("GET", `${this.path}/branches`),
       ]);
       if (lookup !== this.lookups || this.closed) return;
+      // Nothing is queued on a thread that is not running, so these have had their turn, maybe on another branch.
+      if (info.status !== "running") this.outbox.drop((item) => queued.includes(item));
       this.info = info;
       this.forks = forks;
       this.grants = info.grants ?? [];

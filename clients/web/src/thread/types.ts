@@ -44,17 +44,39 @@ export interface ThreadInfo {
   grants?: string[];
 }
 
+export type Fate = "waiting" | "running" | "done" | "declined" | "expired" | "failed" | "may_have_run";
+
+/** One value of a call's arguments, as the server has written it for people. */
+export interface ShownField {
+  /** The argument that it is, or is a part of. */
+  name: string;
+  label: string;
+  text: string;
+  kind: "text" | "number" | "boolean" | "file" | "empty" | "json";
+}
+
+export interface Change {
+  label: string;
+  before?: string;
+  after?: string;
+}
+
 /** A call that has changed something, or may have. */
 export interface Effect {
   callId: string;
   tool: string;
   args: JsonObject;
+  /** These two are missing in a notice that an earlier version stored. */
+  fields?: ShownField[];
+  fate?: Fate;
   status: string;
   at?: string;
 }
 
 export interface Fork {
   messageId: string;
+  /** The versions differ after this message, and the current one ends with it. */
+  after?: boolean;
   index: number;
   leaves: string[];
 }
@@ -70,6 +92,9 @@ export interface InterruptMetadata {
   reason?: string;
   tool?: string;
   args?: JsonObject;
+  fields?: ShownField[];
+  changes?: Change[];
+  fate?: Fate;
   parameters?: JsonObject;
   details?: JsonObject;
   options?: string[];

@@ -53,6 +53,7 @@ export class Api {
   constructor(
     readonly access: () => Access,
     private readonly onUnauthorized: (error: ApiError) => void = () => {},
+    private readonly onContact: (reached: boolean) => void = () => {},
   ) {}
 
   /** Where a request goes, and what signs it. */
@@ -76,8 +77,12 @@ export class Api {
       // With a cache, browsers make one tab's stream wait for another's.
       response = await fetch(url, { ...init, headers, credentials, cache: "no-store" });
     } catch (error) {
-      throw ApiError.from(error);
+      const cause = ApiError.from(error);
+      const calledOff = error instanceof DOMException && error.name === "AbortError";
+      if (cause.status === 0 && !calledOff) this.onContact(false);
+      throw cause;
     }
+    this.onContact(true);
     if (response.ok) return response;
     throw this.refusal(response.status, await response.json().catch(() => ({})));
   }

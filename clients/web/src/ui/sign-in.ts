@@ -19,6 +19,8 @@ export function keyHeaders(): HeadersInit {
   };
 }
 
+export const askingForKey = () => document.querySelector("dialog.sign-in") !== null;
+
 export function signOut(): void {
   sessionStorage.clear();
   location.replace(location.pathname);
@@ -29,7 +31,7 @@ export function signOut(): void {
  * instead. Styled by page.css.
  */
 export function askForKey(then: () => void, asGuest?: () => void): void {
-  if (document.querySelector("dialog.sign-in")) return;
+  if (askingForKey()) return;
   const refused = signedIn();
   thisTab.set(KEY, undefined);
   const dialog = Object.assign(document.createElement("dialog"), { className: "sign-in" });

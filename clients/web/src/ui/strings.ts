@@ -11,6 +11,8 @@ export const ENGLISH = {
 
   placeholder: "Write a message…",
   placeholderWaiting: "Or write something else…",
+  declinesApproval: "A message is not an approval. Sending it declines the request above.",
+  sendAnyway: "Decline and send",
   message: "Message",
   send: "Send",
   stop: "Stop",
@@ -118,13 +120,8 @@ export const ENGLISH = {
   tool_succeeded: "Done",
   tool_failed: "Failed",
   tool_declined: "Declined",
-  tool_denied: "Not allowed",
   tool_expired: "Expired",
-  tool_cancelled: "Cancelled",
   tool_uncertain: "May have run",
-  effect_succeeded: "Carried out",
-  effect_unknown: "May have run",
-  effect_started: "Started",
   effect_awaiting: "Was waiting, may have run since",
 
   approvalNeeded: "Approval needed",
@@ -158,6 +155,8 @@ export const ENGLISH = {
   approvedBy: "Approved by {names}",
   notRequester: "Someone other than {name}",
   expires: "Expires {when}",
+  answerNotSent: "Your answer did not get through. Give it again.",
+  minorUnits: "in the smallest unit",
   optional: "optional",
   invalidJson: "This is not valid JSON.",
   invalidNumber: "Enter a number.",
@@ -210,7 +209,7 @@ export function fill(text: string, values: Record<string, string | number>): str
 /** The text for a code that the server sent, such as a status, if there is one. */
 export function textFor(
   strings: Strings,
-  family: "tool" | "effect" | "task" | "ended" | "run",
+  family: "task" | "ended" | "run",
   code: string,
 ): string | undefined {
   return strings[`${family}_${code}` as keyof Strings];
