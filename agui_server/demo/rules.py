@@ -317,7 +317,8 @@ def _receipt(outcome: Row | str) -> str:
             return "You did not approve, so I sent nothing."
         if "may or may not have taken effect" in outcome:
             return "That may or may not have gone through. Please check your recent transactions before you try again."
-        return f"I could not complete that. {outcome.removeprefix('Not run: denied by policy. ')}"
+        cause = outcome.removeprefix("Not run: denied by policy. ").removeprefix("Error: ")
+        return f"I could not complete that. {cause}"
     return (
         f"I sent **{dollars(outcome['amount'])}** to {outcome['to']} (reference {outcome['reference']}). "
         f"Your {outcome['from']} balance is now {dollars(outcome['balance'])}."

@@ -136,6 +136,7 @@ def test_typing_instead_of_answering_warns_first_and_then_declines_the_call(chat
 
     chat.say("No, stop")
     expect(chat.page.get_by_role("alert").filter(has_text="not an approval")).to_be_visible()
+    chat.input.press("Enter")
     expect(chat.input).to_have_value("No, stop")
     assert len(site.get("/interrupts")["items"]) == 1
     chat.button("Decline and send").click()

@@ -10,6 +10,7 @@ import { notice } from "../ui/controls";
 import { type IconName, icon } from "../ui/icons";
 import { element, type Look, Part } from "../ui/part";
 import { fill, textFor } from "../ui/strings";
+import { fateLabel } from "./fate";
 
 const ICONS: Record<ShownStatus, IconName> = {
   pending: "circle",
@@ -43,7 +44,8 @@ export const taskName = ({ name }: Task) => readable(name.replace(/(?<=[a-z])-(?
 export function taskWarning(task: Task, { strings }: Look) {
   const { uncertain, carriedOut = [], undone = {} } = task;
   const missed = Object.entries(undone).map(
-    ([tool, state]) => `${readable(tool)} (${(textFor(strings, "tool", state) ?? state).toLowerCase()})`,
+    ([tool, state]) =>
+      `${readable(tool)} (${fateLabel(state === "denied" ? "declined" : state, strings).toLowerCase()})`,
   );
   const texts = [
     uncertain && strings.uncertainTask,

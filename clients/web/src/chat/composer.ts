@@ -74,7 +74,7 @@ export class Composer extends Part {
     thisTab.set(this.draftKey, text || undefined);
   }
 
-  private submit() {
+  private submit(anyway = false) {
     const { tray } = this;
     const suggested = this.suggestion;
     const text = suggested ?? this.text.trim();
@@ -82,7 +82,7 @@ export class Composer extends Part {
     [this.eager, this.blocked] = [tray.uploading, tray.failed];
     if (!this.eager) this.suggestion = undefined;
     if (this.eager || this.blocked || (!text && !tray.items.length)) return;
-    this.warned = this.declines && !this.warned;
+    this.warned = this.declines && !anyway;
     if (this.warned) return;
     const files = tray.take();
     if (!suggested) this.write("");
@@ -135,7 +135,7 @@ export class Composer extends Part {
     const { strings } = this.look;
     const { items } = this.tray;
     const blank = !this.text.trim() && !items.length;
-    const anyway = html`<button class="button small" @click=${() => this.submit()}>${strings.sendAnyway}</button>`;
+    const anyway = html`<button class="button small" @click=${() => this.submit(true)}>${strings.sendAnyway}</button>`;
     return html`${problem(this.blocked && strings.notUploaded)}
     ${this.warned ? html`<div role="alert">${notice("warning", strings.declinesApproval, anyway)}</div>` : nothing}
     <form class="composer" part="composer" @submit=${onSubmit(() => this.submit())}>

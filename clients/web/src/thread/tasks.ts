@@ -22,7 +22,7 @@ export interface Task {
   /** The tools that have had an effect in it. */
   carriedOut?: string[];
   /** The tools that were meant to act and did not, each with how its call ended. */
-  undone?: Record<string, string>;
+  undone?: Record<string, "declined" | "denied" | "expired" | "failed">;
   interrupts?: Interrupt[];
 }
 

@@ -1,16 +1,8 @@
 import type { Interrupt } from "@ag-ui/core";
-import type { InterruptMetadata } from "../../thread/types";
+import type { Change, InterruptMetadata, ShownField } from "../../thread/types";
 import type { JsonObject } from "../../transport/json";
 import type { Level } from "../../ui/controls";
 import type { Look } from "../../ui/part";
-
-/** An argument as people read it. */
-export interface Shown {
-  name: string;
-  label: string;
-  text: string;
-  kind: string;
-}
 
 export interface Decision {
   decision: Item["status"] | "voted";
@@ -18,12 +10,13 @@ export interface Decision {
   at: string;
   text?: string;
   editedArgs?: JsonObject;
-  fields?: Shown[];
+  fields?: ShownField[];
+  changes?: Change[];
 }
 
 /** An interrupt as the inbox's routes give it. */
 export interface Item extends Interrupt {
-  metadata: InterruptMetadata & { rootThreadId?: string; taskId?: string; fields?: Shown[] };
+  metadata: InterruptMetadata & { rootThreadId?: string; taskId?: string };
   status: "open" | "approved" | "declined" | "answered" | "cancelled" | "expired" | "superseded";
   fate: string;
   decisions: Decision[];

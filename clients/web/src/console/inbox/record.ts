@@ -29,8 +29,8 @@ export function recordCard(item: Item, { label, level }: Standing, look: Look) {
   const edit = editOf(item);
   const call = edit?.editedArgs
     ? // The reason and the details describe the arguments before the edit.
-      html`${callSheet(edit.editedArgs, undefined, look)} ${editSheet(edit.user ?? "", args, edit.editedArgs, look)}`
-    : html`${reason ? html`<p class="card-text text">${visible(reason, look)}</p>` : nothing} ${callSheet(args, details, look)}`;
+      html`${callSheet(edit.editedArgs, undefined, look, edit.fields)} ${editSheet(edit.user ?? "", edit.changes ?? [], look)}`
+    : html`${reason ? html`<p class="card-text text">${visible(reason, look)}</p>` : nothing} ${callSheet(args, details, look, item.metadata.fields)}`;
   return html`<div class="card ask record">
     <div class="card-head">
       <span class="badge ${level}">${icon(ICONS[level])}</span>
