@@ -84,6 +84,7 @@ class Server:
         webhooks: Sequence[Webhook] = (),
         limits: ServerLimits | None = None,
         retention: timedelta | None = None,
+        audit_retention: timedelta | None = None,
         github_secret_env: str | None = None,
         shutdown_grace: float = 20.0,
         worker: bool = True,
@@ -103,8 +104,10 @@ class Server:
         self.webhooks = list(webhooks)
         self.limits = limits or ServerLimits()
         self.retention = retention
-        if retention is not None and not (isinstance(retention, timedelta) and retention > timedelta(0)):
-            raise ConfigError(f"`retention` must be a timedelta above 0, not {retention!r}.")
+        self.audit_retention = audit_retention
+        for name, kept in (("retention", retention), ("audit_retention", audit_retention)):
+            if kept is not None and not (isinstance(kept, timedelta) and kept > timedelta(0)):
+                raise ConfigError(f"`{name}` must be a timedelta above 0, not {kept!r}.")
         if len({webhook.url for webhook in self.webhooks}) < len(self.webhooks):
             raise ConfigError("Two webhooks have the same `url`. Make them one.")
         self._github_secret = None if github_secret_env is None else github.secret_in(github_secret_env)
@@ -174,6 +177,7 @@ class Server:
                 guests_may_approve=guests.may_approve(self._guests),
                 limits=self.limits,
                 retention=self.retention,
+                audit_retention=self.audit_retention,
                 public_url=self.public_url,
                 webhooks={webhook: Timer() for webhook in self.webhooks},
             )

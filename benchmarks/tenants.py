@@ -136,7 +136,7 @@ def _add(numbers: range, tenants: int, tx: Tx) -> None:
             documents.add(tx, document, "Text", [])
     calls.rows.insert(tx, *proposed)
     interrupts.rows.insert(tx, *asked)
-    audit.rows.insert(tx, *entries)
+    audit.rows.insert(tx, *(audit.stored(entry, new_args=True) for entry in entries))
 
 
 def _interrupt(call: Call, role: str) -> Interrupt:

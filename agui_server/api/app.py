@@ -29,6 +29,7 @@ from agui_server.api import (
     runs,
     tasks,
     threads,
+    users,
 )
 from agui_server.api.capacity import RequestLimit
 from agui_server.api.gateway import Gateway
@@ -61,6 +62,7 @@ ROUTES: list[RouteSpec] = [
     *identity.route.specs,
     *inbox.route.specs,
     *audit.route.specs,
+    *users.route.specs,
     *copilotkit.route.specs,
     *operations.route.specs,
     *route.specs,

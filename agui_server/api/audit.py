@@ -62,6 +62,8 @@ class AuditView(Wire):
     """True if `user` is of the platform's staff, and not of this tenant."""
     args: Json | None = None
     detail: Json | None = None
+    erased: bool | None = None
+    """True if the entry has lost its arguments or its free text."""
 
 
 class AuditFilter(Params):
@@ -137,7 +139,9 @@ async def _read(
 
 def _view(number: int, entry: AuditEntry) -> AuditView:
     staff = tenants.is_staff(entry.user or "") or None
-    return AuditView.model_validate(asdict(entry) | {"id": number, "at": iso(entry.at), "staff": staff})
+    shown = {"id": number, "at": iso(entry.at), "staff": staff, "erased": entry.erased or None}
+    given = {name: value for name, value in asdict(entry).items() if name in AuditView.model_fields}
+    return AuditView.model_validate(given | shown)
 
 
 def _moment(time: datetime | None) -> int | None:

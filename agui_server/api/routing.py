@@ -121,6 +121,7 @@ def starlette_routes(gateway: Gateway, specs: list[RouteSpec]) -> list[Route]:
                 gateway, request
             )
 
-        return Route(path, respond, methods=list(methods))
+        # The host names its users, and their ids may hold a slash.
+        return Route(path.replace("{user_id}", "{user_id:path}"), respond, methods=list(methods))
 
     return [route(path, methods) for path, methods in paths.items()]

@@ -91,4 +91,6 @@ def _options(file: File, folder: Path) -> dict[str, Any]:
         options["cluster"] = Cluster(**dict(file.cluster))
     if file.retention:
         options["retention"] = file.retention
+    if file.audit_retention:
+        options["audit_retention"] = file.audit_retention
     return options

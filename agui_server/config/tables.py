@@ -251,6 +251,8 @@ class File(Table, title="agents.toml"):
     """Bounds on what the server takes on at once."""
     cluster: ClusterTable | None = None
     """Settings for processes that share a PostgreSQL database."""
+    audit_retention: Duration | None = None
+    """How long the audit trail keeps arguments and free text. Who did what, and when, is kept for good."""
     retention: Duration | None = None
     """Delete a thread this long after its last message, such as "90d". The default is never."""
 

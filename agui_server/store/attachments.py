@@ -116,6 +116,7 @@ _HOLDERS = Query(
     .where(thread_attachments.c.attachment_id == bindparam("attachment_id"))
     .distinct()
 )
+_LET_GO = Query(delete(thread_attachments).where(thread_attachments.c.attachment_id == bindparam("file")))
 _ALL_TEXT = 2**30
 
 
@@ -222,6 +223,13 @@ def drop_unheld(tx: Tx, attachment_ids: Iterable[str]) -> None:
         tx.all(_LOCK, attachment_id=attachment_id)
         for owner, stored in tx.all(_DROP, attachment_id=attachment_id):
             storage.add(tx, owner, attachment_id, -stored)
+
+
+def remove(tx: Tx, attachment_id: str) -> None:
+    """Delete a file, whichever threads it is attached to."""
+    tx.all(_SETTLE, attachment_id=attachment_id)
+    tx.all(_LET_GO, file=attachment_id)
+    drop_unheld(tx, [attachment_id])
 
 
 def purge(tx: Tx, before: int) -> None:

@@ -1,22 +1,53 @@
-"""The audit trail. Rows are only ever added: triggers in the database refuse anything else."""
+"""The audit trail. Entries are only ever added, and can lose their arguments and free text.
+
+Triggers in the database refuse any other change. A call's arguments are stored once, with the entry that first has
+them, and reading gives them to the call's later entries too.
+"""
 
 import asyncio
+import json
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
 
-from sqlalchemy import ColumnElement, bindparam, func, or_, select, text
+from sqlalchemy import ColumnElement, Select, bindparam, exists, func, null, or_, select, text, true, update
 
+from agui_server.core.base import audit as details
 from agui_server.core.base import tenants
+from agui_server.core.base.copies import copier
 from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.records import AuditEntry
 from agui_server.core.base.scope import Scope
-from agui_server.core.base.text import dump_json
-from agui_server.store.database import Database, Query, Tx
+from agui_server.core.base.text import Json, dump_json
+from agui_server.store.database import Database, Query, Row, Tx
 from agui_server.store.per_dialect import PerDialect
 from agui_server.store.rows import Rows
 from agui_server.store.scoping import matching, of_agents
-from agui_server.store.tables import NAMED_TENANT, audit
+from agui_server.store.tables import BY_OTHERS, ERASABLE, NAMED_TENANT, NEW_ARGS, audit, calls
 
 rows = Rows(AuditEntry, audit)
+
+_changed = copier(AuditEntry)
+_earlier = audit.alias("earlier")
+
+
+def _latest(name: str, *conditions: ColumnElement[bool]) -> Any:
+    """A column of the last entry that stored arguments, among those that pass `conditions`."""
+    found = select(_earlier.c[name]).where(NEW_ARGS, *conditions)
+    return found.order_by(_earlier.c.id.desc()).limit(1).scalar_subquery()
+
+
+_ITS_SOURCE = (_earlier.c.call_id == audit.c.call_id, _earlier.c.id <= audit.c.id)
+_ARGS = _latest("args", *_ITS_SOURCE)
+_ARGS_BEFORE = Query(
+    select(_latest("args", _earlier.c.call_id == bindparam("call_id"), _earlier.c.id < bindparam("before")))
+)
+
+
+def _entries(*names: str) -> Select[Any]:
+    """A query for the rows that `_load` takes."""
+    return rows.select(*names).add_columns(_ARGS, _latest("erased", *_ITS_SOURCE), audit.c.id)
+
 
 _USERS = Query(
     select(audit.c.user)
@@ -26,15 +57,14 @@ _USERS = Query(
 )
 # The literal lets the planner use the partial indexes.
 _IS_DECISION = text("action = 'decision'")
-_DECISIONS_ON = Query(rows.select("call_id").where(_IS_DECISION).order_by(audit.c.id))
+_DECISIONS_ON = Query(_entries("call_id").where(_IS_DECISION).order_by(audit.c.id))
 _DECISIONS_BY = Query(
-    rows.select("user")
-    .add_columns(audit.c.id)
+    _entries("user")
     .where(_IS_DECISION, audit.c.id < bindparam("before"))
     .order_by(audit.c.id.desc())
     .limit(bindparam("limit"))
 )
-_SEARCHED = (audit.c.tool, audit.c.user, audit.c.owner, audit.c.call_id, audit.c.args, audit.c.detail)
+_SEARCHED = (audit.c.tool, audit.c.user, audit.c.owner, audit.c.call_id, audit.c.detail, audit.c.words, _ARGS)
 _ROOT_AGENT = func.coalesce(audit.c.root_agent, audit.c.agent)
 _LAST_OWNER = Query(
     select(audit.c.owner, _ROOT_AGENT)
@@ -59,6 +89,74 @@ _WRITERS = Query(
     )
 )
 SETTLE_SECONDS = 30
+
+_MY_DECISIONS = (_earlier.c.user == bindparam("me"), BY_OTHERS, _IS_DECISION)
+_DECIDED_ANY = Query(select(_earlier.c.id).where(*_MY_DECISIONS).limit(1))
+_OF_DECIDED_CALLS = [
+    audit.c[name].in_(select(_earlier.c[name]).where(*_MY_DECISIONS)) for name in ("thread_id", "call_id")
+]
+_ACTED_IN = Query(select(audit.c.thread_id).where(audit.c.user == bindparam("user"), BY_OTHERS).distinct())
+_ACTS = Query(_entries("user", "thread_id").where(BY_OTHERS))
+_OF_CALL = audit.c.thread_id == bindparam("thread"), audit.c.call_id == bindparam("call")
+_ERASE = update(audit).values(args=null(), words=null(), erased=true()).where(ERASABLE)
+_ERASE_ANSWERS = Query(
+    _ERASE.where(audit.c.thread_id == bindparam("thread"), _IS_DECISION).where(
+        audit.c.detail.startswith(dump_json({"decision": "answered"})[:-1])
+    )
+)
+_ERASE_ACTS = Query(
+    _ERASE.where(audit.c.user == bindparam("actor"), audit.c.thread_id == bindparam("thread"), BY_OTHERS)
+)
+_ERASE_FROM = Query(_ERASE.where(*_OF_CALL, audit.c.id >= bindparam("first"), audit.c.user.is_(None)))
+_OWNED = Query(
+    select(audit.c.id)
+    .where(audit.c.owner == bindparam("owner"), audit.c.id > bindparam("after"))
+    .order_by(audit.c.id)
+    .limit(bindparam("limit"))
+)
+_ERASE_OWNED = Query(
+    _ERASE.where(
+        audit.c.owner == bindparam("whose"), audit.c.id.between(bindparam("first"), bindparam("last"))
+    )
+)
+_OLD = (
+    select(audit.c.id)
+    .where(ERASABLE, audit.c.at < bindparam("before"))
+    .where(~exists(select(calls.c.id).where(calls.c.id == audit.c.call_id, calls.c.open)))
+    .limit(bindparam("limit"))
+    .with_for_update(skip_locked=True)
+    .correlate(None)
+)
+_ERASE_OLD = Query(
+    update(audit)
+    .values(args=null(), words=null(), erased=true())
+    .where(audit.c.id.in_(_OLD))
+    .returning(audit.c.id)
+)
+
+
+def stored(entry: AuditEntry, *, new_args: bool = False) -> AuditEntry:
+    """The entry as its row holds it. `new_args` says that the call's earlier entries do not hold these arguments."""
+    facts, words = details.split(entry.detail, entry.args) if entry.detail else (None, None)
+    apart = {"args": entry.args if new_args else None, "detail": facts or None, "words": words or None}
+    return _changed(entry, apart | {"new_args": new_args})
+
+
+def latest_args(tx: Tx, call_id: str, before: int = 2**62) -> Json | None:
+    """The arguments that the trail last stored for a call."""
+    found = tx.all(_ARGS_BEFORE, call_id=call_id, before=before)[0][0]
+    return None if found is None else dict(json.loads(found))
+
+
+def _load(tx: Tx, row: Row) -> tuple[int, AuditEntry]:
+    """An entry with its number, put together from its own row and the one that has its arguments."""
+    entry, (shared, lost, number) = rows.load(row[:-3]), row[-3:]
+    args = None if shared is None else json.loads(shared)
+    detail = details.joined(entry.detail or {}, entry.words or {}, args)
+    if entry.action == "edited" and (before := latest_args(tx, entry.call_id or "", number)) is not None:
+        detail.setdefault("before", before)
+    whole = replace(entry, args=args, detail=detail or None, words=None, erased=entry.erased or bool(lost))
+    return number, whole
 
 
 async def settled_end(db: Database) -> int:
@@ -93,13 +191,13 @@ def users(tx: Tx, thread_id: str, action: str, *, since: int) -> tuple[str, ...]
 
 def decisions_on(tx: Tx, call_id: str) -> list[AuditEntry]:
     """Every vote, answer, expiry and abandonment of a call's interrupts, oldest first."""
-    return rows.all(tx, _DECISIONS_ON, call_id=call_id)
+    return [_load(tx, row)[1] for row in tx.all(_DECISIONS_ON, call_id=call_id)]
 
 
 def decisions_by(tx: Tx, user_id: str, before: int, limit: int) -> list[tuple[int, AuditEntry]]:
     """One person's decisions with their numbers, newest first."""
     found = tx.all(_DECISIONS_BY, user=user_id, before=before, limit=limit)
-    return [(row[-1], rows.load(row[:-1])) for row in found]
+    return [_load(tx, row) for row in found]
 
 
 def page(
@@ -120,12 +218,10 @@ def page(
     """Entries with their numbers. `end` is from `settled_end`.
 
     Their columns have the values in `equal`, and those in `alike` apart from case. Each of `words` occurs in them.
+    Whoever sees only their own threads' entries also gets those of the calls that they decided in others'.
     `user` is an id in `alike`, and also finds the member of staff who has it.
     """
-    equal = {**equal, **scope.audit_columns}
-    query = rows.select().add_columns(audit.c.id).where(*matching(audit, equal), audit.c.id <= end)
-    if equal.get("tenant") and "thread_id" not in equal:
-        query = query.where(NAMED_TENANT)
+    query = _entries().where(audit.c.id <= end)
     if (user := alike.get("user")) is not None:
         keys = (tenants.key(scope.tenant, user), tenants.staff_key(scope.tenant, user))
         query = query.where(or_(*(func.lower(audit.c.user) == key.lower() for key in keys)))
@@ -143,9 +239,54 @@ def page(
     if past is not None:
         query = query.where(audit.c.id < past if newest_first else audit.c.id > past)
     query = query.order_by(audit.c.id.desc() if newest_first else audit.c.id).limit(limit)
-    return [(row[-1], rows.load(row[:-1])) for row in tx.all(Query(query), **equal)]
+    own = {**equal, **scope.audit_columns}
+    named = [NAMED_TENANT] if own.get("tenant") and "thread_id" not in own else []
+    found = list(tx.all(Query(query.where(*matching(audit, own), *named)), **own))
+    if "owner" in own and tx.first(_DECIDED_ANY, me=scope.user.key):
+        # Two walks of an index each, where one query with OR would read the whole trail.
+        decided = query.where(*matching(audit, equal), *_OF_DECIDED_CALLS)
+        found += tx.all(Query(decided), **equal, me=scope.user.key)
+        found.sort(key=lambda row: row[-1], reverse=newest_first)
+    return [_load(tx, row) for row in found[:limit]]
 
 
 def _mentions(word: str) -> ColumnElement[bool]:
     as_json = dump_json(word.lower())[1:-1]
     return or_(*(func.lower(column).contains(as_json, autoescape=True) for column in _SEARCHED))
+
+
+def acted_in(tx: Tx, user: str) -> list[str]:
+    """The threads of other people in which a user has written or decided. Some may have been deleted."""
+    return [row[0] for row in tx.all(_ACTED_IN, user=user)]
+
+
+def acts(tx: Tx, user: str, thread_id: str) -> list[tuple[int, AuditEntry]]:
+    """A user's entries in someone else's thread, with their numbers."""
+    return [_load(tx, row) for row in tx.all(_ACTS, user=user, thread_id=thread_id)]
+
+
+def erase_acts(tx: Tx, user: str, thread_id: str) -> None:
+    tx.all(_ERASE_ACTS, actor=user, thread=thread_id)
+
+
+def erase_sequel(tx: Tx, number: int, entry: AuditEntry) -> None:
+    """Erase the server's own entries about a call from this one on. They may quote its reason or its edit."""
+    tx.all(_ERASE_FROM, thread=entry.thread_id, call=entry.call_id, first=number)
+
+
+def erase_answers(tx: Tx, thread_id: str) -> None:
+    """Erase what people answered to a thread's questions."""
+    tx.all(_ERASE_ANSWERS, thread=thread_id)
+
+
+def erase_owned(tx: Tx, owner: str, after: int, limit: int) -> int | None:
+    """Erase the next entries of an owner's threads. Returns the last one's number, or None if there were none."""
+    if not (found := tx.all(_OWNED, owner=owner, after=after, limit=limit)):
+        return None
+    tx.all(_ERASE_OWNED, whose=owner, first=found[0][0], last=found[-1][0])
+    return int(found[-1][0])
+
+
+def erase_old(tx: Tx, before: int, limit: int) -> bool:
+    """Erase some entries from before a time, but none of a call that is still open. True if there may be more."""
+    return len(tx.all(_ERASE_OLD, before=before, limit=limit)) == limit

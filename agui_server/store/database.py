@@ -123,6 +123,13 @@ class Database(ABC):
     @abstractmethod
     async def close(self) -> None: ...
 
+    async def wipe_deleted(self) -> bool:
+        """Rid the database's files of what was deleted, as far as that is ours to do. False if it must be tried again.
+
+        PostgreSQL leaves that to its own vacuum.
+        """
+        return True
+
     @abstractmethod
     def write(self, transaction: Callable[[Tx], T]) -> Awaitable[T]:
         """Start the transaction at once, awaited or not. Its result arrives after the commit; an error undoes it."""

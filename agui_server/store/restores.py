@@ -124,13 +124,14 @@ def _audit(tx: Tx, at: int, cause: str) -> None:
     entry = AuditEntry(
         **nobody, thread_id="", agent="", owner="", tool=None, action="restored", detail={"cause": cause}
     )
-    tx.all(_NUMBERED_ENTRY, **audit.rows.values(entry), base_number=number_at(at))
+    tx.all(_NUMBERED_ENTRY, **audit.rows.values(audit.stored(entry)), base_number=number_at(at))
     tx.continue_ids(trail)
     for thread_id, root, agent, owner, grants in tx.all(_GRANTS):
         detail = {"restoredAt": iso(at)} | ({"taskId": thread_id} if root else {})
         about = {"thread_id": root or thread_id, "agent": agent, "owner": owner, "detail": detail}
         for tool in json.loads(grants):
-            audit.rows.insert(tx, AuditEntry(**nobody, **about, tool=tool, action="grant_withdrawn"))
+            withdrawn = AuditEntry(**nobody, **about, tool=tool, action="grant_withdrawn")
+            audit.rows.insert(tx, audit.stored(withdrawn))
 
 
 def _mark_deliveries(tx: Tx, at: int) -> None:

@@ -123,7 +123,7 @@ def _node_columns() -> list[Column[Any]]:
         *columns(BigInteger, "parent", "created_at"),
         *columns(Text, "id", "role", "digest"),
         *columns(Boolean, "via_agui", "failed", "wake"),
-        *columns(Text, "summary?"),
+        *columns(Text, "summary?", "author?"),
         *json_columns("data", "hidden?"),
     ]
 
@@ -342,7 +342,10 @@ NAMED_TENANT = text("tenant <> ''")
 """Leaves the default tenant out of an index, so that a server without tenants does not pay for it."""
 
 _DECISION = text("action = 'decision'")
-# No foreign key: the trail outlives its thread.
+NEW_ARGS, BY_OTHERS = text("new_args"), text('"user" <> owner')
+ERASABLE = text("(args IS NOT NULL OR words IS NOT NULL)")
+# No foreign key: the trail outlives its thread. `args` and `words` can be erased, and no other change is possible.
+# Only an entry with `new_args` stores arguments. The call's later entries share them.
 audit = Table(
     "audit",
     metadata,
@@ -350,7 +353,11 @@ audit = Table(
     *columns(BigInteger, "at"),
     *columns(Text, "thread_id", "run_id?", "agent", "owner", "call_id?", "tool?", "action", "user?"),
     *columns(Text, "root_agent?"),
-    *json_columns("args?", "detail?"),
+    *json_columns("args?", "detail?", "words?"),
+    *(Column(name, Boolean, nullable=False, server_default=false()) for name in ("new_args", "erased")),
+    Index("audit_arguments", "call_id", "id", sqlite_where=NEW_ARGS, postgresql_where=NEW_ARGS),
+    Index("audit_by_others", "user", "thread_id", sqlite_where=BY_OTHERS, postgresql_where=BY_OTHERS),
+    Index("erasable_audit", "at", sqlite_where=ERASABLE, postgresql_where=ERASABLE),
     tenant_column(),
     Index("audit_by_tenant", "tenant", "id", sqlite_where=NAMED_TENANT, postgresql_where=NAMED_TENANT),
     Index("audit_by_thread", "thread_id", "id"),
@@ -368,7 +375,18 @@ outbox = Table(
     Column("id", Text, primary_key=True),
     *columns(Text, "target", "body"),
     *columns(BigInteger, "created_at", "due", "attempts"),
+    Column("owner", Text, nullable=False, server_default=""),
     Index("outbox_by_due", "target", "due", "id"),
+    Index("outbox_by_owner", "owner"),
+)
+
+# The users whose erasure has begun and is not finished, each with the operator who asked for it.
+erasures = Table(
+    "erasures",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    *columns(BigInteger, "at"),
+    *json_columns("operator"),
 )
 
 restores = Table(

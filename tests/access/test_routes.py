@@ -25,7 +25,14 @@ PUBLIC = {
     "GET /assets/{name}",
 }
 READS_NO_THREAD = {"/copilotkit/agent/{agent}/suggest"}
-NOBODYS = {"agent": "agent", "agent_id": "agent", "name": "page.css", "tool": "pay", "signature": "0"}
+NOBODYS = {
+    "agent": "agent",
+    "agent_id": "agent",
+    "name": "page.css",
+    "tool": "pay",
+    "user_id": "nobody",
+    "signature": "0",
+}
 """Parts of a path that belong to no user."""
 
 
@@ -35,7 +42,7 @@ def table(office):
         "teach this test to walk a mounted app"
     )
     return [
-        (method, route.path)
+        (method, route.path_format)
         for route in routes
         if isinstance(route, Route)
         for method in sorted((route.methods or {"GET", "POST"}) - {"HEAD"})

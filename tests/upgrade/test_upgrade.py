@@ -13,6 +13,7 @@ from agui_server.core.base.user import LOCAL
 from agui_server.store import attachments, runs, storage, threads
 from agui_server.store.connect import database_for
 from agui_server.store.migrations import HEAD
+from tests.access.dumps import dump, holding
 from tests.access.office import bearer
 from tests.access.test_storage_count import recount, rows_of
 from tests.support.databases import forget_location
@@ -205,3 +206,48 @@ async def test_a_recorded_task_says_what_its_calls_did(database, serve, state, e
         expected,
         {},
     ]
+
+
+async def test_a_recorded_trail_keeps_arguments_once_and_its_users_can_be_erased(
+    database, database_kind, serve
+):
+    def entry(number, action, user, args, detail):
+        values = ", ".join("NULL" if each is None else f"'{each}'" for each in (action, user, args, detail))
+        return f"""
+            INSERT INTO audit (id, at, thread_id, agent, owner, call_id, action, "user", args, detail)
+            VALUES ({number}, 1, 'gone', 'office', 'local', 'old', {values});
+        """
+
+    first, edited = '{"to":"Zoë"}', '{"to":"zqxjkv"}'
+    answer = f'{{"approved":true,"reason":"zqxjkv says so","editedArgs":{edited}}}'
+    entries = [
+        ("proposed", "local", first, None),
+        ("edited", "fay", edited, f'{{"interruptId":"i","before":{first}}}'),
+        ("decision", "fay", edited, f'{{"decision":"approved","interruptId":"i","answer":{answer}}}'),
+        ("succeeded", None, edited, None),
+    ]
+    steered = """
+        INSERT INTO audit (id, at, thread_id, agent, owner, action, "user", detail)
+        SELECT 999, created_at, 'chat', 'office', 'local', 'steered', 'fay', '{"by":"message"}'
+        FROM messages WHERE thread_id = 'chat' AND role = 'user' ORDER BY key DESC LIMIT 1;
+    """
+    added = "".join(entry(number, *each) for number, each in enumerate(entries, 900))
+    if database_kind == "postgres":
+        added += "SELECT setval('audit_id_seq', 999);"
+    for statements in ((FORMATS[0] / f"{database_kind}.sql").read_text(encoding="utf-8"), added, steered):
+        await restore(database, statements)
+    api = await serve.agents(scene.agents([]))
+    trail = (await api.get("/audit?callId=old&decision=approved")).json()["items"]
+    assert [each["id"] for each in trail] == [902]
+    trail = (await api.get("/audit?callId=old")).json()["items"]
+    assert [(each["args"], each.get("detail")) for each in trail] == [
+        (json.loads(args), detail and json.loads(detail)) for *_, args, detail in entries
+    ]
+    assert [(await dump(database))["audit"].count(each) for each in ("zoë", "zqxjkv")] == [1, 2]
+
+    assert "Pay the rent" in [each.get("content") for each in await api.messages("chat")]
+    (await api.delete("/users/fay")).raise_for_status()
+    assert "Pay the rent" not in [each.get("content") for each in await api.messages("chat")]
+    assert await holding(database, "zqxjkv") == set()
+    (await api.delete("/users/local")).raise_for_status()
+    assert [await holding(database, word) for word in ("landlord", "waterworks", "northwind")] == [set()] * 3

@@ -106,7 +106,9 @@ class Node:
     id: str
     role: Role
     digest: str = ""
-    """A fingerprint of a user message's text, by which an edit is noticed."""
+    """A fingerprint of a user message's text, by which an edit is noticed. It is empty once the text is erased."""
+    author: str | None = None
+    """Who sent the message, if that was a user other than the thread's owner."""
     via_agui: bool = False
     failed: bool = False
     wake: bool = False
@@ -409,6 +411,7 @@ AuditAction = Literal[
     "reported",
     "remote_turn_unknown",
     "restored",
+    "user_erased",
 ]
 
 
@@ -428,3 +431,8 @@ class AuditEntry(OfOwner):
     """None where the server itself acted."""
     args: Json | None
     detail: Json | None
+    erased: bool = False
+    """Its arguments or its free text have been erased."""
+    words: Json | None = None
+    new_args: bool = False
+    """In a row, `words` has the free text of `detail`, and only an entry with `new_args` has `args`."""

@@ -74,6 +74,8 @@ class Delivery:
 
     id: str
     target: str
+    owner: str
+    """The user whose thread it tells of. Erasing them deletes it."""
     created_at: int
     due: int
     attempts: int = 0

@@ -113,8 +113,9 @@ class History:
         if not links:
             return None
         if message["role"] == "user":
+            # An erased message matches any text, so an old tab's copy of it is not stored again as an edit.
             wanted = text_digest(message)
-            links = [link for link in links if link.role != "user" or link.digest == wanted]
+            links = [link for link in links if link.role != "user" or link.digest in (wanted, "")]
         return next((link for link in links if link.key in self._on_path), links[-1] if links else None)
 
     def _is_new(self, message: Json) -> bool:
@@ -125,7 +126,7 @@ class History:
 
     def _changes_held(self, message: Json) -> bool:
         held = self._held.get(message["id"])
-        return held is not None and message["role"] == "user" and held != text_digest(message)
+        return bool(held) and message["role"] == "user" and held != text_digest(message)
 
     def _branch_with(self, message_id: str, path: list[Link], last: Link | None) -> list[Link]:
         """The branch that holds an edited message: `path`, or else another where it comes right after `last`."""

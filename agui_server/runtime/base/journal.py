@@ -38,6 +38,8 @@ class Journal:
         self.thread = self._saved_thread = locked
         self._run = self._saved_run = runs.get(tx, locked.run) if locked.run else None
         self._events: list[Logged] = []
+        self.changed_args: set[str] = set()
+        """The calls whose arguments have changed since their last audit entry."""
         self._nothing_held = False
         """Known, so the database need not be asked again. It is so in nearly every transaction."""
 
@@ -174,6 +176,10 @@ class Journal:
             **fields,
         )
 
+    def author(self, user: User | None) -> str | None:
+        """The `author` of a message that this user sends."""
+        return user.key if user and user.key != self.thread.owner else None
+
     def append(self, *nodes: Node) -> None:
         """Add to the end of the current branch."""
         if not nodes:
@@ -243,4 +249,13 @@ class Journal:
             args=call.args if call else None,
             detail={key: value for key, value in detail.items() if value is not None} or None,
         )
-        audit.rows.insert(self.tx, entry)
+        new_args = call is not None and self._has_new_args(action, call)
+        audit.rows.insert(self.tx, audit.stored(entry, new_args=new_args))
+
+    def _has_new_args(self, action: AuditAction, call: Call) -> bool:
+        changed = call.id in self.changed_args
+        self.changed_args.discard(call.id)
+        if changed and call.edited:
+            # The edit's own entry has them already, unless validation has changed them.
+            return call.args != audit.latest_args(self.tx, call.id)
+        return changed or action in ("proposed", "edited")

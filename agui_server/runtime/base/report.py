@@ -104,7 +104,12 @@ def _announce(j: Journal, event: EventType, data: Json) -> None:
             given = {name: value for name, value in (about | data).items() if value is not None}
             body = dump_json({"type": event, "timestamp": iso(moment), "data": given})
             delivery = Delivery(
-                id=new_id("evt"), target=webhook.target, created_at=moment, due=moment, body=body
+                id=new_id("evt"),
+                target=webhook.target,
+                owner=thread.owner,
+                created_at=moment,
+                due=moment,
+                body=body,
             )
             outbox.rows.insert(j.tx, delivery)
             j.tx.after_commit(partial(timer.set, moment))

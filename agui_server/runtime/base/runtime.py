@@ -54,6 +54,7 @@ class Runtime:
     limits: ServerLimits = field(default_factory=ServerLimits)
     headroom: Headroom = field(default_factory=Headroom)
     retention: timedelta | None = None
+    audit_retention: timedelta | None = None
     public_url: str | None = None
     """The base of the links that people are sent."""
     webhooks: Mapping[Webhook, Timer] = field(default_factory=dict)

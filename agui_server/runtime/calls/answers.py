@@ -65,6 +65,11 @@ def abandon_for_message(j: Journal) -> None:
             _record(j, interrupt, replace(interrupt, status="cancelled", answer=said), user)
 
 
+def withdraw(j: Journal, interrupt: Interrupt, user: User) -> None:
+    """Cancel one open interrupt."""
+    _record(j, interrupt, replace(interrupt, status="cancelled"), user)
+
+
 def expire(j: Journal) -> bool:
     """Settle the interrupts whose deadline has passed."""
     due = interrupts.overdue(j.tx, j.thread.id, now())
@@ -154,7 +159,7 @@ def _record(
     assert call is not None
     if user and after.edited_args is not None:
         edited = replace(call, args=after.edited_args)
-        j.audit("edited", edited, user=user, interruptId=after.id, before=call.args)
+        j.audit("edited", edited, user=user, interruptId=after.id)
         call = edited
     decision = "voted" if after.status == "open" else after.status
     j.audit(

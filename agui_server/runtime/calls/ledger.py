@@ -60,4 +60,6 @@ def update(j: Journal, call: Call, **changes: Any) -> Call:
     """Change a call's other fields, and leave its state as it is."""
     changed = _changed(call, changes)
     calls.rows.save(j.tx, call, changed, compare="state")
+    if changed.args is not call.args and changed.args != call.args:
+        j.changed_args.add(call.id)
     return changed

@@ -1,4 +1,4 @@
-"""What the server does with nobody connected: expiry, webhooks and retention.
+"""What the server does with nobody connected: expiry, webhooks, retention and unfinished erasures.
 
 Every process may do all of it. Each finds candidates without a lock, and checks each again under its thread's.
 """
@@ -18,9 +18,20 @@ from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.base.timer import Timer
 from agui_server.runtime.calls import answers, handover
+from agui_server.runtime.ops import erasure
 from agui_server.runtime.runs import advance
 from agui_server.runtime.runs.threads import erase
-from agui_server.store import attachments, calls, outbox, pending, rates, recent_calls, storage, threads
+from agui_server.store import (
+    attachments,
+    audit,
+    calls,
+    outbox,
+    pending,
+    rates,
+    recent_calls,
+    storage,
+    threads,
+)
 from agui_server.store.database import Tx
 
 log = logging.getLogger(__name__)
@@ -34,6 +45,7 @@ OUTBOX_DAYS = 7
 @asynccontextmanager
 async def sweeping(rt: Runtime) -> AsyncIterator[None]:
     chores = [rt.deadlines.repeat(partial(expire, rt)), Timer().repeat(partial(tidy, rt), TIDY_SECONDS)]
+    chores.append(Timer().repeat(partial(erasure.finish_left, rt)))
     if rt.webhooks:
         from agui_server.runtime.ops.channels.webhooks import deliver_forever
 
@@ -67,7 +79,7 @@ def _expire(rt: Runtime, thread_id: str, tx: Tx) -> bool:
 
 
 async def tidy(rt: Runtime) -> int | None:
-    """Drop spent counters, uploads that were never sent, old direct calls, and threads past their retention."""
+    """Drop spent counters, uploads that were never sent, old direct calls, and whatever is past its retention."""
     await rt.db.write(partial(rates.purge, before=now()))
     await rt.db.write(partial(recent_calls.purge, before=now() - DAY_MS))
     await rt.db.write(partial(attachments.purge, before=now()))
@@ -78,6 +90,10 @@ async def tidy(rt: Runtime) -> int | None:
         before = now() - int(rt.retention.total_seconds() * 1000)
         more |= await _retire_all(rt, threads.stale, before)
         more |= await _retire_all(rt, threads.stale_hidden, before)
+    if rt.audit_retention is not None:
+        before = now() - int(rt.audit_retention.total_seconds() * 1000)
+        while await rt.db.write(partial(audit.erase_old, before=before, limit=erasure.ROWS_AT_ONCE)):
+            pass
     return now() if more else None
 
 

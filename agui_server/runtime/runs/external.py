@@ -70,7 +70,7 @@ async def deliver(
                 raise RateLimited(full, code="inbox_full", retry_after=30)
             if user is not None:
                 requesters.note(j, user, "external")
-            j.hold([j.node(message, role="external", wake=wake, hidden=hidden)])
+            j.hold([j.node(message, role="external", wake=wake, hidden=hidden, author=j.author(user))])
             if not j.busy:
                 if wake and j.thread.status == "idle":
                     charge(j, rt.served(j.thread.agent).agent, user or j.thread.actor)

@@ -105,7 +105,7 @@ def _front_end_results(j: Journal, waiting: Sequence[Call], given: Sequence[Json
     for message in given if pending else ():
         if message["role"] == "tool" and (call := pending.pop(message["toolCallId"], None)):
             ledger.move(j, call, "failed" if message.get("error") else "succeeded")
-            j.append(j.node(message))
+            j.append(j.node(message, author=j.author(j.run.user)))
             j.update_run(reply=True)
             returned.append(message)
     return returned
@@ -194,9 +194,12 @@ def _place(
     past: branches.Past,
 ) -> bool:
     """Add the new messages to the history, or hold them while calls are open. True if they were held."""
-    nodes = [j.node(m, via_agui=request.via == "agui", wake=m["role"] == "user") for m in plan.new]
+    author = None if j.thread.root else j.author(j.run.user)
+    nodes = [
+        j.node(m, via_agui=request.via == "agui", wake=m["role"] == "user", author=author) for m in plan.new
+    ]
     if said := next((node for node in nodes if node.role == "user"), None):
-        title = j.thread.title or " ".join(text_of(said.data["content"])[:1000].split())[:TITLE_LENGTH]
+        title = j.thread.title or title_from(said.data)
         j.update(title=title, archived=False)
         # The model reads the owner's words too, so it never gets the rights of an operator who writes here.
         if j.thread.root is not None or j.run.user.key == j.thread.owner:
@@ -217,6 +220,10 @@ def _place(
         # Ending the open calls may have put one in doubt, which makes it an effect.
         branches.tell_what_was_left(j, plan, branches.Past(j) if waiting else past)
     return False
+
+
+def title_from(message: Json) -> str:
+    return " ".join(text_of(message["content"])[:1000].split())[:TITLE_LENGTH]
 
 
 def _owe_reply(j: Journal, plan: Plan) -> bool:

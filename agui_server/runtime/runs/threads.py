@@ -242,6 +242,7 @@ def erase(rt: Runtime, tx: Tx, locked: Thread, user: User | None) -> Erasing:
         j.audit("thread_deleted", None, user=user)
     for gone in (locked.id, *tasks.ids(tx, locked.id)):
         rt.dispatcher.deleted(tx, gone)
+    audit.erase_answers(tx, locked.id)
     files = attachments.of_thread(tx, locked.id)
     threads.remove(tx, locked.id)
     attachments.drop_unheld(tx, files)

@@ -20,7 +20,7 @@ from agui_server.core.base.errors import ConfigError, Unavailable
 from agui_server.store import migrations, restores
 from agui_server.store.database import Database, Query, Row, Tx
 from agui_server.store.outside import WorkFirst
-from agui_server.store.sqlite import copies
+from agui_server.store.sqlite import copies, wiping
 from agui_server.store.sqlite.connection import Connection, connect
 
 T = TypeVar("T")
@@ -125,6 +125,13 @@ class SQLite(Database):
             return await reader.transact("BEGIN", lambda connection: transaction(_Tx(connection)))
         finally:
             self._readers.put_nowait(reader)
+
+    async def wipe_deleted(self) -> bool:
+        more = await self.write(partial(wiping.merge_index, first=True))
+        while more:
+            more = await self.write(partial(wiping.merge_index, first=False))
+        # A checkpoint cannot run inside a transaction, so the empty statement begins none.
+        return await self._require_open().transact("", wiping.empty_log)
 
     def _require_open(self) -> Connection:
         if self._writer is None:

@@ -71,6 +71,10 @@ class Client:
         async for item in self.items("/tenants"):
             yield item["id"]
 
+    async def erase_user(self, user_id: str, *, staff: bool = False) -> None:
+        """Erase all that a user of your tenant has stored or typed. It needs an operator, and cannot be undone."""
+        await self.request("DELETE", path("users", user_id), staff=staff or None)
+
     async def create_thread(
         self, agent: str | None = None, *, thread_id: str | None = None, title: str | None = None
     ) -> Thread:

@@ -20,6 +20,7 @@ def upgrade() -> None:
     _add_task_outcomes()
     _add_link_keys()
     op.add_column("calls", sa.Column("inquiry", sa.Text()))
+    _make_users_erasable()
     # Keep this last, so that it counts what the others have stored.
     _recount_storage()
 
@@ -226,3 +227,129 @@ def _add_task_outcomes() -> None:
         save = sa.text(f"UPDATE tasks SET {column} = :value WHERE id = :id")
         for task, value in values.items():
             db.execute(save, {"id": task, "value": json.dumps(value)})
+
+
+def _make_users_erasable() -> None:
+    op.create_table(
+        "erasures",
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("at", sa.BigInteger(), nullable=False),
+        sa.Column("operator", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("owner", name="erasures_key"),
+    )
+    db = op.get_bind()
+    op.add_column("outbox", sa.Column("owner", sa.Text(), nullable=False, server_default=""))
+    sqlite = db.dialect.name == "sqlite"
+    owner = "json_extract(body, '$.data.owner')" if sqlite else "CAST(body AS json) -> 'data' ->> 'owner'"
+    op.execute(f"UPDATE outbox SET owner = coalesce({owner}, '')")
+    op.create_index("outbox_by_owner", "outbox", ["owner"])
+    _add_authors()
+    op.execute(
+        "DROP TRIGGER audit_refuses_update" if sqlite else "DROP TRIGGER audit_refuses_changes ON audit"
+    )
+    _set_audit_words_apart()
+    _allow_only_erasing_the_audit()
+
+
+def _add_authors() -> None:
+    """Only the trail says who else wrote in a thread. Its entry was made just before their messages."""
+    db = op.get_bind()
+    for table in ("messages", "inbox"):
+        op.add_column(table, sa.Column("author", sa.Text()))
+    steered = sa.text(
+        """SELECT thread_id, at, "user", detail FROM audit WHERE action = 'steered' AND "user" IS NOT NULL"""
+    )
+    soon_after = "thread_id = :thread AND role = :role AND created_at BETWEEN :at AND :at + 1000"
+    first = sa.text(
+        f"SELECT min(created_at) FROM (SELECT created_at FROM messages WHERE {soon_after} "
+        f"UNION ALL SELECT created_at FROM inbox WHERE {soon_after}) found"
+    ).bindparams(sa.bindparam("at", type_=sa.BigInteger))
+    for thread, at, user, detail in db.execute(steered).all():
+        role = {"message": "user", "external": "external"}.get(json.loads(detail or "{}").get("by"))
+        given = {"thread": thread, "role": role, "at": at}
+        if role and (moment := db.execute(first, given).scalar()) is not None:
+            for table in ("messages", "inbox"):
+                mark = f"UPDATE {table} SET author = :user WHERE thread_id = :thread AND role = :role"
+                db.execute(sa.text(f"{mark} AND created_at = :at"), given | {"user": user, "at": moment})
+
+
+def _set_audit_words_apart() -> None:
+    """Move free text from `detail` to `words`, and keep a call's arguments only where they change."""
+    op.add_column("audit", sa.Column("words", sa.Text()))
+    for name in ("new_args", "erased"):
+        op.add_column("audit", sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false()))
+    fact_keys = {
+        *(
+            "decision",
+            "interruptId",
+            "supersededBy",
+            "roles",
+            "quorum",
+            "allowRequester",
+            "deadline",
+            "repeats",
+        ),
+        *("because", "approvedBy", "uncertain", "restoredAt", "taskId", "command", "by", "cause"),
+    }
+
+    def index(name: str, columns: list[str], where: str) -> None:
+        op.create_index(name, "audit", columns, sqlite_where=sa.text(where), postgresql_where=sa.text(where))
+
+    def text(value: object) -> str | None:
+        return json.dumps(value, separators=(",", ":"), ensure_ascii=False) if value else None
+
+    index("audit_arguments", ["call_id", "id"], "new_args")
+    db, after = op.get_bind(), -1
+    page = sa.text(
+        "SELECT id, call_id, action, args, detail FROM audit WHERE id > :after ORDER BY id LIMIT 200"
+    )
+    earlier = sa.text("SELECT call_id, args FROM audit WHERE new_args AND call_id IN :calls ORDER BY id")
+    earlier = earlier.bindparams(sa.bindparam("calls", expanding=True))
+    save = sa.text(
+        "UPDATE audit SET args = :args, new_args = :new, detail = :facts, words = :words WHERE id = :id"
+    )
+    while rows := db.execute(page, {"after": after}).all():
+        after, changes = rows[-1].id, []
+        latest = {
+            each.call_id: each.args
+            for each in db.execute(earlier, {"calls": [row.call_id or "" for row in rows]})
+        }
+        for number, call, action, args, detail in rows:
+            words = json.loads(detail or "{}")
+            facts = {key: words.pop(key) for key in list(words) if key in fact_keys}
+            if action == "edited" and words.get("before") == json.loads(latest.get(call) or "null"):
+                words.pop("before", None)
+            if (answer := words.pop("answer", None)) is not None:
+                facts["answer"] = {key: answer.pop(key) for key in ("approved", "remember") if key in answer}
+                if args and answer.get("editedArgs") == json.loads(args):
+                    facts["answer"]["editedArgs"] = answer.pop("editedArgs") is not None
+                words |= {"answer": answer} if answer else {}
+            if new := args is not None and (action == "edited" or args != latest.get(call)):
+                latest[call] = args
+            kept = args if new else None
+            changes.append(
+                {"id": number, "args": kept, "new": new, "facts": text(facts), "words": text(words)}
+            )
+        db.execute(save, changes)
+    index("audit_by_others", ["user", "thread_id"], '"user" <> owner')
+    index("erasable_audit", ["at"], "(args IS NOT NULL OR words IS NOT NULL)")
+
+
+def _allow_only_erasing_the_audit() -> None:
+    db = op.get_bind()
+    names = [each["name"] for each in sa.inspect(db).get_columns("audit")]
+    facts = ", ".join(f'"{name}"' for name in names if name not in ("args", "words", "erased"))
+    keeps_words = "WHEN (NEW.args IS NOT NULL OR NEW.words IS NOT NULL OR NOT NEW.erased)"
+    if db.dialect.name == "sqlite":
+        refuse = "BEGIN SELECT RAISE(ABORT, 'The audit trail is append-only.'); END"
+        # A row's id has other names too, so its value is compared.
+        rewrites = keeps_words.replace("WHEN (", "WHEN (NEW.id <> OLD.id OR ")
+        op.execute(f"CREATE TRIGGER audit_refuses_update BEFORE UPDATE OF {facts} ON audit {refuse}")
+        op.execute(f"CREATE TRIGGER audit_only_erases BEFORE UPDATE ON audit {rewrites} {refuse}")
+    else:
+        refuse = "EXECUTE FUNCTION audit_refuses_changes()"
+        changes = f"UPDATE OF {facts} OR DELETE OR TRUNCATE"
+        op.execute(f"CREATE TRIGGER audit_refuses_changes BEFORE {changes} ON audit {refuse}")
+        op.execute(
+            f"CREATE TRIGGER audit_only_erases BEFORE UPDATE ON audit FOR EACH ROW {keeps_words} {refuse}"
+        )

@@ -1,0 +1,135 @@
+"""Takes one person's words out of the JSON that is stored for someone else's thread.
+
+A phrase is looked for only in objects that are about what it was typed for, such as one call. So erasing the reason
+"no" leaves every other "no" in the thread alone.
+"""
+
+import re
+from collections import defaultdict
+from collections.abc import Collection, Iterable, Iterator
+from typing import Any, NamedTuple
+
+from agui_server.core.base.text import Json, dump_json
+
+ERASED = "[erased]"
+DISTINCT_LENGTH = 12
+"""A shorter phrase could be part of any sentence, so it is erased only where it stands as a quotation."""
+_START_LENGTH = 40
+"""A long phrase may have been shortened. A copy is known by this many of its first characters."""
+
+_IDS = ("id", "messageId", "toolCallId", "callId", "call_id", "interruptId", "interrupt_id", "subagentRunId")
+_OF_MESSAGE = frozenset({*_IDS, "type", "role", "activityType", "timestamp"})
+_STRUCTURE = _OF_MESSAGE | {
+    *("status", "fate", "kind", "name", "op", "path", "command", "user", "remember", "roles", "authors"),
+    *("agent", "tool", "owner", "requester", "threadId", "runId", "code", "parameters"),
+}
+"""Keys whose values the server wrote, even if someone has typed the same word."""
+_ARGUMENTS = frozenset({"args", "args_before", "editedArgs", "before", "details"})
+"""Inside these a tool names the keys, so none of them is the server's."""
+_FROM_ARGUMENTS = _ARGUMENTS | {"fields", "changes", "requirement", "message"}
+
+
+class Phrase(NamedTuple):
+    text: str
+    in_edit: bool
+    """Only such a phrase is erased from arguments. Any other that is found there is the owner's own."""
+
+
+class Redaction:
+    def __init__(self) -> None:
+        self._phrases: dict[str, set[Phrase]] = defaultdict(set)
+        self._messages: dict[str, list[Any]] = defaultdict(list)
+
+    def add_phrases(
+        self, about: Iterable[str], texts: Iterable[str | None], *, in_edit: bool = False
+    ) -> None:
+        """`about` are the ids of the calls, interrupts or tasks that may quote these texts."""
+        if typed := {
+            Phrase(each.strip(), in_edit) for each in texts if each and each.strip() not in ("", ERASED)
+        }:
+            for each in about:
+                self._phrases[each] |= typed
+
+    def add_message(self, message: Json) -> None:
+        self._messages[message["id"]].append(message.get("content"))
+
+    def __bool__(self) -> bool:
+        return bool(self._phrases or self._messages)
+
+    def of(self, value: Any, *about: str) -> Any:
+        """A copy without the person's words. `about` are the ids of what the value belongs to, if it does not say."""
+        return self._copy(value, self._about(about), only_edits=False, in_arguments=False)
+
+    def of_anything(self, value: Any) -> Any:
+        """The same, for a text that the server puts together from any of the thread's calls and tasks."""
+        return self.of(value, *self._phrases)
+
+    def _about(self, ids: Iterable[str]) -> set[Phrase]:
+        # A task's later attempts are named by its id, a dot and a number.
+        names = (name for each in ids for name in (each, each.partition(".")[0]))
+        return {phrase for name in names for phrase in self._phrases.get(name, ())}
+
+    def _copy(self, value: Any, phrases: set[Phrase], *, only_edits: bool, in_arguments: bool) -> Any:
+        if isinstance(value, str):
+            return _without(value, [each.text for each in phrases if each.in_edit or not only_edits])
+        if isinstance(value, list):
+            return [
+                self._copy(each, phrases, only_edits=only_edits, in_arguments=in_arguments) for each in value
+            ]
+        if not isinstance(value, dict):
+            return value
+        ids = [] if in_arguments else [value[key] for key in _IDS if isinstance(value.get(key), str)]
+        if any(value.get("content") in self._messages.get(each, ()) for each in ids):
+            return erased_message(value)
+        phrases = phrases | self._about(ids)
+        # The `reason` of a stored repeat is one of three fixed words.
+        fixed = (
+            ()
+            if in_arguments
+            else _STRUCTURE | {"reason"}
+            if "call_id" in value and "at" in value
+            else _STRUCTURE
+        )
+        copy = dict(value)
+        for key in value.keys() - fixed:
+            # A task's error is a `message` too.
+            derived = key in _FROM_ARGUMENTS and value.get("type") != "SUBAGENT_ERROR"
+            inside = in_arguments or key in _ARGUMENTS
+            copy[key] = self._copy(value[key], phrases, only_edits=only_edits or derived, in_arguments=inside)
+        return copy
+
+
+def erased_message(message: Json) -> Json:
+    """A message, or the event that shows one, with only what gives it its place in the history."""
+    kept = {key: value for key, value in message.items() if key in _OF_MESSAGE}
+    if "activityType" in message:
+        return kept | {"content": {"messageType": "erased", "textContent": ERASED}}
+    return kept | {"content": ERASED}
+
+
+def typed_in_edit(before: Any, after: Any) -> set[str]:
+    """The texts that an edit has brought into a call's arguments."""
+    return set(_texts(after)) - set(_texts(before))
+
+
+def _texts(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, dict | list):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from _texts(each)
+
+
+def _without(text: str, phrases: Collection[str]) -> str:
+    for phrase in sorted(phrases, key=len, reverse=True):
+        # The second form is for JSON inside the text.
+        for form in dict.fromkeys((phrase, dump_json(phrase)[1:-1])):
+            if len(form) < DISTINCT_LENGTH:
+                text = re.sub(
+                    rf'((?:^|: |")\s*){re.escape(form)}(?=\s*(?:$|"|\.(?: |$)))', rf"\1{ERASED}", text
+                )
+                continue
+            text = text.replace(form, ERASED)
+            if len(form) > _START_LENGTH and (start := text.find(form[:_START_LENGTH])) >= 0:
+                text = text[:start] + ERASED
+    return text

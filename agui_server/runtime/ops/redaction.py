@@ -1,0 +1,127 @@
+"""Erases what a user has typed in someone else's thread: messages, answers, reasons, edits and directives."""
+
+from dataclasses import replace
+
+from agui_server.core.base import tenants
+from agui_server.core.base.records import AuditEntry, Thread
+from agui_server.core.base.request import RunRequest
+from agui_server.core.base.text import Json
+from agui_server.core.ops.redaction import Redaction, erased_message, typed_in_edit
+from agui_server.core.tasks.task import activity_id
+from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.calls import answers
+from agui_server.runtime.runs import advance
+from agui_server.runtime.runs.merge import title_from
+from agui_server.store import audit, calls, interrupts, redacting, runs, tasks, threads
+from agui_server.store.database import Tx
+from agui_server.store.erasures import Erasure
+
+
+def redact(rt: Runtime, erasure: Erasure, thread_id: str, tx: Tx) -> bool:
+    """Do one thread, or only its audit entries if it is gone. False if that has to wait for a call to end."""
+    user, top = erasure.owner, threads.lock(tx, thread_id)
+    acts = audit.acts(tx, user, thread_id)
+    redaction = Redaction()
+    if top is not None:
+        ended = [_has_ended(rt, tx, erasure, entry) for _, entry in acts if entry.action == "edited"]
+        if not all(ended):
+            return False
+        _redact_tree(tx, thread_id, user, [entry for _, entry in acts], redaction)
+    for number, entry in acts:
+        if entry.action == "edited" or _may_be_quoted(entry):
+            audit.erase_sequel(tx, number, entry)
+        if top is None and entry.action == "decision":
+            _add_decision(tx, entry, redaction)
+    for owner in {entry.owner for _, entry in acts} if redaction else ():
+        redacting.apply_to_webhooks(tx, owner, redaction)
+    audit.erase_acts(tx, user, thread_id)
+    return True
+
+
+def _may_be_quoted(entry: AuditEntry) -> bool:
+    """The entry that ends a declined call repeats the reason."""
+    return (entry.detail or {}).get("decision") == "declined"
+
+
+def _has_ended(rt: Runtime, tx: Tx, erasure: Erasure, edit: AuditEntry) -> bool:
+    """A call must run with the approved arguments or not at all. So an edited one is withdrawn, or waited for."""
+    call = calls.get(tx, edit.call_id or "")
+    if call is None or not call.open or not _edited_texts(tx, edit):
+        return True
+    asked = interrupts.get(tx, call.interrupt_id) if call.interrupt_id else None
+    if asked and asked.status == "open" and (thread := threads.lock(tx, call.thread_id)):
+        with Journal(rt, tx, thread) as j:
+            answers.withdraw(j, asked, erasure.operator)
+            if not j.busy:
+                advance.start_own(j)
+    return False
+
+
+def _redact_tree(tx: Tx, root: str, user: str, acts: list[AuditEntry], redaction: Redaction) -> None:
+    written = redacting.written_by(tx, root, user)
+    for message in written:
+        redaction.add_message(message)
+    for entry in acts:
+        if entry.action == "decision":
+            _add_decision(tx, entry, redaction)
+    for task_id in {(entry.detail or {})["taskId"] for entry in acts if entry.action == "directive"}:
+        _add_directives(tx, task_id, user, redaction)
+    _empty_queued(tx, root, user)
+    for thread_id in (root, *tasks.ids(tx, root)):
+        if thread := threads.lock(tx, thread_id):
+            redacting.apply(tx, thread, user, redaction)
+            threads.save(tx, thread, _without_title_from(written, thread))
+
+
+def _without_title_from(written: list[Json], thread: Thread) -> Thread:
+    titles = {title_from(message) for message in written if message["role"] == "user"}
+    return replace(thread, title="") if thread.title in titles else thread
+
+
+def _add_decision(tx: Tx, entry: AuditEntry, redaction: Redaction) -> None:
+    """The interrupt has the words of whoever settled it, also once `audit_retention` has taken them from the trail."""
+    detail = entry.detail or {}
+    if detail["decision"] == "voted":
+        return
+    asked = interrupts.get(tx, detail["interruptId"])
+    answer = (asked.answer if asked else detail.get("answer")) or {}
+    own, call = detail["interruptId"], entry.call_id or ""
+    # The call's result quotes an answer, or a reason for declining. It never quotes a reason for approving.
+    quoting = [own, call] if detail["decision"] in ("declined", "answered") else [own]
+    redaction.add_phrases(quoting, [answer.get("reason"), answer.get("answer")])
+    if edited := _edited_texts(tx, entry):
+        # The call's later interrupts show the edit too. It has ended, so each of them has a decision.
+        later = [(each.detail or {})["interruptId"] for each in audit.decisions_on(tx, call)]
+        redaction.add_phrases([call, *later], edited, in_edit=True)
+
+
+def _edited_texts(tx: Tx, entry: AuditEntry) -> set[str]:
+    detail = entry.detail or {}
+    if asked := interrupts.get(tx, detail["interruptId"]):
+        return typed_in_edit(asked.args, asked.edited_args)
+    return typed_in_edit(None, detail.get("answer", {}).get("editedArgs"))
+
+
+def _add_directives(tx: Tx, task_id: str, user: str, redaction: Redaction) -> None:
+    if (task := tasks.find(tx, task_id)) is None:
+        return
+    theirs = (each for each in task.directives if each.user == tenants.bare(user))
+    typed = [each.text for each in theirs if each.command != "add_dependency"]
+    # Pruning gives its reason to the tasks that depend on this one too.
+    for each in tasks.of_supervisor(tx, task.supervisor):
+        redaction.add_phrases([each.id, each.call_id, activity_id(each.call_id)], typed)
+
+
+def _empty_queued(tx: Tx, thread_id: str, user: str) -> None:
+    """A queued request still gets its run, so that its stream ends, and a front-end call its result."""
+    for run in runs.queued(tx, thread_id):
+        if run.user.key == user:
+            request = RunRequest.from_json(run.request or {})
+            said = [erased_message(each) for each in request.messages[-1:] if each["role"] == "tool"]
+            given = tuple(replace(each, payload=None) for each in request.answers)
+            via = "direct" if request.via == "agui" else request.via
+            emptied = replace(
+                request, via=via, messages=said, answers=given, state=None, setup={}, replaces=None
+            )
+            runs.rows.save(tx, run, replace(run, request=emptied.as_json(), stop=run.stop or not run.resumes))
