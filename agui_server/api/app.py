@@ -29,6 +29,7 @@ from agui_server.api import (
     runs,
     tasks,
     threads,
+    usage,
     users,
 )
 from agui_server.api.capacity import RequestLimit
@@ -62,6 +63,7 @@ ROUTES: list[RouteSpec] = [
     *identity.route.specs,
     *inbox.route.specs,
     *audit.route.specs,
+    *usage.route.specs,
     *users.route.specs,
     *copilotkit.route.specs,
     *operations.route.specs,

@@ -1,16 +1,15 @@
 """Reading and exporting the audit trail."""
 
-import re
 from collections.abc import AsyncIterator
 from dataclasses import asdict
-from datetime import UTC, datetime
-from typing import Annotated, Literal
+from typing import Literal
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 from starlette.responses import Response, StreamingResponse
 
 from agui_server.api.responses import PRIVATE, Page
 from agui_server.api.routing import Params, Routes
+from agui_server.api.times import Time, milliseconds
 from agui_server.core.base import tenants
 from agui_server.core.base.ids import iso
 from agui_server.core.base.records import AuditAction, AuditEntry, InterruptStatus
@@ -29,19 +28,6 @@ _EXACT = {"thread_id", "call_id", "action"}
 _IN_ANY_CASE = {"user", "tool", "agent"}
 # Some readers end a line at these too.
 _LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
-
-
-def _time(given: str) -> datetime:
-    # A zone's + that was typed into a URL arrives as a space.
-    text = re.sub(r"(:\d\d(?:\.\d+)?) (\d\d:?\d\d)$", r"\1+\2", given)
-    try:
-        # Pydantic would take 2025 or 20250131 for seconds since 1970, and select the wrong entries.
-        return datetime.fromisoformat(text.upper())
-    except ValueError:
-        raise ValueError("write a time such as 2025-01-31 or 2025-01-31T09:00:00+01:00") from None
-
-
-Time = Annotated[datetime, BeforeValidator(_time)]
 
 
 class AuditView(Wire):
@@ -117,7 +103,7 @@ async def _read(
     rt: Runtime, user: User, query: AuditFilter, past: int | None, end: int, limit: int
 ) -> list[AuditView]:
     equal = query.model_dump(include=_EXACT, exclude_none=True)
-    since, until, newest = _moment(query.since), _moment(query.until), query.order == "newest"
+    since, until, newest = milliseconds(query.since), milliseconds(query.until), query.order == "newest"
     found = await rt.db.read(
         lambda tx: audit.page(
             tx,
@@ -142,7 +128,3 @@ def _view(number: int, entry: AuditEntry) -> AuditView:
     shown = {"id": number, "at": iso(entry.at), "staff": staff, "erased": entry.erased or None}
     given = {name: value for name, value in asdict(entry).items() if name in AuditView.model_fields}
     return AuditView.model_validate(given | shown)
-
-
-def _moment(time: datetime | None) -> int | None:
-    return None if time is None else round(time.replace(tzinfo=time.tzinfo or UTC).timestamp() * 1000)

@@ -12,6 +12,7 @@ from agui_server.api.routing import Params, Routes
 from agui_server.core.base.ids import iso
 from agui_server.core.base.records import CallState, Thread, ThreadStatus
 from agui_server.core.base.text import Json, text_of
+from agui_server.core.base.usage import cost_fields
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import BareId, Wire
 from agui_server.core.calls.fates import Fate
@@ -37,6 +38,10 @@ class ThreadSummary(Wire):
     leaf: str
     """Names the current branch."""
     usage: list[agui.TokenUsage]
+    cost: float | None = None
+    """US dollars, with its tasks. Absent if no model call had a known price."""
+    unpriced_calls: int | None = None
+    """How many model calls are missing from `cost`."""
     created_at: str
     updated_at: str
 
@@ -137,6 +142,7 @@ def summary(thread: Thread) -> ThreadSummary:
         objective=thread.objective,
         leaf=str(thread.leaf),
         usage=[agui.TokenUsage.model_validate(entry) for entry in thread.usage],
+        **cost_fields(thread.dollars, thread.unpriced),
         created_at=iso(thread.created_at),
         updated_at=iso(thread.updated_at),
     )

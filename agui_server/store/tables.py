@@ -51,6 +51,13 @@ def stored_column() -> Column[int]:
     return Column("stored", BigInteger, nullable=False, server_default="0")
 
 
+def cost_columns() -> list[Column[Any]]:
+    return [
+        Column("dollars", Float, nullable=False, server_default="0"),
+        Column("unpriced", BigInteger, nullable=False, server_default="0"),
+    ]
+
+
 _BELOW = text("root IS NOT NULL")
 LISTED, HIDDEN = text("root IS NULL AND NOT hidden"), text("hidden")
 """The threads that users see, and those of direct calls. A query repeats these words to use their indexes."""
@@ -65,6 +72,7 @@ threads = Table(
     *columns(BigInteger, "created_at", "updated_at", "epoch", "leaf", "counter", "seq", "floor"),
     *columns(BigInteger, "restored_at?"),
     stored_column(),
+    *cost_columns(),
     *json_columns("actor", "tally?", "grants", "usage", "setup"),
     *(
         Column(name, BigInteger, nullable=False, server_default="0")
@@ -167,6 +175,7 @@ runs = Table(
     *columns(BigInteger, "first_seq", "base_seq"),
     Column("vouched_at", BigInteger, nullable=False, server_default="0"),
     *columns(Float, "cost"),
+    *cost_columns(),
     *columns(Text, "terminal?"),
     *json_columns("user", "usage", "problems", "base?", "request?"),
     UniqueConstraint("thread_id", "id", name="one_run_for_each_id"),
@@ -367,6 +376,18 @@ audit = Table(
         Index(f"decisions_by_{name}", name, "id", sqlite_where=_DECISION, postgresql_where=_DECISION)
         for name in ("user", "call_id")
     ),
+)
+
+# Rows are only added, so no run waits for another. They hold no words, and outlive their thread and their user.
+spending = Table(
+    "spending",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    *columns(Text, "owner", "agent"),
+    *columns(BigInteger, "at", "runs", "input_tokens", "output_tokens"),
+    *cost_columns(),
+    tenant_column(),
+    *(Index(f"spending_by_{name}", name, "at") for name in ("tenant", "owner")),
 )
 
 outbox = Table(

@@ -251,3 +251,15 @@ async def test_a_recorded_trail_keeps_arguments_once_and_its_users_can_be_erased
     assert await holding(database, "zqxjkv") == set()
     (await api.delete("/users/local")).raise_for_status()
     assert [await holding(database, word) for word in ("landlord", "waterworks", "northwind")] == [set()] * 3
+
+
+async def test_recorded_runs_count_toward_usage(recorded, database, serve):
+    priced = "UPDATE runs SET cost = 0.25 WHERE thread_id = 'chat' AND id = 'asking';"
+    for statements in (recorded.with_suffix(".sql").read_text(encoding="utf-8"), priced):
+        await restore(database, statements)
+    api = await serve.agents(scene.agents([]))
+    total, listed = (await api.get("/usage")).json()["total"], (await api.get("/threads")).json()["items"]
+    assert total["inputTokens"] == sum(entry["inputTokens"] for each in listed for entry in each["usage"]) > 0
+    if recorded.parent.name < "0003":
+        assert (total["cost"], (await api.thread("chat"))["cost"]) == (0.25, 0.25)
+    assert total["unpricedCalls"] == sum(each.get("unpricedCalls", 0) for each in listed) > 0

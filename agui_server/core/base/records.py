@@ -79,6 +79,9 @@ class Thread(OfOwner):
     restored_at: int | None = None
     """When the database was restored, for as long as that puts this thread's new calls in doubt."""
     usage: list[Json] = field(default_factory=list)
+    dollars: float = 0.0
+    unpriced: int = 0
+    """`usage`, `dollars` and `unpriced` add up those of its ended runs."""
     setup: Json = field(default_factory=dict)
     """The client's last `tools`, `context`, `forwardedProps` and `preamble` (its system messages).
 
@@ -169,7 +172,12 @@ class Run:
     turns: int = 0
     tokens: int = 0
     cost: float = 0.0
+    """`tokens` and `cost` are what counts toward its budget. With tasks, that includes earlier runs' spending."""
     usage: list[Json] = field(default_factory=list)
+    dollars: float = 0.0
+    """What its own and its tasks' model calls have cost."""
+    unpriced: int = 0
+    """How many of those calls are missing from `dollars`: no price is known, or the answer was cut off."""
     problems: dict[str, str] = field(default_factory=dict)
     """Why an answer was not taken, by interrupt."""
     first_seq: int = 0

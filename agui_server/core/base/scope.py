@@ -53,6 +53,11 @@ class Scope:
         return {"tenant": self.tenant} if self.user.has_role("auditor") else self.columns
 
     @property
+    def compares_tenants(self) -> bool:
+        """Whether they may see each tenant's totals side by side. They could enter every tenant and read them there."""
+        return self.everyone and self.user.staff
+
+    @property
     def agents(self) -> tuple[str, ...] | None:
         """The only agents of which they see anything, whatever their roles. None means all."""
         return self.user.agents

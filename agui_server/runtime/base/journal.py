@@ -16,6 +16,7 @@ from agui_server.core.base.limits import Limits
 from agui_server.core.base.records import AuditAction, AuditEntry, Call, Node, Run, Thread, Ticket
 from agui_server.core.base.state import Change
 from agui_server.core.base.text import Json, dump_json
+from agui_server.core.base.usage import add_usage
 from agui_server.core.base.user import User
 from agui_server.core.runs.history import text_digest
 from agui_server.runtime.base import snapshots
@@ -102,6 +103,15 @@ class Journal:
 
     def update_run(self, **changes: Any) -> None:
         self._run = _changed_run(self.run, changes)
+
+    def add_spending(self, usage: list[Json], dollars: float, unpriced: int) -> None:
+        """Add to the thread's totals."""
+        thread = self.thread
+        self.update(
+            usage=add_usage(thread.usage, usage),
+            dollars=thread.dollars + dollars,
+            unpriced=thread.unpriced + unpriced,
+        )
 
     def next_number(self) -> int:
         """The next value of the thread's counter, which orders its messages, runs and tasks."""

@@ -27,6 +27,8 @@ class Metrics:
             buckets=_SECONDS,
         )
         self.tokens = counter("tokens", "Tokens that models reported.", "agent", "kind")
+        self.cost = counter("cost_dollars", "What model calls cost, in US dollars.", "agent")
+        self.unpriced = counter("unpriced_calls", "Model calls whose cost is not known.", "agent")
         self.calls = counter("tool_calls", "Tool calls ended.", "agent", "tool", "state")
         self.decisions = counter("decisions", "Interrupts settled.", "agent", "decision")
         self.webhooks = counter("webhook_attempts", "Attempts to deliver a webhook.", "result")

@@ -8,10 +8,12 @@ from agui_server.core.base.ids import iso, new_id, now
 from agui_server.core.base.links import interrupt_url
 from agui_server.core.base.records import Call, Interrupt, Run, Thread
 from agui_server.core.base.text import Json, dump_json
+from agui_server.core.base.usage import cost_fields
 from agui_server.core.base.user import User
 from agui_server.core.calls.interrupts import to_agui
 from agui_server.core.ops.webhooks import Delivery, EventType
 from agui_server.core.runs import decide
+from agui_server.runtime.base import spending
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.store import outbox
@@ -57,7 +59,10 @@ def run_ended(j: Journal, outcome: decide.Outcome) -> None:
     kind = _OUTCOMES[type(outcome)]
     reason = getattr(outcome, "code", None) or getattr(outcome, "reason", None)
     ended = {"runId": j.run.id, "outcome": kind, "reason": reason, "usage": j.run.usage}
-    _announce(j, "run.ended", ended | {"result": getattr(outcome, "result", None)})
+    run, thread = j.run, j.thread
+    spending.record(j.rt, j.tx, thread.owner, thread.agent, run.usage, run.dollars, run.unpriced, runs=1)
+    cost = cost_fields(run.dollars, run.unpriced)
+    _announce(j, "run.ended", ended | cost | {"result": getattr(outcome, "result", None)})
     j.tx.after_commit(partial(_count_run, j.rt, j.thread, j.run, kind))
 
 
@@ -65,9 +70,6 @@ def _count_run(rt: Runtime, thread: Thread, run: Run, outcome: str) -> None:
     seconds = (now() - run.created_at) / 1000
     rt.metrics.runs.labels(thread.agent, outcome).inc()
     rt.metrics.run_seconds.labels(thread.agent).observe(seconds)
-    for kind in ("input", "output"):
-        if tokens := sum(entry.get(f"{kind}Tokens") or 0 for entry in run.usage):
-            rt.metrics.tokens.labels(thread.agent, kind).inc(tokens)
     ids = {**logs.thread_ids(thread.id), "run_id": run.id, "agent": thread.agent, "user": run.user.id}
     log.info(
         "Run %r of thread %r ended: %s",

@@ -11,7 +11,7 @@ from agui_server.core.base.events import encode
 from agui_server.core.base.ids import new_id, now
 from agui_server.core.base.records import Call, Node, Run, Thread
 from agui_server.core.base.request import RunRequest
-from agui_server.core.base.usage import add_usage
+from agui_server.core.base.usage import cost_fields
 from agui_server.core.base.user import User
 from agui_server.core.calls.interrupts import to_agui
 from agui_server.core.runs import decide
@@ -199,7 +199,7 @@ def finish(j: Journal, outcome: Outcome) -> None:
         terminal = encode(terminal_event(j.thread.id, run.id, outcome, run))
     j.emit(terminal)
     j.update_run(terminal=terminal.data)
-    j.update(usage=add_usage(j.thread.usage, run.usage))
+    j.add_spending(run.usage, run.dollars, run.unpriced)
     if isinstance(outcome, decide.Cancel):
         stop_waiting_resumes(j)
     report.run_ended(j, outcome)
@@ -224,16 +224,19 @@ def result_of(rt: Runtime, tx: Tx, thread: Thread) -> Any:
 
 def terminal_event(thread_id: str, run_id: str, outcome: Outcome, run: Run | None = None) -> agui.BaseEvent:
     usage = [agui.TokenUsage.model_validate(entry) for entry in run.usage] if run and run.usage else None
+    cost = cost_fields(run.dollars, run.unpriced) if run and run.dollars else None
     if isinstance(outcome, decide.Fail):
-        return agui.RunErrorEvent(code=outcome.code, message=outcome.message, usage=usage)
-    event = agui.RunFinishedEvent(thread_id=tenants.bare(thread_id), run_id=run_id, usage=usage)
+        return agui.RunErrorEvent(code=outcome.code, message=outcome.message, usage=usage, metadata=cost)
+    event = agui.RunFinishedEvent(
+        thread_id=tenants.bare(thread_id), run_id=run_id, usage=usage, metadata=cost
+    )
     match outcome:
         case decide.Suspend():
             asked = [to_agui(each) for each in outcome.interrupts]
             event.outcome = agui.RunFinishedInterruptOutcome(interrupts=asked)
         case decide.Cancel():
             event.outcome = agui.RunFinishedCancelledOutcome()
-            event.metadata = {"reason": outcome.reason}
+            event.metadata = {"reason": outcome.reason, **(cost or {})}
         case decide.Succeed():
             event.result = outcome.result
             pending = None if run and run.legacy else list(outcome.pending) or None

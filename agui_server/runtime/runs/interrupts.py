@@ -9,6 +9,7 @@ from agui_server.core.base.events import Encoded, one_line
 from agui_server.core.base.ids import now
 from agui_server.core.base.records import Interrupt, Run, Thread
 from agui_server.core.base.text import Json, dump_json
+from agui_server.core.base.usage import cost_fields
 from agui_server.core.calls.interrupts import to_agui
 from agui_server.core.tasks.task import pause_interrupt
 from agui_server.store import interrupts, tasks
@@ -38,7 +39,9 @@ def pointer_to_open(tx: Tx, thread: Thread, run: Run) -> Encoded:
         "pauses": [_shown(each, run.problems) for each in pauses],
     }
     event = {"type": "RUN_FINISHED", "timestamp": now(), "threadId": tenants.bare(thread.id), "runId": run.id}
-    usage = {"usage": run.usage} if run.usage else {}
+    usage: Json = {"usage": run.usage} if run.usage else {}
+    if run.dollars:
+        usage["metadata"] = cost_fields(run.dollars, run.unpriced)
     return Encoded(
         "RUN_FINISHED", dump_json({"open": pointer, **event, **usage, "outcome": {"type": "interrupt"}})
     )

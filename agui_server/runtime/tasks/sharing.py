@@ -5,6 +5,7 @@ from dataclasses import replace
 from agui_server.core.base.records import Run, Tally
 from agui_server.core.base.text import Json
 from agui_server.core.base.usage import add_usage
+from agui_server.runtime.base import spending
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.tasks import events, graph
 from agui_server.runtime.tasks.work import work
@@ -42,11 +43,14 @@ def _spend(root: Journal, before: Run, run: Run) -> None:
     turns = tally.turns + run.turns - before.turns
     root.update(tally=replace(tally, turns=turns, tokens=tally.tokens + tokens, cost=tally.cost + cost))
     usage = add_usage(run.usage, map(_negated, before.usage))
+    dollars, unpriced = run.dollars - before.dollars, run.unpriced - before.unpriced
     if root.busy:
         own = root.run
         root.update_run(usage=add_usage(own.usage, usage), tokens=own.tokens + tokens, cost=own.cost + cost)
+        root.update_run(dollars=own.dollars + dollars, unpriced=own.unpriced + unpriced)
     else:
-        root.update(usage=add_usage(root.thread.usage, usage))
+        root.add_spending(usage, dollars, unpriced)
+        spending.record(root.rt, root.tx, root.thread.owner, root.thread.agent, usage, dollars, unpriced)
 
 
 def _negated(usage: Json) -> Json:

@@ -12,6 +12,7 @@ from agui_server.store.postgres.known_rows import UNDER_LOCK, effects
 
 MOST_ROWS = 8
 """Each mix of rows is a statement of its own to prepare, so only a few are held."""
+_HOLDABLE = UNDER_LOCK | {"spending"}
 
 Statement = tuple[str, list[Any]]
 
@@ -25,7 +26,7 @@ class HeldInserts:
         """Hold these rows. False if they must be sent now."""
         tables, _ = effects(sql)
         if not (
-            sql.startswith("INSERT") and tables <= UNDER_LOCK and len(self._rows) + len(rows) <= MOST_ROWS
+            sql.startswith("INSERT") and tables <= _HOLDABLE and len(self._rows) + len(rows) <= MOST_ROWS
         ):
             return False
         self._rows += [(sql, values) for values in rows]

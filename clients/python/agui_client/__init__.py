@@ -5,7 +5,7 @@ from agui_client.client import Client
 from agui_client.errors import ClientError, Refused, RunFailed, Unreachable
 from agui_client.gated import NoResult
 from agui_client.inbox import Inbox, InboxItem
-from agui_client.shapes import Agent, Effect, Preview, Receipt, Thread, ThreadSummary
+from agui_client.shapes import Agent, Effect, Preview, Receipt, Thread, ThreadSummary, Usage
 from agui_client.streams import Feed, Run
 
 __all__ = [
@@ -27,4 +27,5 @@ __all__ = [
     "Thread",
     "ThreadSummary",
     "Unreachable",
+    "Usage",
 ]

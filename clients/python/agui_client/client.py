@@ -2,8 +2,9 @@
 
 from collections.abc import AsyncIterator, Callable, Collection, Mapping, Sequence
 from contextlib import asynccontextmanager
+from datetime import date
 from functools import partial
-from typing import Any, Self, Unpack
+from typing import Any, Literal, Self, Unpack
 from urllib.parse import quote
 from uuid import uuid4
 
@@ -14,7 +15,17 @@ from pydantic import TypeAdapter
 from agui_client.calls import Call, Calls
 from agui_client.gated import Gate, NoResult, log_link
 from agui_client.inbox import Inbox
-from agui_client.shapes import Agent, Effect, Json, Receipt, RunOptions, Thread, ThreadSummary, ToolResult
+from agui_client.shapes import (
+    Agent,
+    Effect,
+    Json,
+    Receipt,
+    RunOptions,
+    Thread,
+    ThreadSummary,
+    ToolResult,
+    Usage,
+)
 from agui_client.streams import Feed, Run
 from agui_client.transport import Transport, path
 
@@ -70,6 +81,19 @@ class Client:
         """The tenants that have a thread, by name. Only the platform's staff may ask."""
         async for item in self.items("/tenants"):
             yield item["id"]
+
+    async def usage(
+        self,
+        by: Literal["tenant", "user", "agent", "day"] = "day",
+        *,
+        since: date | None = None,
+        until: date | None = None,
+    ) -> list[Usage]:
+        """Runs, tokens and cost, from `since` to before `until`. A date, or a time without a zone, is in UTC."""
+        items = self.items(
+            "/usage", by=by, since=since and since.isoformat(), until=until and until.isoformat()
+        )
+        return [Usage.model_validate(item) async for item in items]
 
     async def erase_user(self, user_id: str, *, staff: bool = False) -> None:
         """Erase all that a user of your tenant has stored or typed. It needs an operator, and cannot be undone."""

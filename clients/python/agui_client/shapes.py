@@ -1,6 +1,6 @@
 """The server's own JSON shapes. Events, messages and interrupts are AG-UI's types."""
 
-from datetime import datetime
+from datetime import date, datetime
 from typing import Any, Literal, Required, TypedDict
 
 from ag_ui import core as agui
@@ -30,6 +30,9 @@ class ThreadSummary(Shape):
     archived: bool
     leaf: str
     usage: list[agui.TokenUsage]
+    cost: float | None = None
+    """US dollars. None if no model call had a known price."""
+    unpriced_calls: int = 0
     created_at: datetime
     updated_at: datetime
 
@@ -41,6 +44,23 @@ class Thread(ThreadSummary):
     grants: list[str]
     """The tools that a person has allowed for this thread, or for one of its tasks."""
     result: Any = None
+
+
+class Usage(Shape):
+    """What one tenant, user, agent or day has used. Only the key that was asked for is set."""
+
+    tenant: str | None = None
+    user: str | None = None
+    staff: bool = False
+    agent: str | None = None
+    day: date | None = None
+    runs: int
+    input_tokens: int
+    output_tokens: int
+    cost: float | None = None
+    """US dollars. None if no model call had a known price."""
+    unpriced_calls: int = 0
+    """How many model calls are missing from `cost`."""
 
 
 class Effect(Shape):

@@ -112,6 +112,11 @@ class Run(Feed):
     def usage(self) -> list[agui.TokenUsage]:
         return list(self._end.usage or ()) if self._end else []
 
+    @property
+    def cost(self) -> float | None:
+        """US dollars. None if none of its model calls had a known price above 0."""
+        return (self._end.metadata or {}).get("cost") if self._end else None
+
     def __await__(self) -> Generator[Any, None, Self]:
         return self._finish().__await__()
 

@@ -108,6 +108,8 @@ def spend(j: Journal, finish: model.Finish, characters: int) -> None:
         usage=add_usage(j.run.usage, usage),
         tokens=j.run.tokens + (reported or characters // memory.CHARACTERS_A_TOKEN),
         cost=j.run.cost + (finish.cost or 0),
+        dollars=j.run.dollars + (finish.cost or 0),
+        unpriced=j.run.unpriced + (finish.cost is None),
     )
 
 

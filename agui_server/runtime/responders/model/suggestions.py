@@ -1,8 +1,9 @@
-"""One model call outside any thread, which can only call the client's own tools. Nothing of it is stored."""
+"""One model call outside any thread, which can only call the client's own tools. Only what it cost is stored."""
 
 import logging
-from collections.abc import AsyncGenerator
+from collections.abc import AsyncGenerator, Awaitable, Callable
 from contextlib import aclosing
+from functools import partial
 
 from ag_ui import core as agui
 
@@ -18,11 +19,12 @@ from agui_server.core.calls.context import Context
 from agui_server.core.content.state_versions import as_object
 from agui_server.core.responders import briefing, model, prompt
 from agui_server.models.chosen import ChosenModels
-from agui_server.runtime.base import quotas
+from agui_server.runtime.base import quotas, spending
 from agui_server.runtime.base.runtime import Runtime, Served
 from agui_server.runtime.responders.model.choice import choose
 from agui_server.runtime.responders.model.request import own_instructions
 from agui_server.runtime.runs.follow import Frame, Frames
+from agui_server.store.database import Tx
 
 log = logging.getLogger(__name__)
 
@@ -49,6 +51,12 @@ async def ask(
         forwarded_props=request.setup.get("forwardedProps"),
     )
 
+    def count(finish: model.Finish, tx: Tx) -> None:
+        usage = [finish.usage.model_dump(by_alias=True)] if finish.usage else []
+        spending.record(
+            rt, tx, user.key, served.agent.name, usage, finish.cost or 0.0, int(finish.cost is None)
+        )
+
     async def events() -> AsyncGenerator[agui.BaseEvent, None]:
         chosen = (
             await choose(rt, served.agent, answering, context)
@@ -62,7 +70,9 @@ async def ask(
             list(tools.values()),
             tool,
         )
-        async with aclosing(_calls(chosen, asked, request)) as calls:
+        async with aclosing(
+            _calls(chosen, asked, request, lambda end: rt.db.write(partial(count, end)))
+        ) as calls:
             async for event in calls:
                 yield event
 
@@ -81,7 +91,10 @@ def _recent(request: RunRequest) -> list[model.ModelMessage]:
 
 
 async def _calls(
-    answering: model.Model, asked: model.ModelRequest, request: RunRequest
+    answering: model.Model,
+    asked: model.ModelRequest,
+    request: RunRequest,
+    count: Callable[[model.Finish], Awaitable[None]],
 ) -> AsyncGenerator[agui.BaseEvent, None]:
     parent, parts, offered = new_id("msg"), OpenParts(), {tool.name for tool in asked.tools}
     ids: dict[int, str] = {}
@@ -97,6 +110,7 @@ async def _calls(
                 case model.CallArgs(index, text) if index in ids and text:
                     yield agui.ToolCallArgsEvent(tool_call_id=ids[index], delta=clean_text(text))
                 case model.Finish(reason, usage):
+                    await count(delta)
                     for ending in parts.end():
                         yield ending
                     yield agui.RunFinishedEvent(

@@ -188,10 +188,13 @@ class ModelTurn(Turn):
 
     def _count(self, finish: model.Finish | None, j: Journal) -> None:
         j.update_run(turns=j.run.turns + 1, takeovers=0)
+        emitter = self._emitter
+        said = sum(len(part.text) for part in (emitter.text, emitter.reasoning, *emitter.calls))
         if finish is not None:
-            emitter = self._emitter
-            said = sum(len(part.text) for part in (emitter.text, emitter.reasoning, *emitter.calls))
             history.spend(j, finish, self._asked + said)
+        elif said:
+            # A provider reports its counts last, and charges for an answer that was cut off before that.
+            j.update_run(unpriced=j.run.unpriced + 1)
 
     def _store_messages(self, j: Journal, restated: Mapping[str, str]) -> int:
         """Store the answer and its reasoning in the order in which clients hold them. Returns the answer's key."""

@@ -1,6 +1,7 @@
 """The third format. Each function below makes the tables of one feature."""
 
 import json
+from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
@@ -21,6 +22,7 @@ def upgrade() -> None:
     _add_link_keys()
     op.add_column("calls", sa.Column("inquiry", sa.Text()))
     _make_users_erasable()
+    _add_costs()
     # Keep this last, so that it counts what the others have stored.
     _recount_storage()
 
@@ -353,3 +355,54 @@ def _allow_only_erasing_the_audit() -> None:
         op.execute(
             f"CREATE TRIGGER audit_only_erases BEFORE UPDATE ON audit FOR EACH ROW {keeps_words} {refuse}"
         )
+
+
+def _add_costs() -> None:
+    """Start the record of spending with the runs that are still stored."""
+
+    def cost_columns() -> list[sa.Column[Any]]:
+        return [
+            sa.Column("dollars", sa.Float(), nullable=False, server_default="0"),
+            sa.Column("unpriced", sa.BigInteger(), nullable=False, server_default="0"),
+        ]
+
+    for table in ("threads", "runs"):
+        for column in cost_columns():
+            op.add_column(table, column)
+    op.create_table(
+        "spending",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite"), nullable=False),
+        *(sa.Column(name, sa.Text(), nullable=False) for name in ("owner", "agent")),
+        *(
+            sa.Column(name, sa.BigInteger(), nullable=False)
+            for name in ("at", "runs", "input_tokens", "output_tokens")
+        ),
+        *cost_columns(),
+        sa.Column("tenant", sa.Text(), nullable=False, server_default=""),
+        sa.PrimaryKeyConstraint("id", name="spending_key"),
+    )
+    # With tasks, a run's `cost` also held that of earlier runs, so its own share is not known.
+    op.execute(
+        "UPDATE runs SET dollars = cost WHERE cost > 0 AND thread_id IN (SELECT id FROM threads WHERE tally IS NULL)"
+    )
+    op.execute(
+        "UPDATE runs SET unpriced = CASE WHEN turns > 0 THEN turns ELSE 1 END WHERE dollars = 0 AND usage <> '[]'"
+    )
+    ended = "FROM runs WHERE thread_id = threads.id AND runs.status = 'ended'"
+    op.execute(
+        f"UPDATE threads SET dollars = (SELECT coalesce(sum(runs.dollars), 0) {ended}), "
+        f"unpriced = (SELECT coalesce(sum(runs.unpriced), 0) {ended})"
+    )
+    tokens = {
+        "sqlite": "(SELECT coalesce(sum(json_extract(value, '$.{}')), 0) FROM json_each(runs.usage))",
+        "postgresql": "(SELECT coalesce(sum(CAST(value ->> '{}' AS BIGINT)), 0) "
+        "FROM json_array_elements(CAST(runs.usage AS json)))",
+    }[op.get_bind().dialect.name]
+    op.execute(
+        "INSERT INTO spending (owner, agent, at, runs, input_tokens, output_tokens, dollars, unpriced) "
+        f"SELECT owner, agent, runs.created_at, 1, {tokens.format('inputTokens')}, {tokens.format('outputTokens')}, "
+        "runs.dollars, runs.unpriced FROM runs JOIN threads ON threads.id = thread_id "
+        "WHERE runs.status = 'ended' AND root IS NULL"
+    )
+    for name in ("tenant", "owner"):
+        op.create_index(f"spending_by_{name}", "spending", [name, "at"])
