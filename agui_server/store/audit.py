@@ -90,6 +90,13 @@ _WRITERS = Query(
 )
 SETTLE_SECONDS = 30
 
+_WRITTEN_BY_OTHERS = Query(
+    select(audit.c.id)
+    .where(audit.c.thread_id == bindparam("thread_id"), audit.c.at >= bindparam("since"), BY_OTHERS)
+    .where(or_(audit.c.action == "steered", audit.c.action == "edited"))
+    .where(func.coalesce(audit.c.detail, "") != dump_json({"by": "external"}))
+    .limit(1)
+)
 _MY_DECISIONS = (_earlier.c.user == bindparam("me"), BY_OTHERS, _IS_DECISION)
 _DECIDED_ANY = Query(select(_earlier.c.id).where(*_MY_DECISIONS).limit(1))
 _OF_DECIDED_CALLS = [
@@ -187,6 +194,11 @@ def last_owner(tx: Tx, thread_id: str) -> tuple[str, str] | None:
 def users(tx: Tx, thread_id: str, action: str, *, since: int) -> tuple[str, ...]:
     """Everyone who has done this in a thread."""
     return tuple(sorted(row[0] for row in tx.all(_USERS, thread_id=thread_id, action=action, since=since)))
+
+
+def others_have_written(tx: Tx, thread_id: str, *, since: int) -> bool:
+    """Whether anyone but its owner has put words before a thread's model, external messages aside."""
+    return tx.first(_WRITTEN_BY_OTHERS, thread_id=thread_id, since=since) is not None
 
 
 def decisions_on(tx: Tx, call_id: str) -> list[AuditEntry]:

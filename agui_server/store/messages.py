@@ -125,6 +125,12 @@ _ANSWER = Query(
     )
 )
 _LINKS = Query(select(*(messages.c[name] for name in Link._fields)).where(_MINE))
+_LAST_INPUT = Query(
+    select(messages.c.role)
+    .where(_MINE, or_(messages.c.role == "user", messages.c.role == "external"))
+    .order_by(messages.c.key.desc())
+    .limit(1)
+)
 _BY_KEY = Query(rows.select("thread_id", "key"))
 _BY_ROLE = Query(rows.select("thread_id", "role"))
 _KEY_AND_SIZE = Query(_has_id(messages).add_columns(Size(messages.c.data)))
@@ -243,3 +249,9 @@ def count_held(tx: Tx, thread_id: str) -> int:
 
 def clear_held(tx: Tx, thread_id: str) -> None:
     tx.all(_CLEAR_HELD, thread_id=thread_id)
+
+
+def external_is_newest(tx: Tx, thread_id: str) -> bool:
+    """Whether an external message has joined the history since a person's last one."""
+    row = tx.first(_LAST_INPUT, thread_id=thread_id)
+    return row is not None and row[0] == "external"

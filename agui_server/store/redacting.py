@@ -57,11 +57,17 @@ def apply(tx: Tx, thread: Thread, user: str, redaction: Redaction) -> None:
         events.c.thread_id == thread.id,
         quoting,
     )
-    each(tables.calls, ["id"], "args", "requirement")
+    each(tables.calls, ["id"], "args", "requirement", "inquiry")
     each(tables.interrupts, ["id", "call_id"], "answer", "requirement", "args", "args_before")
     each(tables.runs, [], "request", "terminal")
     if thread.root is not None:
         each(tables.tasks, ["id"], "result", "error", "unsaid", "directives", "interrupts")
+    remote = tables.remote_threads
+
+    def transcript(row: Json) -> Json:
+        return {"transcript": row["transcript"] and list(map(redaction.of_remote, row["transcript"]))}
+
+    rewrite(tx, remote, ["transcript"], transcript, remote.c.thread_id == thread.id)
     _drop_claims(tx, thread.id, user)
 
 

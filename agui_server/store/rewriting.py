@@ -10,7 +10,9 @@ from agui_server.core.base.text import Json, dump_json
 from agui_server.store import storage
 from agui_server.store.database import Query, Tx
 
-_JSON_AS_TEXT = frozenset({("events", "data"), ("runs", "terminal"), ("outbox", "body")})
+_JSON_AS_TEXT = frozenset(
+    {("events", "data"), ("runs", "terminal"), ("outbox", "body"), ("remote_threads", "transcript")}
+)
 
 
 def read(tx: Tx, table: Table, names: Sequence[str], *where: ColumnElement[bool]) -> list[Json]:
@@ -33,7 +35,9 @@ def rewrite(
 
 
 def _is_json(table: Table, name: str, value: Any) -> bool:
-    return value is not None and bool(table.c[name].info.get("json") or (table.name, name) in _JSON_AS_TEXT)
+    return value not in (None, "") and bool(
+        table.c[name].info.get("json") or (table.name, name) in _JSON_AS_TEXT
+    )
 
 
 def _decoded(table: Table, row: Json) -> Json:

@@ -347,6 +347,16 @@ passages = Table(
     Index("passages_by_document", "document_id"),
 )
 
+notes = Table(
+    "notes",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *columns(Text, "owner", "agent", "text"),
+    *columns(BigInteger, "created_at"),
+    tenant_column(),
+    Index("notes_by_owner", "owner", "agent"),
+)
+
 NAMED_TENANT = text("tenant <> ''")
 """Leaves the default tenant out of an index, so that a server without tenants does not pay for it."""
 

@@ -11,6 +11,7 @@ from agui_server.core.calls.context import Context
 from agui_server.core.calls.tool import Tool
 from agui_server.tools.documents import read_attachment, read_document, search_documents
 from agui_server.tools.function import tool
+from agui_server.tools.notes import delete_note, save_note
 from agui_server.tools.state import update_state
 
 _Text = Annotated[str, Field(min_length=1)]
@@ -39,5 +40,14 @@ async def notify_user(ctx: Context, message: _Text, level: Level = "info") -> st
 
 BUILTIN: dict[str, Tool] = {
     builtin.name: builtin
-    for builtin in (ask_user, notify_user, read_attachment, read_document, search_documents, update_state)
+    for builtin in (
+        ask_user,
+        notify_user,
+        read_attachment,
+        read_document,
+        search_documents,
+        update_state,
+        save_note,
+        delete_note,
+    )
 }

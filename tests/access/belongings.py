@@ -1,6 +1,6 @@
 """One of everything that a user can own. Each is keyed by the name that it has in a route's path."""
 
-from agui_server import Agent
+from agui_server import Agent, save_note
 from agui_server.testing import ScriptedModel, call
 from tests.access.office import clerk
 
@@ -11,7 +11,11 @@ async def furnish(office, **options):
     delegate = call("delegate", tasks=[{"id": "a", "agent": "helper", "goal": MARK}])
     helper = Agent("helper", model=ScriptedModel(then=MARK))
     await office.open(
-        model=ScriptedModel(delegate, then=clerk), subagents=[helper], direct_calls=True, **options
+        model=ScriptedModel([delegate, call("save_note", text=MARK)], then=clerk),
+        tools=[save_note],
+        subagents=[helper],
+        direct_calls=True,
+        **options,
     )
     await office.ana.say(MARK, "hers")
     (task,) = (await office.ana.get("/threads/hers/tasks")).json()["items"]
@@ -23,6 +27,7 @@ async def furnish(office, **options):
     return {
         "call_id": direct.json()["id"],
         "thread_id": "hers",
+        "note_id": (await office.ana.get("/me/notes")).json()["items"][0]["id"],
         "interrupt_id": asked["id"],
         "task_id": task["id"],
         "attachment_id": attachment.json()["id"],

@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from agui_server import Agent, ApiKeys, Ask, Server, User, Webhook, ask_user, tool
+from agui_server import Agent, ApiKeys, Ask, Server, User, Webhook, ask_user, save_note, tool
 from agui_server.core.base import ids
 from agui_server.core.ops.redaction import ERASED, Redaction
 from agui_server.core.responders.model import ToolResult
@@ -49,7 +49,7 @@ class Scene:
         helper = Agent("helper", model=ScriptedModel(then=self.answer), tools=[send])
         await self.office.open(
             model=ScriptedModel(then=self.answer),
-            tools=[send, ask_user],
+            tools=[send, ask_user, save_note],
             subagents=[helper],
             direct_calls=True,
             server={"webhooks": [hook], **server},
@@ -61,6 +61,7 @@ class Scene:
         verb, _, rest = ("", "", "") if isinstance(last, ToolResult) else last.text.partition(" ")
         return {
             "send": call("send", text=rest.partition("\n")[0]),
+            "note": call("save_note", text=rest),
             "ask": call("ask_user", question="Which?"),
             "plan": call("delegate", tasks=[{"id": "a", "agent": "helper", "goal": rest}]),
             "wait": ["Wait.", self.gate],
@@ -97,6 +98,7 @@ async def test_nothing_that_a_user_owned_is_left_in_any_table_or_file(scene, dat
     await decide(office.fay, await asked_by(ana, f"send {WORD}", "chat"), approved=True)
     await ana.settled("chat")
     await ana.resume(await asked_by(ana, "ask", "chat"), "chat", answer=WORD)
+    await ana.say(f"note {WORD}", "chat")
     await asked_by(ana, f"plan send {WORD}", "tasks")
     await ana.post("/threads/tasks/external", json={"messageType": "mail", "textContent": WORD})
     await asked_by(ana, f"send {WORD} gone", "deleted")
@@ -113,7 +115,7 @@ async def test_nothing_that_a_user_owned_is_left_in_any_table_or_file(scene, dat
     trail, others = await office.audit(), (await home.ana.messages("chat"), await office.eve.thread("eves"))
     assert await holding(database, WORD) >= {
         *("threads", "messages", "inbox", "briefings", "events", "runs", "calls", "interrupts", "tasks"),
-        *("states", "setup_parts", "attachments", "documents", "passages", "audit", "outbox"),
+        *("states", "setup_parts", "attachments", "documents", "passages", "audit", "outbox", "notes"),
     }
 
     for who in (office.ana, office.aud, office.lim):

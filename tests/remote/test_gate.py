@@ -8,6 +8,7 @@ import pytest
 
 from agui_server import Agent, ApiKeys, Approval, Deny, Middleware, Remote, User
 from agui_server.testing import ScriptedModel, call
+from tests.access.dumps import holding
 from tests.remote.stand_in import (
     ASKS_TO_PAY,
     FINISHED,
@@ -288,3 +289,22 @@ async def test_after_a_restore_no_turn_and_no_answer_is_sent_without_a_person(fr
     ]
     assert (await api.say("Hello", "busy")).text == "Fine."
     assert resumes(remote) == []
+
+
+async def test_erasing_an_operator_takes_their_words_out_of_the_remotes_transcript(
+    front, remote, serve, database
+):
+    await front(server=keys(ann=User("ann"), ops=User("ops", ["operator"])))
+    ann, ops = signed_in(serve, "ann"), signed_in(serve, "ops")
+    declined = [STARTED, result("Declined: zqxjkv"), *says("No."), FINISHED]
+    remote.play(answer("Hello."), ASKS_TO_PAY, declined, answer("Welcome."))
+    await ann.say("Hello")
+    (asked,) = (await ops.say("Pay, zqxjkv")).interrupts
+    await ops.resume(asked, approved=False, reason="zqxjkv")
+    assert "remote_threads" in await holding(database, "zqxjkv")
+    (await ops.delete("/users/ops")).raise_for_status()
+    assert await holding(database, "zqxjkv") == set()
+    assert (await ann.say("Thanks")).text == "Welcome."
+    said = [each["content"] for each in remote.requests[-1]["messages"] if each["role"] == "user"]
+    assert said == ["Hello", "[erased]", "Thanks"]
+    assert (await ann.get("/usage")).json()["total"]["runs"] == 4

@@ -13,6 +13,7 @@ from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.core.content.attachments import Attachment
 from agui_server.core.content.documents import Document, Hit
+from agui_server.core.content.notes import Note
 from agui_server.core.content.state import StateRules
 
 Deps = TypeVar("Deps", default=Any)
@@ -34,6 +35,14 @@ class Library(Protocol):
     async def search(self, query: str, limit: int) -> list[Hit]: ...
 
     async def document(self, document_id: str) -> tuple[Document, str]: ...
+
+
+class Notebook(Protocol):
+    """Changes the notes that a thread's agent has about its user. A refusal raises `ToolError`."""
+
+    async def save(self, text: str) -> Note: ...
+
+    async def delete(self, note_id: str) -> bool: ...
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -60,6 +69,7 @@ class Context(Generic[Deps]):
     chat: Chat | None = field(default=None, repr=False)
     state_rules: StateRules = field(default_factory=StateRules, repr=False)
     thread_library: Library | None = field(default=None, repr=False)
+    notebook: Notebook | None = field(default=None, repr=False)
 
     @property
     def library(self) -> Library:

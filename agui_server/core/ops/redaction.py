@@ -9,7 +9,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any, NamedTuple
 
-from agui_server.core.base.text import Json, dump_json
+from agui_server.core.base.text import Json, dump_json, text_of
 
 ERASED = "[erased]"
 DISTINCT_LENGTH = 12
@@ -26,7 +26,7 @@ _STRUCTURE = _OF_MESSAGE | {
 """Keys whose values the server wrote, even if someone has typed the same word."""
 _ARGUMENTS = frozenset({"args", "args_before", "editedArgs", "before", "details"})
 """Inside these a tool names the keys, so none of them is the server's."""
-_FROM_ARGUMENTS = _ARGUMENTS | {"fields", "changes", "requirement", "message"}
+_FROM_ARGUMENTS = _ARGUMENTS | {"fields", "changes", "requirement", "inquiry", "message"}
 
 
 class Phrase(NamedTuple):
@@ -63,6 +63,27 @@ class Redaction:
     def of_anything(self, value: Any) -> Any:
         """The same, for a text that the server puts together from any of the thread's calls and tasks."""
         return self.of(value, *self._phrases)
+
+    def of_remote(self, message: Json) -> Json:
+        """The same for a message as a remote agent knows it. That has other ids, so it is known by its text."""
+        if message["role"] == "tool":
+            return dict(self.of_anything(message))
+        if message["role"] == "user":
+            sent = [
+                each for contents in self._messages.values() for each in map(_text_sent, contents) if each
+            ]
+            known = "\n".join(_texts(message.get("content")))
+            is_theirs = any(
+                each == known or (len(each) >= DISTINCT_LENGTH and each in known) for each in sent
+            )
+            return erased_message(message) if is_theirs or message["id"] in self._messages else message
+        edited = [each.text for each in self._about(self._phrases) if each.in_edit]
+        calls = [
+            call
+            | {"function": call["function"] | {"arguments": _without(call["function"]["arguments"], edited)}}
+            for call in message.get("toolCalls", ())
+        ]
+        return message | {"toolCalls": calls} if calls else message
 
     def _about(self, ids: Iterable[str]) -> set[Phrase]:
         # A task's later attempts are named by its id, a dot and a number.
@@ -105,6 +126,10 @@ def erased_message(message: Json) -> Json:
     if "activityType" in message:
         return kept | {"content": {"messageType": "erased", "textContent": ERASED}}
     return kept | {"content": ERASED}
+
+
+def _text_sent(content: Any) -> str:
+    return str(content["textContent"]) if isinstance(content, dict) else text_of(content)
 
 
 def typed_in_edit(before: Any, after: Any) -> set[str]:

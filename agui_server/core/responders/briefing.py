@@ -10,6 +10,7 @@ from itertools import takewhile
 
 from agui_server.core.base.records import Briefing, Node
 from agui_server.core.base.text import Json, dump_json
+from agui_server.core.content import notes
 
 OUTDATED_LENGTH = 60_000
 """Characters. Once outdated facts take more room than this, one whole briefing replaces all that came before."""
@@ -55,7 +56,9 @@ def update(given: Sequence[Briefing], present: Json) -> Briefing:
     changed = {name: fact for name, fact in present.items() if told.get(name) != dump_json(fact)}
     removed = tuple(name for name in told if name not in present)
     outdated += sum(len(told.get(name, "")) for name in (*changed, *removed))
-    if not given or outdated > OUTDATED_LENGTH:
+    # A note that was deleted must leave the earlier briefings too.
+    forgotten = any(notes.ids_in(briefing.facts) - notes.ids_in(present) for briefing in given)
+    if not given or forgotten or outdated > OUTDATED_LENGTH:
         return Briefing(whole=True, facts=present)
     return Briefing(facts=changed, removed=removed)
 

@@ -268,4 +268,4 @@ class Journal:
         if changed and call.edited:
             # The edit's own entry has them already, unless validation has changed them.
             return call.args != audit.latest_args(self.tx, call.id)
-        return changed or action in ("proposed", "edited")
+        return changed or action in ("proposed", "edited", "reported")

@@ -9,6 +9,7 @@ from agui_server.core.content.state import StateRules
 from agui_server.core.content.state_versions import as_object
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.content.library import ThreadLibrary
+from agui_server.runtime.content.notes import ThreadNotebook
 
 
 def context_for(
@@ -36,4 +37,5 @@ def context_for(
         chat=chat,
         state_rules=served.agent.state_rules if served else StateRules(),
         thread_library=ThreadLibrary(rt.db, thread),
+        notebook=ThreadNotebook(rt.db, thread),
     )

@@ -16,6 +16,7 @@ from agui_server.runtime.runs.merge import title_from
 from agui_server.store import audit, calls, interrupts, redacting, runs, tasks, threads
 from agui_server.store.database import Tx
 from agui_server.store.erasures import Erasure
+from agui_server.tools.builtin import ask_user
 
 
 def redact(rt: Runtime, erasure: Erasure, thread_id: str, tx: Tx) -> bool:
@@ -24,12 +25,13 @@ def redact(rt: Runtime, erasure: Erasure, thread_id: str, tx: Tx) -> bool:
     acts = audit.acts(tx, user, thread_id)
     redaction = Redaction()
     if top is not None:
-        ended = [_has_ended(rt, tx, erasure, entry) for _, entry in acts if entry.action == "edited"]
+        ended = [_has_ended(rt, tx, erasure, entry) for _, entry in acts if _changes_call(entry)]
         if not all(ended):
             return False
         _redact_tree(tx, thread_id, user, [entry for _, entry in acts], redaction)
     for number, entry in acts:
-        if entry.action == "edited" or _may_be_quoted(entry):
+        # The entry that ends a declined call repeats the reason.
+        if _changes_call(entry) or (entry.detail or {}).get("decision") == "declined":
             audit.erase_sequel(tx, number, entry)
         if top is None and entry.action == "decision":
             _add_decision(tx, entry, redaction)
@@ -39,9 +41,10 @@ def redact(rt: Runtime, erasure: Erasure, thread_id: str, tx: Tx) -> bool:
     return True
 
 
-def _may_be_quoted(entry: AuditEntry) -> bool:
-    """The entry that ends a declined call repeats the reason."""
-    return (entry.detail or {}).get("decision") == "declined"
+def _changes_call(entry: AuditEntry) -> bool:
+    """An edit changes what a call does, and so does an answer to a question that its tool asked."""
+    answered = (entry.detail or {}).get("decision") == "answered"
+    return entry.action == "edited" or (answered and entry.tool != ask_user.name)
 
 
 def _has_ended(rt: Runtime, tx: Tx, erasure: Erasure, edit: AuditEntry) -> bool:
@@ -98,9 +101,10 @@ def _add_decision(tx: Tx, entry: AuditEntry, redaction: Redaction) -> None:
 
 def _edited_texts(tx: Tx, entry: AuditEntry) -> set[str]:
     detail = entry.detail or {}
-    if asked := interrupts.get(tx, detail["interruptId"]):
-        return typed_in_edit(asked.args, asked.edited_args)
-    return typed_in_edit(None, detail.get("answer", {}).get("editedArgs"))
+    asked = interrupts.get(tx, detail["interruptId"])
+    answer = (asked.answer if asked else detail.get("answer")) or {}
+    given = [answer.get("editedArgs"), answer.get("answer") if _changes_call(entry) else None]
+    return typed_in_edit(asked.args if asked and asked.kind != "question" else None, given)
 
 
 def _add_directives(tx: Tx, task_id: str, user: str, redaction: Redaction) -> None:

@@ -5,7 +5,7 @@ from agui_client.client import Client
 from agui_client.errors import ClientError, Refused, RunFailed, Unreachable
 from agui_client.gated import NoResult
 from agui_client.inbox import Inbox, InboxItem
-from agui_client.shapes import Agent, Effect, Preview, Receipt, Thread, ThreadSummary, Usage
+from agui_client.shapes import Agent, Effect, Note, Preview, Receipt, Thread, ThreadSummary, Usage
 from agui_client.streams import Feed, Run
 
 __all__ = [
@@ -19,6 +19,7 @@ __all__ = [
     "Inbox",
     "InboxItem",
     "NoResult",
+    "Note",
     "Preview",
     "Receipt",
     "Refused",

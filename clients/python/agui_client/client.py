@@ -19,6 +19,7 @@ from agui_client.shapes import (
     Agent,
     Effect,
     Json,
+    Note,
     Receipt,
     RunOptions,
     Thread,
@@ -81,6 +82,13 @@ class Client:
         """The tenants that have a thread, by name. Only the platform's staff may ask."""
         async for item in self.items("/tenants"):
             yield item["id"]
+
+    async def notes(self, agent: str | None = None) -> list[Note]:
+        """What agents have saved about you, oldest first."""
+        return [Note.model_validate(item) async for item in self.items("/me/notes", agent=agent)]
+
+    async def delete_note(self, note_id: str) -> None:
+        await self.request("DELETE", path("me", "notes", note_id))
 
     async def usage(
         self,

@@ -63,6 +63,15 @@ class Usage(Shape):
     """How many model calls are missing from `cost`."""
 
 
+class Note(Shape):
+    """What an agent has saved about you."""
+
+    id: str
+    agent: str
+    text: str
+    created_at: datetime
+
+
 class Effect(Shape):
     """A call that has changed something, or may have."""
 

@@ -7,13 +7,15 @@ from functools import partial
 from agui_server.core.agent import Agent
 from agui_server.core.base.ids import now
 from agui_server.core.base.records import Briefing
-from agui_server.core.base.text import clean_text, digest
+from agui_server.core.base.text import Json, clean_text, digest
 from agui_server.core.calls.context import Context
+from agui_server.core.content.notes import NOTE_TOOLS, as_facts
 from agui_server.core.content.state_versions import as_object
 from agui_server.core.responders import briefing, memory, model, prompt
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Lease
 from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.content import notes
 from agui_server.runtime.content.context import context_for
 from agui_server.runtime.content.deps import with_deps
 from agui_server.runtime.responders.model import history
@@ -28,6 +30,7 @@ class RequestBuilder:
         self._lease = lease
         self.remembered = remembered
         self._own = ""
+        self._notes: Json = {}
         self._stored = stored
         self._given = stored
         """The stored briefings that this request repeats."""
@@ -39,6 +42,8 @@ class RequestBuilder:
         lease = self._lease
         context = partial(context_for, lease.rt, lease.thread, lease.run.id, await lease.state())
         self._own = await own_instructions(lease.rt, lease.served.agent, context)
+        if not NOTE_TOOLS.isdisjoint(lease.served.tools):
+            self._notes = as_facts(await lease.rt.db.read(partial(notes.for_model, thread=lease.thread)))
         self.remembered = await history.fit(lease, summariser, self.remembered)
         return await self._build()
 
@@ -76,6 +81,7 @@ class RequestBuilder:
             self._own, tools=tools.values(), summary=summary, state=state, output=output
         )
         facts = briefing.facts(thread.setup, as_object((await self._lease.state()).value()), now())
+        facts |= self._notes
         given = briefing.still_valid(self._given, self.remembered.nodes)
         self._new = replace(briefing.update(given, facts), nudge=self._new.nudge)
         self._given = () if self._new.whole else given

@@ -317,3 +317,4 @@ class RemoteTurn(Turn):
             tokens = sum((each.input_tokens or 0) + (each.output_tokens or 0) for each in entries)
             if 0 < tokens < _MOST_TOKENS:
                 j.update_run(usage=add_usage(j.run.usage, usage), tokens=j.run.tokens + tokens)
+                j.update_run(unpriced=j.run.unpriced + 1)  # A remote reports no price.

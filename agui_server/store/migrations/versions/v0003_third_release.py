@@ -23,6 +23,7 @@ def upgrade() -> None:
     op.add_column("calls", sa.Column("inquiry", sa.Text()))
     _make_users_erasable()
     _add_costs()
+    _add_notes()
     # Keep this last, so that it counts what the others have stored.
     _recount_storage()
 
@@ -406,3 +407,14 @@ def _add_costs() -> None:
     )
     for name in ("tenant", "owner"):
         op.create_index(f"spending_by_{name}", "spending", [name, "at"])
+
+
+def _add_notes() -> None:
+    op.create_table(
+        "notes",
+        *(sa.Column(name, sa.Text(), nullable=False) for name in ("id", "owner", "agent", "text")),
+        sa.Column("created_at", sa.BigInteger(), nullable=False),
+        sa.Column("tenant", sa.Text(), nullable=False, server_default=""),
+        sa.PrimaryKeyConstraint("id", name="notes_key"),
+    )
+    op.create_index("notes_by_owner", "notes", ["owner", "agent"])
