@@ -9,7 +9,7 @@ from agui_server.core.base.people import Directory, Person
 from agui_server.core.base.user import User
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.formats import Money, Unit
-from agui_server.core.calls.middleware import Allow, Ask, Deny, Middleware, ToolCall, Verdict
+from agui_server.core.calls.middleware import Allow, Ask, Deny, Escalate, Middleware, ToolCall, Verdict
 from agui_server.core.calls.tool import Tool
 from agui_server.core.calls.toolset import Toolset
 from agui_server.core.content.attachments import Attachment, Media
@@ -49,6 +49,7 @@ __all__ = [
     "Deny",
     "Directory",
     "Endpoint",
+    "Escalate",
     "Guests",
     "JsonFormatter",
     "Jwt",

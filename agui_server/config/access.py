@@ -14,7 +14,7 @@ from agui_server.core.base import tenants
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.limits import ServerLimits
 from agui_server.core.base.user import User
-from agui_server.core.ops.webhooks import EVENT_TYPES, EventType, Webhook
+from agui_server.core.ops.webhooks import USUAL_EVENTS, EventType, Webhook
 
 _LIMITS = ServerLimits()
 
@@ -116,7 +116,7 @@ class WebhookTable(Table):
     """Where the events are posted."""
     secret_env: Variable
     """The environment variable that holds the signing secret, in base64."""
-    events: list[EventType] = Field(default=list(EVENT_TYPES), min_length=1)
+    events: list[EventType] = Field(default=list(USUAL_EVENTS), min_length=1)
     """Which events to send."""
     tenant: Name | None = None
     """Whose events to send. Without it, only the default tenant's. "*" is every tenant."""

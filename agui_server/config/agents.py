@@ -22,7 +22,7 @@ from agui_server.core.base.encodings import NotText, decode
 from agui_server.core.base.errors import ConfigError, suggest
 from agui_server.core.base.limits import Limits
 from agui_server.core.base.text import parse_json
-from agui_server.core.calls.middleware import Middleware
+from agui_server.core.calls.middleware import Escalate, Middleware
 from agui_server.core.calls.tool import Tool, not_a_tool
 from agui_server.core.calls.toolset import Toolset
 from agui_server.core.content.state import PredictState
@@ -175,7 +175,10 @@ def _approval(
         raise ConfigError(
             f"the rule `{pattern}` matches none of this agent's tools. {suggest(pattern, names)}"
         )
-    return Approval(pattern) if rule is True else Approval(pattern, **dict(rule))
+    if rule is True:
+        return Approval(pattern)
+    options: dict[str, Any] = dict(rule) | {"escalate": rule.escalate and Escalate(**dict(rule.escalate))}
+    return Approval(pattern, **options)
 
 
 def _connection(keys: ConnectionKeys) -> dict[str, Any]:

@@ -85,17 +85,33 @@ class PredictStateTable(Table):
     """The argument to show. Without it, all arguments are shown as one object."""
 
 
+Roles = Annotated[Annotated[Name, PLAIN] | Annotated[list[Name], LIST, Field(min_length=1)], shapes(LIST)]
+
+
+class EscalateTable(Table):
+    after: Duration
+    """How long the approval waits first, such as "24h"."""
+    role: Roles
+    """The role, or any of a list, that may then answer too."""
+
+
 class ApprovalTable(Table):
     when: dict[str, Any] | None = None
     """Only calls whose arguments match, such as { cents = { minimum = 50000 }, currency = "EUR" }."""
-    role: Name | None = None
-    """Only people with this role may answer. Without one: the thread's owner and operators."""
+    role: Roles | None = None
+    """Only people with this role, or with one of a list, may answer. Without one: the thread's owner and operators."""
     quorum: PositiveInt = 1
     """How many different people must approve. One refusal is enough."""
     allow_requester: bool = True
     """Whether the person who asked for the work may approve it."""
     expires: Duration | None = None
     """How long the approval stays open, such as "15m" or "24h"."""
+    remind: Duration | None = None
+    """How often the approvers are reminded while it is open, such as "4h"."""
+    escalate: EscalateTable | None = None
+    """A second role that may answer after a time."""
+    background: bool = False
+    """The conversation goes on, and the outcome arrives in it later."""
     remember: bool = True
     """With false, nobody can allow this for a whole thread."""
     reason: str = ""

@@ -1,13 +1,13 @@
 """Human approval, as a middleware like any other."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from datetime import timedelta
 from fnmatch import fnmatchcase
 from typing import Any
 
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.calls.context import Context
-from agui_server.core.calls.middleware import Allow, Ask, Middleware, ToolCall, Verdict
+from agui_server.core.calls.middleware import Allow, Ask, Escalate, Middleware, ToolCall, Verdict
 from agui_server.core.calls.tool import Tool
 from agui_server.middleware.conditions import judge, read
 from agui_server.middleware.mistakes import mistakes
@@ -27,11 +27,14 @@ class Approval(Middleware):
         *,
         when: Mapping[str, Any] | None = None,
         reason: str = "",
-        role: str | None = None,
+        role: str | Sequence[str] | None = None,
         quorum: int = 1,
         allow_requester: bool = True,
         expires: timedelta | None = None,
         remember: bool = True,
+        remind: timedelta | None = None,
+        escalate: Escalate | None = None,
+        background: bool = False,
     ) -> None:
         self.pattern = pattern
         self.ask = Ask(
@@ -41,6 +44,9 @@ class Approval(Middleware):
             allow_requester=allow_requester,
             expires=expires,
             remember=remember,
+            remind=remind,
+            escalate=escalate,
+            background=background,
         )
         if not isinstance(when, Mapping | None):
             raise ConfigError("`when` maps arguments to conditions. For a function, use @tool(approval=...).")

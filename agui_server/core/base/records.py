@@ -221,17 +221,33 @@ class Repeat:
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
+class Choice:
+    """What one `Ask` demands of an approver, where more than one role will do, now or after an escalation."""
+
+    roles: tuple[str, ...]
+    """Any one of these will do. Without any, the thread's owner and operators answer."""
+    escalate_to: tuple[str, ...] = ()
+    escalate_after_ms: int = 0
+    escalated: bool = False
+    """That time has passed, so a role in `escalate_to` will do too."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
 class Requirement:
     """What a call needs before it may run: all of its `Ask` verdicts, combined."""
 
     reason: str = ""
     roles: tuple[str, ...] = ()
-    """Each approver must hold all of these roles."""
+    """Each approver must hold all of these roles, and meet all `choices`. Read both through `core.base.roles`."""
+    choices: tuple[Choice, ...] = ()
     quorum: int = 1
     allow_requester: bool = True
     authors: tuple[str, ...] = ()
     """The users besides the owner who had written in the thread. Without `allow_requester` they may not answer."""
     expires_ms: int | None = None
+    remind_ms: int | None = None
+    background: bool = False
+    """The conversation goes on while the approval is open."""
     details: Json | None = None
     remember: bool = True
     """False if no standing permission may ever cover the call."""
@@ -253,7 +269,7 @@ class Requirement:
     def can_remember(self) -> bool:
         """Whether "allow for this thread" may be offered for the call, and whether it covers the call."""
         suspect = any(repeat.reason != "equal" for repeat in self.repeats)
-        return self.remember and not (self.roles or self.needs_two_people or suspect)
+        return self.remember and not (self.roles or self.choices or self.needs_two_people or suspect)
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -379,7 +395,7 @@ class Interrupt(OfOwner):
     requester: str
     tool: str
     role: str = ""
-    """The first role that it asks for, by which the inbox finds it."""
+    """What the inbox finds it by: see `roles.queue`."""
     kind: InterruptKind
     created_at: int
     status: InterruptStatus = "open"

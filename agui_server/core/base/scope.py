@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Protocol, Self
 
-from agui_server.core.base import tenants
+from agui_server.core.base import roles, tenants
 from agui_server.core.base.records import Interrupt
 from agui_server.core.base.user import User
 
@@ -72,8 +72,7 @@ class Scope:
 
     def covers_interrupt(self, interrupt: Interrupt, agent: str) -> bool:
         """Whoever holds the roles that an interrupt asks for may see it, though not the rest of its thread."""
-        roles = interrupt.requirement.roles
-        holds_roles = interrupt.tenant == self.tenant and bool(roles) and all(map(self.user.has_role, roles))
+        holds_roles = interrupt.tenant == self.tenant and roles.held_by(self.user, interrupt.requirement)
         return self.covers_agent(agent) and (holds_roles or self.covers_owner(interrupt.owner))
 
     def covers_agent(self, agent: str) -> bool:

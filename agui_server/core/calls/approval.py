@@ -2,9 +2,10 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
-from agui_server.core.base import tenants
-from agui_server.core.base.records import Call, Interrupt, InterruptKind, Requirement
+from agui_server.core.base import roles, tenants
+from agui_server.core.base.records import Call, Choice, Interrupt, InterruptKind, Requirement
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, clean_text, jsonable
 from agui_server.core.base.user import User
@@ -48,36 +49,61 @@ def strictest(verdicts: Sequence[Verdict]) -> Deny | Requirement | None:
     asks = [verdict for verdict in verdicts if isinstance(verdict, Ask)]
     if not asks:
         return None
-    expiries = [int(ask.expires.total_seconds() * 1000) for ask in asks if ask.expires is not None]
+    demands = [_demand(ask) for ask in asks if ask.role] or [_demand(ask) for ask in asks if ask.escalate]
+    plain = [each for each in demands if len(each.roles) == 1 and not each.escalate_to]
     return Requirement(
         reason=clean_text("; ".join(dict.fromkeys(str(ask.reason) for ask in asks if ask.reason))),
-        roles=tuple(sorted({ask.role for ask in asks if ask.role})),
+        roles=tuple(sorted({each.roles[0] for each in plain})),
+        choices=tuple(dict.fromkeys(each for each in demands if each not in plain)),
         quorum=max(ask.quorum for ask in asks),
         allow_requester=all(ask.allow_requester for ask in asks),
         remember=all(ask.remember for ask in asks),
-        expires_ms=min(expiries, default=None),
+        expires_ms=min((_ms(ask.expires) for ask in asks if ask.expires is not None), default=None),
+        remind_ms=min((_ms(ask.remind) for ask in asks if ask.remind), default=None),
+        background=any(ask.background for ask in asks),
         details=jsonable({key: value for ask in asks for key, value in (ask.details or {}).items()}) or None,
     )
+
+
+def _demand(ask: Ask) -> Choice:
+    if ask.escalate is None:
+        return Choice(roles=_names(ask.role))
+    return Choice(
+        roles=_names(ask.role),
+        escalate_to=_names(ask.escalate.role),
+        escalate_after_ms=_ms(ask.escalate.after),
+    )
+
+
+def _names(role: str | Sequence[str] | None) -> tuple[str, ...]:
+    return () if not role else (role,) if isinstance(role, str) else tuple(dict.fromkeys(role))
+
+
+def _ms(time: timedelta) -> int:
+    return int(time.total_seconds() * 1000)
 
 
 def without_guests(needed: Requirement, call: Call, may_approve: Collection[str]) -> Requirement:
     """Bar guests from approving a tool that matches no pattern in `may_approve`. An operator answers for them."""
     if matches(call.name, may_approve):
         return needed
-    return replace(
-        needed, guests=False, roles=needed.roles or (("operator",) if call.requester.guest else ())
-    )
+    if not (call.requester.guest and roles.owner_answers(needed)):
+        return replace(needed, guests=False)
+    choices = tuple(replace(choice, roles=("operator",)) for choice in needed.choices)
+    return replace(needed, guests=False, roles=() if choices else ("operator",), choices=choices)
 
 
 def why_not(user: User, requirement: Requirement, *, owner: str, requester: str) -> str | None:
     """The reason that this person may not answer, or None if they may."""
     if tenants.tenant_of(owner) != user.within:
         return "Only someone of the thread's tenant may answer this."
-    if missing := [role for role in requirement.roles if not user.has_role(role)]:
-        return f"This needs an answer from someone with the role {' and '.join(missing)}."
+    by_role = roles.held_by(user, requirement)
+    if not (by_role or roles.owner_answers(requirement)):
+        missing = [group for group in roles.answering(requirement) if not any(map(user.has_role, group))]
+        return f"This needs an answer from someone with the role {roles.in_words(missing)}."
     if user.guest and not requirement.guests:
         return "A guest may not approve this. It waits for an operator."
-    if not requirement.roles and not Scope.of(user).covers_owner(owner):
+    if not by_role and not Scope.of(user).covers_owner(owner):
         return "Only the thread's owner or an operator may answer this."
     if not requirement.allow_requester and user.key in (requester, owner):
         return "Someone other than the requester must answer this."
@@ -103,6 +129,8 @@ def rule(
 
 def _rule(call: Call, reviewed: Reviewed, approved: Interrupt | None, grants: Collection[str]) -> Go | Pause:
     needed = reviewed.requirement
+    if needed and approved:
+        needed = roles.with_escalations(needed, approved.requirement)
     if reviewed.tool.question:
         return Pause("question", replace(needed or Requirement(), quorum=1))
     if call.restored_at and needed and not (approved and was_told(approved, call)):

@@ -6,7 +6,7 @@ from typing import Literal
 from ag_ui import core as agui
 from pydantic import Field, StrictBool, StrictStr, ValidationError
 
-from agui_server.core.base import tenants
+from agui_server.core.base import roles, tenants
 from agui_server.core.base.errors import BadRequest, Conflict, Forbidden, describe
 from agui_server.core.base.ids import iso
 from agui_server.core.base.records import Interrupt, InterruptKind, InterruptStatus, Requirement
@@ -86,7 +86,8 @@ def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
         "fate": "may_have_run" if interrupt.kind == "unknown_outcome" else "waiting",
         **_facts(interrupt),
         "options": interrupt.args.get("options") if asks else None,
-        "roles": list(needed.roles),
+        **approvers(needed),
+        "background": needed.background or None,
         "quorum": needed.quorum,
         "allowRequester": needed.allow_requester,
         "requester": tenants.bare(interrupt.requester),
@@ -112,6 +113,17 @@ def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
         },
         metadata={key: value for key, value in metadata.items() if value is not None},
     )
+
+
+def approvers(needed: Requirement) -> Json:
+    """An approver holds all of `roles`, and one of each list in `anyRoles`. `escalatedTo` has the roles added since."""
+    groups = () if roles.owner_answers(needed) else roles.answering(needed)
+    added = {role: None for choice in needed.choices if choice.escalated for role in choice.escalate_to}
+    return {
+        "roles": [group[0] for group in groups if len(group) == 1],
+        "anyRoles": [list(group) for group in groups if len(group) > 1] or None,
+        "escalatedTo": list(added) or None,
+    }
 
 
 def message_of(interrupt: Interrupt) -> str:

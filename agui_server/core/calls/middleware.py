@@ -1,7 +1,7 @@
 """The two hooks around a tool call, and the verdicts of the first."""
 
 import inspect
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from dataclasses import KW_ONLY, dataclass, field
 from datetime import timedelta
 from difflib import get_close_matches
@@ -33,14 +33,26 @@ class Deny:
     reason: str = ""
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Escalate:
+    """Once an approval has waited for `after`, people with `role` may answer it too."""
+
+    after: timedelta
+    role: str | Sequence[str]
+
+    def __post_init__(self) -> None:
+        _check_time("after", self.after)
+        object.__setattr__(self, "role", _checked_role(self.role))
+
+
 @dataclass(frozen=True, slots=True)
 class Ask:
     """Pause until a person decides."""
 
     reason: str = ""
     _: KW_ONLY
-    role: str | None = None
-    """Only people with this role may answer. Without one: the thread's owner and operators."""
+    role: str | Sequence[str] | None = None
+    """Only people with this role, or with one of a list, may answer. Without one: the thread's owner and operators."""
     quorum: int = 1
     """How many different people must approve. One refusal is enough."""
     allow_requester: bool = True
@@ -49,17 +61,46 @@ class Ask:
     """Shown beside the arguments, such as a diff. A key that begins with "_" is only for `ctx.shown`."""
     remember: bool = True
     """With False, nobody can allow this for a whole thread, so each such call asks."""
+    remind: timedelta | None = None
+    """Remind the approvers this often, for as long as it is open."""
+    escalate: Escalate | None = None
+    background: bool = False
+    """The conversation goes on, and the outcome arrives in it later."""
 
     def __post_init__(self) -> None:
+        if self.role not in (None, ""):
+            object.__setattr__(self, "role", _checked_role(self.role))
+        if isinstance(given := self.escalate, dict) and given.keys() == {"after", "role"}:
+            object.__setattr__(self, "escalate", Escalate(**given))
+        if self.remind is not None:
+            _check_time("remind", self.remind)
         for name, (kind, expected) in _ASK_OPTIONS.items():
             if not isinstance(value := getattr(self, name), kind):
                 raise ConfigError(f"`{name}` must be {expected}, not {value!r}.")
         if self.quorum < 1:
             raise ConfigError(f"A quorum must be at least 1, not {self.quorum}.")
+        if self.escalate and self.expires is not None and self.expires <= self.escalate.after:
+            raise ConfigError(
+                "This approval would expire before it escalates. Make `expires` longer than `after`."
+            )
+
+
+def _checked_role(role: object) -> str | tuple[str, ...]:
+    if isinstance(role, str) and role:
+        return role
+    if isinstance(role, list | tuple) and role and all(isinstance(each, str) and each for each in role):
+        return tuple(role)
+    raise ConfigError(f"`role` must be the name of a role, or a list of one or more, not {role!r}.")
+
+
+def _check_time(name: str, time: object) -> None:
+    if not isinstance(time, timedelta) or time < timedelta(seconds=1):
+        raise ConfigError(f"`{name}` must be a timedelta of at least a second, not {time!r}.")
 
 
 _ASK_OPTIONS: dict[str, tuple[type | UnionType, str]] = {
-    "role": (str | None, "the name of one role"),
+    "escalate": (Escalate | None, "an Escalate(after=..., role=...)"),
+    "background": (bool, "True or False"),
     "quorum": (int, "a whole number"),
     "allow_requester": (bool, "True or False"),
     "remember": (bool, "True or False"),

@@ -11,8 +11,17 @@ from agui_server.core.base import tenants
 from agui_server.core.base.errors import ConfigError, suggest
 from agui_server.core.base.text import digest
 
-EventType = Literal["approval.requested", "approval.settled", "run.ended"]
+EventType = Literal[
+    "approval.requested",
+    "approval.voted",
+    "approval.reminder",
+    "approval.escalated",
+    "approval.settled",
+    "run.ended",
+]
 EVENT_TYPES: tuple[EventType, ...] = get_args(EventType)
+USUAL_EVENTS: tuple[EventType, ...] = ("approval.requested", "approval.settled", "run.ended")
+"""What an address gets if it lists none."""
 
 
 @dataclass(frozen=True)
@@ -23,7 +32,7 @@ class Webhook:
     _: KW_ONLY
     secret: str = field(repr=False)
     """Base64 of at least 24 bytes, with or without the prefix `whsec_`."""
-    events: Sequence[EventType] = EVENT_TYPES
+    events: Sequence[EventType] = USUAL_EVENTS
     tenant: str | None = None
     """Whose events it gets. None is the default tenant, and "*" is every tenant."""
 

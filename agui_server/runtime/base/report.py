@@ -35,6 +35,23 @@ def interrupt_raised(j: Journal, interrupt: Interrupt) -> None:
         _announce(j, "approval.requested", _approval(j, interrupt))
 
 
+def interrupt_voted(j: Journal, interrupt: Interrupt, user: User) -> None:
+    """Someone has approved, and the quorum is not reached yet."""
+    if j.rt.webhooks:
+        _announce(j, "approval.voted", _approval(j, interrupt) | {"votedBy": user.id})
+
+
+def interrupt_reminded(j: Journal, interrupt: Interrupt) -> None:
+    if j.rt.webhooks:
+        _announce(j, "approval.reminder", _approval(j, interrupt))
+
+
+def interrupt_escalated(j: Journal, interrupt: Interrupt, before: Interrupt) -> None:
+    """Other roles may answer than `before`, because its time has come or because the rules have changed."""
+    if j.rt.webhooks:
+        _announce(j, "approval.escalated", _approval(j, interrupt))
+
+
 def interrupt_settled(j: Journal, interrupt: Interrupt, user: User | None) -> None:
     j.tx.after_commit(j.rt.metrics.decisions.labels(interrupt.agent, interrupt.status).inc)
     if j.rt.webhooks and interrupt.kind != "question":

@@ -173,5 +173,7 @@ def _record(
     )
     if after.status != "open":
         report.interrupt_settled(j, after, user)
+    elif user:
+        report.interrupt_voted(j, after, user)
     if j.busy:
         j.rt.dispatcher.signal(j.tx, j.run.key, stop=False)

@@ -2,11 +2,12 @@
 
 from dataclasses import replace
 
+from agui_server.core.base import roles
 from agui_server.core.base.ids import iso, new_id, now
 from agui_server.core.base.records import Call, CallState, Interrupt, Requirement
 from agui_server.core.base.text import Json
 from agui_server.core.calls.approval import Go, Pause, Reviewed, rule, without_guests
-from agui_server.core.calls.interrupts import message_of, preview, public_details
+from agui_server.core.calls.interrupts import approvers, message_of, preview, public_details
 from agui_server.core.calls.results import Result
 from agui_server.core.calls.tool import Tool
 from agui_server.runtime.base import report
@@ -94,7 +95,7 @@ def ask_people(j: Journal, call: Call, pause: Pause, tool: Tool, previous: Inter
     interrupt = Interrupt(
         id=(previous and previous.superseded_by) or new_id("int"),
         **place_of(j, call),
-        role=next(iter(needed.roles), ""),
+        role=roles.queue(needed),
         kind=pause.kind,
         created_at=moment,
         deadline=None if needed.expires_ms is None else moment + needed.expires_ms,
@@ -132,7 +133,7 @@ def raise_interrupt(j: Journal, call: Call, interrupt: Interrupt) -> Call:
     detail = {
         "interruptId": interrupt.id,
         "reason": needed.reason,
-        "roles": needed.roles,
+        **approvers(needed),
         "quorum": needed.quorum,
         "allowRequester": needed.allow_requester,
         "deadline": interrupt.deadline and iso(interrupt.deadline),
