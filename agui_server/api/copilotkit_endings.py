@@ -20,6 +20,7 @@ _CUT_SHORT = {
     "cost_limit": "Stopped: the agent reached its spending limit.",
     "length": "The answer was cut off at its length limit.",
     "filtered": "The answer was stopped by a content filter.",
+    "remote_cancelled": "The agent stopped before it had finished.",
 }
 _MARKDOWN = re.compile(r"[\\`*_\[\]<>#!|~$&]")
 

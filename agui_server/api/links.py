@@ -33,7 +33,8 @@ class Linker:
         """Change the address in each of these file parts."""
         ours = [(part, found) for part in parts if isinstance(found := about(part).get("attachmentId"), str)]
         signatures = await links.sign(self._rt, self._user, {found for _, found in ours})
-        root = self._request.url.replace(path=self._request.scope.get("root_path", ""), query="")
+        own = self._request.url.replace(path=self._request.scope.get("root_path", ""), query="")
+        root = self._rt.public_url or own
         for part, found in ours:
             if found in signatures:
                 part["source"]["value"] = f"{root}/links/{signatures[found]}/attachments/{found}"

@@ -97,3 +97,8 @@ async def test_a_mounted_server_links_to_its_own_prefix(database):
     async with running(host) as url, Api(f"{url}/ai") as api:
         link = (await upload(api))["source"]["value"]
         assert (link.startswith(f"{url}/ai/links/"), (await api.get(link)).content) == (True, PHOTO)
+
+
+async def test_links_begin_with_the_public_address(serve):
+    api = await serve(ScriptedModel(), server={"public_url": "https://shop.example/ai"})
+    assert (await upload(api))["source"]["value"].startswith("https://shop.example/ai/links/")

@@ -22,7 +22,7 @@ from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import inquiries
 from agui_server.runtime.content import state
 from agui_server.runtime.runs import merge
-from agui_server.runtime.runs.interrupts import pointer_to_open
+from agui_server.runtime.runs.interrupts import open_interrupts, pointer_to_open
 from agui_server.store import calls, events, interrupts, messages, runs, states, tasks
 from agui_server.store.database import Tx
 
@@ -191,6 +191,7 @@ def finish(j: Journal, outcome: Outcome) -> None:
     j.tasks.run_ending(j)
     if interrupted:
         j.emit_state()
+        _give_interrupts_a_message(j)
     if interrupted or held or run.resync:
         j.emit_history(reorder=bool(held))
     if interrupted:
@@ -211,6 +212,24 @@ def finish(j: Journal, outcome: Outcome) -> None:
     may_wake = held and not (run.stop or interrupted or calls.decisive(j.tx, j.thread.id))
     if may_wake and any(node.wake for node in j.held()):
         start_own(j)
+
+
+def _give_interrupts_a_message(j: Journal) -> None:
+    """Stream an empty message, if the interrupts do not belong to the last answer that this run streamed.
+
+    assistant-ui puts interrupts on the message that it streamed last, but looks for them on the history's last. It
+    keeps this message at the end through the snapshot that follows, while other clients drop it there.
+    """
+    if j.run.via != "agui":
+        return
+    if not j.run.turns or (
+        j.thread.tally and any(each.thread_id != j.thread.id for each in open_interrupts(j.tx, j.thread))
+    ):
+        message_id = new_id("msg")
+        j.emit(
+            agui.TextMessageStartEvent(message_id=message_id, role="assistant"),
+            agui.TextMessageEndEvent(message_id=message_id),
+        )
 
 
 def result_of(rt: Runtime, tx: Tx, thread: Thread) -> Any:

@@ -1,53 +1,118 @@
 import {
-  AuiIf,
+  type Attachment as Attached,
+  AttachmentPrimitive,
   ComposerPrimitive,
-  ErrorPrimitive,
+  type DataMessagePartProps,
   MessagePrimitive,
   ThreadPrimitive,
+  type ToolCallMessagePartProps,
+  useAui,
+  useAuiEvent,
+  useAuiState,
 } from "@assistant-ui/react";
-import { useAgUiInterrupts } from "@assistant-ui/react-ag-ui";
-import { Questions, ToolCard } from "./cards";
+import { MarkdownTextPrimitive } from "@assistant-ui/react-markdown";
+import remarkGfm from "remark-gfm";
+import { Attachment, Call } from "../../react-shared/calls";
+import { useConversation } from "../../react-shared/conversation";
+import { useKeptComposer } from "../../react-shared/drafts";
+import { ACTIVITIES, Footer } from "../../react-shared/notices";
+
+const activities = Object.entries(ACTIVITIES).map(([type, Activity]) => [
+  `agui-activity/${type}`,
+  ({ data }: DataMessagePartProps) => <Activity {...data} />,
+]);
+
+const PARTS = {
+  // A picture in the model's text could send the conversation to any address, in the picture's URL.
+  Text: () => (
+    <MarkdownTextPrimitive remarkPlugins={[remarkGfm]} disallowedElements={["img"]} smooth={false} />
+  ),
+  tools: {
+    Fallback: ({ toolCallId, toolName, args }: ToolCallMessagePartProps) => (
+      <Call id={toolCallId} name={toolName} args={args} />
+    ),
+  },
+  data: { by_name: Object.fromEntries(activities) },
+};
 
 export function Thread() {
-  // assistant-ui refuses a new message while an interrupt is open.
-  const waiting = useAgUiInterrupts().length > 0;
   return (
-    <ThreadPrimitive.Root className="thread">
-      <ThreadPrimitive.Viewport className="messages">
-        <ThreadPrimitive.Messages>
-          {({ message }) => <Message from={message.role} />}
-        </ThreadPrimitive.Messages>
-        <Questions />
-      </ThreadPrimitive.Viewport>
-      <ComposerPrimitive.Root className="composer">
-        <ComposerPrimitive.Input
-          aria-label="Message"
-          placeholder="Send a message"
-          disabled={waiting}
-          autoFocus
-        />
-        <AuiIf condition={({ thread }) => !thread.isRunning}>
-          <ComposerPrimitive.Send className="primary" disabled={waiting}>
-            Send
-          </ComposerPrimitive.Send>
-        </AuiIf>
-        <AuiIf condition={({ thread }) => thread.isRunning}>
-          <ComposerPrimitive.Cancel>Stop</ComposerPrimitive.Cancel>
-        </AuiIf>
-      </ComposerPrimitive.Root>
+    <ThreadPrimitive.Root asChild>
+      <main>
+        <ThreadPrimitive.Viewport className="messages">
+          <ThreadPrimitive.Messages>{() => <Message />}</ThreadPrimitive.Messages>
+          <Footer />
+        </ThreadPrimitive.Viewport>
+        <Composer />
+      </main>
     </ThreadPrimitive.Root>
   );
 }
 
-function Message({ from }: { from: string }) {
+function Message() {
+  const { mayRevise, revise } = useConversation();
+  const { id, role, content } = useAuiState(({ message }) => message);
+  const isUser = role === "user";
   return (
-    <MessagePrimitive.Root className={from}>
-      <MessagePrimitive.Parts components={{ tools: { Fallback: ToolCard } }} />
-      <MessagePrimitive.Error>
-        <ErrorPrimitive.Root>
-          <ErrorPrimitive.Message />
-        </ErrorPrimitive.Root>
-      </MessagePrimitive.Error>
+    <MessagePrimitive.Root className={role}>
+      <div className="said">
+        <MessagePrimitive.Attachments>
+          {({ attachment }) => <FileOf {...attachment} />}
+        </MessagePrimitive.Attachments>
+        <MessagePrimitive.Parts components={isUser ? undefined : PARTS} />
+      </div>
+      {/* assistant-ui's own Edit and Reload would not wait for the warning about effects. */}
+      {(isUser || content.at(-1)?.type === "text") && (
+        <div className="tools">
+          <button type="button" disabled={!mayRevise} onClick={() => revise(id, isUser)}>
+            {isUser ? "Edit" : "Regenerate"}
+          </button>
+        </div>
+      )}
     </MessagePrimitive.Root>
+  );
+}
+
+function FileOf({ name, content: [part] = [] }: Attached) {
+  const url = part?.type === "image" ? part.image : part?.type === "file" ? part.data : "";
+  return <Attachment name={name} url={url} isImage={part?.type === "image"} />;
+}
+
+function Composer() {
+  const { threadId, feed, busy, stop, fail } = useConversation();
+  const aui = useAui();
+  const text = useAuiState(({ composer }) => composer.text);
+  useKeptComposer(threadId, text, (kept) => aui.composer.setText(kept));
+  useAuiEvent("composer.attachmentAddError", ({ message }) => fail(new Error(message)));
+  const mustWait = busy || feed === "connecting";
+  return (
+    <ComposerPrimitive.Root className="composer" onSubmit={(event) => mustWait && event.preventDefault()}>
+      <div className="actions">
+        <ComposerPrimitive.Attachments>
+          {({ attachment }) => (
+            <AttachmentPrimitive.Remove aria-label={`Remove ${attachment.name}`}>
+              {attachment.name} ×
+            </AttachmentPrimitive.Remove>
+          )}
+        </ComposerPrimitive.Attachments>
+      </div>
+      <ComposerPrimitive.AddAttachment>Attach</ComposerPrimitive.AddAttachment>
+      <ComposerPrimitive.Input
+        aria-label="Message"
+        placeholder="Send a message"
+        cancelOnEscape={false}
+        autoFocus
+      />
+      {/* assistant-ui's Cancel only hangs up, and would show a run as stopped that goes on. */}
+      {busy ? (
+        <button type="button" onClick={stop}>
+          Stop
+        </button>
+      ) : (
+        <ComposerPrimitive.Send className="primary" disabled={mustWait}>
+          Send
+        </ComposerPrimitive.Send>
+      )}
+    </ComposerPrimitive.Root>
   );
 }

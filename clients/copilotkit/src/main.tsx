@@ -1,42 +1,46 @@
-import { CopilotChat, CopilotKitProvider, useDefaultRenderTool } from "@copilotkit/react-core/v2";
-import { useState } from "react";
+import { CopilotKitProvider, useThreads } from "@copilotkit/react-core/v2";
 import { createRoot } from "react-dom/client";
-import { AnswerCards } from "./answers";
-import { SharedState } from "./state";
-import { Threads } from "./threads";
-import { ToolCard } from "./tools";
+import { authorization, explain, SERVER } from "../../react-shared/server";
+import { SignedIn } from "../../react-shared/sign-in";
+import { Threads, useThreadId } from "../../react-shared/threads";
+import { activityRenderers, Chat } from "./chat";
 import "@copilotkit/react-core/v2/styles.css";
-import "./page.css";
-
-// A page that names no agent gets the first one of this server.
-const SERVER = "http://127.0.0.1:8000";
+import "../../react-shared/page.css";
 
 function Page() {
-  // The thread's id lives in the address, so that a reload comes back to it.
-  const [threadId, setThreadId] = useState(() =>
-    remember(decodeURIComponent(location.hash.slice(1)) || crypto.randomUUID()),
-  );
-  useDefaultRenderTool({ render: (call) => <ToolCard {...call} /> });
+  const threadId = useThreadId();
+  // A page that names no agent gets the server's first one, under this id.
+  const found = useThreads({ agentId: "default" });
+  const list = {
+    threads: found.threads,
+    problem: found.error ? explain(found.error) : undefined,
+    refresh: found.refetchThreads,
+    showMore: found.hasMoreThreads ? found.fetchMoreThreads : undefined,
+    rename: found.renameThread,
+    remove: found.deleteThread,
+  };
   return (
-    <div className="page">
-      <Threads current={threadId} onOpen={(id) => setThreadId(remember(id))} />
-      <main>
-        <CopilotChat threadId={threadId} />
-      </main>
-      {/* Without the key, an open card would follow the user into a new thread. */}
-      <AnswerCards key={threadId} />
-      <SharedState />
-    </div>
+    <>
+      <Threads current={threadId} list={list} />
+      <Chat key={threadId} threadId={threadId} onChange={list.refresh} />
+    </>
   );
 }
 
-function remember(threadId: string): string {
-  history.replaceState(null, "", `#${encodeURIComponent(threadId)}`);
-  return threadId;
-}
+// CopilotKit's dark theme follows this class.
+const dark = matchMedia("(prefers-color-scheme: dark)");
+dark.onchange = () => document.documentElement.classList.toggle("dark", dark.matches);
+document.documentElement.classList.toggle("dark", dark.matches);
 
 createRoot(document.getElementById("root") as HTMLElement).render(
-  <CopilotKitProvider runtimeUrl={`${SERVER}/copilotkit`} enableInspector={false}>
-    <Page />
-  </CopilotKitProvider>,
+  <SignedIn>
+    <CopilotKitProvider
+      runtimeUrl={`${SERVER}/copilotkit`}
+      headers={authorization}
+      renderActivityMessages={activityRenderers}
+      enableInspector={false}
+    >
+      <Page />
+    </CopilotKitProvider>
+  </SignedIn>,
 );
