@@ -158,7 +158,7 @@ class Harness:
         directory: Directory | Iterable[Person] | None = None,
         user: User = LOCAL,
     ) -> None:
-        agent = replace(agent, model=model, fallbacks=()) if model else agent
+        agent = replace(agent, model=model, remote=None, fallbacks=()) if model else agent
         self.user = user
         self.thread_id = new_id("thread")
         self._signed_in = _SignedIn()

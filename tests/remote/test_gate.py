@@ -221,6 +221,38 @@ async def test_a_remote_is_a_supervisors_specialist(remote, serve):
     assert (task["status"], task["result"], resumes(remote)) == ("succeeded", "Done.", [[{"approved": True}]])
 
 
+async def test_a_specialists_cut_turn_fails_its_task_until_a_person_retries_that(remote, serve):
+    plan = call("delegate", tasks=[{"id": "a", "agent": "payer", "goal": "Pay order 7"}])
+    payer = Agent("payer", remote=Remote(remote.url), description="Pays")
+    api = await serve.agents([Agent("agent", model=ScriptedModel(plan, then="Noted."), subagents=[payer])])
+    remote.play([STARTED])
+    assert "may have done part of the work" in (await api.say("Go")).results[-1]
+    (task,) = (await api.get("/threads/t/tasks")).json()["items"]
+    assert (task["status"], len(remote.requests)) == ("failed", 1)
+    (await api.post(f"/tasks/{task['id']}/directives", json={"command": "retry"})).raise_for_status()
+    await until(lambda: len(remote.requests) == 2)
+    assert "may have taken effect" in remote.heard[1][1]
+
+
+async def test_a_snapshot_adds_only_what_is_new_even_under_new_ids(front, remote):
+    api = await front()
+    said = [("user", "One"), ("assistant", "Fine."), ("user", "Two"), ("assistant", "Never streamed")]
+    messages = [{"id": text, "role": role, "content": text} for role, text in said]
+    await api.say("One")
+    remote.play([STARTED, event("MESSAGES_SNAPSHOT", messages=messages), FINISHED])
+    assert (await api.say("Two")).text == "Never streamed"
+    await api.say("Three")
+    assert remote.heard == [*said, ("user", "Three")]
+
+
+async def test_copilotkit_chats_with_a_remote_but_cannot_run_it_outside_a_thread(front, remote):
+    tab = Tab(api := await front())
+    refused = await api.post("/copilotkit/agent/default/suggest", json=tab.type("Hi").body())
+    assert (refused.status_code, "no_suggestions" in refused.text, remote.requests) == (409, True, [])
+    tab.path = "/copilotkit/agent/default/run"
+    assert (await tab.run()).text == "Fine."
+
+
 async def test_a_stop_lets_an_approved_call_end_and_cuts_off_the_rest(front, remote):
     api = await front()
     remote.play(ASKS_TO_PAY, [STARTED, paying := Gate(), result("Paid"), Gate()])

@@ -30,5 +30,6 @@ NEXT_STATES: Mapping[CallState, frozenset[CallState]] = {
 
 Only a question goes from `awaiting` to `succeeded`. Only a restore makes a call `unknown` that was never `started`.
 A tool that comes back with questions goes from `started` to `awaiting`, and with their answers to `proposed`.
-A call stays `ready` only to wait for its caller's claim. Only a late report ends `ready` or `unknown` in success.
+A call stays `ready` only to wait for its caller's claim, or for the turn that tells its remote agent.
+Only a late report ends `ready` or `unknown` in success.
 """

@@ -11,6 +11,7 @@ from pydantic_core import from_json
 from agui_server.core.base.text import parse_json
 from agui_server.core.responders.remote import Remote
 from agui_server.models import pacing
+from agui_server.models.deadline import Deadline
 from agui_server.models.direct import Events, cause_of, proxy_for
 from agui_server.models.failures import Failure
 from agui_server.runtime.responders.remote.errors import NotStarted, RemoteError, broken, flood
@@ -37,9 +38,7 @@ class Connection:
             # A pooled connection may have gone stale, and its failure could not be told from a cut turn.
             connector=aiohttp.TCPConnector(limit=0, force_close=True),
             cookie_jar=aiohttp.DummyCookieJar(),
-            timeout=aiohttp.ClientTimeout(
-                total=remote.timeout, connect=CONNECT_SECONDS, sock_read=stall_seconds
-            ),
+            timeout=aiohttp.ClientTimeout(total=None, connect=CONNECT_SECONDS),
         )
 
     async def aclose(self) -> None:
@@ -57,40 +56,57 @@ class Connection:
 
         `sending` is told whenever it changes whether the request may have left.
         """
+        now = asyncio.get_running_loop().time
+        stall, last_moment = self._stall_seconds, now() + self._remote.timeout
+        deadline = Deadline(stall)
+
+        def patience() -> Deadline:
+            deadline.at = min(now() + stall, last_moment)
+            return deadline
+
         try:
-            async with await self._post(body, sending) as response:
+            async with await self._post(body, sending, patience) as response:
                 _check(response)
                 events, total = Events(), 0
-                while not ended() and (received := await response.content.readany()):
+                while not ended():
+                    with patience():
+                        received = await response.content.readany()
+                    if not received:
+                        raise _cut("its stream ended before its run did")
                     if (total := total + len(received)) > STREAM_BYTES:
                         raise flood(f"more than {STREAM_BYTES >> 20} MiB")
+                    if now() > last_moment:
+                        raise TimeoutError  # A remote that never makes us wait would not trip the deadline.
                     yield self._parse_all(events.feed(received))
-                    if response.connection and response.connection.transport and not ended():
-                        pace(response.connection.transport)
-                if not ended():
-                    raise _cut("its stream ended before its run did")
+                    if (connection := response.connection) and connection.transport:
+                        pace(connection.transport)
                 await _let_finish(response)
         except Failure:
             raise flood("an event of more than 16 MiB") from None
-        except aiohttp.SocketTimeoutError:
-            raise _late(f"was silent for {self._stall_seconds:g} s (`limits.stall_seconds`)") from None
         except TimeoutError:
+            if deadline.at < last_moment:
+                raise _late(f"was silent for {stall:g} s (`limits.stall_seconds`)") from None
             raise _late(f"took longer than {self._remote.timeout:g} s (`remote.timeout`)") from None
         except (aiohttp.ClientError, OSError):
             raise _cut("the connection was lost") from None
+        finally:
+            deadline.close()
 
-    async def _post(self, body: bytes, sending: Callable[[bool], None]) -> aiohttp.ClientResponse:
+    async def _post(
+        self, body: bytes, sending: Callable[[bool], None], patience: Callable[[], Deadline]
+    ) -> aiohttp.ClientResponse:
         pauses = list(CONNECT_PAUSES)
         while True:
             sending(True)
             try:
-                return await self._session.post(
-                    self._remote.url,
-                    data=body,
-                    headers=self._headers,
-                    proxy=self._proxy,
-                    allow_redirects=False,
-                )
+                with patience():
+                    return await self._session.post(
+                        self._remote.url,
+                        data=body,
+                        headers=self._headers,
+                        proxy=self._proxy,
+                        allow_redirects=False,
+                    )
             except _NO_CONNECTION as error:
                 sending(False)
                 if not pauses or isinstance(error, TimeoutError):

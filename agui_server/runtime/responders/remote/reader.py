@@ -6,6 +6,7 @@ order fails the turn.
 
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import takewhile
 from typing import Any, NamedTuple, TypeVar
 
 from agui_server.core.base.ids import new_id
@@ -275,7 +276,9 @@ class Reader:
         old = {message["id"] for message in self._sent}
         answered = {message.get("toolCallId") for message in self._sent}
         said = {"".join(draft.pieces) for draft in self._messages.values()}
-        new = [message for message in self.snapshot or () if message["id"] not in old]
+        # Some remotes give the whole history new ids, so nothing before the user's last message counts as new.
+        latest = takewhile(lambda message: message["role"] != "user", reversed(self.snapshot or ()))
+        new = [message for message in latest if message["id"] not in old][::-1]
         if len(new) > 2 * PARTS:
             raise flood(f"more than {PARTS:,} messages")
         for message in new:

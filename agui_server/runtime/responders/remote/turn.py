@@ -226,11 +226,7 @@ class RemoteTurn(Turn):
         assert ending is not None
         if ending["type"] == "RUN_ERROR":
             raise self._dialect.error(ending)
-        if (
-            start.resume
-            and snapshot is not None
-            and {m["id"] for m in sent}.isdisjoint(m["id"] for m in snapshot)
-        ):
+        if start.resume and snapshot is not None and _is_blank(snapshot, sent):
             raise Forgotten
         for item in self._reader.unstreamed():
             await self._take(item)
@@ -318,3 +314,9 @@ class RemoteTurn(Turn):
             if 0 < tokens < _MOST_TOKENS:
                 j.update_run(usage=add_usage(j.run.usage, usage), tokens=j.run.tokens + tokens)
                 j.update_run(unpriced=j.run.unpriced + 1)  # A remote reports no price.
+
+
+def _is_blank(snapshot: Sequence[Json], sent: Sequence[Json]) -> bool:
+    """Whether the remote has answered with no history at all, as LangGraph does once it has lost a thread."""
+    known = {message["id"] for message in sent}
+    return not any(message["id"] in known or message["role"] == "user" for message in snapshot)
