@@ -8,6 +8,8 @@ import pytest
 
 from agui_server import Agent, Approval, Context, Limits, Server, ServerLimits, ask_user, tool
 from agui_server.core.base.errors import ConfigError
+from agui_server.core.base.records import Inquiry, Question
+from agui_server.core.calls.inquiries import NeedsAnswers
 from agui_server.runtime.ops import maintenance
 from agui_server.testing import ScriptedModel, call
 from tests.access.office import bearer, code, inbox, key_of
@@ -90,6 +92,20 @@ async def test_a_caller_cannot_approve_their_own_call_unless_the_agent_lets_them
     await desk.open(callers_may_approve=True)
     own = await desk.decided(await desk.propose(args={"cents": 7}), desk.ana, approved=True)
     assert own["result"] == "Paid 7"
+
+
+async def test_a_tools_question_is_for_a_person_and_not_for_its_caller(desk):
+    @tool
+    def wipe(ctx: Context) -> str:
+        """Ask first, as an MCP server may."""
+        if ctx.inquiry is None:
+            raise NeedsAnswers(Inquiry(questions=(Question("Really?"),), state={}))
+        return f"Wiped: {ctx.inquiry.answers[0]}"
+
+    await desk.open(tools=[wipe])
+    asked = await desk.propose("wipe", {})
+    assert code(await desk.answer(asked, desk.ana, answer="yes")) == (403, "may_not_answer")
+    assert (await desk.decided(asked, answer="yes"))["result"] == "Wiped: yes"
 
 
 async def test_keys_and_calls_belong_to_one_user_of_one_tenant(desk):

@@ -5,7 +5,7 @@ from agui_server.core.base.records import Call, Inquiry, Interrupt, Requirement
 from agui_server.core.calls.inquiries import with_answer
 from agui_server.core.calls.results import Result
 from agui_server.runtime.base.journal import Journal
-from agui_server.runtime.calls import gate, ledger, repeats
+from agui_server.runtime.calls import gate, ledger, repeats, requesters
 
 
 def begin(j: Journal, call: Call, inquiry: Inquiry) -> None:
@@ -33,7 +33,7 @@ def _go_on(j: Journal, call: Call, inquiry: Inquiry) -> Call:
         role="",
         kind="question",
         created_at=now(),
-        requirement=Requirement(),
+        requirement=requesters.without_caller(j, Requirement()),
         args={name: value for name, value in shown.items() if value},
         parameters={},
     )
