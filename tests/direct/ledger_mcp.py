@@ -6,7 +6,10 @@ from pathlib import Path
 from mcp.server.mcpserver import MCPServer
 from mcp.types import ToolAnnotations
 
-server, PAYMENTS = MCPServer("ledger", log_level="ERROR"), Path("payments")
+server, PAYMENTS = (
+    MCPServer("ledger", instructions="Amounts are in cents.", log_level="ERROR"),
+    Path("payments"),
+)
 
 
 def _count() -> str:

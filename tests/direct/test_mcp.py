@@ -147,6 +147,7 @@ async def test_reads_are_never_stale_though_a_write_is_replayed(desk, tmp_path):
     await desk.open(tools=[own_count, McpServer("bank", command=LEDGER, cwd=tmp_path, allow=["*"])])
     async with editor_of(desk) as editor:
         listed = {each.name: each for each in (await editor.client.list_tools()).tools}
+        assert "Amounts are in cents." in editor.client.instructions
         assert listed.keys() > {"pay", "bank_pay", "bank_read_count", "gate_status"}
         assert (listed["bank_pay"].description, listed["bank_pay"].output_schema) == ("Pay.", None)
         for cents, count in ((1, 1), (1, 1), (2, 2)):

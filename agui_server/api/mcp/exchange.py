@@ -41,7 +41,7 @@ class Exchange(Response):
             agent.name,
             version=_VERSION,
             description=agent.description or None,
-            instructions=offer.INSTRUCTIONS,
+            instructions=offer.instructions(direct.offered_tools(self._served).values()),
             on_list_tools=self._list_tools,
             on_call_tool=self._call_tool,
         )

@@ -8,7 +8,7 @@ from agui_server.core.base.text import Json
 from agui_server.core.calls.direct import REPEAT, STATUS, WITHDRAW
 from agui_server.core.calls.tool import Tool
 
-INSTRUCTIONS = (
+_INSTRUCTIONS = (
     "Some of these tools need a person's approval. Such a call answers that it is pending, with a link: give the user "
     f"that link. It runs by itself once it is approved. Use {STATUS}, or make the same call again, to get its result. "
     f"Neither runs it twice. To do the same thing a second time on purpose, use {REPEAT}."
@@ -42,6 +42,11 @@ _GATE_TOOLS = [
         {REASON: _REASON},
     ),
 ]
+
+
+def instructions(tools: Iterable[Tool]) -> str:
+    """Ours, and then those of the MCP servers behind the gate."""
+    return "\n\n".join(filter(None, dict.fromkeys([_INSTRUCTIONS, *(tool.guidance for tool in tools)])))
 
 
 def takes_reason(tool: Tool) -> bool:

@@ -80,6 +80,8 @@ def _mended(tool: Json) -> Json:
     )
     # One level down the SDK checks nothing, and our own check of the schema finds what is wrong with it.
     schema = (schema if fits else {"allOf": [schema]}) | {"type": "object"}
-    return {key: tool[key] for key, kind in _USED.items() if isinstance(tool.get(key), kind)} | {
-        "inputSchema": schema
-    }
+    used = {key: tool[key] for key, kind in _USED.items() if isinstance(tool.get(key), kind)}
+    # The MCP gateway needs this hint to tell a read, which must be fresh, from a write, which is replayed.
+    if isinstance(hints := tool.get("annotations"), dict) and isinstance(hints.get("readOnlyHint"), bool):
+        used["annotations"] = {"readOnlyHint": hints["readOnlyHint"]}
+    return used | {"inputSchema": schema}
