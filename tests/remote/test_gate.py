@@ -6,7 +6,7 @@ from datetime import timedelta
 
 import pytest
 
-from agui_server import Agent, ApiKeys, Approval, Deny, Middleware, Remote, User
+from agui_server import Agent, ApiKeys, Approval, Deny, Middleware, Remote, User, save_note
 from agui_server.testing import ScriptedModel, call
 from tests.access.dumps import holding
 from tests.remote.stand_in import (
@@ -175,6 +175,15 @@ async def test_a_client_gets_only_its_words_tools_context_and_state_through(fron
         {"colour": "red"},
     )
     assert [each["value"] for each in request["context"]] == ["Home", "Be brief"]
+
+
+async def test_a_note_that_a_remote_saves_is_in_its_context_in_the_next_thread(front, remote):
+    api = await front(tools=[save_note])
+    remote.play([STARTED, *calls("save_note", text="Likes tea"), FINISHED])
+    for asked in (await api.say("Remember")).interrupts:
+        await api.resume(asked, approved=True)
+    await api.say("Hello", "next")
+    assert "Likes tea" in remote.requests[-1]["context"][0]["value"]
 
 
 async def test_a_remote_changes_the_state_under_our_schema(front, remote):

@@ -13,7 +13,6 @@ from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import ledger, repeats
 from agui_server.runtime.calls.execute import RESULT_LENGTH
-from agui_server.runtime.responders.remote.outset import NOT_AGAIN
 from agui_server.store import calls
 
 log = logging.getLogger(__name__)
@@ -101,7 +100,7 @@ def _record_unasked(j: Journal, made: RemoteCall, result: Result) -> None:
 def note_cut(j: Journal, cause: str) -> None:
     """Say in the audit trail and in the chat that nobody knows how much of the turn was done."""
     j.audit("remote_turn_unknown", None, cause=cause)
-    message = f"The remote agent's turn did not end. {NOT_AGAIN}"
+    message = "The remote agent's turn broke off here. It may have done more than is shown."
     j.show(Notification(message=message, level="warning").as_message(new_id("act")))
 
 

@@ -15,8 +15,10 @@ from agui_server.core.base.records import Node
 from agui_server.core.base.text import Json, dump_json, parse_json
 from agui_server.core.calls.tool import ToolSpec
 from agui_server.core.content.attachments import FILE_BYTES, about
+from agui_server.core.content.notes import NOTE_TOOLS, as_facts
 from agui_server.core.responders import prompt
 from agui_server.runtime.base.lease import Lease
+from agui_server.runtime.content import notes
 from agui_server.runtime.responders.model.files import with_files
 from agui_server.runtime.responders.remote import transcript
 from agui_server.runtime.responders.remote.dialects.base import Dialect
@@ -124,10 +126,13 @@ async def body(lease: Lease, dialect: Dialect, outset: Outset, messages: list[Js
             partial(_with_pictures, lease.thread.root or lease.thread.id, messages)
         )
     setup, user = lease.thread.setup, lease.thread.actor
-    notes = [
+    told = [
         {"description": "A note from the application", "value": each["content"]}
         for each in setup.get("preamble", ())
     ]
+    if not NOTE_TOOLS.isdisjoint(lease.served.tools):
+        saved = as_facts(await lease.rt.db.read(partial(notes.for_model, thread=lease.thread)))
+        told += [{"description": name, "value": dump_json(fact)} for name, fact in saved.items()]
     return {
         "protocolVersion": PROTOCOL_VERSION,
         "threadId": outset.row.remote_id,
@@ -137,7 +142,7 @@ async def body(lease: Lease, dialect: Dialect, outset: Outset, messages: list[Js
             {"name": tool.name, "description": tool.description, "parameters": tool.parameters}
             for tool in offered(lease, dialect).values()
         ],
-        "context": [*setup.get("context", ()), *notes],
+        "context": [*setup.get("context", ()), *told],
         "state": dialect.state_to_send(state),
         "forwardedProps": {"user": {"id": user.id, "roles": sorted(user.roles), "tenant": user.tenant}},
     } | ({"resume": outset.resume} if outset.resume else {})

@@ -152,7 +152,7 @@ export class Transcript extends Part {
       ? nothing
       : html`<button class="button small" @click=${() => session.retry()}>${strings.retry}</button>`;
     if (ending && "error" in ending)
-      return html`<div class="ending">${notice("error", ending.error, retry)}</div>`;
+      return html`<div class="ending">${notice("error", ending.error, ending.final ? undefined : retry)}</div>`;
     const unanswered = last?.kind === "user" && !interrupts.length;
     if (!ending && !unanswered) return nothing;
     const text = ending

@@ -14,7 +14,7 @@ export interface Thread {
   /** Front-end calls that wait for a page's result. */
   pendingCalls: readonly string[];
   /** Why the last run ended early, if it did. */
-  ending?: { error: string } | { reason: string };
+  ending?: { error: string; final?: boolean } | { reason: string };
 }
 
 export const EMPTY: Thread = {
@@ -50,7 +50,7 @@ function progress(thread: Thread, event: WireEvent): Partial<Thread> | undefined
       };
     }
     case "RUN_ERROR":
-      return { running: false, writing: [], ending: { error: event.message } };
+      return { running: false, writing: [], ending: failure(event) };
     case "TEXT_MESSAGE_START":
     case "REASONING_MESSAGE_START":
       return { writing: [...thread.writing, event.messageId] };
@@ -189,4 +189,10 @@ function changedCall(messages: Messages, callId: string, change: (call: ToolCall
     ...(owner as AssistantMessage),
     toolCalls: callsOf(owner).map((call) => (call.id === callId ? change(call) : call)),
   }));
+}
+
+/** A turn that reached a remote agent is never sent again, so trying again would only be refused. */
+function failure({ message, code }: { message: string; code?: string }) {
+  const final = code?.startsWith("remote_") && code !== "remote_unreachable" && code !== "remote_refused";
+  return final ? { error: message, final } : { error: message };
 }
