@@ -1,6 +1,6 @@
 """An AG-UI agent server whose approvals hold."""
 
-from agui_server.api.auth import ApiKeys, Guests, Jwt
+from agui_server.api.auth import ApiKeys, Guests, Jwt, Oidc
 from agui_server.core.agent import Agent, Endpoint
 from agui_server.core.base.errors import AguiError, ConfigError, OutcomeUnknown, ToolError
 from agui_server.core.base.limits import Limits, ServerLimits
@@ -58,6 +58,7 @@ __all__ = [
     "Media",
     "Middleware",
     "Money",
+    "Oidc",
     "OutcomeUnknown",
     "Person",
     "PredictState",

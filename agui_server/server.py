@@ -17,6 +17,8 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 from agui_server.api import github
 from agui_server.api.app import build_app
 from agui_server.api.auth import ApiKeys, Auth, Guests, SignIn, guests
+from agui_server.api.auth.openid import the_oidc
+from agui_server.api.auth.sessions import Sessions
 from agui_server.api.gateway import Gateway
 from agui_server.api.guard import refuse
 from agui_server.api.probes import build_probes
@@ -96,6 +98,7 @@ class Server:
         self.cors_origins = _origins(cors_origins, authenticated=auth is not None)
         self.allowed_hosts = _hosts(allowed_hosts)
         self.public_url = None if public_url is None else checked_base(public_url)
+        self._oidc = the_oidc(self.auth, self.public_url)
         self.deps = deps
         self.deps_factory = deps_factory
         if deps_factory is not None and not takes(deps_factory, 1):
@@ -186,6 +189,7 @@ class Server:
                 rt=rt,
                 responders=responders,
                 auth=self.auth,
+                sessions=self._oidc and Sessions(self._oidc, db, str(self.public_url)),
                 shutdown=Shutdown(self.shutdown_grace),
                 github_secret=self._github_secret,
             )

@@ -7,6 +7,7 @@ from starlette.requests import HTTPConnection
 
 from agui_server.api import tenancy
 from agui_server.api.auth.methods import SignIn, with_token
+from agui_server.api.auth.sessions import Sessions
 from agui_server.api.capacity import Streams
 from agui_server.api.shutdown import Shutdown
 from agui_server.core.base.user import LOCAL, User
@@ -23,6 +24,7 @@ class Gateway:
     responders: Mapping[str, Responder]
     auth: SignIn | None
     shutdown: Shutdown
+    sessions: Sessions | None = None
     github_secret: bytes | None = field(default=None, repr=False)
 
     def __post_init__(self) -> None:
@@ -34,5 +36,6 @@ class Gateway:
         if user is None:
             if self.auth is None:
                 return LOCAL
-            user = await self.auth.identify(with_token(connection, token) if token else connection)
+            signed = with_token(connection, token) if token else connection
+            user = (self.sessions and await self.sessions.user(signed)) or await self.auth.identify(signed)
         return tenancy.entered(connection, user)

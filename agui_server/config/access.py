@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import Field, PositiveInt
 
-from agui_server.api.auth import ApiKeys, Guests, Jwt
+from agui_server.api.auth import ApiKeys, Guests, Jwt, Oidc
 from agui_server.config.fields import Duration, Name, Table, Variable
 from agui_server.config.imports import import_object
 from agui_server.core.base import tenants
@@ -30,21 +30,11 @@ class KeyTable(Table):
     """The user's tenant. "*" is for the platform's staff, who may enter any."""
 
 
-class JwtTable(Table):
-    issuer: Name
-    """What a token's `iss` must be."""
-    audience: Name
-    """What a token's `aud` must hold."""
-    jwks_url: Name | None = None
-    """The address of the provider's public keys."""
-    secret_env: Variable | None = None
-    """The environment variable that holds a shared secret, instead of `jwks_url`."""
+class ClaimsTable(Table):
     user_claim: Name = "sub"
     """The claim that names the user."""
     roles_claim: Name = "roles"
     """The claim that lists their roles, or a path such as "realm_access.roles"."""
-    audience_claim: Name = "aud"
-    """The claim that must hold `audience`: "client_id" for Cognito's access tokens, "azp" for Clerk's."""
     tenant_claim: Name | None = None
     """The claim that names the user's tenant. A token without it is refused."""
     staff_tenant: Name | None = None
@@ -53,6 +43,32 @@ class JwtTable(Table):
     """The tenant of all of this provider's users, instead of `tenant_claim`."""
     claims: list[Name] = Field(default=[])
     """The claims that tools get in `ctx.user.claims`. They are stored, so name none that holds a secret."""
+
+
+class JwtTable(ClaimsTable):
+    issuer: Name
+    """What a token's `iss` must be."""
+    audience: Name
+    """What a token's `aud` must hold."""
+    jwks_url: Name | None = None
+    """The address of the provider's public keys."""
+    secret_env: Variable | None = None
+    """The environment variable that holds a shared secret, instead of `jwks_url`."""
+    audience_claim: Name = "aud"
+    """The claim that must hold `audience`: "client_id" for Cognito's access tokens, "azp" for Clerk's."""
+
+
+class OidcTable(ClaimsTable):
+    issuer: Name
+    """The provider's address, exactly as its tokens name it."""
+    client_id: Name
+    """This server's id at the provider."""
+    client_secret_env: Variable
+    """The environment variable that holds this server's secret at the provider."""
+    scopes: list[Name] = Field(default=[])
+    """What to ask for besides "openid", "profile" and "email", such as "groups"."""
+    expires: Duration | None = None
+    """How long a person stays signed in. The default is "8h"."""
 
 
 class GuestsTable(Table):
@@ -73,6 +89,8 @@ class AuthTable(Table):
     """API keys."""
     jwt: JwtTable | None = None
     """Tokens from an identity provider."""
+    oidc: OidcTable | None = None
+    """Sign-in for the console and the chat page, with OpenID Connect."""
     guests: GuestsTable | None = None
     """Signed identities for the visitors of a public page."""
     callback: Name | None = None
@@ -94,10 +112,13 @@ class AuthTable(Table):
         if jwt := self.jwt:
             secret = _secret(jwt.secret_env) if jwt.secret_env else None
             methods.append(Jwt(secret=secret, **jwt.model_dump(exclude={"secret_env"})))
+        if oidc := self.oidc:
+            options = oidc.model_dump(exclude={"client_secret_env"}, exclude_none=True)
+            methods.append(Oidc(client_secret=_secret(oidc.client_secret_env), **options))
         if self.callback:
             methods.append(import_object(self.callback, folder))
         if not methods:
-            raise ConfigError("name a way to sign in: `keys`, `jwt`, `guests` or `callback`.")
+            raise ConfigError("name a way to sign in: `keys`, `jwt`, `oidc`, `guests` or `callback`.")
         return methods
 
     def _keys(self) -> dict[str, User]:

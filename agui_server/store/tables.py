@@ -451,3 +451,15 @@ probes = Table(
 rates = Table(
     "rates", metadata, Column("name", Text, primary_key=True), *columns(BigInteger, "until", "used")
 )
+
+# `id` is a fingerprint of the browser's cookie, so a copy of the database signs nobody in.
+sessions = Table(
+    "browser_sessions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    *columns(Text, "owner"),
+    *columns(BigInteger, "until"),
+    *json_columns("user"),
+    Index("browser_sessions_by_owner", "owner"),
+    Index("browser_sessions_by_expiry", "until"),
+)

@@ -5,10 +5,11 @@ from dataclasses import replace
 from datetime import timedelta
 from pathlib import Path
 
-from agui_server import Approval, Jwt, Limits, Server
+from agui_server import Approval, Jwt, Limits, Oidc, Server
 from agui_server.core.base.errors import ModelError
 from agui_server.demo import Ledger, bank_agent
 from agui_server.demo.rules import RuleBasedModel
+from tests.support.openid import CLIENT
 
 ISSUER = {"issuer": "https://id.example", "audience": "bank"}
 
@@ -24,6 +25,14 @@ class Brittle(RuleBasedModel):
 
 
 def app():
+    return bank(auth=Jwt(jwks_url=os.environ["BRANCH_KEYS"], **ISSUER))
+
+
+def with_openid():
+    return bank(auth=Oidc(issuer=os.environ["BRANCH_ISSUER"], **CLIENT), public_url=os.environ["BRANCH_URL"])
+
+
+def bank(**options):
     ledger = Ledger(Path(os.environ["BRANCH_FOLDER"]) / "bank.db")
     ledger.create()
     rule = Approval("pay*", role="finance", expires=timedelta(hours=8))
@@ -33,4 +42,4 @@ def app():
         direct_calls=True,
         limits=Limits(runs_per_minute=1000),
     )
-    return Server([agent], deps=ledger, auth=Jwt(jwks_url=os.environ["BRANCH_KEYS"], **ISSUER))
+    return Server([agent], deps=ledger, **options)

@@ -22,11 +22,17 @@ RETRY_SECONDS = 10
 """The least time between two fetches. An unknown key id causes a fetch, and anyone can send one."""
 
 
+def require_https(url: str, option: str) -> None:
+    parts = urlsplit(url)
+    if parts.scheme != "https" and not (parts.scheme == "http" and is_loopback(parts.hostname or "")):
+        raise ConfigError(
+            f"`{option}` must begin with https://. Whoever can listen in or step between can sign in."
+        )
+
+
 class KeySet:
     def __init__(self, url: str) -> None:
-        parts = urlsplit(url)
-        if parts.scheme != "https" and not (parts.scheme == "http" and is_loopback(parts.hostname or "")):
-            raise ConfigError("`jwks_url` must begin with https://. Whoever can change its keys can sign in.")
+        require_https(url, "jwks_url")
         self._url = url
         self._keys: dict[str | None, PyJWK] = {}
         self._fetched = self._tried = -math.inf

@@ -39,7 +39,7 @@ class SignIn:
         self.methods = list(auth) if isinstance(auth, Sequence) else [auth]
         if not self.methods or not all(isinstance(each, Bearer) or callable(each) for each in self.methods):
             raise ConfigError(
-                "`auth` takes ApiKeys, Jwt, Guests, a function of the request, or a list of these."
+                "`auth` takes ApiKeys, Jwt, Oidc, Guests, a function of the request, or a list of these."
             )
         for one, other in permutations([each for each in self.methods if isinstance(each, Bearer)], 2):
             one.check_beside(other)

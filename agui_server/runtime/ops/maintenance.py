@@ -29,6 +29,7 @@ from agui_server.store import (
     pending,
     rates,
     recent_calls,
+    sessions,
     storage,
     threads,
 )
@@ -84,6 +85,7 @@ async def tidy(rt: Runtime) -> int | None:
     await rt.db.write(partial(recent_calls.purge, before=now() - DAY_MS))
     await rt.db.write(partial(attachments.purge, before=now()))
     await rt.db.write(storage.purge)
+    await rt.db.write(partial(sessions.purge, before=now()))
     await rt.db.write(partial(outbox.purge, before=now() - OUTBOX_DAYS * 86_400_000))
     more = await _retire_all(rt, threads.ended_hidden, now() - KEPT_MS)
     if rt.retention is not None:

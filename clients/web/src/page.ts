@@ -1,7 +1,7 @@
 /** The page at `/`: the element, with its thread in the address and a key asked for when the server wants one. */
 import type { Chat } from "./chat/chat";
 import { guestToken } from "./transport/guest";
-import { askForKey, askingForKey, inTenant, keyHeaders, signedIn, signOut } from "./ui/sign-in";
+import { askForKey, askingForKey, inTenant, keyHeaders, learnWays, signedIn, signOut } from "./ui/sign-in";
 import { allTabs } from "./ui/storage";
 
 const chat = document.createElement("agui-chat") as Chat;
@@ -45,7 +45,7 @@ async function signIn(): Promise<void> {
   };
   const takesGuests = await guestToken({ server: chat.server }).then(Boolean, () => false);
   preparing = false;
-  askForKey(enter(false), takesGuests ? enter(true) : undefined);
+  askForKey(enter(false), takesGuests ? enter(true) : undefined, () => allTabs.set(AS_GUEST, undefined));
 }
 
 Object.assign(chat, {
@@ -57,6 +57,7 @@ Object.assign(chat, {
 });
 chat.append(toConsole, account);
 showAccount();
+void learnWays().then(showAccount);
 
 chat.addEventListener("agui-thread", () => {
   const url = new URL(location.href);

@@ -24,6 +24,7 @@ def upgrade() -> None:
     _make_users_erasable()
     _add_costs()
     _add_notes()
+    _add_browser_sessions()
     # Keep this last, so that it counts what the others have stored.
     _recount_storage()
 
@@ -67,6 +68,19 @@ def _add_tenants() -> None:
         op.create_index(name, table, ["tenant", *columns, "id"], sqlite_where=where, postgresql_where=where)
     named = sa.text("tenant <> ''")
     op.create_index("audit_by_tenant", "audit", ["tenant", "id"], sqlite_where=named, postgresql_where=named)
+
+
+def _add_browser_sessions() -> None:
+    op.create_table(
+        "browser_sessions",
+        sa.Column("id", sa.Text(), nullable=False),
+        sa.Column("owner", sa.Text(), nullable=False),
+        sa.Column("until", sa.BigInteger(), nullable=False),
+        sa.Column("user", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name=op.f("browser_sessions_key")),
+    )
+    op.create_index("browser_sessions_by_owner", "browser_sessions", ["owner"])
+    op.create_index("browser_sessions_by_expiry", "browser_sessions", ["until"])
 
 
 def _add_fates() -> None:

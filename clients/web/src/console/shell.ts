@@ -10,7 +10,7 @@ import { Api, ApiError, type Page } from "../transport/api";
 import { iconButton, notice, problem } from "../ui/controls";
 import { drawIcon, icon } from "../ui/icons";
 import { DEFAULT_LOOK, element, onEscape } from "../ui/part";
-import { askForKey, inTenant, keyHeaders, signedIn, signOut } from "../ui/sign-in";
+import { askForKey, inTenant, keyHeaders, learnWays, signedIn, signOut } from "../ui/sign-in";
 import { describe } from "../ui/strings";
 import "./audit";
 import "./documents";
@@ -74,6 +74,7 @@ export class Console extends LitElement {
       this.drawer = false;
     });
     poll(this, () => this.refresh());
+    void learnWays().then(() => this.requestUpdate());
   }
 
   private newApi(): Api {

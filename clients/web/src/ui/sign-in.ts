@@ -2,7 +2,25 @@ import { html, nothing, render } from "lit/html.js";
 import { thisTab } from "./storage";
 
 /** The key of whoever uses the server's own pages. It lasts as long as the tab, and is never put in a URL. */
-export const signedIn = () => thisTab.get<string>(KEY) !== undefined;
+const hasKey = () => thisTab.get<string>(KEY) !== undefined;
+
+interface Ways {
+  /** The host of the OpenID Connect provider. */
+  provider?: string;
+  keys: boolean;
+  /** This browser is signed in with that provider. */
+  session: boolean;
+}
+
+let ways: Ways = { keys: true, session: false };
+
+/** Asks the server how people sign in. `signedIn` knows of a provider's session only after this. */
+export async function learnWays(): Promise<void> {
+  const answer = await fetch("auth", { cache: "no-store" }).catch(() => undefined);
+  if (answer?.ok) ways = await answer.json();
+}
+
+export const signedIn = () => hasKey() || ways.session;
 
 const KEY = `key:${new URL(".", location.href).pathname}`;
 
@@ -14,25 +32,37 @@ export const inTenant = (page: string, tenant = TENANT) =>
 
 export function keyHeaders(): HeadersInit {
   return {
-    ...(signedIn() && { Authorization: `Bearer ${thisTab.get(KEY)}` }),
+    ...(hasKey() && { Authorization: `Bearer ${thisTab.get(KEY)}` }),
     ...(TENANT && { "Agui-Tenant": encodeURIComponent(TENANT) }),
   };
 }
 
 export const askingForKey = () => document.querySelector("dialog.sign-in") !== null;
 
-export function signOut(): void {
+export async function signOut(): Promise<void> {
+  let next = location.pathname;
+  if (ways.session) {
+    const answer = await fetch("auth/sign-out", { method: "POST" }).catch(() => undefined);
+    if (!answer?.ok) return alert("You are still signed in: the server could not be reached. Try again.");
+    next = (await answer.json()).url;
+  }
   sessionStorage.clear();
-  location.replace(location.pathname);
+  location.replace(next);
+}
+
+/** Leads through the provider and back to this very page, so that a link to an approval outlasts the sign-in. */
+function providerLink(): string {
+  const page = location.href.slice(new URL(".", location.href).href.length);
+  return `auth/sign-in?${new URLSearchParams({ next: page })}`;
 }
 
 /**
- * Asks for a key, unless it is asking already, and calls `then` once there is one. With `asGuest` it offers that
- * instead. Styled by page.css.
+ * Offers the ways to sign in, unless it is doing so already. It calls `then` once there is a key, and `leaving` before
+ * it goes to the provider. With `asGuest` it offers that too. Styled by page.css.
  */
-export function askForKey(then: () => void, asGuest?: () => void): void {
+export function askForKey(then: () => void, asGuest?: () => void, leaving?: () => void): void {
   if (askingForKey()) return;
-  const refused = signedIn();
+  const refused = hasKey();
   thisTab.set(KEY, undefined);
   const dialog = Object.assign(document.createElement("dialog"), { className: "sign-in" });
   dialog.setAttribute("aria-labelledby", "sign-in-title");
@@ -50,20 +80,26 @@ export function askForKey(then: () => void, asGuest?: () => void): void {
   };
   // Behind it there is nothing that works without signing in.
   dialog.addEventListener("cancel", (event) => asGuest || event.preventDefault());
-  render(
-    html`<form method="dialog" @submit=${submit}>
-      <h2 id="sign-in-title">Sign in</h2>
-      <p>This server needs an access key or a token. It is kept only until you close this tab.</p>
-      <label>Access key
-        <input name="key" type="password" required autocomplete="current-password" pattern="\\s*[!-~]+\\s*"
-          title="A key has no spaces or accents." />
-      </label>
-      ${refused ? html`<p class="refused" role="alert">The server did not accept that key.</p>` : nothing}
-      <button>Continue</button>
-      ${asGuest ? html`<button type="button" class="plain" @click=${decline}>Continue as a guest</button>` : nothing}
-    </form>`,
-    dialog,
-  );
+  const keyField = () => html`
+    <p>${ways.provider ? "Or use" : "This server needs"} an access key or a token. It is kept only until you close this tab.</p>
+    <label>Access key
+      <input name="key" type="password" required autocomplete="current-password" pattern="\\s*[!-~]+\\s*"
+        title="A key has no spaces or accents." />
+    </label>
+    ${refused ? html`<p class="refused" role="alert">The server did not accept that key.</p>` : nothing}
+    <button class=${ways.provider ? "plain" : nothing}>Continue</button>`;
+  const draw = () =>
+    render(
+      html`<form method="dialog" @submit=${submit}>
+        <h2 id="sign-in-title">Sign in</h2>
+        ${ways.provider ? html`<a class="provider" href=${providerLink()} @click=${leaving}>Continue with ${ways.provider}</a>` : nothing}
+        ${ways.keys || !ways.provider ? keyField() : nothing}
+        ${asGuest ? html`<button type="button" class="plain" @click=${decline}>Continue as a guest</button>` : nothing}
+      </form>`,
+      dialog,
+    );
+  draw();
+  void learnWays().then(draw);
   document.body.append(dialog);
   dialog.showModal();
 }
