@@ -189,7 +189,7 @@ class Server:
                 rt=rt,
                 responders=responders,
                 auth=self.auth,
-                sessions=self._oidc and Sessions(self._oidc, db, str(self.public_url)),
+                sessions=Sessions(self._oidc, db, str(self.public_url)) if self._oidc else None,
                 shutdown=Shutdown(self.shutdown_grace),
                 github_secret=self._github_secret,
             )

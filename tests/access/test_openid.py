@@ -127,10 +127,8 @@ async def test_a_forged_replayed_or_stolen_answer_signs_nobody_in(start, provide
     someone_elses = await Browser(serve).begin()
     await refused(await browser.go(someone_elses), "begun in another browser")
     own = httpx.URL(await browser.begin())
-    await refused(
-        await browser.go(str(own.copy_set_param("code", httpx.URL(someone_elses).params["code"]))),
-        "invalid_grant",
-    )
+    stolen = own.copy_set_param("code", httpx.URL(someone_elses).params["code"])
+    await refused(await browser.go(str(stolen)), "invalid_grant")
     await refused(await browser.go(str(own)), "This sign-in is over")
     denied = httpx.URL(await browser.begin()).copy_set_param("error", "<b>no</b>")
     await refused(response := await browser.go(str(denied)), "&lt;b&gt;no")

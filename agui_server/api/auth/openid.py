@@ -32,7 +32,7 @@ class Attempt:
 
 
 class Oidc(Issuer):
-    """Signs people in to the console and the chat page, for as long as `expires`. It takes the claim options of `Jwt`."""
+    """Signs people in to the console and the chat page until `expires`. It takes the claim options of `Jwt`."""
 
     def __init__(
         self,

@@ -42,7 +42,7 @@ class Sessions:
         if bearer_token(connection) or not (secret := self.cookie(connection, SESSION)):
             return None
         found = await self._db.read(partial(sessions.live, session_id=self._id(secret), now=now()))
-        return found and found.user
+        return found.user if found else None
 
     async def start(self, connection: HTTPConnection, response: Response, user: User) -> None:
         secret, seconds = secrets.token_urlsafe(32), self.provider.expires.total_seconds()
