@@ -29,6 +29,8 @@ class AgentView(Wire):
     objectives: list[str]
     document_readers: list[str]
     """Which of this agent and its specialists have the tool `search_documents`."""
+    keeps_notes: bool | None = None
+    """True if it has the tool `save_note`."""
     capabilities: agui.AgentCapabilities
 
 
@@ -95,5 +97,6 @@ def view(rt: Runtime, served: Served) -> AgentView:
         suggestions=list(agent.suggestions),
         objectives=list(agent.objectives),
         document_readers=[each.agent.name for each in team if each and "search_documents" in each.tools],
+        keeps_notes="save_note" in served.tools or None,
         capabilities=capabilities,
     )

@@ -37,8 +37,8 @@ def _latest(name: str, *conditions: ColumnElement[bool]) -> Any:
     return found.order_by(_earlier.c.id.desc()).limit(1).scalar_subquery()
 
 
-_ITS_SOURCE = (_earlier.c.call_id == audit.c.call_id, _earlier.c.id <= audit.c.id)
-_ARGS = _latest("args", *_ITS_SOURCE)
+_SO_FAR = (_earlier.c.call_id == audit.c.call_id, _earlier.c.id <= audit.c.id)
+_ARGS = _latest("args", *_SO_FAR)
 _ARGS_BEFORE = Query(
     select(_latest("args", _earlier.c.call_id == bindparam("call_id"), _earlier.c.id < bindparam("before")))
 )
@@ -46,7 +46,7 @@ _ARGS_BEFORE = Query(
 
 def _entries(*names: str) -> Select[Any]:
     """A query for the rows that `_load` takes."""
-    return rows.select(*names).add_columns(_ARGS, _latest("erased", *_ITS_SOURCE), audit.c.id)
+    return rows.select(*names).add_columns(_ARGS, _latest("erased", *_SO_FAR), audit.c.id)
 
 
 _USERS = Query(
@@ -106,11 +106,10 @@ _ACTED_IN = Query(select(audit.c.thread_id).where(audit.c.user == bindparam("use
 _ACTS = Query(_entries("user", "thread_id").where(BY_OTHERS))
 _OF_CALL = audit.c.thread_id == bindparam("thread"), audit.c.call_id == bindparam("call")
 _ERASE = update(audit).values(args=null(), words=null(), erased=true()).where(ERASABLE)
-_ERASE_ANSWERS = Query(
-    _ERASE.where(audit.c.thread_id == bindparam("thread"), _IS_DECISION).where(
-        audit.c.detail.startswith(dump_json({"decision": "answered"})[:-1])
-    )
+_WAS_ANSWERED = exists().where(
+    *_SO_FAR, _IS_DECISION, _earlier.c.detail.startswith(dump_json({"decision": "answered"})[:-1])
 )
+_ERASE_ANSWERS = Query(_ERASE.where(audit.c.thread_id == bindparam("thread"), _WAS_ANSWERED))
 _ERASE_ACTS = Query(
     _ERASE.where(audit.c.user == bindparam("actor"), audit.c.thread_id == bindparam("thread"), BY_OTHERS)
 )
@@ -287,7 +286,7 @@ def erase_sequel(tx: Tx, number: int, entry: AuditEntry) -> None:
 
 
 def erase_answers(tx: Tx, thread_id: str) -> None:
-    """Erase what people answered to a thread's questions."""
+    """Erase what people answered to a thread's questions, and the later entries of those calls, which may quote it."""
     tx.all(_ERASE_ANSWERS, thread=thread_id)
 
 

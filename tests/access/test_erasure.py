@@ -6,8 +6,10 @@ from datetime import timedelta
 
 import pytest
 
-from agui_server import Agent, ApiKeys, Ask, Server, User, Webhook, ask_user, save_note, tool
+from agui_server import Agent, ApiKeys, Ask, Context, Server, User, Webhook, ask_user, save_note, tool
 from agui_server.core.base import ids
+from agui_server.core.base.records import Inquiry, Question
+from agui_server.core.calls.inquiries import NeedsAnswers
 from agui_server.core.ops.redaction import ERASED, Redaction
 from agui_server.core.responders.model import ToolResult
 from agui_server.runtime.ops import erasure, maintenance
@@ -41,6 +43,13 @@ class Scene:
             self.sent.append(text)
             return f"Sent {text}"
 
+        @tool(approval=True)
+        async def book(ctx: Context) -> str:
+            """Asks a question of its own, as an MCP tool may."""
+            if ctx.inquiry is None:
+                raise NeedsAnswers(Inquiry(questions=(Question(text="Passport?"),), state={}))
+            return f"Booked for {ctx.inquiry.answers[0]}, enjoy"
+
         # Nothing listens at the port of a socket that was just closed, so every webhook stays undelivered.
         closed = await asyncio.start_server(print, "127.0.0.1", 0)
         url = f"http://127.0.0.1:{closed.sockets[0].getsockname()[1]}/"
@@ -49,7 +58,7 @@ class Scene:
         helper = Agent("helper", model=ScriptedModel(then=self.answer), tools=[send])
         await self.office.open(
             model=ScriptedModel(then=self.answer),
-            tools=[send, ask_user, save_note],
+            tools=[send, ask_user, save_note, book],
             subagents=[helper],
             direct_calls=True,
             server={"webhooks": [hook], **server},
@@ -62,6 +71,7 @@ class Scene:
         return {
             "send": call("send", text=rest.partition("\n")[0]),
             "note": call("save_note", text=rest),
+            "book": call("book"),
             "ask": call("ask_user", question="Which?"),
             "plan": call("delegate", tasks=[{"id": "a", "agent": "helper", "goal": rest}]),
             "wait": ["Wait.", self.gate],
@@ -333,6 +343,21 @@ async def test_arguments_are_kept_once_and_an_answer_goes_with_its_thread(scene,
     assert [stored["audit"].count(text) for text in ("first-text", "second-text")] == [2, 1]
     assert [name for name in stored if WORD in stored[name]] == []
     assert await office.audit(tool="send") == trail
+
+
+@pytest.mark.parametrize("removed", ["/threads/t", "/users/otto"])
+async def test_an_answer_to_a_tools_own_question_goes_from_what_approvers_were_shown(
+    scene, database, removed
+):
+    office = await scene.open()
+    (question,) = (await office.ana.resume(await asked_by(office.ana, "book", "t"), approved=True)).interrupts
+    (again,) = (await office.otto.resume(question, answer=f"Passport {WORD}")).interrupts
+    assert WORD in again["message"]
+    assert WORD in (await office.ana.resume(again, approved=True)).results[0]
+    (await office.olga.delete(removed)).raise_for_status()
+    # Deleting a thread does not withdraw the webhooks about it.
+    left = [name for name, rows in (await dump(database)).items() if WORD in rows]
+    assert left == (["outbox"] if removed == "/threads/t" else [])
 
 
 async def test_audit_retention_takes_the_content_of_ended_calls_and_keeps_the_facts(

@@ -18,6 +18,7 @@ import { ChatBase } from "./chat-base";
 import "./composer";
 import type { Composer } from "./composer";
 import { grantList } from "./grants";
+import "./notes";
 import "./leave-warning";
 import { announcementOf, askingOf, statusOf } from "./status";
 import "./thread-list";
@@ -219,6 +220,11 @@ export class Chat extends ChatBase {
       </div>
       <agui-threads .look=${this.look} .api=${this.api} .agent=${this.agent} .current=${this.thread}
         .actions=${this.threadActions}></agui-threads>
+      ${
+        this.agents.some(({ name, keepsNotes }) => keepsNotes && name === this.activeAgent)
+          ? html`<agui-notes .look=${this.look} .api=${this.api} .agent=${this.activeAgent} .busy=${this.session.busy}></agui-notes>`
+          : nothing
+      }
       <slot name="sidebar"></slot>
     </nav>`;
   }

@@ -23,6 +23,8 @@ interface Entry {
   tool?: string;
   user?: string;
   staff?: boolean;
+  owner: string;
+  erased?: boolean;
   args?: JsonObject;
   detail?: JsonObject;
 }
@@ -70,6 +72,7 @@ const ACTIONS: Record<string, string> = {
   grant_withdrawn: "Permission withdrawn",
   thread_deleted: "Thread deleted",
   restored: "Database restored",
+  user_erased: "User erased",
   reported: "Run by the remote agent",
   remote_turn_unknown: "Remote turn cut off",
 };
@@ -183,7 +186,7 @@ export class AuditView extends View {
         <td><span class="pill ${tone}">${pill}</span></td>
         <td>${visible(tool ?? "", look)}</td>
         <td>${user ?? html`<span class="muted">server</span>`}${entry.staff ? html` <span class="muted">(platform staff)</span>` : nothing}</td>
-        <td class="about muted">${visible(gist(args ?? { text: detail?.text }), look)}</td>
+        <td class="about muted">${entry.erased && !args ? "Erased" : visible(gist(args ?? { text: action === "user_erased" ? entry.owner : detail?.text }), look)}</td>
       </tr>
       ${
         open

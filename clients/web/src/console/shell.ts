@@ -1,7 +1,7 @@
 import { html, LitElement, nothing, type PropertyValues, unsafeCSS } from "lit";
 import { query, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
-import { BookOpen, Command as CommandKey, Inbox, LogOut, Plus, ScrollText } from "lucide";
+import { BookOpen, ChartColumn, Command as CommandKey, Inbox, LogOut, Plus, ScrollText } from "lucide";
 import "../chat/thread-list";
 import type { ThreadActions, ThreadList } from "../chat/thread-list";
 import sheet from "../styles/console.css";
@@ -22,6 +22,7 @@ import "./palette";
 import type { Palette } from "./palette";
 import { goTo, here, linkTo, type Place } from "./place";
 import "./tenant-picker";
+import "./usage";
 import "./work";
 import type { WorkView } from "./work";
 
@@ -38,6 +39,7 @@ const VIEWS = [
   { view: "inbox", label: "Inbox", symbol: Inbox },
   { view: "documents", label: "Documents", symbol: BookOpen },
   { view: "audit", label: "Audit trail", symbol: ScrollText },
+  { view: "usage", label: "Usage", symbol: ChartColumn },
 ];
 
 @element("agui-console")
@@ -227,6 +229,7 @@ export class Console extends LitElement {
       return html`<agui-documents .api=${api} .look=${look} .agents=${agents}></agui-documents>`;
     if (view === "audit")
       return html`<agui-audit .api=${api} .look=${look} .threadId=${thread}></agui-audit>`;
+    if (view === "usage") return html`<agui-usage .api=${api} .look=${look}></agui-usage>`;
     if (!thread) return html`<agui-launch .api=${api} .look=${look} .agents=${agents}></agui-launch>`;
     return keyed(
       thread,

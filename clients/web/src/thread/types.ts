@@ -16,6 +16,7 @@ export interface AgentInfo {
   objectives?: string[];
   /** Which of this agent and its specialists can search documents. */
   documentReaders?: string[];
+  keepsNotes?: boolean;
   capabilities?: { multiAgent?: { supported?: boolean; subagents?: { name: string }[] } };
 }
 
