@@ -42,11 +42,14 @@ _THREADS = [
     Query(select(threads.c.id).where(threads.c.owner == bindparam("owner"), kind))
     for kind in (LISTED, HIDDEN)
 ]
+# Only a running thread has a queue. `+ ""` keeps the planner to the small index of running threads.
+_BUSY = select(threads.c.id).where(
+    text("threads.status = 'running' AND root IS NULL"),
+    threads.c.tenant + "" == bindparam("tenant"),
+    threads.c.owner != bindparam("owner"),
+)
 _QUEUED = Query(
-    select(threads.c.id, runs.c.user)
-    .join_from(threads, runs)
-    .where(text("threads.status = 'running' AND root IS NULL AND runs.status = 'queued'"))
-    .where(threads.c.tenant == bindparam("tenant"), threads.c.owner != bindparam("owner"))
+    select(runs.c.thread_id, runs.c.user).where(runs.c.thread_id.in_(_BUSY), text("runs.status = 'queued'"))
 )
 _DOCUMENTS = Query(
     select(tables.documents.c.id, tables.documents.c.thread_id).where(

@@ -2,6 +2,7 @@ import { html, nothing, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
 import { type Api, ApiError, type Page } from "../transport/api";
 import { iconButton, problem } from "../ui/controls";
+import { icon } from "../ui/icons";
 import { element, Part } from "../ui/part";
 import { describe, fill } from "../ui/strings";
 
@@ -47,7 +48,7 @@ export class Notes extends Part {
       html`<li><span class="text" dir="auto">${note.text}</span>
         ${iconButton("trash", fill(strings.deleteNote, { note: note.text }), () => this.forget(note))}</li>`;
     return html`<details class="notes" part="notes" @toggle=${() => this.load()}>
-      <summary>${strings.notes}</summary>
+      <summary>${icon("chevronRight")}${strings.notes}</summary>
       ${problem(this.error && describe(this.error, strings))}
       ${this.notes?.length ? html`<ul>${this.notes.map(item)}</ul>` : nothing}
       ${this.notes?.length === 0 ? html`<p class="muted">${strings.noNotes}</p>` : nothing}
