@@ -22,7 +22,7 @@ from tests.support.needs import need
 from tests.support.server import Tab, until
 from tests.support.tools import Gate
 
-pytestmark = pytest.mark.databases("sqlite", "postgres")
+pytestmark = [pytest.mark.slow, pytest.mark.databases("sqlite", "postgres")]
 
 WORD = "zqxjkv"
 """In all that the erased user types. No stemmer changes it, and no other word in a search index begins like it."""

@@ -12,7 +12,7 @@ from agui_server.testing import ScriptedModel, call
 from tests.access.office import code, keys
 from tests.support.docs import Page
 
-pytestmark = pytest.mark.databases("sqlite", "postgres")
+pytestmark = [pytest.mark.slow, pytest.mark.databases("sqlite", "postgres")]
 
 
 def obey(request):

@@ -21,7 +21,7 @@ from tests.support.needs import need
 from tests.support.server import Tab
 from tests.support.tools import PAINT, Gate
 
-pytestmark = pytest.mark.databases("sqlite", "postgres")
+pytestmark = [pytest.mark.slow, pytest.mark.databases("sqlite", "postgres")]
 
 USAGE = TokenUsage(model="priced", input_tokens=100, output_tokens=10)
 
