@@ -15,6 +15,8 @@ from agui_server.core.calls.toolset import Toolset
 from agui_server.core.content.attachments import Attachment, Media
 from agui_server.core.content.state import PredictState
 from agui_server.core.ops.cluster import Cluster
+from agui_server.core.ops.email import Email
+from agui_server.core.ops.slack import Slack
 from agui_server.core.ops.webhooks import Webhook
 from agui_server.core.responders.memory import Window
 from agui_server.core.responders.remote import Remote
@@ -48,6 +50,7 @@ __all__ = [
     "Context",
     "Deny",
     "Directory",
+    "Email",
     "Endpoint",
     "Escalate",
     "Guests",
@@ -65,6 +68,7 @@ __all__ = [
     "Remote",
     "Server",
     "ServerLimits",
+    "Slack",
     "SqlDatabase",
     "Tool",
     "ToolCall",

@@ -1,12 +1,15 @@
 """Start-up's checks of approval rules and of guests. Each refuses a set-up that guards less than it seems to."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.util import find_spec
 
 from agui_server.api.auth import Guests
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ConfigError, suggest
 from agui_server.core.calls.direct import GATE_TOOLS
 from agui_server.core.calls.tool import Tool, matches
+from agui_server.core.ops.email import Email
+from agui_server.core.ops.slack import Slack
 from agui_server.middleware import Approval
 from agui_server.tools.gather import has_toolsets, require_matches
 from agui_server.tools.workspace import Workspace
@@ -28,6 +31,19 @@ def check_set_up(agents: Agents, tools: Tools, guests: Iterable[Guests], *, auth
         _refuse_workspaces(reached, agents)
         if not any(has_toolsets(agents[name]) for name in reached):
             _check_may_approve(each, agents, tools)
+
+
+def check_channels(
+    slack: Sequence[Slack], email: Email | None, public_url: str | None, *, has_directory: bool
+) -> None:
+    if not isinstance(email, Email | None):
+        raise ConfigError('`email` takes Email("smtp://…", sender=…).')
+    if slack and find_spec("slack_sdk") is None:
+        raise ConfigError("Slack needs its extra: pip install 'agui-server[slack]'.")
+    if (slack or email) and public_url is None:
+        raise ConfigError("Slack and e-mail send links, so they need `public_url`.")
+    if (slack or email) and not has_directory:
+        raise ConfigError("Slack and e-mail must know who people are. Add `[[people]]`, or a `directory`.")
 
 
 def check_tools(agents: Agents, tools: Tools, guests: Iterable[Guests]) -> None:

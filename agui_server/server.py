@@ -23,7 +23,7 @@ from agui_server.api.gateway import Gateway
 from agui_server.api.guard import refuse
 from agui_server.api.probes import build_probes
 from agui_server.api.shutdown import Shutdown
-from agui_server.checks import check_set_up, check_tools
+from agui_server.checks import check_channels, check_set_up, check_tools
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.limits import ServerLimits
@@ -34,6 +34,8 @@ from agui_server.core.calls.context import DepsFactory
 from agui_server.core.calls.middleware import takes
 from agui_server.core.calls.tool import Tool
 from agui_server.core.ops.cluster import Cluster
+from agui_server.core.ops.email import Email
+from agui_server.core.ops.slack import Slack, one_for_each_tenant
 from agui_server.core.ops.webhooks import Webhook
 from agui_server.dispatch.dispatcher import Dispatcher
 from agui_server.dispatch.local import LocalDispatcher
@@ -42,8 +44,8 @@ from agui_server.runtime.base import tracing
 from agui_server.runtime.base.collector import collecting_seldom
 from agui_server.runtime.base.directory import People
 from agui_server.runtime.base.runtime import Runtime, Served
-from agui_server.runtime.base.timer import Timer
 from agui_server.runtime.ops import restores
+from agui_server.runtime.ops.channels.build import build_channels
 from agui_server.runtime.ops.maintenance import sweeping
 from agui_server.runtime.responders.model.responder import ModelResponder
 from agui_server.runtime.responders.pacer import Pacer
@@ -84,6 +86,8 @@ class Server:
         deps_factory: DepsFactory | None = None,
         directory: Directory | Iterable[Person] | None = None,
         webhooks: Sequence[Webhook] = (),
+        slack: Slack | Sequence[Slack] | None = None,
+        email: Email | None = None,
         limits: ServerLimits | None = None,
         retention: timedelta | None = None,
         audit_retention: timedelta | None = None,
@@ -105,6 +109,8 @@ class Server:
             raise ConfigError("`deps_factory` must be a function of one argument, the Context.")
         self.directory = as_directory(directory)
         self.webhooks = list(webhooks)
+        self.slack, self.email = one_for_each_tenant(slack), email
+        check_channels(self.slack, email, self.public_url, has_directory=self.directory is not None)
         self.limits = limits or ServerLimits()
         self.retention = retention
         self.audit_retention = audit_retention
@@ -166,6 +172,7 @@ class Server:
             for model in self._models.values():
                 await model.start()
                 stack.push_async_callback(model.aclose)
+            channels = build_channels(self.webhooks, self.slack, self.email)
             rt = Runtime(
                 db=db,
                 dispatcher=self._dispatcher(db),
@@ -182,7 +189,7 @@ class Server:
                 retention=self.retention,
                 audit_retention=self.audit_retention,
                 public_url=self.public_url,
-                webhooks={webhook: Timer() for webhook in self.webhooks},
+                channels={channel.target: channel for channel in channels},
             )
             responders = self._responders(stack)
             gateway = Gateway(
@@ -196,6 +203,8 @@ class Server:
             stack.push_async_callback(self._end_in_process_requests)
             await rt.dispatcher.start(Worker(rt, responders))
             stack.push_async_callback(_drain, gateway, asyncio.create_task(_deadline(gateway)))
+            for channel in channels:
+                stack.push_async_callback(channel.aclose)
             await stack.enter_async_context(restores.watching(rt))
             await stack.enter_async_context(sweeping(rt))
             self._app = build_app(gateway, allowed_hosts=self.allowed_hosts, cors_origins=self.cors_origins)

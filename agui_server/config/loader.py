@@ -85,6 +85,13 @@ def _options(file: File, folder: Path) -> dict[str, Any]:
     if file.webhooks:
         with at("webhooks"):
             options["webhooks"] = [table.build() for table in file.webhooks]
+    if file.slack:
+        with at("slack"):
+            tables = file.slack if isinstance(file.slack, list) else [file.slack]
+            options["slack"] = [table.build() for table in tables]
+    if file.email:
+        with at("email"):
+            options["email"] = file.email.build()
     if file.limits:
         options["limits"] = ServerLimits(**dict(file.limits))
     if file.cluster:

@@ -6,6 +6,7 @@ from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
 from pydantic.json_schema import GenerateJsonSchema, JsonSchemaValue
 
 from agui_server.config.access import AuthTable, ServerLimitsTable, WebhookTable
+from agui_server.config.channels import EmailTable, SlackTable
 from agui_server.config.fields import (
     IMPORTED,
     LIST,
@@ -225,6 +226,9 @@ class AgentTable(ConnectionKeys):
         return super().unknown(key)
 
 
+SlackTables = Annotated[Annotated[SlackTable, TABLE] | Annotated[list[SlackTable], LIST], shapes(TABLE, LIST)]
+
+
 class ClusterTable(Table):
     concurrency: PositiveInt = _CLUSTER.concurrency
     """Runs that one worker drives at once."""
@@ -263,6 +267,10 @@ class File(Table, title="agents.toml"):
     """`module:name` of a `Directory` that looks people up in your application, instead of `people`."""
     webhooks: list[WebhookTable] = Field(default=[])
     """Addresses that are told of approvals and of ended runs."""
+    slack: SlackTables | None = None
+    """Where approvals are posted in Slack. With tenants, write `[[slack]]` once for each."""
+    email: EmailTable | None = None
+    """The mail server through which approvers are sent links."""
     limits: ServerLimitsTable | None = None
     """Bounds on what the server takes on at once."""
     cluster: ClusterTable | None = None

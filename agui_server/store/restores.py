@@ -135,7 +135,7 @@ def _audit(tx: Tx, at: int, cause: str) -> None:
 
 
 def _mark_deliveries(tx: Tx, at: int) -> None:
-    """Undelivered webhooks keep their ids, and tell their receiver that the original may have sent them."""
+    """Deliveries keep their ids, and a webhook tells its receiver that the original may have sent them."""
     for delivery, body in tx.all(_DELIVERIES):
         event = json.loads(body)
         tx.all(_SET_BODY, delivery=delivery, text=dump_json(event | {"restoredAt": iso(at)}))

@@ -409,6 +409,30 @@ outbox = Table(
     Column("owner", Text, nullable=False, server_default=""),
     Index("outbox_by_due", "target", "due", "id"),
     Index("outbox_by_owner", "owner"),
+    Column("topic", Text, nullable=False, server_default=""),
+    Column("position", BigInteger, nullable=False, server_default="0"),
+    Index("outbox_by_topic", "target", "topic", "position"),
+)
+
+# No foreign key: a card must still be found, and be emptied, once its thread has been deleted.
+slack_cards = Table(
+    "slack_cards",
+    metadata,
+    *(Column(name, Text, primary_key=True) for name in ("call_id", "interrupt_id", "channel")),
+    *columns(Text, "owner", "channel_id", "ts", "shown"),
+    tenant_column(),
+    Index("slack_cards_by_owner", "owner"),
+)
+
+answer_links = Table(
+    "answer_links",
+    metadata,
+    Column("token_hash", Text, primary_key=True),
+    *columns(Text, "interrupt_id", "owner", "address_hash"),
+    *columns(BigInteger, "expires"),
+    tenant_column(),
+    Index("answer_links_by_owner", "owner", "interrupt_id"),
+    Index("answer_links_by_expiry", "expires"),
 )
 
 # The users whose erasure has begun and is not finished, each with the operator who asked for it.

@@ -23,6 +23,9 @@ PUBLIC = {
     "POST /auth/sign-out",
     "POST /threads/{thread_id}/github",
     "GET /links/{signature}/attachments/{attachment_id}",
+    "POST /slack/actions",
+    "GET /answer/{token}",
+    "POST /answer/{token}",
     "GET /",
     "GET /console",
     "GET /widget.js",
@@ -36,6 +39,7 @@ NOBODYS = {
     "tool": "pay",
     "user_id": "nobody",
     "signature": "0",
+    "token": "0",
 }
 """Parts of a path that belong to no user."""
 

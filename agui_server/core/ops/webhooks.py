@@ -1,4 +1,4 @@
-"""Webhooks: their settings, and the deliveries that wait to be sent."""
+"""The settings of a webhook."""
 
 import base64
 from collections.abc import Sequence
@@ -52,7 +52,7 @@ class Webhook:
                 "Make one with `openssl rand -base64 32`."
             )
 
-    def hears(self, event: EventType, tenant: str) -> bool:
+    def hears(self, event: str, tenant: str) -> bool:
         return event in self.events and (self.tenant or tenants.DEFAULT) in (tenant, tenants.STAFF)
 
     @cached_property
@@ -75,17 +75,3 @@ class Webhook:
     def target(self) -> str:
         """The webhook's name in the outbox. The address itself is never stored, so the database cannot redirect it."""
         return digest(self.url)
-
-
-@dataclass(frozen=True, slots=True, kw_only=True)
-class Delivery:
-    """A row of the outbox."""
-
-    id: str
-    target: str
-    owner: str
-    """The user whose thread it tells of. Erasing them deletes it."""
-    created_at: int
-    due: int
-    attempts: int = 0
-    body: str

@@ -65,6 +65,20 @@ class People:
         )
         return self._with_keys(tenant, listed[0].user, listed[0]) if listed else None
 
+    def user_for(self, person: Person, agent: str) -> User | None:
+        """The person as they may act on this agent without signing in. None if none of their API keys reaches it.
+
+        A role that they have only through keys for other agents is left out.
+        """
+        keys = self._keys.get(person.tenant, {}).get(person.user, [])
+        reaching = [key for key in keys if key.agents is None or agent in key.agents]
+        if keys and not reaching:
+            return None
+        elsewhere = {role for key in keys for role in key.roles} - {
+            role for key in reaching for role in key.roles
+        }
+        return replace(person.as_user(), roles=tuple(role for role in person.roles if role not in elsewhere))
+
     async def present(self, stored: User) -> User | None:
         """A user who was stored earlier, with the rights that they have now. None if they have been removed."""
         tenant = _home(stored)

@@ -13,8 +13,8 @@ class Metrics:
         def counter(name: str, meaning: str, *labels: str) -> Counter:
             return Counter(name, meaning, labels, "agui", registry=registry)
 
-        def gauge(name: str, meaning: str) -> Gauge:
-            return Gauge(name, meaning, (), "agui", registry=registry)
+        def gauge(name: str, meaning: str, *labels: str) -> Gauge:
+            return Gauge(name, meaning, labels, "agui", registry=registry)
 
         self.requests = counter("http_requests", "Requests answered.", "route", "status")
         self.runs = counter("runs", "Runs ended.", "agent", "outcome")
@@ -32,6 +32,9 @@ class Metrics:
         self.calls = counter("tool_calls", "Tool calls ended.", "agent", "tool", "state")
         self.decisions = counter("decisions", "Interrupts settled.", "agent", "decision")
         self.webhooks = counter("webhook_attempts", "Attempts to deliver a webhook.", "result")
+        self.deliveries = counter(
+            "delivery_attempts", "Attempts to deliver to a channel.", "channel", "result"
+        )
         self.streams = gauge("streams_open", "Open streams of this process.")
         # The rest are read from the database, so every process reports the same.
         self.database_up = gauge("database_up", "Whether the database answered this scrape.")
@@ -42,3 +45,5 @@ class Metrics:
         self.open = gauge("interrupts_open", "Interrupts that wait for a person.")
         self.oldest = gauge("oldest_interrupt_seconds", "How long the oldest of them has waited.")
         self.outbox = gauge("webhooks_pending", "Webhooks that have yet to be delivered.")
+        self.undelivered = gauge("deliveries_pending", "Deliveries that wait in the outbox.", "channel")
+        self.oldest_delivery = gauge("oldest_delivery_seconds", "How long the oldest has waited.", "channel")

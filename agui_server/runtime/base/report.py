@@ -1,7 +1,8 @@
-"""Reports what happens in a thread to webhooks, metrics and the log. None hears of it before the commit."""
+"""Reports what happens in a thread to channels, metrics and the log. None hears of it before the commit."""
 
 import logging
-from functools import partial
+from collections.abc import Callable
+from functools import cache, partial
 
 from agui_server.core.base import logs, tenants
 from agui_server.core.base.ids import iso, new_id, now
@@ -11,7 +12,8 @@ from agui_server.core.base.text import Json, dump_json
 from agui_server.core.base.usage import cost_fields
 from agui_server.core.base.user import User
 from agui_server.core.calls.interrupts import to_agui
-from agui_server.core.ops.webhooks import Delivery, EventType
+from agui_server.core.ops.deliveries import Delivery
+from agui_server.core.ops.webhooks import EventType
 from agui_server.core.runs import decide
 from agui_server.runtime.base import spending
 from agui_server.runtime.base.journal import Journal
@@ -31,36 +33,38 @@ _OUTCOMES = {
 def interrupt_raised(j: Journal, interrupt: Interrupt) -> None:
     if interrupt.deadline is not None:
         j.tx.after_commit(partial(j.rt.deadlines.set, interrupt.deadline))
-    if j.rt.webhooks and interrupt.kind != "question":
-        _announce(j, "approval.requested", _approval(j, interrupt))
+    _announce_approval(j, "approval.requested", interrupt)
 
 
 def interrupt_voted(j: Journal, interrupt: Interrupt, user: User) -> None:
     """Someone has approved, and the quorum is not reached yet."""
-    if j.rt.webhooks:
-        _announce(j, "approval.voted", _approval(j, interrupt) | {"votedBy": user.id})
+    _announce_approval(j, "approval.voted", interrupt, votedBy=user.id)
 
 
 def interrupt_reminded(j: Journal, interrupt: Interrupt) -> None:
-    if j.rt.webhooks:
-        _announce(j, "approval.reminder", _approval(j, interrupt))
+    _announce_approval(j, "approval.reminder", interrupt)
 
 
 def interrupt_escalated(j: Journal, interrupt: Interrupt, before: Interrupt) -> None:
     """Other roles may answer than `before`, because its time has come or because the rules have changed."""
-    if j.rt.webhooks:
-        _announce(j, "approval.escalated", _approval(j, interrupt))
+    _announce_approval(j, "approval.escalated", interrupt)
 
 
 def interrupt_settled(j: Journal, interrupt: Interrupt, user: User | None) -> None:
     j.tx.after_commit(j.rt.metrics.decisions.labels(interrupt.agent, interrupt.status).inc)
-    if j.rt.webhooks and interrupt.kind != "question":
-        decided = {
-            "decidedBy": user.id if user else None,
-            "answer": interrupt.answer,
-            "supersededBy": interrupt.superseded_by,
-        }
-        _announce(j, "approval.settled", _approval(j, interrupt) | decided)
+    decided = {
+        "decidedBy": user.id if user else None,
+        "answer": interrupt.answer,
+        "supersededBy": interrupt.superseded_by,
+    }
+    _announce_approval(j, "approval.settled", interrupt, **decided)
+
+
+def call_moved(j: Journal, call: Call) -> None:
+    """Tell the channels that show what became of a call, if people were asked about it."""
+    # The approval's own events tell of the states before it starts.
+    if (call.requirement or call.inquiry) and call.state not in ("proposed", "awaiting", "ready"):
+        _announce(j, "call.moved" if call.open else "call.ended", dict, call.id)
 
 
 def call_ended(j: Journal, call: Call) -> None:
@@ -79,7 +83,8 @@ def run_ended(j: Journal, outcome: decide.Outcome) -> None:
     run, thread = j.run, j.thread
     spending.record(j.rt, j.tx, thread.owner, thread.agent, run.usage, run.dollars, run.unpriced, runs=1)
     cost = cost_fields(run.dollars, run.unpriced)
-    _announce(j, "run.ended", ended | cost | {"result": getattr(outcome, "result", None)})
+    if j.rt.channels:
+        _announce(j, "run.ended", lambda: ended | cost | {"result": getattr(outcome, "result", None)})
     j.tx.after_commit(partial(_count_run, j.rt, j.thread, j.run, kind))
 
 
@@ -110,25 +115,38 @@ def _approval(j: Journal, interrupt: Interrupt) -> Json:
     }
 
 
-def _announce(j: Journal, event: EventType, data: Json) -> None:
-    for webhook, timer in j.rt.webhooks.items():
-        if webhook.hears(event, j.thread.tenant):
-            moment, thread = now(), j.thread
-            about = {
-                "tenant": thread.tenant or None,
-                "threadId": tenants.bare(thread.id),
-                "agent": thread.agent,
-                "owner": tenants.bare(thread.owner),
-            }
-            given = {name: value for name, value in (about | data).items() if value is not None}
-            body = dump_json({"type": event, "timestamp": iso(moment), "data": given})
+def _announce_approval(j: Journal, event: EventType, interrupt: Interrupt, **more: object) -> None:
+    if j.rt.channels and interrupt.kind != "question":
+        _announce(j, event, lambda: _approval(j, interrupt) | more, interrupt.call_id, interrupt.id)
+
+
+def _announce(
+    j: Journal, event: str, data: Callable[[], Json], call_id: str = "", interrupt_id: str | None = None
+) -> None:
+    """Add a delivery for each channel that wants this event. Those about one call are sent in order."""
+    moment, thread = now(), j.thread
+
+    @cache
+    def whole() -> Json:
+        about = {
+            "tenant": thread.tenant or None,
+            "threadId": tenants.bare(thread.id),
+            "agent": thread.agent,
+            "owner": tenants.bare(thread.owner),
+        }
+        given = {name: value for name, value in (about | data()).items() if value is not None}
+        return {"type": event, "timestamp": iso(moment), "data": given}
+
+    for channel in j.rt.channels.values():
+        if channel.hears(event, thread.tenant):
             delivery = Delivery(
                 id=new_id("evt"),
-                target=webhook.target,
+                target=channel.target,
                 owner=thread.owner,
+                topic=call_id,
                 created_at=moment,
                 due=moment,
-                body=body,
+                body=dump_json(channel.body(event, interrupt_id, whole)),
             )
-            outbox.rows.insert(j.tx, delivery)
-            j.tx.after_commit(partial(timer.set, moment))
+            outbox.add(j.tx, delivery)
+            j.tx.after_commit(partial(channel.timer.set, moment))

@@ -11,8 +11,8 @@ from agui_server.core.base.limits import ServerLimits
 from agui_server.core.calls.context import DepsFactory
 from agui_server.core.calls.direct import caller_tool
 from agui_server.core.calls.tool import Tool, matches
-from agui_server.core.ops.webhooks import Webhook
 from agui_server.dispatch.dispatcher import Dispatcher
+from agui_server.runtime.base.channels import Channel
 from agui_server.runtime.base.directory import People
 from agui_server.runtime.base.headroom import Headroom
 from agui_server.runtime.base.hooks import ChatHooks, TaskHooks
@@ -57,8 +57,8 @@ class Runtime:
     audit_retention: timedelta | None = None
     public_url: str | None = None
     """The base of the links that people are sent."""
-    webhooks: Mapping[Webhook, Timer] = field(default_factory=dict)
-    """Each webhook, with the timer that wakes its sender."""
+    channels: Mapping[str, Channel["Runtime"]] = field(default_factory=dict)
+    """Each webhook, each tenant's Slack and the mail server, by its target in the outbox."""
     deadlines: Timer = field(default_factory=Timer)
     """Wakes the expiry of interrupts, and of calls that run outside the server."""
     metrics: Metrics = field(default_factory=Metrics)

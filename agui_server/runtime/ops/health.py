@@ -3,12 +3,14 @@
 import asyncio
 from collections.abc import Awaitable
 from functools import partial
-from typing import TypeVar
+from typing import TypeVar, get_args
 
 from prometheus_client import generate_latest
 
 from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.ids import now
+from agui_server.core.ops.deliveries import ChannelKind, kind_of
+from agui_server.runtime.base.metrics import Metrics
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.store import load, outbox, pending, probes
 
@@ -32,7 +34,7 @@ async def exposition(rt: Runtime) -> bytes:
     metrics = rt.metrics
     try:
         live, (waiting, oldest), undelivered = await _in_time(
-            rt.db.read(lambda tx: (load.live_runs(tx), pending.backlog(tx), outbox.count(tx)))
+            rt.db.read(lambda tx: (load.live_runs(tx), pending.backlog(tx), outbox.backlog(tx)))
         )
         census = await asyncio.wait_for(rt.dispatcher.census(), PROBE_SECONDS)
     except (Unavailable, TimeoutError):
@@ -45,8 +47,18 @@ async def exposition(rt: Runtime) -> bytes:
         metrics.longest_wait.set(census.longest_wait)
         metrics.open.set(waiting)
         metrics.oldest.set((now() - oldest) / 1000 if oldest else 0)
-        metrics.outbox.set(undelivered)
+        _set_backlog(metrics, undelivered)
     return generate_latest(metrics.registry)
+
+
+def _set_backlog(metrics: Metrics, backlog: list[tuple[str, int, int]]) -> None:
+    for kind in get_args(ChannelKind):
+        waiting = [(count, oldest) for target, count, oldest in backlog if kind_of(target) == kind]
+        total = sum(count for count, _ in waiting)
+        metrics.undelivered.labels(kind).set(total)
+        metrics.oldest_delivery.labels(kind).set(max((now() - at for _, at in waiting), default=0) / 1000)
+        if kind == "webhook":
+            metrics.outbox.set(total)
 
 
 async def _in_time(answer: Awaitable[T]) -> T:

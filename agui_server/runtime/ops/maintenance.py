@@ -1,4 +1,4 @@
-"""What the server does with nobody connected: expiry, webhooks, retention and unfinished erasures.
+"""What the server does with nobody connected: expiry, deliveries, retention and unfinished erasures.
 
 Every process may do all of it. Each finds candidates without a lock, and checks each again under its thread's.
 """
@@ -19,9 +19,11 @@ from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.base.timer import Timer
 from agui_server.runtime.calls import answers, handover
 from agui_server.runtime.ops import erasure
+from agui_server.runtime.ops.channels.sender import deliver_forever
 from agui_server.runtime.runs import advance
 from agui_server.runtime.runs.threads import erase
 from agui_server.store import (
+    answer_links,
     attachments,
     audit,
     calls,
@@ -40,17 +42,14 @@ log = logging.getLogger(__name__)
 BATCH = 100
 TIDY_SECONDS = 3_600
 OUTBOX_DAYS = 7
-"""After this, an undelivered webhook is dropped. All retries are over by then, so its address must be gone."""
+"""After this, a delivery to a channel that is no longer configured is dropped."""
 
 
 @asynccontextmanager
 async def sweeping(rt: Runtime) -> AsyncIterator[None]:
     chores = [rt.deadlines.repeat(partial(expire, rt)), Timer().repeat(partial(tidy, rt), TIDY_SECONDS)]
     chores.append(Timer().repeat(partial(erasure.finish_left, rt)))
-    if rt.webhooks:
-        from agui_server.runtime.ops.channels.webhooks import deliver_forever
-
-        chores += [deliver_forever(rt, webhook) for webhook in rt.webhooks]
+    chores += [deliver_forever(rt, channel) for channel in rt.channels.values()]
     tasks = [asyncio.create_task(chore) for chore in chores]
     try:
         yield
@@ -86,7 +85,8 @@ async def tidy(rt: Runtime) -> int | None:
     await rt.db.write(partial(attachments.purge, before=now()))
     await rt.db.write(storage.purge)
     await rt.db.write(partial(sessions.purge, before=now()))
-    await rt.db.write(partial(outbox.purge, before=now() - OUTBOX_DAYS * 86_400_000))
+    await rt.db.write(partial(outbox.purge, before=now() - OUTBOX_DAYS * DAY_MS, keep=rt.channels))
+    await rt.db.write(partial(answer_links.purge, before=now()))
     more = await _retire_all(rt, threads.ended_hidden, now() - KEPT_MS)
     if rt.retention is not None:
         before = now() - int(rt.retention.total_seconds() * 1000)

@@ -62,7 +62,7 @@ async def page(
 ) -> list[tuple[Position, Item]]:
     def read(tx: Tx) -> list[tuple[Position, Item]]:
         found = islice(_selected(tx, Scope.of(user), selection, after, limit), limit)
-        return [(position, _item(tx, interrupt)) for position, interrupt in found]
+        return [(position, item_of(tx, interrupt)) for position, interrupt in found]
 
     return await rt.db.read(read)
 
@@ -80,13 +80,13 @@ async def several(rt: Runtime, user: User, ids: Sequence[str]) -> list[Item]:
     def read(tx: Tx) -> list[Item]:
         found = interrupts.several(tx, ids)
         asked = (found[each] for each in dict.fromkeys(ids) if each in found)
-        return [_item(tx, each) for each in asked if _sees(tx, Scope.of(user), each)]
+        return [item_of(tx, each) for each in asked if _sees(tx, Scope.of(user), each)]
 
     return await rt.db.read(read)
 
 
 async def get(rt: Runtime, user: User, interrupt_id: str) -> Item:
-    return await rt.db.read(lambda tx: _item(tx, access.interrupt(tx, Scope.of(user), interrupt_id)))
+    return await rt.db.read(lambda tx: item_of(tx, access.interrupt(tx, Scope.of(user), interrupt_id)))
 
 
 async def answer(rt: Runtime, user: User, interrupt_id: str, payload: Json) -> Item:
@@ -105,7 +105,7 @@ async def answer(rt: Runtime, user: User, interrupt_id: str, payload: Json) -> I
                 settled = answers.take(j, request, user, edited).settled
                 if (settled or expired) and not j.busy:
                     advance.start(j, replace(advance.new_run(j, request, user), settled=settled), request)
-        return _item(tx, access.interrupt(tx, Scope.of(user), interrupt_id))
+        return item_of(tx, access.interrupt(tx, Scope.of(user), interrupt_id))
 
     return await rt.db.write(transaction)
 
@@ -195,7 +195,7 @@ def _once(found: Iterator[Interrupt]) -> Iterator[Interrupt]:
     return (next(copies) for _, copies in groupby(found, lambda interrupt: interrupt.id))
 
 
-def _item(tx: Tx, interrupt: Interrupt) -> Item:
+def item_of(tx: Tx, interrupt: Interrupt) -> Item:
     top, call = threads.get(tx, interrupt.root or interrupt.thread_id), calls.get(tx, interrupt.call_id)
     assert top is not None
     assert call is not None

@@ -20,6 +20,7 @@ def upgrade() -> None:
     _index_decisions()
     _add_task_outcomes()
     _add_link_keys()
+    _add_channels()
     op.add_column("calls", sa.Column("inquiry", sa.Text()))
     _make_users_erasable()
     _add_costs()
@@ -170,6 +171,32 @@ def _recount_storage() -> None:
         for table, each in rows.items()
     ]
     op.execute(f"UPDATE threads SET uncounted = {' + '.join([whole_row('threads'), *held])} - stored")
+
+
+def _add_channels() -> None:
+    """Deliveries from before have no topic, so they are still sent in any order."""
+
+    def texts(*names: str) -> list[sa.Column[str]]:
+        tenant = sa.Column("tenant", sa.Text(), nullable=False, server_default="")
+        return [*(sa.Column(name, sa.Text(), nullable=False) for name in names), tenant]
+
+    op.add_column("outbox", sa.Column("topic", sa.Text(), nullable=False, server_default=""))
+    op.add_column("outbox", sa.Column("position", sa.BigInteger(), nullable=False, server_default="0"))
+    op.create_index("outbox_by_topic", "outbox", ["target", "topic", "position"])
+    op.create_table(
+        "slack_cards",
+        *texts("call_id", "interrupt_id", "channel", "owner", "channel_id", "ts", "shown"),
+        sa.PrimaryKeyConstraint("call_id", "interrupt_id", "channel", name="slack_cards_key"),
+    )
+    op.create_index("slack_cards_by_owner", "slack_cards", ["owner"])
+    op.create_table(
+        "answer_links",
+        *texts("token_hash", "interrupt_id", "owner", "address_hash"),
+        sa.Column("expires", sa.BigInteger(), nullable=False),
+        sa.PrimaryKeyConstraint("token_hash", name="answer_links_key"),
+    )
+    op.create_index("answer_links_by_owner", "answer_links", ["owner", "interrupt_id"])
+    op.create_index("answer_links_by_expiry", "answer_links", ["expires"])
 
 
 def _add_direct_calls() -> None:

@@ -1,0 +1,1 @@
+"""Approvals by e-mail. Imported only where e-mail is configured."""

@@ -1,0 +1,1 @@
+"""Approvals in Slack. Imported only where Slack is configured."""
