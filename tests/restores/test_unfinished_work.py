@@ -6,7 +6,7 @@ from starlette.routing import Route, Router
 from agui_server import Agent, Allow, Ask, Middleware, tool
 from agui_server.models import Finish
 from agui_server.runtime.calls import restores
-from agui_server.runtime.ops.channels import webhooks
+from agui_server.runtime.ops.channels import sender, webhooks
 from agui_server.testing import ScriptedModel, call
 from tests.access.office import Office
 from tests.access.test_commands import command
@@ -286,7 +286,7 @@ async def test_an_undelivered_webhook_keeps_its_id_and_tells_of_the_restore(serv
     receiver.statuses = [503] * 10_000
     async with running(Router([Route("/{name}", receiver.receive, methods=["POST"])])) as receiver.url:
         hooks = receiver.hooks("approval.requested")
-        monkeypatch.setattr(webhooks, "CLAIM_SECONDS", 0.2)
+        monkeypatch.setattr(sender, "CLAIM_SECONDS", 0.2)
         (old,) = (await (await serve(payer(), [pay], server=hooks)).say("Pay")).interrupts
         _, first_id = (await until(lambda: receiver.tried))[0]
         await (await back_up())()
