@@ -64,7 +64,9 @@ _DECISIONS_BY = Query(
     .order_by(audit.c.id.desc())
     .limit(bindparam("limit"))
 )
-_SEARCHED = (audit.c.tool, audit.c.user, audit.c.owner, audit.c.call_id, audit.c.detail, audit.c.words, _ARGS)
+# A user's key ends in the tenant's name, which would match every entry.
+_NAMES = [func.replace(audit.c[name], tenants.SEPARATOR + audit.c.tenant, "") for name in ("user", "owner")]
+_SEARCHED = (audit.c.tool, *_NAMES, audit.c.call_id, audit.c.detail, audit.c.words, _ARGS)
 _ROOT_AGENT = func.coalesce(audit.c.root_agent, audit.c.agent)
 _LAST_OWNER = Query(
     select(audit.c.owner, _ROOT_AGENT)
@@ -114,6 +116,9 @@ _ERASE_ACTS = Query(
     _ERASE.where(audit.c.user == bindparam("actor"), audit.c.thread_id == bindparam("thread"), BY_OTHERS)
 )
 _ERASE_FROM = Query(_ERASE.where(*_OF_CALL, audit.c.id >= bindparam("first"), audit.c.user.is_(None)))
+_ERASE_WARNINGS = Query(
+    _ERASE.where(audit.c.thread_id == bindparam("thread"), audit.c.detail.contains(bindparam("repeated")))
+)
 _OWNED = Query(
     select(audit.c.id)
     .where(audit.c.owner == bindparam("owner"), audit.c.id > bindparam("after"))
@@ -283,6 +288,11 @@ def erase_acts(tx: Tx, user: str, thread_id: str) -> None:
 def erase_sequel(tx: Tx, number: int, entry: AuditEntry) -> None:
     """Erase the server's own entries about a call from this one on. They may quote its reason or its edit."""
     tx.all(_ERASE_FROM, thread=entry.thread_id, call=entry.call_id, first=number)
+
+
+def erase_repeat_warnings(tx: Tx, edit: AuditEntry) -> None:
+    """Erase the entries that warned of a repeat of this call, since a warning quotes its arguments."""
+    tx.all(_ERASE_WARNINGS, thread=edit.thread_id, repeated=dump_json({"repeats": [edit.call_id]})[1:-2])
 
 
 def erase_answers(tx: Tx, thread_id: str) -> None:

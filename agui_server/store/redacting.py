@@ -14,7 +14,7 @@ from agui_server.store.rewriting import read, rewrite
 
 _QUOTING_EVENTS = (
     *("RUN_STARTED", "RUN_FINISHED", "TOOL_CALL_RESULT", "ACTIVITY_SNAPSHOT", "ACTIVITY_DELTA"),
-    *("SUBAGENT_FINISHED", "SUBAGENT_ERROR"),
+    *("SUBAGENT_STARTED", "SUBAGENT_FINISHED", "SUBAGENT_ERROR"),
 )
 
 
@@ -61,7 +61,7 @@ def apply(tx: Tx, thread: Thread, user: str, redaction: Redaction) -> None:
     each(tables.interrupts, ["id", "call_id"], "answer", "requirement", "args", "args_before")
     each(tables.runs, [], "request", "terminal")
     if thread.root is not None:
-        each(tables.tasks, ["id"], "result", "error", "unsaid", "directives", "interrupts")
+        each(tables.tasks, ["id"], "goal", "result", "error", "unsaid", "directives", "interrupts")
     remote = tables.remote_threads
 
     def transcript(row: Json) -> Json:

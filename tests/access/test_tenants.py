@@ -318,3 +318,10 @@ async def test_the_guides_login_gives_a_tool_its_tenant(serve, monkeypatch):
         ScriptedModel(call("my_orders"), "Done."), [example.my_orders], server={"auth": example.login}
     )
     assert (await serve.client(headers={"Cookie": "session=s1"}).say("Orders?")).results == ['["anvil"]']
+
+
+@pytest.mark.databases("sqlite", "postgres")
+async def test_a_search_of_the_trail_does_not_match_the_tenants_name(office):
+    acme = (await office.open()).at("acme")
+    await acme.ask()
+    assert [len(await acme.audit(q=word)) for word in ("ana", "acme", "cm")] == [2, 0, 0]

@@ -7,6 +7,7 @@ long, and after a crash any process goes on with it.
 import asyncio
 import json
 import logging
+from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 
 from agui_server.core.base import tenants
@@ -19,7 +20,7 @@ from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.ops.redaction import redact
 from agui_server.runtime.runs import threads as thread_actions
 from agui_server.store import attachments, audit, documents, erasures, threads
-from agui_server.store.database import Tx
+from agui_server.store.database import Database, Tx
 from agui_server.store.erasures import Erasure
 
 log = logging.getLogger(__name__)
@@ -29,6 +30,9 @@ WAIT_SECONDS = 10
 """How long a request waits for a tool that is still at work."""
 _PAUSE_SECONDS = 0.2
 _RETRY_MS = 5_000
+
+Step = Callable[[], Awaitable[bool]]
+"""A part of an erasure. It gives False if it has to wait, and is then called again."""
 
 
 async def erase_user(rt: Runtime, operator: User, user_id: str, *, staff: bool = False) -> None:
@@ -44,8 +48,9 @@ async def erase_user(rt: Runtime, operator: User, user_id: str, *, staff: bool =
     asking = User(operator.id, tenant=operator.tenant, staff=operator.staff)
     erasure = Erasure(owner=owner, at=now(), operator=asking)
     await rt.db.write(partial(erasures.begin, erasure=erasure))
+    waiting: list[Step] = []
     for _ in range(round(WAIT_SECONDS / _PAUSE_SECONDS)):
-        if await _go_on(rt, erasure):
+        if not (waiting := await _go_on(rt, erasure, waiting)):
             return
         await asyncio.sleep(_PAUSE_SECONDS)
     raise Conflict(
@@ -54,32 +59,49 @@ async def erase_user(rt: Runtime, operator: User, user_id: str, *, staff: bool =
     )
 
 
-async def finish_left(rt: Runtime) -> int | None:
-    """Go on with the erasures that a crash or a long tool has held up. Returns when to look again."""
-    done = True
+async def finish_left(rt: Runtime, held_up: dict[Erasure, list[Step]]) -> int | None:
+    """Go on with the erasures that a crash or a long tool has held up. Returns when to look again.
+
+    `held_up` has the steps that each is waiting for, from one call to the next.
+    """
+    earlier = held_up.copy()
+    held_up.clear()
     for erasure in await rt.db.read(erasures.unfinished):
         try:
-            done &= await _go_on(rt, erasure)
+            if waiting := await _go_on(rt, erasure, earlier.get(erasure, [])):
+                held_up[erasure] = waiting
         except Exception:
             log.exception("The erasure of %r failed, and will be tried again", tenants.bare(erasure.owner))
-    return None if done else now() + _RETRY_MS
+    return now() + _RETRY_MS if held_up else None
 
 
-async def _go_on(rt: Runtime, erasure: Erasure) -> bool:
-    """Do all that can be done now. False if something must be waited for."""
+async def _go_on(rt: Runtime, erasure: Erasure, waiting: list[Step]) -> list[Step]:
+    """Do all that can be done now, and return the steps that must be tried again.
+
+    Until those have succeeded, nothing else is repeated. The wait may be long, and the user may have many threads.
+    """
+    if waiting := await _unfinished(waiting):
+        return waiting
     db, owner = rt.db, erasure.owner
-    done = True
     # A document is slow to take out of the search index, so each gets a transaction of its own.
     for document_id, thread_id in await db.read(partial(erasures.documents_of, owner=owner)):
         await db.write(partial(_delete_document, document_id, thread_id))
-    for thread_id in await db.read(partial(erasures.threads_of, owner=owner)):
-        while (step := await db.write(partial(_delete_thread, rt, erasure, thread_id))) == "cancelling":
-            pass
-        done &= step == "done"
-    for thread_id in await db.read(partial(_threads_of_others, erasure)):
-        done &= await db.write(partial(redact, rt, erasure, thread_id))
-    if not done:
-        return False
+    own = await db.read(partial(erasures.threads_of, owner=owner))
+    if not (waiting := await _unfinished(partial(_delete_thread, rt, erasure, each) for each in own)):
+        await _delete_the_rest(db, owner)
+    others = await db.read(partial(_threads_of_others, erasure))
+    waiting += await _unfinished(partial(db.write, partial(redact, rt, erasure, each)) for each in others)
+    if not (waiting := waiting or await _unfinished([db.wipe_deleted])):
+        await db.write(partial(_end, owner))
+    return waiting
+
+
+async def _unfinished(steps: Iterable[Step]) -> list[Step]:
+    return [step for step in steps if not await step()]
+
+
+async def _delete_the_rest(db: Database, owner: str) -> None:
+    """Erase what a user owns outside their threads."""
     for file_id in await db.read(partial(erasures.files_of, owner=owner)):
         await db.write(partial(attachments.remove, attachment_id=file_id))
     for table in erasures.OWNED:
@@ -88,10 +110,6 @@ async def _go_on(rt: Runtime, erasure: Erasure) -> bool:
     after: int | None = 0
     while after is not None:
         after = await db.write(partial(audit.erase_owned, owner=owner, after=after, limit=ROWS_AT_ONCE))
-    if not await db.wipe_deleted():
-        return False
-    await db.write(partial(_end, owner))
-    return True
 
 
 def _threads_of_others(erasure: Erasure, tx: Tx) -> list[str]:
@@ -107,11 +125,16 @@ def _delete_document(document_id: str, thread_id: str, tx: Tx) -> None:
         threads.save(tx, thread, thread)
 
 
-def _delete_thread(rt: Runtime, erasure: Erasure, thread_id: str, tx: Tx) -> thread_actions.Erasing:
-    thread = threads.lock(tx, thread_id)
-    if thread is None or thread.owner != erasure.owner:
-        return "done"
-    return thread_actions.erase(rt, tx, thread, erasure.operator)
+async def _delete_thread(rt: Runtime, erasure: Erasure, thread_id: str) -> bool:
+    def transaction(tx: Tx) -> thread_actions.Erasing:
+        thread = threads.lock(tx, thread_id)
+        if thread is None or thread.owner != erasure.owner:
+            return "done"
+        return thread_actions.erase(rt, tx, thread, erasure.operator)
+
+    while (erasing := await rt.db.write(transaction)) == "cancelling":
+        pass
+    return erasing == "done"
 
 
 def _end(owner: str, tx: Tx) -> None:

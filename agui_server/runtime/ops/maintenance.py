@@ -48,7 +48,7 @@ OUTBOX_DAYS = 7
 @asynccontextmanager
 async def sweeping(rt: Runtime) -> AsyncIterator[None]:
     chores = [rt.deadlines.repeat(partial(expire, rt)), Timer().repeat(partial(tidy, rt), TIDY_SECONDS)]
-    chores.append(Timer().repeat(partial(erasure.finish_left, rt)))
+    chores.append(Timer().repeat(partial(erasure.finish_left, rt, {})))
     chores += [deliver_forever(rt, channel) for channel in rt.channels.values()]
     tasks = [asyncio.create_task(chore) for chore in chores]
     try:

@@ -6,12 +6,14 @@ from agui_server.core.base import tenants
 from agui_server.core.base.records import AuditEntry, Thread
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import Json
-from agui_server.core.ops.redaction import Redaction, erased_message, typed_in_edit
+from agui_server.core.base.user import User
+from agui_server.core.content.attachments import about, file_parts
+from agui_server.core.ops.redaction import ERASED, NOTICES, Redaction, erased_message, typed_in_edit
 from agui_server.core.tasks.task import activity_id
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import answers
-from agui_server.runtime.runs import advance
+from agui_server.runtime.runs import advance, stop
 from agui_server.runtime.runs.merge import title_from
 from agui_server.store import audit, calls, interrupts, redacting, runs, tasks, threads
 from agui_server.store.database import Tx
@@ -33,6 +35,8 @@ def redact(rt: Runtime, erasure: Erasure, thread_id: str, tx: Tx) -> bool:
         # The entry that ends a declined call repeats the reason.
         if _changes_call(entry) or (entry.detail or {}).get("decision") == "declined":
             audit.erase_sequel(tx, number, entry)
+        if entry.action == "edited":
+            audit.erase_repeat_warnings(tx, entry)
         if top is None and entry.action == "decision":
             _add_decision(tx, entry, redaction)
     for owner in {entry.owner for _, entry in acts} if redaction else ():
@@ -48,23 +52,40 @@ def _changes_call(entry: AuditEntry) -> bool:
 
 
 def _has_ended(rt: Runtime, tx: Tx, erasure: Erasure, edit: AuditEntry) -> bool:
-    """A call must run with the approved arguments or not at all. So an edited one is withdrawn, or waited for."""
+    """A call must run with the approved arguments or not at all. So an edited one is withdrawn, or waited for.
+
+    Only a call that is at work, or about to be, is waited for. Any other could wait for a person without end.
+    """
     call = calls.get(tx, edit.call_id or "")
     if call is None or not call.open or not _edited_texts(tx, edit):
         return True
+    if call.state == "started" or (thread := threads.lock(tx, call.thread_id)) is None:
+        return False
     asked = interrupts.get(tx, call.interrupt_id) if call.interrupt_id else None
-    if asked and asked.status == "open" and (thread := threads.lock(tx, call.thread_id)):
+    if asked and asked.status == "open":
         with Journal(rt, tx, thread) as j:
             answers.withdraw(j, asked, erasure.operator)
             if not j.busy:
                 advance.start_own(j)
+    elif (run := runs.get(tx, thread.run or "")) is None or run.status != "live":
+        _stop(rt, tx, edit.thread_id, erasure.operator)
     return False
+
+
+def _stop(rt: Runtime, tx: Tx, root: str, operator: User) -> None:
+    if thread := threads.lock(tx, root):
+        with Journal(rt, tx, thread) as j:
+            if not j.tasks.cancel_some(j, operator):
+                stop.stop_thread(j, operator)
 
 
 def _redact_tree(tx: Tx, root: str, user: str, acts: list[AuditEntry], redaction: Redaction) -> None:
     written = redacting.written_by(tx, root, user)
     for message in written:
         redaction.add_message(message)
+    # A notice about a file that could not be read has the file's name.
+    warnings = (about(part).get(key) for part in file_parts(written) for key in ("problem", "note"))
+    redaction.add_phrases([NOTICES], warnings, in_edit=True)
     for entry in acts:
         if entry.action == "decision":
             _add_decision(tx, entry, redaction)
@@ -74,10 +95,13 @@ def _redact_tree(tx: Tx, root: str, user: str, acts: list[AuditEntry], redaction
     for thread_id in (root, *tasks.ids(tx, root)):
         if thread := threads.lock(tx, thread_id):
             redacting.apply(tx, thread, user, redaction)
-            threads.save(tx, thread, _without_title_from(written, thread))
+            threads.save(tx, thread, _without_their_title(tx, written, thread))
 
 
-def _without_title_from(written: list[Json], thread: Thread) -> Thread:
+def _without_their_title(tx: Tx, written: list[Json], thread: Thread) -> Thread:
+    """A title is the beginning of a thread's first message, or of its task's goal."""
+    if thread.root is not None:
+        return replace(thread, title=ERASED) if tasks.get(tx, thread.id).goal == ERASED else thread
     titles = {title_from(message) for message in written if message["role"] == "user"}
     return replace(thread, title="") if thread.title in titles else thread
 
@@ -96,7 +120,9 @@ def _add_decision(tx: Tx, entry: AuditEntry, redaction: Redaction) -> None:
     if edited := _edited_texts(tx, entry):
         # The call's later interrupts show the edit too. It has ended, so each of them has a decision.
         later = [(each.detail or {})["interruptId"] for each in audit.decisions_on(tx, call)]
-        redaction.add_phrases([call, *later], edited, in_edit=True)
+        redaction.add_phrases([call, *later, NOTICES], edited, in_edit=True)
+        for task in tasks.of_call(tx, call):
+            redaction.add_phrases([task.id], edited & {task.goal})
 
 
 def _edited_texts(tx: Tx, entry: AuditEntry) -> set[str]:
