@@ -179,3 +179,12 @@ async def test_the_guides_command(office):
     guide = Page("docs/guides/usage.md")
     shown = await run_shell(guide.example("sh", url=office.serve.url), AGUI_API_KEY=key_of("olga"))
     assert json.loads(shown) == json.loads(guide.example("json"))
+
+
+async def test_a_change_that_asks_no_model_counts_as_no_run(office):
+    ana = (await office.open()).ana
+    await ana.say("hi")
+    await ana.post("/threads/t/external", json={"messageType": "mail", "textContent": "Hi", "wake": False})
+    await office.ask()
+    await ana.delete("/threads/t")
+    assert (await usage(ana))["total"]["runs"] == 2

@@ -81,7 +81,9 @@ def run_ended(j: Journal, outcome: decide.Outcome) -> None:
     reason = getattr(outcome, "code", None) or getattr(outcome, "reason", None)
     ended = {"runId": j.run.id, "outcome": kind, "reason": reason, "usage": j.run.usage}
     run, thread = j.run, j.thread
-    spending.record(j.rt, j.tx, thread.owner, thread.agent, run.usage, run.dollars, run.unpriced, runs=1)
+    # The server also starts runs that only carry a change to clients, such as a saved state or a deletion.
+    if run.via != "server" or run.turns or run.usage or run.unpriced:
+        spending.record(j.rt, j.tx, thread.owner, thread.agent, run.usage, run.dollars, run.unpriced, runs=1)
     cost = cost_fields(run.dollars, run.unpriced)
     if j.rt.channels:
         _announce(j, "run.ended", lambda: ended | cost | {"result": getattr(outcome, "result", None)})

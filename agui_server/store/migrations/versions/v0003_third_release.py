@@ -444,7 +444,7 @@ def _add_costs() -> None:
         "INSERT INTO spending (owner, agent, at, runs, input_tokens, output_tokens, dollars, unpriced) "
         f"SELECT owner, agent, runs.created_at, 1, {tokens.format('inputTokens')}, {tokens.format('outputTokens')}, "
         "runs.dollars, runs.unpriced FROM runs JOIN threads ON threads.id = thread_id "
-        "WHERE runs.status = 'ended' AND root IS NULL"
+        "WHERE runs.status = 'ended' AND root IS NULL AND (via <> 'server' OR turns > 0 OR runs.usage <> '[]')"
     )
     for name in ("tenant", "owner"):
         op.create_index(f"spending_by_{name}", "spending", [name, "at"])
