@@ -84,7 +84,11 @@ async def test_nothing_runs_for_a_removed_user(serve, tools, seen, ana, max_):
 
     await approve(signed_in(serve, max_), asked)
     assert (await ending(operator))["code"] == "user_removed"
-    assert (await operator.messages())[-1]["content"].startswith("Not run")
+    # The manager approved it, so nothing may say that it was declined.
+    result, ended = (await operator.messages())[-1], (await operator.get("/audit")).json()["items"][-1]
+    assert (result["metadata"]["fate"], ended["action"]) == ("failed", "failed")
+    assert result["content"] == ended["detail"]["reason"] == f"Not run: {result['metadata']['why']}"
+    assert "does not know the user 'ana'" in result["content"]
     await wake(operator)
     assert (await ending(operator))["code"] == "user_removed"
     assert (seen, len(model.requests)) == ([], 1)
@@ -196,7 +200,14 @@ async def test_while_the_directory_is_down_work_waits_and_nothing_is_lost(
 
     directory.error = OSError()
     await wake(signed_in(serve, OPERATOR))
-    await directory.asked_again()
+
+    async def is_told():
+        return (await api.messages())[-1]["content"] == {
+            "message": driver.DIRECTORY_NOTICE,
+            "level": "warning",
+        }
+
+    await until(is_told)
     directory.error = None
     await api.settled()
     assert (await api.messages())[-1]["content"] == "Noted."

@@ -67,6 +67,11 @@ FRONT_END_IN_DOUBT = Result(
 )
 
 
+def run_failed(cause: str) -> Result:
+    """How an open call ends with its failed run. Whoever approved it must not read that it was declined."""
+    return Result("failed", f"Not run: {cause}", why=cause)
+
+
 def explained(result: Result) -> str:
     """What a person is told beside the call's fate. It is empty for a call that simply worked."""
     if result.effect == "maybe":

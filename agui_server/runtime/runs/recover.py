@@ -39,9 +39,10 @@ def abort(j: Journal, outcome: decide.Cancel | decide.Fail) -> None:
     """End the live run at once, without its worker. Nothing more of it will run."""
     _fence(j)
     answers.abandon(j, None)
+    result = results.run_failed(outcome.message) if isinstance(outcome, decide.Fail) else results.STOPPED
     for call in calls.unfinished(j.tx, j.thread.id):
         cut = ledger.move(j, call, "unknown") if call.state == "started" else call
-        ledger.close(j, cut, results.STOPPED)
+        ledger.close(j, cut, result)
     j.rt.dispatcher.signal(j.tx, j.run.key, stop=True)
     advance.finish(j, outcome)
 

@@ -9,6 +9,7 @@ from functools import partial
 from itertools import chain, repeat
 from typing import Any, TypeVar
 
+from agui_server.core.base.activities import Notification
 from agui_server.core.base.errors import AguiError, Unavailable
 from agui_server.core.base.records import Call, Interrupt, Run, Thread
 from agui_server.core.base.state import State
@@ -18,6 +19,7 @@ from agui_server.core.calls.results import STOPPED, Result
 from agui_server.core.runs import decide
 from agui_server.runtime.base import tracing
 from agui_server.runtime.base.directory import DirectoryDown
+from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Fenced, Lease, fenced
 from agui_server.runtime.calls import rights
 from agui_server.runtime.calls.execute import execute
@@ -37,6 +39,9 @@ BURST_WAITS = 10
 
 DIRECTORY_PAUSES = (0.25, 1.0, 2.0, 5.0, 15.0)
 """Seconds between tries while the directory is down. The last is repeated."""
+QUIET_TRIES = 2
+"""After this many pauses, the chat says why nothing happens."""
+DIRECTORY_NOTICE = "The directory of people cannot be reached. This goes on by itself once it answers."
 
 Claimed = tuple[tuple[Step, bool], Thread, Run]
 
@@ -128,19 +133,19 @@ class Driver:
         """
         users = {user.key: user for user in stored}
         pauses = chain(DIRECTORY_PAUSES, repeat(DIRECTORY_PAUSES[-1]))
-        while True:
+        for tries, pause in enumerate(pauses):
             with contextlib.suppress(DirectoryDown):
                 return {
                     key: await rights.in_run(self._lease, user, first_worker=self._first_worker)
                     for key, user in users.items()
                 }
-            # Restarts during an outage are not the run's fault, and must not add up until it is given up.
-            await self._lease.commit(lambda j: j.update_run(takeovers=0))
+            await self._lease.commit(partial(_note_outage, tell=tries == QUIET_TRIES))
             if self.leaving and all(tool.done() for tool in self._tools):
                 raise Leaving
-            await self._unless_stopped(asyncio.sleep(next(pauses)))
+            await self._unless_stopped(asyncio.sleep(pause))
             if self._stopped:
-                return None
+                break
+        return None
 
     async def _take_turn(self, step: NextTurn) -> Step:
         actor = self._lease.thread.actor
@@ -228,6 +233,13 @@ class Driver:
         if (ahead := self._ahead) is not None:
             decided = fenced(self._lease.rt, self._lease.ticket, self._steps.next, tx)
             tx.after_commit(partial(ahead.append, decided))
+
+
+def _note_outage(j: Journal, *, tell: bool) -> None:
+    # Restarts during an outage are not the run's fault, and must not add up until it is given up.
+    j.update_run(takeovers=0)
+    if tell and not j.thread.hidden:
+        j.show(Notification(message=DIRECTORY_NOTICE, level="warning").as_message(f"{j.run.key}_directory"))
 
 
 def _with_requester(call: Call, users: dict[str, User]) -> Call:
