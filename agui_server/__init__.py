@@ -10,6 +10,7 @@ from agui_server.core.base.user import User
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.formats import Money, Unit
 from agui_server.core.calls.middleware import Allow, Ask, Deny, Escalate, Middleware, ToolCall, Verdict
+from agui_server.core.calls.pending import Pending
 from agui_server.core.calls.tool import Tool
 from agui_server.core.calls.toolset import Toolset
 from agui_server.core.content.attachments import Attachment, Media
@@ -20,6 +21,7 @@ from agui_server.core.ops.slack import Slack
 from agui_server.core.ops.webhooks import Webhook
 from agui_server.core.responders.memory import Window
 from agui_server.core.responders.remote import Remote
+from agui_server.core.runs.schedules import Schedule
 from agui_server.middleware import Approval
 from agui_server.server import Server
 from agui_server.tools import (
@@ -63,9 +65,11 @@ __all__ = [
     "Money",
     "Oidc",
     "OutcomeUnknown",
+    "Pending",
     "Person",
     "PredictState",
     "Remote",
+    "Schedule",
     "Server",
     "ServerLimits",
     "Slack",

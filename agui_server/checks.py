@@ -24,6 +24,12 @@ def check_set_up(agents: Agents, tools: Tools, guests: Iterable[Guests], *, auth
     for agent in agents.values():
         if not authenticated:
             _refuse_second_people(agent)
+        for schedule in agent.schedules:
+            where = f"Agent {agent.name!r}: the schedule {schedule.name!r}"
+            if authenticated and schedule.user is None:
+                raise ConfigError(f"{where} needs a `user`, whose threads it starts.")
+            if schedule.tenant and not authenticated:
+                raise ConfigError(f"{where} has a `tenant`, and without authentication there are none.")
         if not has_toolsets(agent):
             _check_rules(agent, tools[agent.name])
     for each in guests:

@@ -28,6 +28,7 @@ from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.limits import ServerLimits
 from agui_server.core.base.links import checked_base
+from agui_server.core.base.logs import hide_secrets
 from agui_server.core.base.people import Directory, Person, as_directory
 from agui_server.core.base.user import User
 from agui_server.core.calls.context import DepsFactory
@@ -163,6 +164,8 @@ class Server:
             raise ConfigError("The server is running already. Enter its lifespan once.")
         async with AsyncExitStack() as stack:
             await stack.enter_async_context(tracing.exporting())
+            for library in map(logging.getLogger, ("uvicorn.access", "httpx") if self.public_url else ()):
+                library.addFilter(hide_secrets)
             db = database_for(self.database, self.cluster.connections)
             if not (self.worker or is_postgres(self.database)):
                 raise ConfigError("A gateway without a worker needs PostgreSQL: SQLite serves one process.")

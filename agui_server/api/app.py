@@ -16,6 +16,7 @@ from agui_server.api import (
     agents,
     attachments,
     audit,
+    callbacks,
     calls,
     channels,
     copilotkit,
@@ -56,6 +57,7 @@ async def get_openapi(request: Request) -> Response:
 ROUTES: list[RouteSpec] = [
     *agents.route.specs,
     *calls.route.specs,
+    *callbacks.route.specs,
     *mcp.route.specs,
     *runs.route.specs,
     *threads.route.specs,

@@ -165,6 +165,7 @@ def _outcome(item: "InboxItem") -> str:
 def _describe(item: "InboxItem") -> str:
     facts, context = item.metadata, item.context
     needs = [f"role {role}" for role in facts["roles"]]
+    needs += [f"role {' or '.join(either)}" for either in facts.get("anyRoles", ())]
     if facts["quorum"] > 1:
         needs.append(f"{facts['quorum']} people")
     if not facts["allowRequester"]:

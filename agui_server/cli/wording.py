@@ -6,6 +6,7 @@ structured fields instead, and take the message's place.
 
 from typing import TYPE_CHECKING
 
+from agui_server.core.base.roles import in_words
 from agui_server.core.base.text import Json
 from agui_server.core.calls.fates import LABELS, fate_of
 from agui_server.core.calls.fields import fields_of, in_one_line
@@ -69,3 +70,8 @@ def _effect(tool: str, call: Json) -> str:
     fate = call.get("fate") or fate_of(call["status"])
     label = "was waiting too, and may have run since" if fate == "waiting" else LABELS[fate].lower()
     return f"{tool} ({in_one_line(fields)}): {label}"
+
+
+def roles(facts: Json) -> str:
+    """The roles that an approver needs, such as "manager or director"."""
+    return in_words([*([role] for role in facts.get("roles", ())), *facts.get("anyRoles", ())])

@@ -29,6 +29,7 @@ from agui_server.core.content.state import PredictState
 from agui_server.core.responders.memory import Window
 from agui_server.core.responders.model import Model
 from agui_server.core.responders.remote import Remote
+from agui_server.core.runs.schedules import Schedule
 from agui_server.middleware import Approval
 from agui_server.tools import BUILTIN
 from agui_server.tools.delegate import delegate
@@ -92,6 +93,8 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
         state_schema = _schema(table.state_schema, folder) if table.state_schema else None
     with at(f"{key}.output_schema"):
         output_schema = _schema(table.output_schema, folder) if table.output_schema else None
+    with at(f"{key}.schedules"):
+        schedules = tuple(Schedule(**dict(each)) for each in table.schedules)
     return Agent(
         name,
         model=model,
@@ -117,6 +120,7 @@ def build_agent(name: str, table: AgentTable, folder: Path) -> Agent:
         state_schema=state_schema,
         output_schema=output_schema,
         predict_state=tuple(PredictState(**dict(rule)) for rule in table.predict_state),
+        schedules=schedules,
         when_busy=table.when_busy,
     )
 

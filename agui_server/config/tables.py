@@ -119,6 +119,21 @@ class ApprovalTable(Table):
     """Shown to whoever decides."""
 
 
+class ScheduleTable(Table):
+    name: Name
+    """It begins the title of each thread."""
+    cron: Name
+    """Five fields, such as "0 9 * * MON-FRI"."""
+    timezone: Name = "UTC"
+    """The zone of those times, such as "Europe/Berlin"."""
+    user: Name | None = None
+    """Whose threads they are, and whose rights they have. It may be left out only without `auth`."""
+    tenant: Name | None = None
+    """That user's tenant."""
+    message: Name
+    """The first message of each thread."""
+
+
 class ConnectionKeys(Table):
     api_base: Name | None = None
     """The address of the model's API, such as "http://127.0.0.1:8080/v1"."""
@@ -213,6 +228,8 @@ class AgentTable(ConnectionKeys):
     """Tool arguments that stream into the shared state while the model writes them."""
     output_schema: SchemaSource | None = None
     """What the final answer must fit: the path of a JSON Schema, or an imported pydantic model."""
+    schedules: list[ScheduleTable] = Field(default=[])
+    """Messages that start a new thread at set times."""
     when_busy: WhenBusy = "queue"
     """What a message does to a thread that is still running."""
     limits: LimitsTable = Field(default_factory=LimitsTable)

@@ -22,6 +22,7 @@ from agui_server.core.responders.memory import Memory, Window
 from agui_server.core.responders.model import Model
 from agui_server.core.responders.output import OutputRules
 from agui_server.core.responders.remote import Remote
+from agui_server.core.runs.schedules import Schedule
 
 DELEGATE = "delegate"
 WhenBusy = Literal["queue", "reject", "interrupt"]
@@ -60,6 +61,7 @@ _LISTS = (
     "suggestions",
     "objectives",
     "predict_state",
+    "schedules",
 )
 _FOR_CONVERSATIONS = (
     "instructions",
@@ -68,6 +70,7 @@ _FOR_CONVERSATIONS = (
     "fallbacks",
     "suggestions",
     "objectives",
+    "schedules",
     "output_schema",
     "api_base",
     "api_key_env",
@@ -145,6 +148,8 @@ class Agent:
     predict_state: Sequence[PredictState] = ()
     output_schema: Json | type[BaseModel] | None = None
     """What the agent's final answer must fit. The validated answer is its run's `result`."""
+    schedules: Sequence[Schedule] = ()
+    """Each firing starts a new thread."""
 
     def __post_init__(self) -> None:
         if not re.fullmatch(r"[A-Za-z0-9][\w-]{0,63}", self.name, re.ASCII):
@@ -215,6 +220,13 @@ class Agent:
         for middleware in self.middleware:
             if problem := middleware_problem(middleware):
                 return problem
+        if not all(isinstance(each, Schedule) for each in self.schedules):
+            return "`schedules` must be a list of Schedule(...)."
+        if self.schedules and self.internal:
+            return "an `internal` agent has no threads of its own, so it can have no `schedules`."
+        for (_, name), count in Counter((each.tenant, each.name) for each in self.schedules).items():
+            if count > 1:
+                return f"two schedules are named {name!r}. Rename one."
         if self.when_busy not in get_args(WhenBusy):
             return f"unknown when_busy {self.when_busy!r}. {suggest(self.when_busy, get_args(WhenBusy))}"
         if (effort := self.reasoning_effort) is not None and effort not in get_args(Effort):

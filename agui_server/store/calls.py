@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from sqlalchemy import and_, bindparam, case, exists, or_, select
 
-from agui_server.core.base.records import Call, CallState, Effect
+from agui_server.core.base.records import Call, CallState, Effect, Thread
 from agui_server.store.database import Query, Tx
 from agui_server.store.interrupts import OPEN
 from agui_server.store.rows import Rows
@@ -38,11 +38,19 @@ SUSPECTS = OUTLINES.where(
 _IN_ORDER = (calls.c.node, calls.c.position)
 _GET = Query(rows.select("id"))
 _OPEN = Query(rows.select("thread_id", "open").order_by(*_IN_ORDER))
+_IN_FRONT = Query(rows.select("thread_id", "open").where(~calls.c.background).order_by(*_IN_ORDER))
+_BEHIND = Query(rows.select("thread_id", "open").where(calls.c.background).order_by(*_IN_ORDER))
+_ELSEWHERE = Query(
+    rows.select("thread_id", "open")
+    .with_only_columns(calls.c.id)
+    .where(calls.c.due.is_not(None), ~calls.c.background)
+    .limit(1)
+)
 _asked = interrupts.alias("asked")
 _WAITS = exists().where(interrupts.c.id == calls.c.interrupt_id, interrupts.c.status == OPEN)
 _ONE_THAT_WAITS = (
     select(_asked.c.call_id)
-    .where(_asked.c.thread_id == bindparam("thread_id"), _asked.c.status == OPEN)
+    .where(_asked.c.thread_id == bindparam("thread_id"), _asked.c.status == OPEN, ~_asked.c.background)
     .limit(1)
 )
 _running = calls.alias("running")
@@ -60,7 +68,7 @@ _DECISIVE = Query(
     .where(
         or_(
             calls.c.state != "started",
-            calls.c.due.is_not(None),
+            and_(calls.c.due.is_not(None), ~calls.c.background),
             calls.c.id == _ONE_THAT_RUNS.scalar_subquery(),
         )
     )
@@ -68,12 +76,6 @@ _DECISIVE = Query(
 )
 _WITH_EFFECT = Query(rows.select("thread_id").where(calls.c.effect != "none").order_by(*_IN_ORDER))
 _SUSPECTS = Query(SUSPECTS.where(calls.c.thread_id == bindparam("top")).order_by(*_IN_ORDER))
-_DEADLINES = Query(
-    select(calls.c.thread_id, calls.c.due)
-    .where(calls.c.due.is_not(None))
-    .order_by(calls.c.due)
-    .limit(bindparam("limit"))
-)
 _IDS = Query(select(calls.c.id).where(calls.c.thread_id == bindparam("thread_id")))
 
 
@@ -81,13 +83,25 @@ def get(tx: Tx, call_id: str) -> Call | None:
     return rows.first(tx, _GET, id=call_id)
 
 
-def unfinished(tx: Tx, thread_id: str) -> list[Call]:
-    return rows.all(tx, _OPEN, thread_id=thread_id, open=True)
+def unfinished(tx: Tx, thread_id: str, *, with_background: bool = False) -> list[Call]:
+    query = _OPEN if with_background else _IN_FRONT
+    return rows.all(tx, query, thread_id=thread_id, open=True)
+
+
+def in_background(tx: Tx, thread: Thread) -> list[Call]:
+    """The unfinished calls that the conversation has gone on without."""
+    return rows.all(tx, _BEHIND, thread_id=thread.id, open=True) if thread.has_background else []
+
+
+def waits_for_report(tx: Tx, thread_id: str) -> bool:
+    """Whether the conversation waits for a call whose work goes on elsewhere."""
+    return bool(tx.all(_ELSEWHERE, thread_id=thread_id, open=True))
 
 
 def decisive(tx: Tx, thread_id: str) -> list[Call]:
     """The unfinished calls that decide what happens next. One stands for all that run, and one for all that wait.
 
+    A call in the background is among them only while there is something to do for it.
     A call that waits for its tasks comes without its arguments, which hold the whole plan.
     """
     return rows.all(tx, _DECISIVE, thread_id=thread_id, open=True)
@@ -105,8 +119,3 @@ def suspects(tx: Tx, thread_id: str, tool: str) -> list[Outline]:
 
 def ids(tx: Tx, thread_id: str) -> set[str]:
     return {row[0] for row in tx.all(_IDS, thread_id=thread_id)}
-
-
-def deadlines(tx: Tx, limit: int) -> list[tuple[str, int]]:
-    """The nearest deadlines of calls that wait outside the server, each with its thread's id."""
-    return [(row[0], row[1]) for row in tx.all(_DEADLINES, limit=limit)]

@@ -20,7 +20,7 @@ _BELOW = Query(rows.select("root").where(_IS_OPEN).order_by(interrupts.c.created
 _GET = Query(rows.select("id"))
 _OPEN = Query(
     rows.select("thread_id")
-    .where(_IS_OPEN)
+    .where(_IS_OPEN, ~interrupts.c.background)
     .join(calls, calls.c.id == interrupts.c.call_id)
     .order_by(calls.c.position)
     .limit(bindparam("limit"))
@@ -46,13 +46,15 @@ _TITLES = Query(
     .where(_IN_BATCH)
 )
 _DUE = Query(rows.select("thread_id").where(_IS_OPEN, interrupts.c.deadline <= bindparam("moment")))
+_NOTICED = Query(rows.select("thread_id").where(_IS_OPEN, interrupts.c.notice_at <= bindparam("moment")))
+_IN_BACKGROUND = Query(rows.select("thread_id").where(_IS_OPEN, interrupts.c.background))
 _WAS_OPEN = (
     interrupts.c.opened <= bindparam("clock"),
     or_(_IS_OPEN, interrupts.c.closed > bindparam("clock")),
 )
 _OWN_THEN = Query(
     rows.select("thread_id")
-    .where(*_WAS_OPEN)
+    .where(*_WAS_OPEN, ~interrupts.c.background)
     .join(calls, calls.c.id == interrupts.c.call_id)
     .order_by(calls.c.position)
 )
@@ -104,6 +106,16 @@ def overdue(tx: Tx, thread_id: str, moment: int) -> list[Interrupt]:
     return rows.all(tx, _DUE, thread_id=thread_id, moment=moment)
 
 
+def to_notice(tx: Tx, thread_id: str, moment: int) -> list[Interrupt]:
+    """The thread's open interrupts whose reminder or escalation is due."""
+    return rows.all(tx, _NOTICED, thread_id=thread_id, moment=moment)
+
+
+def in_background(tx: Tx, thread: Thread) -> list[Interrupt]:
+    """The open ones that the conversation has gone on without."""
+    return rows.all(tx, _IN_BACKGROUND, thread_id=thread.id) if thread.has_background else []
+
+
 def get(tx: Tx, interrupt_id: str) -> Interrupt | None:
     return rows.first(tx, _GET, id=interrupt_id)
 
@@ -137,5 +149,5 @@ def below(tx: Tx, root: str) -> list[Interrupt]:
 
 
 def unanswered(tx: Tx, thread_id: str, limit: int = 2**31 - 1) -> list[Interrupt]:
-    """The thread's open interrupts, in the order of their calls."""
+    """The open interrupts that the conversation waits for, in the order of their calls."""
     return rows.all(tx, _OPEN, thread_id=thread_id, limit=limit)

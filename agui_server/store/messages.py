@@ -204,11 +204,11 @@ def is_users(tx: Tx, thread_id: str, message_id: str) -> bool:
     return bool(tx.all(_USERS, thread_id=thread_id, id=message_id))
 
 
-def replace_activity(tx: Tx, thread_id: str, activity: Json) -> bool:
-    """Replace the message with its id. False if there is none."""
-    if (row := tx.first(_KEY_AND_SIZE, thread_id=thread_id, id=activity["id"])) is None:
+def replace_shown(tx: Tx, thread_id: str, message: Json) -> bool:
+    """Replace what clients get of the message with its id. False if there is none."""
+    if (row := tx.first(_KEY_AND_SIZE, thread_id=thread_id, id=message["id"])) is None:
         return False
-    _overwrite(tx, _SET_DATA, thread_id, row[0], row[1], dump_json(activity))
+    _overwrite(tx, _SET_DATA, thread_id, row[0], row[1], dump_json(message))
     return True
 
 

@@ -1,6 +1,6 @@
 """Open interrupts across all threads. Each query walks an index of open ones, so settled ones cost nothing."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import Any
 
@@ -11,18 +11,28 @@ from agui_server.core.base.scope import Scope
 from agui_server.store.database import Query, Tx
 from agui_server.store.interrupts import rows
 from agui_server.store.scoping import matching, of_agents
-from agui_server.store.tables import interrupts, threads
+from agui_server.store.tables import FOR_SEVERAL, interrupts, threads
 
 # The literal lets the planner use the partial indexes.
 _OPEN = text("status = 'open'")
-_DEADLINES = Query(
-    select(interrupts.c.thread_id, interrupts.c.deadline)
-    .where(_OPEN, interrupts.c.deadline.is_not(None))
-    .order_by(interrupts.c.deadline)
-    .limit(bindparam("limit"))
-)
 _ROOT_AGENT = func.coalesce(
     select(threads.c.agent).where(threads.c.id == interrupts.c.root).scalar_subquery(), interrupts.c.agent
+)
+_NEXT_LIST = Query(
+    select(interrupts.c.role)
+    .where(FOR_SEVERAL, interrupts.c.tenant == bindparam("tenant"), interrupts.c.role > bindparam("after"))
+    .order_by(interrupts.c.role)
+    .limit(1)
+)
+_PLACE = (interrupts.c.tenant, interrupts.c.created_at, interrupts.c.id)
+_AFTER = tuple_(
+    bindparam("tenant", type_=Text), bindparam("moment", type_=BigInteger), bindparam("last", type_=Text)
+)
+_OF_ALL_TENANTS = Query(
+    rows.select()
+    .where(_OPEN, tuple_(*_PLACE) > _AFTER, interrupts.c.created_at >= bindparam("since"))
+    .order_by(*_PLACE)
+    .limit(bindparam("limit"))
 )
 _BACKLOG = Query(select(func.count(), func.min(interrupts.c.created_at)).where(_OPEN))
 
@@ -50,9 +60,17 @@ def _select(*names: str) -> Select[Any]:
     return query.order_by(*order).limit(bindparam("limit"))
 
 
-def deadlines(tx: Tx, limit: int) -> list[tuple[str, int]]:
-    """The nearest deadlines, each with its thread's id."""
-    return [(row[0], row[1]) for row in tx.all(_DEADLINES, limit=limit)]
+def role_lists(tx: Tx, tenant: str) -> Iterator[str]:
+    """Each `role` of the tenant's open interrupts that lists several roles. It costs one look-up for each list."""
+    after = ""
+    while row := tx.first(_NEXT_LIST, tenant=tenant, after=after):
+        yield (after := row[0])
+
+
+def of_all_tenants(tx: Tx, after: Sequence[Any] | None, *, since: int, limit: int) -> list[Interrupt]:
+    """Those raised since a moment. `after` is the tenant, time and id of the last one of the page before."""
+    tenant, moment, last = after or ("", 0, "")
+    return rows.all(tx, _OF_ALL_TENANTS, tenant=tenant, moment=moment, last=last, since=since, limit=limit)
 
 
 def backlog(tx: Tx) -> tuple[int, int | None]:

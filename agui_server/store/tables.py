@@ -98,6 +98,7 @@ threads = Table(
         sqlite_where=LISTED,
         postgresql_where=LISTED,
     ),
+    Column("has_background", Boolean, nullable=False, server_default=false()),
     Column("hidden", Boolean, nullable=False, server_default=false()),
     Index("hidden_threads", "updated_at", sqlite_where=HIDDEN, postgresql_where=HIDDEN),
     Index("threads_by_root", "root", sqlite_where=_BELOW, postgresql_where=_BELOW),
@@ -206,6 +207,8 @@ calls = Table(
     *json_columns("requester", "requirement?", "predicted?", "args"),
     *columns(BigInteger, "due?"),
     *json_columns("handover?", "remote?", "inquiry?"),
+    *json_columns("callbacks?"),
+    Column("background", Boolean, nullable=False, server_default=false()),
     Index("calls_by_thread", "thread_id", "open"),
     Index("calls_by_due", "due", sqlite_where=_DUE, postgresql_where=_DUE),
 )
@@ -230,6 +233,9 @@ recent_calls = Table(
 )
 
 _OPEN = text("status = 'open'")
+NOTICED = text("status = 'open' AND notice_at IS NOT NULL")
+FOR_SEVERAL = text("status = 'open' AND substr(role, 1, 1) = '['")
+"""The interrupts that any of several roles may answer."""
 interrupts = Table(
     "interrupts",
     metadata,
@@ -244,6 +250,12 @@ interrupts = Table(
     Index("interrupts_by_root", "root", "status", sqlite_where=_BELOW, postgresql_where=_BELOW),
     *json_columns("votes", "answer?", "requirement", "args", "parameters", "args_before?"),
     tenant_column(),
+    *columns(BigInteger, "notice_at?"),
+    Column("background", Boolean, nullable=False, server_default=false()),
+    Index("open_interrupts_by_notice", "notice_at", sqlite_where=NOTICED, postgresql_where=NOTICED),
+    Index(
+        "open_interrupts_by_roles", "tenant", "role", sqlite_where=FOR_SEVERAL, postgresql_where=FOR_SEVERAL
+    ),
     Index("interrupts_by_thread", "thread_id", "status"),
     *(
         Index(f"open_interrupts_by_{name}", *names, sqlite_where=_OPEN, postgresql_where=_OPEN)
@@ -442,6 +454,14 @@ erasures = Table(
     Column("owner", Text, primary_key=True),
     *columns(BigInteger, "at"),
     *json_columns("operator"),
+)
+
+jobs = Table(
+    "jobs",
+    metadata,
+    *(Column(name, Text, primary_key=True) for name in ("name", "version")),
+    *columns(BigInteger, "due?"),
+    *json_columns("progress"),
 )
 
 restores = Table(

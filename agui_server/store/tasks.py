@@ -91,7 +91,9 @@ _SUPERVISING = Query(
 _CALL_IDS = Query(select(tables.calls.c.id).where(_in_tree(tables.calls.c.thread_id)))
 _STARTED = Query(
     select(tables.calls.c.id)
-    .where(_in_tree(tables.calls.c.thread_id), tables.calls.c.state == "started")
+    .where(
+        _in_tree(tables.calls.c.thread_id), tables.calls.c.state == "started", tables.calls.c.due.is_(None)
+    )
     .limit(1)
 )
 

@@ -8,7 +8,7 @@ import pytest
 from agui_server import Ask, Limits
 from agui_server.core.base import ids
 from agui_server.runtime.calls import answers
-from agui_server.runtime.ops import maintenance
+from agui_server.runtime.ops import timers
 from tests.access.office import Office, decide
 from tests.conftest import Servers
 
@@ -23,7 +23,7 @@ async def test_approval_raced_against_a_decline_an_expiry_and_a_cancel_has_one_o
     options = {"approval": Ask(expires=timedelta(hours=1)), "limits": Limits(runs_per_minute=1000)}
     other = await office.open(**options)
     servers, ahead = Servers(database), [0]
-    for module in (answers, maintenance):
+    for module in (answers, timers):
         monkeypatch.setattr(module, "now", lambda: ids.now() + ahead[0])
     if database_kind == "postgres":
         other = await Office(servers).open(**options)
@@ -31,7 +31,7 @@ async def test_approval_raced_against_a_decline_an_expiry_and_a_cancel_has_one_o
 
     async def expire():
         ahead[0] = 7_200_000
-        await asyncio.gather(*map(maintenance.expire, runtimes))
+        await asyncio.gather(*map(timers.sweep_threads, runtimes))
 
     async def after(delay, rival):
         await asyncio.sleep(delay)

@@ -14,6 +14,7 @@ from tests.access.belongings import MARK, furnish
 from tests.access.office import key_of
 
 PUBLIC = {
+    "POST /callbacks/{call_id}/{secret}",
     "GET /healthz",
     "GET /readyz",
     "POST /guests",

@@ -115,8 +115,8 @@ class Screen:
         ]
         parts += [Text(inert_line(line), "cyan") for line in wording.changes(facts)]
         parts += _warnings(facts)
-        if roles := facts.get("roles"):
-            parts.append(Text(inert_line(f"Waits for someone with the role {' and '.join(roles)}"), "dim"))
+        if roles := wording.roles(facts):
+            parts.append(Text(inert_line(f"Waits for someone with the role {roles}"), "dim"))
         if facts.get("quorum", 1) > 1:
             parts.append(Text(f"{len(facts['approvedBy'])} of {facts['quorum']} approvals so far", "dim"))
         if "deadline" in facts:

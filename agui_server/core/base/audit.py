@@ -15,7 +15,7 @@ _FACTS = frozenset(
             "repeats",
         ),
         *("because", "approvedBy", "uncertain", "restoredAt", "taskId", "command", "by", "cause"),
-        *("status", "ungated"),
+        *("status", "ungated", "anyRoles", "escalatedTo", "background"),
     }
 )
 """Any other key counts as words, so a new one can be erased unless someone decides otherwise."""

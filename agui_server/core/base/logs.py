@@ -23,6 +23,24 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 """Characters that end a line, move a terminal's cursor or reverse the text, other than a line feed."""
 
 
+CALLBACK_PREFIX = "cbk_"
+_CALLBACK_SECRET = re.compile(f"{CALLBACK_PREFIX}[0-9a-f]{{16,}}")
+
+
+def without_secrets(text: str) -> str:
+    """The text without the secret of any callback's address."""
+    return _CALLBACK_SECRET.sub("[secret]", text)
+
+
+def hide_secrets(record: logging.LogRecord) -> bool:
+    """A filter for the loggers of libraries that log addresses. It keeps the arguments' number and order."""
+    if isinstance(record.args, tuple):
+        record.args = tuple(
+            without_secrets(str(each)) if CALLBACK_PREFIX in str(each) else each for each in record.args
+        )
+    return True
+
+
 def thread_ids(key: str) -> Json:
     """How a record names a thread: by its id and, outside the default tenant, by its tenant."""
     tenant = tenants.tenant_of(key)
@@ -31,7 +49,7 @@ def thread_ids(key: str) -> Json:
 
 def inert(text: str) -> str:
     """The text with control characters spelt out and later lines indented, so that none passes for a log record."""
-    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], text).replace("\n", "\n  ")
+    return _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], without_secrets(text)).replace("\n", "\n  ")
 
 
 def log_failure(log: logging.Logger, what: str, error: BaseException, *, private: bool = False) -> None:
@@ -89,4 +107,4 @@ class JsonFormatter(logging.Formatter):
         }
         if record.exc_info:
             line["exception"] = self.formatException(record.exc_info)
-        return json.dumps(line, default=str)
+        return without_secrets(json.dumps(line, default=str))

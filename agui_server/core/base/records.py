@@ -56,6 +56,8 @@ class Thread(OfOwner):
     objective: bool = False
     hidden: bool = False
     """It holds one direct call and no conversation. No thread route finds it."""
+    has_background: bool = False
+    """One of its calls has gone to the background at some time. Other threads are spared the search for such calls."""
     root: str | None = None
     """If this thread is a task's, the id of the user's thread at the top of its tree."""
     tally: Tally | None = None
@@ -272,16 +274,27 @@ class Requirement:
         return self.remember and not (self.roles or self.choices or self.needs_two_people or suspect)
 
 
+@dataclass(frozen=True, slots=True)
+class EarlyReport:
+    """A callback that came before its tool had returned."""
+
+    state: FinalState
+    text: str
+    effect: Effect
+    is_json: bool
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Handover:
     """A call's latest attempt outside the server."""
 
-    claimant: str
-    """A fingerprint of the key with which it was claimed."""
+    claimant: str | None = None
+    """A fingerprint of the key with which it was claimed. None if the server's own tool has handed it on."""
     again: bool = False
     """An earlier attempt may have taken effect."""
     report: str | None = None
     """A fingerprint of the report that ended the call."""
+    early: EarlyReport | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -372,6 +385,10 @@ class Call:
     due: int | None = None
     """The deadline of a call that waits for someone outside the server to claim or report it. No worker holds it."""
     handover: Handover | None = None
+    callbacks: tuple[str, ...] | None = None
+    """For each attempt, a fingerprint of the secret in its `ctx.callback_url`."""
+    background: bool = False
+    """Its conversation has gone on without its result, and is told of that later."""
     remote: RemoteApproval | None = None
     """Set if a remote agent runs the call itself, once it is told of the approval."""
     inquiry: Inquiry | None = None
@@ -400,6 +417,10 @@ class Interrupt(OfOwner):
     created_at: int
     status: InterruptStatus = "open"
     deadline: int | None = None
+    notice_at: int | None = None
+    """When its next reminder or escalation is due."""
+    background: bool = False
+    """Its call is in the background, so no run waits for it."""
     root: str | None = None
     subagent: str | None = None
     """`root` and `subagent` are set only if a task raised the interrupt."""
@@ -424,6 +445,17 @@ class Interrupt(OfOwner):
         return (self.answer or {}).get("editedArgs")
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Job:
+    """Work that the configuration asks for, once for the whole cluster: a schedule, or following new rules."""
+
+    name: str
+    version: str
+    """A fingerprint of that configuration. Only a process that has the same one does the work."""
+    due: int | None
+    progress: Json = field(default_factory=dict)
+
+
 AuditAction = Literal[
     CallState,
     "decision",
@@ -431,6 +463,7 @@ AuditAction = Literal[
     "steered",
     "directive",
     "grant_withdrawn",
+    "terms_changed",
     "thread_deleted",
     "reported",
     "remote_turn_unknown",

@@ -140,11 +140,12 @@ def _rule(call: Call, reviewed: Reviewed, approved: Interrupt | None, grants: Co
             return Go("approved")
         # Whoever approved did not know of a repeat that has appeared since, so their vote no longer counts.
         votes = (
-            () if any_unnamed(needed, approved.requirement) else _counting(approved.votes, needed, approved)
+            () if any_unnamed(needed, approved.requirement) else counting(approved.votes, needed, approved)
         )
         return Go("approved") if len(votes) >= needed.quorum else Pause(approved.kind, needed, votes)
     if call.state == "unknown":
-        if reviewed.tool.repeatable:
+        # A tool that had handed its work on is not repeated unasked, or it would start again at every deadline.
+        if reviewed.tool.repeatable and not call.handover:
             return Go("safe to repeat")
         asked = call.requirement or needed or Requirement()
         asked = replace(asked, unreported=call.handover is not None)
@@ -163,7 +164,7 @@ def was_told(interrupt: Interrupt, call: Call) -> bool:
     return call.restored_at in (None, interrupt.requirement.restored_at)
 
 
-def _counting(votes: Iterable[User], needed: Requirement, interrupt: Interrupt) -> tuple[User, ...]:
+def counting(votes: Iterable[User], needed: Requirement, interrupt: Interrupt) -> tuple[User, ...]:
     return tuple(
         user
         for user in votes

@@ -7,7 +7,7 @@ from typing import Any, Generic, Protocol
 from typing_extensions import TypeVar
 
 from agui_server.core.base.activities import Level
-from agui_server.core.base.errors import ToolError
+from agui_server.core.base.errors import ConfigError, ToolError
 from agui_server.core.base.records import Inquiry
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
@@ -66,6 +66,7 @@ class Context(Generic[Deps]):
     shown: Json | None = None
     """The `Ask.details` that the approver saw, if any."""
     inquiry: Inquiry | None = field(default=None, repr=False)
+    callback: str | None = field(default=None, repr=False)
     chat: Chat | None = field(default=None, repr=False)
     state_rules: StateRules = field(default_factory=StateRules, repr=False)
     thread_library: Library | None = field(default=None, repr=False)
@@ -76,6 +77,15 @@ class Context(Generic[Deps]):
         if self.thread_library is None:
             raise ToolError("Only a thread has attachments and documents, and this context has none.")
         return self.thread_library
+
+    @property
+    def callback_url(self) -> str:
+        """Where to post this call's result, if its tool returns `Pending`. Whoever has it can do so: keep it secret."""
+        if self.callback is None:
+            raise ConfigError(
+                "`ctx.callback_url` is for a running tool, on a server that has a `public_url`."
+            )
+        return self.callback
 
     def attachment(self, name: str | None = None) -> Attachment:
         """One of the thread's files, by id or name, or else the newest. An async tool awaits this."""

@@ -87,7 +87,7 @@ def to_agui(interrupt: Interrupt, problem: str | None = None) -> agui.Interrupt:
         **_facts(interrupt),
         "options": interrupt.args.get("options") if asks else None,
         **approvers(needed),
-        "background": needed.background or None,
+        "background": interrupt.background or None,
         "quorum": needed.quorum,
         "allowRequester": needed.allow_requester,
         "requester": tenants.bare(interrupt.requester),
@@ -201,7 +201,10 @@ def _with_decoded_edit(payload: object, interrupt: Interrupt) -> object:
 
 def answered(interrupt: Interrupt, answer: Answer, user: User) -> Interrupt:
     """The interrupt after this answer. It is the same object if the answer changes nothing."""
-    if reason := why_not(user, interrupt.requirement, owner=interrupt.owner, requester=interrupt.requester):
+    reason = why_not(user, interrupt.requirement, owner=interrupt.owner, requester=interrupt.requester)
+    # Stop leaves a request in the background alone, so this is how its owner withdraws it.
+    withdraws = interrupt.background and answer.status == "cancelled" and user.key == interrupt.owner
+    if reason and not withdraws:
         raise Forbidden(reason, code="may_not_answer")
     status, payload = read(interrupt, answer)
     if interrupt.status != "open":

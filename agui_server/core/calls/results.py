@@ -35,6 +35,8 @@ class Result:
     """References to those files, once they are stored."""
     inquiry: Inquiry | None = None
     """The questions that the tool came back with. If they can be put to the user, the call does not end."""
+    pending_ms: int | None = None
+    """The tool's work goes on elsewhere, for at most this long. The call does not end."""
     why: str = ""
     """Why it ended so, in a sentence for a person. Without it, `explained` gives a general one."""
 
@@ -54,6 +56,17 @@ UNCLAIMED = Result(
     "expired",
     "Not run: it was approved, but its caller did not claim it in time.",
     why="Its caller did not come back for it.",
+)
+UNREPORTED = Result(
+    "failed", "The call was started, and no result came in time.", why="No result came in time."
+)
+GIVEN_UP = Result(
+    "failed", f"The call was started, and its result was not waited for. {MAY_HAVE_RUN}", effect="maybe"
+)
+FILED_ALREADY = Result(
+    "cancelled",
+    "Not filed again: an equal request of this conversation is still open. Its outcome will arrive here.",
+    why="The same request is open already, so it was not filed again.",
 )
 FRONT_END_RESTORED = Result(
     "failed",
@@ -79,6 +92,10 @@ def explained(result: Result) -> str:
     if result.state == "failed" and result.effect == "done":
         return sentences("It was carried out, but something failed afterwards.", result.why)
     return result.why or _GENERAL.get(result.state, "")
+
+
+def kept_private(result: Result) -> Result:
+    return replace(result, shown=f"[private result: {result.state}]", private=True, why="")
 
 
 def carried_out(call: Call) -> str:

@@ -15,6 +15,8 @@ from agui_server.core.content.attachments import Media as Media
 class UserMessage:
     text: str
     media: Sequence[Media] = ()
+    private: bool = False
+    """It quotes the result of a private tool that ran in the background."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -96,7 +98,9 @@ class ModelRequest:
     @property
     def private(self) -> bool:
         """Whether it holds what only the model may read."""
-        return self.quotes_private or any(isinstance(m, ToolResult) and m.private for m in self.messages)
+        return self.quotes_private or any(
+            isinstance(m, ToolResult | UserMessage) and m.private for m in self.messages
+        )
 
 
 @dataclass(frozen=True, slots=True)

@@ -103,7 +103,8 @@ def conversation(
                 messages += hand_over(messages)
             messages += _turn(node, results, media or {})
         elif node.role != "tool" and (text := model_text(node)):
-            messages.append(model.UserMessage(text, media.get(node.key, ()) if media else ()))
+            private = node.role == "note" and is_private(node)
+            messages.append(model.UserMessage(text, media.get(node.key, ()) if media else (), private))
     return messages
 
 

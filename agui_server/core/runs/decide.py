@@ -21,6 +21,10 @@ class Snapshot:
     held: Sequence[Node] = ()
     paused: bool = False
     """The thread is a paused task, in which nothing new may start."""
+    direct: bool = False
+    """The thread holds a direct call, whose caller asks for the result. So no run waits for a report."""
+    written: bool = False
+    """A person's message waits. It is known only while a call's work goes on elsewhere."""
 
     def interrupt(self, call: Call) -> Interrupt | None:
         return (self.interrupts or {}).get(call.id)
@@ -31,6 +35,13 @@ class Close:
     """End calls that will not run."""
 
     results: Sequence[tuple[Call, Result]]
+
+
+@dataclass(frozen=True, slots=True)
+class Detach:
+    """Stop waiting for calls whose work goes on elsewhere."""
+
+    calls: Sequence[Call]
 
 
 @dataclass(frozen=True, slots=True)
@@ -47,7 +58,7 @@ class Wait:
 
 @dataclass(frozen=True, slots=True)
 class Park:
-    """Free the worker. Tasks or a directive will wake the run later."""
+    """Free the worker. Tasks, a directive or a callback will wake the run later."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -93,7 +104,7 @@ Work = Review | Wait | Respond
 """The steps that need a worker. All others need only the database."""
 
 
-def decide(snapshot: Snapshot) -> Close | Release | Park | Work | Outcome:
+def decide(snapshot: Snapshot) -> Close | Detach | Release | Park | Work | Outcome:
     run = snapshot.run
     if snapshot.calls:
         return _with_open_calls(snapshot)
@@ -119,7 +130,7 @@ def limit_reached(run: Run, limits: Limits) -> str | None:
     return None
 
 
-def _with_open_calls(snapshot: Snapshot) -> Close | Park | Work | Outcome:
+def _with_open_calls(snapshot: Snapshot) -> Close | Detach | Park | Work | Outcome:
     calls = [(call, snapshot.interrupt(call)) for call in snapshot.calls]
     if ended := [(call, result) for call, asked in calls if (result := _ends(call, asked, snapshot.run))]:
         return Close(ended)
@@ -135,12 +146,16 @@ def _with_open_calls(snapshot: Snapshot) -> Close | Park | Work | Outcome:
         return Review(due)
     if any(call.state == "started" and call.due is None for call, _ in calls):
         return Wait()
+    elsewhere = [] if snapshot.direct else [call for call, _ in calls if call.due is not None]
+    if elsewhere and (snapshot.run.stop or snapshot.written):
+        return Detach(elsewhere)
     if due or any(call.state == "supervising" for call, _ in calls):
         return Park()
     if interrupts := [asked for _, asked in calls if asked is not None]:
         return Suspend(interrupts)
-    # The others run outside the server. Their report, or their deadline, starts a new run.
     front_end = [call for call, _ in calls if call.due is None]
+    if elsewhere and not front_end:
+        return Park()
     if front_end and any(node.role == "user" for node in snapshot.held):
         return Close([(call, results.UNANSWERED) for call in front_end])
     return Succeed([call.id for call in front_end])

@@ -25,6 +25,9 @@ class ChatHooks(Protocol[J]):
     def call_reported(self, j: J, activity: Json) -> None:
         """A running call has a notice or progress to show."""
 
+    def call_in_background(self, j: J, call: Call) -> None:
+        """An unfinished call has gone to the background, or has moved on there."""
+
     def call_ended(self, j: J, call: Call, result: Result) -> None:
         """This runs in the transaction that ends the call, so the ledger and the chat always agree."""
 

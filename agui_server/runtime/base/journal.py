@@ -4,6 +4,7 @@ Every change to a thread goes through a `Journal`, so its rows and its events ca
 """
 
 from collections.abc import Iterable
+from functools import partial
 from types import TracebackType
 from typing import Any, Self
 
@@ -112,6 +113,12 @@ class Journal:
             dollars=thread.dollars + dollars,
             unpriced=thread.unpriced + unpriced,
         )
+
+    def wake_at(self, *moments: int | None) -> None:
+        """Have this process sweep the timers that were just written, once they are due."""
+        for moment in moments:
+            if moment is not None:
+                self.tx.after_commit(partial(self.rt.deadlines.set, moment))
 
     def next_number(self) -> int:
         """The next value of the thread's counter, which orders its messages, runs and tasks."""
@@ -236,7 +243,7 @@ class Journal:
 
     def show(self, activity: Json, **fields: Any) -> None:
         """Add an activity message, or replace the one with its id."""
-        if not messages.replace_activity(self.tx, self.thread.id, activity):
+        if not messages.replace_shown(self.tx, self.thread.id, activity):
             self.append(self.node(activity, **fields))
         self.emit(of_activity(activity))
 

@@ -31,8 +31,7 @@ _OUTCOMES = {
 
 
 def interrupt_raised(j: Journal, interrupt: Interrupt) -> None:
-    if interrupt.deadline is not None:
-        j.tx.after_commit(partial(j.rt.deadlines.set, interrupt.deadline))
+    j.wake_at(interrupt.deadline, interrupt.notice_at)
     _announce_approval(j, "approval.requested", interrupt)
 
 

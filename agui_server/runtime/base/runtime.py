@@ -1,5 +1,6 @@
 """The services and settings that all parts of the runtime share."""
 
+import secrets
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field
 from datetime import timedelta
@@ -60,7 +61,8 @@ class Runtime:
     channels: Mapping[str, Channel["Runtime"]] = field(default_factory=dict)
     """Each webhook, each tenant's Slack and the mail server, by its target in the outbox."""
     deadlines: Timer = field(default_factory=Timer)
-    """Wakes the expiry of interrupts, and of calls that run outside the server."""
+    """Wakes the sweep of all timers."""
+    callback_key: bytes = field(default_factory=secrets.token_bytes, repr=False)
     metrics: Metrics = field(default_factory=Metrics)
 
     def find(self, name: str) -> Served | None:

@@ -46,7 +46,7 @@ def take(j: Journal, request: RunRequest, user: User, edited: ReviewedEdits) -> 
 
 
 def abandon(j: Journal, user: User | None) -> bool:
-    """Cancel all open interrupts."""
+    """Cancel all the interrupts that the conversation waits for."""
     waiting = interrupts.unanswered(j.tx, j.thread.id)
     for interrupt in waiting:
         _record(j, interrupt, replace(interrupt, status="cancelled"), user)
@@ -65,7 +65,7 @@ def abandon_for_message(j: Journal) -> None:
             _record(j, interrupt, replace(interrupt, status="cancelled", answer=said), user)
 
 
-def withdraw(j: Journal, interrupt: Interrupt, user: User) -> None:
+def withdraw(j: Journal, interrupt: Interrupt, user: User | None) -> None:
     """Cancel one open interrupt."""
     _record(j, interrupt, replace(interrupt, status="cancelled"), user)
 
@@ -80,11 +80,12 @@ def expire(j: Journal) -> bool:
 
 def renew(j: Journal) -> bool:
     """Replace each open approval that is older than a restore with one that tells of it. Its votes are void."""
-    waiting = {each.call_id: each for each in interrupts.unanswered(j.tx, j.thread.id)}
+    every = (*interrupts.unanswered(j.tx, j.thread.id), *interrupts.in_background(j.tx, j.thread))
+    waiting = {each.call_id: each for each in every}
     # All are put in doubt first, so that each new interrupt can name the others as possible repeats.
     stale = [
         (ledger.doubt_if_restored(j, call), asked)
-        for call in calls.unfinished(j.tx, j.thread.id)
+        for call in calls.unfinished(j.tx, j.thread.id, with_background=True)
         if (asked := waiting.get(call.id)) and asked.kind != "question" and not was_told(asked, call)
     ]
     for call, asked in stale:

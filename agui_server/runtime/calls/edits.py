@@ -40,7 +40,7 @@ async def review_all(rt: Runtime, user: User, request: RunRequest) -> ReviewedEd
         except BadRequest:
             continue
         if edited is not None:
-            reviews[asked.id] = await _review(rt, user, asked, edited, request.run_id)
+            reviews[asked.id] = await review_again(rt, asked, edited, request.run_id, user)
     return reviews
 
 
@@ -53,8 +53,8 @@ async def preview(rt: Runtime, user: User, interrupt_id: str, args: Json) -> Jso
     answered = interrupt_rules.answered(
         asked, Answer(asked.id, payload={"approved": True, "editedArgs": args}), user
     )
-    reviewed = await _review(
-        rt, user, asked, asked.args if answered.edited_args is None else answered.edited_args, new_id("run")
+    reviewed = await review_again(
+        rt, asked, asked.args if answered.edited_args is None else answered.edited_args, new_id("run"), user
     )
     if isinstance(reviewed, Result):
         raise refusal(reviewed)
@@ -77,7 +77,11 @@ def refusal(review: Result) -> BadRequest:
     return BadRequest(f"The edit was not accepted. {why}", code="invalid_edit")
 
 
-async def _review(rt: Runtime, editor: User, asked: Interrupt, args: Json, run_id: str) -> Reviewed | Result:
+async def review_again(
+    rt: Runtime, asked: Interrupt, args: Json | None, run_id: str, editor: User | None = None
+) -> Reviewed | Result:
+    """Review a waiting call outside any run: with an editor's arguments, or else as it is."""
+
     def read(tx: Tx) -> tuple[Thread, Call, State] | None:
         thread, call = threads.get(tx, asked.thread_id), calls.get(tx, asked.call_id)
         return (
@@ -89,9 +93,11 @@ async def _review(rt: Runtime, editor: User, asked: Interrupt, args: Json, run_i
     if (found := await rt.db.read(read)) is None:
         return Result("failed", "Its thread has been deleted.")
     thread, call, state = found
-    requester = editor if editor.key == call.requester.key else await rights.present(rt, call.requester)
+    requester = (
+        editor if editor and editor.key == call.requester.key else await rights.present(rt, call.requester)
+    )
     call = replace(call, requester=requester)
-    # Nobody has been shown these arguments yet, so the rules get no `ctx.shown`.
+    # Nobody has approved these arguments yet, so the rules get no `ctx.shown`.
     return await review(
         rt, call, args, context_for(rt, thread, run_id, state, replace(call, requirement=None))
     )

@@ -7,22 +7,24 @@ from collections.abc import Awaitable, Callable, Generator
 from dataclasses import replace
 from functools import partial
 from typing import Any
+from urllib.parse import quote
 
 from agui_server.core.base.activities import Level, Notification, Progress
-from agui_server.core.base.errors import OutcomeUnknown, ToolError, Unavailable
+from agui_server.core.base.errors import ConfigError, OutcomeUnknown, ToolError, Unavailable
 from agui_server.core.base.ids import new_id
-from agui_server.core.base.logs import log_failure
+from agui_server.core.base.logs import log_failure, without_secrets
 from agui_server.core.base.records import Call, Effect
 from agui_server.core.base.text import Json, clean, clean_text, sentences, shorten
 from agui_server.core.calls.context import Context, DepsFactory
 from agui_server.core.calls.inquiries import NeedsAnswers
 from agui_server.core.calls.middleware import ToolCall
-from agui_server.core.calls.results import HAS_RUN, MAY_HAVE_RUN, Result, after_doubt
+from agui_server.core.calls.pending import Pending, secret_for
+from agui_server.core.calls.results import HAS_RUN, MAY_HAVE_RUN, Result, after_doubt, kept_private
 from agui_server.core.calls.tool import Tool
 from agui_server.runtime.base import tracing
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Fenced, Lease
-from agui_server.runtime.calls import inquiries, ledger
+from agui_server.runtime.calls import handover, inquiries, ledger
 from agui_server.runtime.content.attachments import tool_files
 from agui_server.runtime.content.attachments.tool_files import ToolFiles
 from agui_server.runtime.content.context import context_for
@@ -56,10 +58,13 @@ class _Chat:
 
     def notify(self, message: str, level: Level) -> Awaitable[None]:
         return self._add(
-            Notification(message=clean_text(str(message)), level=level).as_message(new_id("act"))
+            Notification(message=without_secrets(clean_text(str(message))), level=level).as_message(
+                new_id("act")
+            )
         )
 
     def progress(self, done: float, total: float | None, message: str | None) -> Awaitable[None]:
+        message = message and without_secrets(str(message))
         progress = Progress(tool_call_id=self._call.id, done=done, total=total, message=clean(message))
         return self._add(progress.as_message(f"{self._call.id}_progress"))
 
@@ -78,6 +83,9 @@ async def execute(
     """`in_doubt` says that an earlier attempt may have taken effect. `then` may share the commit of the result."""
     chat = _Chat(call)
     ctx = context_for(lease.rt, lease.thread, lease.run.id, state.value, call, chat)
+    if call.callbacks and (base := lease.rt.public_url):
+        secret = secret_for(lease.rt.callback_key, call.id)
+        ctx = replace(ctx, callback=f"{base}/callbacks/{quote(call.id, safe='')}/{secret}")
     vouches = tool.idempotent and tool.writes and lease.rt.dispatcher.takes_over
     if vouches:
         await lease.vouch()
@@ -99,7 +107,7 @@ async def execute(
     if in_doubt:
         result = after_doubt(result)
     if tool.private:
-        result = replace(result, shown=f"[private result: {result.state}]", private=True, why="")
+        result = kept_private(result)
     record = partial(_record, call, result, chat.take(), then)
     files = await tool_files.prepare(result.returned, lease.thread, private=tool.private)
 
@@ -232,6 +240,12 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context, effect: _
         )
     try:
         value = await contained(proceed())
+        if isinstance(value, Pending) and ctx.callback is None:
+            effect.error = ConfigError("A tool can return Pending only on a server that has a `public_url`.")
+            log.error("The tool %s failed. %s", tool.name, effect.error)
+            return Result(
+                "failed", f"Error: nothing can report this call's result. {MAY_HAVE_RUN}", effect="maybe"
+            )
     except Fenced:
         raise
     except ToolError as error:
@@ -239,7 +253,7 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context, effect: _
         if isinstance(error, OutcomeUnknown):
             effect.reach("maybe")
         files = split(error.files, call.name).files if isinstance(error, ErrorWithFiles) else ()
-        why = shorten(clean_text(error.message), WHY_LENGTH)
+        why = shorten(without_secrets(clean_text(error.message)), WHY_LENGTH)
         inquiry = error.inquiry if isinstance(error, NeedsAnswers) else None
         return replace(effect.failed(f"Error: {error.message}"), returned=files, why=why, inquiry=inquiry)
     except Exception as error:
@@ -248,12 +262,14 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context, effect: _
         # An unplanned error may quote a query, a path or a key, so clients get only its kind.
         kind = type(error).__name__
         return effect.failed(f"Error: {kind}: {error}", f"Error: the tool failed ({kind}).")
+    if isinstance(value, Pending):
+        return Result("succeeded", "", pending_ms=int(value.expires.total_seconds() * 1000))
     text, files = split(value, call.name)
     return replace(effect.succeeded(text), returned=files, is_json=not (files or isinstance(value, str)))
 
 
 def _text(text: str) -> str:
-    return shorten(clean_text(text), RESULT_LENGTH)
+    return shorten(without_secrets(clean_text(text)), RESULT_LENGTH)
 
 
 async def _commit_report(lease: Lease, activities: list[Json], save: Save) -> None:
@@ -279,6 +295,11 @@ def _record(
     stored = calls.get(j.tx, call.id)
     if stored is not None and stored.state == "started":
         problem = _report(activities, save, j)
+        if handover.report_early(j, stored):
+            return
+        if result.pending_ms is not None:
+            handover.hand_on(j, stored, result.pending_ms)
+            return
         if result.inquiry and result.effect == "none" and not j.run.stop:
             inquiries.begin(j, stored, result.inquiry)
             return

@@ -6,13 +6,14 @@ from agui_server.core.base import roles
 from agui_server.core.base.ids import iso, new_id, now
 from agui_server.core.base.records import Call, CallState, Interrupt, Requirement
 from agui_server.core.base.text import Json
+from agui_server.core.calls import pending, terms
 from agui_server.core.calls.approval import Go, Pause, Reviewed, rule, without_guests
 from agui_server.core.calls.interrupts import approvers, message_of, preview, public_details
-from agui_server.core.calls.results import Result
+from agui_server.core.calls.results import FILED_ALREADY, STOPPED, Result
 from agui_server.core.calls.tool import Tool
 from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
-from agui_server.runtime.calls import files, handover, ledger, repeats, requesters, restores
+from agui_server.runtime.calls import background, files, handover, ledger, repeats, requesters, restores
 from agui_server.store import calls, interrupts
 
 
@@ -22,8 +23,10 @@ def apply_review(
     """Returns the call if it is now `started`. Run it once this transaction has committed, and only then."""
     if j.tasks.is_withdrawn(j, call):
         return None
-    if call.handover and calls.get(j.tx, call.id) != call:
+    if (call.handover or call.callbacks) and calls.get(j.tx, call.id) != call:
         return None  # A late report has ended it during the review.
+    if call.background and review is STOPPED:
+        return None  # A stop is meant for the conversation. The next run reviews this call.
     call = ledger.doubt_if_restored(j, call)
     edited = approved is not None and approved.edited_args is not None
     if approved and edited:
@@ -34,13 +37,19 @@ def apply_review(
     if edited or not call.signature:
         # Otherwise the review has just found the arguments and the signature unchanged.
         call = ledger.update(j, call, args=review.args, signature=review.tool.signature)
-    match judge(j, call, approved, review, stopping=j.run.stop):
+    match judge(j, call, approved, review, stopping=j.run.stop and not call.background):
         case Go(because):
             return _start(j, call, approved, review, because)
         case Pause() as pause:
             if approved and edited:
                 interrupts.save(j.tx, approved, approved := superseded(approved))
-            ask_people(j, call, pause, review.tool, approved)
+            if not background.is_wanted(j, call, pause, review.tool):
+                ask_people(j, call, pause, review.tool, approved)
+            elif background.has_twin(j, call):
+                ledger.close(j, call, FILED_ALREADY)
+            else:
+                ask_people(j, background.enter(j, call), pause, review.tool, approved)
+                j.update_run(reply=True)
         case Result() as result:
             ledger.close(j, call, result)
     return None
@@ -61,13 +70,20 @@ def judge(
 
 def with_history(j: Journal, call: Call, review: Reviewed) -> Reviewed:
     """Add to a call's requirement what only the database knows: who may not answer, and what it may repeat."""
-    review = requesters.with_authors(j, call, restores.with_restore(j, call, review))
-    if review.requirement is None or review.tool.question:
+    review = with_approvers(j, call, restores.with_restore(j, call, review))
+    if (needed := review.requirement) is None or review.tool.question:
         return review
-    needed = _for_approvers(j, call, review.requirement)
     return replace(
         review, requirement=replace(needed, repeats=repeats.find(j, call) if review.tool.writes else ())
     )
+
+
+def with_approvers(j: Journal, call: Call, review: Reviewed) -> Reviewed:
+    """Add to a call's requirement who may not answer."""
+    review = requesters.with_authors(j, call, review)
+    if review.requirement is None or review.tool.question:
+        return review
+    return replace(review, requirement=_for_approvers(j, call, review.requirement))
 
 
 def with_files(j: Journal, needed: Requirement, *arguments: Json | None) -> Requirement:
@@ -128,12 +144,15 @@ def place_of(j: Journal, call: Call) -> Json:
 def raise_interrupt(j: Journal, call: Call, interrupt: Interrupt) -> Call:
     """Store a new interrupt, and make the call wait for it."""
     needed = interrupt.requirement
+    if needed.choices or needed.remind_ms or call.background:
+        interrupt = terms.at(replace(interrupt, background=call.background), interrupt.created_at)
     interrupts.add(j.tx, interrupt)
     report.interrupt_raised(j, interrupt)
     detail = {
         "interruptId": interrupt.id,
         "reason": needed.reason,
         **approvers(needed),
+        "background": call.background or None,
         "quorum": needed.quorum,
         "allowRequester": needed.allow_requester,
         "deadline": interrupt.deadline and iso(interrupt.deadline),
@@ -168,7 +187,11 @@ def _start(j: Journal, call: Call, approved: Interrupt | None, review: Reviewed,
 
 def start(j: Journal, call: Call, *, writes: bool) -> Call:
     """Move a call on from `ready`. It may run once this transaction has committed."""
-    call = ledger.move(j, call, "started", effect="maybe" if writes else "none")
+    callbacks = call.callbacks
+    if j.rt.public_url and not call.remote:
+        # Stored now, since the callback may come before the tool has returned.
+        callbacks = (*(callbacks or ()), pending.fingerprint(pending.secret_for(j.rt.callback_key, call.id)))
+    call = ledger.move(j, call, "started", effect="maybe" if writes else "none", callbacks=callbacks)
     if writes:
         repeats.remember(j, call)
     return call

@@ -5,14 +5,13 @@ it is `ready`, and for the report while it is `started`.
 """
 
 from dataclasses import replace
-from functools import partial
 
 from agui_server.core.base.errors import Conflict
 from agui_server.core.base.ids import iso, now
-from agui_server.core.base.records import Call, Handover
+from agui_server.core.base.records import Call, EarlyReport, Handover
 from agui_server.core.base.text import Json, digest
 from agui_server.core.calls.repeats import DAY_MS
-from agui_server.core.calls.results import UNCLAIMED, Result, after_doubt
+from agui_server.core.calls.results import UNCLAIMED, UNREPORTED, Result, after_doubt, kept_private
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import ledger, repeats
 from agui_server.store import calls
@@ -45,19 +44,55 @@ def claim(j: Journal, call: Call, claimant: str, seconds: float) -> Call:
 
 def is_reported(call: Call, result: Result) -> bool:
     """Whether this very report has been taken already. Raises `Conflict` if it cannot be taken."""
-    if call.handover is None:
+    if call.handover is None or call.handover.claimant is None:
         raise Conflict("Nobody has claimed this call, so there is nothing to report.", code="not_claimed")
-    if not call.open and call.handover.report != _digest(result):
-        raise Conflict(f"This call has ended as {call.state}, and that stands.", code="already_ended")
-    return not call.open
+    return is_repeated(call, result)
+
+
+def is_repeated(call: Call, result: Result) -> bool:
+    """Whether the call has this very report. Raises `Conflict` if it has another outcome."""
+    taken = call.handover and call.handover.report
+    if (taken or not call.open) and taken != _digest(result):
+        ended = "has its result" if call.open else f"has ended as {call.state}"
+        raise Conflict(f"This call {ended}, and that stands.", code="already_ended")
+    return bool(taken)
+
+
+def hand_on(j: Journal, call: Call, milliseconds: int) -> None:
+    """Wait for the callback of a started call whose tool has returned `Pending`."""
+    due = _deadline(j, milliseconds)
+    call = ledger.update(j, call, due=due, handover=_of_callback(call))
+    j.audit("started", call, because="pending", deadline=iso(due))
+
+
+def keep_early(j: Journal, call: Call, result: Result) -> None:
+    """Store a callback for a tool that still runs. It ends the call when the tool returns, or its worker is gone."""
+    early = EarlyReport(result.state, result.text, result.effect, result.is_json)
+    ledger.update(j, call, handover=replace(_of_callback(call), early=early, report=_digest(result)))
+
+
+def report_early(j: Journal, call: Call) -> bool:
+    """End a call with the callback that was kept for it. False if it has none."""
+    if not (call.handover and (early := call.handover.early)):
+        return False
+    report(j, call, Result(early.state, early.text, effect=early.effect, is_json=early.is_json))
+    return True
+
+
+def _of_callback(call: Call) -> Handover:
+    return Handover(again=len(call.callbacks or ()) > 1)
 
 
 def report(j: Journal, call: Call, result: Result) -> None:
     """End a call that was handed over. A late report counts too: it settles what the deadline left unknown."""
-    assert call.handover is not None
-    call = ledger.update(j, call, handover=replace(call.handover, report=_digest(result)))
-    if call.restored_at or (call.handover and call.handover.again):
+    handed = replace(call.handover or _of_callback(call), early=None, report=_digest(result))
+    call = ledger.update(j, call, handover=handed)
+    if call.restored_at or handed.again:
         result = after_doubt(result, "Another attempt at this call has no known outcome.")
+    if call.effect == "none":
+        result = replace(result, effect="none")  # Its tool only reads.
+    if (tool := j.served and j.served.tools.get(call.name)) and tool.private:
+        result = kept_private(result)
     ledger.close(j, call, result, reported=True)
 
 
@@ -67,7 +102,7 @@ def is_late(call: Call) -> bool:
 
 
 def late(j: Journal) -> list[Call]:
-    return [call for call in calls.unfinished(j.tx, j.thread.id) if is_late(call)]
+    return [call for call in calls.unfinished(j.tx, j.thread.id, with_background=True) if is_late(call)]
 
 
 def give_up(j: Journal) -> None:
@@ -75,13 +110,15 @@ def give_up(j: Journal) -> None:
     for call in late(j):
         if call.state == "ready" and not call.restored_at:
             ledger.close(j, call, UNCLAIMED)
+        elif call.state == "started" and call.effect == "none":
+            ledger.close(j, call, UNREPORTED)
         else:
             ledger.move(j, call, "unknown", effect="maybe")
 
 
 def _deadline(j: Journal, milliseconds: int) -> int:
     due = now() + milliseconds
-    j.tx.after_commit(partial(j.rt.deadlines.set, due))
+    j.wake_at(due)
     return due
 
 

@@ -27,6 +27,8 @@ def move(j: Journal, call: Call, state: CallState, detail: Json | None = None, *
         repeats.note_outcome(j, call, moved)
     if not moved.open:
         report.call_ended(j, moved)
+    elif moved.background:
+        j.chat.call_in_background(j, moved)
     if j.rt.channels:
         report.call_moved(j, moved)
     return moved

@@ -5,7 +5,7 @@ from functools import partial
 from itertools import islice
 
 from agui_server.core.base.ids import now
-from agui_server.core.base.records import Call, Repeat, RepeatReason
+from agui_server.core.base.records import Call, Repeat, RepeatReason, Thread
 from agui_server.core.base.text import dump_json
 from agui_server.core.calls.repeats import DAY_MS, NAMED, brief, fingerprint, most_telling, status_of
 from agui_server.core.runs.tree import Tree
@@ -64,6 +64,8 @@ def _fingerprint(j: Journal, call: Call) -> str:
 def _suspects(j: Journal, call: Call) -> Iterator[tuple[Call, bool]]:
     """The conversation's left or doubtful calls of this tool, newest first, each with whether it was left."""
     top = (j.thread.root and threads.get(j.tx, j.thread.root)) or j.thread
+    if top.has_background:
+        yield from _across_branches(j, top, call)
     earlier = [each for each in effects.suspects(j.tx, top, call.name) if each.id != call.id]
     in_sight = earlier
     # A branch that leaves an effect behind always gets a note, so most threads need not load their tree.
@@ -74,6 +76,24 @@ def _suspects(j: Journal, call: Call) -> Iterator[tuple[Call, bool]]:
         left = each.id not in on_branch
         if (left or each.in_doubt) and (found := calls.get(j.tx, each.id)):
             yield found, left
+
+
+def _across_branches(j: Journal, top: Thread, call: Call) -> Iterator[tuple[Call, bool]]:
+    """A request in the background outlives its branch, so it and the one that replaced it may repeat each other."""
+    others = [
+        each for each in calls.in_background(j.tx, top) if each.name == call.name and each.id != call.id
+    ]
+    if not (others or call.background):
+        return
+    path = Tree(messages.links(j.tx, top.id)).keys(top.leaf)
+    yield from ((each, True) for each in others if each.effect == "none" and each.node not in path)
+    if call.background and call.node not in path:
+        done = (each for each in calls.with_effect(j.tx, top.id) if each.name == call.name)
+        yield from (
+            (each, True)
+            for each in done
+            if each.node in path and each.node > call.node and each.effect == "done"
+        )
 
 
 def _repeat(j: Journal, earlier: Call, *, left: bool) -> Repeat:

@@ -1,12 +1,11 @@
-"""What the server does with nobody connected: expiry, deliveries, retention and unfinished erasures.
+"""What the server does with nobody connected: timers, deliveries, retention and unfinished erasures.
 
 Every process may do all of it. Each finds candidates without a lock, and checks each again under its thread's.
 """
 
 import asyncio
-import logging
-from collections.abc import AsyncIterator, Callable, Iterable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager, suppress
 from dataclasses import replace
 from functools import partial
 
@@ -14,21 +13,17 @@ from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.ids import now
 from agui_server.core.calls.direct import KEPT_MS
 from agui_server.core.calls.repeats import DAY_MS
-from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.base.timer import Timer
-from agui_server.runtime.calls import answers, handover
 from agui_server.runtime.ops import erasure
 from agui_server.runtime.ops.channels.sender import deliver_forever
-from agui_server.runtime.runs import advance
+from agui_server.runtime.ops.timers import Timers, each_thread
 from agui_server.runtime.runs.threads import erase
 from agui_server.store import (
     answer_links,
     attachments,
     audit,
-    calls,
     outbox,
-    pending,
     rates,
     recent_calls,
     sessions,
@@ -36,8 +31,6 @@ from agui_server.store import (
     threads,
 )
 from agui_server.store.database import Tx
-
-log = logging.getLogger(__name__)
 
 BATCH = 100
 TIDY_SECONDS = 3_600
@@ -47,7 +40,10 @@ OUTBOX_DAYS = 7
 
 @asynccontextmanager
 async def sweeping(rt: Runtime) -> AsyncIterator[None]:
-    chores = [rt.deadlines.repeat(partial(expire, rt)), Timer().repeat(partial(tidy, rt), TIDY_SECONDS)]
+    timers = Timers(rt)
+    with suppress(Unavailable):  # The sweep tries again.
+        await timers.register()
+    chores = [timers.sweep_forever(), Timer().repeat(partial(tidy, rt), TIDY_SECONDS)]
     chores.append(Timer().repeat(partial(erasure.finish_left, rt, {})))
     chores += [deliver_forever(rt, channel) for channel in rt.channels.values()]
     tasks = [asyncio.create_task(chore) for chore in chores]
@@ -57,25 +53,6 @@ async def sweeping(rt: Runtime) -> AsyncIterator[None]:
         for task in tasks:
             task.cancel()
         await asyncio.wait(tasks)
-
-
-async def expire(rt: Runtime) -> int | None:
-    """Settle overdue interrupts and calls, and let their runs go on. Returns when to look again."""
-    both = await rt.db.read(lambda tx: [*pending.deadlines(tx, BATCH), *calls.deadlines(tx, BATCH)])
-    nearest = sorted(both, key=lambda each: each[1])
-    if overdue := {thread_id for thread_id, deadline in nearest if deadline <= now()}:
-        return now() + (0 if await each_thread(rt, overdue, _expire) else 5_000)
-    return nearest[0][1] if nearest else None
-
-
-def _expire(rt: Runtime, thread_id: str, tx: Tx) -> bool:
-    if thread := threads.lock(tx, thread_id):
-        with Journal(rt, tx, thread) as j:
-            if answers.expire(j) and not j.busy:
-                advance.start_own(j)
-            if handover.late(j):
-                advance.in_a_run(j, handover.give_up)
-    return True
 
 
 async def tidy(rt: Runtime) -> int | None:
@@ -114,19 +91,3 @@ def _retire(before: int, rt: Runtime, thread_id: str, tx: Tx) -> bool:
         # The thread stays stale, so that the next round goes on with it.
         threads.save(tx, after, replace(after, updated_at=thread.updated_at))
     return erasing != "waiting"
-
-
-async def each_thread(
-    rt: Runtime, thread_ids: Iterable[str], work: Callable[[Runtime, str, Tx], bool]
-) -> bool:
-    """Do `work` on each thread in a transaction of its own, so a failure stops no other. True if all were done."""
-    done = True
-    for thread_id in thread_ids:
-        try:
-            done &= await rt.db.write(partial(work, rt, thread_id))
-        except Unavailable:
-            raise
-        except Exception:
-            log.exception("Thread %r could not be swept", thread_id)
-            done = False
-    return done

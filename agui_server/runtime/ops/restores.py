@@ -12,7 +12,7 @@ from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.base.timer import Timer
 from agui_server.runtime.calls import answers, handover
-from agui_server.runtime.ops.maintenance import each_thread
+from agui_server.runtime.ops.timers import each_thread
 from agui_server.runtime.runs import advance
 from agui_server.store import calls, restores, threads
 from agui_server.store.database import Tx

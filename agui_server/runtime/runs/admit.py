@@ -78,7 +78,7 @@ async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
 def enter(j: Journal, run: Run, request: RunRequest, edited: ReviewedEdits) -> Run:
     """Record a new run's answers, count it against the quotas, and start or queue it. Access is checked already."""
     agent = j.rt.served(j.thread.agent).agent
-    if j.thread.status != "idle":
+    if j.thread.status != "idle" or j.thread.has_background:
         answers.expire(j)
     taken = j.tasks.take_answers(j, request, run.user, edited)
     run = replace(run, settled=taken.settled, problems=taken.problems)
@@ -104,6 +104,7 @@ def enter(j: Journal, run: Run, request: RunRequest, edited: ReviewedEdits) -> R
     if not request.resumes and agent.when_busy == "interrupt":
         stop.request_stop(j, run.user, abandon=False)
     runs.rows.insert(j.tx, replace(run, request=request.as_json()))
+    advance.act_on_change(j)
     return run
 
 

@@ -19,7 +19,7 @@ from agui_server.core.runs.decide import Outcome, Work
 from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
-from agui_server.runtime.calls import inquiries
+from agui_server.runtime.calls import background, inquiries
 from agui_server.runtime.content import state
 from agui_server.runtime.runs import merge
 from agui_server.runtime.runs.interrupts import open_interrupts, pointer_to_open
@@ -104,6 +104,12 @@ def wake(j: Journal) -> None:
         j.rt.dispatcher.send(j.tx, j.ticket)
 
 
+def act_on_change(j: Journal) -> None:
+    """Let a run that is parked for a callback act on an answer, a message or a stop. Tasks wake their own."""
+    if j.parked and not (j.thread.tally or j.thread.root):
+        wake(j)
+
+
 def start_queued(j: Journal) -> None:
     while not j.busy and (waiting := runs.queued(j.tx, j.thread.id, limit=1)):
         start(j, waiting[0], RunRequest.from_json(waiting[0].request or {}), stored=True)
@@ -125,12 +131,17 @@ def _settle(j: Journal) -> Work | None:
             case decide.Close():
                 for call, result in step.results:
                     inquiries.settle(j, call, result)
+            case decide.Detach():
+                for call in step.calls:
+                    background.detach(j, call)
             case decide.Release():
                 j.release_held(list(step.nodes))
                 # Clients saw the held messages before the results that now precede them, so they need the new order.
                 if j.run.resumes or j.run.resync or any(node.role != "external" for node in step.nodes):
                     j.emit_history(reorder=True)
             case decide.Park():
+                if j.run.resync and j.thread.has_background:
+                    j.emit_history()
                 if not j.parked:
                     # A new epoch makes the ticket invalid. If it is delivered again, that will not look like a crash.
                     j.update_run(status="parked", takeovers=0)
@@ -163,6 +174,9 @@ def _settle(j: Journal) -> Work | None:
 
 def _snapshot(j: Journal) -> decide.Snapshot:
     unfinished = calls.decisive(j.tx, j.thread.id)
+    if j.run.stop:
+        # A stop is meant for the conversation. The run that follows takes these up.
+        unfinished = [call for call in unfinished if not call.background or call.state == "started"]
     asked = [interrupts.get(j.tx, call.interrupt_id) for call in unfinished if call.interrupt_id]
     # Asked first, since it may mark the run as stopped.
     paused = j.tasks.is_paused(j)
@@ -173,7 +187,16 @@ def _snapshot(j: Journal) -> decide.Snapshot:
         calls=unfinished,
         interrupts={interrupt.call_id: interrupt for interrupt in asked if interrupt},
         held=_held_that_count(j, unfinished),
+        direct=j.thread.hidden,
+        written=any(call.due is not None for call in unfinished) and _is_written_to(j),
     )
+
+
+def _is_written_to(j: Journal) -> bool:
+    if j.thread.root or j.thread.hidden:
+        return False
+    queued = any(not run.resumes for run in runs.queued(j.tx, j.thread.id))
+    return queued or bool(messages.held_from_users(j.tx, j.thread.id, 1))
 
 
 def _held_that_count(j: Journal, unfinished: Sequence[Call]) -> list[Node]:
@@ -210,7 +233,7 @@ def finish(j: Journal, outcome: Outcome) -> None:
         j.update(floor=floor)
         states.trim(j.tx, j.thread)
     may_wake = held and not (run.stop or interrupted or calls.decisive(j.tx, j.thread.id))
-    if may_wake and any(node.wake for node in j.held()):
+    if (may_wake and any(node.wake for node in j.held())) or background.has_work(j):
         start_own(j)
 
 

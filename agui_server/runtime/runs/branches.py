@@ -7,16 +7,17 @@ from agui_server.core.base.errors import NotFound
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import Call, Node, Thread
 from agui_server.core.base.text import Json, dump_json, shorten
+from agui_server.core.calls import background
 from agui_server.core.calls.fates import fate_of
 from agui_server.core.calls.fields import fields_of
 from agui_server.core.calls.repeats import NAMED, brief, status_of
 from agui_server.core.calls.results import carried_out
 from agui_server.core.runs.history import History, Plan
-from agui_server.core.runs.tree import SPOKEN, Tree
+from agui_server.core.runs.tree import SPOKEN, Link, Tree
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.calls import effects, files
-from agui_server.store import messages, threads
+from agui_server.store import calls, messages, threads
 from agui_server.store.database import Tx
 
 _DISPLACED = (
@@ -52,12 +53,16 @@ def safe_plan(j: Journal, plan: Plan, past: Past) -> Plan:
         same_branch = bool(left) and tree.links[min(left)].parent == plan.parent
         if same_branch and _broke_off_after_results(messages.last(j.tx, j.thread.id, leaf, len(left))):
             return Plan("retry", leaf, out_of_step=True)
-    elif any(tree.links[key].role == "external" for key in left) or effects.asked_for_in(
+    elif any(_is_news(tree.links[key]) for key in left) or effects.asked_for_in(
         j.tx, j.thread, past.effects, left
     ):
         # The request may just come from an old tab, and a guess never hides an effect or news from outside.
         return Plan("behind", leaf, plan.new, out_of_step=True)
     return plan
+
+
+def _is_news(link: Link) -> bool:
+    return link.role == "external" or (link.role == "note" and link.id.endswith(background.OUTCOME))
 
 
 def is_unfinished(answer: Node) -> bool:
@@ -139,6 +144,21 @@ def tell_what_was_left(j: Journal, plan: Plan, past: Past) -> None:
     j.show(notice.as_message(new_id("act")), role="note", hidden=hidden)
 
 
+def tell_what_still_waits(j: Journal, plan: Plan, past: Past) -> None:
+    """Tell the user and the model of the requests in the background that were filed on another branch."""
+    if not (waiting := [call for call in calls.in_background(j.tx, j.thread) if call.effect == "none"]):
+        return
+    path = past.history.tree.keys(plan.parent)
+    notes = [note.hidden or {} for note in messages.notes(j.tx, j.thread.id) if note.key in path]
+    told = {call_id for note in notes for call_id in note.get("waiting", ())}
+    if left := [call for call in waiting if call.node not in path and call.id not in told]:
+        said = f"What was filed on another branch is still open: {'; '.join(map(background.described, left[-NAMED:]))}."
+        hidden = {"text": f"[From the server: {said}]", "calls": [], "waiting": [call.id for call in left]}
+        j.show(
+            Notification(message=said, level="warning").as_message(new_id("act")), role="note", hidden=hidden
+        )
+
+
 def _named(call: Call) -> str:
     doubt = " (it may or may not have run)" if call.effect == "maybe" else ""
     return f"{call.name} with {shorten(dump_json(call.args), 300)}{doubt}"
@@ -150,5 +170,10 @@ def _untold_effects(j: Journal, leaf: int, past: Past) -> list[Call]:
     path = past.history.tree.keys(leaf)
     notes = [note.hidden or {} for note in messages.notes(j.tx, j.thread.id) if note.key in path]
     known = {call_id for note in notes for call_id in note["calls"]}
-    known |= {call.id for call in effects.asked_for_in(j.tx, j.thread, found, path)}
+    # The model learns how a call in the background ended only from a note.
+    known |= {
+        call.id
+        for call in effects.asked_for_in(j.tx, j.thread, found, path)
+        if call.open or not call.background
+    }
     return [call for call in found if call.id not in known]

@@ -199,7 +199,8 @@ def _at_rest(rt: Runtime, tx: Tx, thread: Thread, run_id: str) -> list[Frame]:
         outcome: decide.Outcome = decide.Suspend(asked)
     else:
         outcome = decide.Succeed(
-            [call.id for call in calls.unfinished(tx, thread.id)], result_of(rt, tx, thread)
+            [call.id for call in calls.unfinished(tx, thread.id) if call.due is None],
+            result_of(rt, tx, thread),
         )
     terminal = terminal_event(thread.id, run_id, outcome)
     # This goes in the metadata. As the outcome, a stock client would take an old failure for that of its own request.

@@ -9,7 +9,7 @@ from agui_server.core.base.limits import check_sizes
 from agui_server.core.base.records import AuditEntry, Call, Interrupt, Node
 from agui_server.core.base.request import Answer, RunRequest
 from agui_server.core.base.scope import Scope
-from agui_server.core.base.text import Json, shorten
+from agui_server.core.base.text import Json, dump_json, shorten
 from agui_server.core.base.user import EVERY_ROLE, User
 from agui_server.core.calls.approval import may_answer
 from agui_server.core.calls.search import mentions
@@ -105,6 +105,8 @@ async def answer(rt: Runtime, user: User, interrupt_id: str, payload: Json) -> I
                 settled = answers.take(j, request, user, edited).settled
                 if (settled or expired) and not j.busy:
                     advance.start(j, replace(advance.new_run(j, request, user), settled=settled), request)
+                elif settled or expired:
+                    advance.act_on_change(j)
         return item_of(tx, access.interrupt(tx, Scope.of(user), interrupt_id))
 
     return await rt.db.write(transaction)
@@ -130,7 +132,9 @@ def _open(
 ) -> Iterator[tuple[Position, Interrupt]]:
     user, thread_id, everything = scope.user, selection.thread_id, selection.everything
     queues = (
-        _queues(scope, everything) if thread_id is None else [{"thread_id": thread_id}, {"root": thread_id}]
+        _queues(tx, scope, everything)
+        if thread_id is None
+        else [{"thread_id": thread_id}, {"root": thread_id}]
     )
     walks = [_walk(tx, scope, {**selection.equal, **queue}, after or (0, ""), step) for queue in queues]
     for each in _once(merge(*walks, key=lambda interrupt: (interrupt.created_at, interrupt.id))):
@@ -171,13 +175,15 @@ def _interrupt_id(decision: AuditEntry) -> str:
     return str((decision.detail or {}).get("interruptId"))
 
 
-def _queues(scope: Scope, everything: bool) -> list[dict[str, str]]:
+def _queues(tx: Tx, scope: Scope, everything: bool) -> list[dict[str, str]]:
     """Filters that together find every open interrupt that concerns this user. Each one can use an index."""
     user = scope.user
     if user.has_role(EVERY_ROLE) or (scope.everyone and everything):
         return [{}]
     own = {"role": ""} if scope.everyone else scope.columns
-    return [own, *({"role": role} for role in dict.fromkeys(user.roles) if role)]
+    mine = [dump_json(role) for role in (*user.roles, *[""] * scope.everyone)]
+    lists = [each for each in pending.role_lists(tx, scope.tenant) if any(role in each for role in mine)]
+    return [own, *({"role": role} for role in dict.fromkeys([*user.roles, *lists]) if role)]
 
 
 def _walk(

@@ -34,12 +34,12 @@ def begin(j: Journal, request: RunRequest) -> None:
         j.update(setup=setups.save(j.tx, j.thread, setup_after(setup, request)))
     if request.via == "direct" and any(message["role"] == "user" for message in request.messages):
         answers.abandon_for_message(j)
-    waiting = calls.decisive(j.tx, j.thread.id)
+    waiting = _waited_for(j)
     returned = _front_end_results(j, waiting, request.messages)
     failed = {result["toolCallId"] for result in returned if result.get("error")}
     refused = [call for call in waiting if call.id in failed]
     if returned:
-        waiting = calls.decisive(j.tx, j.thread.id)
+        waiting = _waited_for(j)
     given = _without_ledger_copies(j, request.messages)
     past = branches.Past(j)
     plan = _plan(j, request, given, waiting, past)
@@ -75,6 +75,10 @@ def begin(j: Journal, request: RunRequest) -> None:
         j.update_run(resync=True)
     j.update_run(base_seq=j.thread.seq, base=j.history_pointer(reorder=True))
     j.emit_state()
+
+
+def _waited_for(j: Journal) -> list[Call]:
+    return [call for call in calls.decisive(j.tx, j.thread.id) if not call.background]
 
 
 def _instructs(request: RunRequest, setup: Json, new_state: bool) -> bool:
@@ -219,6 +223,7 @@ def _place(
     if leaves:
         # Ending the open calls may have put one in doubt, which makes it an effect.
         branches.tell_what_was_left(j, plan, branches.Past(j) if waiting else past)
+        branches.tell_what_still_waits(j, plan, past)
     return False
 
 

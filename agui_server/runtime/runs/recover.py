@@ -2,15 +2,16 @@
 
 from agui_server.core.base.events import OpenParts
 from agui_server.core.base.ids import now
-from agui_server.core.base.records import Node
+from agui_server.core.base.records import Call, Node
+from agui_server.core.base.user import User
 from agui_server.core.calls import results
 from agui_server.core.ops.cluster import SOONEST_TAKEOVER
 from agui_server.core.runs import decide
 from agui_server.runtime.base.journal import Journal
-from agui_server.runtime.calls import answers, ledger
+from agui_server.runtime.calls import answers, handover, ledger
 from agui_server.runtime.content import state_prediction
 from agui_server.runtime.runs import advance
-from agui_server.store import calls, events, messages
+from agui_server.store import calls, events, interrupts, messages
 
 TAKEOVERS = 5
 """How often a run is taken over with no answer in between. After that, the run itself is taken to be the cause."""
@@ -40,21 +41,40 @@ def abort(j: Journal, outcome: decide.Cancel | decide.Fail) -> None:
     _fence(j)
     answers.abandon(j, None)
     result = results.run_failed(outcome.message) if isinstance(outcome, decide.Fail) else results.STOPPED
-    for call in calls.unfinished(j.tx, j.thread.id):
-        cut = ledger.move(j, call, "unknown") if call.state == "started" else call
-        ledger.close(j, cut, result)
+    # A call that only waits in the background is not this run's.
+    taken_up = [call for call in calls.decisive(j.tx, j.thread.id) if call.background]
+    _end_calls(j, [*calls.unfinished(j.tx, j.thread.id), *taken_up], result)
     j.rt.dispatcher.signal(j.tx, j.run.key, stop=True)
     advance.finish(j, outcome)
+
+
+def end_the_rest(j: Journal, user: User | None) -> None:
+    """End the calls that outlast a stop, because their thread is about to be deleted."""
+    j.update_run(stop=True)
+    for asked in interrupts.in_background(j.tx, j.thread):
+        answers.withdraw(j, asked, user)
+    _end_calls(j, outlasting(j), results.STOPPED)
+
+
+def outlasting(j: Journal) -> list[Call]:
+    every = calls.unfinished(j.tx, j.thread.id, with_background=True)
+    return [call for call in every if call.background or call.due is not None]
+
+
+def _end_calls(j: Journal, unfinished: list[Call], result: results.Result) -> None:
+    for call in unfinished:
+        cut = ledger.move(j, call, "unknown") if call.state == "started" else call
+        ledger.close(j, cut, result)
 
 
 def _fence(j: Journal) -> None:
     j.update(epoch=j.thread.epoch + 1)
     _discard_partial_answer(j)
-    for call in calls.unfinished(j.tx, j.thread.id):
-        if call.state == "started" and call.due is None:
-            ledger.move(j, call, "unknown")
-        else:
+    for call in calls.unfinished(j.tx, j.thread.id, with_background=True):
+        if call.state != "started" or call.due is not None:
             ledger.doubt_if_restored(j, call)
+        elif not handover.report_early(j, call):
+            ledger.move(j, call, "unknown")
 
 
 def _discard_partial_answer(j: Journal) -> None:

@@ -53,6 +53,7 @@ async def _in_steps(rt: Runtime, lock: Callable[[Tx], Thread | None], user: User
 def stop_thread(j: Journal, user: User | None) -> bool:
     if j.busy:
         request_stop(j, user, abandon=True)
+        advance.act_on_change(j)
         return True
     if not calls.unfinished(j.tx, j.thread.id):
         return False

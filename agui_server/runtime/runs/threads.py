@@ -4,6 +4,7 @@ import asyncio
 import json
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from agui_server.core.base import tenants
@@ -237,6 +238,8 @@ def erase(rt: Runtime, tx: Tx, locked: Thread, user: User | None) -> Erasing:
         stop.stop_thread(j, user)
         if tasks.tool_is_running(tx, locked.id):
             return "waiting"
+        if recover.outlasting(j):
+            advance.in_a_run(j, partial(recover.end_the_rest, user=user))
         if j.busy:
             recover.abort(j, decide.Cancel("stopped"))
         j.audit("thread_deleted", None, user=user)

@@ -58,11 +58,17 @@ def settle(root: Journal) -> None:
             _hold_to_budget(root)
         if not (todo.later or todo.due) and root.busy:
             _start_ready(root)
-        if not (todo.later or todo.due) and root.parked and not tasks.count_active(root.tx, root.thread.id):
+        if not (todo.later or todo.due) and root.parked and not _has_work(root):
             advance.finish(root, decide.Suspend())
             advance.start_queued(root)
         if not (todo.later or todo.due) and epoch == root.thread.epoch:
             return
+
+
+def _has_work(root: Journal) -> bool:
+    return bool(tasks.count_active(root.tx, root.thread.id)) or calls.waits_for_report(
+        root.tx, root.thread.id
+    )
 
 
 def _catch_up(root: Journal) -> None:
@@ -119,7 +125,7 @@ def _refresh(root: Journal, task_id: str) -> None:
         return
     first = interrupts.unanswered(j.tx, task_id, LISTED_INTERRUPTS)
     asked = [to_agui(each).model_dump(by_alias=True) for each in first]
-    active = j.busy and not j.parked
+    active = j.busy and (not j.parked or calls.waits_for_report(j.tx, task_id))
     changes: Json = {"busy": j.thread.status != "idle", "active": active, "interrupts": asked}
     if tasks.without_goal(root.tx, task_id).status in AT_WORK:
         changes["status"] = "waiting" if asked and not active else "running"

@@ -141,7 +141,7 @@ def _message(message: model.ModelMessage) -> Json:
             "parts": [{"type": "tool_call_response", "id": message.call_id, "response": response}],
         }
     if isinstance(message, model.UserMessage):
-        return {"role": "user", "parts": _texts(message.text)}
+        return {"role": "user", "parts": _texts("[private result]" if message.private else message.text)}
     calls = [
         {"type": "tool_call", "id": call.id, "name": call.name, "arguments": _as_data(call.arguments)}
         for call in message.calls

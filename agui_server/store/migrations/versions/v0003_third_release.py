@@ -26,8 +26,30 @@ def upgrade() -> None:
     _add_costs()
     _add_notes()
     _add_browser_sessions()
+    _add_timers()
     # Keep this last, so that it counts what the others have stored.
     _recount_storage()
+
+
+def _add_timers() -> None:
+    """Add reminders, either-of roles, calls in the background, callbacks and schedules."""
+    for table, name in (("threads", "has_background"), ("calls", "background"), ("interrupts", "background")):
+        op.add_column(table, sa.Column(name, sa.Boolean(), nullable=False, server_default=sa.false()))
+    op.add_column("calls", sa.Column("callbacks", sa.Text()))
+    op.add_column("interrupts", sa.Column("notice_at", sa.BigInteger()))
+    for name, columns, condition in (
+        ("open_interrupts_by_notice", ["notice_at"], "notice_at IS NOT NULL"),
+        ("open_interrupts_by_roles", ["tenant", "role"], "substr(role, 1, 1) = '['"),
+    ):
+        where = sa.text(f"status = 'open' AND {condition}")
+        op.create_index(name, "interrupts", columns, sqlite_where=where, postgresql_where=where)
+    op.create_table(
+        "jobs",
+        *(sa.Column(name, sa.Text(), nullable=False) for name in ("name", "version")),
+        sa.Column("due", sa.BigInteger()),
+        sa.Column("progress", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("name", "version", name=op.f("jobs_key")),
+    )
 
 
 def _add_link_keys() -> None:

@@ -1,7 +1,7 @@
 import type { Interrupt } from "@ag-ui/core";
 import { html, nothing, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
-import { waitsForOthers } from "../thread/approvers";
+import { neededRoles, waitsForOthers } from "../thread/approvers";
 import type { Answer, InterruptMetadata } from "../thread/types";
 import { ApiError } from "../transport/api";
 import { problem } from "../ui/controls";
@@ -71,13 +71,14 @@ export class InterruptCard extends Part {
 
   protected renderTerms() {
     const { strings, locale } = this.look;
-    const { roles = [], quorum = 1, approvedBy = [], allowRequester, requester, deadline } = this.about;
+    const { quorum = 1, approvedBy = [], allowRequester, requester, deadline } = this.about;
+    const roles = neededRoles(this.about, locale);
     const list = (names: string[], type: Intl.ListFormatType) =>
       new Intl.ListFormat(locale, { type }).format(names);
     const term = (name: IconName, text: string, title?: string) =>
       html`<li title=${title ?? nothing}>${icon(name)}${text}</li>`;
     const terms = [
-      roles.length && term("person", fill(strings.needsRole, { roles: list(roles, "conjunction") })),
+      roles && term("person", fill(strings.needsRole, { roles })),
       allowRequester === false &&
         requester &&
         term("person", fill(strings.notRequester, { name: requester })),

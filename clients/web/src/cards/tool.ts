@@ -35,8 +35,8 @@ export function toolCard(view: CallView, look: Look) {
     ? answeredCard(args.question, textOf(result?.content), look)
     : standardCard(view, fate, args, output, look);
   const renderer = rendererFor(look.renderers.tools, name);
-  // A host's card might show a call that is in doubt as done or as failed.
-  if (!renderer || view.runHere || fate === "may_have_run") return card;
+  // A host's card might show a call that is in doubt, or still in the background, as done or as failed.
+  if (!renderer || view.runHere || fate === "may_have_run" || result?.metadata?.background) return card;
   const data = { id: call.id, name, status, fate, args: isObject(args) ? args : {}, result: output };
   return hostCard(renderer, data, card);
 }

@@ -100,6 +100,8 @@ export interface InterruptMetadata {
   details?: JsonObject;
   options?: string[];
   roles?: string[];
+  /** An approver also needs one role of each of these lists. */
+  anyRoles?: string[][];
   quorum?: number;
   allowRequester?: boolean;
   requester?: string;
