@@ -45,11 +45,14 @@ async def measure(quick: bool) -> AsyncIterator[Figure]:
 
 
 async def _on(name: str, url: str, waiting: int, due: int) -> AsyncIterator[Figure]:
-    model = ScriptedModel(then=lambda request: call("pay") if len(request.messages) == 1 else "Nobody answered.")
+    model = ScriptedModel(
+        then=lambda request: call("pay") if len(request.messages) == 1 else "Nobody answered."
+    )
     limits = Limits(runs_per_minute=10**6, agent_runs_per_minute=10**6)
     server = Server([Agent("agent", model=model, tools=[pay], limits=limits)], database=url)
     async with server.lifespan(), server.client(USER) as client:
-        assert (rt := server._rt) is not None
+        rt = server._rt
+        assert rt is not None
         ids = [f"due-{number}" for number in range(due)]
         await at_most(20, (_ask(client, each) for each in ids))
         for start in range(0, waiting, 1_000):
@@ -79,7 +82,7 @@ async def _on(name: str, url: str, waiting: int, due: int) -> AsyncIterator[Figu
 
 
 async def _ask(client: Client, thread_id: str) -> None:
-    await client.thread(thread_id).send("Pay")
+    await client.send(thread_id, "Pay")
 
 
 async def _at_rest(db: Database, ids: list[str]) -> None:
@@ -100,7 +103,10 @@ def _add(numbers: range, tx: Tx) -> None:
     threads.rows.insert(tx, thread)
     calls.rows.insert(
         tx,
-        *(Call(id=f"call-{n}", thread_id=thread.id, node=1, position=n, name="pay", requester=USER, args={}) for n in numbers),
+        *(
+            Call(id=f"call-{n}", thread_id=thread.id, node=1, position=n, name="pay", requester=USER, args={})
+            for n in numbers
+        ),
     )
     asked = (
         Interrupt(

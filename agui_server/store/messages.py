@@ -22,6 +22,7 @@ from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.compiler import SQLCompiler
 from sqlalchemy.sql.functions import FunctionElement
 
+from agui_server.core.base.ids import SCHEDULED
 from agui_server.core.base.records import ROOT, Node
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.runs.tree import SPOKEN, Link
@@ -126,7 +127,7 @@ _ANSWER = Query(
 )
 _LINKS = Query(select(*(messages.c[name] for name in Link._fields)).where(_MINE))
 _LAST_INPUT = Query(
-    select(messages.c.role)
+    select(messages.c.role, messages.c.id)
     .where(_MINE, or_(messages.c.role == "user", messages.c.role == "external"))
     .order_by(messages.c.key.desc())
     .limit(1)
@@ -252,6 +253,6 @@ def clear_held(tx: Tx, thread_id: str) -> None:
 
 
 def external_is_newest(tx: Tx, thread_id: str) -> bool:
-    """Whether an external message has joined the history since a person's last one."""
+    """Whether an external message, or a schedule's, has joined the history since a person's last one."""
     row = tx.first(_LAST_INPUT, thread_id=thread_id)
-    return row is not None and row[0] == "external"
+    return row is not None and (row[0] == "external" or row[1].startswith(f"{SCHEDULED}_"))

@@ -41,6 +41,7 @@ NOBODYS = {
     "user_id": "nobody",
     "signature": "0",
     "token": "0",
+    "secret": "0",
 }
 """Parts of a path that belong to no user."""
 

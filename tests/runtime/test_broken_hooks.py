@@ -115,7 +115,7 @@ async def test_cancel_does_not_wait_for_a_slow_review(serve):
 
 
 @pytest.mark.parametrize(
-    "options", [{"role": ["a", "b"]}, {"quorum": "2"}, {"details": "diff"}, {"allow_requester": "no"}]
+    "options", [{"role": ["a", 2]}, {"quorum": "2"}, {"details": "diff"}, {"allow_requester": "no"}]
 )
 def test_ask_names_an_option_of_the_wrong_type(options):
     with pytest.raises(ConfigError, match=next(iter(options))):

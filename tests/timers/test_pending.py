@@ -71,7 +71,7 @@ async def test_a_callback_finishes_the_call_once_after_a_restart_and_its_secret_
     await farm.open()
     assert (await farm.api.thread())["status"] == "running"
     assert code(await farm.api.post(farm.paths[0][:-1], json={"result": 1})) == (404, "unknown_callback")
-    assert (await farm.report()).status_code in (400, 422)
+    assert (await farm.report()).status_code == 400
     result = {"film": "a.mp4", "echo": farm.paths[0]}
     assert [(await farm.report(result=result)).json()["duplicate"] for _ in "12"] == [False, True]
     assert code(await farm.report(error="No")) == (409, "already_ended")

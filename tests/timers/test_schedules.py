@@ -2,12 +2,12 @@ from datetime import datetime
 
 import pytest
 
-from agui_server import Agent, ConfigError, Context, Directory, Person, Schedule, Server, tool
+from agui_server import Agent, ConfigError, Context, Directory, Person, Schedule, Server, save_note, tool
 from agui_server.store import restores, timers
 from agui_server.testing import ScriptedModel, call
 from tests.access.office import Office, keys
 from tests.conftest import Servers
-from tests.timers.scene import swept, waiting
+from tests.timers.scene import fates, swept, waiting
 
 pytestmark = pytest.mark.databases("sqlite", "postgres")
 
@@ -145,3 +145,14 @@ async def test_a_firing_that_the_original_of_a_restored_copy_may_have_had_asks_b
     await office.open(False, schedules=[daily(message="pay 5")])
     (asked,) = await waiting(office.ana)
     assert ("restored" in asked["message"], office.paid) == (True, [])
+
+
+@pytest.mark.databases("sqlite")
+async def test_without_authentication_it_needs_no_user_and_its_message_saves_no_note(serve, clock):
+    model = ScriptedModel(call("save_note", text="Likes reports"), "Done.")
+    api = await serve(model, [save_note], schedules=[daily(user=None)])
+    clock.jump(hours=24)
+    await swept(serve)
+    (thread,) = (await api.get("/threads")).json()["items"]
+    (result,) = await fates(api, "failed", thread=thread["id"])
+    assert "cannot change the notes" in result["content"]

@@ -11,6 +11,8 @@ DIRECT = "direct"
 """The prefix of the id that a direct call shares with its hidden thread."""
 GUEST = "guest"
 """The prefix of every guest's id."""
+SCHEDULED = "scheduled"
+"""The prefix of the id of a schedule's message."""
 _GUEST_ID = re.compile(f"{GUEST}_[0-9a-f]{{31}}")
 _TASK_ID = re.compile(f"{TASK}_[0-9a-f]{{31}}")
 _DIRECT_ID = re.compile(f"{DIRECT}_[0-9a-f]{{24}}")

@@ -54,7 +54,9 @@ class ThreadNotebook:
                 "Someone besides the user has written here, so notes can be changed only in a new conversation."
             )
         if messages.external_is_newest(tx, top.id):
-            raise ToolError("An external message cannot change the notes. Only the user can ask for that.")
+            raise ToolError(
+                "An external message or a schedule cannot change the notes. Only the user can ask for that."
+            )
         tx.lock(f"notes of {thread.owner}")
         return notes.of_user(tx, thread.owner, thread.agent)
 

@@ -9,7 +9,7 @@ from dataclasses import dataclass, replace
 from functools import cached_property, partial
 
 from agui_server.core.base.errors import Forbidden
-from agui_server.core.base.ids import new_id, now
+from agui_server.core.base.ids import SCHEDULED, new_id, now
 from agui_server.core.base.records import Job
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.scope import Scope
@@ -84,7 +84,9 @@ class ScheduleJob:
         request = RunRequest(
             thread_id=thread.id,
             via="server",
-            messages=[{"id": new_id("msg"), "role": "user", "content": clean_text(self.schedule.message)}],
+            messages=[
+                {"id": new_id(SCHEDULED), "role": "user", "content": clean_text(self.schedule.message)}
+            ],
             setup={"context": [{"description": time_zone.DESCRIPTION, "value": self.schedule.timezone}]},
         )
         with Journal(self.rt, tx, thread) as j:
