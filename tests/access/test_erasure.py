@@ -424,7 +424,7 @@ def test_every_table_goes_with_a_thread_or_an_owner_or_holds_no_words():
         above = [key.column.table for key in table.foreign_keys if key.ondelete == "CASCADE"]
         return table in (tables.threads, tables.attachments, *erasures.OWNED) or any(map(is_erased, above))
 
-    wordless = {"recent_calls", "restores", "agui_location", "storage", "probes", "rates"}
+    wordless = {"jobs", "recent_calls", "restores", "agui_location", "storage", "probes", "rates"}
     left = {table.name for table in tables.metadata.sorted_tables if not is_erased(table)}
     assert left - erasures.KEPT == wordless, (
         "Give a new table a thread or an `owner`, unless it holds no words."
