@@ -92,7 +92,7 @@ def _text(content):
 
 def _call(name, *words):
     if name in ("pay", "refund"):
-        return Call(name, {"to": words[0], "amount": int(words[1])})
+        return Call(name, {"to": words[0], "amount": json.loads(words[1])})
     return Call(name, {"what": words[0]} if words else {})
 
 

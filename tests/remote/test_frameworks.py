@@ -84,6 +84,18 @@ async def edit(tab, remote, who):
     assert (remote.payments(who), statuses(tab.messages)) == ([f"{who} 50"], ["succeeded"])
 
 
+async def failure(tab, remote, who):
+    """No framework has an error field in its result event, and none may be taken for a success."""
+    for amount, fates in (('"many"', ["failed", "may_have_run"]), (-1, ["may_have_run"])):
+        run = await tab.say(f"pay {who} {amount}")
+        if approved := bool(run.interrupts):
+            run = await tab.resume(*run.interrupts, approved=True)
+        *_, result = (each["metadata"] for each in tab.messages if each["role"] == "tool")
+        assert (result["status"], result["fate"]) == ("failed", fates[-1 if approved else 0])
+        assert not any("without asking" in notice for notice in run.notices)
+    assert remote.payments(who) == []
+
+
 async def parallel(tab, remote, who):
     first, second = (await tab.say(f"pay {who} 1, pay {who} 2")).interrupts
     assert [each["id"] for each in (await tab.resume(second, approved=True)).interrupts] == [first["id"]]
@@ -173,6 +185,7 @@ SCENES = [
     approve,
     decline,
     edit,
+    failure,
     parallel,
     yes_and_no,
     ten_copies,

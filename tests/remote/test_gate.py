@@ -154,6 +154,12 @@ async def test_what_a_remote_runs_unasked_is_audited_and_loudly_so_if_a_rule_nam
     assert "This may be a repeat" in asked["message"]
 
 
+async def test_a_remote_that_answers_a_call_of_our_gated_tool_itself_is_loud_too(front, remote, pay, paid):
+    remote.play([STARTED, *calls("pay", cents=500), *PAYS[1:]])
+    (notice,) = (await (await front(tools=[pay])).say("Pay")).notices
+    assert (notice[:39], paid) == ("The remote agent ran pay without asking", [])
+
+
 async def test_a_client_gets_only_its_words_tools_context_and_state_through(front, remote):
     api = await front(connection={"dialect": "langgraph"})
     yes = {"approved": True}

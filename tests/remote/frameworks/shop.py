@@ -21,6 +21,8 @@ async def look(what: str) -> str:
 
 async def pay(to: str, amount: int) -> str:
     """Pay someone."""
+    if amount < 0:
+        raise ValueError("No such amount.")
     await _stop_at(f"before-{to}")
     with (FOLDER / "payments").open("a") as payments:
         payments.write(f"{to} {amount}\n")

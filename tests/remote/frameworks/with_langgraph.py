@@ -11,6 +11,7 @@ from fastapi import FastAPI
 from langchain.agents import create_agent
 from langchain.agents.middleware import HumanInTheLoopMiddleware
 from langchain.tools import tool
+from langchain_core.tools import ToolException
 from langchain_openai import ChatOpenAI
 from langgraph.checkpoint.memory import InMemorySaver
 from langgraph.types import interrupt
@@ -23,7 +24,13 @@ async def pay(to: str, amount: int) -> str:
     answer = interrupt({"tool": "pay", "args": args})
     if not answer["approved"]:
         return "Declined"
-    return await shop.pay(**answer.get("editedArgs", args))
+    try:
+        return await shop.pay(**answer.get("editedArgs", args))
+    except ValueError as error:
+        raise ToolException(str(error)) from None
+
+
+pay.handle_tool_error = True
 
 
 def add(path, paying, *middleware, **options):

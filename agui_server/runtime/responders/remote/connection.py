@@ -21,6 +21,7 @@ CONNECT_SECONDS = 10
 CONNECT_PAUSES = (0.5, 1.0, 2.0)
 """Seconds between the attempts to connect. Together they outlast a quick restart."""
 _CLOSING_SECONDS = 1.0
+_FOLLOWING_SECONDS = 0.25
 _SHORTEST_SECRET = 8
 _NO_CONNECTION = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, aiohttp.ClientHttpProxyError)
 
@@ -51,10 +52,12 @@ class Connection:
         sending: Callable[[bool], None],
         pace: Callable[[asyncio.BaseTransport], None],
         ended: Callable[[], bool],
+        holds_back: Callable[[], bool],
     ) -> AsyncGenerator[list[Any], None]:
         """The events that have arrived, a batch at a time, until `ended` says that the last one has been read.
 
-        `sending` is told whenever it changes whether the request may have left.
+        `sending` is told whenever it changes whether the request may have left. While the caller `holds_back`
+        something until the next event, a short silence gives an empty batch.
         """
         now = asyncio.get_running_loop().time
         stall, last_moment = self._stall_seconds, now() + self._remote.timeout
@@ -69,15 +72,20 @@ class Connection:
                 _check(response)
                 events, total = Events(), 0
                 while not ended():
-                    with patience():
-                        received = await response.content.readany()
+                    received = await _read_soon(response) if holds_back() else None
+                    if received == b"":
+                        yield []
+                    if not received:
+                        with patience():
+                            received = await response.content.readany()
                     if not received:
                         raise _cut("its stream ended before its run did")
                     if (total := total + len(received)) > STREAM_BYTES:
                         raise flood(f"more than {STREAM_BYTES >> 20} MiB")
                     if now() > last_moment:
                         raise TimeoutError  # A remote that never makes us wait would not trip the deadline.
-                    yield self._parse_all(events.feed(received))
+                    if whole := events.feed(received):
+                        yield self._parse_all(whole)
                     if (connection := response.connection) and connection.transport:
                         pace(connection.transport)
                 await _let_finish(response)
@@ -141,6 +149,14 @@ def _check(response: aiohttp.ClientResponse) -> None:
         raise RemoteError(f"The remote agent failed with HTTP {response.status}.")
     if response.content_type != "text/event-stream":
         raise broken("its answer is not a stream of server-sent events")
+
+
+async def _read_soon(response: aiohttp.ClientResponse) -> bytes:
+    with suppress(TimeoutError):
+        async with asyncio.timeout(_FOLLOWING_SECONDS):
+            return await response.content.readany()
+    # On a busy event loop, the time can run out just as the bytes arrive.
+    return response.content.read_nowait()
 
 
 async def _let_finish(response: aiohttp.ClientResponse) -> None:

@@ -77,7 +77,7 @@ def plan(
     rest = [each for each in made if each.id not in planned.asked]
     for each in rest:
         if each.stage == "asked":
-            went_on = outcomes.as_reported("The remote agent went on.", failed=False)
+            went_on = outcomes.as_reported("The remote agent went on.", "succeeded")
             planned.ended[each.id] = outcomes.NO_RESULT if each.remote_id else went_on
         elif each.name in offered:
             alone = (

@@ -11,8 +11,10 @@ from agui_server.core.calls.results import ANSWER_BROKE, MAY_HAVE_RUN, Result, a
 from agui_server.middleware import Approval
 from agui_server.runtime.base import report
 from agui_server.runtime.base.journal import Journal
+from agui_server.runtime.base.runtime import Served
 from agui_server.runtime.calls import ledger, repeats
 from agui_server.runtime.calls.execute import RESULT_LENGTH
+from agui_server.runtime.responders.remote.dialects.base import Ending
 from agui_server.store import calls
 
 log = logging.getLogger(__name__)
@@ -35,9 +37,14 @@ MIXED = Result(
 )
 
 
-def as_reported(text: str, *, failed: bool) -> Result:
+def as_reported(text: str, ending: Ending, *, approved: bool = False) -> Result:
+    """An approved call that was "refused" may have run too: frameworks say the same of a tool's own invalid data."""
     text = shorten(text, RESULT_LENGTH)
-    return Result("failed", text, effect="maybe") if failed else Result("succeeded", text, effect="done")
+    if ending == "succeeded":
+        return Result("succeeded", text, effect="done")
+    if ending == "refused" and not approved:
+        return Result("failed", text, why="The remote agent did not take the call.")
+    return Result("failed", text, effect="maybe", why="The remote agent says that it failed.")
 
 
 def args_of(arguments: str) -> Json | None:
@@ -72,8 +79,7 @@ def _record_unasked(j: Journal, made: RemoteCall, result: Result) -> None:
         args=args_of(made.arguments) or {},
     )
     calls.rows.insert(j.tx, call)
-    rules = [each for each in (j.served.agent.middleware if j.served else ()) if isinstance(each, Approval)]
-    ungated = result.effect != "none" and any(rule.covers(call.name) for rule in rules)
+    ungated = result.effect != "none" and j.served is not None and _is_gated(j.served, call.name)
     j.audit(
         "reported",
         call,
@@ -95,6 +101,13 @@ def _record_unasked(j: Journal, made: RemoteCall, result: Result) -> None:
         j.show(Notification(message=message, level="error").as_message(new_id("act")))
         agent = j.thread.agent
         j.tx.after_commit(lambda: log.error("The remote agent %s %s %r ungated", agent, ran, call.name))
+
+
+def _is_gated(served: Served, name: str) -> bool:
+    """Whether a rule names this tool, or the server has one of that name that may ask."""
+    if (ours := served.tools.get(name)) and ours.review:
+        return True
+    return any(isinstance(each, Approval) and each.covers(name) for each in served.agent.middleware)
 
 
 def note_cut(j: Journal, cause: str) -> None:

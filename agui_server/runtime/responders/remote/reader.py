@@ -48,7 +48,8 @@ class CallArgs(NamedTuple):
 class CallResult(NamedTuple):
     call: str
     text: str
-    failed: bool = False
+    source: Json
+    """The event, or the snapshot's message, that gave it."""
 
 
 class StateChange(NamedTuple):
@@ -230,7 +231,7 @@ class Reader:
         draft = self._message(new_id("msg") if message_id in self._messages else message_id, "tool")
         draft.fields |= {"toolCallId": call_id, "content": text}
         self._results.add(call_id)
-        return (CallResult(call_id, text),)
+        return (CallResult(call_id, text, event),)
 
     def _encrypted(self, _: str, event: Json) -> Items:
         drafts = self._calls if event.get("subtype") == "tool-call" else self._messages
@@ -293,7 +294,7 @@ class Reader:
                         yield CallArgs(call["id"], call["function"]["arguments"])
             elif message["role"] == "tool" and message["toolCallId"] not in self._results:
                 self._results.add(message["toolCallId"])
-                yield CallResult(message["toolCallId"], text, failed=bool(message.get("error")))
+                yield CallResult(message["toolCallId"], text, message)
 
     def arguments(self, call_id: str) -> str:
         """As far as they have been streamed."""

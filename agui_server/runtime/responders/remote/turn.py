@@ -62,6 +62,8 @@ class RemoteTurn(Turn):
         self._answer = Answer(Emitter(lease, pacer))
         self._waiting: list[RemoteCall] = []
         """The calls of stored answers that have no result yet."""
+        self._held: reader.CallResult | None = None
+        """A result that waits a moment for the next event, which may say that its call failed."""
         self._approved_ended = asyncio.Event()
         self._approved_ended.set()
         self._commits: asyncio.Task[None] | None = None
@@ -128,21 +130,35 @@ class RemoteTurn(Turn):
     async def _relay(self, body: bytes) -> None:
         state = self._state
         batches = self._connection.events(
-            body, sending=partial(setattr, self, "_left"), pace=self._pace, ended=self._has_ended
+            body,
+            sending=partial(setattr, self, "_left"),
+            pace=self._pace,
+            ended=self._has_ended,
+            holds_back=lambda: self._held is not None,
         )
-        async with aclosing(batches):
-            async for events in batches:
-                await self._take_all(events)
-                if self._has_ended():
-                    self._answer.emitter.finished()
-                elif state.unsaved:
-                    await self._whole(state.save(ended=False))
+        try:
+            async with aclosing(batches):
+                async for events in batches:
+                    await (self._take_all(events) if events else self._release())
+                    if self._has_ended():
+                        self._answer.emitter.finished()
+                    elif state.unsaved and not self._held:
+                        await self._whole(state.save(ended=False))
+        finally:
+            await self._release()
+
+    async def _release(self, following: object = None) -> None:
+        held, self._held = self._held, None
+        if held:
+            await self._whole(self._take_result(held, following))
 
     async def _take_all(self, events: list[Any]) -> None:
         read = self._reader.read
         pieces: list[str] = []
         try:
             for event in events:
+                if self._held:
+                    await self._release(event)
                 for item in read(event):
                     # Text that came in one read is passed on as one piece.
                     if type(item) is reader.Text and item.message == self._answer.speaking:
@@ -171,7 +187,7 @@ class RemoteTurn(Turn):
             case reader.StateChange():
                 await self._state.apply(item.change)
             case reader.CallResult():
-                await self._whole(self._take_result(item))
+                self._held = item
             case reader.Text() if any(part.name not in self._offered for part in self._answer.emitter.calls):
                 # It has gone on after a call of its own, whose result may come only in a snapshot.
                 await self._whole(self._store_answer(lambda j, waiting: waiting))
@@ -179,16 +195,17 @@ class RemoteTurn(Turn):
             case _:
                 self._answer.add(item)
 
-    async def _take_result(self, result: reader.CallResult) -> None:
+    async def _take_result(self, result: reader.CallResult, following: object) -> None:
         assert self._outset is not None
         doubted = {call.id for call in self._outset.approved if call.effect == "maybe"}
-        reported = outcomes.as_reported(result.text, failed=result.failed)
+        ending = self._dialect.ending(result.source, following)
         arguments = self._reader.arguments(result.call)
 
         def record(j: Journal, waiting: list[RemoteCall]) -> list[RemoteCall]:
             for each in waiting:
                 if each.remote_id == result.call:
                     made = replace(each, arguments=each.arguments or arguments)
+                    reported = outcomes.as_reported(result.text, ending, approved=each.stage == "asked")
                     outcomes.end(j, made, reported, in_doubt=each.id in doubted)
             return [each for each in waiting if each.remote_id != result.call]
 
@@ -230,6 +247,7 @@ class RemoteTurn(Turn):
             raise Forgotten
         for item in self._reader.unstreamed():
             await self._take(item)
+            await self._release()
         if self._state.changed:
             await self._whole(self._state.save(ended=True))
         outcome = ending.get("outcome") or {}

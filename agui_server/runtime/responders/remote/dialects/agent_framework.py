@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 
 from agui_server.core.base.text import Json
-from agui_server.runtime.responders.remote.dialects.base import Decision
+from agui_server.runtime.responders.remote.dialects.base import Decision, Ending
 from agui_server.runtime.responders.remote.dialects.standard import Standard
 from agui_server.runtime.responders.remote.errors import Forgotten, RemoteError
 
@@ -17,6 +17,12 @@ class AgentFramework(Standard):
     def resume(self, decisions: Sequence[Decision]) -> list[Json] | None:
         # Given a yes and a no together, it runs neither, and asks about the declined call for ever.
         return super().resume(decisions) if len({each.approved for each in decisions}) == 1 else None
+
+    def ending(self, result: Json, following: object) -> Ending:
+        text = str(result.get("content"))
+        if text.startswith("Error: Argument parsing failed."):
+            return "refused"
+        return "failed" if text.startswith("Error: ") else super().ending(result, following)
 
     def error(self, event: Json) -> RemoteError:
         if event.get("code") == "APPROVAL_RESUME_NOT_FOUND":

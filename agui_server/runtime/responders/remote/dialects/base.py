@@ -2,12 +2,16 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
+from typing import Literal
 
 from agui_server.core.base.text import Json, shorten
 from agui_server.runtime.responders.remote.errors import RemoteError
 
 CONFIRM = "confirm"
 """The tool name under which rules and people see a request for approval that concerns no call."""
+
+Ending = Literal["succeeded", "failed", "refused"]
+"""How a remote's call ended. It was "refused" if the framework did not take it, as with invalid arguments."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,6 +64,13 @@ class Dialect:
     def resume(self, decisions: Sequence[Decision]) -> list[Json] | None:
         """The request's `resume`. None if these decisions cannot be put to the remote safely."""
         raise NotImplementedError
+
+    def ending(self, result: Json, following: object) -> Ending:
+        """AG-UI's result event cannot say that a call failed, so each framework has a sign of its own.
+
+        `result` is that event, or a snapshot's tool message. `following` is the next event, if one came soon.
+        """
+        return "failed" if result.get("error") else "succeeded"
 
     def error(self, event: Json) -> RemoteError:
         """The failure that a RUN_ERROR stands for."""

@@ -9,6 +9,7 @@ from agui_server.runtime.responders.remote.dialects.base import (
     CONFIRM,
     Decision,
     Dialect,
+    Ending,
     Request,
     Unanswered,
     plain_answer,
@@ -27,6 +28,8 @@ class LangGraph(Dialect):
     def __init__(self) -> None:
         self._values: dict[str, Any] = {}
         """What each interrupt was raised with, by its id."""
+        self._failed: object = None
+        """The id of the latest call whose tool has handled an error."""
 
     def standardised(self, event: Json) -> Iterable[Json]:
         match event:
@@ -47,6 +50,8 @@ class LangGraph(Dialect):
                         "toolCallId": first["id"],
                         "delta": first["args"],
                     }
+            case {"type": "RAW", "event": {"data": {"output": {"status": "error", "tool_call_id": call}}}}:
+                self._failed = call
             case {"type": "STATE_SNAPSHOT", "snapshot": dict(state)}:
                 return (event | {"snapshot": self.state_to_send(state)},)
         return (event,)
@@ -94,6 +99,11 @@ class LangGraph(Dialect):
                 return None
         # It ignores `interruptId`, and gives a plain payload to whichever interrupt is open.
         return [resolved(next(iter(answers)), answers)]
+
+    def ending(self, result: Json, following: object) -> Ending:
+        if result.get("error") and str(result.get("content")).startswith("Error invoking tool "):
+            return "refused"
+        return "failed" if result["toolCallId"] == self._failed else super().ending(result, following)
 
     def state_to_send(self, state: Json) -> Json:
         return {key: value for key, value in state.items() if key not in _ADAPTERS_KEYS}

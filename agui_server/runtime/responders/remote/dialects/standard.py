@@ -1,12 +1,14 @@
 """AG-UI 1.0 as it is specified, which Pydantic AI follows: an interrupt for each call, answered with `approved`."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 
-from agui_server.core.base.text import Json
+from agui_server.core.base.text import Json, parse_json
 from agui_server.runtime.responders.remote.dialects.base import (
     CONFIRM,
     Decision,
     Dialect,
+    Ending,
     Request,
     Unanswered,
     plain_answer,
@@ -33,6 +35,26 @@ class Standard(Dialect):
         if any(not each.approved and "approved" not in each.handle["takes"] for each in decisions):
             return None
         return [resolved(each.handle["id"], _answer(each)) for each in decisions]
+
+    def ending(self, result: Json, following: object) -> Ending:
+        match _mark_of(result, following):
+            case {"retry": {"cause": "validation_error" | "unknown_tool" | "unavailable_tool"}}:
+                return "refused"
+            case {"outcome": "denied" | "skipped"}:
+                return "refused"
+            case {"outcome": "failed" | "interrupted" | "retried"}:
+                return "failed"
+        return super().ending(result, following)
+
+
+def _mark_of(result: Json, following: object) -> object:
+    """What Pydantic AI says of a call that did not succeed. It uses the next event, in plain JSON."""
+    match following:
+        case {"type": "REASONING_ENCRYPTED_VALUE", "entityId": marked, "encryptedValue": str(text)}:
+            with suppress(ValueError):
+                if marked == result.get("messageId") and isinstance(value := parse_json(text), dict):
+                    return value.get("pydantic_ai")
+    return None
 
 
 def _request(interrupt: Json, calls: dict[str, Unanswered]) -> Request:
