@@ -4,6 +4,7 @@ import asyncio
 import inspect
 import threading
 from datetime import date
+from functools import partial, wraps
 
 import pytest
 from mcp.server.mcpserver import MCPServer
@@ -168,6 +169,21 @@ async def test_a_framework_sees_the_function_as_it_was_written(desk):
         framework.call_tool("deploy", {"release": {"name": "web", "on": "2027-01-02"}})
     )
     assert (await answered(desk, running, approved=True)).content[0].text == "web"
+
+
+async def test_a_plain_wrapper_around_an_async_function_is_reported_once_that_has_run(desk):
+    await desk.open()
+    client, asked = desk.client(), []
+
+    async def deploy() -> str:
+        return "Up"
+
+    gated = client.gated("ops", on_ask=asked.append)(wraps(deploy)(lambda: deploy()))
+    to_await = await answered(desk, asyncio.create_task(asyncio.to_thread(gated)), approved=True)
+    assert (await client.calls.get(asked[0].id)).status == "started"
+    assert await to_await == (await client.calls.get(asked[0].id)).result == "Up"
+    with pytest.raises(TypeError, match="give it a `name`"):
+        client.gated("ops")(partial(deploy))
 
 
 async def test_the_client_proposes_waits_and_withdraws(desk):

@@ -2,7 +2,7 @@
 
 import inspect
 import logging
-from collections.abc import Callable, Collection
+from collections.abc import Awaitable, Callable, Collection
 from contextlib import AbstractAsyncContextManager, suppress
 from dataclasses import dataclass
 from functools import partial, wraps
@@ -63,6 +63,11 @@ class Gate:
     def __call__(self, function: F) -> F:
         if inspect.isgeneratorfunction(function) or inspect.isasyncgenfunction(function):
             raise TypeError("A generator cannot be gated, because its work comes after it has returned.")
+        if not (self.name or hasattr(function, "__name__")):
+            raise TypeError(
+                f"This {type(function).__name__} has no name. If it is a framework's tool, put @client.gated "
+                "below the framework's decorator. Otherwise give it a `name`."
+            )
         if unknown := set(self.skip) - inspect.signature(function).parameters.keys():
             raise TypeError(f"`skip` names {min(unknown)!r}, which is no argument of {function.__name__}.")
 
@@ -71,13 +76,7 @@ class Gate:
             attempt = _Attempt(self, function, Arguments(function, self.skip, args, kwargs))
             if (approved := await attempt.claim()) is None:
                 return attempt.outcome()
-            try:
-                value = await function(*approved.args, **approved.kwargs)
-            except BaseException as error:
-                await attempt.report(error=error)
-                raise
-            await attempt.report(value)
-            return value
+            return await attempt.finish(lambda: function(*approved.args, **approved.kwargs))
 
         @wraps(function)
         def run(*args: Any, **kwargs: Any) -> Any:
@@ -91,6 +90,9 @@ class Gate:
                 except BaseException as error:
                     portal.call(partial(attempt.report, error=error))
                     raise
+                if inspect.isawaitable(value):
+                    # A plain wrapper around an async function has done nothing yet.
+                    return attempt.finish(lambda: value)
                 portal.call(attempt.report, value)
                 return value
 
@@ -169,6 +171,15 @@ class _Attempt:
         if self._gate.otherwise is None:
             raise NoResult(self._call)
         return self._gate.otherwise(NoResult(self._call))
+
+    async def finish(self, work: Callable[[], Awaitable[Any]]) -> Any:
+        try:
+            value = await work()
+        except BaseException as error:
+            await self.report(error=error)
+            raise
+        await self.report(value)
+        return value
 
     async def report(self, value: Any = None, error: BaseException | None = None) -> None:
         """Never raises. The function has run, and an error here would make a framework try it again."""
