@@ -28,6 +28,10 @@ _FEW = 20
 
 def begin(j: Journal, request: RunRequest) -> None:
     """Merge the request, and emit the run's first events. Its run must be the journal's live run."""
+    if j.thread.hidden and j.thread.leaf == ROOT:
+        # A direct call's first run has nothing to merge, and no client that needs snapshots.
+        j.emit(_started(j, [], request))
+        return
     before = j.thread
     setup = setups.whole(j.tx, j.thread) if request.setup else {}
     if request.setup:
