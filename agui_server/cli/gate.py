@@ -29,6 +29,13 @@ def gate(
         list[str] | None,
         typer.Option(metavar="PATTERN", help="Tools that run without asking, such as 'read_*'."),
     ] = None,
+    read_only: Annotated[
+        list[str] | None,
+        typer.Option(
+            metavar="PATTERN",
+            help="Tools that only read, where the server does not say so. They are never replayed.",
+        ),
+    ] = None,
     pass_env: Annotated[
         list[str] | None,
         typer.Option(metavar="VARIABLE", help="An environment variable that the command gets."),
@@ -49,6 +56,7 @@ def gate(
     from agui_server.cli.listen import listen
     from agui_server.core.agent import Agent
     from agui_server.core.base.limits import Limits
+    from agui_server.core.base.text import digest
     from agui_server.core.base.user import User
     from agui_server.server import Server
     from agui_server.tools import McpServer
@@ -61,6 +69,7 @@ def gate(
         url=server[0] if is_url else None,
         command=() if is_url else server,
         allow=allow or (),
+        read_only=read_only or (),
         pass_env=pass_env or (),
         api_key_env=api_key_env,
     )
@@ -68,6 +77,8 @@ def gate(
     # Outside the project's folder, in which the editor's agent may write.
     folder = (data or Path(typer.get_app_dir("agui-server"), "gates", name)).absolute()
     editor_key = _editor_key(folder)
+    # A call that was approved for one server, or for one folder, must not run in another of the same name.
+    database = folder / f"{digest([server, None if is_url else os.getcwd()])}.db"
     # The approver's key is never written to a file, where the agent could read it.
     given = os.environ.get(APPROVER_KEY, "").strip()
     approver_key = given or secrets.token_urlsafe(24)
@@ -79,11 +90,11 @@ def gate(
 
     def announce(url: str) -> None:
         typer.echo(
-            _banner(name, url, editor_key, f"the one in {APPROVER_KEY}" if given else approver_key, folder)
+            _banner(name, url, editor_key, f"the one in {APPROVER_KEY}" if given else approver_key, database)
         )
 
     listen(
-        Server([agent], database=f"sqlite:///{folder / 'agui.db'}", auth=keys),
+        Server([agent], database=f"sqlite:///{database}", auth=keys),
         host,
         port,
         log_level,
@@ -106,7 +117,7 @@ def _editor_key(folder: Path) -> str:
     return key
 
 
-def _banner(name: str, url: str, editor_key: str, approver_key: str, folder: Path) -> str:
+def _banner(name: str, url: str, editor_key: str, approver_key: str, database: Path) -> str:
     address, bearer = f"{url}/agents/{name}/mcp", f"Bearer {editor_key}"
     entry = {name: {"type": "http", "url": address, "headers": {"Authorization": bearer}}}
     add = [
@@ -138,5 +149,5 @@ def _banner(name: str, url: str, editor_key: str, approver_key: str, folder: Pat
    Your key: {approver_key}
    Keep it from the editor. The editor's own key cannot approve.
 
-Calls and their audit trail are kept in {folder}.
+Calls and their audit trail are kept in {database}.
 Press Ctrl+C to stop."""

@@ -73,6 +73,8 @@ class McpTable(Table):
     """The address of a server over streamable HTTP."""
     allow: list[Name] = Field(default=[])
     """Tools that run without asking, by the server's own names or by patterns."""
+    read_only: list[Name] = Field(default=[])
+    """Tools that change nothing, by your word."""
     tools: list[Name] = Field(default=["*"], min_length=1)
     """The tools to offer to the model."""
     env: dict[str, str] = Field(default={})

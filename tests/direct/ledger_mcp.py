@@ -28,4 +28,5 @@ async def pay(cents: int) -> str:
 
 server.tool(name="read_count", annotations=ToolAnnotations(read_only_hint=True))(_count)
 server.tool(name="read_unmarked")(_count)
+server.tool(name="tip")(pay)
 server.run()

@@ -93,6 +93,13 @@ async def test_a_caller_cannot_approve_their_own_call_unless_the_agent_lets_them
     own = await desk.decided(await desk.propose(args={"cents": 7}), desk.ana, approved=True)
     assert own["result"] == "Paid 7"
 
+    # Without authentication every request is the caller's.
+    await desk.open(server={"auth": None})
+    for name in ("pay", "deploy"):
+        refused = await desk.propose(name)
+        assert (refused["status"], "callers_may_approve" in refused["error"]) == ("denied", True)
+    assert desk.paid == [7]
+
 
 async def test_a_tools_question_is_for_a_person_and_not_for_its_caller(desk):
     @tool
@@ -234,7 +241,14 @@ async def test_only_an_agent_that_says_so_takes_calls_and_only_one_with_a_model_
     api = await serve.agents(
         [
             Agent("ops", tools=[pay]),
-            Agent("both", model=model, tools=[pay], direct_calls=True, caller_tools=["deploy"]),
+            Agent(
+                "both",
+                model=model,
+                tools=[pay],
+                direct_calls=True,
+                caller_tools=["deploy"],
+                callers_may_approve=True,
+            ),
             Agent("chat", model=ScriptedModel(), tools=[pay]),
         ]
     )

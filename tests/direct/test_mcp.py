@@ -13,7 +13,9 @@ import pytest
 from mcp.client.streamable_http import streamable_http_client
 
 from agui_server import McpServer, ToolError, tool
+from agui_server.core.base.records import Inquiry, Question
 from agui_server.core.calls import direct
+from agui_server.core.calls.inquiries import NeedsAnswers
 from tests.access.office import bearer, decide, inbox, key_of
 from tests.support.pdfs import png
 from tests.support.server import _NO_AUTHORITIES, until
@@ -122,8 +124,8 @@ async def test_a_write_that_needs_no_approval_survives_a_hang_up_and_runs_once(d
     assert desk.paid == [5]
 
 
-async def test_a_result_that_a_client_hung_up_on_is_kept_for_its_retry(desk, monkeypatch):
-    """An idempotent tool, like an MCP tool with no hint, runs anew once its result has been sent."""
+async def test_a_result_that_a_client_hung_up_on_is_kept_for_its_retries(desk, monkeypatch):
+    """An idempotent tool would pay again for a new call, since that has a new idempotency key."""
     monkeypatch.setattr("agui_server.api.calls.BRIEF_SECONDS", 60)
     await desk.open(False, tools=[replace(paying(desk.paid, gate := Gate(), idempotent=True), name="settle")])
     async with editor_of(desk) as editor:
@@ -134,8 +136,9 @@ async def test_a_result_that_a_client_hung_up_on_is_kept_for_its_retry(desk, mon
         await desk.ana.get("/healthz")
         gate.open()
         await until(lambda: desk.audit(action="succeeded"))
-        assert ((await editor.use("settle", cents=5)).status, desk.paid) == ("succeeded", [5])
-        assert ((await editor.use("settle", cents=5)).status, desk.paid) == ("succeeded", [5, 5])
+        retries = [await editor.use("settle", cents=5) for _ in range(2)]
+        assert [(each.status, each.replay) for each in retries] == [("succeeded", False), ("succeeded", True)]
+        assert desk.paid == [5]
 
 
 async def test_reads_are_never_stale_though_a_write_is_replayed(desk, tmp_path):
@@ -144,7 +147,8 @@ async def test_reads_are_never_stale_though_a_write_is_replayed(desk, tmp_path):
         """Count."""
         return f"{len((tmp_path / 'payments').read_text().split())} payments"
 
-    await desk.open(tools=[own_count, McpServer("bank", command=LEDGER, cwd=tmp_path, allow=["*"])])
+    bank = McpServer("bank", command=LEDGER, cwd=tmp_path, allow=["*"], read_only=["read_unmarked"])
+    await desk.open(tools=[own_count, bank])
     async with editor_of(desk) as editor:
         listed = {each.name: each for each in (await editor.client.list_tools()).tools}
         assert "Amounts are in cents." in editor.client.instructions
@@ -154,6 +158,21 @@ async def test_reads_are_never_stale_though_a_write_is_replayed(desk, tmp_path):
             assert (await editor.run("bank_pay", cents=cents)).status == "succeeded"
             for name in ("own_count", "bank_read_count", "bank_read_unmarked"):
                 assert (await editor.run(name)).content[0].text == f"{count} payments"
+        # A tool that its server says nothing of may write.
+        first, retry = [await editor.run("bank_tip", cents=3) for _ in range(2)]
+        assert (retry.id, retry.replay) == (first.id, True)
+        assert (tmp_path / "payments").read_text().split() == ["1", "2", "3"]
+
+
+async def test_a_call_that_has_stopped_with_a_question_is_not_said_to_await_its_first_approval(desk):
+    @tool
+    def wipe() -> str:
+        """Ask first, as an MCP server may."""
+        raise NeedsAnswers(Inquiry(questions=(Question("Really?"),), state={}))
+
+    await desk.open(tools=[wipe])
+    async with editor_of(desk) as editor:
+        assert "Pending: wipe has stopped with a question" in (await editor.run("wipe")).text
 
 
 async def test_only_a_call_that_did_nothing_is_an_error_and_it_can_be_made_again(desk):

@@ -139,7 +139,9 @@ async def test_a_killed_program_finds_its_approval_again_and_never_runs_twice_un
 
 
 async def test_a_gated_function_outlasts_a_server_that_is_killed_at_each_step(tmp_path, database):
-    (tmp_path / "agents.toml").write_text('[agents.ops]\ncaller_tools = ["deploy"]')
+    (tmp_path / "agents.toml").write_text(
+        '[agents.ops]\ncaller_tools = ["deploy"]\ncallers_may_approve = true'
+    )
     ran, gate = [], Gate()
     async with CommandProcess("serve", cwd=tmp_path, database=database) as server:
         assert f"Calls   {server.url}/agents/ops/calls" in server.stdout

@@ -168,3 +168,13 @@ async def test_no_kill_of_either_side_makes_a_call_run_twice_or_unapproved(progr
         for cents in (1, 2, 3, 5):
             assert all("Replay: nothing was run now" in text for text in await all_pay(cents))
         assert (paid(), await inbox(approver)) == (amounts(1, 4, 5), [])
+
+        # Started in another folder, the same command is another server, and gets none of this one's calls.
+        await all_pay(6)
+        await waiting(6)
+        await gate.kill()
+        (elsewhere := tmp_path / "elsewhere").mkdir()
+        gate.cwd = elsewhere
+        await gate.start()
+        approver.headers.update(bearer(re.findall(r"Your key: (\S+)", gate.stdout)[-1]))
+        assert await inbox(approver) == []

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 from mcp import types
-from mcp.server.mcpserver import Elicit, MCPServer, Resolve
+from mcp.server.mcpserver import Context, Elicit, MCPServer, Resolve
 from mcp.shared.exceptions import UrlElicitationRequiredError
 from pydantic import BaseModel, Field
 
@@ -37,6 +37,14 @@ def miles(page: str = "https://travel.example/sign-in?state=7") -> str:
         request = types.ElicitRequestURLParams(message="Sign in first.", url=page, elicitation_id="7")
         raise UrlElicitationRequiredError([request])
     return "1200 miles."
+
+
+@server.tool()
+async def upgrade(ctx: Context) -> str:
+    """Asks only after its work, which the old protocol allows."""
+    Path("upgraded").touch()
+    await ctx.elicit("Which seat?", Seat)
+    return "Upgraded."
 
 
 def as_an_old_server():

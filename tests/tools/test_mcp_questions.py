@@ -18,7 +18,7 @@ TRAVEL = [sys.executable, str(Path(__file__).with_name("asking_mcp.py"))]
 @pytest.mark.parametrize("protocol", [[], ["old"]], ids=["2026", "2025"])
 async def test_questions_reach_the_chat_and_an_approver_sees_the_answers(serve, tmp_path, protocol):
     (bookings := tmp_path / "bookings").touch()
-    travel = McpServer("travel", command=[*TRAVEL, *protocol], cwd=tmp_path, allow=["miles"])
+    travel = McpServer("travel", command=[*TRAVEL, *protocol], cwd=tmp_path, allow=["miles", "upgrade"])
     turns = [
         call("travel_book", city="Oslo"),
         "Booked.",
@@ -68,6 +68,15 @@ async def test_questions_reach_the_chat_and_an_approver_sees_the_answers(serve, 
     signed_in, refused = (await api.resume(asked, answer="Done")).results
     assert signed_in == "1200 miles."
     assert "not a web page's" in refused
+
+    if protocol:
+        model.turns.append(call("travel_upgrade"))
+        (asked,) = (await api.say("Upgrade me")).interrupts
+        for words in ("business", "1", "No"):
+            (asked,) = (await api.resume(asked, answer=words)).interrupts
+        assert ((tmp_path / "upgraded").exists(), "may have taken effect" in asked["message"]) == (True, True)
+        (declined,) = (await api.resume(asked, approved=False)).results
+        assert ("Not run" in declined, "may or may not have taken effect" in declined) == (False, True)
 
 
 def replied(schema, *answers, required=True):

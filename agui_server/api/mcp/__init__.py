@@ -21,7 +21,7 @@ route = Routes()
 BODY_BYTES = 8 * 2**20
 
 
-class _Message(BaseModel):
+class McpMessage(BaseModel):
     """A request as the server reads any JSON. The SDK's own reading rounds long decimals, and allows NaN."""
 
     jsonrpc: Literal["2.0"]
@@ -33,7 +33,7 @@ async def serve_mcp(rt: Runtime, user: User, agent: str, request: Request) -> Re
     """Use the agent's tools from an MCP client, over streamable HTTP. Each call goes through the gate."""
     served = direct.open_agent(rt, user, agent)
     body = await bodies.read_bytes(request, BODY_BYTES)
-    message = await bodies.parse(body, _Message)
+    message = await bodies.parse(body, McpMessage)
     try:
         # In a thread, because the first import takes a second, in which no stream would move.
         await asyncio.to_thread(import_module, "mcp.server")

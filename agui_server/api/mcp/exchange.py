@@ -106,9 +106,9 @@ class Exchange(Response):
         found = await direct.wait(rt, self._user, found, calls.BRIEF_SECONDS, for_people=True)
         shown = calls.view(rt, self._request, found)
         if found.call.open:
-            return replies.pending(shown, note)
+            return replies.pending(shown, note, has_asked=found.call.inquiry is not None)
         if await self._request.is_disconnected():
-            # The result must not count as sent, or the client's retry could run the tool again.
+            # The result must not count as sent, or the hour of its replay would begin unseen.
             return replies.refusal("The client has hung up.")
         is_replay = not (await direct.mark_sent(rt, found) or is_new)
         files = await direct.files_of(rt, found)

@@ -62,5 +62,5 @@ def _described(tool: Tool) -> types.Tool:
     schema = tool.parameters
     if takes_reason(tool):
         schema = schema | {"properties": schema.get("properties", {}) | {REASON: _REASON}}
-    hints = types.ToolAnnotations(read_only_hint=tool.read_only or bool(tool.read_hint))
+    hints = types.ToolAnnotations(read_only_hint=tool.reads)
     return types.Tool(name=tool.name, description=tool.description, input_schema=schema, annotations=hints)

@@ -23,9 +23,12 @@ def refusal(message: str) -> types.CallToolResult:
     return types.CallToolResult(content=[types.TextContent(text=message)], is_error=True)
 
 
-def pending(call: CallView, note: str) -> types.CallToolResult:
+def pending(call: CallView, note: str, *, has_asked: bool) -> types.CallToolResult:
+    """`has_asked` says that the tool has come back with questions."""
     if call.status == "unknown":
         state = f"{call.tool} was cut off, and may have taken effect. A person decides whether it runs again."
+    elif call.status == "awaiting" and has_asked:
+        state = f"{call.tool} has stopped with a question. It goes on by itself once a person has answered."
     elif call.status == "awaiting":
         state = f"{call.tool} has not run yet. It waits for a person's approval, and runs by itself once approved."
     else:

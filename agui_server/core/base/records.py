@@ -313,6 +313,8 @@ class Inquiry:
     answers: tuple[str, ...] = ()
     stopped_with: str | None = None
     """What the tool said, if it had begun and was stopped. Going on then means running it anew."""
+    went_on: bool = False
+    """An attempt got no answer and still ended without an error, so it may have done its work."""
     state: Json
     """What the tool needs to go on."""
 

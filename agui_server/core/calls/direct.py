@@ -90,7 +90,7 @@ def joins(earlier: Call, tool: Tool, *, replayed_until: int | None, moment: int)
     """Whether an equal, earlier call answers a request. `replayed_until` is None until its end has been sent."""
     if tool.by_caller:
         return earlier.open
-    if _reads(tool) and earlier.requirement is None:
+    if tool.reads and earlier.requirement is None:
         # A read that has begun may have seen the world as it was before this request.
         return earlier.state == "proposed"
     return earlier.open or replayed_until is None or replayed_until > moment
@@ -98,13 +98,5 @@ def joins(earlier: Call, tool: Tool, *, replayed_until: int | None, moment: int)
 
 def is_replayed(ended: Call, tool: Tool) -> bool:
     """Whether a call still answers equal requests once its end has been sent. The caller may not have received it."""
-    if ended.state == "declined":
-        return True
-    if ended.effect == "none" or _reads(tool):
-        return False
-    harmless = tool.idempotent or tool.read_hint is None
-    return ended.requirement is not None or ended.effect == "maybe" or not harmless
-
-
-def _reads(tool: Tool) -> bool:
-    return tool.read_only or bool(tool.read_hint)
+    # An `idempotent` tool is no exception. It has one effect for each key, and a new call has a new key.
+    return ended.state == "declined" or not (ended.effect == "none" or tool.reads)

@@ -30,6 +30,9 @@ def approval(inquiry: Inquiry, *, private: bool) -> Ask:
     if inquiry.stopped_with is None:
         return Ask(reason=sentences(told, "Go on?"))
     said = "" if private else f", and said {dump_json(inquiry.stopped_with)}"
-    return Ask(
-        reason=sentences(told, f"It had stopped to ask{said}", "Run it again from its start?"), remember=False
+    how = (
+        "It may have taken effect already: it went on without them"
+        if inquiry.went_on
+        else "It had stopped to ask"
     )
+    return Ask(reason=sentences(told, f"{how}{said}", "Run it again from its start?"), remember=False)

@@ -106,6 +106,11 @@ def carried_out(call: Call) -> str:
 
 def without_running(call: Call, result: Result) -> Result:
     """Correct a result that says "not run" if an earlier attempt at the call was cut off and may have run."""
+    if (inquiry := result.inquiry or call.inquiry) and inquiry.went_on and result.effect == "none":
+        result = replace(result, state="failed", text=result.text.removeprefix("Not run: "), why="")
+        return after_doubt(
+            result, "An attempt at this call ran to its end, though its question got no answer."
+        )
     if call.state != "unknown" and (call.state, call.effect) != ("ready", "maybe"):
         return result
     earlier = "The server stopped while this call was running, and it was not run again."

@@ -51,8 +51,8 @@ class Tool:
     """Its arguments become tasks, whose results are its result, and `run` is never called."""
     by_caller: bool = False
     """The program that proposed a call runs it after approval, and `run` is never called."""
-    read_hint: bool | None = False
-    """For an MCP tool that needs no approval: whether it only reads, by its server's word, or else None."""
+    read_hint: bool = False
+    """It is an MCP tool that needs no approval, and its server says that it only reads."""
 
     @cached_property
     def spec(self) -> ToolSpec:
@@ -68,6 +68,11 @@ class Tool:
     def writes(self) -> bool:
         """Whether running it may change the world."""
         return not (self.read_only or self.question or self.starts_tasks)
+
+    @property
+    def reads(self) -> bool:
+        """Whether the MCP gateway runs it anew for an equal request, where it would replay a write."""
+        return self.read_only or self.read_hint
 
     @property
     def repeatable(self) -> bool:

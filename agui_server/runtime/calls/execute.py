@@ -255,6 +255,8 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context, effect: _
         files = split(error.files, call.name).files if isinstance(error, ErrorWithFiles) else ()
         why = shorten(without_secrets(clean_text(error.message)), WHY_LENGTH)
         inquiry = error.inquiry if isinstance(error, NeedsAnswers) else None
+        if inquiry and tool.read_only:
+            inquiry = replace(inquiry, went_on=False)
         return replace(effect.failed(f"Error: {error.message}"), returned=files, why=why, inquiry=inquiry)
     except Exception as error:
         effect.error = error

@@ -24,6 +24,11 @@ from agui_server.tools.invoke import invoke, off_loop
 log = logging.getLogger(__name__)
 
 REVIEW_SECONDS = 60
+_NOBODY_ELSE = Result(
+    "denied",
+    "Not run: someone other than its caller must approve it, and this server has no authentication. Give it keys "
+    "under `[auth]`, or let any program on this machine approve with the agent's `callers_may_approve = true`.",
+)
 
 
 async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> Reviewed | Result:
@@ -59,6 +64,8 @@ async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> 
         return Result("denied", f"Not run: denied by policy. {reason}".strip(), why=reason)
     if verdict and verdict.needs_two_people and rt.single_user:
         return Result("denied", "Not run: it needs a second person, and this server has no authentication.")
+    if verdict and rt.single_user and is_direct_id(call.id) and not served.agent.callers_may_approve:
+        return _NOBODY_ELSE
     return Reviewed(tool, args, verdict)
 
 

@@ -37,6 +37,8 @@ class McpServer(Toolset):
     """The address of a server over streamable HTTP."""
     allow: Sequence[str] = ()
     """Tools that run without asking, by the server's own names or by patterns."""
+    read_only: Sequence[str] = ()
+    """Tools that change nothing, by your word, as with `@tool(read_only=True)`."""
     tools: Sequence[str] = ("*",)
     """The tools to offer to the model."""
     cwd: str | os.PathLike[str] | None = None
@@ -53,7 +55,7 @@ class McpServer(Toolset):
     """Let all tenants use this server, although it cannot tell them apart."""
 
     def __post_init__(self) -> None:
-        require_lists(self, "command", "allow", "tools", "pass_env")
+        require_lists(self, "command", "allow", "read_only", "tools", "pass_env")
         require_positive(self, "timeout")
         if problem := self._problem():
             raise ConfigError(f"MCP server {self.name!r}: {problem}")
@@ -92,7 +94,7 @@ class McpServer(Toolset):
             try:
                 async with connection.checked() as (link, offered):
                     guidance = self._guidance(link.client.instructions if link.client else None)
-                    for option in ("allow", "tools"):
+                    for option in ("allow", "read_only", "tools"):
                         require_matches(
                             f"MCP server {self.name!r}: `{option}`", getattr(self, option), offered
                         )

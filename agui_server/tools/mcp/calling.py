@@ -87,6 +87,7 @@ async def _attempt(
         raise OutcomeUnknown(f"The MCP server gave no result ({type(error).__name__}).") from None
     if unanswered and isinstance(result, types.CallToolResult):
         said = " ".join(block.text for block in result.content if isinstance(block, types.TextContent))
+        replies = replace(replies, went_on=replies.went_on or not result.is_error)
         raise replies.asking(unanswered, stopped_with=shorten(clean(said), 500))
     return result
 

@@ -38,16 +38,16 @@ class Replies:
     owed: dict[str, str] = field(default_factory=dict)
     """Those names, by the key under which the server's last result asked."""
     request_state: str | None = None
+    went_on: bool = False
 
     @classmethod
     def of(cls, server: str, inquiry: Inquiry | None) -> Self:
         """Raises `NeedsAnswers` if an answer does not fit, so that the user is asked again."""
         if inquiry is None:
             return cls(server)
-        replies = cls(
-            server, dict(inquiry.state["given"]), inquiry.state["owed"], inquiry.state["requestState"]
-        )
-        requests = [_REQUEST.validate_python(each) for each in inquiry.state["requests"]]
+        state = inquiry.state
+        replies = cls(server, dict(state["given"]), state["owed"], state["requestState"], inquiry.went_on)
+        requests = [_REQUEST.validate_python(each) for each in state["requests"]]
         answers = iter(inquiry.answers)
         try:
             given = {name_of(request): _reply(request, answers) for request in requests}
@@ -70,7 +70,9 @@ class Replies:
         state = clean(kept | {"requests": list(map(_as_json, requests))})
         if len(questions) > MOST_QUESTIONS or len(json.dumps(state)) > STATE_LENGTH:
             return ToolError(f"The MCP server asked more of the user than {MOST_QUESTIONS} short questions.")
-        return NeedsAnswers(Inquiry(questions=tuple(questions), stopped_with=stopped_with, state=state))
+        return NeedsAnswers(
+            Inquiry(questions=tuple(questions), stopped_with=stopped_with, went_on=self.went_on, state=state)
+        )
 
 
 def name_of(request: types.ElicitRequestParams) -> str:

@@ -30,7 +30,7 @@ if TYPE_CHECKING:
 
 
 def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool, guidance: str) -> Tool:
-    """The tool is never marked read-only or idempotent. If the server's hint were wrong, a write could run twice."""
+    """Only the developer marks it `read_only`. If a server's hint were wrong, a crash could run a write twice."""
 
     async def run(args: Json, ctx: Context) -> str | list[str | Media]:
         async def report(progress: float, total: float | None, message: str | None) -> None:
@@ -62,13 +62,14 @@ def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool,
         review_reads_context=False,
         timeout=server.timeout,
         guidance=guidance,
-        read_hint=matches(remote.name, server.allow) and _read_hint(remote),
+        read_only=matches(remote.name, server.read_only),
+        read_hint=matches(remote.name, server.allow) and _is_hinted_read(remote),
     )
     return made
 
 
-def _read_hint(remote: types.Tool) -> bool | None:
-    return remote.annotations.read_only_hint if remote.annotations else None
+def _is_hinted_read(remote: types.Tool) -> bool:
+    return bool(remote.annotations and remote.annotations.read_only_hint)
 
 
 async def _ask(args: Json, ctx: Context) -> Verdict:

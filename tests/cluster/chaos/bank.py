@@ -87,7 +87,7 @@ server = Server(
     [
         Agent("agent", model=Teller(), tools=[pay], middleware=[witness], limits=UNLIMITED),
         Agent("remote", remote=Remote(os.environ.get("REMOTE", "http://127.0.0.1:9")), limits=UNLIMITED),
-        Agent("ops", tools=[pay], caller_tools=["pay_by_hand"], limits=UNLIMITED),
+        Agent("ops", tools=[pay], caller_tools=["pay_by_hand"], callers_may_approve=True, limits=UNLIMITED),
     ],
     cluster=Cluster(takeover_after=TAKEOVER_SECONDS),
     shutdown_grace=20,
