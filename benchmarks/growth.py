@@ -4,7 +4,6 @@ GROWTH_ONLY narrows it, as in GROWTH_ONLY=sqlite,approvals.
 """
 
 import asyncio
-import gc
 import itertools
 import os
 import time
@@ -35,8 +34,6 @@ _open = ExitStack()
 
 def app(_: str) -> ASGIApp:
     served, counts = Server(agents()), _open.enter_context(traffic())
-    # As `agui-server serve` does, so that a full collection does not scan every imported module.
-    gc.freeze()
 
     async def with_traffic(scope: Scope, receive: Receive, send: Send) -> None:
         await (JSONResponse(counts) if scope.get("path") == "/traffic" else served)(scope, receive, send)
