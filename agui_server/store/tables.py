@@ -346,7 +346,7 @@ documents = Table(
     *(Index(f"documents_by_{name}", name, "updated_at", "id") for name in ("owner", "thread_id")),
 )
 
-# The migration derives each database's full-text index from `heading` and `words`.
+# The migration derives each database's full-text index from `heading`, `words` and `tenant`.
 passages = Table(
     "passages",
     metadata,

@@ -325,3 +325,19 @@ async def test_a_search_of_the_trail_does_not_match_the_tenants_name(office):
     acme = (await office.open()).at("acme")
     await acme.ask()
     assert [len(await acme.audit(q=word)) for word in ("ana", "acme", "cm")] == [2, 0, 0]
+
+
+@pytest.mark.databases("sqlite", "postgres")
+async def test_a_search_finds_the_tenants_own_documents_whatever_its_name(office):
+    server = (await office.open()).serve.server
+    names = [None, "acme", "Acme", "acme corp", 'a "b" OR c*', "---", "日本", "refund"]
+    for number, name in enumerate(names):
+        async with server.client(User("o", ["operator"], tenant=name)) as client:
+            await client.request("POST", "documents", {"title": str(number), "content": "Our policy"})
+    for number, name in enumerate(names):
+        async with server.client(User("o", ["operator"], tenant=name)) as client:
+            found = {
+                query: [each["title"] async for each in client.items("documents", q=query)]
+                for query in ("policy", "poli", "acme", "refund")
+            }
+        assert found == {"policy": [str(number)], "poli": [str(number)], "acme": [], "refund": []}, name

@@ -195,7 +195,7 @@ async def find(
     rt: Runtime, user: User, agent: str | None, thread_id: str | None, query: str, limit: int
 ) -> list[Hit]:
     scope = Scope.of(user)
-    equal, words = _filters(agent, thread_id) | scope.columns, query_words(query)
+    equal, words = _filters(agent, thread_id) | scope.columns | {"tenant": scope.tenant}, query_words(query)
     return await rt.db.read(
         lambda tx: document_search.search_as_typed(tx, words, equal, limit, agents=scope.agents)
     )

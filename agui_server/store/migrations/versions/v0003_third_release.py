@@ -12,6 +12,7 @@ down_revision = "0002"
 
 def upgrade() -> None:
     _add_tenants()
+    _search_by_tenant()
     _add_fates()
     _add_remote_agents()
     _add_signs_of_life()
@@ -104,6 +105,36 @@ def _add_browser_sessions() -> None:
     )
     op.create_index("browser_sessions_by_owner", "browser_sessions", ["owner"])
     op.create_index("browser_sessions_by_expiry", "browser_sessions", ["until"])
+
+
+def _search_by_tenant() -> None:
+    """Put each passage's tenant in the full-text index, so that a search need not read other tenants' matches."""
+    if op.get_bind().dialect.name != "sqlite":
+        for name, column in (("heading", "heading_index"), ("word", "search_index")):
+            op.execute(f"DROP INDEX passages_by_{name}")
+            op.execute(
+                f"CREATE INDEX passages_by_{name} ON passages USING gin ({column}, (ARRAY[tenant])) "
+                "WITH (fastupdate = off)"
+            )
+        return
+    for statement in (
+        "DROP TRIGGER passage_added",
+        "DROP TRIGGER passage_removed",
+        "DROP TABLE passage_index",
+        """CREATE VIRTUAL TABLE passage_index USING fts5(
+            heading, words, tenant, content='passages', content_rowid='id', tokenize='porter unicode61'
+        )""",
+        """CREATE TRIGGER passage_added AFTER INSERT ON passages BEGIN
+            INSERT INTO passage_index(rowid, heading, words, tenant)
+            VALUES (new.id, new.heading, new.words, new.tenant);
+        END""",
+        """CREATE TRIGGER passage_removed AFTER DELETE ON passages BEGIN
+            INSERT INTO passage_index(passage_index, rowid, heading, words, tenant)
+            VALUES ('delete', old.id, old.heading, old.words, old.tenant);
+        END""",
+        "INSERT INTO passage_index(passage_index) VALUES ('rebuild')",
+    ):
+        op.execute(statement)
 
 
 def _add_fates() -> None:
