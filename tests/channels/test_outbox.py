@@ -1,10 +1,12 @@
 """What holds for all channels together: order, outages, kills, erasure, reminders and escalation."""
 
 import asyncio
+from datetime import timedelta
 
 import httpx
 import pytest
 
+from agui_server import Ask, Escalate
 from agui_server.runtime.base import timer
 from agui_server.runtime.ops import maintenance
 from agui_server.runtime.ops.channels import webhooks
@@ -55,6 +57,54 @@ async def test_channels_that_are_down_delay_nothing_lose_nothing_and_keep_their_
         await company.drained(channel)
     assert sorted("The call: Done" in card.text for card in slack.messages) == [False, True]
     assert tuple(each["type"] for each in receiver.events if each["data"]["threadId"] == "decided") == events
+
+
+async def test_reminders_reach_those_yet_to_answer_and_pile_up_to_one_in_an_outage(
+    company, slack, boxes, database
+):
+    async def piled_up():
+        rows = await run(database, "SELECT body FROM outbox WHERE target = 'slack:'")
+        return sum("reminder" in body for (body,) in rows) >= 2
+
+    channels = {"slack": slack_at(slack.url), "email": email_at(boxes.address)}
+    slack.down = boxes.down = True
+    await company.start(Ask(role="finance", quorum=2, remind=timedelta(seconds=1)), **channels)
+    await decide(company.fay, await ask(company.ana), approved=True)
+    await until(piled_up)
+    # Later reminders are kept out, so that the count does not depend on the machine's speed.
+    for each in company.serve.server._rt.channels.values():
+        each.hears = lambda *_: False
+    slack.down = boxes.down = False
+    for channel in channels:
+        await company.drained(channel)
+    card, reply = slack.messages
+    assert (reply.thread_ts, reply.body["reply_broadcast"]) == (card.ts, True)
+    assert reply.text == "Reminder. Waiting for someone with the role finance. 1 of 2 approvals: fay."
+    assert [mail.subject for mail in boxes.mails] == [
+        "Approval needed: Refund",
+        "Reminder, approval needed: Refund",
+    ]
+    assert boxes.mails == boxes.of("fred")
+
+
+async def test_an_escalation_reaches_the_new_role_on_both_channels(company, slack, boxes):
+    rule = Ask(role="finance", escalate=Escalate(after=timedelta(seconds=1), role="director"))
+    places = slack_at(slack.url, channels={"director": "#board"})
+    await company.start(rule, slack=places, email=email_at(boxes.address))
+    await ask(company.ana)
+    mail = await boxes.mail("dora")
+    await until(lambda: any(message.channel == "C3" for message in slack.messages))
+    cards = [message for message in slack.messages if message.thread_ts is None]
+    assert [(card.channel, "finance or director" in card.text) for card in cards] == [
+        ("C1", True),
+        ("C3", True),
+    ]
+    await company.drained("email")
+    assert (boxes.of("dora")[-1].subject, len(boxes.of("fay"))) == ("Escalated, approval needed: Refund", 1)
+    await slack.press(company.stranger, cards[1], "Approve", "UDORA")
+    for card in cards:
+        await card.shows("Approved by dora.The call: Done")
+    assert ("Approved by dora." in (await company.stranger.get(mail.path)).text, company.paid) == (True, [5])
 
 
 async def test_an_erased_user_leaves_no_delivery_card_or_link(company, slack, boxes, database):
