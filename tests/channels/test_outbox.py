@@ -87,11 +87,19 @@ async def test_reminders_reach_those_yet_to_answer_and_pile_up_to_one_in_an_outa
     assert boxes.mails == boxes.of("fred")
 
 
-async def test_an_escalation_reaches_the_new_role_on_both_channels(company, slack, boxes):
-    rule = Ask(role="finance", escalate=Escalate(after=timedelta(seconds=1), role="director"))
-    places = slack_at(slack.url, channels={"director": "#board"})
-    await company.start(rule, slack=places, email=email_at(boxes.address))
+async def test_new_terms_reach_the_card_and_an_escalation_reaches_the_new_role(company, slack, boxes):
+    async def deploy(**terms):
+        places = slack_at(slack.url, channels={"director": "#board"})
+        await company.start(Ask(role="finance", **terms), slack=places, email=email_at(boxes.address))
+
+    await deploy()
     await ask(company.ana)
+    for channel in ("slack", "email"):
+        await company.drained(channel)
+    await deploy(expires=timedelta(days=1))
+    await (await slack.card()).shows("It expires at")
+    await company.drained("slack")
+    await deploy(escalate=Escalate(after=timedelta(seconds=1), role="director"))
     mail = await boxes.mail("dora")
     await until(lambda: any(message.channel == "C3" for message in slack.messages))
     cards = [message for message in slack.messages if message.thread_ts is None]
@@ -100,7 +108,7 @@ async def test_an_escalation_reaches_the_new_role_on_both_channels(company, slac
         ("C3", True),
     ]
     await company.drained("email")
-    assert (boxes.of("dora")[-1].subject, len(boxes.of("fay"))) == ("Escalated, approval needed: Refund", 1)
+    assert (mail.subject, len(boxes.of("fay"))) == ("Escalated, approval needed: Refund", 1)
     await slack.press(company.stranger, cards[1], "Approve", "UDORA")
     for card in cards:
         await card.shows("Approved by dora.The call: Done")

@@ -49,6 +49,11 @@ def interrupt_escalated(j: Journal, interrupt: Interrupt, before: Interrupt) -> 
     _announce_approval(j, "approval.escalated", interrupt)
 
 
+def terms_changed(j: Journal, interrupt: Interrupt) -> None:
+    """Its quorum or deadline is new, which matters only to the channels that keep showing it."""
+    _announce(j, "call.moved", dict, interrupt.call_id)
+
+
 def interrupt_settled(j: Journal, interrupt: Interrupt, user: User | None) -> None:
     j.tx.after_commit(j.rt.metrics.decisions.labels(interrupt.agent, interrupt.status).inc)
     decided = {

@@ -43,3 +43,5 @@ def change(j: Journal, before: Interrupt, after: Interrupt, *, because: str) -> 
     )
     if roles.answering(needed) != roles.answering(before.requirement):
         report.interrupt_escalated(j, after, before)
+    else:
+        report.terms_changed(j, after)
