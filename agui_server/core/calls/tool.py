@@ -93,7 +93,7 @@ def not_a_tool(value: object) -> str:
     if isinstance(value, partial):
         return "Make a tool of the functools.partial with tool(...)."
     if inspect.isroutine(value) and hasattr(value, "__name__"):
-        return f"Decorate {value.__name__!r} with @tool."
+        return f"{value.__name__!r} is a plain function. Decorate it with @tool."
     kind = value if isinstance(value, type) else type(value)
     return (
         f"This is a {kind.__module__.partition('.')[0]}.{kind.__name__}. If it is another framework's tool, "
