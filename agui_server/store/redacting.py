@@ -7,6 +7,7 @@ from sqlalchemy import Table, or_
 from agui_server.core.base.records import Thread
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
+from agui_server.core.calls.background import OUTCOME
 from agui_server.core.ops.redaction import ERASED, Redaction, erased_message
 from agui_server.store import tables
 from agui_server.store.database import Tx
@@ -85,7 +86,8 @@ def _message(redaction: Redaction, user: str, of_task: bool, row: Json) -> Json:
         return {"summary": summary}
     # The server writes notes and a task's instructions itself, from directives and from other calls.
     if row["role"] in ("note", "user"):
-        data, hidden = redaction.of_anything([row["data"], row["hidden"]])
+        its_call = row["data"]["id"].removesuffix(OUTCOME)
+        data, hidden = redaction.of_anything(redaction.of([row["data"], row["hidden"]], its_call))
     else:
         data, hidden = redaction.of([row["data"], row["hidden"]], row["data"].get("toolCallId", ""))
     digest = row["digest"] if data == row["data"] else ""

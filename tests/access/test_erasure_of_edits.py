@@ -112,3 +112,20 @@ async def test_only_a_claimed_call_is_waited_for_and_it_holds_up_nothing_else(of
     monkeypatch.undo()
     await erase(office, "fay")
     assert await holding(database, WORD) == set()
+
+
+async def test_reasons_and_edits_leave_the_outcomes_of_background_requests(office, database):
+    await Scene(office).open(lambda text: Ask(f"Send {text}?", role="finance", background=True))
+    for payload in (
+        {"approved": False, "reason": WORD},
+        {"approved": False, "reason": f"{SENTENCE} again"},
+        {"approved": True, "editedArgs": {"text": f"{WORD}2"}},
+        {"approved": True, "editedArgs": {"text": f'Say "{WORD}"\nagain'}},
+    ):
+        await office.ana.say("send it")
+        (asked,) = await inbox(office.fay)
+        (await decide(office.fay, asked, **payload)).raise_for_status()
+        await office.ana.settled()
+    assert await holding(database, WORD) >= {"messages", "interrupts"}
+    await erase(office, "fay")
+    assert await holding(database, WORD) == set()

@@ -160,8 +160,9 @@ def _texts(value: Any) -> Iterator[str]:
 
 def _without(text: str, phrases: Collection[Phrase]) -> str:
     for phrase, _, as_word in sorted(phrases, key=lambda each: len(each.text), reverse=True):
-        # The second form is for JSON inside the text.
-        for form in dict.fromkeys((phrase, dump_json(phrase)[1:-1])):
+        # The text may hold JSON, and that JSON a result which holds JSON again.
+        escaped = dump_json(phrase)[1:-1]
+        for form in dict.fromkeys((phrase, escaped, dump_json(escaped)[1:-1])):
             if len(form) < DISTINCT_LENGTH:
                 before, after = _AROUND_A_WORD if as_word else _AROUND_A_QUOTATION
                 text = re.sub(f"({before}){re.escape(form)}{after}", rf"\1{ERASED}", text)
