@@ -124,9 +124,9 @@ async def test_live_and_queued_runs_and_held_messages_ask_until_a_person_writes_
     told.raise_for_status()
     await (await back_up())()
 
-    # The queued message abandons the first of these calls, as any typed message does.
+    # The queued message was typed before the first of these calls, so it abandons none.
     api = await serve(ScriptedModel(PAY, PAY, PAY, "Not paid.", PAY, "Done."), tools)
-    for _ in range(2):
+    for _ in range(3):
         await api.resume(await asked_anew(api), approved=False)
     assert ((await api.settled())["status"], paid) == ("idle", [])
     assert "Pay once more" in [message.get("content") for message in await api.messages()]

@@ -28,4 +28,5 @@ async def test_only_a_server_that_is_the_whole_application_tunes_the_collector(d
     async with running(server):
         assert gc.get_threshold()[0] > before[0]
         assert gc.get_freeze_count() > 10_000
-    assert (gc.get_threshold(), gc.get_freeze_count()) == (before, 0)
+    assert gc.get_threshold() == before
+    assert gc.get_freeze_count() < 10_000

@@ -15,9 +15,12 @@ NEW_OBJECTS = 20_000
 def collecting_seldom() -> Iterator[None]:
     """Enter this after start-up. What is loaded by then is never garbage, so no collection scans it."""
     first, *others = gc.get_threshold()
+    # The program may have turned collections off or made them rare itself, and so may another server in it.
+    if not 0 < first < NEW_OBJECTS:
+        yield
+        return
     gc.freeze()
-    # A threshold of 0 says that the program has turned collections off.
-    gc.set_threshold(first and max(first, NEW_OBJECTS), *others)
+    gc.set_threshold(NEW_OBJECTS, *others)
     try:
         yield
     finally:
