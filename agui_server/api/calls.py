@@ -119,7 +119,7 @@ async def propose_call(
         raise BadRequest("`join` is only for the agent's `caller_tools`. Send the same key again instead.")
     found, _ = await direct.submit(rt, user, proposal, join=body.join)
     if query.wait is None:
-        return view(rt, request, await direct.wait(rt, user, found, BRIEF_SECONDS, for_people=False))
+        return view(rt, request, await direct.wait(rt, user, found, BRIEF_SECONDS, for_others=False))
     return view(rt, request, await _held(gateway, user, request, found, query.wait))
 
 
@@ -136,7 +136,7 @@ async def get_call(
 async def cancel_call(rt: Runtime, user: User, call_id: str, request: Request) -> CallView:
     """Withdraw a call that has not started."""
     found = await direct.cancel(rt, user, call_id)
-    return view(rt, request, await direct.wait(rt, user, found, BRIEF_SECONDS, for_people=False))
+    return view(rt, request, await direct.wait(rt, user, found, BRIEF_SECONDS, for_others=False))
 
 
 @route("POST", "/calls/{call_id}/claim")
@@ -163,7 +163,7 @@ async def _held(
     gateway: Gateway, user: User, request: Request, found: Direct, seconds: float | None
 ) -> Direct:
     """A long wait counts as a stream. As a waiting request, it could keep approvers' requests out."""
-    if not (seconds and (found.waits_for_server or found.waits_for_people)):
+    if not (seconds and (found.waits_for_server or found.waits_for_others)):
         return found
 
     async def is_abandoned() -> bool:
@@ -171,7 +171,7 @@ async def _held(
 
     with gateway.streams.slot(user):
         stop_counting(request.scope)
-        return await direct.wait(gateway.rt, user, found, seconds, for_people=True, is_abandoned=is_abandoned)
+        return await direct.wait(gateway.rt, user, found, seconds, for_others=True, is_abandoned=is_abandoned)
 
 
 def view(rt: Runtime, request: Request, found: Direct) -> CallView:
@@ -198,5 +198,5 @@ def view(rt: Runtime, request: Request, found: Direct) -> CallView:
         edited=call.edited,
         interrupt_id=asked,
         url=asked and interrupt_url(base, found.thread.tenant, asked),
-        deadline=iso(call.due) if call.due else None,
+        deadline=iso(call.due) if call.due and not found.waits_for_callback else None,
     )

@@ -28,5 +28,12 @@ async def pay(cents: int) -> str:
 
 server.tool(name="read_count", annotations=ToolAnnotations(read_only_hint=True))(_count)
 server.tool(name="read_unmarked")(_count)
+
+
+@server.tool(annotations=ToolAnnotations(read_only_hint=True))
+def read_missing() -> str:
+    return Path("missing").read_text()
+
+
 server.tool(name="tip")(pay)
 server.run()

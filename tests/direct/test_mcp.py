@@ -158,6 +158,8 @@ async def test_reads_are_never_stale_though_a_write_is_replayed(desk, tmp_path):
             assert (await editor.run("bank_pay", cents=cents)).status == "succeeded"
             for name in ("own_count", "bank_read_count", "bank_read_unmarked"):
                 assert (await editor.run(name)).content[0].text == f"{count} payments"
+        missing = await editor.run("bank_read_missing")
+        assert (missing.is_error, "taken effect" in missing.text) == (True, False)
         # A tool that its server says nothing of may write.
         first, retry = [await editor.run("bank_tip", cents=3) for _ in range(2)]
         assert (retry.id, retry.replay) == (first.id, True)

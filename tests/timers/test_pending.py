@@ -1,5 +1,6 @@
 """Tools that finish later."""
 
+import asyncio
 import logging
 from datetime import timedelta
 
@@ -159,8 +160,12 @@ async def test_a_direct_call_is_finished_by_its_callback_and_not_by_its_caller(f
     await farm.handed_on()
     path = f"/calls/{made.json()['id']}"
     assert code(await farm.api.post(f"{path}/result", json={"result": 1})) == (409, "not_claimed")
+    # A deadline would tell the Python client that the call is its own to run, and end its wait.
+    assert "deadline" not in (await farm.api.get(path)).json()
+    waiting = asyncio.create_task(farm.api.get(path, params={"wait": 60}))
+    await until(lambda: waiting.done() or farm.serve.server._rt.metrics.streams.collect()[0].samples[0].value)
     await farm.report(result={"film": 1})
-    assert (await farm.api.get(path)).json()["result"] == {"film": 1}
+    assert (await waiting).json()["result"] == {"film": 1}
 
 
 @pytest.mark.databases("sqlite")

@@ -103,7 +103,7 @@ class Exchange(Response):
 
     async def _reply(self, found: Direct, is_new: bool, note: str = "") -> types.CallToolResult:
         rt = self._rt
-        found = await direct.wait(rt, self._user, found, calls.BRIEF_SECONDS, for_people=True)
+        found = await direct.wait(rt, self._user, found, calls.BRIEF_SECONDS, for_others=True)
         shown = calls.view(rt, self._request, found)
         if found.call.open:
             return replies.pending(shown, note, has_asked=found.call.inquiry is not None)

@@ -57,8 +57,14 @@ class Direct:
         return self.call.open and self.thread.status == "running"
 
     @property
-    def waits_for_people(self) -> bool:
-        return self.call.open and self.thread.status == "interrupted"
+    def waits_for_others(self) -> bool:
+        """For people, or for the callback of a tool that has returned `Pending`."""
+        return self.call.open and (self.thread.status == "interrupted" or self.waits_for_callback)
+
+    @property
+    def waits_for_callback(self) -> bool:
+        call = self.call
+        return call.state == "started" and call.handover is not None and call.handover.claimant is None
 
 
 def open_agent(rt: Runtime, user: User, name: str) -> Served:
@@ -184,14 +190,14 @@ async def wait(
     known: Direct,
     seconds: float,
     *,
-    for_people: bool,
+    for_others: bool,
     is_abandoned: Callable[[], Awaitable[bool]] | None = None,
 ) -> Direct:
-    """The call, once the server, and perhaps people, have nothing more to do for it, or else after `seconds`."""
+    """The call, once the server, and perhaps others, have nothing more to do for it, or else after `seconds`."""
     tail, clock = rt.dispatcher.hub.tail(known.thread.id), asyncio.get_running_loop().time
     deadline = clock() + seconds
     found = known if known.tail is tail else await get(rt, user, known.call.id)
-    while found.waits_for_server or (for_people and found.waits_for_people):
+    while found.waits_for_server or (for_others and found.waits_for_others):
         tail.reach(found.thread.seq)
         while tail.head <= found.thread.seq and not tail.deleted:
             if clock() >= deadline or (is_abandoned and await is_abandoned()):

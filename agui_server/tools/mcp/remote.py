@@ -47,7 +47,9 @@ def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool,
             result = await calling.call(link, remote.name, args, replies, report)
         text, files = _content(result)
         if result.is_error:
-            raise ErrorWithFiles(text or "The tool failed, and gave no reason.", files)
+            text = text or "The tool failed, and gave no reason."
+            # A read that failed, say of a missing file, cannot have taken effect.
+            raise ToolError(text) if made.read_hint and not files else ErrorWithFiles(text, files)
         if files:
             return [text, *files] if text else [*files]
         return text or "The tool returned nothing."
