@@ -42,7 +42,11 @@ async def gate():
         await asyncio.sleep(0.02)
 
 
-@tool(approval=True)
+def review_refund(order: str):
+    return order not in ("large", "later") or Ask(role=["finance", "director"], background=order == "later")
+
+
+@tool(approval=review_refund)
 async def refund(
     order: str, cents: Annotated[int, Field(gt=0)], speed: Literal["slow", "fast"] = "slow"
 ) -> str:

@@ -27,6 +27,25 @@ def test_a_call_runs_once_and_only_after_approval(chat, model, site):
     assert site.effects() == ["refund A-1 500 slow"]
 
 
+def test_a_filed_request_shows_its_true_fate_once_it_is_decided_elsewhere(chat, model, site):
+    later, large = (Call("refund", {"order": order, "cents": 500}) for order in ("later", "large"))
+    model.play([later, "I have asked.", "You are welcome.", "It is refunded.", large])
+    chat.say("Refund it")
+    chat.settles_on("I have asked.")
+    expect(chat.tools).to_contain_text("It waits for someone with the role finance or director")
+    chat.say("Thanks")
+    chat.settles_on("I have asked.", "You are welcome.")
+    assert (chat.fates(), site.effects()) == (["Waiting"], [])
+
+    (asked,) = site.get("/interrupts")["items"]
+    site.post(f"/interrupts/{asked['id']}", {"approved": True})
+
+    chat.settles_on("I have asked.", "You are welcome.", "It is refunded.")
+    assert (chat.fates(), site.effects()) == (["Done"], ["refund later 500 slow"])
+    chat.say("Now the large one")
+    expect(chat.approval).to_contain_text("Needs finance or director")
+
+
 def test_declining_passes_the_feedback_to_the_model(chat, model, site):
     model.play([REFUND, "Understood."])
     chat.say("Refund A-1")

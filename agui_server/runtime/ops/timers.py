@@ -26,8 +26,8 @@ from agui_server.store.database import Tx
 log = logging.getLogger(__name__)
 
 BATCH = 100
-AT_ONCE = 4
-"""Threads that are swept side by side. They share commits, and leave most connections to requests."""
+AT_ONCE = 25
+"""Threads that are swept side by side: enough to stay ahead of the runs that this starts."""
 FORGOTTEN_MS = 10 * 60_000
 """A schedule that this process does not know, and that no other has fired for this long, has been removed."""
 
