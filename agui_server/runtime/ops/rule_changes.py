@@ -103,7 +103,12 @@ class RulesJob:
             return
         if asked.deadline is not None and asked.deadline <= now():
             return  # A longer expiry brings no approval back.
-        with Journal(self._rt, tx, thread) as j:
-            present = gate.with_approvers(j, call, reviewed).requirement
-            if present and (changed := following(asked, present, now())) is not asked:
+        j = Journal(self._rt, tx, thread)
+        if (present := gate.with_approvers(j, call, reviewed).requirement) is None:
+            return
+        if not self._rt.guests_may_approve:  # The server has no guests, so barring them is no change.
+            present = replace(present, guests=asked.requirement.guests)
+        # The journal is entered only for a change, since that alone counts as news for a task.
+        if (changed := following(asked, present, now())) is not asked:
+            with j:
                 terms.change(j, asked, changed, because="new rules")
