@@ -355,3 +355,14 @@ async def test_erasing_an_operator_takes_their_words_out_of_the_remotes_transcri
     said = [each["content"] for each in remote.requests[-1]["messages"] if each["role"] == "user"]
     assert said == ["Hello", "[erased]", "Thanks"]
     assert (await ann.get("/usage")).json()["total"]["runs"] == 4
+
+
+async def test_a_later_answer_with_only_calls_begins_with_a_text_message(front, remote):
+    """Without one, assistant-ui adds its calls to the look-up's message, and finds no approval for them."""
+    tab = Tab(await front())
+    remote.play([STARTED, *calls("find", "a"), result("Found", "a"), *calls("pay", cents=5), asking("c")])
+    run = await tab.say("Pay")
+    (begun,) = run.of("TEXT_MESSAGE_START")
+    _, paying = run.of("TOOL_CALL_START")
+    assert begun["messageId"] == paying["parentMessageId"]
+    assert run.events.index(begun) < run.events.index(paying)

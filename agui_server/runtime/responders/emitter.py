@@ -39,7 +39,8 @@ class Part:
 class Emitter:
     """Emits the events of one answer. `end` closes every open message and call, however the answer ended."""
 
-    def __init__(self, lease: Lease, pacer: Pacer) -> None:
+    def __init__(self, lease: Lease, pacer: Pacer, *, follows: bool = False) -> None:
+        """`follows` says that an earlier answer of the same turn came before this one."""
         self._lease = lease
         self._pacer = pacer
         self.text = Part("TEXT_MESSAGE", new_id("msg"))
@@ -53,7 +54,7 @@ class Emitter:
         self.retracted: list[str] = []
         """The ids of text messages that will not be stored. Clients hold them until the next snapshot."""
         self.forecast = Forecast(() if lease.thread.root else lease.served.agent.predict_state)
-        self._must_begin = lease.run.via == "agui" and lease.run.turns > 0
+        self._must_begin = lease.run.via == "agui" and (follows or lease.run.turns > 0)
         """Even an answer without text has to begin with a text message.
 
         Within a run, assistant-ui starts a new message for nothing else. It would add this answer's calls to the last

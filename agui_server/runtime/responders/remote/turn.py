@@ -230,7 +230,7 @@ class RemoteTurn(Turn):
 
         self._waiting = await self._lease.commit(transaction)
         self._reorder |= answer.out_of_order
-        self._answer = Answer(Emitter(self._lease, self._pacer))
+        self._answer = Answer(Emitter(self._lease, self._pacer, follows=True))
 
     def _note(self, j: Journal, waiting: list[RemoteCall]) -> list[RemoteCall]:
         """Keep the calls that wait where whoever finds this turn cut off will see them."""
