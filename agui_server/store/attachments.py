@@ -29,6 +29,7 @@ _GIVE_LINK_KEY = Query(
     .values(link_key=func.coalesce(attachments.c.link_key, bindparam("key", type_=Text)))
     .returning(attachments.c.link_key)
 )
+_END_LINKS = Query(update(attachments).where(_IS_IT).values(link_key=null()))
 _CREATE = Query(
     insert(attachments)
     .values({column.name: bindparam(column.name) for column in rows.columns})
@@ -219,8 +220,10 @@ def holders(tx: Tx, attachment_id: str) -> list[tuple[str, str]]:
 
 
 def drop_unheld(tx: Tx, attachment_ids: Iterable[str]) -> None:
+    """Delete those of these files that nothing holds. The others stay, but the links made to them so far end."""
     for attachment_id in sorted(attachment_ids):
-        tx.all(_LOCK, attachment_id=attachment_id)
+        # The update also locks the file's row.
+        tx.all(_END_LINKS, attachment_id=attachment_id)
         for owner, stored in tx.all(_DROP, attachment_id=attachment_id):
             storage.add(tx, owner, attachment_id, -stored)
 

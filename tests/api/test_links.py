@@ -74,6 +74,15 @@ async def test_a_link_opens_one_file_for_a_day_at_most_and_ends_with_the_file(se
     assert (await stranger.get(link)).status_code == 404
 
 
+async def test_deleting_a_thread_ends_its_links_to_a_file_that_is_kept_elsewhere(serve, ana):
+    part, stranger = await upload(ana), serve.client()
+    await ana.say([part])
+    await upload(ana)
+    await ana.delete("/threads/t")
+    assert (await stranger.get(part["source"]["value"])).status_code == 404
+    assert (await stranger.get((await upload(ana))["source"]["value"])).content == PHOTO
+
+
 async def test_naming_someone_elses_file_gives_no_link_to_it(serve, ana):
     hers = await upload(ana)
     source = {"type": "url", "value": "https://example.com/a.png"}
