@@ -162,7 +162,8 @@ async def test_reopening_a_task_counts_as_a_run(serve):
 
 
 async def test_approver_reads_the_users_words_and_not_a_supervisors_version_of_them(serve):
-    _, ana, _ = await crew_of(serve, plan(task("a", "pay rent")))
+    # The result of the first task goes to the second with its goal, and is not for the approver.
+    _, ana, _ = await crew_of(serve, plan(task("first", "say private"), task("a", "pay rent", "first")))
     await ana.say("See to the bills")
     (item,) = await inbox(ana)
     assert (item["context"]["request"], item["context"]["goal"]) == ("See to the bills", "pay rent")

@@ -13,6 +13,7 @@ from agui_server.core.base.text import Json, dump_json, shorten
 from agui_server.core.base.user import EVERY_ROLE, User
 from agui_server.core.calls.approval import may_answer
 from agui_server.core.calls.search import mentions
+from agui_server.core.tasks.plans import without_inputs
 from agui_server.runtime.base import access
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
@@ -212,7 +213,7 @@ def item_of(tx: Tx, interrupt: Interrupt) -> Item:
         call,
         top.title,
         request=excerpt(_asked_before(tx, origin(tx, interrupt, call))),
-        goal=excerpt(_asked_before(tx, call)) if interrupt.root else "",
+        goal=without_inputs(excerpt(_asked_before(tx, call))) if interrupt.root else "",
         explanation=shorten(messages.answer_text(tx, call.thread_id, call.node), TEXT_LENGTH),
         held=[excerpt(each) for each in waiting],
         decisions=[each for each in decisions if _interrupt_id(each) == interrupt.id],
