@@ -28,6 +28,8 @@ class Problem(Wire):
 
 class ErrorBody(Wire):
     error: Problem
+    message: str | None = None
+    """The error's message again. Only `/copilotkit` and `/copilotkit/info` add it, since CopilotKit looks here."""
 
 
 def json_response(data: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:
