@@ -194,6 +194,9 @@ def test_an_approver_decides_in_the_inbox_and_the_audit_trail_says_so(open_conso
     rows.first.get_by_role("button").click()
     expect(rows.nth(1)).to_contain_text(ana.thread)
     assert ben.accessibility_faults() == []
+    ben.page.set_viewport_size({"width": 360, "height": 740})
+    assert ben.page.locator(".ledger").evaluate("table => table.scrollWidth <= table.clientWidth")
+    assert ben.accessibility_faults() == []
     with ben.page.expect_download() as download:
         ben.button("Export").click()
     assert [json.loads(line)["user"] for line in download.value.path().read_text().splitlines()] == [
