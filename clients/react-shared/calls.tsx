@@ -1,6 +1,6 @@
 /** A tool call: what it was given, and what became of it. */
 
-import { contentToText } from "@ag-ui/client";
+import { contentToText, type Message } from "@ag-ui/client";
 import { resultOf, useConversation } from "./conversation";
 import { type FilePart, SERVER } from "./server";
 
@@ -25,7 +25,8 @@ export interface Field {
 export function Call({ id, name, args, open }: { id: string; name: string; args: object; open?: boolean }) {
   const { messages, interrupts, running } = useConversation();
   const result = resultOf(messages, id);
-  const facts = result?.metadata ?? interrupts.find(({ toolCallId }) => toolCallId === id)?.metadata ?? {};
+  const asked = interrupts.find(({ toolCallId }) => toolCallId === id);
+  const facts = result?.metadata ?? asked?.metadata ?? editOf(messages, id) ?? {};
   // A front-end tool's result comes from the page, so it has no fate.
   const unstated = result ? (result.error ? "failed" : "done") : running ? "running" : "waiting";
   const fate: Fate = facts.fate ?? unstated;
@@ -47,11 +48,17 @@ export function Call({ id, name, args, open }: { id: string; name: string; args:
   );
 }
 
+/** What a call runs with, if a person has changed its arguments. */
+const editOf = (messages: Message[], callId: string) =>
+  messages
+    .filter((message) => message.role === "activity")
+    .find(({ activityType, content }) => activityType === "edit" && content.toolCallId === callId)?.content;
+
 export function Fields({ fields }: { fields: Field[] }) {
   return (
     <dl>
       {fields.map(({ label, text }) => (
-        <div key={label}>
+        <div key={`${label}: ${text}`}>
           <dt>{label}</dt>
           <dd>{text}</dd>
         </div>

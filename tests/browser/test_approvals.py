@@ -74,7 +74,12 @@ def test_edited_arguments_are_checked_and_are_what_runs(chat, model, site):
     expect(chat.button("Approve with changes")).to_be_disabled()
     cents.fill("250")
     chat.page.get_by_label("Speed").select_option(label="fast")
-    chat.button("Approve with changes").click()
+    with site.holding_tools():
+        chat.button("Approve with changes").click()
+        for _ in range(2):
+            expect(chat.tools).to_contain_text(re.compile(r"Running.*as edited.*250.*fast", re.S))
+            expect(chat.tools).not_to_contain_text("500")
+            chat.page.reload()
 
     chat.settles_on("Refunded.")
     assert site.effects() == ["refund A-1 250 fast"]

@@ -44,6 +44,15 @@ class Progress(Activity):
     message: str | None = None
 
 
+class Edit(Activity):
+    """The arguments that a call runs with, since a person has changed those that the model gave."""
+
+    activity_type = "edit"
+    tool_call_id: str
+    edited_args: Json
+    fields: list[Json]
+
+
 class External(Activity):
     """Something that happened outside the chat."""
 

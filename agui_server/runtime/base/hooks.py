@@ -23,7 +23,7 @@ class ChatHooks(Protocol[J]):
     """How the gate tells a conversation about its calls. `runs/results.py` implements it."""
 
     def call_reported(self, j: J, activity: Json) -> None:
-        """A running call has a notice or progress to show."""
+        """A running call has a notice, progress or an edit to show."""
 
     def call_in_background(self, j: J, call: Call) -> None:
         """An unfinished call has gone to the background, or has moved on there."""

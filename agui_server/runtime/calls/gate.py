@@ -3,11 +3,13 @@
 from dataclasses import replace
 
 from agui_server.core.base import roles
+from agui_server.core.base.activities import Edit
 from agui_server.core.base.ids import iso, new_id, now
 from agui_server.core.base.records import Call, CallState, Interrupt, Requirement
 from agui_server.core.base.text import Json
 from agui_server.core.calls import pending, terms
 from agui_server.core.calls.approval import Go, Pause, Reviewed, rule, without_guests
+from agui_server.core.calls.fields import fields_of
 from agui_server.core.calls.interrupts import approvers, message_of, preview, public_details
 from agui_server.core.calls.results import FILED_ALREADY, STOPPED, Result
 from agui_server.core.calls.tool import Tool
@@ -175,6 +177,10 @@ def _start(j: Journal, call: Call, approved: Interrupt | None, review: Reviewed,
         needed = replace(approved.requirement, reason=fresh.reason, details=fresh.details)
         detail["shown"] = preview(call.name, with_files(j, fresh, call.args), review.tool.parameters)
     call = ledger.move(j, call, "ready", detail, interrupt_id=None, requirement=needed, restored_at=None)
+    if call.edited and not j.thread.hidden:
+        fields = fields_of(call.args, review.tool.parameters, files.names_in(j.tx, j.thread, call.args))
+        edit = Edit(tool_call_id=call.id, edited_args=call.args, fields=fields)
+        j.chat.call_reported(j, edit.as_message(f"{call.id}_edit"))
     if review.tool.starts_tasks:
         j.tasks.plan_accepted(ledger.move(j, call, "supervising"))
         return None

@@ -2,7 +2,7 @@ import type { ToolCall, ToolMessage } from "@ag-ui/core";
 import { html, nothing } from "lit";
 import { readable, visible } from "../text/visible";
 import { type Fate, filesOf, type ShownField, textOf } from "../thread/types";
-import { isObject, parseOrText } from "../transport/json";
+import { isObject, type JsonObject, parseOrText } from "../transport/json";
 import { icon } from "../ui/icons";
 import type { Look } from "../ui/part";
 import { type Progress, progressBar } from "./activity";
@@ -13,6 +13,8 @@ import { fieldList, value } from "./values";
 export interface CallView {
   call: ToolCall;
   result?: ToolMessage;
+  /** The arguments that it runs with, if a person has changed them. */
+  edit?: { editedArgs?: JsonObject; fields?: ShownField[] };
   progress?: Progress;
   /** Its fate for as long as it has no result. */
   open: Fate;
@@ -28,7 +30,7 @@ export function toolCard(view: CallView, look: Look) {
   const { name } = call.function;
   const fate = result ? fateOf(result) : view.open;
   const status: string = result ? (result.metadata?.status ?? (result.error ? "failed" : "succeeded")) : fate;
-  const args = result?.metadata?.editedArgs ?? parseOrText(call.function.arguments || "{}");
+  const args = (result?.metadata ?? view.edit)?.editedArgs ?? parseOrText(call.function.arguments || "{}");
   const output = result && !result.metadata?.private ? parseOrText(textOf(result.content)) : undefined;
   const answered = name === "ask_user" && status === "succeeded" && output !== undefined && isObject(args);
   const card = answered
@@ -55,12 +57,12 @@ function answeredCard(question: unknown, answer: string, { strings }: Look) {
 }
 
 function standardCard(view: CallView, fate: Fate, args: unknown, output: unknown, look: Look) {
-  const { call, result, progress, runHere } = view;
+  const { call, result, edit, progress, runHere } = view;
   const { strings } = look;
   const section = (label: string, body: unknown) =>
     html`<div class="tool-section"><div class="eyebrow">${label}</div>${body}</div>`;
-  const { fields, why, status }: { fields?: ShownField[]; why?: string; status?: string } =
-    result?.metadata ?? {};
+  const { fields, editedArgs, why, status }: CallView["edit"] & { why?: string; status?: string } =
+    result?.metadata ?? edit ?? {};
   const given = fields?.length
     ? fieldList(fields, look)
     : isObject(args) && !Object.keys(args).length
@@ -81,7 +83,7 @@ function standardCard(view: CallView, fate: Fate, args: unknown, output: unknown
         <span class="tool-status">${fateLabel(fate, strings)}</span>
         ${icon("chevronRight")}
       </summary>
-      ${section(result?.metadata?.editedArgs ? strings.editedArguments : strings.arguments, given)}
+      ${section(editedArgs ? strings.editedArguments : strings.arguments, given)}
       ${result && !onlyFiles && !explained ? section(strings.result, returned) : nothing}
     </details>
     ${why ? html`<p class="tool-why text" dir="auto">${visible(why, look)}</p>` : nothing}

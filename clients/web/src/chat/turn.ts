@@ -69,9 +69,11 @@ function steps(messages: readonly Message[], running: boolean, context: TurnCont
     if (interrupt && !interrupt.metadata?.taskId)
       return interruptCard(interrupt, context.respond, session.api, look);
     const result = results.get(call.id);
-    const report = messages.findLast(
-      (message) => message.role === "activity" && callIdOf(message) === call.id,
-    );
+    const notes = messages
+      .filter((message) => message.role === "activity")
+      .filter((note) => callIdOf(note) === call.id);
+    const edit = notes.find(({ activityType }) => activityType === "edit");
+    const report = notes.findLast((note) => note !== edit);
     const plan = report && planOf(report);
     if (plan && work) return html`<agui-tasks .look=${look} .plan=${plan} .work=${work}></agui-tasks>`;
     const pending = !result && pendingCalls.includes(call.id);
@@ -79,11 +81,12 @@ function steps(messages: readonly Message[], running: boolean, context: TurnCont
     const view = {
       call,
       result,
+      edit: edit?.content,
       progress: result || plan ? undefined : (report?.content as Progress | undefined),
       open: (interrupt?.metadata?.fate ?? (!interrupt && working ? "running" : "waiting")) as Fate,
       runHere: pending && session.offers(call) ? () => session.runPageTools(true) : undefined,
     };
-    return guard([call, result, view.progress, view.open, !view.runHere, look], () => [
+    return guard([call, result, edit, view.progress, view.open, !view.runHere, look], () => [
       toolCard(view, look),
       fileList(result?.content, session.api, look),
     ]);
@@ -100,7 +103,7 @@ function body(message: Message, { session, look, last }: TurnContext) {
   const { strings } = look;
   const growing = session.thread.writing.includes(message.id);
   if (message.role === "activity") {
-    // A call's progress or plan is drawn in the call's card.
+    // A call's progress, plan or edit is drawn in the call's card.
     return callIdOf(message) ? nothing : guard([message, look], () => activityCard(message, look));
   }
   if (message.role === "reasoning") {

@@ -33,10 +33,10 @@ function kindOf(message: Message): Row["kind"] {
   return message.role === "activity" && message.activityType === "external" ? "external" : "turn";
 }
 
-/** The call that a result, a progress report or a plan belongs to. */
+/** The call that a result, a progress report, a plan or an edit belongs to. */
 export function callIdOf(message: Message): string | undefined {
   if (message.role === "tool") return message.toolCallId;
-  if (message.role === "activity" && ["progress", "tasks"].includes(message.activityType))
+  if (message.role === "activity" && ["progress", "tasks", "edit"].includes(message.activityType))
     return message.content.toolCallId;
 }
 
