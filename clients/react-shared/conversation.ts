@@ -13,9 +13,10 @@ import {
   type Message,
   type UserMessage,
 } from "@ag-ui/client";
-import { createContext, use, useEffect, useEffectEvent, useRef, useState } from "react";
+import { createContext, use, useEffect, useEffectEvent, useState } from "react";
 import { useDraft } from "./drafts";
 import { useFeed } from "./feed";
+import { runPageTool } from "./page-tools";
 import { api, askToSignInAfter, explain, type Refusal, threadPath } from "./server";
 import { markUsed } from "./threads";
 
@@ -46,8 +47,11 @@ export function useNewConversation(threadId: string, library: Library, onChange:
   const [problem, setProblem] = useState<string>();
   const [revision, setRevision] = useState<Revision>();
   const [outbox, setOutbox] = useDraft<UserMessage[]>(`outbox:${threadId}`, []);
-  const runsPageTools = useRef(false);
-  const { feed, messages } = thread;
+  /** Who is running front-end calls in this tab: the library, or else this page. */
+  const [runner, setRunner] = useState<"library" | "page">();
+  /** The first of the front-end calls that this tab's last request left for the page to run. */
+  const [left, setLeft] = useState<string>();
+  const { feed, messages, pendingCalls } = thread;
 
   const discard = (id?: string) => setOutbox((all) => all.filter((message) => message.id !== id));
   const fail = (error: unknown) => setProblem(explain(error));
@@ -57,7 +61,7 @@ export function useNewConversation(threadId: string, library: Library, onChange:
       onRunInitialized({ input }) {
         const last = input.messages.at(-1);
         if (last?.role === "user") setOutbox((all) => [...all.filter(({ id }) => id !== last.id), last]);
-        runsPageTools.current = false;
+        setRunner(undefined);
         setProblem(undefined);
         setSending(true);
       },
@@ -65,8 +69,11 @@ export function useNewConversation(threadId: string, library: Library, onChange:
         discard(input.messages.at(-1)?.id);
         lookAgain();
       },
-      onRunFinishedEvent({ event: { outcome } }) {
-        runsPageTools.current = outcome?.type === "success" && !!outcome.pendingToolCallIds?.length;
+      onRunFinishedEvent({ event: { outcome }, input }) {
+        const [first] = (outcome?.type === "success" && outcome.pendingToolCallIds) || [];
+        // A library runs only the calls that it has just received, and not one that waited behind an approval.
+        if (callsIn(input.messages).some(({ id }) => id === first)) setLeft(first);
+        else if (first) setRunner("library");
       },
       onRunFailed({ error }) {
         askToSignInAfter(error);
@@ -87,8 +94,18 @@ export function useNewConversation(threadId: string, library: Library, onChange:
   useEffect(() => {
     const isKnown = feed === "live" || feed === "missing" || messages.length > 0;
     // While front-end tools run, the library holds results that the server does not have yet.
-    if (isKnown && !sending && !agent.isRunning && !runsPageTools.current) show(messages);
-  }, [agent, feed, sending, messages]);
+    if (isKnown && !sending && !agent.isRunning && runner !== "library") show(messages);
+  }, [agent, feed, sending, runner, messages]);
+
+  async function runHere() {
+    setLeft(undefined);
+    setRunner("page");
+    const calls = callsIn(messages).filter(({ id }) => pendingCalls.includes(id));
+    library.run([...messages, ...(await Promise.all(calls.map(runPageTool)))]);
+  }
+  const runLeft = useEffectEvent(runHere);
+  const isDue = !sending && pendingCalls.some((id) => id === left);
+  useEffect(() => void (isDue && runLeft()), [isDue]);
 
   // A request can reach the server though its response is lost, so the history has the last word.
   const stored = outbox.find((each) => messages.some((message) => isSame(message, each)));
@@ -134,6 +151,8 @@ export function useNewConversation(threadId: string, library: Library, onChange:
     mayRevise: !busy && !interrupts.length,
     problem: feed === "lost" ? `${thread.problem} What you see may be out of date.` : problem,
     unsent: sending || feed === "connecting" ? [] : outbox,
+    /** Present while the agent waits for front-end calls that this tab is not running, as after a reload. */
+    runHere: pendingCalls.length && !sending && !runner ? runHere : undefined,
     revision,
     closeRevision: () => setRevision(undefined),
     send,
@@ -154,6 +173,9 @@ export function useNewConversation(threadId: string, library: Library, onChange:
 
 export const resultOf = (messages: Message[], callId?: string) =>
   messages.filter((message) => message.role === "tool").find(({ toolCallId }) => toolCallId === callId);
+
+const callsIn = (messages: Message[]) =>
+  messages.flatMap((message) => (message.role === "assistant" && message.toolCalls) || []);
 
 const isSame = (stored: Message, sent: UserMessage) =>
   stored.id === sent.id &&

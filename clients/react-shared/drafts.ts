@@ -21,3 +21,31 @@ export function useKeptComposer(threadId: string, text: string, setText: (text: 
   useEffect(() => void restore(), []);
   useEffect(() => keep(text), [keep, text]);
 }
+
+export interface AttachedFile {
+  name: string;
+  /** The signed link that its upload gave. */
+  url: string;
+}
+
+/** Does the same for a composer's files. Only their links are kept, and each file is fetched to attach it again. */
+export function useKeptFiles(
+  threadId: string,
+  files: AttachedFile[],
+  attach: (file: File) => unknown,
+  onLost: (error: Error) => void,
+) {
+  const [kept, keep] = useDraft<AttachedFile[]>(`files:${threadId}`, []);
+  const [restored, setRestored] = useState(false);
+  const restore = useEffectEvent(async () => {
+    for (const { name, url } of kept) {
+      const response = await fetch(url).catch(() => undefined);
+      const blob = response?.ok && (await response.blob());
+      if (blob) await attach(new File([blob], name, { type: blob.type }));
+      else onLost(new Error(`${name} is no longer attached. Attach it again.`));
+    }
+  });
+  useEffect(() => void restore().finally(() => setRestored(true)), []);
+  const listed = JSON.stringify(files);
+  useEffect(() => void (restored && keep(JSON.parse(listed))), [keep, restored, listed]);
+}

@@ -13,6 +13,8 @@ export interface Thread {
   problem?: string;
   messages: Message[];
   interrupts: Interrupt[];
+  /** The ids of the front-end calls whose results the agent waits for. */
+  pendingCalls: string[];
   running: boolean;
   /** The last run's `error`, or the `reason` for which it was cut short. */
   ending?: { error?: string; reason?: string };
@@ -22,7 +24,15 @@ export interface Thread {
 
 type Update = (change: Partial<Thread> | ((thread: Thread) => Partial<Thread>)) => void;
 
-const EMPTY = { messages: [], interrupts: [], running: false, ending: undefined, state: {}, stateVersion: 0 };
+const EMPTY = {
+  messages: [],
+  interrupts: [],
+  pendingCalls: [],
+  running: false,
+  ending: undefined,
+  state: {},
+  stateVersion: 0,
+};
 
 /** The thread, and a function that looks again for a missing one. A lost feed comes back by itself. */
 export function useFeed(threadId: string) {
@@ -62,6 +72,7 @@ function reader(update: Update): AgentSubscriber {
       const answered = event.input?.resume?.map(({ interruptId }) => interruptId) ?? [];
       update(({ interrupts }) => ({
         running: true,
+        pendingCalls: [],
         ending: undefined,
         interrupts: interrupts.filter(({ id }) => !answered.includes(id)),
       }));
@@ -78,7 +89,8 @@ function reader(update: Update): AgentSubscriber {
     onRunFinishedEvent({ event: { outcome, metadata } }) {
       const interrupts = outcome?.type === "interrupt" ? outcome.interrupts : [];
       const ending = outcome?.type === "cancelled" ? metadata : metadata?.ending;
-      update({ feed: "live", running: false, interrupts, ending });
+      const pendingCalls = (outcome?.type === "success" && outcome.pendingToolCallIds) || [];
+      update({ feed: "live", running: false, interrupts, pendingCalls, ending });
     },
     onRunErrorEvent: ({ event }) =>
       update({ running: false, interrupts: [], ending: { error: event.message } }),

@@ -126,7 +126,7 @@ function Warnings(facts: Facts) {
           <strong>This may repeat an earlier action.</strong>
           {repeats.map(({ callId, at, fate, fields }) => (
             <div key={callId}>
-              {FATES[fate]}, {when(at)}
+              {fate === "waiting" ? "Was waiting too, and may have run since" : FATES[fate]}, {when(at)}
               <Fields fields={fields} />
             </div>
           ))}

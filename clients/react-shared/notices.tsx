@@ -13,6 +13,7 @@ const CUT_SHORT: Record<string, string> = {
   cost_limit: "Stopped: the agent reached its spending limit.",
   length: "The answer was cut off at its length limit.",
   filtered: "The answer was stopped by a content filter.",
+  remote_cancelled: "The agent stopped before it had finished.",
 };
 
 interface Task {
@@ -80,7 +81,7 @@ function Progress({ done, total, message, toolCallId }: Activities["progress"]) 
 
 /** Goes below the last message. */
 export function Footer() {
-  const { threadId, feed, busy, ending, problem, unsent, revision, retry, sendAgain, discard } =
+  const { threadId, feed, busy, ending, problem, unsent, revision, runHere, retry, sendAgain, discard } =
     useConversation();
   const cannotSend = busy || feed === "lost";
   return (
@@ -94,6 +95,14 @@ export function Footer() {
           {ending.error}{" "}
           <button type="button" disabled={cannotSend} onClick={retry}>
             Try again
+          </button>
+        </p>
+      )}
+      {runHere && (
+        <p className="notice">
+          The agent waits for a step that a page has to take. Another tab may be taking it.{" "}
+          <button type="button" disabled={cannotSend} onClick={runHere}>
+            Run it here
           </button>
         </p>
       )}

@@ -1,6 +1,7 @@
 """The demo behind API keys, with faults that a test switches on by making a file in `$FAULTS`."""
 
 import asyncio
+import json
 import os
 from dataclasses import replace
 from datetime import timedelta
@@ -14,6 +15,13 @@ from agui_server.models import CallArgs, CallStart, Finish, Text
 from tests.support.pdfs import png
 
 KEYS = {"ana": "anas-first-key-0123", "ana again": "anas-second-key-0123", "ben": "bens-only-key-0123"}
+SCRIPTED = {
+    "Draw a chart": {"chart": {}},
+    "Mail a cheque": {"mail_cheque": {"payee": "Fibernet"}},
+    "Where am I?": {"get_time_zone": {}},
+    "Find me, and pay": {"get_time_zone": {}, "pay": {"payee": "Fibernet", "amount": 1}},
+}
+"""The calls that the model makes for these messages, which the demo's rules do not cover."""
 
 
 def is_on(fault):
@@ -27,9 +35,11 @@ class FaultyModel(RuleBasedModel):
         if is_on("model_is_cut"):
             yield Text("You have")
             yield Finish("length")
-        elif any(message.text.startswith("Draw a chart") for message in request.messages[-1:]):
-            for delta in (CallStart(0, "chart"), CallArgs(0, "{}"), Finish()):
-                yield delta
+        elif calls := SCRIPTED.get(request.messages[-1].text.partition("\n")[0]):
+            for index, (name, args) in enumerate(calls.items()):
+                yield CallStart(index, name)
+                yield CallArgs(index, json.dumps(args))
+            yield Finish()
         else:
             async for delta in super().stream(request):
                 yield delta
@@ -56,13 +66,21 @@ def chart() -> list:
     return ["A chart", png(60)]
 
 
+@tool(approval=True)
+async def mail_cheque(payee: str) -> str:
+    """Mail a cheque. Unlike the demo's payments, this is not safe to run twice."""
+    while is_on("post_hangs"):
+        await asyncio.sleep(0.02)
+    return "Mailed."
+
+
 def app():
     ledger = FaultyLedger(Path(os.environ["FAULTS"], "bank.db"))
     ledger.create()
     demo = bank_agent(FaultyModel(pause=0))
     brief = Approval("transfer", expires=timedelta(seconds=1))
     return Server(
-        [replace(demo, tools=[*demo.tools, chart], middleware=[brief])],
+        [replace(demo, tools=[*demo.tools, chart, mail_cheque], middleware=[brief])],
         deps=ledger,
         auth=ExpiringKeys({key: User(name.split()[0]) for name, key in KEYS.items()}),
         cors_origins=["*"],

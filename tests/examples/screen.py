@@ -51,6 +51,9 @@ class Screen:
             else:
                 self.page.locator("input[type=file]").set_input_files(file)
         uploaded.value.finished()
+        self.has_attached()
+
+    def has_attached(self):
         expect(self.page.get_by_role("button", name="Remove")).to_be_visible()
 
     def revise(self, action):

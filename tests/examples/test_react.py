@@ -176,6 +176,46 @@ def test_no_failure_is_hidden_and_none_looks_like_a_payment(open_screen, bank):
     ana.agrees("Expired", tool="transfer", spent=25)
     expect(ana.approval).to_have_count(0)
 
+    ana.say("Mail a cheque")
+    with bank.fault("post_hangs"):
+        ana.button("Approve").click()
+        ana.agrees("Running", tool="mail_cheque", spent=25)
+        with bank.server.down():
+            pass
+    expect(ana.approval).to_contain_text(re.compile(r"Fibernet.*may have run already"))
+    ana.agrees("May have run", tool="mail_cheque", spent=25)
+    ana.button("Run it again").click()
+    ana.agrees("Done", tool="mail_cheque", spent=25)
+
+
+def test_a_front_end_tool_runs_in_one_tab_and_is_never_left_stuck(open_screen):
+    ana = open_screen().sign_in()
+    ana.say("Hello")
+    ana.shows("Hello! I can")
+    other = open_screen(ana.page.url).sign_in()
+    other.settle()
+
+    # The first tab's result is lost with the tab.
+    ana.page.route(
+        "**/*",
+        lambda sent: sent.abort() if '"role":"tool"' in (sent.request.post_data or "") else sent.fallback(),
+    )
+    ana.say("Where am I?")
+    expect(ana.alert).to_be_visible()
+    ana.page.close()
+    expect(other.button("Run it here")).to_be_enabled()
+    other.agrees("Waiting", tool="get_time_zone", spent=0)
+    other.button("Run it here").click()
+    other.agrees("Done", tool="get_time_zone", spent=0)
+
+    other.say("Find me, and pay")
+    other.button("Approve").click()
+    other.shows("I sent $1.00")
+    other.agrees("Done", "Done", tool="get_time_zone", spent=1)
+    other.say("Where am I?")
+    other.agrees("Done", "Done", "Done", tool="get_time_zone", spent=1)
+    expect(other.button("Run it here")).to_have_count(0)
+
 
 def test_files_state_and_specialists_outlast_a_reload(open_screen, example):
     ana = open_screen().sign_in()
@@ -185,6 +225,10 @@ def test_files_state_and_specialists_outlast_a_reload(open_screen, example):
     ana.say("Draw a chart")
     ana.shows_pictures(40, 60)
     ana.attach("invoice.pdf", "application/pdf", invoice())
+    ana.page.wait_for_function("JSON.stringify(sessionStorage).includes('invoice.pdf')")
+    with ana.page.expect_response("**/attachments?links=true"):
+        ana.page.reload()
+    ana.has_attached()
     ana.say("Pay this invoice")
     expect(ana.approval).to_contain_text("$216.40 to Northwind Supplies")
     expect(ana.approval).not_to_contain_text("att_")

@@ -1,8 +1,15 @@
 import { HttpAgent, type Message } from "@ag-ui/client";
-import { type AssistantRuntime, AssistantRuntimeProvider, type AttachmentAdapter } from "@assistant-ui/react";
+import {
+  type AssistantRuntime,
+  AssistantRuntimeProvider,
+  type AttachmentAdapter,
+  type ThreadMessageLike,
+  useAssistantTool,
+} from "@assistant-ui/react";
 import { fromAgUiMessages, useAgUiRuntime, useAgUiSubmitInterruptResponses } from "@assistant-ui/react-ag-ui";
 import { useState } from "react";
 import { ConversationContext, type Library, useNewConversation } from "../../react-shared/conversation";
+import { TIME_ZONE } from "../../react-shared/page-tools";
 import { request, upload } from "../../react-shared/server";
 import { Thread } from "./thread";
 
@@ -32,6 +39,13 @@ const attachments: AttachmentAdapter = {
   remove: async () => {},
 };
 
+const timeZone = {
+  toolName: TIME_ZONE.name,
+  description: TIME_ZONE.description,
+  parameters: { type: "object", properties: {} } as const,
+  execute: TIME_ZONE.run,
+};
+
 export function Chat(props: Props) {
   // With `continue`, a reload does not stop the run. With `links`, an <img> can load the thread's pictures.
   const url = `/agents/${AGENT}?on_disconnect=continue&links=true`;
@@ -50,11 +64,12 @@ function InStep({
   agent,
   runtime,
 }: Props & { agent: HttpAgent; runtime: AssistantRuntime }) {
+  useAssistantTool(timeZone);
   const submit = useAgUiSubmitInterruptResponses();
   /** Replaces what the thread shows, and returns the id of its last message. */
   function show(messages: Message[]) {
     const converted = fromAgUiMessages(messages.flatMap(withHolder));
-    runtime.thread.reset(converted);
+    runtime.thread.reset(converted.map(neverRun));
     return converted.at(-1)?.id ?? null;
   }
   const library: Library = {
@@ -81,4 +96,13 @@ function InStep({
 function withHolder(message: Message, index: number, all: Message[]): Message[] {
   const isAlone = message.role === "activity" && (all[index - 1]?.role ?? "user") === "user";
   return isAlone ? [{ id: `${message.id}:holder`, role: "assistant" }, message] : [message];
+}
+
+/** assistant-ui would run a front-end call of the history that has no result yet, in every tab that shows it. */
+function neverRun(message: ThreadMessageLike): ThreadMessageLike {
+  if (typeof message.content === "string") return message;
+  const content = message.content.map((part) =>
+    part.type === "tool-call" ? { ...part, providerExecuted: true } : part,
+  );
+  return { ...message, content };
 }

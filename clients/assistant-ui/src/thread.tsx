@@ -14,7 +14,7 @@ import { MarkdownTextPrimitive } from "@assistant-ui/react-markdown";
 import remarkGfm from "remark-gfm";
 import { Attachment, Call } from "../../react-shared/calls";
 import { useConversation } from "../../react-shared/conversation";
-import { useKeptComposer } from "../../react-shared/drafts";
+import { useKeptComposer, useKeptFiles } from "../../react-shared/drafts";
 import { ACTIVITIES, Footer } from "../../react-shared/notices";
 
 const activities = Object.entries(ACTIVITIES).map(([type, Activity]) => [
@@ -57,7 +57,7 @@ function Message() {
     <MessagePrimitive.Root className={role}>
       <div className="said">
         <MessagePrimitive.Attachments>
-          {({ attachment }) => <FileOf {...attachment} />}
+          {({ attachment }) => <Attachment {...describe(attachment)} />}
         </MessagePrimitive.Attachments>
         <MessagePrimitive.Parts components={isUser ? undefined : PARTS} />
       </div>
@@ -73,9 +73,9 @@ function Message() {
   );
 }
 
-function FileOf({ name, content: [part] = [] }: Attached) {
+function describe({ name, content: [part] = [] }: Attached) {
   const url = part?.type === "image" ? part.image : part?.type === "file" ? part.data : "";
-  return <Attachment name={name} url={url} isImage={part?.type === "image"} />;
+  return { name, url, isImage: part?.type === "image" };
 }
 
 function Composer() {
@@ -83,6 +83,8 @@ function Composer() {
   const aui = useAui();
   const text = useAuiState(({ composer }) => composer.text);
   useKeptComposer(threadId, text, (kept) => aui.composer.setText(kept));
+  const files = useAuiState(({ composer }) => composer.attachments);
+  useKeptFiles(threadId, files.map(describe), (file) => aui.composer.addAttachment(file), fail);
   useAuiEvent("composer.attachmentAddError", ({ message }) => fail(new Error(message)));
   const mustWait = busy || feed === "connecting";
   return (

@@ -8,6 +8,7 @@ import {
   useAgent,
   useCopilotKit,
   useDefaultRenderTool,
+  useFrontendTool,
 } from "@copilotkit/react-core/v2";
 import { type ComponentType, createElement, type KeyboardEvent, useState } from "react";
 import { Call } from "../../react-shared/calls";
@@ -17,8 +18,9 @@ import {
   useConversation,
   useNewConversation,
 } from "../../react-shared/conversation";
-import { useKeptComposer } from "../../react-shared/drafts";
+import { useKeptComposer, useKeptFiles } from "../../react-shared/drafts";
 import { ACTIVITIES, Footer } from "../../react-shared/notices";
+import { TIME_ZONE } from "../../react-shared/page-tools";
 import { upload } from "../../react-shared/server";
 import { SharedState } from "./state";
 
@@ -49,6 +51,7 @@ export function Chat({ threadId, onChange }: { threadId: string; onChange: () =>
     },
   };
   const conversation = useNewConversation(threadId, library, onChange);
+  useFrontendTool({ name: TIME_ZONE.name, description: TIME_ZONE.description, handler: TIME_ZONE.run });
   useDefaultRenderTool({
     render: ({ toolCallId, name, parameters }) => (
       <Call id={toolCallId} name={name} args={parameters ?? {}} />
@@ -83,9 +86,24 @@ export function Chat({ threadId, onChange }: { threadId: string; onChange: () =>
 }
 
 function View(props: CopilotChatViewProps) {
-  const { threadId, busy, stop } = useConversation();
+  const { threadId, busy, stop, fail } = useConversation();
   useKeptComposer(threadId, props.inputValue ?? "", (text) => props.onInputChange?.(text));
-  const uploading = props.attachments?.some(({ status }) => status === "uploading");
+  const { attachments = [] } = props;
+  const uploading = attachments.some(({ status }) => status === "uploading");
+  const files = attachments.map(({ filename = "File", source }) => ({ name: filename, url: source.value }));
+  useKeptFiles(
+    threadId,
+    files.filter(({ url }) => url),
+    drop,
+    fail,
+  );
+
+  // A drop is the only way in which a page can hand CopilotChat a file.
+  function drop(file: File) {
+    const dataTransfer = new DataTransfer();
+    dataTransfer.items.add(file);
+    return props.onDrop?.(new DragEvent("drop", { dataTransfer }) as never);
+  }
 
   // During a run, CopilotKit would take the text out of the composer and queue it where nobody sees it.
   function keepText(event: KeyboardEvent) {
