@@ -112,7 +112,7 @@ async def test_approve_decline_edit_and_answer(serve, terminal, pay, paid):
     await chat.see("Error:", "Cents must be a whole number.")
     await chat.reply("Approve?", "e")
     await chat.reply("to: Cy", "d")
-    await chat.reply("cents (JSON): 3", "0")
+    await chat.reply("cents (JSON): 3", "\x7f.3e2")
     await chat.see("As edited", "Allow pay?")
     await chat.reply("as edited?", "y")
     await chat.see("Receipt?", "1. By mail")

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import re
 import sys
 from collections.abc import Awaitable, Callable
 
@@ -111,7 +112,7 @@ class Prompts:
         if isinstance(value, str) and value.isprintable() and value == value.strip():
             return await self._line(f"{json.dumps(name)[1:-1]}: ", default=value)
         valid = Validator.from_callable(_is_json, "This value must be JSON.", move_cursor_to_end=True)
-        return parse_json(await self._line(f"{json.dumps(name)[1:-1]} (JSON): ", valid, json.dumps(value)))
+        return _typed(await self._line(f"{json.dumps(name)[1:-1]} (JSON): ", valid, json.dumps(value)))
 
     async def _line(self, label: str, validator: Validator | None = None, default: str = "") -> str:
         session: PromptSession[str] = PromptSession(history=DummyHistory(), input=self._input)
@@ -138,9 +139,14 @@ class Prompts:
         await sink.run_async(pre_run=exit_soon)
 
 
+def _typed(text: str) -> object:
+    """The value of this JSON. A person may also leave out the zero of a number such as 0.5."""
+    return parse_json(re.sub(r"^\s*(-?)\.(?=\d)", r"\g<1>0.", text))
+
+
 def _is_json(text: str) -> bool:
     try:
-        parse_json(text)
+        _typed(text)
     except ValueError:
         return False
     return True

@@ -173,7 +173,8 @@ class Screen:
                         self._call(call.id, call.function.name, call.function.arguments)
                 case agui.ToolMessage(subagent_run_id=None):
                     self._result(message.id, message)
-                case agui.ActivityMessage():
+                # The history also holds the last progress of calls that have ended.
+                case agui.ActivityMessage() if message.activity_type != "progress":
                     self._activity(message.id, message.activity_type, message.content)
 
     def _call(self, call_id: str, name: str, arguments: str) -> None:
