@@ -51,7 +51,9 @@ async def test_notices_lose_an_edited_name_and_the_name_of_a_file(office, databa
     for name in ("fay", "otto"):
         await erase(office, name)
     assert await holding(database, WORD) == set()
-    assert [each["content"] for each in await office.ana.messages() if each["role"] == "activity"] == [
+    edit, *notices = [each["content"] for each in await office.ana.messages() if each["role"] == "activity"]
+    assert (edit["editedArgs"], edit["fields"][0]["text"]) == ({"name": ERASED}, ERASED)
+    assert notices == [
         {"message": f"We wrote to {ERASED} today.", "level": "success"},
         {"message": ERASED, "level": "warning"},
     ]
