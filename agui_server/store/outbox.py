@@ -55,10 +55,10 @@ def add(tx: Tx, delivery: Delivery) -> None:
     rows.insert(tx, delivery)
 
 
-def comes_again(tx: Tx, delivery: Delivery) -> bool:
-    """Whether one with the same body waits behind it."""
+def waits_behind(tx: Tx, delivery: Delivery, body: str) -> bool:
+    """Whether a later delivery of its topic has this body."""
     place = {"to": delivery.target, "about": delivery.topic, "after": delivery.position}
-    return tx.first(_LATER_COPY, **place, text=delivery.body) is not None
+    return tx.first(_LATER_COPY, **place, text=body) is not None
 
 
 def next_due(tx: Tx, target: str) -> int | None:

@@ -19,6 +19,7 @@ _PUT = Query(
     )
 )
 _FORGET = Query(delete(slack_cards).where(slack_cards.c.call_id == bindparam("call_id")))
+_TAKE = Query(delete(slack_cards).where(slack_cards.c.owner == bindparam("owner")).returning(*rows.columns))
 
 
 def of_call(tx: Tx, call_id: str) -> list[Card]:
@@ -31,3 +32,8 @@ def put(tx: Tx, card: Card) -> None:
 
 def forget(tx: Tx, call_id: str) -> None:
     tx.all(_FORGET, call_id=call_id)
+
+
+def take(tx: Tx, owner: str) -> list[Card]:
+    """Forget a user's cards, and return them."""
+    return rows.all(tx, _TAKE, owner=owner)

@@ -28,9 +28,14 @@ def test_a_link_to_an_approval_outlasts_the_sign_in_and_a_sign_out_ends_it(open_
             cookies = {each["name"]: each["value"] for each in page.context.cookies(branch.url)}
             (asked,) = httpx.get(f"{branch.url}/interrupts?all=true", cookies=cookies).json()["items"]
 
+            other = page.context.new_page()
+            other.goto(page.url)
+            expect(other.get_by_text("Fibernet").first).to_be_visible()
             chat.button("Sign out").click()
-            expect(enter).to_be_visible()
-            expect(page.get_by_text("Fibernet")).to_have_count(0)
+            for tab in (page, other):
+                expect(tab.get_by_role("link", name="Continue with localhost")).to_be_visible()
+                expect(tab.get_by_text("Fibernet")).to_have_count(0)
+            other.close()
 
             provider.person = {"sub": "fay", "roles": ["finance"]}
             page.goto(asked["url"])

@@ -5,6 +5,7 @@ from tests.channels.company import Company
 from tests.support.mail import mail_server
 from tests.support.server import running
 from tests.support.slack import SlackStandIn
+from tests.timers.conftest import clock  # noqa: F401
 
 
 @pytest.fixture

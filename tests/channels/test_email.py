@@ -97,12 +97,13 @@ async def test_a_link_stops_with_its_time_its_persons_rights_and_address_and_its
     assert (await status(), company.paid) == ({404}, [])
 
 
-async def test_without_a_role_the_owner_and_operators_of_that_tenant_alone_are_asked(company, boxes):
-    await company.start(True, email=email_at(boxes.address))
-    await ask(company.at("acme").ana)
+async def test_without_a_role_a_quorum_asks_the_owner_and_operators_of_that_tenant_alone(company, boxes):
+    await company.start(Ask(quorum=2, background=True), email=email_at(boxes.address))
+    await company.at("acme").ana.say('{"cents": 5}')
     await company.drained("email")
     assert recipients(boxes) == [f"{name}.acme@shop.example" for name in ("ana", "olga", "otto")]
-    await company.stranger.post((await boxes.mail("ana.acme")).path, data=APPROVE)
+    for name in ("ana.acme", "olga.acme"):
+        await company.stranger.post((await boxes.mail(name)).path, data=APPROVE)
     await company.at("acme").ana.settled()
     assert company.paid == [5]
 

@@ -124,6 +124,10 @@ async def test_an_erased_user_leaves_no_delivery_card_or_link(company, slack, bo
     await ask(company.ana, "unsent")
     for name in ("ana", "fay", "fred"):
         assert (await company.olga.delete(f"/users/{name}")).status_code == 204
+    assert await run(database, "SELECT owner FROM outbox") == [("",)]
+    slack.down = False
+    await company.drained("slack")
+    assert [card.text for card in slack.messages] == ["This request has been deleted."]
     for table in ("outbox", "slack_cards", "answer_links"):
         assert await run(database, f"SELECT * FROM {table}") == []
 

@@ -24,7 +24,8 @@ class Clock:
         self._ahead = int(seconds * 1e9) - time.time_ns()
         for each in self.servers:
             if rt := getattr(each, "server", None) and each.server._rt:
-                rt.deadlines.set(0)
+                for timer in (rt.deadlines, *(channel.timer for channel in rt.channels.values())):
+                    timer.set(0)
 
 
 @pytest.fixture

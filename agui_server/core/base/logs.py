@@ -25,6 +25,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 
 CALLBACK_PREFIX = "cbk_"
 _CALLBACK_SECRET = re.compile(f"{CALLBACK_PREFIX}[0-9a-f]{{16,}}")
+_MAILED_LINK = re.compile(r"(?<=/answer/)[\w-]+")
 
 
 def without_secrets(text: str) -> str:
@@ -35,10 +36,13 @@ def without_secrets(text: str) -> str:
 def hide_secrets(record: logging.LogRecord) -> bool:
     """A filter for the loggers of libraries that log addresses. It keeps the arguments' number and order."""
     if isinstance(record.args, tuple):
-        record.args = tuple(
-            without_secrets(str(each)) if CALLBACK_PREFIX in str(each) else each for each in record.args
-        )
+        record.args = tuple(map(_without_secret_paths, record.args))
     return True
+
+
+def _without_secret_paths(value: object) -> object:
+    hidden = _MAILED_LINK.sub("[secret]", without_secrets(text := str(value)))
+    return value if hidden == text else hidden
 
 
 def thread_ids(key: str) -> Json:

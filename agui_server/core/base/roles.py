@@ -28,6 +28,12 @@ def named(needed: Requirement) -> tuple[str, ...]:
     return _once(role for group in answering(needed) for role in group)
 
 
+def notified(needed: Requirement) -> tuple[str, ...]:
+    """The roles that Slack and e-mail tell. Operators may answer a user's own confirmation, but are not needed."""
+    operators = ("operator",) if owner_answers(needed) and needed.needs_two_people else ()
+    return _once((*operators, *named(needed)))
+
+
 def held_by(user: User, needed: Requirement) -> bool:
     groups = answering(needed)
     return bool(groups) and all(any(map(user.has_role, group)) for group in groups)

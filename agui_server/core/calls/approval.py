@@ -147,7 +147,8 @@ def _rule(call: Call, reviewed: Reviewed, approved: Interrupt | None, grants: Co
         # A tool that had handed its work on is not repeated unasked, or it would start again at every deadline.
         if reviewed.tool.repeatable and not call.handover:
             return Go("safe to repeat")
-        asked = call.requirement or needed or Requirement()
+        # Work that was handed on may have been away for longer than the rules that it started under.
+        asked = (call.handover and needed) or call.requirement or needed or Requirement()
         asked = replace(asked, unreported=call.handover is not None)
         return Pause(
             "unknown_outcome", replace(asked, repeats=needed.repeats if needed else (), restored_at=None)

@@ -6,10 +6,14 @@ from urllib.parse import urlsplit
 
 from agui_server.core.base import tenants
 from agui_server.core.base.errors import ConfigError
+from agui_server.core.base.ids import new_id, now
 from agui_server.core.base.records import OfOwner
+from agui_server.core.base.text import dump_json
+from agui_server.core.ops.deliveries import SLACK_PREFIX, Delivery
 from agui_server.core.ops.email import is_this_machine
 
 API_BASE = "https://slack.com/api/"
+CARD_ERASED = "card.erased"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,3 +93,9 @@ class Card(OfOwner):
     """With `channel_id`, Slack's name for the message."""
     shown: str
     """A fingerprint of what it shows, so that it is updated only when that changes."""
+
+    def emptying(self) -> Delivery:
+        """The delivery that empties it. That names no user, so it outlasts the erasure of the card's owner."""
+        body = dump_json({"event": CARD_ERASED, "channel": self.channel_id, "ts": self.ts})
+        target = SLACK_PREFIX + self.tenant
+        return Delivery(id=new_id("evt"), target=target, owner="", created_at=now(), due=now(), body=body)

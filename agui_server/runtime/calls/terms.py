@@ -41,7 +41,8 @@ def change(j: Journal, before: Interrupt, after: Interrupt, *, because: str) -> 
         deadline=after.deadline and iso(after.deadline),
         approvedBy=[user.id for user in after.votes],
     )
-    if roles.answering(needed) != roles.answering(before.requirement):
+    newly_needed = set(roles.notified(needed)) - set(roles.notified(before.requirement))
+    if newly_needed or roles.answering(needed) != roles.answering(before.requirement):
         report.interrupt_escalated(j, after, before)
     else:
         report.terms_changed(j, after)

@@ -19,7 +19,7 @@ from agui_server.core.base.user import User
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.ops.redaction import redact
 from agui_server.runtime.runs import threads as thread_actions
-from agui_server.store import attachments, audit, documents, erasures, threads
+from agui_server.store import attachments, audit, documents, erasures, outbox, slack_cards, threads
 from agui_server.store.database import Database, Tx
 from agui_server.store.erasures import Erasure
 
@@ -88,6 +88,7 @@ async def _go_on(rt: Runtime, erasure: Erasure, waiting: list[Step]) -> list[Ste
         await db.write(partial(_delete_document, document_id, thread_id))
     own = await db.read(partial(erasures.threads_of, owner=owner))
     if not (waiting := await _unfinished(partial(_delete_thread, rt, erasure, each) for each in own)):
+        await db.write(partial(_empty_cards, rt, owner))
         await _delete_the_rest(db, owner)
     others = await db.read(partial(_threads_of_others, erasure))
     waiting += await _unfinished(partial(db.write, partial(redact, rt, erasure, each)) for each in others)
@@ -98,6 +99,14 @@ async def _go_on(rt: Runtime, erasure: Erasure, waiting: list[Step]) -> list[Ste
 
 async def _unfinished(steps: Iterable[Step]) -> list[Step]:
     return [step for step in steps if not await step()]
+
+
+def _empty_cards(rt: Runtime, owner: str, tx: Tx) -> None:
+    """The deliveries that would empty a user's cards in Slack are about to be erased, so these take their place."""
+    for card in slack_cards.take(tx, owner):
+        outbox.add(tx, delivery := card.emptying())
+        if channel := rt.channels.get(delivery.target):
+            tx.after_commit(partial(channel.timer.set, delivery.due))
 
 
 async def _delete_the_rest(db: Database, owner: str) -> None:

@@ -8,6 +8,7 @@ from agui_server.core.base.ids import is_direct_id
 from agui_server.core.base.links import interrupt_url
 from agui_server.core.base.people import Person
 from agui_server.core.base.records import Interrupt
+from agui_server.core.base.text import Json, dump_json
 from agui_server.core.base.user import User
 from agui_server.core.calls.approval import why_not
 from agui_server.core.calls.fields import visible
@@ -15,8 +16,10 @@ from agui_server.core.ops.deliveries import Delivery
 from agui_server.core.ops.notices import Line, Notice, notice_of
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs import inbox
-from agui_server.store import interrupts, outbox, threads
+from agui_server.store import interrupts, messages, outbox, threads
 from agui_server.store.database import Tx
+
+REQUESTED, REMINDER, ESCALATED = "approval.requested", "approval.reminder", "approval.escalated"
 
 
 @dataclass(frozen=True, slots=True)
@@ -35,13 +38,13 @@ class Standing:
     """Its page in the console."""
 
     @property
-    def owner_answers(self) -> bool:
-        return roles.owner_answers(self.asked.requirement)
+    def roles(self) -> tuple[str, ...]:
+        return roles.notified(self.asked.requirement)
 
     @property
-    def roles(self) -> tuple[str, ...]:
-        """The roles among which to look for people who may answer now."""
-        return (*(("operator",) if self.owner_answers else ()), *roles.named(self.asked.requirement))
+    def escalated(self) -> bool:
+        """False also where a deploy has changed its roles, which is announced by the same event."""
+        return any(choice.escalated for choice in self.asked.requirement.choices)
 
 
 async def standing(rt: Runtime, interrupt_id: str) -> Standing | None:
@@ -69,9 +72,19 @@ async def standing(rt: Runtime, interrupt_id: str) -> Standing | None:
     )
 
 
-async def is_stale_reminder(rt: Runtime, event: str, delivery: Delivery) -> bool:
-    """Of the reminders that pile up while a channel is down, only the last is sent."""
-    return event == "approval.reminder" and await rt.db.read(lambda tx: outbox.comes_again(tx, delivery))
+async def is_overtaken(rt: Runtime, body: Json, delivery: Delivery) -> bool:
+    """Whether this is a reminder or an escalation with a reminder behind it, which will tell everyone the same."""
+    if body["event"] not in (REMINDER, ESCALATED):
+        return False
+    reminder = dump_json(body | {"event": REMINDER})
+    return await rt.db.read(lambda tx: outbox.waits_behind(tx, delivery, reminder))
+
+
+async def is_before_its_owner(rt: Runtime, asked: Interrupt) -> bool:
+    """Whether it is the reply to a person's message, so that their chat shows it and waits for it."""
+    if asked.kind != "approval" or asked.background or is_direct_id(asked.call_id):
+        return False
+    return not await rt.db.read(lambda tx: messages.external_is_newest(tx, asked.root or asked.thread_id))
 
 
 def answerer(rt: Runtime, person: Person, approval: Standing) -> User:
@@ -96,12 +109,12 @@ def is_awaited(rt: Runtime, person: Person, approval: Standing) -> bool:
         return False
 
 
-async def awaited(rt: Runtime, approval: Standing) -> list[Person]:
-    """The people of the approval's tenant who may answer it, and have yet to."""
+async def awaited(rt: Runtime, approval: Standing, *, with_owner: bool) -> list[Person]:
+    """The people of the approval's tenant who are asked to answer it, and have yet to."""
     asked, found = approval.asked, []
     for role in approval.roles:
         found += await rt.directory.by_role(asked.tenant, role)
     # A member of staff may share an id with one of the tenant's own people.
-    if approval.owner_answers and not tenants.is_staff(asked.owner):
+    if with_owner and roles.owner_answers(asked.requirement) and not tenants.is_staff(asked.owner):
         found += filter(None, [await rt.directory.by_id(asked.tenant, tenants.bare(asked.owner))])
     return [each for each in {each.user: each for each in found}.values() if is_awaited(rt, each, approval)]

@@ -39,15 +39,24 @@ export function keyHeaders(): HeadersInit {
 
 export const askingForKey = () => document.querySelector("dialog.sign-in") !== null;
 
+/** The provider's session is the whole browser's. So when it ends, no other tab may go on showing that person's work. */
+const signOuts = new BroadcastChannel(`sign-out:${new URL(".", location.href).pathname}`);
+signOuts.onmessage = () => ways.session && !hasKey() && leave(location.pathname);
+
+function leave(next: string): void {
+  sessionStorage.clear();
+  location.replace(next);
+}
+
 export async function signOut(): Promise<void> {
   let next = location.pathname;
   if (ways.session) {
     const answer = await fetch("auth/sign-out", { method: "POST" }).catch(() => undefined);
     if (!answer?.ok) return alert("You are still signed in: the server could not be reached. Try again.");
     next = (await answer.json()).url;
+    signOuts.postMessage(null);
   }
-  sessionStorage.clear();
-  location.replace(next);
+  leave(next);
 }
 
 /** Leads through the provider and back to this very page, so that a link to an approval outlasts the sign-in. */

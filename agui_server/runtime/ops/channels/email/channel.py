@@ -5,7 +5,6 @@ An event first becomes one delivery for each of them, so that a mailbox which fa
 
 import json
 import logging
-import re
 from collections.abc import Sequence
 from dataclasses import replace
 from email.message import EmailMessage
@@ -19,7 +18,7 @@ from agui_server.core.ops.email import Email, is_address
 from agui_server.runtime.base.channels import Channel
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.ops.channels import approvals
-from agui_server.runtime.ops.channels.approvals import Standing
+from agui_server.runtime.ops.channels.approvals import ESCALATED, REMINDER, REQUESTED, Standing
 from agui_server.runtime.ops.channels.email import links, writing
 from agui_server.store import answer_links
 
@@ -27,11 +26,10 @@ log = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 20
 _SUBJECTS = {
-    "approval.requested": "Approval needed",
-    "approval.reminder": "Reminder, approval needed",
-    "approval.escalated": "Escalated, approval needed",
+    REQUESTED: "Approval needed",
+    REMINDER: "Reminder, approval needed",
+    ESCALATED: "Escalated, approval needed",
 }
-_TOKEN_IN_PATH = re.compile(r"(/answer/)[\w-]+")
 
 
 class EmailChannel(Channel[Runtime]):
@@ -40,14 +38,13 @@ class EmailChannel(Channel[Runtime]):
     def __init__(self, email: Email) -> None:
         super().__init__(EMAIL_TARGET, f"the mail server {email.server.host}")
         self._email = email
-        logging.getLogger("uvicorn.access").addFilter(_without_tokens)
 
     def hears(self, event: str, tenant: str) -> bool:
         return event in _SUBJECTS
 
     async def send(self, rt: Runtime, delivery: Delivery) -> Sequence[Delivery]:
         body = json.loads(delivery.body)
-        if await approvals.is_stale_reminder(rt, body["event"], delivery):
+        if await approvals.is_overtaken(rt, body, delivery):
             return ()
         approval = await approvals.standing(rt, body["interrupt"])
         if approval is None or not approval.notice.open:
@@ -92,19 +89,14 @@ class EmailChannel(Channel[Runtime]):
 
 
 async def _one_for_each_person(rt: Runtime, approval: Standing, delivery: Delivery) -> list[Delivery]:
-    people = [each for each in await approvals.awaited(rt, approval) if each.email]
-    if not people and not approval.owner_answers:
-        log.warning("Nobody who may answer %s has an e-mail address in the directory", approval.asked.id)
-    body = json.loads(delivery.body)
-    if body["event"] == "approval.escalated":
-        # It is news only to those who were not asked before.
-        people = await rt.db.read(
-            lambda tx: [
-                each
-                for each in people
-                if not answer_links.exists_for(tx, each.as_user().key, approval.asked.id)
-            ]
-        )
+    body, asked = json.loads(delivery.body), approval.asked
+    with_owner = body["event"] == REMINDER or not await approvals.is_before_its_owner(rt, asked)
+    people = [each for each in await approvals.awaited(rt, approval, with_owner=with_owner) if each.email]
+    if not people and (with_owner or approval.roles):
+        log.warning("Nobody who is asked to answer %s has an e-mail address in the directory", asked.id)
+    linked = await rt.db.read(
+        lambda tx: {each.user for each in people if answer_links.exists_for(tx, each.as_user().key, asked.id)}
+    )
     return [
         replace(
             delivery,
@@ -112,16 +104,17 @@ async def _one_for_each_person(rt: Runtime, approval: Standing, delivery: Delive
             topic=f"{delivery.topic} {digest(person.user)}",
             due=now(),
             attempts=0,
-            body=dump_json(body | {"to": person.user}),
+            body=dump_json(body | {"event": event, "to": person.user}),
         )
         for person in people
+        if (event := _news(body["event"], approval, has_link=person.user in linked))
     ]
 
 
-def _without_tokens(record: logging.LogRecord) -> bool:
-    """Keep links out of uvicorn's access log, which an application that mounts the server may have on."""
-    if isinstance(record.args, tuple):
-        record.args = tuple(
-            _TOKEN_IN_PATH.sub(r"\1...", each) if isinstance(each, str) else each for each in record.args
-        )
-    return True
+def _news(event: str, approval: Standing, *, has_link: bool) -> str | None:
+    """What an event means to one person. A change of roles is news only to those who were not asked before."""
+    if has_link:
+        return None if event == ESCALATED else event
+    if approval.escalated and event != REQUESTED:
+        return ESCALATED
+    return REQUESTED if event == ESCALATED else event

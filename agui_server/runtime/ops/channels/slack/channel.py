@@ -12,19 +12,21 @@ from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from agui_server.core.base import tenants
-from agui_server.core.base.text import Json, digest
+from agui_server.core.base.ids import new_id, now
+from agui_server.core.base.text import Json, digest, dump_json
 from agui_server.core.ops.deliveries import SLACK_PREFIX, Delivery, Undelivered
-from agui_server.core.ops.slack import Card, Slack
+from agui_server.core.ops.slack import CARD_ERASED, Card, Slack
 from agui_server.runtime.base.channels import Channel
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.ops.channels import approvals
-from agui_server.runtime.ops.channels.approvals import Standing
+from agui_server.runtime.ops.channels.approvals import ESCALATED, REMINDER, REQUESTED, Standing
 from agui_server.runtime.ops.channels.slack import blocks
-from agui_server.store import slack_cards
+from agui_server.store import interrupts, outbox, slack_cards
+from agui_server.store.database import Tx
 
 TIMEOUT_SECONDS = 15
 _LONGEST_PAUSE_SECONDS = 3_600
-_NUDGES = {"approval.reminder": "Reminder", "approval.escalated": "Escalated"}
+_NUDGES = {REMINDER: "Reminder", ESCALATED: "Escalated"}
 _AS_WRITTEN: Json = {"parse": "none", "link_names": False}
 _BEYOND_UPDATING = {"message_not_found", "cant_update_message", "edit_window_closed", "is_inactive"}
 """Slack's errors for a message that no later try can change."""
@@ -48,31 +50,34 @@ class SlackChannel(Channel[Runtime]):
 
     async def send(self, rt: Runtime, delivery: Delivery) -> Sequence[Delivery]:
         body, call_id = json.loads(delivery.body), delivery.topic
-        if await approvals.is_stale_reminder(rt, event := body["event"], delivery):
+        if (event := body["event"]) == CARD_ERASED:
+            await self._rewrite(body["channel"], body["ts"], blocks.DELETED)
+            return ()
+        if await approvals.is_overtaken(rt, body, delivery):
+            return ()
+        if "ts" in body:
+            await self._reply(rt, body)
             return ()
         cards = await rt.db.read(partial(slack_cards.of_call, call_id=call_id))
         gone = [not await self._update(rt, card) for card in cards]
         if event == "call.ended" or any(gone):
             await rt.db.write(partial(slack_cards.forget, call_id=call_id))
-        elif event == "approval.requested" or event in _NUDGES:
+        elif event in (REQUESTED, REMINDER, ESCALATED):
             approval = await approvals.standing(rt, body["interrupt"])
-            if approval and (approval.notice.open or event == "approval.requested"):
-                await self._announce(rt, approval, cards, _NUDGES.get(event))
+            if approval and (approval.notice.open or event == REQUESTED):
+                shown = await self._announce(rt, approval, cards)
+                if event == REMINDER or (event == ESCALATED and approval.escalated):
+                    return [_reply_to(card, delivery) for card in shown]
         return ()
 
-    async def _announce(self, rt: Runtime, approval: Standing, cards: list[Card], nudge: str | None) -> None:
-        """Post the card in each channel that lacks it. In the others, a nudge is a reply that the channel sees."""
+    async def _announce(self, rt: Runtime, approval: Standing, cards: list[Card]) -> list[Card]:
+        """Post the card in each of its channels that lacks it. Returns the cards that the others have."""
         posted = {card.channel: card for card in cards if card.interrupt_id == approval.asked.id}
-        failures = []
-        for channel in self.settings.channels_for(approval.roles):
+        channels, failures = self.settings.channels_for(approval.roles), []
+        for channel in channels:
             try:
                 if channel not in posted:
                     await self._post_card(rt, approval, channel)
-                elif nudge:
-                    text = f"{nudge}. {approval.notice.status}"
-                    reply = blocks.note(text, f"{nudge}: an approval is still waiting.")
-                    in_thread = {"thread_ts": posted[channel].ts, "reply_broadcast": True}
-                    await self._post(posted[channel].channel_id, reply | in_thread)
             except Undelivered as failure:
                 if failure.pause:
                     raise
@@ -80,6 +85,16 @@ class SlackChannel(Channel[Runtime]):
                 failures.append(failure)
         if failures:
             raise failures[0]
+        return [posted[channel] for channel in channels if channel in posted]
+
+    async def _reply(self, rt: Runtime, body: Json) -> None:
+        """Say under a card, and to its whole channel, that it still waits."""
+        approval, nudge = await approvals.standing(rt, body["interrupt"]), _NUDGES[body["event"]]
+        if approval and approval.notice.open:
+            reply = blocks.note(
+                f"{nudge}. {approval.notice.status}", f"{nudge}: an approval is still waiting."
+            )
+            await self._post(body["channel"], reply | {"thread_ts": body["ts"], "reply_broadcast": True})
 
     async def _post_card(self, rt: Runtime, approval: Standing, channel: str) -> None:
         asked, message = approval.asked, blocks.card(approval)
@@ -93,7 +108,7 @@ class SlackChannel(Channel[Runtime]):
             ts=answer["ts"],
             shown=digest(message),
         )
-        await rt.db.write(partial(slack_cards.put, card=card))
+        await rt.db.write(partial(_remember, card))
 
     async def _post(self, channel: str, message: Json) -> AsyncSlackResponse:
         inert: Json = {"mrkdwn": False, "unfurl_links": False, "unfurl_media": False, **_AS_WRITTEN}
@@ -104,16 +119,17 @@ class SlackChannel(Channel[Runtime]):
         approval = await approvals.standing(rt, card.interrupt_id)
         message = blocks.card(approval) if approval else blocks.DELETED
         if (shown := digest(message)) != card.shown:
-            try:
-                await _answer_of(
-                    self._client.chat_update(channel=card.channel_id, ts=card.ts, **message, **_AS_WRITTEN)
-                )
-            except Undelivered as failure:
-                if failure.cause not in _BEYOND_UPDATING:
-                    raise
+            await self._rewrite(card.channel_id, card.ts, message)
             if approval:
-                await rt.db.write(partial(slack_cards.put, card=replace(card, shown=shown)))
+                await rt.db.write(partial(_remember, replace(card, shown=shown)))
         return approval is not None
+
+    async def _rewrite(self, channel_id: str, ts: str, message: Json) -> None:
+        try:
+            await _answer_of(self._client.chat_update(channel=channel_id, ts=ts, **message, **_AS_WRITTEN))
+        except Undelivered as failure:
+            if failure.cause not in _BEYOND_UPDATING:
+                raise
 
     async def tell(self, channel_id: str, member: str, text: str) -> None:
         """Show one member of a channel a message that nobody else sees."""
@@ -132,6 +148,21 @@ class SlackChannel(Channel[Runtime]):
             for press in unfinished:
                 press.cancel()
             await asyncio.gather(*unfinished, return_exceptions=True)
+
+
+def _reply_to(card: Card, delivery: Delivery) -> Delivery:
+    """Each reply is a delivery of its own, so that one which fails repeats no other."""
+    body = json.loads(delivery.body) | {"channel": card.channel_id, "ts": card.ts}
+    topic = f"{delivery.topic} {card.channel_id}"
+    return replace(delivery, id=new_id("evt"), topic=topic, due=now(), attempts=0, body=dump_json(body))
+
+
+def _remember(card: Card, tx: Tx) -> None:
+    """Its thread may have been erased while Slack took the card. Nothing else would empty it then."""
+    if interrupts.get(tx, card.interrupt_id):
+        slack_cards.put(tx, card)
+    else:
+        outbox.add(tx, card.emptying())
 
 
 async def _answer_of(request: Awaitable[AsyncSlackResponse]) -> AsyncSlackResponse:
