@@ -93,18 +93,23 @@ async def test_a_background_approval_takes_a_press_and_a_link_and_is_asked_anew_
 async def test_an_escalation_that_meets_a_reminder_or_a_closed_channel_tells_everyone_once(
     company, slack, boxes, channels, clock
 ):
-    rule = Ask(role="finance", remind=HOUR, escalate=Escalate(after=HOUR, role="director"))
+    rule = Ask(role="finance", quorum=2, remind=HOUR, escalate=Escalate(after=HOUR, role="director"))
     await company.start(rule, **channels)
     await ask(company.ana)
     await quiet(company)
     boxes.mails.clear()
     board = slack.channels.pop("#board")
     clock.jump(minutes=61)
+    await boxes.mail("fay")
 
     async def failed_twice():
         return await company.metric('delivery_attempts_total{channel="slack",result="failed"}') >= 2
 
     await until(failed_twice)
+    # The channel that works has had its reply, and goes on showing votes.
+    await slack.card(1)
+    await slack.press(company.stranger, slack.messages[0], "Approve", "UFAY")
+    await slack.messages[0].shows("1 of 2 approvals: fay.")
     slack.channels["#board"] = board
     await quiet(company)
     assert sorted((each.channel, bool(each.thread_ts)) for each in slack.messages) == [

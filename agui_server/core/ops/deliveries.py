@@ -1,7 +1,10 @@
 """Deliveries: what waits in the outbox for a webhook, for Slack or for a mail server."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
+
+from agui_server.core.base.ids import new_id, now
+from agui_server.core.base.text import Json, dump_json
 
 ChannelKind = Literal["webhook", "slack", "email"]
 
@@ -29,6 +32,11 @@ class Delivery:
     due: int
     attempts: int = 0
     body: str
+
+    def part(self, name: str, body: Json) -> "Delivery":
+        """The share of this delivery that is for one recipient. It has its own topic, so it is tried again alone."""
+        topic = f"{self.topic} {name}"
+        return replace(self, id=new_id("evt"), topic=topic, due=now(), attempts=0, body=dump_json(body))
 
 
 class Undelivered(Exception):

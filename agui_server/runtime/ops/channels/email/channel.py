@@ -6,13 +6,11 @@ An event first becomes one delivery for each of them, so that a mailbox which fa
 import json
 import logging
 from collections.abc import Sequence
-from dataclasses import replace
 from email.message import EmailMessage
 
 import aiosmtplib
 
-from agui_server.core.base.ids import new_id, now
-from agui_server.core.base.text import digest, dump_json
+from agui_server.core.base.text import digest
 from agui_server.core.ops.deliveries import EMAIL_TARGET, Delivery, Undelivered
 from agui_server.core.ops.email import Email, is_address
 from agui_server.runtime.base.channels import Channel
@@ -98,14 +96,7 @@ async def _one_for_each_person(rt: Runtime, approval: Standing, delivery: Delive
         lambda tx: {each.user for each in people if answer_links.exists_for(tx, each.as_user().key, asked.id)}
     )
     return [
-        replace(
-            delivery,
-            id=new_id("evt"),
-            topic=f"{delivery.topic} {digest(person.user)}",
-            due=now(),
-            attempts=0,
-            body=dump_json(body | {"event": event, "to": person.user}),
-        )
+        delivery.part(digest(person.user), body | {"event": event, "to": person.user})
         for person in people
         if (event := _news(body["event"], approval, has_link=person.user in linked))
     ]

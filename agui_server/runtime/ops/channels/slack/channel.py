@@ -12,8 +12,7 @@ from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
 from agui_server.core.base import tenants
-from agui_server.core.base.ids import new_id, now
-from agui_server.core.base.text import Json, digest, dump_json
+from agui_server.core.base.text import Json, digest
 from agui_server.core.ops.deliveries import SLACK_PREFIX, Delivery, Undelivered
 from agui_server.core.ops.slack import CARD_ERASED, Card, Slack
 from agui_server.runtime.base.channels import Channel
@@ -28,6 +27,9 @@ TIMEOUT_SECONDS = 15
 _LONGEST_PAUSE_SECONDS = 3_600
 _NUDGES = {REMINDER: "Reminder", ESCALATED: "Escalated"}
 _AS_WRITTEN: Json = {"parse": "none", "link_names": False}
+_CARD_MISSING = "card.missing"
+_CHANNEL_REFUSES = {"channel_not_found", "not_in_channel", "is_archived", "restricted_action"}
+"""Slack's errors that concern one channel, while the app can post in others."""
 _BEYOND_UPDATING = {"message_not_found", "cant_update_message", "edit_window_closed", "is_inactive"}
 """Slack's errors for a message that no later try can change."""
 
@@ -49,15 +51,21 @@ class SlackChannel(Channel[Runtime]):
         return tenant == self.tenant and event.startswith(("approval.", "call."))
 
     async def send(self, rt: Runtime, delivery: Delivery) -> Sequence[Delivery]:
-        body, call_id = json.loads(delivery.body), delivery.topic
-        if (event := body["event"]) == CARD_ERASED:
-            await self._rewrite(body["channel"], body["ts"], blocks.DELETED)
-            return ()
+        body = json.loads(delivery.body)
         if await approvals.is_overtaken(rt, body, delivery):
             return ()
-        if "ts" in body:
+        if body["event"] == CARD_ERASED:
+            await self._rewrite(body["channel"], body["ts"], blocks.DELETED)
+        elif body["event"] == _CARD_MISSING:
+            await self._post_late(rt, body, delivery)
+        elif "ts" in body:
             await self._reply(rt, body)
-            return ()
+        else:
+            return await self._follow_call(rt, body, delivery)
+        return ()
+
+    async def _follow_call(self, rt: Runtime, body: Json, delivery: Delivery) -> Sequence[Delivery]:
+        event, call_id = body["event"], delivery.topic
         cards = await rt.db.read(partial(slack_cards.of_call, call_id=call_id))
         gone = [not await self._update(rt, card) for card in cards]
         if event == "call.ended" or any(gone):
@@ -65,27 +73,46 @@ class SlackChannel(Channel[Runtime]):
         elif event in (REQUESTED, REMINDER, ESCALATED):
             approval = await approvals.standing(rt, body["interrupt"])
             if approval and (approval.notice.open or event == REQUESTED):
-                shown = await self._announce(rt, approval, cards)
-                if event == REMINDER or (event == ESCALATED and approval.escalated):
-                    return [_reply_to(card, delivery) for card in shown]
+                return await self._announce(rt, approval, cards, body, delivery)
         return ()
 
-    async def _announce(self, rt: Runtime, approval: Standing, cards: list[Card]) -> list[Card]:
-        """Post the card in each of its channels that lacks it. Returns the cards that the others have."""
+    async def _announce(
+        self, rt: Runtime, approval: Standing, cards: list[Card], body: Json, delivery: Delivery
+    ) -> list[Delivery]:
+        """Post the card in each of its channels that lacks it.
+
+        A reply, and a card for a channel that refuses the app, become deliveries of their own. Their failures then
+        hold up and repeat nothing in any other channel.
+        """
         posted = {card.channel: card for card in cards if card.interrupt_id == approval.asked.id}
-        channels, failures = self.settings.channels_for(approval.roles), []
-        for channel in channels:
-            try:
-                if channel not in posted:
+        nudges = body["event"] == REMINDER or (body["event"] == ESCALATED and approval.escalated)
+        later: dict[str, Json] = {}
+        for channel in self.settings.channels_for(approval.roles):
+            if (card := posted.get(channel)) is None:
+                try:
                     await self._post_card(rt, approval, channel)
-            except Undelivered as failure:
-                if failure.pause:
-                    raise
-                # A channel that refuses the app must not keep the card from the others.
-                failures.append(failure)
-        if failures:
-            raise failures[0]
-        return [posted[channel] for channel in channels if channel in posted]
+                except Undelivered as failure:
+                    if failure.cause not in _CHANNEL_REFUSES:
+                        raise
+                    later[channel] = {"event": _CARD_MISSING, "channel": channel}
+            elif nudges:
+                later[channel] = {"channel": card.channel_id, "ts": card.ts}
+        return [delivery.part(channel, body | each) for channel, each in later.items()]
+
+    async def _post_late(self, rt: Runtime, body: Json, delivery: Delivery) -> None:
+        """Try a channel that refused the app, for as long as people there could still answer."""
+        approval, channel = await approvals.standing(rt, body["interrupt"]), body["channel"]
+        if not (approval and approval.notice.open and channel in self.settings.channels_for(approval.roles)):
+            return
+        if await rt.db.read(lambda tx: outbox.waits_behind(tx, delivery, delivery.body)):
+            return
+        cards = await rt.db.read(partial(slack_cards.of_call, call_id=approval.asked.call_id))
+        card = next(
+            (each for each in cards if (each.interrupt_id, each.channel) == (approval.asked.id, channel)),
+            None,
+        )
+        # Another process may have updated the call's other cards while this one was being posted.
+        await self._update(rt, card or await self._post_card(rt, approval, channel))
 
     async def _reply(self, rt: Runtime, body: Json) -> None:
         """Say under a card, and to its whole channel, that it still waits."""
@@ -96,7 +123,7 @@ class SlackChannel(Channel[Runtime]):
             )
             await self._post(body["channel"], reply | {"thread_ts": body["ts"], "reply_broadcast": True})
 
-    async def _post_card(self, rt: Runtime, approval: Standing, channel: str) -> None:
+    async def _post_card(self, rt: Runtime, approval: Standing, channel: str) -> Card:
         asked, message = approval.asked, blocks.card(approval)
         answer = await self._post(channel, message)
         card = Card(
@@ -109,6 +136,7 @@ class SlackChannel(Channel[Runtime]):
             shown=digest(message),
         )
         await rt.db.write(partial(_remember, card))
+        return card
 
     async def _post(self, channel: str, message: Json) -> AsyncSlackResponse:
         inert: Json = {"mrkdwn": False, "unfurl_links": False, "unfurl_media": False, **_AS_WRITTEN}
@@ -148,13 +176,6 @@ class SlackChannel(Channel[Runtime]):
             for press in unfinished:
                 press.cancel()
             await asyncio.gather(*unfinished, return_exceptions=True)
-
-
-def _reply_to(card: Card, delivery: Delivery) -> Delivery:
-    """Each reply is a delivery of its own, so that one which fails repeats no other."""
-    body = json.loads(delivery.body) | {"channel": card.channel_id, "ts": card.ts}
-    topic = f"{delivery.topic} {card.channel_id}"
-    return replace(delivery, id=new_id("evt"), topic=topic, due=now(), attempts=0, body=dump_json(body))
 
 
 def _remember(card: Card, tx: Tx) -> None:
