@@ -8,7 +8,8 @@ from functools import partial
 from tempfile import TemporaryDirectory
 
 from agui_server import Agent, ApiKeys, Server, User
-from agui_server.core.base.records import Call, Interrupt, Node, Requirement
+from agui_server.core.base.call_records import Call, Interrupt, Requirement
+from agui_server.core.base.records import Node
 from agui_server.runtime.runs.threads import blank_thread
 from agui_server.store import calls, interrupts, messages, threads
 from agui_server.store.connect import database_for

@@ -8,8 +8,9 @@ from functools import partial
 from tempfile import TemporaryDirectory
 
 from agui_server import Agent, ApiKeys, Server, User
+from agui_server.core.base.call_records import AuditEntry, Call, Interrupt, Requirement
 from agui_server.core.base.ids import now
-from agui_server.core.base.records import AuditEntry, Call, Interrupt, Node, Requirement
+from agui_server.core.base.records import Node
 from agui_server.core.base.scope import Scope
 from agui_server.core.content.documents import Document
 from agui_server.runtime.runs.threads import blank_thread

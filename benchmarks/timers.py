@@ -8,8 +8,9 @@ from functools import partial
 from tempfile import TemporaryDirectory
 
 from agui_server import Agent, Server, User, tool
+from agui_server.core.base.call_records import Call, Interrupt, Requirement
 from agui_server.core.base.ids import now
-from agui_server.core.base.records import Call, Interrupt, Node, Requirement
+from agui_server.core.base.records import Node
 from agui_server.runtime.base import timer
 from agui_server.runtime.ops.timers import sweep_threads
 from agui_server.runtime.runs.threads import blank_thread

@@ -11,8 +11,8 @@ from agui_server.api.responses import PRIVATE, Page
 from agui_server.api.routing import Params, Routes
 from agui_server.api.times import Time, milliseconds
 from agui_server.core.base import tenants
+from agui_server.core.base.call_records import AuditAction, AuditEntry, InterruptStatus
 from agui_server.core.base.ids import iso
-from agui_server.core.base.records import AuditAction, AuditEntry, InterruptStatus
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.base.user import User

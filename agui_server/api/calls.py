@@ -10,10 +10,10 @@ from starlette.requests import Request
 from agui_server.api.capacity import stop_counting
 from agui_server.api.gateway import Gateway
 from agui_server.api.routing import Params, Routes
+from agui_server.core.base.call_records import CallState
 from agui_server.core.base.errors import BadRequest
 from agui_server.core.base.ids import iso, new_id
 from agui_server.core.base.links import interrupt_url
-from agui_server.core.base.records import CallState
 from agui_server.core.base.text import Json, digest, dump_json, parse_json, sentences, shorten, text_of
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import Wire

@@ -9,9 +9,9 @@ from agui_server.api import cursors
 from agui_server.api.attachments import as_download
 from agui_server.api.responses import Page
 from agui_server.api.routing import Params, Routes
+from agui_server.core.base.call_records import AuditEntry, Interrupt, InterruptStatus
 from agui_server.core.base.ids import is_direct_id, iso
 from agui_server.core.base.links import interrupt_url
-from agui_server.core.base.records import AuditEntry, Interrupt, InterruptStatus
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import BareId, Wire

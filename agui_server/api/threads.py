@@ -9,8 +9,9 @@ from agui_server.api import cursors
 from agui_server.api.inputs import ThreadId
 from agui_server.api.responses import Page
 from agui_server.api.routing import Params, Routes
+from agui_server.core.base.call_records import CallState
 from agui_server.core.base.ids import iso
-from agui_server.core.base.records import CallState, Thread, ThreadStatus
+from agui_server.core.base.records import Thread, ThreadStatus
 from agui_server.core.base.text import Json, text_of
 from agui_server.core.base.usage import cost_fields
 from agui_server.core.base.user import User

@@ -14,9 +14,9 @@ from sqlalchemy import ColumnElement, Select, bindparam, exists, func, null, or_
 
 from agui_server.core.base import audit as details
 from agui_server.core.base import tenants
+from agui_server.core.base.call_records import AuditEntry
 from agui_server.core.base.copies import copier
 from agui_server.core.base.errors import Unavailable
-from agui_server.core.base.records import AuditEntry
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, dump_json
 from agui_server.store.database import Database, Query, Row, Tx

@@ -4,7 +4,8 @@ from typing import NamedTuple
 
 from sqlalchemy import and_, bindparam, case, exists, or_, select
 
-from agui_server.core.base.records import Call, CallState, Effect, Thread
+from agui_server.core.base.call_records import Call, CallState, Effect
+from agui_server.core.base.records import Thread
 from agui_server.store.database import Query, Tx
 from agui_server.store.interrupts import OPEN
 from agui_server.store.rows import Rows

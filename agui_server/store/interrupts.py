@@ -6,7 +6,8 @@ from dataclasses import replace
 
 from sqlalchemy import Text, bindparam, func, literal_column, or_, select, update
 
-from agui_server.core.base.records import Interrupt, Thread
+from agui_server.core.base.call_records import Interrupt
+from agui_server.core.base.records import Thread
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.tables import calls, interrupts, messages, threads

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import BigInteger, Select, Text, bindparam, func, select, text, tuple_
 
-from agui_server.core.base.records import Interrupt
+from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.scope import Scope
 from agui_server.store.database import Query, Tx
 from agui_server.store.interrupts import rows

@@ -5,7 +5,7 @@ from typing import NamedTuple
 from sqlalchemy import bindparam, delete, select, update
 from sqlalchemy.dialects.postgresql import insert
 
-from agui_server.core.base.records import CallState
+from agui_server.core.base.call_records import CallState
 from agui_server.store.database import Query, Tx
 from agui_server.store.tables import recent_calls
 

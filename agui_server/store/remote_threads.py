@@ -3,7 +3,7 @@
 from pydantic_core import from_json
 from sqlalchemy import bindparam, select, update
 
-from agui_server.core.base.records import RemoteThread
+from agui_server.core.base.call_records import RemoteThread
 from agui_server.core.base.text import Json
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows

@@ -9,8 +9,8 @@ from typing import Any
 
 from sqlalchemy import BigInteger, bindparam, exists, func, insert, or_, select, update
 
+from agui_server.core.base.call_records import AuditEntry
 from agui_server.core.base.ids import iso, now, number_at
-from agui_server.core.base.records import AuditEntry
 from agui_server.core.base.text import dump_json
 from agui_server.store import audit
 from agui_server.store.database import Query, Tx

@@ -1,4 +1,4 @@
-"""The schema. Columns are named after the fields of the records in `core.base.records`."""
+"""The schema. Columns are named after the fields of the records in `core.base`."""
 
 from typing import Any
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, bindparam, false, func, literal, or_, select, true, update
 
-from agui_server.core.base.records import Call, Effect
+from agui_server.core.base.call_records import Call, Effect
 from agui_server.core.tasks.task import UNFINISHED, Task
 from agui_server.store import calls, tables
 from agui_server.store.database import Query, Tx

@@ -9,8 +9,9 @@ from sqlalchemy import ColumnElement, bindparam, delete, exists, func, or_, sele
 from sqlalchemy.dialects.postgresql import insert
 
 from agui_server.core.base import tenants
+from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.ids import TASK
-from agui_server.core.base.records import Interrupt, Thread
+from agui_server.core.base.records import Thread
 from agui_server.core.base.scope import Scope
 from agui_server.store import storage
 from agui_server.store.database import Query, Tx

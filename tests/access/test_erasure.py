@@ -8,7 +8,7 @@ import pytest
 
 from agui_server import Agent, ApiKeys, Ask, Context, Server, User, Webhook, ask_user, save_note, tool
 from agui_server.core.base import ids
-from agui_server.core.base.records import Inquiry, Question
+from agui_server.core.base.call_records import Inquiry, Question
 from agui_server.core.calls.inquiries import NeedsAnswers
 from agui_server.core.ops.redaction import ERASED, Redaction
 from agui_server.core.responders.model import ToolResult

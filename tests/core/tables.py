@@ -2,7 +2,7 @@
 
 import pytest
 
-from agui_server.core.base.records import Call, Interrupt, Requirement
+from agui_server.core.base.call_records import Call, Interrupt, Requirement
 from agui_server.core.base.user import User
 
 ANA, BEN = User("ana"), User("ben")

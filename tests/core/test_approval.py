@@ -4,7 +4,7 @@ from dataclasses import replace
 from datetime import timedelta
 
 from agui_server import Allow, Ask, Deny
-from agui_server.core.base.records import Requirement
+from agui_server.core.base.call_records import Requirement
 from agui_server.core.base.user import LOCAL
 from agui_server.core.calls.approval import Go, Pause, Reviewed, may_answer, rule, strictest, why_not
 from agui_server.core.calls.results import STOPPED

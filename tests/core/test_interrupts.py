@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import pytest
 
+from agui_server.core.base.call_records import Requirement
 from agui_server.core.base.errors import BadRequest, Conflict, Forbidden
-from agui_server.core.base.records import Requirement
 from agui_server.core.base.request import Answer
 from agui_server.core.calls.interrupts import answered, read, to_agui
 from tests.core.tables import ANA, BEN, FAY, GUS, OPERATOR, an_interrupt, table

@@ -2,7 +2,7 @@
 
 from typing import get_args
 
-from agui_server.core.base.records import CallState, FinalState
+from agui_server.core.base.call_records import CallState, FinalState
 from agui_server.core.calls.results import (
     MAY_HAVE_RUN,
     STOPPED,

@@ -3,7 +3,7 @@ from types import SimpleNamespace
 import pytest
 
 from agui_server import User
-from agui_server.core.base.records import Requirement
+from agui_server.core.base.call_records import Requirement
 from agui_server.core.base.scope import Scope
 
 OWN, ALL = {"owner": "u1"}, {"tenant": ""}

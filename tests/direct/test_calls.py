@@ -7,8 +7,8 @@ from datetime import timedelta
 import pytest
 
 from agui_server import Agent, Approval, Context, Limits, Server, ServerLimits, ask_user, tool
+from agui_server.core.base.call_records import Inquiry, Question
 from agui_server.core.base.errors import ConfigError
-from agui_server.core.base.records import Inquiry, Question
 from agui_server.core.calls.inquiries import NeedsAnswers
 from agui_server.runtime.ops import maintenance
 from agui_server.testing import ScriptedModel, call

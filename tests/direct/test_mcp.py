@@ -13,7 +13,7 @@ import pytest
 from mcp.client.streamable_http import streamable_http_client
 
 from agui_server import McpServer, ToolError, tool
-from agui_server.core.base.records import Inquiry, Question
+from agui_server.core.base.call_records import Inquiry, Question
 from agui_server.core.calls import direct
 from agui_server.core.calls.inquiries import NeedsAnswers
 from tests.access.office import bearer, decide, inbox, key_of

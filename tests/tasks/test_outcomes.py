@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 from agui_server import User
-from agui_server.core.base.records import Call, Requirement
+from agui_server.core.base.call_records import Call, Requirement
 from agui_server.core.tasks.task import undone_after
 from tests.support.server import until
 from tests.tasks.crew import nested, task

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
-from agui_server.core.base.records import Choice, Requirement
+from agui_server.core.base.call_records import Choice, Requirement
 from agui_server.core.base.text import dump_json
 from agui_server.core.base.user import User
 

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Protocol, Self
 
 from agui_server.core.base import roles, tenants
-from agui_server.core.base.records import Interrupt
+from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.user import User
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import timedelta
 
 from agui_server.core.base import roles, tenants
-from agui_server.core.base.records import Call, Choice, Interrupt, InterruptKind, Requirement
+from agui_server.core.base.call_records import Call, Choice, Interrupt, InterruptKind, Requirement
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, clean_text, jsonable
 from agui_server.core.base.user import User

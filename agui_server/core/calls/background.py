@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from agui_server.core.base import roles
 from agui_server.core.base.activities import Level, Notification
-from agui_server.core.base.records import Call
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.text import dump_json, sentences, shorten
 from agui_server.core.calls.fates import LABELS, Fate, fate_of
 from agui_server.core.calls.fields import readable

@@ -7,8 +7,8 @@ from typing import Any, Generic, Protocol
 from typing_extensions import TypeVar
 
 from agui_server.core.base.activities import Level
+from agui_server.core.base.call_records import Inquiry
 from agui_server.core.base.errors import ConfigError, ToolError
-from agui_server.core.base.records import Inquiry
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.core.content.attachments import Attachment

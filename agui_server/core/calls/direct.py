@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any, NoReturn
 
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.errors import ToolError
 from agui_server.core.base.ids import DIRECT
-from agui_server.core.base.records import Call
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, digest
 from agui_server.core.calls.context import Context

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Literal
 
-from agui_server.core.base.records import CallState, Effect
+from agui_server.core.base.call_records import CallState, Effect
 
 Fate = Literal["waiting", "running", "done", "declined", "expired", "failed", "may_have_run"]
 

@@ -2,8 +2,8 @@
 
 from dataclasses import replace
 
+from agui_server.core.base.call_records import Inquiry
 from agui_server.core.base.errors import ToolError
-from agui_server.core.base.records import Inquiry
 from agui_server.core.base.text import dump_json, sentences
 from agui_server.core.calls.middleware import Ask
 

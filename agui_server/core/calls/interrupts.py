@@ -7,9 +7,9 @@ from ag_ui import core as agui
 from pydantic import Field, StrictBool, StrictStr, ValidationError
 
 from agui_server.core.base import roles, tenants
+from agui_server.core.base.call_records import Interrupt, InterruptKind, InterruptStatus, Requirement
 from agui_server.core.base.errors import BadRequest, Conflict, Forbidden, describe
 from agui_server.core.base.ids import iso
-from agui_server.core.base.records import Interrupt, InterruptKind, InterruptStatus, Requirement
 from agui_server.core.base.request import Answer
 from agui_server.core.base.text import Json, digest, sentences
 from agui_server.core.base.user import User

@@ -2,8 +2,8 @@
 
 from typing import NoReturn
 
+from agui_server.core.base.call_records import Call, Interrupt, RemoteApproval
 from agui_server.core.base.errors import InvalidArguments, ToolError
-from agui_server.core.base.records import Call, Interrupt, RemoteApproval
 from agui_server.core.base.text import Json, digest
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import Ask, Verdict

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
+from agui_server.core.base.call_records import Call, CallState, Repeat, Requirement
 from agui_server.core.base.ids import iso
-from agui_server.core.base.records import Call, CallState, Repeat, Requirement
 from agui_server.core.base.text import Json, digest, dump_json, shorten
 from agui_server.core.calls.fates import fate_of
 from agui_server.core.calls.fields import fields_of, in_one_line, readable

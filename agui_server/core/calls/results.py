@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
-from agui_server.core.base.records import Call, Effect, FinalState, Inquiry, Interrupt
+from agui_server.core.base.call_records import Call, Effect, FinalState, Inquiry, Interrupt
 from agui_server.core.base.text import Json, dump_json, sentences, shorten
 from agui_server.core.content.attachments import Media
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from agui_server.core.base.records import Interrupt
+from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.tenants import bare
 from agui_server.core.calls.fields import fields_of
 from agui_server.core.calls.interrupts import public_details

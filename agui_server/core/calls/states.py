@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from agui_server.core.base.records import CallState
+from agui_server.core.base.call_records import CallState
 
 NEXT_STATES: Mapping[CallState, frozenset[CallState]] = {
     "proposed": frozenset({"ready", "awaiting", "delegated", "denied", "failed", "cancelled", "unknown"}),

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from agui_server.core.base import roles
-from agui_server.core.base.records import Interrupt, Requirement
+from agui_server.core.base.call_records import Interrupt, Requirement
 from agui_server.core.calls.approval import counting
 
 

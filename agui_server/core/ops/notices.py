@@ -5,8 +5,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from agui_server.core.base import roles, tenants
+from agui_server.core.base.call_records import AuditEntry, Call, Interrupt
 from agui_server.core.base.ids import iso
-from agui_server.core.base.records import AuditEntry, Call, Interrupt
 from agui_server.core.base.text import Json
 from agui_server.core.calls import repeats, restores
 from agui_server.core.calls.fates import LABELS, fate_of

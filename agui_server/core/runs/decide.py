@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from agui_server.core.base.call_records import Call, Interrupt
 from agui_server.core.base.limits import Limits
-from agui_server.core.base.records import Call, Interrupt, Node, Run
+from agui_server.core.base.records import Node, Run
 from agui_server.core.calls import remote, results
 from agui_server.core.calls.results import Result
 

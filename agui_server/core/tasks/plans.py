@@ -5,9 +5,9 @@ from collections import Counter
 from collections.abc import Collection, Mapping, Sequence
 from graphlib import CycleError, TopologicalSorter
 
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.errors import suggest
 from agui_server.core.base.limits import Limits
-from agui_server.core.base.records import Call
 from agui_server.core.base.text import Json, dump_json, shorten
 from agui_server.core.calls.results import carried_out
 from agui_server.core.tasks.task import BLOCKING, Task

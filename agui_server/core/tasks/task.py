@@ -5,8 +5,9 @@ from dataclasses import dataclass, field
 from typing import Any, Literal
 
 from agui_server.core.base.activities import Activity
+from agui_server.core.base.call_records import Call, FinalState, Interrupt, Requirement
 from agui_server.core.base.limits import Limits
-from agui_server.core.base.records import Call, FinalState, Interrupt, Requirement, Run, Tally
+from agui_server.core.base.records import Run, Tally
 from agui_server.core.base.text import Json, shorten
 from agui_server.core.base.wire import Wire
 

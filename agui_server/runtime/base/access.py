@@ -2,9 +2,10 @@
 
 from dataclasses import replace
 
+from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.errors import Conflict, NotFound
 from agui_server.core.base.ids import is_direct_id
-from agui_server.core.base.records import Interrupt, Thread
+from agui_server.core.base.records import Thread
 from agui_server.core.base.scope import Scope
 from agui_server.core.content.attachments import StoredFile, is_private_file
 from agui_server.core.content.documents import Document

@@ -7,7 +7,8 @@ cannot be imported here because it imports this module.
 from collections.abc import Sequence
 from typing import Protocol, TypeVar
 
-from agui_server.core.base.records import Call, Node, Run
+from agui_server.core.base.call_records import Call
+from agui_server.core.base.records import Node, Run
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.state import Change
 from agui_server.core.base.text import Json

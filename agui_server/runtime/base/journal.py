@@ -10,11 +10,12 @@ from typing import Any, Self
 
 from ag_ui import core as agui
 
+from agui_server.core.base.call_records import AuditAction, AuditEntry, Call
 from agui_server.core.base.copies import copier
 from agui_server.core.base.events import Encoded, Logged, encode, of_activity
 from agui_server.core.base.ids import now
 from agui_server.core.base.limits import Limits
-from agui_server.core.base.records import AuditAction, AuditEntry, Call, Node, Run, Thread, Ticket
+from agui_server.core.base.records import Node, Run, Thread, Ticket
 from agui_server.core.base.state import Change
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.base.usage import add_usage

@@ -5,9 +5,10 @@ from collections.abc import Callable
 from functools import cache, partial
 
 from agui_server.core.base import logs, tenants
+from agui_server.core.base.call_records import Call, Interrupt
 from agui_server.core.base.ids import iso, new_id, now
 from agui_server.core.base.links import interrupt_url
-from agui_server.core.base.records import Call, Interrupt, Run, Thread
+from agui_server.core.base.records import Run, Thread
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.base.usage import cost_fields
 from agui_server.core.base.user import User

@@ -9,8 +9,8 @@ from contextlib import asynccontextmanager, contextmanager
 from typing import TYPE_CHECKING
 
 from agui_server.core.base import logs, tenants
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.errors import AguiError
-from agui_server.core.base.records import Call
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.calls.results import Result
 from agui_server.runtime.base.lease import Lease

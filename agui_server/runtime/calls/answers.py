@@ -3,9 +3,9 @@
 import logging
 from dataclasses import replace
 
+from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.errors import AguiError, NotFound
 from agui_server.core.base.ids import now
-from agui_server.core.base.records import Interrupt
 from agui_server.core.base.request import Answer, RunRequest
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User

@@ -3,7 +3,7 @@
 Such a call stays in the ledger like any other, and passes the same gate. Only its thread's runs do not wait for it.
 """
 
-from agui_server.core.base.records import Call
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.text import digest
 from agui_server.core.calls import results
 from agui_server.core.calls.approval import Pause

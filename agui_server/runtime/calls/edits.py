@@ -3,9 +3,10 @@
 from dataclasses import replace
 from functools import partial
 
+from agui_server.core.base.call_records import Call, Interrupt, Requirement
 from agui_server.core.base.errors import BadRequest, Conflict, NotFound
 from agui_server.core.base.ids import new_id
-from agui_server.core.base.records import Call, Interrupt, Requirement, Thread
+from agui_server.core.base.records import Thread
 from agui_server.core.base.request import Answer, RunRequest
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.state import State

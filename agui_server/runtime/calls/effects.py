@@ -5,7 +5,8 @@ from functools import cache
 from typing import TypeVar
 
 from agui_server.core.agent import DELEGATE
-from agui_server.core.base.records import Call, Thread
+from agui_server.core.base.call_records import Call
+from agui_server.core.base.records import Thread
 from agui_server.store import calls, tasks
 from agui_server.store.database import Tx
 

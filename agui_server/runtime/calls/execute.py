@@ -10,10 +10,10 @@ from typing import Any
 from urllib.parse import quote
 
 from agui_server.core.base.activities import Level, Notification, Progress
+from agui_server.core.base.call_records import Call, Effect
 from agui_server.core.base.errors import ConfigError, OutcomeUnknown, ToolError, Unavailable
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.logs import log_failure, without_secrets
-from agui_server.core.base.records import Call, Effect
 from agui_server.core.base.text import Json, clean, clean_text, sentences, shorten
 from agui_server.core.calls.context import Context, DepsFactory
 from agui_server.core.calls.inquiries import NeedsAnswers

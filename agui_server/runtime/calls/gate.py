@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from agui_server.core.base import roles
 from agui_server.core.base.activities import Edit
+from agui_server.core.base.call_records import Call, CallState, Interrupt, Requirement
 from agui_server.core.base.ids import iso, new_id, now
-from agui_server.core.base.records import Call, CallState, Interrupt, Requirement
 from agui_server.core.base.text import Json
 from agui_server.core.calls import pending, terms
 from agui_server.core.calls.approval import Go, Pause, Reviewed, rule, without_guests

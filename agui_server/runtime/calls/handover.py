@@ -6,9 +6,9 @@ it is `ready`, and for the report while it is `started`.
 
 from dataclasses import replace
 
+from agui_server.core.base.call_records import Call, EarlyReport, Handover
 from agui_server.core.base.errors import Conflict
 from agui_server.core.base.ids import iso, now
-from agui_server.core.base.records import Call, EarlyReport, Handover
 from agui_server.core.base.text import Json, digest
 from agui_server.core.calls.repeats import DAY_MS
 from agui_server.core.calls.results import UNCLAIMED, UNREPORTED, Result, after_doubt, kept_private

@@ -1,7 +1,7 @@
 """Puts a tool's questions to its user, one at a time. After the last answer, the call is reviewed like a new one."""
 
+from agui_server.core.base.call_records import Call, Inquiry, Interrupt, Requirement
 from agui_server.core.base.ids import new_id, now
-from agui_server.core.base.records import Call, Inquiry, Interrupt, Requirement
 from agui_server.core.calls.inquiries import with_answer
 from agui_server.core.calls.results import Result
 from agui_server.runtime.base.journal import Journal

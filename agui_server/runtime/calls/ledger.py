@@ -2,9 +2,9 @@
 
 from typing import Any
 
+from agui_server.core.base.call_records import Call, CallState
 from agui_server.core.base.copies import copier
 from agui_server.core.base.ids import iso
-from agui_server.core.base.records import Call, CallState
 from agui_server.core.base.text import Json
 from agui_server.core.calls.results import Result, without_running
 from agui_server.core.calls.states import NEXT_STATES

@@ -3,8 +3,8 @@
 from collections.abc import Collection
 from dataclasses import dataclass
 
+from agui_server.core.base.call_records import Call, RemoteApproval
 from agui_server.core.base.errors import Conflict, suggest
-from agui_server.core.base.records import Call, RemoteApproval
 from agui_server.core.base.text import Json
 from agui_server.core.calls.results import FRONT_END_IN_DOUBT, Result
 from agui_server.runtime.base.journal import Journal

@@ -3,7 +3,7 @@
 from dataclasses import replace
 from typing import Literal
 
-from agui_server.core.base.records import Call, Requirement
+from agui_server.core.base.call_records import Call, Requirement
 from agui_server.core.base.user import User
 from agui_server.core.calls.approval import Reviewed
 from agui_server.runtime.base.journal import Journal

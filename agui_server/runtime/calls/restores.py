@@ -4,8 +4,9 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from agui_server.core.base.activities import Notification
+from agui_server.core.base.call_records import Call, Requirement
 from agui_server.core.base.ids import new_id, now
-from agui_server.core.base.records import Call, Node, Requirement
+from agui_server.core.base.records import Node
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import Json
 from agui_server.core.calls.approval import Reviewed

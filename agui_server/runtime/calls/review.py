@@ -5,10 +5,10 @@ import logging
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.errors import ConfigError, InvalidArguments
 from agui_server.core.base.ids import is_direct_id
 from agui_server.core.base.logs import log_failure
-from agui_server.core.base.records import Call
 from agui_server.core.base.text import Json, clean, clean_text, digest, dump_json
 from agui_server.core.calls import inquiries, remote
 from agui_server.core.calls.approval import Reviewed, strictest

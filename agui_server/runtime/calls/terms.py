@@ -1,8 +1,8 @@
 """Stores a change in the terms of an open approval, and reminds its approvers."""
 
 from agui_server.core.base import roles
+from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.ids import iso, now
-from agui_server.core.base.records import Interrupt
 from agui_server.core.calls import terms
 from agui_server.core.calls.interrupts import approvers
 from agui_server.runtime.base import report

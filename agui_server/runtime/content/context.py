@@ -1,7 +1,8 @@
 """Builds the `Context` that tools, middleware and instructions get."""
 
 from agui_server.core.base import tenants
-from agui_server.core.base.records import Call, Thread
+from agui_server.core.base.call_records import Call
+from agui_server.core.base.records import Thread
 from agui_server.core.base.state import State
 from agui_server.core.base.text import Json, clean
 from agui_server.core.calls.context import Chat, Context

@@ -12,7 +12,7 @@ from ag_ui import core as agui
 from jsonpointer import escape
 from pydantic_core import from_json
 
-from agui_server.core.base.records import Call
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.state import Change, State
 from agui_server.core.base.text import Json, clean, dump_json
 from agui_server.core.content.state import PredictState, StateRules, foreseen, rolled_back, still_shown

@@ -11,9 +11,9 @@ from collections.abc import Awaitable, Callable, Iterable
 from functools import partial
 
 from agui_server.core.base import tenants
+from agui_server.core.base.call_records import AuditEntry
 from agui_server.core.base.errors import BadRequest, Conflict, Forbidden
 from agui_server.core.base.ids import now
-from agui_server.core.base.records import AuditEntry
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
 from agui_server.runtime.base.runtime import Runtime

@@ -3,7 +3,8 @@
 from dataclasses import replace
 
 from agui_server.core.base import tenants
-from agui_server.core.base.records import AuditEntry, Thread
+from agui_server.core.base.call_records import AuditEntry
+from agui_server.core.base.records import Thread
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User

@@ -9,9 +9,10 @@ import logging
 from dataclasses import replace
 from functools import partial
 
+from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.errors import Forbidden, NotFound, Unavailable
 from agui_server.core.base.ids import new_id, now
-from agui_server.core.base.records import Interrupt, Job
+from agui_server.core.base.records import Job
 from agui_server.core.calls.approval import Reviewed
 from agui_server.core.calls.terms import following
 from agui_server.runtime.base.journal import Journal

@@ -7,9 +7,10 @@ from typing import Any
 from ag_ui import core as agui
 
 from agui_server.core.base import tenants
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.events import encode
 from agui_server.core.base.ids import new_id, now
-from agui_server.core.base.records import Call, Node, Run, Thread
+from agui_server.core.base.records import Node, Run, Thread
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.usage import cost_fields
 from agui_server.core.base.user import User

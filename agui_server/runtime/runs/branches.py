@@ -3,9 +3,10 @@
 from functools import cached_property
 
 from agui_server.core.base.activities import Notification
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.errors import NotFound
 from agui_server.core.base.ids import new_id
-from agui_server.core.base.records import Call, Node, Thread
+from agui_server.core.base.records import Node, Thread
 from agui_server.core.base.text import Json, dump_json, shorten
 from agui_server.core.calls import background
 from agui_server.core.calls.fates import fate_of

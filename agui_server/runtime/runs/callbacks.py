@@ -3,8 +3,8 @@
 import hmac
 from functools import partial
 
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.errors import Conflict, NotFound
-from agui_server.core.base.records import Call
 from agui_server.core.calls.pending import fingerprint
 from agui_server.core.calls.results import Result
 from agui_server.runtime.base.journal import Journal

@@ -10,10 +10,11 @@ from dataclasses import dataclass, replace
 from functools import partial
 
 from agui_server.core.base import tenants
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.errors import BadRequest, Conflict, Forbidden, NotFound, TooLarge, suggest
 from agui_server.core.base.ids import new_id, now
 from agui_server.core.base.limits import STATE_LENGTH, is_oversized
-from agui_server.core.base.records import Call, Thread
+from agui_server.core.base.records import Thread
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, dump_json, parse_json, text_of

@@ -7,9 +7,10 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Literal
 
+from agui_server.core.base.call_records import Call, Interrupt
 from agui_server.core.base.errors import NotFound
 from agui_server.core.base.ids import is_direct_id
-from agui_server.core.base.records import Call, Interrupt, Node
+from agui_server.core.base.records import Node
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, dump_json, shorten, text_of
 from agui_server.core.base.user import User

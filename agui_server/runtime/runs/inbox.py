@@ -5,8 +5,9 @@ from dataclasses import dataclass, replace
 from heapq import merge
 from itertools import groupby, islice
 
+from agui_server.core.base.call_records import AuditEntry, Call, Interrupt
 from agui_server.core.base.limits import check_sizes
-from agui_server.core.base.records import AuditEntry, Call, Interrupt, Node
+from agui_server.core.base.records import Node
 from agui_server.core.base.request import Answer, RunRequest
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, dump_json, shorten

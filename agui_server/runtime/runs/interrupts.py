@@ -5,9 +5,10 @@ ends another run, and copies would grow with the square of their number.
 """
 
 from agui_server.core.base import tenants
+from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.events import Encoded, one_line
 from agui_server.core.base.ids import now
-from agui_server.core.base.records import Interrupt, Run, Thread
+from agui_server.core.base.records import Run, Thread
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.base.usage import cost_fields
 from agui_server.core.calls.interrupts import to_agui

@@ -6,8 +6,9 @@ from dataclasses import replace
 from ag_ui import core as agui
 
 from agui_server.core.base import tenants
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.events import PROTOCOL_VERSION
-from agui_server.core.base.records import ROOT, Call, Node
+from agui_server.core.base.records import ROOT, Node
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import Json, text_of
 from agui_server.core.calls import results

@@ -1,8 +1,9 @@
 """What happens to a run whose worker is gone."""
 
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.events import OpenParts
 from agui_server.core.base.ids import now
-from agui_server.core.base.records import Call, Node
+from agui_server.core.base.records import Node
 from agui_server.core.base.user import User
 from agui_server.core.calls import results
 from agui_server.core.ops.cluster import SOONEST_TAKEOVER

@@ -5,8 +5,9 @@ from typing import Any
 from ag_ui import core as agui
 
 from agui_server.core.base.activities import Notification
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.ids import new_id
-from agui_server.core.base.records import FOLLOW_UP, Call
+from agui_server.core.base.records import FOLLOW_UP
 from agui_server.core.base.text import Json
 from agui_server.core.calls import background
 from agui_server.core.calls.fates import fate_of

@@ -8,10 +8,11 @@ from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from agui_server.core.base import tenants
+from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.errors import BadRequest, Conflict, NotFound
 from agui_server.core.base.ids import is_direct_id, is_task_id, new_id, now, number_at
 from agui_server.core.base.limits import check_sizes
-from agui_server.core.base.records import Interrupt, Node, Thread
+from agui_server.core.base.records import Node, Thread
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.state import State

@@ -4,8 +4,9 @@ from collections import defaultdict
 from dataclasses import replace
 
 from agui_server.core.agent import DELEGATE
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.ids import TASK, new_id, now
-from agui_server.core.base.records import Call, Tally, Thread
+from agui_server.core.base.records import Tally, Thread
 from agui_server.core.base.text import Json
 from agui_server.core.calls.results import Result
 from agui_server.core.tasks import plans

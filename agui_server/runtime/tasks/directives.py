@@ -4,9 +4,10 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 from agui_server.core.agent import DELEGATE
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.errors import Conflict, suggest
 from agui_server.core.base.ids import new_id, now
-from agui_server.core.base.records import FOLLOW_UP, Call, Tally
+from agui_server.core.base.records import FOLLOW_UP, Tally
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
 from agui_server.core.runs.tree import Tree

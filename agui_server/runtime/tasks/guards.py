@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from agui_server.core.base.records import Call, Requirement
+from agui_server.core.base.call_records import Call, Requirement
 from agui_server.core.base.text import digest
 from agui_server.core.calls.approval import Reviewed
 from agui_server.core.tasks.task import AT_WORK

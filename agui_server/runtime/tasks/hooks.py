@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from agui_server.core.base.records import Call, Node, Run
+from agui_server.core.base.call_records import Call
+from agui_server.core.base.records import Node, Run
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.state import Change
 from agui_server.core.base.user import User

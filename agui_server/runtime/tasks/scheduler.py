@@ -7,8 +7,9 @@ import json
 from functools import partial
 
 from agui_server.core.agent import DELEGATE
+from agui_server.core.base.call_records import Call
 from agui_server.core.base.ids import new_id
-from agui_server.core.base.records import Call, Run, Tally
+from agui_server.core.base.records import Run, Tally
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.calls.interrupts import to_agui

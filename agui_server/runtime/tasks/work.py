@@ -4,7 +4,8 @@ from collections import deque
 from collections.abc import Callable
 from typing import cast
 
-from agui_server.core.base.records import Call, Node, Run
+from agui_server.core.base.call_records import Call
+from agui_server.core.base.records import Node, Run
 from agui_server.core.base.state import Change
 from agui_server.core.base.user import User
 from agui_server.runtime.base.journal import Journal

@@ -10,8 +10,9 @@ from itertools import chain, repeat
 from typing import Any, TypeVar
 
 from agui_server.core.base.activities import Notification
+from agui_server.core.base.call_records import Call, Interrupt
 from agui_server.core.base.errors import AguiError, Unavailable
-from agui_server.core.base.records import Call, Interrupt, Run, Thread
+from agui_server.core.base.records import Run, Thread
 from agui_server.core.base.state import State
 from agui_server.core.base.user import User
 from agui_server.core.calls.approval import Reviewed

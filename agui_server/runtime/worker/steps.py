@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from agui_server.core.base.records import Call
+from agui_server.core.base.call_records import Call
 from agui_server.core.calls.approval import Reviewed
 from agui_server.core.calls.results import Result
 from agui_server.core.runs import decide

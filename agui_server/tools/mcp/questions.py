@@ -12,8 +12,8 @@ from mcp import types
 from pydantic import TypeAdapter
 from referencing import Registry
 
+from agui_server.core.base.call_records import Inquiry, Question
 from agui_server.core.base.errors import ToolError
-from agui_server.core.base.records import Inquiry, Question
 from agui_server.core.base.text import Json, clean, digest, sentences, shorten
 from agui_server.core.calls.inquiries import NeedsAnswers
 

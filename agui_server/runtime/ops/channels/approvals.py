@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 
 from agui_server.core.base import roles, tenants
+from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.errors import Forbidden
 from agui_server.core.base.ids import is_direct_id
 from agui_server.core.base.links import interrupt_url
 from agui_server.core.base.people import Person
-from agui_server.core.base.records import Interrupt
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.base.user import User
 from agui_server.core.calls.approval import why_not

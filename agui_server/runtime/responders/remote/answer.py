@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from agui_server.core.base.records import RemoteCall
+from agui_server.core.base.call_records import RemoteCall
 from agui_server.core.responders import model
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.responders.emitter import Emitter

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
-from agui_server.core.base.records import RemoteApproval, RemoteCall
+from agui_server.core.base.call_records import RemoteApproval, RemoteCall
 from agui_server.core.base.text import Json, dump_json, shorten
 from agui_server.core.calls.decoding import decoded
 from agui_server.core.calls.results import Result

@@ -4,8 +4,8 @@ import logging
 from collections.abc import Container
 
 from agui_server.core.base.activities import Notification
+from agui_server.core.base.call_records import Call, RemoteCall
 from agui_server.core.base.ids import new_id
-from agui_server.core.base.records import Call, RemoteCall
 from agui_server.core.base.text import Json, parse_json, shorten
 from agui_server.core.calls.results import ANSWER_BROKE, MAY_HAVE_RUN, Result, after_doubt
 from agui_server.middleware import Approval

@@ -8,8 +8,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from uuid import uuid4
 
+from agui_server.core.base.call_records import Call, RemoteCall, RemoteThread
 from agui_server.core.base.ids import now
-from agui_server.core.base.records import ROOT, Call, Node, RemoteCall, RemoteThread
+from agui_server.core.base.records import ROOT, Node
 from agui_server.core.base.text import Json
 from agui_server.core.calls.restores import restored
 from agui_server.core.calls.results import Result

@@ -15,10 +15,10 @@ from ag_ui import core as agui
 from pydantic import ValidationError
 
 from agui_server.core.base.activities import Notification
+from agui_server.core.base.call_records import RemoteCall
 from agui_server.core.base.errors import Unavailable
 from agui_server.core.base.events import Encoded
 from agui_server.core.base.ids import new_id
-from agui_server.core.base.records import RemoteCall
 from agui_server.core.base.text import Json, dump_json, sentences
 from agui_server.core.base.usage import add_usage
 from agui_server.core.calls import results

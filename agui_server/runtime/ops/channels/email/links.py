@@ -6,10 +6,10 @@ from datetime import timedelta
 from functools import partial
 
 from agui_server.core.base import tenants
+from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.errors import Forbidden, NotFound
 from agui_server.core.base.ids import now
 from agui_server.core.base.people import Person
-from agui_server.core.base.records import Interrupt
 from agui_server.core.base.user import User
 from agui_server.core.ops.email import AnswerLink, hashed
 from agui_server.runtime.base.runtime import Runtime
