@@ -14,14 +14,24 @@ from agui_server import Server
 from agui_server.store.migrations import HEAD
 from tests.support import pdfs
 from tests.support.postgres import Postgres, find_postgres
-from tests.support.server import Api, running
+from tests.support.server import Api, running, until
 from tests.upgrade import scene
 
 FOLDER = Path(__file__).with_name("formats") / HEAD
 
 
+async def has_two_approvals(client):
+    return len([each async for each in client.inbox.items()]) == 2
+
+
 async def fill(database):
-    async with running(Server(scene.agents([]), database=database)) as url, Api(url) as api:
+    server = Server(scene.agents([]), database=database)
+    async with running(server) as url, Api(url) as api:
+        async with server.client(scene.GUS) as gus:
+            for text in ("Remember my desk", "Order paper"):
+                await gus.send("chat", text)
+            await gus.calls.propose("office", "pay", {"payee": "Printer", "cents": 1_200}, key="toner")
+            await until(lambda: has_two_approvals(gus))
         document = {"agent": "office", "title": "Rückgabe", "content": "Refunds take five working days."}
         (await api.post("/documents", json=document)).raise_for_status()
         upload = (await api.post("/attachments", files={"file": ("März.pdf", pdfs.invoice())})).json()

@@ -1,6 +1,6 @@
 """The agents that wrote the recorded databases. A change here must still fit what they stored."""
 
-from agui_server import Agent, Context, search_documents, tool
+from agui_server import Agent, Ask, Context, User, save_note, search_documents, tool
 from agui_server.testing import ScriptedModel, call
 
 PLAN = [
@@ -14,7 +14,11 @@ CALLS = {
     "Settle the bills": call("delegate", tasks=PLAN),
     "Read the invoice": call("read"),
     "Look up refunds": call("search_documents", query="refunds"),
+    "Remember my desk": call("save_note", text="Sits at desk 7."),
+    "Order paper": call("order", item="paper"),
 }
+GUS = User("gus", ["*"], tenant="globex", claims={"plan": "gold"})
+"""From format 0003 on, he has a note, an approval in the background and a direct call."""
 PAGES = [
     "/threads",
     "/documents",
@@ -50,6 +54,21 @@ def agents(paid):
         """Read the newest attachment."""
         return ctx.attachment().text
 
+    @tool(approval=Ask(role=["buyer", "manager"], background=True))
+    def order(ctx: Context, item: str) -> str:
+        """Order something."""
+        paid.append((item, ctx.user.tenant))
+        return "Ordered."
+
     clerk = Agent("clerk", model=ScriptedModel(then=_answer), tools=[pay])
-    tools = [pay, read, search_documents]
-    return [Agent("office", model=ScriptedModel(then=_answer), tools=tools, subagents=[clerk])]
+    tools = [pay, read, search_documents, save_note, order]
+    return [
+        Agent(
+            "office",
+            model=ScriptedModel(then=_answer),
+            tools=tools,
+            subagents=[clerk],
+            direct_calls=True,
+            callers_may_approve=True,
+        )
+    ]

@@ -17,6 +17,7 @@ from tests.access.dumps import dump, holding
 from tests.access.office import bearer
 from tests.access.test_storage_count import recount, rows_of
 from tests.support.databases import forget_location
+from tests.support.server import until
 from tests.upgrade import scene
 
 FORMATS = sorted(Path(__file__).with_name("formats").iterdir())
@@ -263,3 +264,19 @@ async def test_recorded_runs_count_toward_usage(recorded, database, serve):
     if recorded.parent.name < "0003":
         assert (total["cost"], (await api.thread("chat"))["cost"]) == (0.25, 0.25)
     assert total["unpricedCalls"] == sum(each.get("unpricedCalls", 0) for each in listed) > 0
+
+
+@pytest.mark.parametrize("folder", FORMATS[2:], ids=lambda folder: folder.name)
+async def test_a_tenants_note_background_approval_and_direct_call_go_on(
+    folder, database, database_kind, serve
+):
+    await restore(database, (folder / f"{database_kind}.sql").read_text(encoding="utf-8"))
+    await serve.agents(scene.agents(paid := []))
+    async with serve.server.client(scene.GUS) as gus:
+        assert [note.text for note in await gus.notes("office")] == ["Sits at desk 7."]
+        for asked in [each async for each in gus.inbox.items()]:
+            await gus.inbox.approve(asked.id)
+        again = await gus.calls.propose("office", "pay", {"payee": "Printer", "cents": 1_200}, key="toner")
+        assert (await gus.calls.wait(again.id)).status == "succeeded"
+    await until(lambda: len(paid) == 2)
+    assert set(paid) == {("paper", "globex"), ("Printer", 1_200)}
