@@ -18,11 +18,12 @@ def open_guest(open_host, site):
 
 
 def alter_pass(chat, change):
+    """Change it as the page is left, since a page that is still open would act on it too."""
     chat.page.evaluate(
-        """(change) => {
+        """(change) => void addEventListener("pagehide", () => {
             const key = Object.keys(localStorage).find((key) => key.startsWith("agui:guest:"));
             localStorage[key] = JSON.stringify({ ...JSON.parse(localStorage[key]), ...change });
-        }""",
+        })""",
         change,
     )
 

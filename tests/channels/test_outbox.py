@@ -10,6 +10,7 @@ from agui_server import Ask, Escalate
 from agui_server.runtime.base import timer
 from agui_server.runtime.ops import maintenance
 from agui_server.runtime.ops.channels import webhooks
+from agui_server.store import threads
 from tests.access.dumps import run
 from tests.access.office import bearer, decide, key_of
 from tests.access.test_webhooks import receiver  # noqa: F401
@@ -66,6 +67,11 @@ async def test_reminders_reach_those_yet_to_answer_and_pile_up_to_one_in_an_outa
         rows = await run(database, "SELECT body FROM outbox WHERE target = 'slack:'")
         return sum("reminder" in body for (body,) in rows) >= 2
 
+    async def addressed():
+        """Each event has become a mail to a person, so none is still on its way when the outage ends."""
+        rows = await run(database, "SELECT body FROM outbox WHERE target <> 'slack:'")
+        return all('"to":' in body for (body,) in rows)
+
     channels = {"slack": slack_at(slack.url), "email": email_at(boxes.address)}
     slack.down = boxes.down = True
     await company.start(Ask(role="finance", quorum=2, remind=timedelta(seconds=1)), **channels)
@@ -74,6 +80,8 @@ async def test_reminders_reach_those_yet_to_answer_and_pile_up_to_one_in_an_outa
     # Later reminders are kept out, so that the count does not depend on the machine's speed.
     for each in company.serve.server._rt.channels.values():
         each.hears = lambda *_: False
+    await company.serve.server._rt.db.write(lambda tx: threads.lock(tx, "t"))
+    await until(addressed)
     slack.down = boxes.down = False
     for channel in channels:
         await company.drained(channel)

@@ -208,7 +208,8 @@ async def test_an_mcp_servers_pictures_sounds_and_files_arrive_also_with_a_failu
     bad = {"content": [text("No such button"), image | {"data": encoded(png(1))}], "isError": True}
     model = ScriptedModel(call("odd_echo", result=good), call("odd_echo", result=bad), "Done.")
     schema = {"type": "object", "properties": {"result": {"type": "object"}}}
-    command = [sys.executable, str(Path(__file__).parents[1] / "tools" / "odd_mcp.py"), json.dumps(schema)]
+    pages = {"first": {"tools": [{"name": "echo", "inputSchema": schema}]}}
+    command = [sys.executable, str(Path(__file__).parents[1] / "tools" / "odd_mcp.py"), json.dumps(pages)]
     run = await (await serve(model, [McpServer("odd", command=command, allow=["*"])])).say("Look")
 
     assert seen(model) == [PNG, wav, png(1)]

@@ -55,7 +55,8 @@ def test_the_docs_and_examples_name_only_current_models_and_mostly_one():
 
 
 def test_every_error_code_is_explained():
-    source = "".join(path.read_text(encoding="utf-8") for path in ROOT.glob("agui_server/models/*.py"))
+    paths = [*ROOT.glob("agui_server/models/*.py"), ROOT / "agui_server/runtime/responders/model/choice.py"]
+    source = "".join(path.read_text(encoding="utf-8") for path in paths)
     assert set(re.findall(r'"(model_(?!prices)\w+)"', source)) == set(
         re.findall(r"`(model_\w+)`", GUIDE.text)
     )

@@ -3,6 +3,7 @@
 import gc
 
 from agui_server import Agent, Server
+from agui_server.runtime.base.lease import fenced
 from agui_server.testing import ScriptedModel, call
 from tests.support.server import running
 from tests.support.tools import Gate, paying
@@ -18,7 +19,7 @@ async def test_a_result_and_the_step_after_it_share_a_commit(serve, monkeypatch)
         tool.open()
         await live.until("TOOL_CALL_RESULT")
         await model.reached()
-        assert len(writes) == 1
+        assert [getattr(work, "func", None) for work in writes].count(fenced) == 1
 
 
 async def test_only_a_server_that_is_the_whole_application_tunes_the_collector(database):

@@ -92,7 +92,9 @@ async def test_reminders_repeat_without_a_flood_and_escalation_outlasts_a_restar
     await decide(office.aud, asked, approved=True)
     await fates(office.ana, "done")
     await until(lambda: receiver.of("approval.settled"))
-    told = [event["type"].removeprefix("approval.") for event in receiver.events]
+    # A delivery that a stop cut short is sent again, under the same id.
+    events = {key: event for (_, key), event in zip(receiver.tried, receiver.events, strict=True)}
+    told = [event["type"].removeprefix("approval.") for event in events.values()]
     assert (sorted(told), office.paid) == (["escalated", "reminder", "reminder", "settled"], [5])
     assert [each["detail"]["because"] for each in await office.audit(action="terms_changed")] == ["escalated"]
 

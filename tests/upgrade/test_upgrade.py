@@ -66,6 +66,10 @@ async def test_a_recorded_database_opens_whole_and_goes_on(recorded, database, s
     then = json.loads(recorded.with_suffix(".json").read_text(encoding="utf-8"))
     api = await serve.agents(scene.agents(paid := []))
 
+    # An approver is no longer shown the results that came with a task's goal.
+    for item in then["pages"]["/interrupts"]["items"]:
+        if goal := item["context"].get("goal"):
+            item["context"]["goal"] = goal.partition("\n\nThe results of the tasks")[0]
     for page, seen in then["pages"].items():
         assert as_then((await api.get(page)).json(), seen) == seen, page
     assert len(then["pages"]["/threads/chat/branches"]["items"]) == 2
