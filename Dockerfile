@@ -3,7 +3,7 @@ WORKDIR /source
 COPY . .
 # The build brings its own Node for the chat page. The lock file fixes the versions.
 RUN python -m venv /opt/agui \
-    && /opt/agui/bin/pip install --no-cache-dir --constraint requirements-dev.txt ".[postgres,mcp,slack]"
+    && /opt/agui/bin/pip install --no-cache-dir --constraint requirements-dev.txt ".[postgres,mcp,oidc,slack]"
 
 FROM python:3.11-slim
 COPY --from=build /opt/agui /opt/agui
