@@ -10,6 +10,8 @@ from agui_server.core.base.errors import ConfigError, Unauthorized, suggest
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import EVERY_ROLE, User
 
+LEEWAY_SECONDS = 30
+"""How far the identity provider's clock may differ from ours."""
 _SCOPE_CLAIMS = ("scope", "scopes", "scp")
 """OAuth puts spaces between the names in these. In any other claim, "former operator" is one name."""
 

@@ -9,7 +9,7 @@ from importlib.util import find_spec
 from typing import Any, Unpack
 from urllib.parse import urlsplit
 
-from agui_server.api.auth.issuer import ClaimOptions, Issuer, claim, listed
+from agui_server.api.auth.issuer import LEEWAY_SECONDS, ClaimOptions, Issuer, claim, listed
 from agui_server.api.auth.jwks import require_https
 from agui_server.api.auth.methods import SignIn
 from agui_server.core.base.errors import ConfigError, Unauthorized, Unavailable
@@ -19,7 +19,6 @@ from agui_server.core.base.user import User
 log = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 10
-LEEWAY_SECONDS = 30
 
 
 @dataclass(frozen=True, slots=True)

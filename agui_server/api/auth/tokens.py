@@ -3,15 +3,12 @@
 from collections.abc import Sequence
 from typing import Any, Unpack
 
-from agui_server.api.auth.issuer import ClaimOptions, Issuer, claim, listed
+from agui_server.api.auth.issuer import LEEWAY_SECONDS, ClaimOptions, Issuer, claim, listed
 from agui_server.api.auth.jwks import KeySet
 from agui_server.api.auth.methods import require_long_secret
 from agui_server.core.base.errors import ConfigError, Unauthorized
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
-
-LEEWAY_SECONDS = 30
-"""How far the identity provider's clock may differ from ours."""
 
 
 class Jwt(Issuer):
