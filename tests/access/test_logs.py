@@ -3,7 +3,7 @@ import logging
 import pytest
 
 from agui_server import JsonFormatter, tool
-from agui_server.core.base.logs import TextFormatter
+from agui_server.core.base.logs import TextFormatter, hide_secrets
 from agui_server.testing import ScriptedModel, call
 
 FORGED = "4711\n2027-01-01 00:00:00,000 INFO agui_server: approved\r\x1b[2J\x85\u2028\u202e"
@@ -49,3 +49,12 @@ def test_what_a_tool_logs_itself_stays_one_record(formatter):
     error = ValueError(FORGED)
     record = logging.makeLogRecord({"msg": FORGED, "exc_info": (ValueError, error, None)})
     assert is_one_record(formatter.format(record))
+
+
+@pytest.mark.parametrize("path", ["/callbacks/call_1/cbk_" + "5e" * 20, "/answer/" + "5e" * 20])
+@pytest.mark.parametrize("merged", [False, True])
+def test_a_secret_address_is_hidden_though_another_filter_has_merged_it_into_the_message(path, merged):
+    fields = {"msg": f"POST {path} 200", "args": ()} if merged else {"msg": "POST %s %d", "args": (path, 200)}
+    record = logging.makeLogRecord(fields)
+    hide_secrets(record)
+    assert record.getMessage() == f"POST {path.rpartition('/')[0]}/[secret] 200"

@@ -35,6 +35,8 @@ def without_secrets(text: str) -> str:
 
 def hide_secrets(record: logging.LogRecord) -> bool:
     """A filter for the loggers of libraries that log addresses. It keeps the arguments' number and order."""
+    # An earlier filter, such as LiteLLM's, may have merged the arguments into the message.
+    record.msg = _without_secret_paths(record.msg)
     if isinstance(record.args, tuple):
         record.args = tuple(map(_without_secret_paths, record.args))
     return True
