@@ -92,6 +92,7 @@ class Server:
         limits: ServerLimits | None = None,
         retention: timedelta | None = None,
         audit_retention: timedelta | None = None,
+        record_prompts: bool = False,
         github_secret_env: str | None = None,
         shutdown_grace: float = 20.0,
         worker: bool = True,
@@ -120,6 +121,7 @@ class Server:
                 raise ConfigError(f"`{name}` must be a timedelta above 0, not {kept!r}.")
         if len({webhook.url for webhook in self.webhooks}) < len(self.webhooks):
             raise ConfigError("Two webhooks have the same `url`. Make them one.")
+        self.record_prompts = record_prompts
         self._github_secret = None if github_secret_env is None else github.secret_in(github_secret_env)
         self.shutdown_grace = shutdown_grace
         self.worker = worker
