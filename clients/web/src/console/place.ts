@@ -5,22 +5,30 @@ export interface Place {
   task?: string;
   /** The interrupt that is chosen in the inbox. */
   item?: string;
+  /** The run that the inspector shows, or else a message that it wrote. */
+  run?: string;
+  message?: string;
 }
 
 const IN_INBOX = /^#inbox(?:\/([\w-]*))?/;
+const IN_RUNS = "#runs?";
 
 export function here(): Place {
   const inbox = IN_INBOX.exec(location.hash);
   if (inbox) return { view: "inbox", item: inbox[1] || undefined };
+  if (location.hash.startsWith(IN_RUNS))
+    return { ...Object.fromEntries(new URLSearchParams(location.hash.slice(IN_RUNS.length))), view: "runs" };
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 }
 
 export const query = (values: object) =>
   String(new URLSearchParams(Object.entries(values).filter(([, value]) => value)));
 
-/** The inbox's addresses are short, because they are sent to people: `#inbox/ID`. */
-export const linkTo = (place: Place) =>
-  place.view === "inbox" ? `#inbox${place.item ? `/${place.item}` : ""}` : `#${query(place)}`;
+/** Addresses that are sent to people are short: `#inbox/ID` and `#runs?thread=ID&run=ID`. */
+export function linkTo({ view, ...rest }: Place): string {
+  if (view === "inbox") return `#inbox${rest.item ? `/${rest.item}` : ""}`;
+  return view === "runs" ? IN_RUNS + query(rest) : `#${query({ view, ...rest })}`;
+}
 
 export function goTo(place: Place): void {
   location.hash = linkTo(place);
