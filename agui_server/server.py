@@ -14,14 +14,14 @@ from typing import TYPE_CHECKING, Any, Self
 from starlette.routing import Router
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from agui_server.api import github
 from agui_server.api.app import build_app
 from agui_server.api.auth import ApiKeys, Auth, Guests, SignIn, guests
 from agui_server.api.auth.openid import the_oidc
 from agui_server.api.auth.sessions import Sessions
 from agui_server.api.gateway import Gateway
 from agui_server.api.guard import refuse
-from agui_server.api.probes import build_probes
+from agui_server.api.routes import github
+from agui_server.api.routes.probes import build_probes
 from agui_server.api.shutdown import Shutdown
 from agui_server.checks import check_channels, check_set_up, check_tools
 from agui_server.core.agent import Agent

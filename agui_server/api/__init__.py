@@ -1,1 +1,1 @@
-"""The HTTP and WebSocket routes. Each only translates a request into runtime calls, and has no rules of its own."""
+"""The ways in: `routes/`, `ws/` and `mcp/`. `auth/` signs users in, and the files here are what they all share."""

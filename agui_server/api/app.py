@@ -12,7 +12,12 @@ from starlette.requests import Request
 from starlette.responses import RedirectResponse, Response
 from starlette.routing import Match
 
-from agui_server.api import (
+from agui_server.api import mcp, openapi
+from agui_server.api.capacity import RequestLimit
+from agui_server.api.gateway import Gateway
+from agui_server.api.guard import Guard
+from agui_server.api.responses import error_response, json_response
+from agui_server.api.routes import (
     agents,
     attachments,
     audit,
@@ -24,9 +29,7 @@ from agui_server.api import (
     external,
     identity,
     inbox,
-    mcp,
     notes,
-    openapi,
     operations,
     pages,
     runs,
@@ -36,10 +39,6 @@ from agui_server.api import (
     usage,
     users,
 )
-from agui_server.api.capacity import RequestLimit
-from agui_server.api.gateway import Gateway
-from agui_server.api.guard import Guard
-from agui_server.api.responses import error_response, json_response
 from agui_server.api.routing import Routes, RouteSpec, starlette_routes
 from agui_server.api.ws import session
 from agui_server.core.base.errors import AguiError

@@ -11,8 +11,8 @@ from pydantic import BaseModel, TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
 from agui_server.api.responses import ErrorBody
+from agui_server.api.routes.runs import Accepted
 from agui_server.api.routing import RouteSpec
-from agui_server.api.runs import Accepted
 from agui_server.core.base.text import Json
 
 _MODE: JsonSchemaMode = "validation"

@@ -6,7 +6,7 @@ from unittest.mock import Mock
 
 import pytest
 
-from agui_server.api import pages
+from agui_server.api.routes import pages
 from agui_server.testing import ScriptedModel
 
 

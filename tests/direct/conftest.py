@@ -15,4 +15,4 @@ def desk(serve):
 @pytest.fixture
 def brief(monkeypatch):
     """Shortens the time for which an MCP request waits before it answers "pending"."""
-    monkeypatch.setattr("agui_server.api.calls.BRIEF_SECONDS", 0.05)
+    monkeypatch.setattr("agui_server.api.routes.calls.BRIEF_SECONDS", 0.05)

@@ -126,7 +126,7 @@ async def test_a_write_that_needs_no_approval_survives_a_hang_up_and_runs_once(d
 
 async def test_a_result_that_a_client_hung_up_on_is_kept_for_its_retries(desk, monkeypatch):
     """An idempotent tool would pay again for a new call, since that has a new idempotency key."""
-    monkeypatch.setattr("agui_server.api.calls.BRIEF_SECONDS", 60)
+    monkeypatch.setattr("agui_server.api.routes.calls.BRIEF_SECONDS", 60)
     await desk.open(False, tools=[replace(paying(desk.paid, gate := Gate(), idempotent=True), name="settle")])
     async with editor_of(desk) as editor:
         given_up = asyncio.create_task(editor.use("settle", cents=5))

@@ -14,8 +14,8 @@ from starlette.requests import Request
 from starlette.responses import Response
 from starlette.types import Message, Receive, Scope, Send
 
-from agui_server.api import calls
 from agui_server.api.mcp import offer, replies
+from agui_server.api.routes import calls
 from agui_server.core.base.errors import AguiError, BadRequest, Conflict, NotFound, Unavailable
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.text import Json, shorten

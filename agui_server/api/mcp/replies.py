@@ -9,7 +9,7 @@ from urllib.parse import quote
 
 from mcp import types
 
-from agui_server.api.calls import CallView
+from agui_server.api.routes.calls import CallView
 from agui_server.core.base.ids import iso
 from agui_server.core.base.text import dump_json, sentences, shorten
 from agui_server.core.calls.direct import REPEAT, STATUS, WITHDRAW

@@ -5,10 +5,10 @@ from typing import Annotated, Any, Literal, get_args
 from ag_ui import core as agui
 from pydantic import ConfigDict, Field, StrictInt, StrictStr, TypeAdapter
 
-from agui_server.api import runs, threads
 from agui_server.api.inputs import ThreadId
 from agui_server.api.openapi import without_agui_descriptions
 from agui_server.api.responses import Page, Problem
+from agui_server.api.routes import runs, threads
 from agui_server.core.base.text import Json
 from agui_server.core.base.wire import Wire
 

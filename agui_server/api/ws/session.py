@@ -9,8 +9,9 @@ from functools import partial
 from starlette.routing import WebSocketRoute
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
-from agui_server.api import bodies, runs, tenancy, threads
+from agui_server.api import bodies, tenancy
 from agui_server.api.gateway import Gateway
+from agui_server.api.routes import runs, threads
 from agui_server.api.stream_limits import wait_for_sign_out
 from agui_server.api.ws import frames
 from agui_server.api.ws.connection import Connection, Envelope

@@ -13,8 +13,8 @@ from agui_server.api.auth import Guests, Oidc
 from agui_server.api.auth.openid import Attempt
 from agui_server.api.auth.sessions import Sessions
 from agui_server.api.gateway import Gateway
-from agui_server.api.pages import PAGE_HEADERS
 from agui_server.api.responses import json_response
+from agui_server.api.routes.pages import PAGE_HEADERS
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base.errors import AguiError, NotFound, Unauthorized
 from agui_server.core.base.text import digest

@@ -5,7 +5,7 @@ from typing import Any
 from pydantic import Field
 from starlette.requests import Request
 
-from agui_server.api import github
+from agui_server.api.routes import github
 from agui_server.api.routing import Routes
 from agui_server.core.base.activities import External
 from agui_server.core.base.user import User

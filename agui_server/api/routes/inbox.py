@@ -6,8 +6,8 @@ from pydantic import ConfigDict, Field
 from starlette.responses import Response
 
 from agui_server.api import cursors
-from agui_server.api.attachments import as_download
 from agui_server.api.responses import Page
+from agui_server.api.routes.attachments import as_download
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base.call_records import AuditEntry, Interrupt, InterruptStatus
 from agui_server.core.base.ids import is_direct_id, iso

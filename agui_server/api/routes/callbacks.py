@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from agui_server.api.calls import Report
+from agui_server.api.routes.calls import Report
 from agui_server.api.routing import Routes
 from agui_server.core.base.errors import BadRequest
 from agui_server.core.base.logs import without_secrets

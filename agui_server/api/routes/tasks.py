@@ -7,9 +7,9 @@ from pydantic import Field, model_validator
 
 from agui_server.api.inputs import ThreadId
 from agui_server.api.responses import Page
+from agui_server.api.routes.runs import Accepted
+from agui_server.api.routes.threads import BranchParams
 from agui_server.api.routing import Routes
-from agui_server.api.runs import Accepted
-from agui_server.api.threads import BranchParams
 from agui_server.core.base.ids import iso, new_id
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.user import User

@@ -8,11 +8,12 @@ from pydantic import ConfigDict, Field
 from starlette.requests import Request
 from starlette.responses import Response
 
-from agui_server.api import agents, runs, sse, threads
-from agui_server.api.copilotkit_endings import Endings, is_ending
+from agui_server.api import sse
 from agui_server.api.gateway import Gateway
 from agui_server.api.inputs import Id, RunInput, to_request
 from agui_server.api.links import Linker
+from agui_server.api.routes import agents, runs, threads
+from agui_server.api.routes.copilotkit_endings import Endings, is_ending
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base.errors import BadRequest, NotFound
 from agui_server.core.base.request import RunRequest
