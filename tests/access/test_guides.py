@@ -37,13 +37,10 @@ def _secrets(monkeypatch):
 @pytest.mark.slow
 async def test_rules_in_the_file_add_up_and_the_shell_examples_decide_and_export(serve, tmp_path):
     need("jq"), need("curl")
-    (tmp_path / "guide_shop.py").write_text(
-        APPROVALS.examples("python")[0] + '\n@tool\ndef delete_order(order_id: str):\n    """Delete."""\n'
-    )
+    (tmp_path / "guide_shop.py").write_text(APPROVALS.example("python", "@tool"))
+    tables = ("[agents.support]", "[agents.support.approvals]", "[[webhooks]]")
     (tmp_path / "agents.toml").write_text(
-        "\n".join(APPROVALS.example("toml", text) for text in ("agents.support", "webhooks")).replace(
-            '"shop:', '"guide_shop:'
-        )
+        "\n".join(APPROVALS.example("toml", table) for table in tables).replace('"shop:', '"guide_shop:')
     )
     config = load(tmp_path / "agents.toml")
     assert config.options["webhooks"][0].host == "shop.example"
@@ -71,13 +68,13 @@ async def test_rules_in_the_file_add_up_and_the_shell_examples_decide_and_export
 
 
 async def test_policy_in_code_and_the_webhook_receiver(capsys):
-    policy, receiver = map(run_python, APPROVALS.examples("python"))
+    shop, policy, receiver = map(run_python, APPROVALS.examples("python"))
     model = ScriptedModel(
         then=lambda request: (
             call("refund", order_id="A-1", cents=60_000) if len(request.messages) == 1 else "Ok"
         )
     )
-    agent = Agent("support", model=model, tools=[policy.refund], middleware=[policy.RefundPolicy()])
+    agent = Agent("support", model=model, tools=[shop.refund], middleware=[policy.RefundPolicy()])
     async with Harness(agent) as chat:
         assert (await chat.send("go")).interrupts[0]["metadata"]["roles"] == ["finance"]
     async with Harness(agent, user=User("visitor", guest=True)) as chat:

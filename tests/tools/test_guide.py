@@ -32,6 +32,13 @@ def agent_of(project, text):
     return load(project / "agents.toml").agents[0]
 
 
+async def test_the_first_tool_asks_only_for_a_large_refund(start):
+    shop = run_python(GUIDE.example("python", "ToolError"))
+    chat = await start(agent=shop.agent)
+    assert "no such order" in await chat.result("refund", order_id="B1", cents=5)
+    assert await chat.approved("refund", order_id="A100", cents=74_900) == "Refunded 74900 cents."
+
+
 async def test_a_tool_returns_a_file(start):
     chat = await start(run_python(GUIDE.example("python", "Media(")).export_sales)
     caption, file = await chat.result("export_sales", month="May")
