@@ -1,4 +1,4 @@
-"""The examples of the approvals and deployment guides, run as they stand."""
+"""The examples of the approvals, sign-in and deployment guides, run as they stand."""
 
 import asyncio
 import base64
@@ -25,6 +25,7 @@ from tests.support.needs import need
 from tests.support.server import Api, Tab, running, until
 
 APPROVALS, DEPLOY = Page("docs/guides/approvals.md"), Page("docs/guides/deploy.md")
+SIGN_IN = Page("docs/guides/sign-in.md")
 SECRET = base64.b64encode(b"s" * 32).decode()
 
 
@@ -94,16 +95,21 @@ async def test_policy_in_code_and_the_webhook_receiver(capsys):
 
 
 async def test_sign_in_examples(tmp_path, monkeypatch):
+    need("curl")
     monkeypatch.setenv("AGUI_DATABASE", "sqlite://")
-    (tmp_path / "agents.toml").write_text(DEPLOY.examples("toml")[0])
+    (tmp_path / "agents.toml").write_text(DEPLOY.example("toml"))
+    assert list(Server.from_file(tmp_path / "agents.toml").agents) == ["support"]
+    ways = [SIGN_IN.example("toml", table) for table in ("auth.keys", "auth.jwt", "auth.guests")]
+    (tmp_path / "agents.toml").write_text("\n".join(ways))
     async with running(Server.from_file(tmp_path / "agents.toml")) as url, Api(url) as api:
-        assert (await api.get("/me", headers=bearer(SECRET))).json()["roles"] == ["operator", "finance"]
+        me = await run_shell(SIGN_IN.example("sh", url=url), ANA_KEY=SECRET)
+        assert json.loads(me)["roles"] == ["operator", "finance"]
         guest = (await api.post("/guests")).json()["token"]
         assert (await api.get("/me", headers=bearer(guest))).json()["guest"]
     monkeypatch.setitem(
         sys.modules, "shop", SimpleNamespace(sessions={"s1": SimpleNamespace(id=7, roles=[])})
     )
-    async with running(run_python(DEPLOY.examples("python")[0]).app) as url, Api(url) as api:
+    async with running(run_python(SIGN_IN.example("python")).app) as url, Api(url) as api:
         assert (await api.get("/me", headers={"Cookie": "session=s1"})).json()["id"] == "7"
         assert (await api.get("/me")).status_code == 401
 
