@@ -3,14 +3,19 @@
 A schema here only guides the model. The arguments are still checked against the tool's own schema.
 """
 
+import json
 import re
 from collections.abc import Callable, Iterable
+from functools import lru_cache
 from typing import Any
 from urllib.parse import unquote
 
 from jsonpointer import JsonPointerException, resolve_pointer
 
 from agui_server.core.base.text import Json, digest, dump_json
+
+CACHED_LENGTH = 10_000
+"""Schemas up to this many characters are adapted once, and not for every call of the model."""
 
 _NAME = re.compile(r"[A-Za-z_][A-Za-z0-9_-]{0,63}")
 _COMBINATORS = ("allOf", "anyOf", "oneOf")
@@ -52,6 +57,17 @@ def valid_name(name: str) -> str:
 
 def tool_schema(schema: Json) -> Json:
     """A plain object at the root, `items` on every array, and references only to `$defs`, as providers want."""
+    text = json.dumps(schema)
+    return json.loads(_cached_tool_schema(text)) if len(text) <= CACHED_LENGTH else _tool_schema(schema)
+
+
+@lru_cache(maxsize=256)
+def _cached_tool_schema(text: str) -> str:
+    """The result is kept as text, because LiteLLM changes the schemas that it is given."""
+    return json.dumps(_tool_schema(json.loads(text)))
+
+
+def _tool_schema(schema: Json) -> Json:
     schema = _with_definitions(schema)
     root = {key: value for key, value in schema.items() if key not in _NOT_AT_THE_ROOT}
     properties, required = _fields(schema, schema, set())

@@ -28,7 +28,8 @@ class Docs:
 def read_docs(function: Callable[..., Any]) -> Docs:
     """Read a docstring in Google's, NumPy's or Sphinx's style."""
     text = inspect.getdoc(function) or ""
-    if "\n" not in text:
+    # griffe takes 2 MB. In every style, a list of parameters has a colon or an underline.
+    if "\n" not in text or not (":" in text or "---" in text):
         return Docs(text, {})
 
     import griffe
