@@ -1,4 +1,4 @@
-"""The examples in docs/reference/client.md and websocket.md, as programs."""
+"""The examples in docs/reference/client.md, http.md and websocket.md, as programs."""
 
 import sys
 
@@ -6,7 +6,8 @@ import pytest
 
 from agui_client import Client
 from agui_server.testing import ScriptedModel, call
-from tests.support.docs import Page, run_program
+from tests.support.docs import Page, run_program, run_shell
+from tests.support.needs import need
 
 CLIENT, WEBSOCKET = Page("docs/reference/client.md"), Page("docs/reference/websocket.md")
 
@@ -24,6 +25,12 @@ async def test_the_client_example(serve, typed, heard, pay):
 async def test_the_websocket_example(serve):
     await serve(ScriptedModel("Hello to you."))
     assert await run_example(WEBSOCKET, serve.url) == "Hello to you."
+
+
+async def test_the_http_example(serve):
+    need("curl")
+    await serve(ScriptedModel("Hello to you."))
+    assert "RUN_FINISHED" in await run_shell(Page("docs/reference/http.md").examples("sh", url=serve.url)[0])
 
 
 def test_every_method_of_the_client_is_listed():
