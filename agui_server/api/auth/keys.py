@@ -3,10 +3,10 @@
 import logging
 import re
 from collections.abc import Mapping
-from hashlib import sha256
 
 from agui_server.api.auth.methods import NEW_SECRET, Bearer
 from agui_server.core.base.errors import ConfigError
+from agui_server.core.base.text import secret_hash
 from agui_server.core.base.user import User
 
 log = logging.getLogger(__name__)
@@ -19,7 +19,7 @@ class ApiKeys(Bearer):
 
     def __init__(self, keys: Mapping[str, User]) -> None:
         # Looked up by hash, so that the time a lookup takes says nothing about any key.
-        self._users: dict[bytes, User] = {}
+        self._users: dict[str, User] = {}
         for key, user in keys.items():
             if not isinstance(user, User) or not isinstance(key, str):
                 raise ConfigError('ApiKeys maps each key to its user: {key: User("ana")}.')
@@ -27,7 +27,7 @@ class ApiKeys(Bearer):
                 raise ConfigError(f"The key of {user.id!r} must be ASCII, without spaces. {NEW_SECRET}")
             if len(key) < SHORTEST_SAFE_KEY:
                 log.warning("The key of %r is short enough to be guessed. %s", user.id, NEW_SECRET)
-            self._users[sha256(key.encode()).digest()] = user
+            self._users[secret_hash(key)] = user
 
     @property
     def users(self) -> list[User]:
@@ -35,4 +35,4 @@ class ApiKeys(Bearer):
         return list(self._users.values())
 
     async def user_for(self, token: str) -> User | None:
-        return self._users.get(sha256(token.encode()).digest())
+        return self._users.get(secret_hash(token))

@@ -2,7 +2,6 @@
 
 import secrets
 from functools import partial
-from hashlib import sha256
 
 from starlette.requests import HTTPConnection
 from starlette.responses import Response
@@ -10,7 +9,7 @@ from starlette.responses import Response
 from agui_server.api.auth.methods import bearer_token
 from agui_server.api.auth.openid import Oidc
 from agui_server.core.base.ids import now
-from agui_server.core.base.text import digest
+from agui_server.core.base.text import digest, secret_hash
 from agui_server.core.base.user import User
 from agui_server.store import sessions
 from agui_server.store.database import Database, Tx
@@ -61,5 +60,5 @@ class Sessions:
         self.set_cookie(response, SESSION, "", 0)
 
     def _id(self, secret: str) -> str:
-        """It holds the provider too, so that a change of provider signs everyone out."""
-        return sha256(f"{self._issued_for} {secret}".encode(errors="replace")).hexdigest()
+        """A session's id in the database. The provider is part of it, so changing providers signs everyone out."""
+        return secret_hash(f"{self._issued_for} {secret}")

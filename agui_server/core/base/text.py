@@ -5,7 +5,7 @@ import math
 import re
 from collections.abc import Mapping, MappingView, Sequence
 from decimal import Decimal
-from hashlib import blake2b
+from hashlib import blake2b, sha256
 from itertools import accumulate
 from typing import Any, TypeVar, cast
 
@@ -132,6 +132,11 @@ def sentences(*parts: str) -> str:
 def digest(value: Any) -> str:
     """A short fingerprint of JSON data, whatever the order of its keys."""
     return blake2b(_sorted_json(value).encode(), digest_size=12).hexdigest()
+
+
+def secret_hash(secret: str) -> str:
+    """What is stored in place of a token or a cookie, so that a copy of the database holds none that works."""
+    return sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def text_of(content: str | list[Json] | None) -> str:

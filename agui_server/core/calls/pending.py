@@ -3,7 +3,6 @@
 import hmac
 from dataclasses import dataclass
 from datetime import timedelta
-from hashlib import sha256
 
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.logs import CALLBACK_PREFIX
@@ -24,8 +23,3 @@ class Pending:
 def secret_for(key: bytes, call_id: str) -> str:
     """`key` lives only in the memory of the process that starts the call, which is also the one that runs it."""
     return CALLBACK_PREFIX + hmac.digest(key, call_id.encode(), "sha256").hex()[:40]
-
-
-def fingerprint(secret: str) -> str:
-    """All that is stored of a secret."""
-    return sha256(secret.encode()).hexdigest()

@@ -5,7 +5,6 @@ from dataclasses import KW_ONLY, dataclass, field
 from datetime import timedelta
 from email.utils import parseaddr
 from functools import cached_property
-from hashlib import sha256
 from ipaddress import ip_address
 from urllib.parse import unquote, urlsplit
 
@@ -89,10 +88,6 @@ class Email:
             # A link is as good as a password, so even a server that asks for none is sent nothing in the clear.
             starttls=not tls and (not is_this_machine(host) if starttls is None else starttls),
         )
-
-
-def hashed(text: str) -> str:
-    return sha256(text.encode()).hexdigest()
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -6,7 +6,7 @@ from agui_server.core.base import roles
 from agui_server.core.base.activities import Edit
 from agui_server.core.base.call_records import Call, CallState, Interrupt, Requirement
 from agui_server.core.base.ids import iso, new_id, now
-from agui_server.core.base.text import Json
+from agui_server.core.base.text import Json, secret_hash
 from agui_server.core.calls import pending, terms
 from agui_server.core.calls.approval import Go, Pause, Reviewed, rule, without_guests
 from agui_server.core.calls.fields import fields_of
@@ -196,7 +196,7 @@ def start(j: Journal, call: Call, *, writes: bool) -> Call:
     callbacks = call.callbacks
     if j.rt.public_url and not call.remote:
         # Stored now, since the callback may come before the tool has returned.
-        callbacks = (*(callbacks or ()), pending.fingerprint(pending.secret_for(j.rt.callback_key, call.id)))
+        callbacks = (*(callbacks or ()), secret_hash(pending.secret_for(j.rt.callback_key, call.id)))
     call = ledger.move(j, call, "started", effect="maybe" if writes else "none", callbacks=callbacks)
     if writes:
         repeats.remember(j, call)

@@ -5,7 +5,7 @@ from functools import partial
 
 from agui_server.core.base.call_records import Call
 from agui_server.core.base.errors import Conflict, NotFound
-from agui_server.core.calls.pending import fingerprint
+from agui_server.core.base.text import secret_hash
 from agui_server.core.calls.results import Result
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.runtime import Runtime
@@ -17,7 +17,7 @@ from agui_server.store.database import Tx
 
 async def find(rt: Runtime, call_id: str, secret: str) -> Call:
     """The call that this address is for. The secret of any of its attempts will do."""
-    call, given = await rt.db.read(partial(calls.get, call_id=call_id)), fingerprint(secret)
+    call, given = await rt.db.read(partial(calls.get, call_id=call_id)), secret_hash(secret)
     if call is None or not any(hmac.compare_digest(given, each) for each in call.callbacks or ()):
         raise _unknown()
     return call

@@ -10,8 +10,9 @@ from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.errors import Forbidden, NotFound
 from agui_server.core.base.ids import now
 from agui_server.core.base.people import Person
+from agui_server.core.base.text import secret_hash
 from agui_server.core.base.user import User
-from agui_server.core.ops.email import AnswerLink, hashed
+from agui_server.core.ops.email import AnswerLink
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.ops.channels import approvals
 from agui_server.runtime.ops.channels.approvals import Standing
@@ -28,7 +29,7 @@ async def issue(rt: Runtime, person: Person, asked: Interrupt, lasts: timedelta)
     """A new link's address, and when it expires. It is stored first, so that no mail holds a link that is unknown."""
     token = secrets.token_urlsafe(32)
     link = AnswerLink(
-        token_hash=hashed(token),
+        token_hash=secret_hash(token),
         interrupt_id=asked.id,
         owner=person.as_user().key,
         address_hash=_address_hash(token, person),
@@ -40,7 +41,7 @@ async def issue(rt: Runtime, person: Person, asked: Interrupt, lasts: timedelta)
 
 async def follow(rt: Runtime, token: str) -> Visit:
     """The link's person, with the rights that they have now. It changes nothing."""
-    link = await rt.db.read(partial(answer_links.get, token_hash=hashed(token)))
+    link = await rt.db.read(partial(answer_links.get, token_hash=secret_hash(token)))
     if link is None or link.expires <= now():
         raise NotFound("This link has expired, or is not complete. Use a newer e-mail, or the console.")
     if (approval := await approvals.standing(rt, link.interrupt_id)) is None:
@@ -53,4 +54,4 @@ async def follow(rt: Runtime, token: str) -> Visit:
 
 def _address_hash(token: str, person: Person) -> str:
     """The token is part of it, so that nobody can find the address by trying some."""
-    return hashed(f"{token} {(person.email or '').lower()}")
+    return secret_hash(f"{token} {(person.email or '').lower()}")
