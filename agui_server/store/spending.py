@@ -4,9 +4,9 @@ from typing import Any, Literal, NamedTuple
 
 from sqlalchemy import BigInteger, ColumnElement, cast, func, literal_column, null, select
 
+from agui_server.core.base.ids import DAY_MS
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.usage import Spending
-from agui_server.core.calls.repeats import DAY_MS
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.scoping import matching, of_agents

@@ -3,7 +3,9 @@
 import os
 import re
 import time
-from datetime import UTC, datetime
+from datetime import UTC, datetime, timedelta
+
+DAY_MS = 86_400_000
 
 TASK = "task"
 """The prefix of every task's id."""
@@ -40,6 +42,10 @@ def now() -> int:
     return time.time_ns() // 1_000_000
 
 
+def in_ms(duration: timedelta) -> int:
+    return int(duration.total_seconds() * 1000)
+
+
 def number_at(moment: int) -> int:
     """A number above all that a counter has given out before this moment, even in a copy that has since been lost.
 
@@ -52,3 +58,8 @@ def iso(moment: int) -> str:
     return (
         datetime.fromtimestamp(moment / 1000, UTC).isoformat(timespec="milliseconds").replace("+00:00", "Z")
     )
+
+
+def to_the_minute(moment: int) -> str:
+    """A moment as people are told it, such as "2030-12-31 09:30 UTC"."""
+    return f"{iso(moment)[:16].replace('T', ' ')} UTC"

@@ -2,10 +2,10 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
-from datetime import timedelta
 
 from agui_server.core.base import roles, tenants
 from agui_server.core.base.call_records import Call, Choice, Interrupt, InterruptKind, Requirement
+from agui_server.core.base.ids import in_ms
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, clean_text, jsonable
 from agui_server.core.base.user import User
@@ -58,8 +58,8 @@ def strictest(verdicts: Sequence[Verdict]) -> Deny | Requirement | None:
         quorum=max(ask.quorum for ask in asks),
         allow_requester=all(ask.allow_requester for ask in asks),
         remember=all(ask.remember for ask in asks),
-        expires_ms=min((_ms(ask.expires) for ask in asks if ask.expires is not None), default=None),
-        remind_ms=min((_ms(ask.remind) for ask in asks if ask.remind), default=None),
+        expires_ms=min((in_ms(ask.expires) for ask in asks if ask.expires is not None), default=None),
+        remind_ms=min((in_ms(ask.remind) for ask in asks if ask.remind), default=None),
         background=any(ask.background for ask in asks),
         details=jsonable({key: value for ask in asks for key, value in (ask.details or {}).items()}) or None,
     )
@@ -71,16 +71,12 @@ def _demand(ask: Ask) -> Choice:
     return Choice(
         roles=_names(ask.role),
         escalate_to=_names(ask.escalate.role),
-        escalate_after_ms=_ms(ask.escalate.after),
+        escalate_after_ms=in_ms(ask.escalate.after),
     )
 
 
 def _names(role: str | Sequence[str] | None) -> tuple[str, ...]:
     return () if not role else (role,) if isinstance(role, str) else tuple(dict.fromkeys(role))
-
-
-def _ms(time: timedelta) -> int:
-    return int(time.total_seconds() * 1000)
 
 
 def without_guests(needed: Requirement, call: Call, may_approve: Collection[str]) -> Requirement:

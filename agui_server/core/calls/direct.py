@@ -5,12 +5,11 @@ from typing import Any, NoReturn
 
 from agui_server.core.base.call_records import Call
 from agui_server.core.base.errors import ToolError
-from agui_server.core.base.ids import DIRECT
+from agui_server.core.base.ids import DAY_MS, DIRECT
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, digest
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import Ask, Verdict
-from agui_server.core.calls.repeats import DAY_MS
 from agui_server.core.calls.tool import Tool
 
 KEPT_MS = 7 * DAY_MS

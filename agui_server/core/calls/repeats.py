@@ -6,12 +6,11 @@ from decimal import Decimal
 from typing import Any
 
 from agui_server.core.base.call_records import Call, CallState, Repeat, Requirement
-from agui_server.core.base.ids import iso
+from agui_server.core.base.ids import iso, to_the_minute
 from agui_server.core.base.text import Json, digest, dump_json, shorten
 from agui_server.core.calls.fates import fate_of
 from agui_server.core.calls.fields import fields_of, in_one_line, readable
 
-DAY_MS = 86_400_000
 NAMED = 10
 """The most earlier calls that one approval names."""
 
@@ -92,7 +91,6 @@ def warning(tool: str, needed: Requirement, parameters: Json) -> str:
     others = (
         f" There are {len(repeats) - 1} more like it." if len(repeats) > 2 else " There is one more like it."
     )
-    when = iso(first.at)[:16].replace("T", " ")
     args = shorten(in_one_line(fields_of(first.args, parameters, needed.files)), 300)
-    earlier = f"{readable(tool)} ({args}), from {when} UTC, {fate}."
+    earlier = f"{readable(tool)} ({args}), from {to_the_minute(first.at)}, {fate}."
     return f"This may be a repeat: {earlier}{others if repeats[1:] else ''}"

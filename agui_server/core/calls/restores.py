@@ -1,10 +1,10 @@
 """What people and models are told of a call that a restored database may have forgotten."""
 
-from agui_server.core.base.ids import iso
+from agui_server.core.base.ids import to_the_minute
 
 
 def restored(at: int) -> str:
-    return f"The database was restored on {iso(at)[:16].replace('T', ' ')} UTC from an earlier copy"
+    return f"The database was restored on {to_the_minute(at)} from an earlier copy"
 
 
 def question(tool: str, at: int) -> str:

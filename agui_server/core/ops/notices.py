@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from agui_server.core.base import roles, tenants
 from agui_server.core.base.call_records import AuditEntry, Call, Interrupt
-from agui_server.core.base.ids import iso
+from agui_server.core.base.ids import to_the_minute
 from agui_server.core.base.text import Json
 from agui_server.core.calls import repeats, restores
 from agui_server.core.calls.fates import LABELS, fate_of
@@ -78,10 +78,6 @@ def unlinked(text: str) -> str:
     return _LINK_LIKE.sub(r"[\g<0>]", text)
 
 
-def when(moment: int) -> str:
-    return f"{iso(moment)[:16].replace('T', ' ')} UTC"
-
-
 def _sections(asked: Interrupt) -> list[Section]:
     needed, edit = asked.requirement, asked.edited_args
     style = asked.parameters, needed.files
@@ -109,7 +105,7 @@ def _sections(asked: Interrupt) -> list[Section]:
         sections.append(changes(asked.votes[0].id, asked.args, edit))
     # The warning quotes the first possible repeat, so a single one needs no section.
     for repeat in needed.repeats if len(needed.repeats) > 1 else ():
-        heading = f"Earlier call, {when(repeat.at)}: {LABELS[fate_of(repeat.status)]}"
+        heading = f"Earlier call, {to_the_minute(repeat.at)}: {LABELS[fate_of(repeat.status)]}"
         sections.append(Section(heading, lines(fields_of(repeat.args, *style))))
     return sections
 
@@ -125,7 +121,7 @@ def _waiting(asked: Interrupt) -> str:
         voters = f": {_voters(asked)}" if asked.votes else ""
         parts.append(f"{len(asked.votes)} of {needed.quorum} approvals{voters}.")
     if asked.deadline:
-        parts.append(f"It expires at {when(asked.deadline)}.")
+        parts.append(f"It expires at {to_the_minute(asked.deadline)}.")
     return " ".join(parts)
 
 

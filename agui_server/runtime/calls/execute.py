@@ -12,7 +12,7 @@ from urllib.parse import quote
 from agui_server.core.base.activities import Level, Notification, Progress
 from agui_server.core.base.call_records import Call, Effect
 from agui_server.core.base.errors import ConfigError, OutcomeUnknown, ToolError, Unavailable
-from agui_server.core.base.ids import new_id
+from agui_server.core.base.ids import in_ms, new_id
 from agui_server.core.base.logs import log_failure, without_secrets
 from agui_server.core.base.text import Json, clean, clean_text, sentences, shorten
 from agui_server.core.calls.context import Context, DepsFactory
@@ -265,7 +265,7 @@ async def _attempt(lease: Lease, call: Call, tool: Tool, ctx: Context, effect: _
         kind = type(error).__name__
         return effect.failed(f"Error: {kind}: {error}", f"Error: the tool failed ({kind}).")
     if isinstance(value, Pending):
-        return Result("succeeded", "", pending_ms=int(value.expires.total_seconds() * 1000))
+        return Result("succeeded", "", pending_ms=in_ms(value.expires))
     text, files = split(value, call.name)
     return replace(effect.succeeded(text), returned=files, is_json=not (files or isinstance(value, str)))
 

@@ -8,9 +8,8 @@ from dataclasses import replace
 
 from agui_server.core.base.call_records import Call, EarlyReport, Handover
 from agui_server.core.base.errors import Conflict
-from agui_server.core.base.ids import iso, now
+from agui_server.core.base.ids import DAY_MS, iso, now
 from agui_server.core.base.text import Json, digest
-from agui_server.core.calls.repeats import DAY_MS
 from agui_server.core.calls.results import UNCLAIMED, UNREPORTED, Result, after_doubt, kept_private
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import ledger, repeats

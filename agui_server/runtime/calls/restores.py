@@ -5,12 +5,11 @@ from dataclasses import replace
 
 from agui_server.core.base.activities import Notification
 from agui_server.core.base.call_records import Call, Requirement
-from agui_server.core.base.ids import new_id, now
+from agui_server.core.base.ids import DAY_MS, new_id, now
 from agui_server.core.base.records import Node
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.text import Json
 from agui_server.core.calls.approval import Reviewed
-from agui_server.core.calls.repeats import DAY_MS
 from agui_server.core.calls.restores import notice
 from agui_server.runtime.base.journal import Journal
 from agui_server.store import restores, threads

@@ -10,9 +10,8 @@ from dataclasses import replace
 from functools import partial
 
 from agui_server.core.base.errors import Unavailable
-from agui_server.core.base.ids import now
+from agui_server.core.base.ids import DAY_MS, in_ms, now
 from agui_server.core.calls.direct import KEPT_MS
-from agui_server.core.calls.repeats import DAY_MS
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.base.timer import Timer
 from agui_server.runtime.ops import erasure
@@ -66,11 +65,11 @@ async def tidy(rt: Runtime) -> int | None:
     await rt.db.write(partial(answer_links.purge, before=now()))
     more = await _retire_all(rt, threads.ended_hidden, now() - KEPT_MS)
     if rt.retention is not None:
-        before = now() - int(rt.retention.total_seconds() * 1000)
+        before = now() - in_ms(rt.retention)
         more |= await _retire_all(rt, threads.stale, before)
         more |= await _retire_all(rt, threads.stale_hidden, before)
     if rt.audit_retention is not None:
-        before = now() - int(rt.audit_retention.total_seconds() * 1000)
+        before = now() - in_ms(rt.audit_retention)
         while await rt.db.write(partial(audit.erase_old, before=before, limit=erasure.ROWS_AT_ONCE)):
             pass
     return now() if more else None

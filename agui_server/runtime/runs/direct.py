@@ -12,7 +12,7 @@ from functools import partial
 from agui_server.core.base import tenants
 from agui_server.core.base.call_records import Call
 from agui_server.core.base.errors import BadRequest, Conflict, Forbidden, NotFound, TooLarge, suggest
-from agui_server.core.base.ids import new_id, now
+from agui_server.core.base.ids import DAY_MS, new_id, now
 from agui_server.core.base.limits import STATE_LENGTH, is_oversized
 from agui_server.core.base.records import Thread
 from agui_server.core.base.request import RunRequest
@@ -307,7 +307,7 @@ def _find(tx: Tx, scope: Scope, call_id: str, *, lock: bool = False) -> Direct |
 
 
 def _unknown_call() -> NotFound:
-    days = rules.KEPT_MS // 86_400_000
+    days = rules.KEPT_MS // DAY_MS
     return NotFound(
         f"There is no such call. Check its id. A call is kept for {days} days after it ends.",
         code="unknown_call",

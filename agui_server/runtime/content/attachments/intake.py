@@ -11,7 +11,7 @@ from urllib.parse import unquote_to_bytes
 
 from agui_server.core.base.activities import Level, Notification
 from agui_server.core.base.errors import NotFound, RateLimited, TooLarge
-from agui_server.core.base.ids import new_id, now
+from agui_server.core.base.ids import DAY_MS, new_id, now
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json
@@ -39,7 +39,7 @@ from agui_server.store import attachments
 from agui_server.store.database import Tx
 from agui_server.tools.returned import split_json
 
-UNSENT_MS = 86_400_000
+UNSENT_MS = DAY_MS
 UNSENT_BYTES = 20 * FILE_BYTES
 """For each user: of uploads that no message has used yet."""
 FILES = 1_000

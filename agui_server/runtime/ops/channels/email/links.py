@@ -8,7 +8,7 @@ from functools import partial
 from agui_server.core.base import tenants
 from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.errors import Forbidden, NotFound
-from agui_server.core.base.ids import now
+from agui_server.core.base.ids import in_ms, now
 from agui_server.core.base.people import Person
 from agui_server.core.base.text import secret_hash
 from agui_server.core.base.user import User
@@ -33,7 +33,7 @@ async def issue(rt: Runtime, person: Person, asked: Interrupt, lasts: timedelta)
         interrupt_id=asked.id,
         owner=person.as_user().key,
         address_hash=_address_hash(token, person),
-        expires=now() + int(lasts.total_seconds() * 1000),
+        expires=now() + in_ms(lasts),
     )
     await rt.db.write(lambda tx: answer_links.rows.insert(tx, link))
     return f"{rt.public_url}/answer/{token}", link.expires

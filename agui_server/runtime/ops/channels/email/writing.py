@@ -6,12 +6,12 @@ from email.message import EmailMessage
 from email.policy import SMTP
 from email.utils import formatdate, make_msgid
 from hashlib import sha256
-from textwrap import shorten
 
 from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescape
 
+from agui_server.core.base.ids import to_the_minute
 from agui_server.core.ops.email import Email
-from agui_server.core.ops.notices import Notice, unlinked, when
+from agui_server.core.ops.notices import Notice, unlinked
 from agui_server.runtime.ops.channels.approvals import has_voted
 from agui_server.runtime.ops.channels.email.links import Visit
 
@@ -52,7 +52,7 @@ def mail(email: Email, to: str, subject: str, notice: Notice, url: str, expires:
     message = EmailMessage(SMTP.clone(cte_type="7bit"))
     message["From"], message["To"] = email.sender, to
     # The caller of a direct call may choose its tool's name, and a header would decode `=?…?=` in it.
-    name = shorten(re.sub(r"[^\w -]", " ", notice.title)[:100], 100)
+    name = re.sub(r"[^\w -]", " ", notice.title)[:100]
     message["Subject"] = f"{subject}: {name}"
     message["Date"] = formatdate(usegmt=True)
     message["Message-ID"] = make_msgid(domain=email.sender_address.partition("@")[2])
@@ -65,7 +65,7 @@ def mail(email: Email, to: str, subject: str, notice: Notice, url: str, expires:
         "lines": lines[:LINES_IN_MAIL],
         "more": max(len(lines) - LINES_IN_MAIL, 0),
         "url": url,
-        "expires": when(expires),
+        "expires": to_the_minute(expires),
     }
     message.set_content(_TEMPLATES.get_template("mail.txt").render(values))
     message.add_alternative(_TEMPLATES.get_template("mail.html").render(values), subtype="html")
