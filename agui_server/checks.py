@@ -1,11 +1,11 @@
 """Start-up's checks of approval rules and of guests. Each refuses a set-up that guards less than it seems to."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from importlib.util import find_spec
 
 from agui_server.api.auth import Guests
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ConfigError, suggest
+from agui_server.core.base.extras import require_extra
 from agui_server.core.calls.direct import GATE_TOOLS
 from agui_server.core.calls.tool import Tool, matches
 from agui_server.core.ops.email import Email
@@ -44,8 +44,8 @@ def check_channels(
 ) -> None:
     if not isinstance(email, Email | None):
         raise ConfigError('`email` takes Email("smtp://…", sender=…).')
-    if slack and find_spec("slack_sdk") is None:
-        raise ConfigError("Slack needs its extra: pip install 'agui-server[slack]'.")
+    if slack:
+        require_extra("slack", "Slack")
     if (slack or email) and public_url is None:
         raise ConfigError("Slack and e-mail send links, so they need `public_url`.")
     if (slack or email) and not has_directory:

@@ -30,6 +30,7 @@ from agui_server.core.base.limits import ServerLimits
 from agui_server.core.base.links import checked_base
 from agui_server.core.base.logs import hide_secrets
 from agui_server.core.base.people import Directory, Person, as_directory
+from agui_server.core.base.text import as_tuple
 from agui_server.core.base.user import User
 from agui_server.core.calls.context import DepsFactory
 from agui_server.core.calls.middleware import takes
@@ -334,7 +335,7 @@ def _origins(origins: Sequence[str], *, authenticated: bool) -> list[str]:
 
 
 def _hosts(hosts: Sequence[str]) -> list[str]:
-    given = [hosts] if isinstance(hosts, str) else list(hosts)
+    given = list(as_tuple(hosts))
     for host in given:
         if "/" in host or host.count(":") == 1:
             raise ConfigError(f"allowed_hosts: {host!r} must be a bare name, such as 'agent.shop.example'.")

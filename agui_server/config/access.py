@@ -1,6 +1,5 @@
 """The file's tables for sign-in, webhooks and the server's limits, and what they build."""
 
-import os
 from datetime import timedelta
 from pathlib import Path
 from typing import Any
@@ -15,6 +14,7 @@ from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.limits import ServerLimits
 from agui_server.core.base.user import User
 from agui_server.core.ops.webhooks import USUAL_EVENTS, EventType, Webhook
+from agui_server.tools.environment import variable
 
 _LIMITS = ServerLimits()
 
@@ -102,7 +102,7 @@ class AuthTable(Table):
             expires: dict[str, timedelta] = {"expires": guests.expires} if guests.expires else {}
             methods.append(
                 Guests(
-                    secret=secret_in(guests.secret_env),
+                    secret=variable(guests.secret_env),
                     agents=guests.agents,
                     may_approve=guests.may_approve,
                     tenant=guests.tenant,
@@ -110,11 +110,11 @@ class AuthTable(Table):
                 )
             )
         if jwt := self.jwt:
-            secret = secret_in(jwt.secret_env) if jwt.secret_env else None
+            secret = variable(jwt.secret_env) if jwt.secret_env else None
             methods.append(Jwt(secret=secret, **jwt.model_dump(exclude={"secret_env"})))
         if oidc := self.oidc:
             options = oidc.model_dump(exclude={"client_secret_env"}, exclude_none=True)
-            methods.append(Oidc(client_secret=secret_in(oidc.client_secret_env), **options))
+            methods.append(Oidc(client_secret=variable(oidc.client_secret_env), **options))
         if self.callback:
             methods.append(import_object(self.callback, folder))
         if not methods:
@@ -124,7 +124,7 @@ class AuthTable(Table):
     def _keys(self) -> dict[str, User]:
         users: dict[str, User] = {}
         for entry in self.keys:
-            if (key := secret_in(entry.key_env)) in users:
+            if (key := variable(entry.key_env)) in users:
                 raise ConfigError(
                     f"{users[key].id!r} and {entry.user!r} have the same key. Give each their own."
                 )
@@ -143,7 +143,7 @@ class WebhookTable(Table):
     """Whose events to send. Without it, only the default tenant's. "*" is every tenant."""
 
     def build(self) -> Webhook:
-        return Webhook(self.url, secret=secret_in(self.secret_env), events=self.events, tenant=self.tenant)
+        return Webhook(self.url, secret=variable(self.secret_env), events=self.events, tenant=self.tenant)
 
 
 class ServerLimitsTable(Table):
@@ -163,9 +163,3 @@ class ServerLimitsTable(Table):
     """Bytes that one guest may store."""
     storage_all_guests: PositiveInt = _LIMITS.storage_all_guests
     """Bytes that all guests together may store."""
-
-
-def secret_in(variable: str) -> str:
-    if not (value := os.environ.get(variable, "").strip()):
-        raise ConfigError(f"the environment variable {variable} is not set.")
-    return value

@@ -2,10 +2,10 @@
 
 from pydantic import Field
 
-from agui_server.config.access import secret_in
 from agui_server.config.fields import Duration, Name, Table, Variable
 from agui_server.core.ops.email import LINK_EXPIRES, Email
 from agui_server.core.ops.slack import API_BASE, Slack
+from agui_server.tools.environment import variable
 
 
 class SlackTable(Table):
@@ -24,8 +24,8 @@ class SlackTable(Table):
 
     def build(self) -> Slack:
         return Slack(
-            token=secret_in(self.token_env),
-            signing_secret=secret_in(self.signing_secret_env),
+            token=variable(self.token_env),
+            signing_secret=variable(self.signing_secret_env),
             **self.model_dump(exclude={"token_env", "signing_secret_env"}),
         )
 
@@ -40,5 +40,5 @@ class EmailTable(Table):
 
     def build(self) -> Email:
         return Email(
-            secret_in(self.url_env), sender=self.sender, link_expires=self.link_expires or LINK_EXPIRES
+            variable(self.url_env), sender=self.sender, link_expires=self.link_expires or LINK_EXPIRES
         )

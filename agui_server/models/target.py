@@ -5,12 +5,12 @@ import re
 from base64 import b64encode
 from dataclasses import dataclass, field
 from functools import cached_property
-from ipaddress import ip_address
 from typing import get_args
 from urllib.parse import parse_qsl, unquote, urlsplit
 
 from agui_server.core.agent import Api, Endpoint
 from agui_server.core.base.errors import ConfigError, suggest
+from agui_server.core.base.hosts import is_this_machine
 from agui_server.core.base.text import Json, digest
 from agui_server.models import catalog
 from agui_server.models.families import NEWEST, version
@@ -151,11 +151,7 @@ def resolve(endpoint: Endpoint, first: Endpoint | None) -> Target:
 
 
 def is_loopback(address: str | None) -> bool:
-    host = urlsplit(address or "").hostname or ""
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
+    return is_this_machine(urlsplit(address or "").hostname or "")
 
 
 def azure_version(address: str | None) -> str | None:

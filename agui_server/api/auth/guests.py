@@ -8,6 +8,7 @@ from agui_server.api.auth.tokens import verified
 from agui_server.core.base import tenants
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.ids import now
+from agui_server.core.base.text import as_tuple
 from agui_server.core.base.user import User
 
 _ISSUER, _AUDIENCE = "agui-server", "agui-server/guest"
@@ -32,8 +33,8 @@ class Guests(Bearer):
         if self.tenant == tenants.STAFF:
             raise ConfigError("Guests cannot be the platform's staff. Name one `tenant`.")
         self._secret = require_long_secret(secret, "Guest sign-in")
-        self.agents = (agents,) if isinstance(agents, str) else tuple(agents)
-        self.may_approve = (may_approve,) if isinstance(may_approve, str) else tuple(may_approve)
+        self.agents = as_tuple(agents)
+        self.may_approve = as_tuple(may_approve)
         self._expires = expires
         if not self.agents:
             raise ConfigError("Guest sign-in needs the `agents` that guests may use.")

@@ -7,7 +7,7 @@ from typing import Any, TypedDict, Unpack
 from agui_server.api.auth.methods import Bearer
 from agui_server.core.base import tenants
 from agui_server.core.base.errors import ConfigError, Unauthorized, suggest
-from agui_server.core.base.text import Json
+from agui_server.core.base.text import Json, as_tuple
 from agui_server.core.base.user import EVERY_ROLE, User
 
 LEEWAY_SECONDS = 30
@@ -44,7 +44,7 @@ class Issuer(Bearer):
             options.get("tenant_claim"),
         )
         self._staff_tenant = tenants.configured(options.get("staff_tenant"))
-        self._claims = listed(options.get("claims", ()))
+        self._claims = as_tuple(options.get("claims", ()))
         self._prefix, self._same_people = options.get("user_prefix", ""), options.get("same_people", False)
         self._others_prefixes: tuple[str, ...] = ()
         if options.get("tenant") is not None and self._tenant_claim is not None:
@@ -102,10 +102,6 @@ class Issuer(Bearer):
                 "A token cannot name the tenant '*'. Set `staff_tenant` for the platform's staff."
             )
         return str(name)
-
-
-def listed(given: str | Sequence[str]) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(given)
 
 
 def claim(claims: Json, name: str) -> Any:

@@ -5,15 +5,15 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import timedelta
-from importlib.util import find_spec
 from typing import Any, Unpack
 from urllib.parse import urlsplit
 
-from agui_server.api.auth.issuer import LEEWAY_SECONDS, ClaimOptions, Issuer, claim, listed
+from agui_server.api.auth.issuer import LEEWAY_SECONDS, ClaimOptions, Issuer, claim
 from agui_server.api.auth.jwks import require_https
 from agui_server.api.auth.methods import SignIn
 from agui_server.core.base.errors import ConfigError, Unauthorized, Unavailable
-from agui_server.core.base.text import Json, shorten
+from agui_server.core.base.extras import require_extra
+from agui_server.core.base.text import Json, as_tuple, shorten
 from agui_server.core.base.user import User
 
 log = logging.getLogger(__name__)
@@ -43,8 +43,7 @@ class Oidc(Issuer):
         expires: timedelta = timedelta(hours=8),
         **options: Unpack[ClaimOptions],
     ) -> None:
-        if not find_spec("authlib"):
-            raise ConfigError("OpenID Connect needs an extra: pip install 'agui-server[oidc]'.")
+        require_extra("oidc", "OpenID Connect")
         from authlib.integrations.starlette_client import OAuth
 
         require_https(issuer, "issuer")
@@ -54,7 +53,7 @@ class Oidc(Issuer):
             raise ConfigError(f"`expires` must be a timedelta above 0, not {expires!r}.")
         super().__init__(issuer, **options)
         self.host, self.client_id, self.expires = urlsplit(issuer).netloc, client_id, expires
-        scope = " ".join(dict.fromkeys(["openid", "profile", "email", *listed(scopes)]))
+        scope = " ".join(dict.fromkeys(["openid", "profile", "email", *as_tuple(scopes)]))
         self._provider: Any = OAuth().register(
             "provider",
             client_id=client_id,

@@ -3,11 +3,11 @@
 from collections.abc import Sequence
 from typing import Any, Unpack
 
-from agui_server.api.auth.issuer import LEEWAY_SECONDS, ClaimOptions, Issuer, claim, listed
+from agui_server.api.auth.issuer import LEEWAY_SECONDS, ClaimOptions, Issuer, claim
 from agui_server.api.auth.jwks import KeySet
 from agui_server.api.auth.methods import require_long_secret
 from agui_server.core.base.errors import ConfigError, Unauthorized
-from agui_server.core.base.text import Json
+from agui_server.core.base.text import Json, as_tuple
 from agui_server.core.base.user import User
 
 
@@ -32,7 +32,7 @@ class Jwt(Issuer):
         self._key = (
             KeySet(jwks_url) if jwks_url is not None else require_long_secret(secret or "", "JWT sign-in")
         )
-        self._audiences, self._audience_claim = listed(audience), audience_claim
+        self._audiences, self._audience_claim = as_tuple(audience), audience_claim
 
     async def user_for(self, token: str) -> User | None:
         import jwt

@@ -11,6 +11,7 @@ from starlette.responses import Response
 from agui_server.api import bodies
 from agui_server.api.routing import Routes
 from agui_server.core.base.errors import ConfigError
+from agui_server.core.base.extras import require_extra
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.runtime.base.runtime import Runtime
@@ -34,11 +35,9 @@ async def serve_mcp(rt: Runtime, user: User, agent: str, request: Request) -> Re
     served = direct.open_agent(rt, user, agent)
     body = await bodies.read_bytes(request, BODY_BYTES)
     message = await bodies.parse(body, McpMessage)
-    try:
-        # In a thread, because the first import takes a second, in which no stream would move.
-        await asyncio.to_thread(import_module, "mcp.server")
-    except ModuleNotFoundError:
-        raise ConfigError("The MCP gateway needs an extra: pip install 'agui-server[mcp]'.") from None
+    require_extra("mcp", "The MCP gateway")
+    # In a thread, because the first import takes a second, in which no stream would move.
+    await asyncio.to_thread(import_module, "mcp.server")
     from agui_server.api.mcp.exchange import Exchange
 
     return Exchange(rt, user, served, request, body, (message.params or {}).get("arguments") or {})

@@ -3,7 +3,7 @@
 import json
 import math
 import re
-from collections.abc import Mapping, MappingView, Sequence
+from collections.abc import Iterable, Mapping, MappingView, Sequence
 from decimal import Decimal
 from hashlib import blake2b, sha256
 from itertools import accumulate
@@ -118,6 +118,11 @@ def shorten(text: str, limit: int) -> str:
         return text
     half = max(limit // 2, 1)
     return f"{text[:half]}\n[… {len(text) - 2 * half} characters left out …]\n{text[-half:]}"
+
+
+def as_tuple(given: str | Iterable[str]) -> tuple[str, ...]:
+    """The names in a setting that takes one name or several. A single name is not split into its letters."""
+    return (given,) if isinstance(given, str) else tuple(given)
 
 
 def sentences(*parts: str) -> str:

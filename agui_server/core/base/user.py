@@ -1,12 +1,11 @@
 """The user who sends a request."""
 
 import json
-from collections.abc import Iterable
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Self
 
 from agui_server.core.base import tenants
-from agui_server.core.base.text import clean
+from agui_server.core.base.text import as_tuple, clean
 
 EVERY_ROLE = "*"
 
@@ -39,8 +38,8 @@ class User:
             object.__setattr__(self, "staff", True)
         object.__setattr__(self, "claims", _json_object(self.claims) if self.claims else {})
         if self.agents is not None:
-            object.__setattr__(self, "agents", _names(self.agents))
-        object.__setattr__(self, "roles", _names(self.roles))
+            object.__setattr__(self, "agents", as_tuple(self.agents))
+        object.__setattr__(self, "roles", as_tuple(self.roles))
 
     def __str__(self) -> str:
         return self.id
@@ -72,10 +71,6 @@ def _json_object(claims: Any) -> dict[str, Any]:
     except (TypeError, ValueError) as error:
         raise ValueError(f"A User's claims must be a JSON object: {error}.") from None
     return copy
-
-
-def _names(given: Iterable[str]) -> tuple[str, ...]:
-    return (given,) if isinstance(given, str) else tuple(given)
 
 
 LOCAL = User("local", (EVERY_ROLE,))

@@ -7,7 +7,7 @@ from agui_server.core.base import roles, tenants
 from agui_server.core.base.call_records import Call, Choice, Interrupt, InterruptKind, Requirement
 from agui_server.core.base.ids import in_ms
 from agui_server.core.base.scope import Scope
-from agui_server.core.base.text import Json, clean_text, jsonable
+from agui_server.core.base.text import Json, as_tuple, clean_text, jsonable
 from agui_server.core.base.user import User
 from agui_server.core.calls import results
 from agui_server.core.calls.middleware import Ask, Deny, Verdict
@@ -76,7 +76,7 @@ def _demand(ask: Ask) -> Choice:
 
 
 def _names(role: str | Sequence[str] | None) -> tuple[str, ...]:
-    return () if not role else (role,) if isinstance(role, str) else tuple(dict.fromkeys(role))
+    return tuple(dict.fromkeys(as_tuple(role or ())))
 
 
 def without_guests(needed: Requirement, call: Call, may_approve: Collection[str]) -> Requirement:

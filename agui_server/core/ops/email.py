@@ -5,10 +5,10 @@ from dataclasses import KW_ONLY, dataclass, field
 from datetime import timedelta
 from email.utils import parseaddr
 from functools import cached_property
-from ipaddress import ip_address
 from urllib.parse import unquote, urlsplit
 
 from agui_server.core.base.errors import ConfigError
+from agui_server.core.base.hosts import is_this_machine
 from agui_server.core.base.records import OfOwner
 
 LINK_EXPIRES = timedelta(days=3)
@@ -20,13 +20,6 @@ _STARTTLS = {"": None, "starttls=true": True, "starttls=false": False}
 def is_address(text: str) -> bool:
     """Whether this is one bare address, which can add no header and no second recipient."""
     return len(text) <= 254 and "=?" not in text and _ADDRESS.fullmatch(text) is not None
-
-
-def is_this_machine(host: str) -> bool:
-    try:
-        return ip_address(host).is_loopback
-    except ValueError:
-        return host == "localhost"
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)

@@ -6,11 +6,11 @@ from urllib.parse import urlsplit
 
 from agui_server.core.base import tenants
 from agui_server.core.base.errors import ConfigError
+from agui_server.core.base.hosts import is_this_machine
 from agui_server.core.base.ids import new_id, now
 from agui_server.core.base.records import OfOwner
 from agui_server.core.base.text import dump_json
 from agui_server.core.ops.deliveries import SLACK_PREFIX, Delivery
-from agui_server.core.ops.email import is_this_machine
 
 API_BASE = "https://slack.com/api/"
 CARD_ERASED = "card.erased"

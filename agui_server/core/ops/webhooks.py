@@ -9,7 +9,7 @@ from urllib.parse import urlsplit
 
 from agui_server.core.base import tenants
 from agui_server.core.base.errors import ConfigError, suggest
-from agui_server.core.base.text import digest
+from agui_server.core.base.text import as_tuple, digest
 
 EventType = Literal[
     "approval.requested",
@@ -38,9 +38,7 @@ class Webhook:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "tenant", tenants.configured(self.tenant))
-        object.__setattr__(
-            self, "events", (self.events,) if isinstance(self.events, str) else (*self.events,)
-        )
+        object.__setattr__(self, "events", as_tuple(self.events))
         for event in self.events:
             if event not in EVENT_TYPES:
                 raise ConfigError(f"There is no webhook event {event!r}. {suggest(event, EVENT_TYPES)}")

@@ -10,6 +10,7 @@ from importlib.util import find_spec
 from pathlib import Path
 
 from agui_server.core.base.errors import ConfigError, ToolError
+from agui_server.core.base.extras import require_extra
 from agui_server.core.base.text import clean_text, dump_json, shorten
 from agui_server.core.calls.tool import DEFAULT_TIMEOUT, Tool, matches
 from agui_server.core.calls.toolset import Toolset
@@ -83,8 +84,7 @@ class McpServer(Toolset):
 
     @asynccontextmanager
     async def open(self, own_files: Sequence[Path]) -> AsyncIterator[Sequence[Tool]]:
-        if not find_spec("mcp"):
-            raise ConfigError("MCP servers need an extra: pip install 'agui-server[mcp]'.")
+        require_extra("mcp", "An MCP server")
         from agui_server.tools.mcp.connection import Connection
         from agui_server.tools.mcp.listing import why_unusable
         from agui_server.tools.mcp.remote import remote_tool

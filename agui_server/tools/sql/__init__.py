@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import urlsplit
 
 from agui_server.core.base.errors import ConfigError, ToolError, suggest
+from agui_server.core.base.extras import require_extra
 from agui_server.core.base.text import Json, shorten
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.tool import Tool
@@ -104,8 +105,7 @@ class SqlDatabase(Toolset):
         scheme, _, rest = url.partition("://")
         if scheme.partition("+")[0] not in ("postgresql", "postgres"):
             raise ConfigError("the URL must look like sqlite:///shop.db or postgresql://reader@host/shop.")
-        if not find_spec("asyncpg"):
-            raise ConfigError("PostgreSQL needs an extra: pip install 'agui-server[postgres]'.")
+        require_extra("postgres", "PostgreSQL")
         from agui_server.tools.sql.postgres import PostgresSource
 
         return PostgresSource(f"postgresql://{rest}", self.timeout)
