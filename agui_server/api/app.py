@@ -16,7 +16,7 @@ from agui_server.api import mcp, openapi
 from agui_server.api.capacity import RequestLimit
 from agui_server.api.gateway import Gateway
 from agui_server.api.guard import Guard
-from agui_server.api.responses import error_response, json_response
+from agui_server.api.responses import error_response, json_response, unexpected_error
 from agui_server.api.routes import (
     agents,
     attachments,
@@ -132,4 +132,4 @@ def _without_last_slash(request: Request) -> str | None:
 
 
 async def _unexpected(request: Request, error: Exception) -> Response:
-    return error_response(AguiError("The request failed unexpectedly. The server's log has the cause."))
+    return error_response(unexpected_error())

@@ -1,6 +1,7 @@
 """Builds JSON responses, including errors."""
 
 import math
+from collections.abc import Callable, Sequence
 from typing import Any, Generic, TypeVar
 
 from starlette.responses import Response
@@ -30,6 +31,16 @@ class ErrorBody(Wire):
     error: Problem
     message: str | None = None
     """The error's message again. Only `/copilotkit` and `/copilotkit/info` add it, since CopilotKit looks here."""
+
+
+def paged(found: Sequence[T], limit: int, cursor_of: Callable[[T], str]) -> tuple[Sequence[T], str | None]:
+    """The rows of one page, and the next page's cursor. Ask for `limit + 1` rows: the extra one shows that more follow."""
+    return found[:limit], cursor_of(found[limit - 1]) if len(found) > limit else None
+
+
+def unexpected_error() -> AguiError:
+    """What a client is told of a fault in the server. The fault's own text may hold a secret."""
+    return AguiError("The request failed unexpectedly. The server's log has the cause.")
 
 
 def json_response(data: Any, status: int = 200, headers: dict[str, str] | None = None) -> Response:

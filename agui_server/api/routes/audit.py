@@ -7,11 +7,12 @@ from typing import Literal
 from pydantic import Field
 from starlette.responses import Response, StreamingResponse
 
-from agui_server.api.responses import PRIVATE, Page
+from agui_server.api.responses import PRIVATE, Page, paged
 from agui_server.api.routing import Params, Routes
 from agui_server.api.times import Time, milliseconds
 from agui_server.core.base import tenants
 from agui_server.core.base.call_records import AuditAction, AuditEntry, InterruptStatus
+from agui_server.core.base.events import one_line
 from agui_server.core.base.ids import iso
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, dump_json
@@ -26,8 +27,6 @@ EXPORT_STEP = 200
 _JSON_LINES = "application/x-ndjson"
 _EXACT = {"thread_id", "call_id", "action"}
 _IN_ANY_CASE = {"user", "tool", "agent"}
-# Some readers end a line at these too.
-_LINE_ENDS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 
 class AuditView(Wire):
@@ -80,8 +79,8 @@ async def list_audit(rt: Runtime, user: User, query: AuditParams) -> Page[AuditV
     """Read the audit trail."""
     past, end = int(query.cursor) if query.cursor else None, await audit.settled_end(rt.db)
     found = await _read(rt, user, query, past, end, query.limit + 1)
-    shown = found[: query.limit]
-    return Page(items=shown, next_cursor=str(shown[-1].id) if len(found) > query.limit else None)
+    shown, following = paged(found, query.limit, lambda entry: str(entry.id))
+    return Page(items=list(shown), next_cursor=following)
 
 
 @route("GET", "/audit/export", produces=_JSON_LINES)
@@ -91,7 +90,7 @@ async def export_audit(rt: Runtime, user: User, query: AuditFilter) -> Response:
 
     async def lines(entries: list[AuditView]) -> AsyncIterator[str]:
         while entries:
-            yield "".join(f"{dump_json(entry.data()).translate(_LINE_ENDS)}\n" for entry in entries)
+            yield "".join(f"{one_line(dump_json(entry.data()))}\n" for entry in entries)
             entries = await _read(rt, user, query, entries[-1].id, end, EXPORT_STEP)
 
     first = await _read(rt, user, query, None, end, EXPORT_STEP)

@@ -9,6 +9,7 @@ from starlette.requests import Request
 
 from agui_server.api.capacity import stop_counting
 from agui_server.api.gateway import Gateway
+from agui_server.api.links import base_url
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base.call_records import CallState
 from agui_server.core.base.errors import BadRequest
@@ -183,7 +184,6 @@ def view(rt: Runtime, request: Request, found: Direct) -> CallView:
         with suppress(ValueError):
             text = parse_json(text)
     asked = call.interrupt_id if call.open else None
-    base = rt.public_url or str(request.url.replace(path=request.scope.get("root_path", ""), query=""))
     return CallView(
         id=call.id,
         agent=found.thread.agent,
@@ -197,6 +197,6 @@ def view(rt: Runtime, request: Request, found: Direct) -> CallView:
         uncertain=call.effect == "maybe" and call.state != "started",
         edited=call.edited,
         interrupt_id=asked,
-        url=asked and interrupt_url(base, found.thread.tenant, asked),
+        url=asked and interrupt_url(base_url(rt, request), found.thread.tenant, asked),
         deadline=iso(call.due) if call.due and not found.waits_for_callback else None,
     )

@@ -5,7 +5,7 @@ from typing import Annotated, Self
 from pydantic import Field, StringConstraints, model_validator
 
 from agui_server.api import cursors
-from agui_server.api.responses import Page
+from agui_server.api.responses import Page, paged
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base.ids import iso
 from agui_server.core.base.text import Json
@@ -113,11 +113,8 @@ async def list_documents(rt: Runtime, user: User, query: DocumentParams) -> Page
     found = await documents.page(
         rt, user, query.agent, query.thread_id, before, query.limit + 1, title=query.title
     )
-    shown = found[: query.limit]
-    return Page(
-        items=[DocumentSummary(**_about(document)) for document in shown],
-        next_cursor=cursors.encode(shown[-1].updated_at, shown[-1].id) if len(found) > len(shown) else None,
-    )
+    shown, following = paged(found, query.limit, lambda last: cursors.encode(last.updated_at, last.id))
+    return Page(items=[DocumentSummary(**_about(document)) for document in shown], next_cursor=following)
 
 
 @route("GET", "/documents/{document_id}")

@@ -10,7 +10,7 @@ from agui_server.api import tenancy
 from agui_server.api.auth import Guests
 from agui_server.api.auth.methods import bearer_token
 from agui_server.api.gateway import Gateway
-from agui_server.api.responses import Page
+from agui_server.api.responses import Page, paged
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base import tenants
 from agui_server.core.base.errors import Forbidden, NotFound, Unauthorized
@@ -72,11 +72,8 @@ async def list_tenants(rt: Runtime, user: User, query: TenantParams) -> Page[Ten
     if not user.staff:
         raise Forbidden("Only the platform's staff may list the tenants.")
     found = await rt.db.read(lambda tx: [*islice(threads.tenants_after(tx, query.cursor), query.limit + 1)])
-    shown = found[: query.limit]
-    return Page(
-        items=[TenantView(id=name) for name in shown],
-        next_cursor=shown[-1] if len(found) > len(shown) else None,
-    )
+    shown, following = paged(found, query.limit, str)
+    return Page(items=[TenantView(id=name) for name in shown], next_cursor=following)
 
 
 @route("POST", "/guests", status=201, public=True)

@@ -6,7 +6,7 @@ from pydantic import ConfigDict, Field
 from starlette.responses import Response
 
 from agui_server.api import cursors
-from agui_server.api.responses import Page
+from agui_server.api.responses import Page, paged
 from agui_server.api.routes.attachments import as_download
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base.call_records import AuditEntry, Interrupt, InterruptStatus
@@ -178,8 +178,7 @@ async def list_interrupts(rt: Runtime, user: User, query: InboxParams) -> Page[I
     found = await inbox.page(
         rt, user, query.selection(), after=cursors.decode(query.cursor), limit=query.limit + 1
     )
-    shown = found[: query.limit]
-    following = cursors.encode(*shown[-1][0]) if len(found) > query.limit else None
+    shown, following = paged(found, query.limit, lambda last: cursors.encode(*last[0]))
     return Page(items=[_view(rt, item, user) for _, item in shown], next_cursor=following)
 
 

@@ -6,7 +6,7 @@ from ag_ui import core as agui
 from pydantic import Field, model_validator
 
 from agui_server.api.inputs import ThreadId
-from agui_server.api.responses import Page
+from agui_server.api.responses import Page, paged
 from agui_server.api.routes.runs import Accepted
 from agui_server.api.routes.threads import BranchParams
 from agui_server.api.routing import Routes
@@ -105,8 +105,7 @@ async def start_objective(rt: Runtime, user: User, body: Objective) -> Accepted:
 async def list_tasks(rt: Runtime, user: User, thread_id: str, query: BranchParams) -> Page[TaskView]:
     """Read a thread's graph of tasks, oldest first."""
     found = await queries.page(rt, user, thread_id, after=int(query.cursor), limit=query.limit + 1)
-    shown = found[: query.limit]
-    following = str(shown[-1].task.number) if len(found) > query.limit else None
+    shown, following = paged(found, query.limit, lambda last: str(last.task.number))
     return Page(items=[view(each) for each in shown], next_cursor=following)
 
 

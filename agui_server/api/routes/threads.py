@@ -7,7 +7,7 @@ from pydantic import Field
 
 from agui_server.api import cursors
 from agui_server.api.inputs import ThreadId
-from agui_server.api.responses import Page
+from agui_server.api.responses import Page, paged
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base.call_records import CallState
 from agui_server.core.base.ids import iso
@@ -179,8 +179,7 @@ async def list_threads(rt: Runtime, user: User, query: ThreadParams) -> Page[Thr
         before=cursors.decode(query.cursor),
         limit=query.limit + 1,
     )
-    shown = found[: query.limit]
-    following = cursors.encode(shown[-1].updated_at, shown[-1].id) if len(found) > query.limit else None
+    shown, following = paged(found, query.limit, lambda last: cursors.encode(last.updated_at, last.id))
     return Page(items=[summary(thread) for thread in shown], next_cursor=following)
 
 

@@ -11,6 +11,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from agui_server.api import bodies, tenancy
 from agui_server.api.gateway import Gateway
+from agui_server.api.responses import unexpected_error
 from agui_server.api.routes import runs, threads
 from agui_server.api.stream_limits import wait_for_sign_out
 from agui_server.api.ws import frames
@@ -220,4 +221,4 @@ def _read(envelope: Envelope) -> frames.ClientFrame:
 
 def _unexpected() -> AguiError:
     log.exception("A request on a WebSocket failed.")
-    return AguiError("The request failed unexpectedly. The server's log has the cause.")
+    return unexpected_error()

@@ -47,6 +47,11 @@ def one_line(data: str) -> str:
     return data.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
 
 
+def messages_in(event: Json) -> list[Json]:
+    """The parts of an event that can have a message's `content`: itself, a snapshot's messages, and a run's input."""
+    return [event, *event.get("messages", ()), *event.get("input", {}).get("messages", ())]
+
+
 def of_activity(message: Json) -> agui.ActivitySnapshotEvent:
     return agui.ActivitySnapshotEvent(
         message_id=message["id"], activity_type=message["activityType"], content=message["content"]

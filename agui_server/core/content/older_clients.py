@@ -3,7 +3,7 @@
 import json
 import logging
 
-from agui_server.core.base.events import one_line
+from agui_server.core.base.events import messages_in, one_line
 from agui_server.core.base.text import dump_json, text_of
 from agui_server.core.content.attachments import file_parts
 
@@ -15,8 +15,9 @@ def with_text_results(encoded: str) -> str:
     if '"content":[' not in encoded:
         return encoded
     event = json.loads(encoded)
-    messages = [event, *event.get("messages", ()), *event.get("input", {}).get("messages", ())]
-    results = [each for each in messages if "toolCallId" in each and isinstance(each.get("content"), list)]
+    results = [
+        each for each in messages_in(event) if "toolCallId" in each and isinstance(each.get("content"), list)
+    ]
     if not results:
         return encoded
     log.warning("A client that sends no protocolVersion gets a tool's files only in `metadata.files`")
