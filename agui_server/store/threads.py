@@ -64,6 +64,11 @@ def get(tx: Tx, thread_id: str) -> Thread | None:
     return rows.first(tx, _GET, id=thread_id)
 
 
+def root_of(tx: Tx, thread: Thread) -> Thread:
+    """The user's thread to which a task belongs. Any other thread is its own root."""
+    return (thread.root and get(tx, thread.root)) or thread
+
+
 def root_agent(tx: Tx, record: Thread | Interrupt) -> str:
     """The agent of the user's thread to which a thread, a task or an interrupt belongs."""
     row = tx.first(_AGENT, id=record.root) if record.root else None

@@ -253,6 +253,9 @@ class Interrupt(OfOwner):
     def edited_args(self) -> Json | None:
         return (self.answer or {}).get("editedArgs")
 
+    def has_vote_of(self, user: User) -> bool:
+        return any(voter.key == user.key for voter in self.votes)
+
 
 AuditAction = Literal[
     CallState,

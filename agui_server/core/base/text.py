@@ -14,6 +14,7 @@ from pydantic_core import to_json, to_jsonable_python
 Json = dict[str, Any]
 T = TypeVar("T")
 
+TITLE_LENGTH = 60
 MAX_DEPTH = 64
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 _LONGEST_INT = 14_000
@@ -123,6 +124,11 @@ def shorten(text: str, limit: int) -> str:
 def as_tuple(given: str | Iterable[str]) -> tuple[str, ...]:
     """The names in a setting that takes one name or several. A single name is not split into its letters."""
     return (given,) if isinstance(given, str) else tuple(given)
+
+
+def as_title(text: str) -> str:
+    """A thread's title: the start of its first message or of its task's goal, on one line."""
+    return " ".join(text[:1000].split())[:TITLE_LENGTH]
 
 
 def sentences(*parts: str) -> str:

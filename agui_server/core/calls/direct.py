@@ -1,16 +1,13 @@
 """Rules for direct calls, which a program proposes itself, with no model and no conversation."""
 
 from dataclasses import dataclass
-from typing import Any, NoReturn
 
 from agui_server.core.base.call_records import Call
-from agui_server.core.base.errors import ToolError
 from agui_server.core.base.ids import DAY_MS, DIRECT
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.text import Json, digest
-from agui_server.core.calls.context import Context
-from agui_server.core.calls.middleware import Ask, Verdict
-from agui_server.core.calls.tool import Tool
+from agui_server.core.calls.tool import Tool, always_ask, never_run
+from agui_server.core.content.state_diff import normalised
 
 KEPT_MS = 7 * DAY_MS
 """How long a direct call can be read after it has ended. The audit trail keeps its key from being used again."""
@@ -53,18 +50,10 @@ def caller_tool(name: str) -> Tool:
         description="",
         parameters={"type": "object"},
         validate=lambda args: args,
-        run=_never_run,
-        review=_ask,
+        run=never_run,
+        review=always_ask,
         by_caller=True,
     )
-
-
-async def _ask(args: Json, ctx: Context) -> Verdict:
-    return Ask()
-
-
-async def _never_run(args: Json, ctx: Context) -> NoReturn:
-    raise ToolError("Only the caller runs this tool.")
 
 
 def join_key(scope: Scope, proposal: Proposal, tool: Tool) -> str:
@@ -73,16 +62,8 @@ def join_key(scope: Scope, proposal: Proposal, tool: Tool) -> str:
     defaults = {
         name: each["default"] for name, each in listed if isinstance(each, dict) and "default" in each
     }
-    args = _with_whole_numbers(defaults | proposal.args)
+    args = normalised(defaults | proposal.args)
     return digest([scope.tenant, scope.user.key, proposal.agent, tool.name, args])
-
-
-def _with_whole_numbers(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _with_whole_numbers(item) for key, item in value.items()}
-    if isinstance(value, list):
-        return [_with_whole_numbers(item) for item in value]
-    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def joins(earlier: Call, tool: Tool, *, replayed_until: int | None, moment: int) -> bool:

@@ -199,6 +199,10 @@ def _with_decoded_edit(payload: object, interrupt: Interrupt) -> object:
     return payload | {key: decoded(payload[key], interrupt.parameters) for key in edits}
 
 
+def already_settled(interrupt: Interrupt) -> Conflict:
+    return Conflict(f"This was already {interrupt.status}, and that stands.", code="already_settled")
+
+
 def answered(interrupt: Interrupt, answer: Answer, user: User) -> Interrupt:
     """The interrupt after this answer. It is the same object if the answer changes nothing."""
     reason = why_not(user, interrupt.requirement, owner=interrupt.owner, requester=interrupt.requester)
@@ -212,13 +216,12 @@ def answered(interrupt: Interrupt, answer: Answer, user: User) -> Interrupt:
         same = all(payload.get(key) == first.get(key) for key in ("editedArgs", "answer"))
         if same and status == ("approved" if interrupt.status == "superseded" else interrupt.status):
             return interrupt
-        raise Conflict(f"This was already {interrupt.status}, and that stands.", code="already_settled")
+        raise already_settled(interrupt)
     if status != "approved":
         return replace(interrupt, status=status, answer=payload)
     if user.claims:
-        user = replace(
-            user, claims={}
-        )  # A vote is stored in someone else's thread, and no rule reads its claims.
+        # A vote is stored in someone else's thread, and no rule reads its claims.
+        user = replace(user, claims={})
     # Earlier votes were for other arguments. The review that follows asks again if one vote is too few.
     if "editedArgs" in payload:
         if user.key == interrupt.owner != interrupt.requester:
@@ -227,7 +230,7 @@ def answered(interrupt: Interrupt, answer: Answer, user: User) -> Interrupt:
             )
             raise Forbidden(f"{rights} Approve it unchanged, or decline it.", code="may_not_edit")
         return replace(interrupt, status=status, answer=payload, votes=(user,))
-    if any(voter.key == user.key for voter in interrupt.votes):
+    if interrupt.has_vote_of(user):
         return interrupt
     votes = (*interrupt.votes, user)
     if len(votes) < interrupt.requirement.quorum:

@@ -1,14 +1,12 @@
 """Rules for the calls that a remote agent runs itself, once the gate has answered its request for approval."""
 
-from typing import NoReturn
-
 from agui_server.core.base.call_records import Call, Interrupt, RemoteApproval
-from agui_server.core.base.errors import InvalidArguments, ToolError
+from agui_server.core.base.errors import InvalidArguments
 from agui_server.core.base.text import Json, digest
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.middleware import Ask, Verdict
 from agui_server.core.calls.results import MAY_HAVE_RUN, Result
-from agui_server.core.calls.tool import Tool
+from agui_server.core.calls.tool import Tool, never_run
 
 RESTORED = Result(
     "failed",
@@ -37,14 +35,10 @@ def tool_for(call: Call, asked: RemoteApproval) -> Tool:
         description="",
         parameters={"type": "object"},
         validate=validate,
-        run=_never_run,
+        run=never_run,
         review=review,
         review_reads_context=False,
     )
-
-
-async def _never_run(args: Json, ctx: Context) -> NoReturn:
-    raise ToolError("Only the remote agent runs this tool.")
 
 
 def is_approved(call: Call, interrupt: Interrupt | None) -> bool:

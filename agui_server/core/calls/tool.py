@@ -5,12 +5,13 @@ from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass
 from fnmatch import fnmatchcase
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, NoReturn
 
+from agui_server.core.base.errors import ToolError
 from agui_server.core.base.text import Json, digest, dump_json
 from agui_server.core.calls.context import Context
 from agui_server.core.calls.formats import KEYWORD, without_formats
-from agui_server.core.calls.middleware import Verdict
+from agui_server.core.calls.middleware import Ask, Verdict
 
 DEFAULT_TIMEOUT = 300.0
 
@@ -82,6 +83,16 @@ class Tool:
     def signature(self) -> str:
         """A fingerprint of the arguments' schema, without its titles, descriptions and formats."""
         return digest(_without_prose(self.spec.parameters))
+
+
+async def always_ask(args: Json, ctx: Context) -> Verdict:
+    """The `review` of a tool whose every call needs approval."""
+    return Ask()
+
+
+async def never_run(args: Json, ctx: Context) -> NoReturn:
+    """The `run` of a tool that its caller or a remote agent runs."""
+    raise ToolError("This server does not run this tool.")
 
 
 def not_a_tool(value: object) -> str:

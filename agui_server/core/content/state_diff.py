@@ -23,14 +23,15 @@ def same(one: Any, other: Any) -> bool:
 
 def canonical(value: Any) -> str:
     """A value's JSON, the same before and after a trip through a browser, which reorders keys and makes 1.0 into 1."""
-    return dump_json(_normal(value))
+    return dump_json(normalised(value))
 
 
-def _normal(value: Any) -> Any:
+def normalised(value: Any) -> Any:
+    """A copy with its keys in order, and with 1 in place of 1.0."""
     if (kind := type(value)) is dict:
-        return {key: _normal(value[key]) for key in sorted(value)}
+        return {key: normalised(value[key]) for key in sorted(value)}
     if kind is list:
-        return list(map(_normal, value))
+        return list(map(normalised, value))
     return int(value) if kind is float and value.is_integer() else value
 
 

@@ -211,6 +211,13 @@ class Journal:
         self.tasks.messages_added(placed)
         self.update(leaf=placed[-1].key, counter=placed[-1].key, updated_at=now())
 
+    def discard(self, message_id: str) -> None:
+        """Remember the id of a streamed message that is not kept, so that no client can add it by sending it back."""
+        node = Node(
+            thread_id=self.thread.id, key=self.next_number(), id=message_id, role="discarded", data={}
+        )
+        messages.rows.insert(self.tx, node)
+
     def hold(self, nodes: Iterable[Node]) -> None:
         """Keep messages out of the history until the run is between two steps."""
         if numbered := [_changed_node(node, {"key": self.next_number()}) for node in nodes]:

@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 
 from agui_server.core.base.call_records import Call, Interrupt, Requirement
-from agui_server.core.base.errors import BadRequest, Conflict, NotFound
+from agui_server.core.base.errors import BadRequest, NotFound
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import Thread
 from agui_server.core.base.request import Answer, RunRequest
@@ -49,7 +49,7 @@ async def preview(rt: Runtime, user: User, interrupt_id: str, args: Json) -> Jso
     """How an approver would be shown these arguments. It changes nothing."""
     asked = await rt.db.read(lambda tx: access.interrupt(tx, Scope.of(user), interrupt_id))
     if asked.status != "open":
-        raise Conflict(f"This was already {asked.status}, and that stands.", code="already_settled")
+        raise interrupt_rules.already_settled(asked)
     # Whoever could not send this edit gets the error that sending it would give.
     answered = interrupt_rules.answered(
         asked, Answer(asked.id, payload={"approved": True, "editedArgs": args}), user

@@ -64,7 +64,7 @@ def _fingerprint(j: Journal, call: Call) -> str:
 
 def _suspects(j: Journal, call: Call) -> Iterator[tuple[Call, bool]]:
     """The conversation's left or doubtful calls of this tool, newest first, each with whether it was left."""
-    top = (j.thread.root and threads.get(j.tx, j.thread.root)) or j.thread
+    top = threads.root_of(j.tx, j.thread)
     if top.has_background:
         yield from _across_branches(j, top, call)
     earlier = [each for each in effects.suspects(j.tx, top, call.name) if each.id != call.id]

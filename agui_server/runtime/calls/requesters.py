@@ -35,7 +35,7 @@ def with_authors(j: Journal, call: Call, reviewed: Reviewed) -> Reviewed:
     if call.requirement and not call.requirement.allow_requester:
         authors = call.requirement.authors
     else:
-        top = (j.thread.root and threads.get(j.tx, j.thread.root)) or j.thread
+        top = threads.root_of(j.tx, j.thread)
         # Audit entries outlive their thread, so skip those of an earlier thread with the same id.
         authors = audit.users(j.tx, top.id, "steered", since=top.created_at)
     return replace(reviewed, requirement=replace(needed, authors=authors))

@@ -17,8 +17,7 @@ from agui_server.store import restores, threads
 
 def doubted_since(j: Journal) -> int | None:
     """The time of the restore, if this thread's model may be doing again what the original did after the copy."""
-    top = (j.thread.root and threads.get(j.tx, j.thread.root)) or j.thread
-    return top.restored_at
+    return threads.root_of(j.tx, j.thread).restored_at
 
 
 def recent(j: Journal) -> int | None:

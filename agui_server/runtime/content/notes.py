@@ -64,7 +64,7 @@ class ThreadNotebook:
 def for_model(tx: Tx, thread: Thread) -> list[Note]:
     if not (found := notes.of_user(tx, thread.owner, thread.agent)):
         return []
-    top = (thread.root and threads.get(tx, thread.root)) or thread
+    top = threads.root_of(tx, thread)
     return [] if audit.others_have_written(tx, top.id, since=top.created_at) else found
 
 

@@ -143,7 +143,7 @@ def _open(
         if everything:
             wanted = _sees(tx, scope, each)
         else:
-            wanted = may_answer(user, each) and all(voter.key != user.key for voter in each.votes)
+            wanted = may_answer(user, each) and not each.has_vote_of(user)
         if wanted:
             yield (each.created_at, each.id), each
 

@@ -10,7 +10,7 @@ from agui_server.core.base.call_records import Call
 from agui_server.core.base.events import PROTOCOL_VERSION
 from agui_server.core.base.records import ROOT, Node
 from agui_server.core.base.request import RunRequest
-from agui_server.core.base.text import Json, text_of
+from agui_server.core.base.text import Json, as_title, text_of
 from agui_server.core.calls import results
 from agui_server.core.content.attachments import about, file_parts
 from agui_server.core.runs.history import Plan
@@ -22,7 +22,6 @@ from agui_server.runtime.content.attachments import intake
 from agui_server.runtime.runs import branches
 from agui_server.store import calls, interrupts, messages, setups, tasks
 
-TITLE_LENGTH = 60
 _FEW = 20
 """Up to this many messages are looked up one by one and echoed in RUN_STARTED. More are sent as a snapshot."""
 
@@ -233,7 +232,7 @@ def _place(
 
 
 def title_from(message: Json) -> str:
-    return " ".join(text_of(message["content"])[:1000].split())[:TITLE_LENGTH]
+    return as_title(text_of(message["content"]))
 
 
 def _owe_reply(j: Journal, plan: Plan) -> bool:

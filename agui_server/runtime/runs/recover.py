@@ -3,7 +3,6 @@
 from agui_server.core.base.call_records import Call
 from agui_server.core.base.events import OpenParts
 from agui_server.core.base.ids import now
-from agui_server.core.base.records import Node
 from agui_server.core.base.user import User
 from agui_server.core.calls import results
 from agui_server.core.ops.cluster import SOONEST_TAKEOVER
@@ -84,10 +83,8 @@ def _discard_partial_answer(j: Journal) -> None:
     lost = [each for each in parts.message_ids if not messages.is_known(j.tx, j.thread.id, each)]
     if not lost:
         return
-    # Keep the ids of the lost messages. Otherwise a client that sends one back would add it to the history.
     for message_id in lost:
-        node = Node(thread_id=j.thread.id, key=j.next_number(), id=message_id, role="discarded", data={})
-        messages.rows.insert(j.tx, node)
+        j.discard(message_id)
     j.emit_history()
     if state_prediction.predictions(j):
         j.emit_state()

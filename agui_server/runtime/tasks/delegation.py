@@ -7,7 +7,7 @@ from agui_server.core.agent import DELEGATE
 from agui_server.core.base.call_records import Call
 from agui_server.core.base.ids import TASK, new_id, now
 from agui_server.core.base.records import Tally, Thread
-from agui_server.core.base.text import Json
+from agui_server.core.base.text import Json, as_title
 from agui_server.core.calls.results import Result
 from agui_server.core.tasks import plans
 from agui_server.core.tasks.task import Task, spent_limit
@@ -15,8 +15,6 @@ from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import ledger
 from agui_server.runtime.tasks import events, graph
 from agui_server.store import calls, tasks, threads
-
-_TITLE_LENGTH = 60
 
 
 def begin(root: Journal, j: Journal, call: Call) -> None:
@@ -111,7 +109,7 @@ def _thread(root: Thread, call: Call, task: Task) -> Thread:
         agent=task.agent,
         owner=root.owner,
         actor=call.requester,
-        title=" ".join(task.goal[:1000].split())[:_TITLE_LENGTH],
+        title=as_title(task.goal),
         created_at=task.created_at,
         updated_at=task.created_at,
     )

@@ -17,8 +17,7 @@ from referencing.exceptions import Unresolvable
 from agui_server.core.base.errors import ConfigError, InvalidArguments, ToolError
 from agui_server.core.base.text import Json, clean, digest, dump_json, shorten
 from agui_server.core.calls.context import Context
-from agui_server.core.calls.middleware import Ask, Verdict
-from agui_server.core.calls.tool import Tool, matches
+from agui_server.core.calls.tool import Tool, always_ask, matches
 from agui_server.core.content.attachments import Media, from_base64
 from agui_server.tools.mcp import calling
 from agui_server.tools.mcp.connection import Connection
@@ -60,7 +59,7 @@ def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool,
         parameters=_schema(remote),
         validate=_validator(_schema(remote)),
         run=run,
-        review=None if matches(remote.name, server.allow) else _ask,
+        review=None if matches(remote.name, server.allow) else always_ask,
         review_reads_context=False,
         timeout=server.timeout,
         guidance=guidance,
@@ -72,10 +71,6 @@ def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool,
 
 def _is_hinted_read(remote: types.Tool) -> bool:
     return bool(remote.annotations and remote.annotations.read_only_hint)
-
-
-async def _ask(args: Json, ctx: Context) -> Verdict:
-    return Ask()
 
 
 def _name(name: str) -> str:

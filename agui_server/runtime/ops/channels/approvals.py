@@ -97,14 +97,10 @@ def answerer(rt: Runtime, person: Person, approval: Standing) -> User:
     return user
 
 
-def has_voted(user: User, asked: Interrupt) -> bool:
-    return any(voter.key == user.key for voter in asked.votes)
-
-
 def is_awaited(rt: Runtime, person: Person, approval: Standing) -> bool:
     """Whether this person may answer, and has yet to."""
     try:
-        return not has_voted(answerer(rt, person, approval), approval.asked)
+        return not approval.asked.has_vote_of(answerer(rt, person, approval))
     except Forbidden:
         return False
 

@@ -9,7 +9,7 @@ from agui_server.core.base.activities import Notification
 from agui_server.core.base.errors import ContextOverflow, ModelError
 from agui_server.core.base.events import Encoded
 from agui_server.core.base.ids import new_id
-from agui_server.core.base.records import Briefing, Node
+from agui_server.core.base.records import Briefing
 from agui_server.core.base.text import Json, clean, clean_text
 from agui_server.core.calls.results import Result
 from agui_server.core.responders import model, output, prompt
@@ -25,7 +25,6 @@ from agui_server.runtime.responders.model.history import Remembered
 from agui_server.runtime.responders.model.request import RequestBuilder
 from agui_server.runtime.responders.pacer import Pacer
 from agui_server.runtime.responders.responder import EarlyEnd, Turn
-from agui_server.store import messages
 from agui_server.tools.invoke import invoke, off_loop
 
 OVERFLOWS = 6
@@ -200,11 +199,7 @@ class ModelTurn(Turn):
         """Store the answer and its reasoning in the order in which clients hold them. Returns the answer's key."""
         emitter = self._emitter
         for message_id in emitter.retracted:
-            # Otherwise a client that missed the snapshot would add the message to the history by sending it back.
-            messages.rows.insert(
-                j.tx,
-                Node(thread_id=j.thread.id, key=j.next_number(), id=message_id, role="discarded", data={}),
-            )
+            j.discard(message_id)
         thought = {"id": emitter.reasoning.id, "role": "reasoning", "content": emitter.reasoning.text}
         # Clients put results straight after their calls, so no reasoning may be stored between the two.
         late = not emitter.reasoned_first and not emitter.calls

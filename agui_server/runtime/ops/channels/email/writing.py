@@ -12,7 +12,6 @@ from jinja2 import Environment, PackageLoader, StrictUndefined, select_autoescap
 from agui_server.core.base.ids import to_the_minute
 from agui_server.core.ops.email import Email
 from agui_server.core.ops.notices import Notice, unlinked
-from agui_server.runtime.ops.channels.approvals import has_voted
 from agui_server.runtime.ops.channels.email.links import Visit
 
 LINES_IN_MAIL = 12
@@ -74,7 +73,7 @@ def mail(email: Email, to: str, subject: str, notice: Notice, url: str, expires:
 
 def page(visit: Visit | None, problem: str = "", reason: str = "") -> str:
     """The answer page. Without a visit it shows only the problem. `reason` is what its form held."""
-    voted = visit and has_voted(visit.user, visit.approval.asked)
+    voted = visit and visit.approval.asked.has_vote_of(visit.user)
     return _TEMPLATES.get_template("page.html").render(
         style=_STYLE, visit=visit, voted=voted, problem=problem, reason=reason
     )

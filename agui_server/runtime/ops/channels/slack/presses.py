@@ -11,6 +11,7 @@ from slack_sdk.signature import SignatureVerifier
 
 from agui_server.core.base.errors import AguiError, BadRequest, Conflict, Forbidden, NotFound, Unauthorized
 from agui_server.core.base.text import Json, dump_json, parse_json
+from agui_server.core.calls.interrupts import already_settled
 from agui_server.core.ops.deliveries import Undelivered
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.ops.channels import approvals
@@ -136,11 +137,11 @@ async def _act(rt: Runtime, channel: SlackChannel, press: Press) -> None:
         )
     user, asked = approvals.answerer(rt, person, approval), approval.asked
     if not approval.notice.open:
-        raise Conflict(f"This was already {asked.status}, and that stands.")
+        raise already_settled(asked)
     if press.action == blocks.APPROVE:
         if not blocks.shows_whole(approval):
             raise Forbidden("This call is too long to show in Slack. Open it in the console to approve it.")
-        if approvals.has_voted(user, asked):
+        if asked.has_vote_of(user):
             raise Conflict("You have approved this already. It waits for someone else.")
         await inbox.answer(rt, user, asked.id, {"approved": True})
     elif press.reason is None:
