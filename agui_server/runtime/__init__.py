@@ -1,1 +1,4 @@
-"""The agent loop's I/O. A request goes through `admit`, `opening`, `advance` and `driver`, and out by `follow`."""
+"""Everything that happens to a thread.
+
+`runs.admit` takes a request in, `worker.driver` does its steps, and `runs.follow` gives its events to clients.
+"""

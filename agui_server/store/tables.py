@@ -1,4 +1,4 @@
-"""The schema. Columns are named after the fields of the records in `core.base`."""
+"""The schema. Columns are named after the fields of the records in `core`."""
 
 from typing import Any
 

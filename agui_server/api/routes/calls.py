@@ -163,7 +163,7 @@ def _idempotency_key(request: Request) -> str | None:
 async def _held(
     gateway: Gateway, user: User, request: Request, found: Direct, seconds: float | None
 ) -> Direct:
-    """A long wait counts as a stream. As a waiting request, it could keep approvers' requests out."""
+    """Wait for a call to move on. The wait counts as a stream, so that it cannot use up the limit on requests."""
     if not (seconds and (found.waits_for_server or found.waits_for_others)):
         return found
 

@@ -1,4 +1,4 @@
-"""Who am I, which tenants may I enter, and signing in as a guest."""
+"""Routes that say who the caller is, list the tenants, and sign guests in."""
 
 from contextlib import suppress
 from itertools import islice

@@ -138,12 +138,12 @@ def _sessions(gateway: Gateway) -> Sessions:
 
 
 def _own(page: str) -> str:
-    """Only the server's own pages, so that a link to the sign-in cannot lead elsewhere."""
+    """The page if it is one of the server's own, or else the home page. So a sign-in link cannot lead elsewhere."""
     return page if _OWN_PAGE.fullmatch(page) else ""
 
 
 def _attempt_cookie(state: str) -> str:
-    """One for each attempt, so that two tabs can sign in at once."""
+    """The name of an attempt's cookie. Each has its own, so that two tabs can sign in at once."""
     return f"attempt_{digest(state)[:12]}"
 
 

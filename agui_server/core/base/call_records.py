@@ -221,7 +221,7 @@ class Interrupt(OfOwner):
     requester: str
     tool: str
     role: str = ""
-    """What the inbox finds it by: see `roles.queue`."""
+    """The role, or the list of roles, by which the inbox looks it up. `roles.queue` makes it."""
     kind: InterruptKind
     created_at: int
     status: InterruptStatus = "open"

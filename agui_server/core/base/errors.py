@@ -97,14 +97,14 @@ class InvalidArguments(ToolError):
     """The same for a person, where the message is a validator's."""
 
 
-def describe(error: ValidationError, limit: int = 5) -> str:
-    """Name the fields at fault, without echoing their values."""
+def describe(error: ValidationError) -> str:
+    """Name the first few fields at fault, without echoing their values."""
     # Pydantic lists all of its errors or none, and a million of them would take a gigabyte.
     if error.error_count() > 20_000:
         return f"{error.error_count():,} of its fields are wrong"
     problems = [
         f"{_place(problem['loc'])}: {problem['msg'].removeprefix('Value error, ')}".removeprefix(": ")
-        for problem in error.errors(include_url=False, include_input=False)[:limit]
+        for problem in error.errors(include_url=False, include_input=False)[:5]
     ]
     return "; ".join(problems)
 

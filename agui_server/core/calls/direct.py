@@ -29,7 +29,7 @@ class Proposal:
 
     @property
     def fingerprint(self) -> str:
-        """The reason is left out, because a model words it differently each time it asks."""
+        """Equal for two proposals of the same call. It leaves out the reason, which a model words anew each time."""
         return digest([self.agent, self.tool, self.args])
 
 
@@ -39,7 +39,7 @@ def call_id_for(scope: Scope, key: str) -> str:
 
 
 def is_offered(tool: Tool) -> bool:
-    """Questions and tasks need a conversation, and a private tool's result is only for the agent's own model."""
+    """Whether a program may call this tool. Questions and tasks need a chat, and private results are for the model."""
     return not (tool.question or tool.starts_tasks or tool.private)
 
 

@@ -83,7 +83,7 @@ def as_json(repeat: Repeat) -> Json:
 
 
 def warning(tool: str, needed: Requirement, parameters: Json) -> str:
-    """For a client that shows only an interrupt's message."""
+    """The possible repeats in a sentence, for a client that shows only an interrupt's message."""
     if not (repeats := needed.repeats):
         return ""
     first = repeats[0]

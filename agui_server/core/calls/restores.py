@@ -8,15 +8,15 @@ def restored(at: int) -> str:
 
 
 def question(tool: str, at: int) -> str:
-    """For a call that was unfinished in the copy."""
+    """What an approver is asked about a call that was unfinished in the copy."""
     return f"{restored(at)}, and this call to {tool} may already have run. Check first. Run it now?"
 
 
 def warning(at: int | None) -> str:
-    """For a new call, which may repeat one that was made after the copy."""
+    """What an approver is told about a new call, which may repeat one that was made after the copy."""
     return f"{restored(at)}, so this call may already have run without being on record." if at else ""
 
 
 def notice(at: int) -> str:
-    """For a conversation that goes on."""
+    """What the chat shows when its conversation goes on."""
     return f"{restored(at)}. Anything done here after that copy was made is missing, and is not undone."

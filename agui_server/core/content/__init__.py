@@ -1,1 +1,1 @@
-"""Rules for attachments, documents and shared state."""
+"""Rules for attachments, documents, notes and shared state."""

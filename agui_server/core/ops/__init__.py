@@ -1,1 +1,1 @@
-"""Settings for running the server: webhooks and clusters."""
+"""Settings and rules for running the server: clusters, webhooks, Slack, e-mail and erasure."""

@@ -1,1 +1,1 @@
-"""The interface of a language model, and the rules for what it is sent."""
+"""The interface of a language model, the rules for what it is sent, and a remote agent's settings."""

@@ -13,7 +13,7 @@ from agui_server.core.base.text import Json, dump_json
 from agui_server.core.content import notes
 
 OUTDATED_LENGTH = 60_000
-"""Characters. Once outdated facts take more room than this, one whole briefing replaces all that came before."""
+"""Once outdated facts take more characters than this, one whole briefing replaces all that came before."""
 
 _STATE = "sharedState."
 _WEEKDAYS = ("Monday", "Tuesday", "Wednesday", "Thursday", "Friday", "Saturday", "Sunday")

@@ -1,4 +1,4 @@
-"""The seam between the agent loop and a language model."""
+"""The interface of a language model: the request that it gets, and the deltas that it streams back."""
 
 from collections.abc import AsyncGenerator, Sequence
 from dataclasses import dataclass, field, replace

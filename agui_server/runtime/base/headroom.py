@@ -1,4 +1,4 @@
-"""Keeps the number of live runs within a limit, without making every admission count them all or take a turn."""
+"""Keeps the number of live runs within a limit. Far below the limit, most admissions neither count runs nor lock."""
 
 from time import monotonic
 
@@ -6,7 +6,7 @@ from agui_server.store import load
 from agui_server.store.database import Tx
 
 NEAR = 200
-"""Within this many runs of a limit, admissions take turns. It stands for the most that are under way at once."""
+"""Within this many runs of a limit, admissions take a lock. No more than this are expected at the same moment."""
 GATEWAYS = 64
 """Farther from the limit, a process takes one in this many of the free places without counting again."""
 TRUST_SECONDS = 1.0

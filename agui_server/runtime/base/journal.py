@@ -44,7 +44,7 @@ class Journal:
         self.changed_args: set[str] = set()
         """The calls whose arguments have changed since their last audit entry."""
         self._nothing_held = False
-        """Known, so the database need not be asked again. It is so in nearly every transaction."""
+        """True once the thread is known to have no held message, which saves asking the database again."""
 
     def __enter__(self) -> Self:
         return self

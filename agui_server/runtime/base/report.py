@@ -45,8 +45,8 @@ def interrupt_reminded(j: Journal, interrupt: Interrupt) -> None:
     _announce_approval(j, "approval.reminder", interrupt)
 
 
-def interrupt_escalated(j: Journal, interrupt: Interrupt, before: Interrupt) -> None:
-    """Other roles may answer than `before`, because its time has come or because the rules have changed."""
+def interrupt_escalated(j: Journal, interrupt: Interrupt) -> None:
+    """Other roles may answer it now, because it has waited long enough or because the rules have changed."""
     _announce_approval(j, "approval.escalated", interrupt)
 
 

@@ -42,7 +42,7 @@ class Runtime:
     dispatcher: Dispatcher
     chat_hooks: ChatHooks[Any]
     task_hooks: Callable[[], TaskHooks[Any]]
-    """Makes the hooks for one journal of this thread."""
+    """Makes the task hooks of one journal."""
     agents: Mapping[str, Served]
     specialists: Mapping[str, Served] = field(default_factory=dict)
     """The agents that only a supervisor can use."""

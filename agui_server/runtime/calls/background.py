@@ -15,7 +15,10 @@ from agui_server.store import calls
 
 
 def is_wanted(j: Journal, call: Call, pause: Pause, tool: Tool) -> bool:
-    """A task, a direct call and a remote agent's own call have no chat to go on with, and a plan needs its run."""
+    """Whether a call that waits for approval goes to the background.
+
+    A task, a direct call and a remote agent's own call have no chat to go on with, and a plan needs its run.
+    """
     if not pause.requirement.background or pause.kind != "approval" or call.background:
         return False
     return not (j.thread.root or j.thread.hidden or call.remote or tool.starts_tasks)

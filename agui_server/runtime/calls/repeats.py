@@ -1,4 +1,4 @@
-"""Finds the earlier calls that a new one may repeat. People pay twice through a second call, not through one."""
+"""Finds the earlier calls that a new one may repeat. The ledger runs each call once, but cannot stop a second call."""
 
 from collections.abc import Iterator
 from functools import partial

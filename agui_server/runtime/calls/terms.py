@@ -43,6 +43,6 @@ def change(j: Journal, before: Interrupt, after: Interrupt, *, because: str) -> 
     )
     newly_needed = set(roles.notified(needed)) - set(roles.notified(before.requirement))
     if newly_needed or roles.answering(needed) != roles.answering(before.requirement):
-        report.interrupt_escalated(j, after, before)
+        report.interrupt_escalated(j, after)
     else:
         report.terms_changed(j, after)

@@ -25,7 +25,7 @@ from agui_server.store.database import Tx
 from agui_server.tools.invoke import off_loop
 
 WATCHED_PER_SECOND = 4_000_000
-"""Characters. A large state is checked less often for changes by running tools."""
+"""How many characters of state are compared a second, to notice what running tools change."""
 
 Save = Callable[[Journal], str | None]
 """Stores a change, and returns anything that the model should be told about it."""

@@ -1,1 +1,1 @@
-"""What the server does with nobody connected: maintenance, health checks and sending webhooks."""
+"""What the server does with nobody connected: timers, schedules, retention, erasure, health and the channels."""

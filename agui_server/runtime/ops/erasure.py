@@ -122,7 +122,7 @@ async def _delete_the_rest(db: Database, owner: str) -> None:
 
 
 def _threads_of_others(erasure: Erasure, tx: Tx) -> list[str]:
-    """A request joins the audit trail only when its run starts, so the queues are searched too."""
+    """Other people's threads in which the user has acted, or has a request that still waits in the queue."""
     queued = erasures.queued_elsewhere(tx, erasure)
     waiting = [thread_id for thread_id, sender in queued if User(**json.loads(sender)).key == erasure.owner]
     return list(dict.fromkeys([*waiting, *audit.acted_in(tx, erasure.owner)]))

@@ -47,13 +47,13 @@ def redact(rt: Runtime, erasure: Erasure, thread_id: str, tx: Tx) -> bool:
 
 
 def _changes_call(entry: AuditEntry) -> bool:
-    """An edit changes what a call does, and so does an answer to a question that its tool asked."""
+    """Whether this entry changed what a call does: it is an edit, or the answer to a question of the call's tool."""
     answered = (entry.detail or {}).get("decision") == "answered"
     return entry.action == "edited" or (answered and entry.tool != ask_user.name)
 
 
 def _has_ended(rt: Runtime, tx: Tx, erasure: Erasure, edit: AuditEntry) -> bool:
-    """A call must run with the approved arguments or not at all. So an edited one is withdrawn, or waited for.
+    """Whether an edited call is over, so that its arguments can be erased. If not, it is withdrawn or waited for.
 
     Only a call that is at work, or about to be, is waited for. Any other could wait for a person without end.
     """
@@ -108,7 +108,7 @@ def _without_their_title(tx: Tx, written: list[Json], thread: Thread) -> Thread:
 
 
 def _add_decision(tx: Tx, entry: AuditEntry, redaction: Redaction) -> None:
-    """The interrupt has the words of whoever settled it, also once `audit_retention` has taken them from the trail."""
+    """Add the words of one decision. They are read from its interrupt, since the trail may have lost them by now."""
     detail = entry.detail or {}
     if detail["decision"] == "voted":
         return

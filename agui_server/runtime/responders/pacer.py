@@ -1,4 +1,4 @@
-"""Gives all streams of a process one rhythm: read what the models have sent, then commit it together."""
+"""One tick for all of a process's streams. At each, what the models have sent is read, and then committed together."""
 
 import asyncio
 from collections.abc import Callable

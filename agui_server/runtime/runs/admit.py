@@ -134,7 +134,7 @@ def _thread_for(rt: Runtime, tx: Tx, user: User, request: RunRequest) -> Thread:
         created = replace(created, objective=request.objective)
         thread = add(tx, created) or threads.lock(tx, request.thread_id)
     thread = access.checked_thread(tx, Scope.of(user), thread)
-    if thread.owner != user.key and _means_to_start(tx, thread, request):
+    if thread.owner != user.key and _means_to_start(tx, request):
         raise Conflict(
             "This thread id is another user's. To start a thread, choose a new id. To write in theirs, "
             f"send its history too, or use POST /threads/{tenants.bare(thread.id)}/messages without `agent`.",
@@ -150,7 +150,7 @@ def _thread_for(rt: Runtime, tx: Tx, user: User, request: RunRequest) -> Thread:
     return thread
 
 
-def _means_to_start(tx: Tx, thread: Thread, request: RunRequest) -> bool:
+def _means_to_start(tx: Tx, request: RunRequest) -> bool:
     """Whether the sender takes the thread for a new one."""
     if request.objective:
         return True

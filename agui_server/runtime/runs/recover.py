@@ -1,4 +1,4 @@
-"""What happens to a run whose worker is gone."""
+"""Takes over a run whose worker is gone, or ends the run without that worker."""
 
 from agui_server.core.base.call_records import Call
 from agui_server.core.base.events import OpenParts

@@ -43,12 +43,12 @@ class Standing:
 
     @property
     def escalated(self) -> bool:
-        """False also where a deploy has changed its roles, which is announced by the same event."""
+        """Whether it has waited long enough to escalate. A change of its roles by a deploy does not count."""
         return any(choice.escalated for choice in self.asked.requirement.choices)
 
 
 async def standing(rt: Runtime, interrupt_id: str) -> Standing | None:
-    """None if its thread has been deleted."""
+    """How an interrupt stands now. None if its thread has been deleted."""
 
     def read(tx: Tx) -> tuple[inbox.Item, str] | None:
         asked = interrupts.get(tx, interrupt_id)

@@ -116,7 +116,7 @@ def spend(j: Journal, finish: model.Finish, characters: int) -> None:
 async def _whole_summary(
     lease: Lease, summariser: model.Model, request: model.ModelRequest
 ) -> tuple[str, model.Finish]:
-    """A summary that was cut off would lose its last facts for good, so a shorter one is asked for."""
+    """Ask for a summary. One that was cut off would lose its last facts for good, so then ask for a shorter one."""
     words = memory.SUMMARY_WORDS
     while True:
         summary, finish = await _summarise(lease, summariser, request)

@@ -53,5 +53,5 @@ async def follow(rt: Runtime, token: str) -> Visit:
 
 
 def _address_hash(token: str, person: Person) -> str:
-    """The token is part of it, so that nobody can find the address by trying some."""
+    """A hash of the person's address. The token is part of it, so that nobody can find the address by guessing."""
     return secret_hash(f"{token} {(person.email or '').lower()}")

@@ -179,7 +179,7 @@ class SlackChannel(Channel[Runtime]):
 
 
 def _remember(card: Card, tx: Tx) -> None:
-    """Its thread may have been erased while Slack took the card. Nothing else would empty it then."""
+    """Store a card that was just posted. If its thread has been erased meanwhile, have the card emptied instead."""
     if interrupts.get(tx, card.interrupt_id):
         slack_cards.put(tx, card)
     else:
