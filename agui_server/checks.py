@@ -45,7 +45,7 @@ def check_channels(
     if not isinstance(email, Email | None):
         raise ConfigError('`email` takes Email("smtp://…", sender=…).')
     if slack:
-        require_extra("slack", "Slack")
+        require_extra("Slack", "slack", modules=["slack_sdk"])
     if (slack or email) and public_url is None:
         raise ConfigError("Slack and e-mail send links, so they need `public_url`.")
     if (slack or email) and not has_directory:

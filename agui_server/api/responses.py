@@ -34,7 +34,7 @@ class ErrorBody(Wire):
 
 
 def paged(found: Sequence[T], limit: int, cursor_of: Callable[[T], str]) -> tuple[Sequence[T], str | None]:
-    """The rows of one page, and the next page's cursor. Ask for `limit + 1` rows: the extra one shows that more follow."""
+    """One page, and the next page's cursor. Look for `limit + 1` rows, since the extra one shows that more follow."""
     return found[:limit], cursor_of(found[limit - 1]) if len(found) > limit else None
 
 

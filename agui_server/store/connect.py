@@ -1,9 +1,9 @@
 """Chooses SQLite or PostgreSQL for a database URL."""
 
-from importlib.util import find_spec
 from pathlib import Path
 
 from agui_server.core.base.errors import ConfigError
+from agui_server.core.base.extras import require_extra
 from agui_server.store.database import Database
 from agui_server.store.sqlite.database import SQLite
 
@@ -25,8 +25,7 @@ def database_for(url: str, connections: int = 2) -> Database:
     if url == "sqlite://" or url.startswith("sqlite:///"):
         return SQLite(file_of(url))
     if is_postgres(url):
-        if not all(map(find_spec, ("asyncpg", "greenback", "pgqueuer"))):
-            raise ConfigError("PostgreSQL needs the `postgres` extra: install agui-server[postgres].")
+        require_extra("PostgreSQL", "postgres", modules=["asyncpg", "greenback", "pgqueuer"])
         from agui_server.store.postgres.database import Postgres
 
         return Postgres(f"postgresql://{url.partition('://')[2]}", connections)

@@ -10,7 +10,6 @@ from starlette.responses import Response
 
 from agui_server.api import bodies
 from agui_server.api.routing import Routes
-from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.extras import require_extra
 from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
@@ -35,7 +34,7 @@ async def serve_mcp(rt: Runtime, user: User, agent: str, request: Request) -> Re
     served = direct.open_agent(rt, user, agent)
     body = await bodies.read_bytes(request, BODY_BYTES)
     message = await bodies.parse(body, McpMessage)
-    require_extra("mcp", "The MCP gateway")
+    require_extra("The MCP gateway", "mcp", modules=["mcp"])
     # In a thread, because the first import takes a second, in which no stream would move.
     await asyncio.to_thread(import_module, "mcp.server")
     from agui_server.api.mcp.exchange import Exchange

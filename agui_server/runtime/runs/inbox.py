@@ -140,12 +140,12 @@ def _open(
     )
     walks = [_walk(tx, scope, {**selection.equal, **queue}, after or (0, ""), step) for queue in queues]
     for each in _once(merge(*walks, key=lambda interrupt: (interrupt.created_at, interrupt.id))):
-        if everything:
-            wanted = _sees(tx, scope, each)
-        else:
-            wanted = may_answer(user, each) and not each.has_vote_of(user)
-        if wanted:
+        if _sees(tx, scope, each) if everything else _waits_for(user, each):
             yield (each.created_at, each.id), each
+
+
+def _waits_for(user: User, interrupt: Interrupt) -> bool:
+    return may_answer(user, interrupt) and not interrupt.has_vote_of(user)
 
 
 def _decided(

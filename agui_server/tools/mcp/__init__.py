@@ -6,7 +6,6 @@ import re
 from collections.abc import AsyncIterator, Mapping, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import KW_ONLY, dataclass, field
-from importlib.util import find_spec
 from pathlib import Path
 
 from agui_server.core.base.errors import ConfigError, ToolError
@@ -84,7 +83,7 @@ class McpServer(Toolset):
 
     @asynccontextmanager
     async def open(self, own_files: Sequence[Path]) -> AsyncIterator[Sequence[Tool]]:
-        require_extra("mcp", "An MCP server")
+        require_extra("An MCP server", "mcp", modules=["mcp"])
         from agui_server.tools.mcp.connection import Connection
         from agui_server.tools.mcp.listing import why_unusable
         from agui_server.tools.mcp.remote import remote_tool

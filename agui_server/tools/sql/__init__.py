@@ -4,7 +4,6 @@ import asyncio
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import KW_ONLY, dataclass, field
-from importlib.util import find_spec
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -105,7 +104,7 @@ class SqlDatabase(Toolset):
         scheme, _, rest = url.partition("://")
         if scheme.partition("+")[0] not in ("postgresql", "postgres"):
             raise ConfigError("the URL must look like sqlite:///shop.db or postgresql://reader@host/shop.")
-        require_extra("postgres", "PostgreSQL")
+        require_extra("PostgreSQL", "postgres", modules=["asyncpg"])
         from agui_server.tools.sql.postgres import PostgresSource
 
         return PostgresSource(f"postgresql://{rest}", self.timeout)
