@@ -119,7 +119,28 @@ async def test_an_api_keys_user_has_the_roles_that_the_key_has_today(serve, tool
         operator, _ = await restart(*users)
         await wake(operator)
         await operator.settled()
-    assert [user.roles for user in seen] == [("support",), ("lead",), ("support",), ()]
+    assert [user.roles for user in seen] == [("support",), ("lead",), ("support",)]
+    assert (await ending(operator))["code"] == "user_removed"
+
+
+@pytest.mark.parametrize("left", [[], None], ids=["an empty list", "no list"])
+async def test_nothing_runs_for_someone_who_was_taken_off_the_list(serve, tools, seen, ana, max_, left):
+    model = ScriptedModel(call("refund", cents=5), call("look"), "Seen.")
+    await serve(model, tools, server={"auth": login, "directory": [PROMOTED]})
+    (asked,) = (await signed_in(serve, ana).say("Refund")).interrupts
+    await serve(model, tools, server={"auth": login, "directory": left})
+    operator = signed_in(serve, OPERATOR)
+    await approve(signed_in(serve, max_), asked)
+    assert (await ending(operator))["code"] == "user_removed"
+    await wake(operator)
+    assert ((await ending(operator))["code"], seen) == ("user_removed", [])
+
+    # Whoever can still sign in is from then on a user whom the list need not name.
+    await signed_in(serve, ana).say("Look")
+    model.turns.extend([call("look"), "Seen."])
+    await wake(operator)
+    await operator.settled()
+    assert seen == [ana, replace(ana, roles=())]
 
 
 @pytest.mark.parametrize(

@@ -104,6 +104,18 @@ async def test_each_firing_is_one_thread_with_its_users_present_rights_and_downt
     assert "does not know the user 'gone'" in caplog.text
 
 
+@pytest.mark.databases("sqlite")
+@pytest.mark.parametrize("left", [[Person("max")], None], ids=["others", "nobody"])
+async def test_a_schedule_stops_when_its_user_is_taken_off_the_list(office, clock, caplog, left):
+    clock.set(at("2030-01-01T08:00Z"))
+    for people in ([Person("zoe")], left):
+        await office.open(schedules=[daily(user="zoe")], server={"directory": people})
+        clock.jump(hours=24)
+        await swept(office.serve)
+        assert await titles(office.olga) == ["report, 2030-01-02 08:00"]
+    assert "does not know the user 'zoe'" in caplog.text
+
+
 async def test_a_changed_schedule_keeps_to_its_new_times_and_a_removed_one_is_forgotten(office, clock):
     clock.set(at("2030-01-01T08:00Z"))
     await office.open(schedules=[daily()])

@@ -73,6 +73,9 @@ class PeopleList(Directory):
             ):
                 raise ConfigError(f"Two people of one tenant have the Slack id {person.slack!r}.")
 
+    def names(self, tenant: str | None, user: str) -> bool:
+        return user in self._by_tenant.get(tenant, {})
+
     async def by_id(self, tenant: str | None, user: str) -> Person | None:
         return self._by_tenant.get(tenant, {}).get(user)
 

@@ -24,6 +24,8 @@ class User:
     guest: bool = False
     staff: bool = False
     """They are of the platform's staff, and `tenant` is the one that they have entered."""
+    listed: bool = field(default=False, compare=False, repr=False)
+    """The server's list of people or its API keys named them. Once neither does, they have been removed."""
 
     def __post_init__(self) -> None:
         # A host's ids are often numbers or UUIDs. A missing one would make strangers the same user.

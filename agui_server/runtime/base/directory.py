@@ -45,6 +45,14 @@ class People:
         """False if this user's roles come only from a sign-in, such as a token, about which nobody can be asked."""
         return self._knows_all_roles or user.id in self._keys.get(_home(user), {})
 
+    def marked(self, user: User) -> User:
+        """The user, with `listed` set if a fixed list or a key names them. Others may never have been in a list."""
+        tenant, people = _home(user), self._directory
+        named = user.id in self._keys.get(tenant, {}) or (
+            isinstance(people, PeopleList) and people.names(tenant, user.id)
+        )
+        return replace(user, listed=True) if named else user
+
     async def by_id(self, tenant: str | None, user: str) -> Person | None:
         tenant = _named(tenant)
         return self._with_keys(tenant, user, await self._listed(tenant, user))
@@ -77,13 +85,14 @@ class People:
         elsewhere = {role for key in keys for role in key.roles} - {
             role for key in reaching for role in key.roles
         }
-        return replace(person.as_user(), roles=tuple(role for role in person.roles if role not in elsewhere))
+        roles = tuple(role for role in person.roles if role not in elsewhere)
+        return self.marked(replace(person.as_user(), roles=roles))
 
     async def present(self, stored: User) -> User | None:
         """A user who was stored earlier, with the rights that they have now. None if they have been removed."""
         tenant = _home(stored)
         person, keys = await self._listed(tenant, stored.id), self._keys.get(tenant, {}).get(stored.id, [])
-        if person is None and not keys and not isinstance(self._directory, PeopleList):
+        if person is None and not keys and (stored.listed or not isinstance(self._directory, PeopleList)):
             return None
         # Work that was asked for with a weak key must not gain the roles of the same user's stronger one.
         by_key = [
