@@ -68,6 +68,34 @@ async def test_an_approval_during_a_run_is_acted_on_however_that_run_ends(office
     assert ("Paid 5" in read_by(office.model), office.paid) == (True, [5])
 
 
+@pytest.mark.databases("sqlite")
+@pytest.mark.parametrize("decided", ["before", "after"])
+@pytest.mark.parametrize("client", ["direct", "stock"])
+async def test_trying_again_neither_loses_nor_doubles_a_filed_call(office, client, decided):
+    broke, again = ValueError("The model broke"), call("pay", cents=5)
+    turns = [clerk, ["Fil", broke], *[["Pai", broke]] * (decided == "before"), again]
+    await office.open(FILED, model=ScriptedModel(*turns, then="Done."))
+    first = (tab := Tab(office.ana)).type("pay 5").body()
+    assert (await tab.run()).outcome == "error"
+    (asked,) = await inbox(office.fay)
+    if decided == "before":
+        await decide(office.fay, asked, approved=True)
+        await fates(office.ana, "done")
+    path, body = ("/threads/t/retry", {}) if client == "direct" else (tab.path, first)
+    run = await office.ana.run(path, body)
+    assert run.outcome == "success"
+    if decided == "before":
+        (anew,) = await inbox(office.fay)
+        assert "may be a repeat" in anew["message"]
+        await fates(office.ana, "done", "waiting")
+    else:
+        assert "Not filed again" in run.results[-1]
+        await decide(office.fay, asked, approved=True)
+        await fates(office.ana, "done", "declined")
+    read = read_by(office.model)
+    assert (read.count("Paid 5"), office.paid) == (1, [5])
+
+
 async def test_another_approval_holds_back_neither_the_call_nor_its_fate(office):
     await office.open(lambda cents: FILED if cents == 5 else Ask())
     await office.ana.say("pay 5")
