@@ -16,8 +16,8 @@ export interface Thread {
   /** The ids of the front-end calls whose results the agent waits for. */
   pendingCalls: string[];
   running: boolean;
-  /** The last run's `error`, or the `reason` for which it was cut short. */
-  ending?: { error?: string; reason?: string };
+  /** The last run's `error`, or the `reason` for which it was cut short. After a `final` error, it cannot be tried again. */
+  ending?: { error?: string; final?: boolean; reason?: string };
   state: Record<string, unknown>;
   stateVersion: number;
 }
@@ -93,6 +93,6 @@ function reader(update: Update): AgentSubscriber {
       update({ feed: "live", running: false, interrupts, pendingCalls, ending });
     },
     onRunErrorEvent: ({ event }) =>
-      update({ running: false, interrupts: [], ending: { error: event.message } }),
+      update({ running: false, interrupts: [], ending: { error: event.message, final: event.metadata?.final } }),
   };
 }

@@ -93,9 +93,11 @@ export function Footer() {
       {ending?.error && !busy && (
         <p role="alert">
           {ending.error}{" "}
-          <button type="button" disabled={cannotSend} onClick={retry}>
-            Try again
-          </button>
+          {!ending.final && (
+            <button type="button" disabled={cannotSend} onClick={retry}>
+              Try again
+            </button>
+          )}
         </p>
       )}
       {runHere && (

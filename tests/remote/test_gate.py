@@ -88,6 +88,60 @@ async def test_a_remote_that_takes_no_edit_is_sent_none(front, remote):
     assert resumes(remote) == [[{"approved": True}]]
 
 
+@pytest.mark.parametrize(
+    ("rules", "denied"),
+    [
+        ([Approval("pya", role="finance")], True),
+        ([Approval("transfer_*", remember=False)], True),
+        ([Approval("*"), Approval("Pay", role="finance")], True),
+        ([Approval("*"), Approval("refund", role="finance")], False),
+        ([Approval("pay"), Approval("pays", role="finance")], False),
+        ([Approval("refund", reason="Careful")], False),
+        ([Approval("save_note", role="finance")], False),
+    ],
+)
+async def test_a_tool_that_a_misspelt_rule_may_be_meant_for_is_denied(front, remote, caplog, rules, denied):
+    api = await front(middleware=rules, tools=[save_note])
+    remote.play(ASKS_TO_PAY)
+    run = await api.say("Pay")
+    assert (len(run.interrupts), [each["approved"] for (each,) in resumes(remote)]) == (
+        (0, [False]) if denied else (1, [])
+    )
+    assert (f"If the rule {rules[-1].pattern!r} is meant for it" in caplog.text) == denied
+
+
+async def test_an_edit_must_keep_the_names_and_types_of_the_remotes_arguments(front, remote):
+    api = await front()
+    args = {"cents": 500, "to": [{"name": "Ann"}], "memo": None}
+    remote.play([STARTED, *calls("pay", **args), asking("c")], PAYS)
+    (asked,) = (await api.say("Pay")).interrupts
+    for change, problem in [
+        ({"cents": "5"}, "'cents' must be a number"),
+        ({"cents": True}, "'cents' must be a number"),
+        ({"cents": None}, "'cents' must be a number"),
+        ({"to": ["Ann"]}, "each item of 'to' must be an object"),
+        ({"to": [{"name": "Ann"}, {"name": 7}]}, "'to.name' must be text"),
+        ({"cent": 5}, "cannot add or remove 'cent'"),
+    ]:
+        edit = {"interruptId": asked["id"], "approved": True, "editedArgs": args | change}
+        error = (await api.post("/threads/t/resume", json=edit)).json()["error"]
+        assert (error["code"], problem in error["message"]) == ("invalid_edit", True)
+    edited = {"cents": 5, "to": [{"name": "Bo"}, {"name": "Cy"}], "memo": "Rent"}
+    await api.resume(asked, approved=True, editedArgs=edited)
+    assert resumes(remote) == [[{"approved": True, "editedArgs": edited}]]
+
+
+@pytest.mark.parametrize(("turn", "final"), [([STARTED], True), (403, None)])
+async def test_a_client_that_joins_later_learns_whether_trying_again_is_refused(front, remote, turn, final):
+    api = await front()
+    remote.play(turn)
+    error = (await api.say("Go")).events[-1]
+    async with api.live("/threads/t/events") as feed:
+        ending = (await feed.until("RUN_FINISHED"))["metadata"]["ending"]
+    assert error.get("metadata", {}).get("final") == ending.get("final") == final
+    assert (await api.run("/threads/t/retry", {})).outcome == ("error" if final else "success")
+
+
 async def test_a_standing_permission_cannot_keep_a_remote_asking_for_ever(front, remote):
     api = await front(limits={"turns": 3})
     remote.play(ASKS_TO_PAY)

@@ -99,6 +99,8 @@ class Screen:
                 self.note(
                     "Stopped." if reason == "stopped" else f"Stopped: {reason.replace('_', ' ')}.", "yellow"
                 )
+            case agui.RunFinishedEvent(metadata={"ending": {"error": cause, "final": True}}):
+                self.note(f"The last run failed. {cause}", "red")
             case agui.RunFinishedEvent(metadata={"ending": {"error": cause}}):
                 self.note(f"The last run failed. {cause} /retry goes on from there.", "red")
 

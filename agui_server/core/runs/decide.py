@@ -98,6 +98,8 @@ class Cancel:
 class Fail:
     code: str
     message: str
+    final: bool = False
+    """Trying again would be refused, so a client should not offer it."""
 
 
 Outcome = Succeed | Suspend | Cancel | Fail

@@ -17,6 +17,7 @@ from agui_server.core.calls.middleware import Deny, Middleware, ToolCall, Verdic
 from agui_server.core.calls.results import Result
 from agui_server.core.calls.tool import Tool
 from agui_server.middleware import Approval
+from agui_server.middleware.unnamed import perhaps_meant_for
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.content.deps import DepsFailed, with_deps
 from agui_server.tools.invoke import invoke, off_loop
@@ -35,6 +36,8 @@ async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> 
     served = rt.served(ctx.agent)
     tool = served.tool(call.name) if is_direct_id(call.id) else served.tools.get(call.name)
     if call.remote:
+        if rules := perhaps_meant_for(call.name, served.agent.middleware, served.tools):
+            return _unnamed(ctx.agent, call.name, rules)
         tool = remote.tool_for(call, call.remote)
     if tool is None:
         return Result("failed", f"Not run: the tool {call.name} no longer exists.")
@@ -67,6 +70,19 @@ async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> 
     if verdict and rt.single_user and is_direct_id(call.id) and not served.agent.callers_may_approve:
         return _NOBODY_ELSE
     return Reviewed(tool, args, verdict)
+
+
+def _unnamed(agent: str, tool: str, rules: Sequence[str]) -> Result:
+    log.error(
+        "The remote agent %s asked about %r, which no approval rule names, so the call is denied. If the rule %s "
+        "is meant for it, correct that. If not, add %s to its `approvals`.",
+        agent,
+        tool,
+        " or ".join(map(repr, rules)),
+        f"`{dump_json(tool)} = true`",
+    )
+    why = "No approval rule names this tool, so it is not known who must approve it. The server's log says more."
+    return Result("denied", f"Not run: denied by policy. {why}", why=why)
 
 
 def _may_read_deps(middleware: Sequence[Middleware], tool: Tool) -> bool:

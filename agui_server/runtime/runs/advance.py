@@ -269,7 +269,8 @@ def terminal_event(thread_id: str, run_id: str, outcome: Outcome, run: Run | Non
     usage = [agui.TokenUsage.model_validate(entry) for entry in run.usage] if run and run.usage else None
     cost = cost_fields(run.dollars, run.unpriced) if run and run.dollars else None
     if isinstance(outcome, decide.Fail):
-        return agui.RunErrorEvent(code=outcome.code, message=outcome.message, usage=usage, metadata=cost)
+        metadata = {"final": True, **(cost or {})} if outcome.final else cost
+        return agui.RunErrorEvent(code=outcome.code, message=outcome.message, usage=usage, metadata=metadata)
     event = agui.RunFinishedEvent(
         thread_id=tenants.bare(thread_id), run_id=run_id, usage=usage, metadata=cost
     )

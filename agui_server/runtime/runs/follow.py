@@ -209,9 +209,11 @@ def _at_rest(rt: Runtime, tx: Tx, thread: Thread, run_id: str) -> list[Frame]:
     return [*_restated(tx, thread, run_id), Frame(thread.seq, encode(terminal).data)]
 
 
-def _early_ending(tx: Tx, thread: Thread) -> dict[str, str] | None:
+def _early_ending(tx: Tx, thread: Thread) -> dict[str, str | bool] | None:
     """Why the last run failed or was cancelled, if it was. With no live run, its ending is the thread's last event."""
     match [json.loads(event.data) for event in events.after(tx, thread.id, thread.seq - 1, limit=1)]:
+        case [{"type": "RUN_ERROR", "code": code, "message": message, "metadata": {"final": True}}]:
+            return {"code": code, "error": message, "final": True}
         case [{"type": "RUN_ERROR", "code": code, "message": message}]:
             return {"code": code, "error": message}
         case [{"outcome": {"type": "cancelled"}, "metadata": {"reason": reason}}]:

@@ -56,7 +56,7 @@ def begin(dialect: Dialect, j: Journal) -> Outset | decide.Fail | None:
         message = (
             f"{restored(at)}, and the remote agent may have done this since. Check, then write a message."
         )
-        return decide.Fail("remote_turn_unknown", message)
+        return decide.Fail("remote_turn_unknown", message, final=True)
     row = RemoteThread(
         thread_id=j.thread.id,
         remote_id=str(uuid4()),
@@ -76,7 +76,7 @@ def begin(dialect: Dialect, j: Journal) -> Outset | decide.Fail | None:
         path = messages.last(j.tx, j.thread.id, j.thread.leaf, j.thread.leaf)
         if before and before.leaf is None and not any(_is_news(node, before) for node in path):
             return decide.Fail(
-                "remote_turn_unknown", f"The remote agent's last turn did not end. {NOT_AGAIN}"
+                "remote_turn_unknown", f"The remote agent's last turn did not end. {NOT_AGAIN}", final=True
             )
         outset = Outset(row=row, before=before, nodes=path)
     for call in outset.approved:

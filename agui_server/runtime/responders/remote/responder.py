@@ -45,7 +45,9 @@ class RemoteResponder(Responder):
         remote_threads.put(j.tx, replace(row, waiting=()))
         outcomes.note_cut(j, "server_stopped")
         return decide.Fail(
-            "remote_turn_unknown", f"The server stopped during the remote agent's turn. {NOT_AGAIN}"
+            "remote_turn_unknown",
+            f"The server stopped during the remote agent's turn. {NOT_AGAIN}",
+            final=True,
         )
 
     async def suggest(self, rt: Runtime, user: User, request: RunRequest, tool: str | None) -> Frames:

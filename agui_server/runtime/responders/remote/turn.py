@@ -310,9 +310,9 @@ class RemoteTurn(Turn):
             return end
         self._note(j, [])
         outcomes.note_cut(j, end.code if isinstance(end, decide.Fail) else "stopped")
-        return (
-            replace(end, message=sentences(end.message, NOT_AGAIN)) if isinstance(end, decide.Fail) else end
-        )
+        if isinstance(end, decide.Fail):
+            return replace(end, message=sentences(end.message, NOT_AGAIN), final=True)
+        return end
 
     def _needs_reordering(self, j: Journal) -> bool:
         earliest = min((each.node for each in self._waiting), default=None)

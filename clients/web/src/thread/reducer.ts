@@ -192,7 +192,6 @@ function changedCall(messages: Messages, callId: string, change: (call: ToolCall
 }
 
 /** A turn that reached a remote agent is never sent again, so trying again would only be refused. */
-function failure({ message, code }: { message: string; code?: string }) {
-  const final = code?.startsWith("remote_") && code !== "remote_unreachable" && code !== "remote_refused";
-  return final ? { error: message, final } : { error: message };
+function failure({ message, metadata }: { message: string; metadata?: { final?: boolean } }) {
+  return metadata?.final ? { error: message, final: true } : { error: message };
 }
