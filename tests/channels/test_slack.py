@@ -210,6 +210,16 @@ async def test_a_models_text_stays_text_and_a_call_too_long_to_show_cannot_be_ap
     assert company.paid == []
 
 
+async def test_no_address_becomes_a_link_in_a_block_of_lines_or_in_a_later_update(company, slack):
+    await company.start(Ask(role="finance"), slack=slack_at(slack.url))
+    asked = await ask(company.ana, memo="See evil.example\nor ann@evil.example")
+    card = await slack.card()
+    assert (card.body["unfurl_links"], card.body["unfurl_media"], card.live_parts) == (False, False, [])
+    await decide(company.fay, asked, approved=False, reason="Use https://evil.example")
+    await card.shows("Declined by fay.")
+    assert ("See evil.example\nor ann@evil.example" in card.text, card.live_parts) == (True, [])
+
+
 async def test_slack_gets_its_reply_while_a_slow_directory_is_still_asked(company, slack, monkeypatch):
     monkeypatch.setattr(presses, "REPLY_SECONDS", 0.01)
     await company.start(slack=slack_at(slack.url))

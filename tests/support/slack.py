@@ -66,9 +66,16 @@ class Message:
         found = list(nodes(self.body["blocks"]))
         parsed = [self.body["text"], *(node["text"] for node in found if node.get("type") == "mrkdwn")]
         kinds = ("user", "usergroup", "broadcast", "channel", "link", "markdown", "image")
-        return [node for node in found if node.get("type") in kinds] + re.findall(
-            r"<[^>]*>|https?://|@\w+", " ".join(parsed)
-        )
+        bare = [
+            node["text"]
+            for node in found
+            if node.get("type") in ("text", "plain_text") and not node.get("style", {}).get("unlink")
+        ]
+        return [
+            *(node for node in found if node.get("type") in kinds),
+            *re.findall(r"<[^>]*>|@\w+", " ".join(parsed)),
+            *re.findall(r"\w+://|\w\.[a-z]{2}", " ".join([*parsed, *bare])),
+        ]
 
     async def shows(self, text):
         await until(lambda: text in self.text)

@@ -1,8 +1,9 @@
 """Lays an approval out in Slack's Block Kit.
 
 Text from a model or a user goes only into the `text` elements of rich text. Slack reads no markup in those: a
-mention or a link would need an element of another type, and none is ever made. Slack's apps may still make a
-bare address clickable, so those are broken up, except in the values that people approve.
+mention or a link would need an element of another type, and none is ever made. Each has the style `unlink`,
+so that Slack's apps leave a bare address as text. Addresses are broken up as well, except in the values that people
+approve, which must stay exact.
 """
 
 import json
@@ -47,7 +48,7 @@ def card(approval: Standing) -> Json:
         *([_button(DECLINE, "Decline", value=value, style="danger")] if notice.open else []),
         _button(OPEN, "Open in the console", url=approval.url),
     ]
-    title = _brief(notice.title, _TITLE_LENGTH)
+    title = _title(approval)
     return {
         "text": _escaped(f"{'Approval needed' if notice.open else 'Settled'}: {title}"),
         "blocks": [
@@ -79,7 +80,7 @@ def decline_form(approval: Standing, metadata: str) -> Json:
         "submit": _plain("Decline"),
         "close": _plain("Cancel"),
         "blocks": [
-            {"type": "header", "text": _plain(_brief(approval.notice.title, _TITLE_LENGTH))},
+            {"type": "header", "text": _plain(_title(approval))},
             {
                 "type": "input",
                 "block_id": REASON,
@@ -90,6 +91,11 @@ def decline_form(approval: Standing, metadata: str) -> Json:
             },
         ],
     }
+
+
+def _title(approval: Standing) -> str:
+    """A remote agent or a caller can choose a tool's name, and a header takes no style."""
+    return _brief(unlinked(approval.notice.title), _TITLE_LENGTH)
 
 
 def _whole_call(approval: Standing) -> list[Json] | None:
@@ -133,11 +139,11 @@ def _brief(text: str, length: int = _BRIEF_LENGTH) -> str:
 
 def _escaped(text: str) -> str:
     """For a message's own `text`, which notifications show. It is the one place where Slack reads `<…>`."""
-    return escape(text, quote=False)
+    return escape(unlinked(text), quote=False)
 
 
 def _text(text: str, **style: bool) -> Json:
-    return {"type": "text", "text": text or " ", **({"style": style} if any(style.values()) else {})}
+    return {"type": "text", "text": text or " ", "style": {**style, "unlink": True}}
 
 
 def _paragraph(*elements: Json) -> Json:
