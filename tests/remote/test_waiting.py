@@ -1,4 +1,4 @@
-"""Calls that a remote agent's conversation goes on without: approvals in the background, and tools that finish later."""
+"""A remote agent with approvals in the background, and with tools that finish later."""
 
 import pytest
 
