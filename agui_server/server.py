@@ -130,7 +130,8 @@ class Server:
         database_for(self.database)
         self._tools = {name: listed_tools(agent) for name, agent in self.agents.items()}
         check_set_up(self.agents, self._tools, self._guests, authenticated=auth is not None)
-        self._configuration: list[Path] = []
+        self.configuration_files: list[Path] = []
+        """The files that hold its settings, prompts and keys. No toolset shows them to a model."""
         self._served = {name: Served(agent, self._tools[name]) for name, agent in self.agents.items()}
         self._models = {
             name: build_model(agent) for name, agent in self.agents.items() if agent.model is not None
@@ -147,13 +148,13 @@ class Server:
 
         config = load(Path(path))
         server = cls(config.agents, **config.options | overrides)
-        server._configuration = config.files
+        server.configuration_files = config.files
         return server
 
     @asynccontextmanager
     async def open_tools(self) -> AsyncIterator[Mapping[str, Mapping[str, Tool]]]:
         """Each agent's tools, with its toolsets opened and its rules checked. The lifespan does this itself."""
-        own_files = list(filter(None, [*self._configuration, file_of(self.database)]))
+        own_files = list(filter(None, [*self.configuration_files, file_of(self.database)]))
         async with AsyncExitStack() as stack:
             for name, agent in self.agents.items():
                 await stack.enter_async_context(toolsets_added(agent, self._tools[name], own_files))
@@ -207,7 +208,8 @@ class Server:
                 github_secret=self._github_secret,
             )
             stack.push_async_callback(self._end_in_process_requests)
-            await rt.dispatcher.start(Worker(rt, responders))
+            self._run_worker, self._shutdown = Worker(rt, responders), gateway.shutdown
+            await rt.dispatcher.start(self._run_worker)
             stack.push_async_callback(_drain, gateway, asyncio.create_task(_deadline(gateway)))
             for channel in channels:
                 stack.push_async_callback(channel.aclose)
@@ -252,6 +254,18 @@ class Server:
         async with self.lifespan():
             with collecting_seldom():
                 yield
+
+    def hold_runs(self) -> list[str]:
+        """Before a reload: let no run begin another step. Returns, in words, the work that must not be cut off."""
+        return self._run_worker.hold()
+
+    def end_streams(self) -> None:
+        """Before a reload: end all streams now, and give the runs no grace period at the end of the lifespan."""
+        self._shutdown.begin_without_grace()
+
+    async def excuse_runs(self) -> None:
+        """Before a reload: see that it does not count as a crash of the runs that it cuts off."""
+        await self._run_worker.excuse()
 
     def probes(self) -> ASGIApp:
         """An app of /healthz, /readyz and /metrics alone, which asks for no key. Call this inside the lifespan."""

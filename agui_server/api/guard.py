@@ -75,6 +75,13 @@ class Guard:
         return any(fnmatchcase(name, pattern) for pattern in self._hosts)
 
 
+def is_own_page_or_program(scope: Scope) -> bool:
+    """Whether a request comes from this machine, and from no web page but the server's own."""
+    headers = Headers(scope=scope)
+    names = [*_peers(scope, headers), _part(f"//{headers.get('host', '')}", "hostname")]
+    return all(map(is_loopback, names)) and ("origin" not in headers or _is_own(headers["origin"], headers))
+
+
 async def refuse(error: AguiError, scope: Scope, receive: Receive, send: Send) -> None:
     if scope["type"] == "websocket":
         await send({"type": "websocket.close", "code": 1008, "reason": error.code})

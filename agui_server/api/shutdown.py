@@ -30,6 +30,11 @@ class Shutdown:
         finally:
             del self._streams[scope]
 
+    def begin_without_grace(self) -> None:
+        self.grace = 0
+        self._streams.update(dict.fromkeys(self._streams, 0))
+        self.begun.set()
+
     async def notice(self) -> None:
         """Wait until the web server is told to stop or `begun` is set, and then start each stream's grace period."""
         # ASGI has no message for this. sse-starlette detects it for its responses, so one is kept open to nobody.

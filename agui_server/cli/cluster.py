@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
+from agui_server.cli.env_file import EnvFile
 from agui_server.cli.serve import LogLevel
-from agui_server.cli.target import Database, Target, load_server
+from agui_server.cli.target import Database, RecordPrompts, Target, load_server
 from agui_server.core.base.errors import ConfigError
 
 commands = typer.Typer()
@@ -26,6 +27,8 @@ def worker(
     health_host: Annotated[
         str, typer.Option(help="Their address. They need no key, so keep it private.")
     ] = "127.0.0.1",
+    env_file: EnvFile = None,
+    record_prompts: RecordPrompts = None,
     log_level: LogLevel = "info",
 ) -> None:
     """Run agents for the gateways that share a PostgreSQL database. It serves no API."""
@@ -34,7 +37,7 @@ def worker(
     from agui_server.cli.listen import work
     from agui_server.store.connect import is_postgres
 
-    server = load_server(target, database)
+    server, was_read = load_server(target, database, env_file, record_prompts)
     if not is_postgres(server.database):
         raise ConfigError(
             "A worker needs PostgreSQL: give --database postgresql://…. For SQLite, use `serve`."
@@ -45,7 +48,11 @@ def worker(
 
     def announce(url: str | None) -> None:
         health = f" Its health is at {url}/readyz." if url else ""
-        typer.echo(f"The worker is ready for {server.cluster.concurrency} runs at once.{health}")
+        env = f" It has read {was_read}." if was_read else ""
+        prompts = " It records prompts." if server.record_prompts else ""
+        typer.echo(
+            f"The worker is ready for {server.cluster.concurrency} runs at once.{env}{prompts}{health}"
+        )
 
     work(server, health_host, health_port, log_level, announce)
 

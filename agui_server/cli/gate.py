@@ -9,6 +9,7 @@ from typing import Annotated
 
 import typer
 
+from agui_server.cli.env_file import read_env_file
 from agui_server.cli.serve import Host, LogLevel, Port
 from agui_server.core.base.errors import ConfigError
 
@@ -47,6 +48,9 @@ def gate(
     data: Annotated[
         Path | None, typer.Option(metavar="FOLDER", help="Where calls and the editor's key are kept.")
     ] = None,
+    env_file: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Read environment variables from this file.")
+    ] = None,
     host: Host = "127.0.0.1",
     port: Port = 8000,
     log_level: LogLevel = "warning",
@@ -61,6 +65,9 @@ def gate(
     from agui_server.server import Server
     from agui_server.tools import McpServer
 
+    # `.env` is not read unasked: the editor's agent may write in this folder, and could choose the approver's key.
+    if env_file:
+        read_env_file(env_file, Path())
     is_url = server[0].startswith(("http://", "https://"))
     if is_url and server[1:]:
         raise ConfigError(f"{server[1]!r} follows the URL. Options go before it.")

@@ -9,9 +9,9 @@ import socket
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext
 from types import FrameType
-from typing import Any
 
 import uvicorn
+from starlette.types import ASGIApp
 
 from agui_server.api.guard import is_loopback
 from agui_server.core.base.errors import ConfigError
@@ -35,31 +35,18 @@ class _Uvicorn(uvicorn.Server):
 
 def listen(server: Server, host: str, port: int, log_level: str, announce: Callable[[str], None]) -> None:
     """Serve until a signal. `announce` gets the server's address once requests will be answered."""
-    if server.auth is None and not is_loopback(host):
-        raise ConfigError(
-            f"Will not listen on {host!r} without authentication: anyone who reached it could run the tools "
-            "and approve them. Configure authentication, or use --host 127.0.0.1."
-        )
-    _set_up_logging(log_level)
-    config = uvicorn.Config(
-        server,
-        # `run` enters the lifespan itself, so that a failed start gives our error and not uvicorn's traceback.
-        lifespan="off",
-        # An access log would record query strings, which hold what people search for.
-        access_log=False,
-        log_config=None,
-        server_header=False,
-        timeout_graceful_shutdown=int(server.shutdown_grace) + 5,
-    )
+    require_auth(server, host)
+    set_up_logging(log_level)
+    config = web_config(server, int(server.shutdown_grace) + 5)
 
     async def run(listener: socket.socket) -> None:
         async with server.whole_process():
             web = _Uvicorn(config)
             with web.capture_signals():
-                announce(_address(host, listener.getsockname()[1]))
+                announce(address(host, listener))
                 await web.serve([listener])
 
-    with _bind(host, port) as listener, asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
+    with bind(host, port) as listener, asyncio.Runner(loop_factory=config.get_loop_factory()) as runner:
         runner.run(run(listener))
 
 
@@ -67,28 +54,44 @@ def work(
     server: Server, host: str, port: int | None, log_level: str, announce: Callable[[str | None], None]
 ) -> None:
     """Drive runs until a signal. With a port, answer health checks there; `announce` gets that address."""
-    _set_up_logging(log_level)
-    options: dict[str, Any] = {
-        "lifespan": "off",
-        "access_log": False,
-        "log_config": None,
-        "server_header": False,
-    }
+    set_up_logging(log_level)
 
     async def run(listeners: list[socket.socket]) -> None:
         async with server.whole_process():
-            web = _Uvicorn(uvicorn.Config(server.probes(), timeout_graceful_shutdown=1, **options))
+            web = _Uvicorn(web_config(server.probes(), 1))
             with web.capture_signals():
-                announce(_address(host, listeners[0].getsockname()[1]) if listeners else None)
+                announce(address(host, listeners[0]) if listeners else None)
                 await web.serve(listeners)
 
-    with nullcontext() if port is None else _bind(host, port, "--health-port") as listener:
-        loop_factory = uvicorn.Config(server, **options).get_loop_factory()
+    with nullcontext() if port is None else bind(host, port, "--health-port") as listener:
+        loop_factory = web_config(server, 1).get_loop_factory()
         with asyncio.Runner(loop_factory=loop_factory) as runner:
             runner.run(run([listener] if listener else []))
 
 
-def _bind(host: str, port: int, option: str = "--port") -> socket.socket:
+def require_auth(server: Server, host: str) -> None:
+    if server.auth is None and not is_loopback(host):
+        raise ConfigError(
+            f"Will not listen on {host!r} without authentication: anyone who reached it could run the tools "
+            "and approve them. Configure authentication, or use --host 127.0.0.1."
+        )
+
+
+def web_config(app: ASGIApp, grace: int) -> uvicorn.Config:
+    """`grace` is the seconds that open requests get once the server stops."""
+    return uvicorn.Config(
+        app,
+        # We enter the lifespan ourselves, so that a failed start gives our error and not uvicorn's traceback.
+        lifespan="off",
+        # An access log would record query strings, which hold what people search for.
+        access_log=False,
+        log_config=None,
+        server_header=False,
+        timeout_graceful_shutdown=grace,
+    )
+
+
+def bind(host: str, port: int, option: str = "--port") -> socket.socket:
     try:
         listener = socket.create_server(
             (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET
@@ -105,12 +108,13 @@ def _bind(host: str, port: int, option: str = "--port") -> socket.socket:
     return listener
 
 
-def _address(host: str, port: int) -> str:
+def address(host: str, listener: socket.socket) -> str:
+    port = listener.getsockname()[1]
     host = {"0.0.0.0": "127.0.0.1", "::": "::1"}.get(host, host)
     return f"http://[{host}]:{port}" if ":" in host else f"http://{host}:{port}"
 
 
-def _set_up_logging(level: str) -> None:
+def set_up_logging(level: str) -> None:
     # Other libraries stay at warnings: below that, some of them log URLs, prompts and keys.
     style = os.environ.get("AGUI_LOG_FORMAT") or "text"
     if style not in ("text", "json"):

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from agui_server.cli.env_file import EnvFile
 from agui_server.cli.target import Target, load_server
 from agui_server.core.base.errors import ConfigError
 
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
 commands = typer.Typer()
 
 _STARTER = ("agents.toml", "shop.py", "stand_in.py", "test_support.py")
+_IGNORED = (".env", "*.db", "*.db-shm", "*.db-wal", "*.db.lock", "__pycache__/")
 
 
 @commands.command()
@@ -32,18 +34,32 @@ def init(directory: Annotated[Path, typer.Argument(help="Made if it does not exi
         for name in _STARTER:
             with (directory / name).open("xb") as file:
                 file.write(files(__package__).joinpath("starter", name).read_bytes())
+        _ignore_in_git(directory / ".gitignore")
     except OSError as error:
         raise ConfigError(f"Cannot write {error.filename} ({error.strerror}).") from None
-    typer.echo(f"Wrote {', '.join(_STARTER)}. Next:\n")
+    typer.echo(f"Wrote {', '.join(_STARTER)} and .gitignore. Next:\n")
     if directory != Path():
         typer.echo(f"  cd {shlex.quote(str(directory))}")
-    typer.echo("  agui-server serve agents.toml\n  pip install pytest && pytest")
+    typer.echo("  agui-server serve --reload\n  pip install pytest && pytest")
+    typer.echo("\nA model's key goes in a file named .env, as in OPENAI_API_KEY=...")
+
+
+def _ignore_in_git(path: Path) -> None:
+    """Keep keys and conversations out of Git. A file that exists gets only the lines that it lacks."""
+    with path.open("a+b") as file:
+        file.seek(0)
+        present = file.read()
+        missing = [line for line in map(str.encode, _IGNORED) if line not in present.splitlines()]
+        if missing:
+            file.write(b"\n" if present and not present.endswith(b"\n") else b"")
+            file.writelines(line + b"\n" for line in missing)
 
 
 @commands.command()
-def check(target: Target = "agents.toml") -> None:
+def check(target: Target = "agents.toml", env_file: EnvFile = None) -> None:
     """Validate a configuration, without serving it or opening its database."""
-    asyncio.run(_list_agents(load_server(target)))
+    server, _ = load_server(target, env_file=env_file)
+    asyncio.run(_list_agents(server))
     typer.echo(f"{target} is valid.")
 
 

@@ -1,19 +1,16 @@
 """The commands that start a server: `demo` and `serve`."""
 
-import json
-import shlex
 import sqlite3
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import Annotated, Literal
 
 import typer
 
-from agui_server.cli.target import Database, Target, load_server
+from agui_server.cli.banner import announce
+from agui_server.cli.env_file import EnvFile, read_env_file
+from agui_server.cli.target import Database, RecordPrompts, Serving, Target
 from agui_server.core.agent import Endpoint
 from agui_server.core.base.errors import ConfigError
-
-if TYPE_CHECKING:
-    from agui_server.server import Server
 
 commands = typer.Typer()
 
@@ -41,81 +38,73 @@ def demo(
     host: Host = "127.0.0.1",
     port: Port = 8000,
     database: Database = None,
+    env_file: EnvFile = None,
     log_level: LogLevel = "info",
 ) -> None:
     """Serve the example bank assistant. It needs no API key."""
     from agui_server.cli.listen import listen
     from agui_server.demo import SUGGESTIONS, Ledger, bank_agent
     from agui_server.server import Server
+    from agui_server.store.connect import DEFAULT_URL
 
     if (api_base or api_key_env) and not model:
         raise ConfigError(
             "An address or key needs --model, such as openai/NAME for an OpenAI-compatible server."
         )
+    # The file is read for a model's key. A database that it names belongs to a project, and not to the demo.
+    database = database or DEFAULT_URL
+    env_file = read_env_file(env_file, Path())
     ledger = Ledger(_ledger_path(database))
     endpoint = Endpoint(model, api_base=api_base, api_key_env=api_key_env) if model else None
     server = Server([bank_agent(endpoint)], database=database, deps=ledger, cors_origins=cors_origin or ())
 
-    def announce(url: str) -> None:
+    def begin(url: str) -> None:
         try:
             ledger.create()
         except sqlite3.Error as error:
             raise ConfigError(f"Cannot open the demo's ledger {ledger.path}: {error}.") from None
         stand_in = "rule-based, not a language model. Use --model NAME for a real one."
-        _announce(server, url, SUGGESTIONS[1], Model=model or stand_in, Ledger=f"{ledger.path} (play money)")
+        rows = {"Model": model or stand_in, "Ledger": f"{ledger.path} (play money)"}
+        announce(server, url, env_file, SUGGESTIONS[1], **rows)
 
-    listen(server, host, port, log_level, announce)
+    listen(server, host, port, log_level, begin)
 
 
 @commands.command()
 def serve(
     target: Target = "agents.toml",
+    reload: Annotated[
+        bool,
+        typer.Option("--reload", help="Start again after each edit, and record prompts. For development."),
+    ] = False,
     host: Host = "127.0.0.1",
     port: Port = 8000,
     database: Database = None,
     no_worker: Annotated[
         bool, typer.Option("--no-worker", help="Be a gateway only, and leave the runs to `worker` processes.")
     ] = False,
+    env_file: EnvFile = None,
+    record_prompts: RecordPrompts = None,
     log_level: LogLevel = "info",
 ) -> None:
     """Serve the agents of an agents.toml or a Python module."""
     from agui_server.cli.listen import listen
 
-    server = load_server(target, database)
-    if no_worker:
-        server.worker = False
-    listen(server, host, port, log_level, lambda url: _announce(server, url))
+    if reload and record_prompts is None:
+        record_prompts = True
+    serving = Serving(target, database, env_file, record_prompts, no_worker, host, log_level)
+    if reload:
+        from agui_server.cli.reload.parent import serve_and_reload
+
+        serve_and_reload(serving, port)
+    else:
+        server, was_read = serving.load()
+        listen(server, host, port, log_level, lambda url: announce(server, url, was_read))
 
 
-def _ledger_path(database: str | None) -> Path:
+def _ledger_path(database: str) -> Path:
     """The file of the demo bank's accounts. It lies beside a SQLite database, so that each has its own."""
-    if database and database.startswith("sqlite:///") and not database.endswith(":memory:"):
+    if database.startswith("sqlite:///") and not database.endswith(":memory:"):
         threads = Path(database.removeprefix("sqlite:///")).expanduser()
         return threads.parent / f"{threads.stem}-bank.db"
     return Path("agui-bank.db")
-
-
-def _announce(server: "Server", url: str, prompt: str | None = None, **more: str) -> None:
-    offered = [agent for agent in server.agents.values() if not agent.internal]
-    talkers = [agent for agent in offered if agent.converses]
-    gates = [agent.name for agent in offered if agent.takes_calls]
-    rows = [
-        ("Chat", f"{url}/") if talkers else ("Inbox", f"{url}/console#inbox"),
-        *(("AG-UI", f"{url}/agents/{agent.name}") for agent in talkers),
-        *(("Calls", f"{url}/agents/{name}/calls") for name in gates),
-        *(("MCP", f"{url}/agents/{name}/mcp") for name in gates if server.agents[name].tools),
-        *more.items(),
-    ]
-    if not server.worker:
-        rows.append(("Role", "gateway only: runs wait until `agui-server worker` takes them"))
-    if server.auth is None:
-        rows.append(("Access", "no authentication: there is one user, `local`, on this machine only"))
-    key = "" if server.auth is None else ' -H "Authorization: Bearer $KEY"'
-    if talkers:
-        first = talkers[0]
-        body = {"agent": first.name, "content": prompt or next(iter(first.suggestions), "Hello")}
-        curl = f"curl -N {url}/threads/try-{first.name}/messages{key} --json {shlex.quote(json.dumps(body))}"
-    else:
-        curl = f"curl {url}/agents/{gates[0]}{key}"
-    table = "\n".join(f"  {label:<7} {text}" for label, text in rows)
-    typer.echo(f"agui-server is ready at {url}\n\n{table}\n\nTry:\n  {curl}\n\nPress Ctrl+C to stop.")

@@ -261,7 +261,7 @@ def _read_key(name: str, model: str) -> str:
         raise ConfigError("`api_key_env` takes the name of an environment variable, not the key itself.")
     key = os.environ.get(name, "").strip()
     if not key:
-        raise ConfigError(f"the model {model!r} needs a key. Set the environment variable {name}.")
+        raise ConfigError(f"the model {model!r} needs a key. Set {name} in the environment or in .env.")
     if not (key.isascii() and key.isprintable()):
         raise ConfigError(f"{name} holds a character that no key has. Copy the key again.")
     return key

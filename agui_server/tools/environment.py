@@ -12,7 +12,7 @@ _HARMLESS = ("HOME", "LANG", "LC_ALL", "LC_CTYPE", "LOGNAME", "TMPDIR", "TZ", "U
 def variable(name: str) -> str:
     """The value of an environment variable that a setting names. It must not be empty."""
     if not (value := os.environ.get(name, "").strip()):
-        raise ConfigError(f"the environment variable {name} is not set.")
+        raise ConfigError(f"the environment variable {name} is not set. Set it, or put it in .env.")
     return value
 
 

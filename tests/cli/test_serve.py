@@ -6,7 +6,7 @@ import httpx
 import pytest
 
 from agui_server import Agent, Server
-from agui_server.cli.serve import _announce
+from agui_server.cli.banner import announce
 from agui_server.testing import ScriptedModel
 from tests.support.command import run_command, said, serving
 
@@ -126,6 +126,6 @@ def test_a_fault_in_the_set_up_is_one_line(project, args, cause):
 def test_the_banner_offers_no_internal_agent(capsys):
     agents = [Agent("clerk", model=ScriptedModel(), internal=True)]
     agents.append(Agent("desk", model=ScriptedModel(), subagents=agents[:]))
-    _announce(Server(agents), "http://127.0.0.1:1")
+    announce(Server(agents), "http://127.0.0.1:1")
     shown = capsys.readouterr().out
     assert ("/agents/desk" in shown, "clerk" in shown) == (True, False)

@@ -40,7 +40,9 @@ class Remote:
             return None
         key = os.environ.get(self.api_key_env, "").strip()
         if not (key and key.isascii() and key.isprintable()):
-            raise ConfigError(f"Set the variable {self.api_key_env} to the remote agent's key.")
+            raise ConfigError(
+                f"Set the variable {self.api_key_env} to the remote agent's key, or put it in .env."
+            )
         return key
 
 

@@ -3,7 +3,7 @@
 import asyncio
 import contextlib
 import logging
-from collections.abc import Coroutine, Iterable
+from collections.abc import Coroutine, Iterable, Sequence
 from dataclasses import replace
 from functools import partial
 from itertools import chain, repeat
@@ -58,6 +58,11 @@ class Driver:
         self._stopped = False
         self._first_worker = False
         self.leaving = False
+        self.held = False
+        """Set before a reload. The driver then begins no further step, and the next process goes on."""
+        self._resting = False
+        self._starting: Sequence[tuple[Call, Interrupt | None]] = ()
+        self._writing: dict[asyncio.Task[None], str] = {}
         self._changed = asyncio.Event()
         self._stoppable: set[asyncio.Task[Any]] = set()
         self._tools: set[asyncio.Task[None]] = set()
@@ -71,6 +76,22 @@ class Driver:
             self._stopped = True
             for task in self._stoppable:
                 task.cancel()
+
+    def unrepeatable_work(self) -> list[str]:
+        """What would have an unknown outcome if the process ended now. A model's answer is simply written again."""
+        tools = [call.name for call, _ in self._starting]
+        tools += [name for task, name in self._writing.items() if not task.done()]
+        remote = [self._lease.thread.agent] if self._is_remote() and not self._resting else []
+        return [*(f"the tool {name}" for name in tools), *(f"the remote agent {name}" for name in remote)]
+
+    def _is_remote(self) -> bool:
+        served = self._lease.rt.find(self._lease.thread.agent) if self._lease.loaded else None
+        return served is not None and served.agent.remote is not None
+
+    async def _rest(self) -> None:
+        """Do nothing until the process ends. Tools that have started go on, and store their own results."""
+        self._resting = True
+        await asyncio.Event().wait()
 
     async def drive(self, claimed: Claimed | None) -> None:
         try:
@@ -96,6 +117,9 @@ class Driver:
         while step is not None:
             if self.leaving and not self._tools:
                 raise Leaving
+            # A remote agent's turn is on record as started by now, so it has to be taken.
+            if self.held and not (isinstance(step, NextTurn) and self._is_remote()):
+                await self._rest()
             match step:
                 case NextTurn():
                     step = await self._take_turn(step)
@@ -175,6 +199,9 @@ class Driver:
         reviews = await asyncio.gather(
             *(self._judge(state, _with_requester(call, users), approved) for call, approved in step.calls)
         )
+        if self.held:
+            await self._rest()
+        self._starting = step.calls
         started, following = await lease.commit(partial(self._steps.after_reviews, step, reviews))
         # The calls are committed as started, so they run even if a newer state cannot be read now.
         with contextlib.suppress(Unavailable):
@@ -195,6 +222,9 @@ class Driver:
             )
             tool.add_done_callback(lambda _: self._changed.set())
             self._tools.add(tool)
+            if not lease.served.tools[call.name].read_only:
+                self._writing[tool] = call.name
+        self._starting = ()
         return following
 
     async def _judge(self, state: State, call: Call, approved: Interrupt | None) -> Reviewed | Result:
@@ -221,6 +251,7 @@ class Driver:
         self._ahead = None
         for tool in [tool for tool in self._tools if tool.done()]:
             self._tools.remove(tool)
+            self._writing.pop(tool, None)
             tool.result()
         # A wait that was decided earlier may have missed the signal that has just been cleared.
         if not ahead or self._tools or isinstance(ahead[-1][0], decide.Wait):

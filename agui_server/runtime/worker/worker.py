@@ -36,7 +36,7 @@ class Worker:
         self._responders = responders
         self._steps = Steps(responders)
         self._drivers: dict[Driver, Ticket] = {}
-        self._leaving = False
+        self._leaving = self._held = False
 
     def claim(self, tx: Tx, ticket: Ticket) -> Drive:
         return partial(self.drive, ticket, fenced(self._rt, ticket, self._steps.claim, tx))
@@ -44,7 +44,7 @@ class Worker:
     async def drive(self, ticket: Ticket, claimed: Claimed | None = None) -> None:
         lease = Lease(self._rt, ticket)
         driver = Driver(lease, self._steps)
-        driver.leaving = self._leaving
+        driver.leaving, driver.held = self._leaving, self._held
         self._drivers[driver] = ticket
         try:
             with tracing.run_span(lease):
@@ -68,6 +68,18 @@ class Worker:
         self._leaving = True
         for driver in self._drivers:
             driver.leaving = True
+
+    def hold(self) -> list[str]:
+        """Let no run begin another step in this process. Returns the work that must end before the process does."""
+        self._held = True
+        for driver in self._drivers:
+            driver.held = True
+        return sorted({work for driver in self._drivers for work in driver.unrepeatable_work()})
+
+    async def excuse(self) -> None:
+        """Reset each run's count of takeovers. Otherwise a few reloads during one answer would fail the run."""
+        leases = [Lease(self._rt, ticket) for ticket in self._drivers.values()]
+        await asyncio.gather(*(_persist(each, lambda j: j.update_run(takeovers=0)) for each in leases))
 
     def signal(self, run: str, *, stop: bool) -> None:
         for driver, ticket in self._drivers.items():

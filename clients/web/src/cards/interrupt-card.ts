@@ -3,7 +3,7 @@ import { html, nothing, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
 import { neededRoles, waitsForOthers } from "../thread/approvers";
 import type { Answer, InterruptMetadata } from "../thread/types";
-import { ApiError } from "../transport/api";
+import { ApiError, needsNoWords } from "../transport/api";
 import { problem } from "../ui/controls";
 import { type IconName, icon } from "../ui/icons";
 import { Part } from "../ui/part";
@@ -65,7 +65,7 @@ export class InterruptCard extends Part {
 
   protected renderProblem() {
     const { strings, reachable } = this.look;
-    if (this.refusal?.status === 0 && reachable) return problem(strings.answerNotSent);
+    if (needsNoWords(this.refusal, reachable)) return problem(strings.answerNotSent);
     return problem(this.refusal ? describe(this.refusal, strings) : this.about.problem);
   }
 

@@ -7,13 +7,24 @@ import { Session, type SessionHost } from "../thread/session";
 import type { Task } from "../thread/tasks";
 import type { AgentInfo, Content, ThreadInfo, Viewer, WireEvent } from "../thread/types";
 import { forgetOthersUnsent } from "../thread/unsent";
-import { Api, ApiError, type HeaderSource, newId, type Page, resolved } from "../transport/api";
+import {
+  Api,
+  ApiError,
+  type HeaderSource,
+  needsNoWords,
+  newId,
+  type Page,
+  resolved,
+  START_FAILED,
+} from "../transport/api";
 import { forgetGuest, guestToken } from "../transport/guest";
 import { HOME } from "../transport/home";
 import { plain } from "../transport/json";
 import { allTabs, thisTab } from "../ui/storage";
 
 const AGENTS_RETRY_MS = 5000;
+/** A developer who has fixed a mistake is watching, so this wait is short. */
+const MISTAKE_RETRY_MS = 700;
 
 /** The element's side towards the server and the host page: which thread is open, and what goes with requests. */
 export abstract class ChatBase extends LitElement {
@@ -169,19 +180,29 @@ export abstract class ChatBase extends LitElement {
     const api: Api = new Api(
       access,
       (error) => api === this.api && this.unauthorized(error),
-      (reached) => api === this.api && this.contact(reached),
+      (reached, mistake) => api === this.api && this.contact(reached, mistake),
     );
     return api;
   }
 
   /** During an outage something must keep asking, even in a new chat, which has no feed to notice its end. */
-  private contact(reached: boolean): void {
-    if (reached === this.reachable) return;
+  private contact(reached: boolean, mistake?: ApiError): void {
+    if (reached === this.reachable && !mistake) return;
     this.reachable = reached;
-    if (reached && this.failure?.status === 0) this.failure = undefined;
+    this.trouble = mistake ?? this.trouble;
+    if (needsNoWords(this.failure, reached)) this.failure = undefined;
     if (reached && !this.trouble) return;
+    if (reached && this.trouble?.code === START_FAILED) this.session.wake();
+    this.loadAgentsIn(reached ? 0 : this.retryDelay);
+  }
+
+  private get retryDelay(): number {
+    return this.trouble?.code === START_FAILED ? MISTAKE_RETRY_MS : AGENTS_RETRY_MS;
+  }
+
+  private loadAgentsIn(delay: number): void {
     clearTimeout(this.retry);
-    this.retry = setTimeout(() => this.loadAgents(), reached ? 0 : AGENTS_RETRY_MS);
+    this.retry = setTimeout(() => this.loadAgents(), delay);
   }
 
   private async signedHeaders(): Promise<Headers> {
@@ -224,7 +245,7 @@ export abstract class ChatBase extends LitElement {
         this.handovers++;
         this.openSession();
       }
-    } else if (outcome.passing) this.retry = setTimeout(() => this.loadAgents(), AGENTS_RETRY_MS);
+    } else if (outcome.passing) this.loadAgentsIn(this.retryDelay);
   }
 
   private openSession(): void {

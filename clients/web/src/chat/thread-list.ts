@@ -3,7 +3,7 @@ import { property, state } from "lit/decorators.js";
 import { repeat } from "lit/directives/repeat.js";
 import { unsentThreads } from "../thread/outbox";
 import { type ThreadInfo, textOf } from "../thread/types";
-import { type Api, ApiError, type Page, threadPath } from "../transport/api";
+import { type Api, ApiError, needsNoWords, type Page, threadPath } from "../transport/api";
 import { iconButton, problem } from "../ui/controls";
 import { icon } from "../ui/icons";
 import { element, onEscape, onSubmit, Part } from "../ui/part";
@@ -186,7 +186,7 @@ export class ThreadList extends Part {
         ${icon("search")}<input type="search" aria-label=${strings.search} placeholder=${strings.search} @input=${this.search} />
       </label>
       <div class="thread-groups">
-        ${problem(error && error.status !== 401 && !(error.status === 0 && reachable) && describe(error, strings))}
+        ${problem(error && error.status !== 401 && !needsNoWords(error, reachable) && describe(error, strings))}
         ${unsent.length ? html`<ul aria-label=${strings.notSent}>${unsent.map(([id, { content }]) => this.renderUnsent(id, textOf(content)))}</ul>` : nothing}
         ${group("today")} ${group("thisWeek")} ${group("older")}
         ${page?.items.length === 0 && !unsent.length ? html`<p class="muted footnote">${this.query ? strings.noMatches : strings.noThreads}</p>` : nothing}

@@ -5,6 +5,7 @@ import { fileList } from "../files/chip";
 import type { Outgoing } from "../thread/outbox";
 import type { Session } from "../thread/session";
 import { type Content, filesOf, textOf } from "../thread/types";
+import { needsNoWords } from "../transport/api";
 import { iconButton } from "../ui/controls";
 import { element, type Look, onEscape, onSubmit, Part, submitOnEnter } from "../ui/part";
 import { describe } from "../ui/strings";
@@ -25,7 +26,7 @@ export function outgoingMessage({ request, error, accepted }: Outgoing, session:
   if (error) {
     const resend = async () =>
       (!request.replaces || (await session.mayLeave(request.replaces))) && session.resend(request);
-    note = html`<span class="unsent" role="alert">${strings.notSent} ${error.status === 0 && look.reachable ? nothing : describe(error, strings)}</span>
+    note = html`<span class="unsent" role="alert">${strings.notSent} ${needsNoWords(error, look.reachable) ? nothing : describe(error, strings)}</span>
       <button class="button quiet small" @click=${() => session.discard(request)}>${strings.discard}</button>
       <button class="button small" @click=${resend}>${strings.retry}</button>`;
   }

@@ -15,7 +15,7 @@ export interface Outgoing {
   /** Kept whole, because a repeat must be the same request. */
   request: MessageRequest;
   accepted?: boolean;
-  error?: Pick<ApiError, "status" | "message">;
+  error?: Pick<ApiError, "status" | "message"> & { code?: string };
 }
 
 type Saved = MessageRequest & { accepted?: boolean };

@@ -34,6 +34,13 @@ export class ApiError extends Error {
   }
 }
 
+/** The code of a server under `--reload` whose project has a mistake. It is down until that is fixed. */
+export const START_FAILED = "start_failed";
+
+/** Whether an error's own words should be left out: its outage is over, or the chat shows its cause elsewhere. */
+export const needsNoWords = (error: { status: number; code?: string } | undefined, reachable?: boolean) =>
+  (error?.status === 0 && reachable) || error?.code === START_FAILED;
+
 const TIMEOUT_MS = 30_000;
 const RETRY_DELAYS_MS = [300, 1000, 2000, 4000];
 
@@ -53,7 +60,7 @@ export class Api {
   constructor(
     readonly access: () => Access,
     private readonly onUnauthorized: (error: ApiError) => void = () => {},
-    private readonly onContact: (reached: boolean) => void = () => {},
+    private readonly onContact: (reached: boolean, mistake?: ApiError) => void = () => {},
   ) {}
 
   /** Where a request goes, and what signs it. */
@@ -82,9 +89,14 @@ export class Api {
       if (cause.status === 0 && !calledOff) this.onContact(false);
       throw cause;
     }
-    this.onContact(true);
-    if (response.ok) return response;
-    throw this.refusal(response.status, await response.json().catch(() => ({})));
+    if (response.ok) {
+      this.onContact(true);
+      return response;
+    }
+    const refusal = this.refusal(response.status, await response.json().catch(() => ({})));
+    if (refusal.code === START_FAILED) this.onContact(false, refusal);
+    else this.onContact(true);
+    throw refusal;
   }
 
   async json<Answer>(method: string, path: string, body?: unknown): Promise<Answer> {

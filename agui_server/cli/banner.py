@@ -1,0 +1,44 @@
+"""What `serve` and `demo` print once they are ready."""
+
+import json
+import shlex
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import typer
+
+if TYPE_CHECKING:
+    from agui_server.server import Server
+
+
+def announce(
+    server: "Server", url: str, env_file: Path | None = None, prompt: str | None = None, **more: str
+) -> None:
+    """`prompt` is the message to try, and `more` holds further rows by their labels."""
+    offered = [agent for agent in server.agents.values() if not agent.internal]
+    talkers = [agent for agent in offered if agent.converses]
+    gates = [agent.name for agent in offered if agent.takes_calls]
+    rows = [
+        ("Chat", f"{url}/") if talkers else ("Inbox", f"{url}/console#inbox"),
+        *(("AG-UI", f"{url}/agents/{agent.name}") for agent in talkers),
+        *(("Calls", f"{url}/agents/{name}/calls") for name in gates),
+        *(("MCP", f"{url}/agents/{name}/mcp") for name in gates if server.agents[name].tools),
+        *more.items(),
+    ]
+    if server.record_prompts:
+        rows.append(("Prompts", f"recorded, and shown with each run at {url}/console#runs"))
+    if env_file:
+        rows.append(("Env", f"read from {env_file}"))
+    if not server.worker:
+        rows.append(("Role", "gateway only: runs wait until `agui-server worker` takes them"))
+    if server.auth is None:
+        rows.append(("Access", "no authentication: there is one user, `local`, on this machine only"))
+    key = "" if server.auth is None else ' -H "Authorization: Bearer $KEY"'
+    if talkers:
+        first = talkers[0]
+        body = {"agent": first.name, "content": prompt or next(iter(first.suggestions), "Hello")}
+        curl = f"curl -N {url}/threads/try-{first.name}/messages{key} --json {shlex.quote(json.dumps(body))}"
+    else:
+        curl = f"curl {url}/agents/{gates[0]}{key}"
+    table = "\n".join(f"  {label:<7} {text}" for label, text in rows)
+    typer.echo(f"agui-server is ready at {url}\n\n{table}\n\nTry:\n  {curl}\n\nPress Ctrl+C to stop.")

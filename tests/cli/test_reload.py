@@ -1,0 +1,246 @@
+"""`serve --reload` as real processes. Each test is one long scene, since a start is what takes the time."""
+
+import asyncio
+import os
+import signal
+
+import httpx
+import psutil
+import pytest
+
+from agui_server.cli.reload.mistake import mistake_app
+from tests.support.command import CommandProcess, said
+from tests.support.server import until
+
+AGENTS = """
+cors_origins = ["http://localhost:3000"]
+shutdown_grace = 60
+
+[agents.shop]
+model = { import = "brain:Brain" }
+instructions = { file = "prompts/shop.md" }
+tools = ["shop:pay", "shop:crash"]
+approvals = { pay = true }
+workspace = { root = "site" }
+"""
+BRAIN = """
+import asyncio, os
+from pathlib import Path
+from agui_server.models import CallArgs, CallStart, Finish, Model, Text, ToolResult
+from words.greeting import GREETING
+
+STYLE = Path("style.txt").read_text()
+PAGE = Path("site/page.md").read_text()
+
+class Brain(Model):
+    async def stream(self, request):
+        last = request.messages[-1]
+        if isinstance(last, ToolResult):
+            yield Text(last.text)
+        elif last.text == "talk":
+            yield Text(f"{GREETING} ")
+            while Path("hold-answer").exists():
+                await asyncio.sleep(0.02)
+            yield Text("and goodbye")
+        elif last.text == "show":
+            yield Text(f"{GREETING} {STYLE} {os.environ.get('COLOUR')} {'Be brief' in request.instructions}")
+        else:
+            name, _, args = last.text.partition(" ")
+            yield CallStart(0, name)
+            yield CallArgs(0, args or "{}")
+        yield Finish()
+"""
+SHOP = """
+import asyncio, os
+from pathlib import Path
+from agui_server import tool
+
+Path("ledger.txt").read_text()
+
+@tool
+async def pay():
+    with open("ledger.txt", "a") as ledger:
+        ledger.write("v1 ")
+    while Path("hold-tool").exists():
+        await asyncio.sleep(0.02)
+    return "paid by v1"
+
+@tool
+def crash():
+    os._exit(7)
+"""
+
+
+class Project(CommandProcess):
+    def __init__(self, folder, *args, **env):
+        super().__init__("serve", "--reload", *args, cwd=folder, env=env)
+        self.folder = folder
+        files = {"agents.toml": AGENTS, "brain.py": BRAIN, "shop.py": SHOP, "style.txt": "plain"}
+        files |= {"prompts/shop.md": "Help.", "words/greeting.py": "GREETING = 'Hi'", "site/page.md": ""}
+        for name, text in (files | {"ledger.txt": ""}).items():
+            self.save(name, text)
+
+    def save(self, name, text):
+        """As editors do: write another file, and rename it."""
+        (path := self.folder / name).parent.mkdir(exist_ok=True)
+        (draft := path.with_name(f".{path.name}.swp")).write_text(text)
+        draft.replace(path)
+
+    async def ready(self):
+        return "Ctrl+C" in self.stdout or "Save a file" in self.stderr
+
+    async def prints(self, text, times=1):
+        await until(lambda: self.stderr.count(text) >= times)
+
+    async def reloads(self, files):
+        """Save the files at once, and wait until the old server has been told to stop."""
+        before = self.stderr.count("Reloading")
+        for name, text in files.items():
+            self.save(name, text)
+        await self.prints("Reloading", before + 1)
+
+    async def says(self, text, thread):
+        return said((await self.api.say(text, thread)).events)
+
+    async def mistake(self, **headers):
+        async def refused():
+            self._answer = await self.api.get("/agents", headers=headers)
+            return self._answer.status_code == 503
+
+        await until(refused)
+        assert self._answer.json()["error"]["code"] == "start_failed"
+        return self._answer.json()["error"]["message"]
+
+    async def answer_in(self, thread):
+        await self.api.settled(thread)
+        return await self.api.messages(thread)
+
+    def family(self):
+        return psutil.Process(self.child.pid).children(recursive=True)
+
+
+async def all_end(processes):
+    def ended(process):
+        try:
+            return process.status() == psutil.STATUS_ZOMBIE
+        except psutil.NoSuchProcess:
+            return True
+
+    await until(lambda: all(map(ended, processes)))
+
+
+async def test_edits_go_live_while_chats_and_approvals_carry_on(tmp_path):
+    project = Project(tmp_path, "--env-file", "site/keys")
+    project.save("site/keys", "COLOUR=red\nAGUI_DATABASE=sqlite:///own.db")
+    async with project:
+        api = project.api
+        assert "read from site/keys" in project.stdout
+        assert "/console#runs" in project.stdout
+        assert await project.says("show", "a") == "Hi plain red False"
+        assert (tmp_path / "own.db").exists()
+        assert "out of reach" in await project.says('read_file {"path": "keys"}', "b")
+
+        # None of this is an edit. The last assertions count the reloads.
+        (write,) = (await api.say('write_file {"path": "page.md", "content": "new"}', "c")).interrupts
+        await api.resume(write, "c", approved=True)
+        assert (tmp_path / "site/page.md").read_text() == "new"
+        for name in ("site/app.py", "server.log", ".#shop.py", "shop.py~", ".venv/a.py", "node_modules/a.py"):
+            project.save(name, "noise")
+
+        # One tool runs, one answer streams and one approval waits when the edit comes.
+        for name in ("hold-tool", "hold-answer"):
+            (tmp_path / name).touch()
+        (first,) = (await api.say("pay", "running")).interrupts
+        (second,) = (await api.say("pay", "waiting")).interrupts
+        paying = asyncio.create_task(api.resume(first, "running", approved=True))
+        await until(lambda: (tmp_path / "ledger.txt").read_text())
+        await api.post("/threads/streaming/messages?stream=false", json={"content": "talk"})
+        await project.reloads({"shop.py": SHOP.replace("v1", "v2"), "words/greeting.py": "GREETING = 'Yo'"})
+        await project.prints("Waiting for the tool pay to finish")
+
+        # An approval that is given during the wait must not run the old code.
+        answer = {"interruptId": second["id"], "approved": True}
+        (await api.post("/threads/waiting/resume?stream=false", json=answer)).raise_for_status()
+        (tmp_path / "hold-tool").unlink()
+        assert (await paying).events[-1]["code"] == "server_restarting"
+        # This is sent while no server runs, and waits for the next.
+        assert await project.says("show", "d") == "Yo plain red False"
+        assert (await project.answer_in("running"))[-1]["content"] == "paid by v1"
+        assert (await project.answer_in("waiting"))[-1]["content"] == "paid by v2"
+        assert (tmp_path / "ledger.txt").read_text() == "v1 v2 "
+
+        keys = "AGUI_DATABASE=sqlite:///own.db"
+        await project.reloads({"site/keys": keys, "prompts/shop.md": "Be brief", "style.txt": "bold"})
+        await project.prints("Reloaded in", 2)
+        assert await project.says("show", "e") == "Yo bold None True"
+        (tmp_path / "hold-answer").unlink()
+        assert [each["content"] for each in await project.answer_in("streaming")] == [
+            "talk",
+            "Yo and goodbye",
+        ]
+        assert [line for line in project.stderr.splitlines() if "Reloading" in line] == [
+            "Reloading, since shop.py and 1 other file changed.",
+            "Reloading, since shop.md and 2 other files changed.",
+        ]
+
+        family = project.family()
+        for process in [psutil.Process(project.child.pid), *family]:
+            process.send_signal(signal.SIGINT)
+        assert await project.ended() == 0
+        await all_end(family)
+        assert "Traceback" not in project.output
+
+
+async def test_a_mistake_is_shown_until_it_is_fixed(tmp_path):
+    project = Project(tmp_path)
+    project.save("words/greeting.py", "\nGREETING = (")
+    async with project:
+        assert "greeting.py, line 2" in await project.mistake()
+        assert 'greeting.py", line 2' in project.stderr
+        assert (await project.api.get("/")).is_success
+
+        failing = f"{BRAIN}\n    async def start(self):\n        raise KeyError('late')\n"
+        await project.reloads({"words/greeting.py": "GREETING = 'Hi'", "brain.py": failing})
+        await project.prints("Save a file", 2)
+        assert f"KeyError: 'late' (brain.py, line {failing.count(chr(10))})" in await project.mistake()
+        assert "late" not in await project.mistake(origin="http://localhost:3000")
+
+        project.save("brain.py", BRAIN)
+        (tmp_path / "prompts").rename(tmp_path / "away")
+        await project.prints("Save a file", 3)
+        assert "prompts/shop.md" in await project.mistake()
+        (tmp_path / "away").rename(tmp_path / "prompts")
+        await until(lambda: "Ctrl+C" in project.stdout)
+
+        await project.api.post("/threads/t/messages?stream=false", json={"content": "crash"})
+        await project.prints("Save a file", 4)
+        assert "exited with status 7" in await project.mistake()
+        assert project.stderr.count("Reloading") == 3
+        os.utime(tmp_path / "shop.py")
+        await project.prints("Reloaded in")
+        await project.answer_in("t")
+        (asked,) = (await project.api.get("/interrupts")).json()["items"]
+        assert "unknown_outcome" in str(asked)
+
+        family = project.family()
+        await project.kill()
+        await all_end(family)
+
+
+@pytest.mark.parametrize(
+    ("client", "headers", "told"),
+    [
+        ("127.0.0.1", {}, True),
+        ("127.0.0.1", {"origin": "http://localhost"}, True),
+        ("127.0.0.1", {"origin": "http://localhost:3000"}, False),
+        ("127.0.0.1", {"host": "rebound.example"}, False),
+        ("127.0.0.1", {"x-forwarded-for": "192.0.2.1"}, False),
+        ("192.0.2.1", {}, False),
+    ],
+)
+async def test_only_this_machine_and_the_servers_own_pages_are_told_the_cause(client, headers, told):
+    transport = httpx.ASGITransport(mistake_app("<b>cause</b>", ["*"]), client=(client, 1))
+    async with httpx.AsyncClient(transport=transport, base_url="http://localhost") as http:
+        answer = await http.post("/agents/shop", headers=headers)
+    assert (answer.status_code, answer.headers["content-type"]) == (503, "application/json")
+    assert ("<b>cause</b>" in answer.json()["error"]["message"]) == told
