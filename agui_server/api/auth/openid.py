@@ -43,7 +43,7 @@ class Oidc(Issuer):
         expires: timedelta = timedelta(hours=8),
         **options: Unpack[ClaimOptions],
     ) -> None:
-        require_extra("OpenID Connect", "oidc", modules=["authlib"])
+        require_extra("OpenID Connect", "oidc", modules=["authlib", "httpx2"])
         from authlib.integrations.starlette_client import OAuth
 
         require_https(issuer, "issuer")

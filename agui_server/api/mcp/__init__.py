@@ -34,7 +34,7 @@ async def serve_mcp(rt: Runtime, user: User, agent: str, request: Request) -> Re
     served = direct.open_agent(rt, user, agent)
     body = await bodies.read_bytes(request, BODY_BYTES)
     message = await bodies.parse(body, McpMessage)
-    require_extra("The MCP gateway", "mcp", modules=["mcp"])
+    require_extra("The MCP gateway", "mcp", modules=["httpx2", "mcp"])
     # In a thread, because the first import takes a second, in which no stream would move.
     await asyncio.to_thread(import_module, "mcp.server")
     from agui_server.api.mcp.exchange import Exchange

@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING
 from agui_server.core.base import logs, tenants
 from agui_server.core.base.call_records import Call
 from agui_server.core.base.errors import AguiError
+from agui_server.core.base.extras import extra_needed
 from agui_server.core.base.text import Json, dump_json
 from agui_server.core.calls.results import Result
 from agui_server.runtime.base.lease import Lease
@@ -51,7 +52,7 @@ def _export_from_environment() -> None:
         from opentelemetry.sdk.trace import TracerProvider
         from opentelemetry.sdk.trace.export import BatchSpanProcessor
     except ImportError:
-        log.warning("No spans are exported. For that, install the `otel` extra.")
+        log.warning(extra_needed("Exporting traces", "otel"))
         return
     name = os.environ.get("OTEL_SERVICE_NAME", "agui-server")
     provider = TracerProvider(resource=Resource.create({"service.name": name}))

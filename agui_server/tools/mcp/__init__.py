@@ -83,7 +83,7 @@ class McpServer(Toolset):
 
     @asynccontextmanager
     async def open(self, own_files: Sequence[Path]) -> AsyncIterator[Sequence[Tool]]:
-        require_extra("An MCP server", "mcp", modules=["mcp"])
+        require_extra("An MCP server", "mcp", modules=["httpx2", "mcp"])
         from agui_server.tools.mcp.connection import Connection
         from agui_server.tools.mcp.listing import why_unusable
         from agui_server.tools.mcp.remote import remote_tool
