@@ -18,14 +18,6 @@ from tests.support.server import Api, running, until
 from tests.support.tools import Gate
 
 DIRECT, MCP = Page("docs/guides/direct-calls.md"), Page("docs/guides/mcp-gateway.md")
-SHOP = '''
-from agui_server import tool
-
-@tool
-def refund(order_id: str, cents: int) -> str:
-    """Refund an order."""
-    return f"Refunded {cents}"
-'''
 PROGRAM = """
 import sys
 from agui_client import Client
@@ -50,7 +42,7 @@ def configured(tmp_path, database, monkeypatch):
     def server(toml):
         for name in ("BOT", "OLGA", "ASSISTANT", "FAY"):
             monkeypatch.setenv(f"{name}_KEY", key_of(name))
-        (tmp_path / "shop.py").write_text(SHOP)
+        (tmp_path / "shop.py").write_text(DIRECT.example("python", "def refund"))
         (tmp_path / "agents.toml").write_text(toml)
         return Server.from_file(tmp_path / "agents.toml", database=database)
 
@@ -64,7 +56,7 @@ async def test_the_guide_to_direct_calls_leads_to_approved_calls(configured):
     need("curl")
     server = configured("\n".join(DIRECT.examples("toml")))
     async with running(server) as url, Api(url, headers=bearer(key_of("OLGA"))) as olga:
-        script = DIRECT.example("python", url=url)
+        script = DIRECT.example("python", "gated", url=url)
         program = asyncio.create_task(run_program(sys.executable, "-c", script))
         (item,) = await until(lambda: inbox(olga))
         assert (item["metadata"]["requester"], item["context"]["reason"]) == (
@@ -76,7 +68,8 @@ async def test_the_guide_to_direct_calls_leads_to_approved_calls(configured):
 
         asked = json.loads(await run_shell(DIRECT.example("sh", "curl", url=url)))
         await decide(olga, (await until(lambda: inbox(olga)))[0], approved=True)
-        assert (await olga.get(f"/calls/{asked['id']}?wait=25")).json()["result"] == "Refunded 7500"
+        ended = (await olga.get(f"/calls/{asked['id']}?wait=25")).json()
+        assert ended["result"] == "Refunded 7500 cents of order A1."
 
 
 async def test_the_guide_to_the_gateway_shows_what_a_client_is_told(configured):
@@ -95,7 +88,7 @@ async def test_the_guide_to_the_gateway_shows_what_a_client_is_told(configured):
         pending = await told()
         assert all(part in pending for part in MCP.example("text", url=url).strip().split("…"))
         await decide(fay, (await inbox(fay))[0], approved=True)
-        assert await told() == "Refunded 5"
+        assert await told() == "Refunded 5 cents of order A1."
 
 
 async def test_a_killed_program_finds_its_approval_again_and_never_runs_twice_unasked(desk, tmp_path):

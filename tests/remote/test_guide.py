@@ -37,7 +37,7 @@ async def test_its_steps_end_in_one_payment(serve, tmp_path):
                 GUIDE.example("toml").replace("9000", str(shop.port))
             )
             await serve.agents(Server.from_file(path).agents.values())
-            steps = GUIDE.example("sh", url=serve.url)
+            steps = GUIDE.example("sh", "curl", url=serve.url)
             printed = await run_shell(steps, steps[steps.rindex("curl -N") :])
     assert "Money leaves the shop." in printed
     assert printed.count("TOOL_CALL_RESULT") == 1
