@@ -58,10 +58,6 @@ export class Queue implements ReactiveController {
     return this.items.get(id);
   }
 
-  isListed(id: string): boolean {
-    return this.listed.has(id);
-  }
-
   /** How many rows `tidy` would remove, and how many it would add. */
   get untidy(): { settled: number; fresh: number } {
     const order = this.order ?? [];
