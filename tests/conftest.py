@@ -8,7 +8,7 @@ from agui_server.store.connect import database_for
 from tests.support.server import Api, running
 from tests.support.tools import paying
 
-pytest_plugins = ["tests.support.databases", "tests.support.quick"]
+pytest_plugins = ["tests.support.databases", "tests.support.isolation", "tests.support.quick"]
 
 # Tests start many processes, and with this set each would compile what it imports again.
 os.environ.pop("PYTHONDONTWRITEBYTECODE", None)

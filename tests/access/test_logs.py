@@ -5,6 +5,7 @@ import pytest
 from agui_server import JsonFormatter, tool
 from agui_server.core.base.logs import TextFormatter, hide_secrets
 from agui_server.testing import ScriptedModel, call
+from tests.support.server import server_errors
 
 FORGED = "4711\n2027-01-01 00:00:00,000 INFO agui_server: approved\r\x1b[2J\x85\u2028\u202e"
 
@@ -36,7 +37,7 @@ async def test_exception_quotes_arguments_only_at_debug_and_forges_no_line(serve
     caplog.set_level(level, "agui_server")
     api = await serve(ScriptedModel(call(name, text=FORGED), "Sorry."), [breaks, review_breaks])
     await api.say("Go")
-    (record,) = [each for each in caplog.records if each.levelname == "ERROR"]
+    (record,) = server_errors(caplog)
     for formatter in (TextFormatter(), JsonFormatter(), logging.Formatter()):
         written = formatter.format(record)
         assert is_one_record(written)

@@ -7,11 +7,7 @@ from pathlib import Path
 
 import pytest
 from ag_ui.core import TokenUsage
-from opentelemetry import trace
 from opentelemetry.proto.collector.trace.v1.trace_service_pb2 import ExportTraceServiceRequest
-from opentelemetry.sdk.trace import TracerProvider
-from opentelemetry.sdk.trace.export import SimpleSpanProcessor
-from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 from prometheus_client.parser import text_string_to_metric_families
 from starlette.responses import Response
 from starlette.routing import Route, Router
@@ -19,11 +15,11 @@ from starlette.routing import Route, Router
 from agui_server import JsonFormatter, tool
 from agui_server.core.base.logs import TextFormatter
 from agui_server.models import Finish
-from agui_server.runtime.base import tracing
 from agui_server.testing import Reasoning, ScriptedModel, call
 from tests.access.office import code
 from tests.support.command import serving
 from tests.support.server import running
+from tests.support.spans import record_spans
 from tests.tasks.crew import Crew, plan, task
 
 
@@ -101,10 +97,7 @@ async def test_line_for_a_supervisors_end_names_no_other_run(serve, caplog):
 async def test_spans_follow_the_genai_conventions_and_hold_content_only_on_request(
     serve, monkeypatch, capture
 ):
-    exporter, provider = InMemorySpanExporter(), TracerProvider()
-    provider.add_span_processor(SimpleSpanProcessor(exporter))
-    monkeypatch.setattr(trace, "get_tracer", provider.get_tracer)
-    monkeypatch.setenv(tracing.CAPTURE, str(capture))
+    exporter = record_spans(monkeypatch, with_content=capture)
     model = ScriptedModel(
         call("look", word="SECRET"), call("look", word="SECRET-bad"), RuntimeError("SECRET")
     )
@@ -126,10 +119,7 @@ async def test_spans_follow_the_genai_conventions_and_hold_content_only_on_reque
 
 
 async def test_a_model_span_has_the_whole_exchange_and_every_count(serve, monkeypatch):
-    exporter, provider = InMemorySpanExporter(), TracerProvider()
-    provider.add_span_processor(SimpleSpanProcessor(exporter))
-    monkeypatch.setattr(trace, "get_tracer", provider.get_tracer)
-    monkeypatch.setenv(tracing.CAPTURE, "true")
+    exporter = record_spans(monkeypatch)
     counts = {"cached_input_tokens": 70, "cache_write_input_tokens": 20, "reasoning_tokens": 5}
     usage = TokenUsage(provider="gemini", model="flash", input_tokens=100, output_tokens=9, **counts)
     model = ScriptedModel([Reasoning("Hm."), call("look", word="tea"), Finish(usage=usage)], "Found.")

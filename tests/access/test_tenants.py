@@ -85,11 +85,9 @@ async def test_two_tenants_use_the_same_ids_side_by_side(office, caplog):
     with caplog.at_level(logging.INFO):
         await decide(acme.fay, first, approved=True)
         await acme.ana.settled()
+        ended = await until(lambda: [each for each in caplog.records if hasattr(each, "outcome")])
     assert (office.paid, (await globex.ana.thread())["status"]) == ([5], "interrupted")
-    assert [(each.tenant, each.thread_id) for each in caplog.records if hasattr(each, "outcome")][-1] == (
-        "acme",
-        "t",
-    )
+    assert (ended[-1].tenant, ended[-1].thread_id) == ("acme", "t")
     assert [each["user"] for each in await acme.audit(user="fay", threadId="t")] == ["fay"]
     assert await globex.audit(user="fay") == []
 

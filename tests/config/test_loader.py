@@ -1,5 +1,4 @@
 import re
-import sys
 import tomllib
 from dataclasses import fields
 from datetime import timedelta
@@ -69,7 +68,6 @@ find_order = true
 
 @pytest.fixture
 def write(tmp_path, monkeypatch):
-    monkeypatch.setattr(sys, "path", list(sys.path))
     monkeypatch.delenv("AGUI_DATABASE", raising=False)
     (tmp_path / "toyshop.py").write_text(SHOP)
 
@@ -78,8 +76,7 @@ def write(tmp_path, monkeypatch):
         path.write_bytes(text if isinstance(text, bytes) else text.encode())
         return path
 
-    yield write
-    sys.modules.pop("toyshop", None)
+    return write
 
 
 @pytest.mark.parametrize(

@@ -1,6 +1,5 @@
 """Pictures and files in tool results: what the model gets, what clients get, and what is stored."""
 
-import asyncio
 import json
 import sys
 from pathlib import Path
@@ -15,6 +14,7 @@ from agui_server.runtime.content.attachments import reading
 from agui_server.store import attachments
 from agui_server.testing import ScriptedModel, call
 from tests.content.files import KEYS, inline, signed_in, text, told, upload
+from tests.support.event_loop import skip_ahead
 from tests.support.official import official_client
 from tests.support.pdfs import png
 from tests.support.pictures import data_url, encoded
@@ -147,10 +147,10 @@ async def test_a_file_that_cannot_be_stored_does_not_cost_the_result(serve, monk
 
 async def test_reading_a_file_does_not_count_against_the_tools_timeout(serve, monkeypatch):
     async def slowly(*args, read=reading.read):
-        await asyncio.sleep(0.3)
+        skip_ahead(monkeypatch, 30)
         return await read(*args)
 
-    @tool(timeout=0.2)
+    @tool(timeout=20)
     async def draw():
         return PNG
 

@@ -3,14 +3,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 from agui_server import ToolError
-from agui_server.demo import Ledger
-
-
-@pytest.fixture
-def ledger(tmp_path):
-    ledger = Ledger(tmp_path / "bank.db")
-    ledger.create()
-    return ledger
 
 
 def test_one_key_pays_once_and_settles_the_bill_for_good(ledger):

@@ -9,13 +9,6 @@ pytestmark = pytest.mark.databases("sqlite")
 
 
 @pytest.fixture
-def ledger(tmp_path):
-    ledger = Ledger(tmp_path / "bank.db")
-    ledger.create()
-    return ledger
-
-
-@pytest.fixture
 async def bank(serve, ledger):
     return await serve.agents([bank_agent()], deps=ledger)
 

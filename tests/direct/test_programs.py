@@ -46,10 +46,7 @@ def configured(tmp_path, database, monkeypatch):
         (tmp_path / "agents.toml").write_text(toml)
         return Server.from_file(tmp_path / "agents.toml", database=database)
 
-    monkeypatch.setattr(sys, "path", [*sys.path])
-    monkeypatch.delitem(sys.modules, "shop", raising=False)
-    yield server
-    sys.modules.pop("shop", None)
+    return server
 
 
 async def test_the_guide_to_direct_calls_leads_to_approved_calls(configured):

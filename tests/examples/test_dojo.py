@@ -1,7 +1,6 @@
 """examples/dojo, driven by the official client with what the Dojo's pages send."""
 
 import json
-import sys
 from dataclasses import replace
 
 import pytest
@@ -33,8 +32,7 @@ async def dojo(serve):
         return official_client(api, name)
 
     feature.requests = model.requests
-    yield feature
-    sys.modules.pop("dojo", None)
+    return feature
 
 
 def page_tool(name):

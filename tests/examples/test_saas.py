@@ -1,7 +1,6 @@
 """`examples/saas` as its guide runs it."""
 
 import importlib
-import sys
 import textwrap
 from pathlib import Path
 from types import SimpleNamespace
@@ -25,14 +24,9 @@ def saas(tmp_path, monkeypatch, database):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("AGUI_DATABASE", database)
     monkeypatch.syspath_prepend(FOLDER)
-    # Other tests import modules of the same names.
-    others = {name: sys.modules.pop(name) for name in MODULES if name in sys.modules}
     modules = SimpleNamespace(**{name: importlib.import_module(name) for name in MODULES})
     yield modules
     modules.shop.engine.dispose()
-    for name in MODULES:
-        del sys.modules[name]
-    sys.modules.update(others)
 
 
 async def test_the_guide_quotes_the_example_and_its_test_passes(saas):

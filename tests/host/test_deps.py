@@ -12,6 +12,7 @@ import pytest
 from agui_server import Agent, Allow, Approval, Ask, ConfigError, Context, Middleware, Server, ToolError, tool
 from agui_server.core.calls.results import MAY_HAVE_RUN
 from agui_server.testing import ScriptedModel, call
+from tests.support.event_loop import skip_ahead
 from tests.support.server import until
 
 TENANT = ContextVar("tenant")
@@ -198,11 +199,12 @@ async def test_a_factory_that_fails_lets_no_rule_pass_and_no_prompt_go_out(serve
     assert ((await api.say("Hi", "other")).events[-1]["code"], model.requests) == ("deps_failed", [])
 
 
-async def test_a_factory_that_hangs_is_known_to_have_run_nothing(serve):
+async def test_a_factory_that_hangs_is_known_to_have_run_nothing(serve, monkeypatch):
     async def factory(ctx):
+        skip_ahead(monkeypatch, 36)  # The factory has nine tenths of the call's time.
         await asyncio.Event().wait()
 
-    @tool(timeout=0.5)
+    @tool(timeout=40)
     def pay(): ...
 
     run = await (
@@ -234,15 +236,18 @@ async def test_a_sync_factory_and_a_sync_tool_share_a_thread_and_context_variabl
 
 
 @pytest.mark.parametrize("is_async", [False, True])
-async def test_deps_stay_open_until_a_sync_tool_that_timed_out_returns_and_are_then_undone(serve, is_async):
-    log, release = [], threading.Event()
+async def test_deps_stay_open_until_a_sync_tool_that_timed_out_returns_and_are_then_undone(
+    serve, monkeypatch, is_async
+):
+    log, release, loop = [], threading.Event(), asyncio.get_running_loop()
 
     async def async_factory(ctx):
         with contextmanager(recording(log))(ctx) as deps:
             yield deps
 
-    @tool(timeout=0.3)
+    @tool(timeout=20)
     def slow():
+        loop.call_soon_threadsafe(skip_ahead, monkeypatch, 20)
         release.wait(60)
         log.append("returned")
 

@@ -2,25 +2,20 @@
 
 import logging
 import sqlite3
-import sys
 from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from opentelemetry import trace
-from opentelemetry.sdk.trace import TracerProvider
-from opentelemetry.sdk.trace.export import SimpleSpanProcessor
-from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 
 from agui_server import Agent, Ask, ConfigError, Context, Endpoint, Server, tool
 from agui_server.core.responders import memory
 from agui_server.models import ModelError, ModelRequest, UserMessage, build_model, chosen
-from agui_server.runtime.base import tracing
 from agui_server.testing import ScriptedModel
 from tests.host.application import approve, login, signed_in
 from tests.support.databases import sql
 from tests.support.providers import Call, OpenAIMock, Refuse
 from tests.support.server import Tab
+from tests.support.spans import record_spans
 from tests.support.tools import PAINT
 
 SECRET = "s3cr3t-Zq81xKw7"
@@ -151,10 +146,7 @@ def test_a_model_function_must_take_the_context():
 async def test_secrets_reach_another_server_days_later_and_are_never_stored_logged_traced_or_shown(
     serve, database, monkeypatch, caplog, capfd, tools, ana, max_
 ):
-    exporter, tracer = InMemorySpanExporter(), TracerProvider()
-    tracer.add_span_processor(SimpleSpanProcessor(exporter))
-    monkeypatch.setattr(trace, "get_tracer", tracer.get_tracer)
-    monkeypatch.setenv(tracing.CAPTURE, "true")
+    exporter = record_spans(monkeypatch)
     caplog.set_level(logging.DEBUG)
     trouble, used = set(), []
 
@@ -220,7 +212,6 @@ async def test_a_file_names_the_model_function_the_factory_and_the_people(tmp_pa
         "def deps(ctx): return ctx.user.tenant\n"
         "def choose(ctx): return ScriptedModel(f'Hello, {ctx.deps}.')\n"
     )
-    monkeypatch.setattr("sys.path", [*sys.path])
     agent = '[agents.support]\nmodel = { import = "own_host:choose" }\n'
     person = '[[people]]\nuser = "ana"\nroles = ["lead"]\ntenant = "acme"\nslack = "U1"\n'
 

@@ -208,10 +208,11 @@ async def test_a_fallback_with_the_same_prefix_shares_the_address_and_the_key(wi
 
 
 async def test_a_fallback_answers_after_a_timeout_but_never_after_a_first_token(wire):
-    answer = await wire.ask(Hold(), fallbacks=[Own()], limits=Limits(first_token_seconds=0.1))
-    assert answer.text == "Mine"
     answer = await wire.ask(["Hi", Reset()], fallbacks=[Own()])
     assert (answer.text, answer.error.code) == ("Hi", "model_stream_cut")
+    # This comes last, since a request that was given up may still arrive and take the next script.
+    answer = await wire.ask(Hold(), fallbacks=[Own()], limits=Limits(first_token_seconds=0.1))
+    assert answer.text == "Mine"
 
 
 @only("direct")

@@ -1,7 +1,6 @@
 """Our rules over a remote agent's approvals, and what it is told of our side."""
 
 import json
-import logging
 from datetime import timedelta
 
 import pytest
@@ -23,7 +22,7 @@ from tests.remote.stand_in import (
 )
 from tests.restores.conftest import back_up  # noqa: F401
 from tests.restores.scene import asked_anew, audit
-from tests.support.server import Tab, until
+from tests.support.server import Tab, server_errors, until
 from tests.support.tools import PAINT, Gate
 
 both_databases = pytest.mark.databases("sqlite", "postgres")
@@ -200,9 +199,7 @@ async def test_what_a_remote_runs_unasked_is_audited_and_loudly_so_if_a_rule_nam
         ("reported", "look", {"q": 1}, {"status": "succeeded"}),
         ("reported", "pay", {"cents": 500}, {"status": "succeeded", "ungated": True}),
     ]
-    assert [each.message for each in caplog.records if each.levelno == logging.ERROR] == [
-        "The remote agent agent ran 'pay' ungated"
-    ]
+    assert [each.message for each in server_errors(caplog)] == ["The remote agent agent ran 'pay' ungated"]
     assert tab.messages == await api.messages()
     (asked,) = (await api.say("Pay", "other")).interrupts
     assert "This may be a repeat" in asked["message"]

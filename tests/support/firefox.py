@@ -23,7 +23,7 @@ from tests.support.browser import wait_until
 from tests.support.needs import need
 from tests.support.server import PATIENCE
 
-ENTER, ESCAPE = "\ue007", "\ue00c"
+ENTER = "\ue007"
 
 _PREFERENCES = {
     # No name resolves, so it can reach only an address such as 127.0.0.1.

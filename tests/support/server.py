@@ -31,6 +31,13 @@ async def until(condition):
             await asyncio.sleep(0.01)
 
 
+def server_errors(caplog):
+    """The server's own errors. An earlier test's garbage can make asyncio log one at any time."""
+    return [
+        each for each in caplog.records if each.name.startswith("agui_server") and each.levelname == "ERROR"
+    ]
+
+
 class _Uvicorn(uvicorn.Server):
     def __init__(self, config):
         super().__init__(config)

@@ -1,6 +1,7 @@
 """Real MCP servers as processes. Starting one is slow, so each test tells a longer story."""
 
 import asyncio
+import gc
 import json
 import socket
 import subprocess
@@ -105,6 +106,9 @@ async def test_a_server_that_restarts_is_reconnected_and_no_write_is_repeated(ba
 
 
 async def test_a_connection_may_be_opened_and_closed_from_different_tasks(banks, ctx, caplog):
+    # An earlier test's garbage can make asyncio log an error when it is collected.
+    gc.collect()
+    caplog.clear()
     before = asyncio.all_tasks()
     opened = banks.server(tools=["get_info"]).open([])
     [tool] = await asyncio.create_task(opened.__aenter__())

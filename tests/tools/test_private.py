@@ -2,18 +2,14 @@ import json
 import re
 
 import pytest
-from opentelemetry import trace
-from opentelemetry.sdk.trace import TracerProvider
-from opentelemetry.sdk.trace.export import SimpleSpanProcessor
-from opentelemetry.sdk.trace.export.in_memory_span_exporter import InMemorySpanExporter
 from websockets.asyncio.client import connect
 
 from agui_server import Agent, ConfigError, Server, ToolError, ask_user, tool
 from agui_server.core.responders import memory
-from agui_server.runtime.base import tracing
 from agui_server.testing import ScriptedModel, call
 from tests.support.providers import Call, OpenAIMock, Refuse
 from tests.support.server import Tab
+from tests.support.spans import record_spans
 
 SECRET = "xyzzy4711"
 
@@ -79,10 +75,7 @@ async def test_a_private_result_reaches_the_model_and_no_client(serve):
 async def test_a_private_result_is_in_no_log_or_trace_even_if_the_provider_quotes_it(
     serve, caplog, monkeypatch
 ):
-    exporter, provider = InMemorySpanExporter(), TracerProvider()
-    provider.add_span_processor(SimpleSpanProcessor(exporter))
-    monkeypatch.setattr(trace, "get_tracer", provider.get_tracer)
-    monkeypatch.setenv(tracing.CAPTURE, "true")
+    exporter = record_spans(monkeypatch)
     caplog.set_level("DEBUG", "agui_server")
     quoting = Refuse(400, f"Invalid message: {SECRET}")
     script = [Call("in_code"), Call("in_code", {"fault": "unplanned"}), quoting, quoting, quoting]
