@@ -88,7 +88,7 @@ class Ledger:
 
     @contextmanager
     def _transaction(self) -> Iterator[sqlite3.Connection]:
-        """Sync tools run on threads, so each gets a connection, and holds the lock from check to entry."""
+        """A connection that holds the write lock from the first check to the entry. Each tool's thread gets its own."""
         with closing(sqlite3.connect(self.path, timeout=30)) as db, db:
             db.row_factory = sqlite3.Row
             db.execute("BEGIN IMMEDIATE")

@@ -35,7 +35,7 @@ _SLASHES = re.compile(r"(?<![:/])/{2,}")
 
 
 def every(answers: Iterable[Truth]) -> Truth:
-    """One False decides. Short of that, one doubt leaves the whole in doubt."""
+    """False if any answer is False, or else None if any is in doubt, or else True."""
     found = set(answers)
     return False if False in found else None if None in found else True
 
@@ -108,7 +108,7 @@ def equal(value: Any, wanted: Any, shape: Shape) -> Truth:
 
 
 def _may_mean_the_same(text: str, other: str, shape: Shape) -> bool:
-    """A tool may well take " eur" for "EUR", or "5.0" for "5"."""
+    """Whether two texts may mean the same. A tool may well take " eur" for "EUR", or "5.0" for "5"."""
     readings = ((meaning(text, each), meaning(other, each)) for each in {"decimal", *shape.text_formats})
     return _squeezed(text) == _squeezed(other) or any(
         left is not None and left == right for left, right in readings

@@ -43,7 +43,7 @@ class Mistake:
 
 
 def mistakes(when: Json, tool: Tool) -> Iterator[Mistake]:
-    """`when` maps arguments to conditions that `read` gave."""
+    """The mistakes in a rule for one tool. `when` maps arguments to conditions that `read` gave."""
     arguments = Shape.of(tool.parameters)
     for name, condition in when.items():
         if name not in (known := arguments.field_names):
@@ -111,7 +111,7 @@ def _of_constant(value: Any, shape: Shape, path: str) -> Iterator[Mistake]:
 
 
 def _changed_by_validator(condition: Json, name: str, tool: Tool, shape: Shape) -> Iterator[Mistake]:
-    """Rules see validated arguments, so they never meet a value that a validator turns into another."""
+    """Finds the values of a rule that a validator changes. Rules see validated arguments, so no call meets those."""
     for keyword, value in _keywords(condition):
         if keyword == "const" and tool.validate_one and not isinstance(value, dict | list):
             seen = value

@@ -11,7 +11,7 @@ _AZURE_FIRST_RESPONSES_VERSION = "2025-03-01"
 
 
 def openai_url(target: Target, route: str) -> str:
-    """`route` is "chat/completions" or "responses"."""
+    """The URL of a request to an API like OpenAI's. `route` is "chat/completions" or "responses"."""
     url = urlsplit(target.api_base or "")
     path = re.sub(r"/(chat/completions|responses)$", "", url.path)
     if target.provider != "azure":

@@ -54,7 +54,10 @@ def _first(agent: Agent) -> Endpoint | Model:
 
 
 def _fallback(choice: str | Endpoint | Model, first: Endpoint | Model) -> Endpoint | Model:
-    """A plain name with the first model's prefix stays at its address: a private chat must not go public."""
+    """One fallback of an agent.
+
+    A plain name with the first model's prefix uses that model's address, so that a private chat stays private.
+    """
     if not isinstance(choice, str):
         return choice
     if isinstance(first, Endpoint) and choice.partition("/")[:2] == first.model.partition("/")[:2]:

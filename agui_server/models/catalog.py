@@ -102,7 +102,10 @@ def _from_litellm(provider: str, model: str) -> Json:
 
 
 def _is_listed(provider: str, model: str) -> bool:
-    """For other models `get_model_info` may ask the provider, or make up a price of 0."""
+    """Whether the catalog lists this model.
+
+    For other models `get_model_info` may ask the provider, or make up a price of 0.
+    """
     if provider.startswith(("ollama", "huggingface", "lemonade")):
         return False
     listed = load_litellm().model_cost

@@ -64,7 +64,10 @@ class ChosenModels(Model):
         return model
 
     def _without_our_key(self, choice: str | Endpoint) -> str | Endpoint:
-        """An address may be a customer's, so it gets only a key that is named with it."""
+        """The endpoint, kept from using the server's own key.
+
+        An address may be a customer's, so it gets only a key that is named with it.
+        """
         if isinstance(choice, str) or choice.api_base in (None, self._agent.api_base):
             return choice
         return replace(choice, api_key="") if choice.api_key is None and not choice.api_key_env else choice

@@ -44,7 +44,10 @@ class DirectTransport:
         return self._session
 
     def _proxy(self, address: str) -> str | None:
-        """Read once. aiohttp's `trust_env` asks a thread on every request, and would send ~/.netrc's logins."""
+        """The proxy for this address, read once.
+
+        aiohttp's `trust_env` would ask a thread on every request, and send ~/.netrc's logins.
+        """
         if address not in self._proxies:
             if len(self._proxies) >= KEPT_ADDRESSES:
                 self._proxies.clear()
@@ -99,7 +102,10 @@ def proxy_for(address: str) -> str | None:
 
 
 async def _in_turns(body: exact_json.Body) -> AsyncGenerator[bytes, None]:
-    """Other work gets a turn after each piece, so that nobody waits behind megabytes of pictures."""
+    """The body in pieces.
+
+    Other work gets a turn after each piece, so that nobody waits behind megabytes of pictures.
+    """
     for piece in body:
         yield piece
         await asyncio.sleep(0)
@@ -195,7 +201,7 @@ async def _drain(response: aiohttp.ClientResponse) -> None:
 
 
 def cause_of(error: Exception) -> str:
-    """In our own words, since aiohttp's quote the address and the proxy's password."""
+    """Why a connection failed. It is in our own words, since aiohttp's quote the address and the proxy's password."""
     if isinstance(error, aiohttp.ClientSSLError):
         return "the TLS handshake failed"
     if isinstance(error, aiohttp.ClientProxyConnectionError | aiohttp.ClientHttpProxyError):

@@ -70,7 +70,7 @@ class Failure(Exception):
 
     @classmethod
     def of_body(cls, body: Any, status: int | None = None, retry_after: float | None = None) -> "Failure":
-        """From an error object. Inside a 200 stream, the object itself tells the status."""
+        """The failure in a provider's error object. Inside a 200 stream, the object itself tells the status."""
         error = body[0] if isinstance(body, list) and body else body
         error = (error.get("error") or error) if isinstance(error, dict) else error
         if not isinstance(error, dict):
@@ -121,7 +121,10 @@ def retry_after(headers: Mapping[str, str]) -> float | None:
 
 
 def explain(failure: Failure, target: Target, *, answering: bool, private: bool) -> ModelError:
-    """`answering` says that part of the answer has been passed on, and `private` that the request has secrets."""
+    """The error that a client may be shown for a failure.
+
+    `answering` says that part of the answer has been passed on, and `private` that the request has secrets.
+    """
     model, status = f"The model {target.label}", failure.status
     if status == 402 or _NO_CREDIT.search(failure.text):
         message = (

@@ -258,7 +258,10 @@ class Prompt:
 
 
 def _as_prose(message: ModelMessage) -> ModelMessage:
-    """Most providers refuse calls and results in a request that offers no tools."""
+    """The history with its calls and results written as text.
+
+    Most providers refuse calls and results in a request that offers no tools.
+    """
     if isinstance(message, ToolResult):
         return UserMessage(f"[The tool {message.name} returned: {message.text}]", message.media)
     if isinstance(message, AssistantMessage) and message.calls:

@@ -117,7 +117,7 @@ class ProviderModel(Model):
         yield finish
 
     async def _draft(self, request: ModelRequest, dialect: Dialect) -> Draft:
-        """A draft takes a digest of each file, which is too slow for the event loop."""
+        """Make the request's draft, on a thread if it has files. Their digests are too slow for the event loop."""
         if any(not isinstance(message, AssistantMessage) and message.media for message in request.messages):
             return await asyncio.to_thread(Draft, request, dialect, self._refused)
         return Draft(request, dialect, self._refused)
@@ -229,7 +229,10 @@ def _read(answer: Answer, events: list[Json]) -> tuple[list[Delta], Failure | No
 
 
 def _other_api(failure: Failure, target: Target) -> Target | None:
-    """A gateway's or a deployment's name does not tell which of OpenAI's APIs its model needs. A refusal does."""
+    """The same model on OpenAI's other API, if this refusal shows that it needs that one.
+
+    The name of a gateway's model or of a deployment does not tell.
+    """
     if target.api_is_settled:
         return None
     if target.api == "chat" and failure.wants_responses:

@@ -43,7 +43,10 @@ def fit_settings(agent: Agent, target: Target) -> Settings:
 
 
 def _wrong_api(agent: Agent, target: Target) -> str | None:
-    """From GPT-5.4 on, only the Responses API takes tools with reasoning. From 5.6 on, models reason unasked."""
+    """A warning if the model is on an API that cannot give it tools.
+
+    From GPT-5.4 on, only the Responses API takes tools with reasoning. From 5.6 on, models reason unasked.
+    """
     release, effort = version("gpt", target.name) or (0, 0), agent.reasoning_effort
     reasons = effort != "none" and release >= ((5, 4) if effort else (5, 6))
     if not (target.direct and target.api == "chat" and reasons and (agent.tools or agent.subagents)):
@@ -70,7 +73,10 @@ def _unused_key(target: Target) -> str | None:
 
 
 def _cannot_reason(target: Target) -> bool:
-    """A name at another address may be any model, so only its provider's own word counts."""
+    """Whether the model is known not to reason.
+
+    A name at another address may be any model, so only its provider's own word counts.
+    """
     listed = "litellm_provider" in target.facts and target.provider != "azure" and target.at_own_address
     return listed and not target.facts.get("supports_reasoning")
 

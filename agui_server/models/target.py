@@ -71,7 +71,7 @@ class Target:
 
     @cached_property
     def issuer(self) -> str:
-        """Signatures and call ids are good only where they came from."""
+        """A fingerprint of the model and its address. Signatures and call ids are good only where they came from."""
         return digest([self.label, urlsplit(self.api_base or "").netloc])
 
     @cached_property
@@ -216,7 +216,10 @@ def _is_own_address(provider: str, address: str | None) -> bool:
 
 
 def _default_key_applies(provider: str, api_base: str | None, beside_first: bool) -> bool:
-    """A key that the environment holds for one service is never offered to another."""
+    """Whether the provider's usual key may be sent to this address.
+
+    A key that the environment holds for one service is never offered to another.
+    """
     if api_base is None or provider.startswith(_CLOUD_IDENTITY) or _is_own_address(provider, api_base):
         return True
     if api_base.rstrip("/") == (_address_in_environment(provider) or "").rstrip("/"):

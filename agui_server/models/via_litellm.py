@@ -59,7 +59,7 @@ class LiteLLMTransport:
             pass
 
     async def aclose(self) -> None:
-        """LiteLLM's connections belong to the process, and the host application may be using them."""
+        """Close nothing. LiteLLM's connections belong to the process, and the host application may be using them."""
 
     async def events(self, dialect: Dialect, body: Json) -> AsyncGenerator[list[Json], None]:
         target, stream = dialect.target, None
@@ -90,7 +90,7 @@ class LiteLLMTransport:
 
 
 def _plain_copy(value: Any) -> Any:
-    """LiteLLM changes what it is given, and takes a file only as text."""
+    """A copy of the request in plain JSON values. LiteLLM changes what it is given, and takes a file only as text."""
     if isinstance(value, dict):
         return {key: _plain_copy(item) for key, item in value.items()}
     if isinstance(value, list):
@@ -99,7 +99,10 @@ def _plain_copy(value: Any) -> Any:
 
 
 def _finish_reason(stream: Any, choice: Any) -> str | None:
-    """LiteLLM says "stop" for reasons that it does not know, and at times where it was given none."""
+    """Why the provider ended the answer.
+
+    LiteLLM says "stop" for reasons that it does not know, and at times where it was given none.
+    """
     received = received_finish_reason(stream)
     if not (choice.finish_reason and received):
         return None
@@ -108,7 +111,7 @@ def _finish_reason(stream: Any, choice: Any) -> str | None:
 
 
 def _reported(usage: Json) -> Json:
-    """LiteLLM writes 0 for a count that it was not given."""
+    """The token counts that the provider really gave. LiteLLM writes 0 for a count that it was not given."""
     return {k: _reported(v) if isinstance(v, dict) else v for k, v in usage.items() if v}
 
 

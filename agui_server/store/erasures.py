@@ -68,7 +68,7 @@ def unfinished(tx: Tx) -> list[Erasure]:
 
 
 def end(tx: Tx, owner: str) -> Erasure | None:
-    """None if another process has ended it."""
+    """Remove the record of an erasure, and return it. None if another process has ended it."""
     return rows.first(tx, _END, owner=owner)
 
 

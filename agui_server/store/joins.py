@@ -31,7 +31,10 @@ _SENT = Query(
 
 
 def lock(tx: Tx, key: str) -> Join | None:
-    """The lock makes equal requests wait for each other, so that only the first makes a call."""
+    """The latest call with this key, locked.
+
+    Equal requests wait for each other, so that only the first makes a call.
+    """
     tx.lock(key)
     row = tx.first(_GET, key=key)
     return Join(*row) if row else None

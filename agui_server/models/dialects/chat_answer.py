@@ -93,7 +93,7 @@ class ChatAnswer(Answer):
         return {"message": self._extras | (self._blocks or thoughts), "tagged": "".join(self._tags.written)}
 
     def _count(self, usage: Json) -> None:
-        """A provider that reports more than once gives running totals."""
+        """Take the token counts. A provider that reports more than once gives running totals."""
         for name, places in _COUNTS.items():
             for place in places:
                 outer, _, inner = place.partition(".")
@@ -179,7 +179,7 @@ class ChatAnswer(Answer):
 
 
 def _add_block(blocks: list[Json], piece: Json) -> None:
-    """A block of thought comes in pieces, and its signature closes it."""
+    """Add a piece to a block of reasoning. The block's signature closes it."""
     last = blocks[-1] if blocks else {}
     same = all(last.get(key) == piece.get(key) for key in ("type", "index"))
     if not same or last.get("signature") or piece.get("type") not in _GROWING:

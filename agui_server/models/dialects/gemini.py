@@ -200,7 +200,10 @@ def _file(file: File) -> Json:
 
 
 def _identity(call: SentCall) -> Json:
-    """An id goes only with a call that Gemini gave one. LiteLLM's ids are its own, and may hold the signature."""
+    """The fields that name a call.
+
+    An id goes only with a call that Gemini gave one. LiteLLM's ids are its own, and may hold the signature.
+    """
     own = call.issued.keys() == {"id"} and SIGNED_ID not in call.id
     return {"id": call.id, "name": call.name} if own else {"name": call.name}
 

@@ -29,7 +29,10 @@ if TYPE_CHECKING:
 
 
 def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool, guidance: str) -> Tool:
-    """Only the developer marks it `read_only`. If a server's hint were wrong, a crash could run a write twice."""
+    """One of an MCP server's tools as a `Tool`.
+
+    Only the developer marks it `read_only`. If a server's hint were wrong, a crash could run a write twice.
+    """
 
     async def run(args: Json, ctx: Context) -> str | list[str | Media]:
         async def report(progress: float, total: float | None, message: str | None) -> None:

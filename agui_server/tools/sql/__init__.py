@@ -111,7 +111,10 @@ class SqlDatabase(Toolset):
 
 
 def _check_template(url: str) -> None:
-    """A schema or a setting is no wall: a query can name another schema, and can change a setting."""
+    """Refuse a URL whose `{tenant}` would not keep tenants apart.
+
+    A schema or a setting does not, since a query can name another schema and can change a setting.
+    """
     if url.startswith("sqlite:///"):
         return
     try:

@@ -38,7 +38,10 @@ MIXED = Result(
 
 
 def as_reported(text: str, ending: Ending, *, approved: bool = False) -> Result:
-    """An approved call that was "refused" may have run too: frameworks say the same of a tool's own invalid data."""
+    """The result of a call, as the remote reports it.
+
+    An approved call that was "refused" may have run too: frameworks say the same of a tool's own invalid data.
+    """
     text = shorten(text, RESULT_LENGTH)
     if ending == "succeeded":
         return Result("succeeded", text, effect="done")
@@ -65,7 +68,10 @@ def end(j: Journal, made: RemoteCall, result: Result, *, in_doubt: bool = False)
 
 
 def _record_unasked(j: Journal, made: RemoteCall, result: Result) -> None:
-    """The gate never saw this call, so it enters the ledger in its final state."""
+    """Record a call that the remote ran unasked.
+
+    The gate never saw this call, so it enters the ledger in its final state.
+    """
     call = Call(
         id=made.id,
         thread_id=j.thread.id,

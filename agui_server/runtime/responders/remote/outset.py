@@ -50,7 +50,7 @@ class Outset:
 
 
 def begin(dialect: Dialect, j: Journal) -> Outset | decide.Fail | None:
-    """None if the remote has heard all that there is."""
+    """Record that a turn starts, and return what to send. None if the remote has heard all that there is."""
     before = remote_threads.get(j.tx, j.thread.id)
     if (at := doubted_since(j)) and not (j.run.settled and j.run.created_at > at):
         message = (
@@ -142,7 +142,10 @@ def _continued(
 def _decisions(
     asked: Sequence[RemoteCall], ready: Sequence[Call], results: dict[str, Node]
 ) -> list[Decision] | None:
-    """None if nobody decided anything: the requests were abandoned, or their answers could not be delivered."""
+    """What people decided about the remote's requests.
+
+    None if nobody decided anything: the requests were abandoned, or their answers could not be delivered.
+    """
     approved = {call.id: call for call in ready}
     decisions = []
     for each in asked:

@@ -98,7 +98,10 @@ def _result(call_id: str, text: str) -> Json:
 
 
 def _as_object(arguments: str) -> str:
-    """Remotes fail on a history whose arguments do not parse, as those of a cut call do not."""
+    """A call's arguments as the text of a JSON object.
+
+    Remotes fail on a history whose arguments do not parse, as those of a cut call do not.
+    """
     with suppress(ValueError):
         if isinstance(parse_json(arguments), dict):
             return arguments

@@ -85,7 +85,10 @@ class RemoteTurn(Turn):
             await asyncio.gather(talking, return_exceptions=True)
 
     async def _let_approved_calls_end(self, talking: asyncio.Task[Any]) -> None:
-        """A stop, or a closed tab, must not cut off a payment that is under way. A shutdown has to."""
+        """Wait for the results of the approved calls before a stop takes effect.
+
+        A stop or a closed tab must not cut off a payment that is under way. Only a shutdown does.
+        """
         with suppress(Fenced, Unavailable):
             if not self._approved_ended.is_set() and await self._lease.commit(lambda j: j.run.stop):
                 talking.add_done_callback(lambda _: self._approved_ended.set())
