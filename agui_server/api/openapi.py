@@ -10,8 +10,7 @@ from ag_ui import core as agui
 from pydantic import BaseModel, TypeAdapter
 from pydantic.json_schema import JsonSchemaMode
 
-from agui_server.api.responses import ErrorBody
-from agui_server.api.routes.runs import Accepted
+from agui_server.api.responses import Accepted, ErrorBody
 from agui_server.api.routing import RouteSpec
 from agui_server.core.base.text import Json
 

@@ -8,7 +8,7 @@ from starlette.responses import Response
 
 from agui_server.core.base.errors import AguiError
 from agui_server.core.base.text import dump_json
-from agui_server.core.base.wire import Wire
+from agui_server.core.base.wire import BareId, Wire
 
 T = TypeVar("T")
 
@@ -20,6 +20,11 @@ class Page(Wire, Generic[T]):
     items: list[T]
     next_cursor: str | None = None
     """Pass it as `cursor` for the next page."""
+
+
+class Accepted(Wire):
+    thread_id: BareId
+    run_id: str
 
 
 class Problem(Wire):

@@ -12,14 +12,14 @@ from agui_server.api import sse
 from agui_server.api.gateway import Gateway
 from agui_server.api.inputs import Id, Items, answers_of, check_thread_id, setup_of, with_media_type
 from agui_server.api.links import Linker, LinkParams
-from agui_server.api.responses import json_response
+from agui_server.api.responses import Accepted, json_response
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base.errors import BadRequest
 from agui_server.core.base.ids import new_id
 from agui_server.core.base.request import Answer, RunRequest
 from agui_server.core.base.text import Json, digest
 from agui_server.core.base.user import User
-from agui_server.core.base.wire import BareId, Wire
+from agui_server.core.base.wire import Wire
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs import admit, follow, stop
 
@@ -128,11 +128,6 @@ class StreamParams(Params):
 class FeedParams(LinkParams):
     after: int | None = Field(None, ge=0)
     """Send only the events after this id. The Last-Event-ID header does the same."""
-
-
-class Accepted(Wire):
-    thread_id: BareId
-    run_id: str
 
 
 class Stopped(Wire):

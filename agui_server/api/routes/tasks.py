@@ -6,8 +6,7 @@ from ag_ui import core as agui
 from pydantic import Field, model_validator
 
 from agui_server.api.inputs import ThreadId
-from agui_server.api.responses import Page, paged
-from agui_server.api.routes.runs import Accepted
+from agui_server.api.responses import Accepted, Page, paged
 from agui_server.api.routes.threads import BranchParams
 from agui_server.api.routing import Routes
 from agui_server.core.base.ids import iso, new_id

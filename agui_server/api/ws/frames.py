@@ -7,7 +7,7 @@ from pydantic import ConfigDict, Field, StrictInt, StrictStr, TypeAdapter
 
 from agui_server.api.inputs import ThreadId
 from agui_server.api.openapi import without_agui_descriptions
-from agui_server.api.responses import Page, Problem
+from agui_server.api.responses import Accepted, Page, Problem
 from agui_server.api.routes import runs, threads
 from agui_server.core.base.text import Json
 from agui_server.core.base.wire import Wire
@@ -133,7 +133,7 @@ class ResultFrame(Tagged):
         | Page[threads.ThreadSummary]
         | Page[threads.EffectView]
         | Page[Json]
-        | runs.Accepted
+        | Accepted
         | runs.Stopped
         | Subscription
     )

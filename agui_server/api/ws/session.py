@@ -11,7 +11,7 @@ from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from agui_server.api import bodies, tenancy
 from agui_server.api.gateway import Gateway
-from agui_server.api.responses import unexpected_error
+from agui_server.api.responses import Accepted, unexpected_error
 from agui_server.api.routes import runs, threads
 from agui_server.api.stream_limits import wait_for_sign_out
 from agui_server.api.ws import frames
@@ -169,7 +169,7 @@ class Session:
             if streams:
                 slot.enter_context(self._gateway.streams.slot(user, answers=isinstance(frame, frames.Answer)))
             admitted = await admit.submit(self._gateway.rt, user, frame.request(frame.thread_id))
-            await self._reply(frame, runs.Accepted(thread_id=frame.thread_id, run_id=frame.run_id))
+            await self._reply(frame, Accepted(thread_id=frame.thread_id, run_id=frame.run_id))
             if streams:
                 self._open(frame, follow.run_frames(self._gateway.rt, admitted), slot.pop_all())
 
