@@ -40,6 +40,12 @@ def test_links_lead_somewhere(page):
         assert not anchor or anchor in anchors(target), f"{path}#{anchor}"
 
 
+def test_the_architecture_names_every_package():
+    text = Page("docs/architecture.md").text
+    packages = [path.parent for path in ROOT.glob("agui_server/*/**/__init__.py")]
+    assert [each for each in packages if not re.search(rf"[`/]{each.name}/", text)] == []
+
+
 def test_the_readme_lists_every_page():
     pages = [page.relative_to(ROOT).as_posix() for page in ROOT.glob("docs/**/*.md")]
     assert [page for page in pages if f"({page})" not in README.text] == []
