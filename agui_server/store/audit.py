@@ -23,7 +23,7 @@ from agui_server.store.database import Database, Query, Row, Tx
 from agui_server.store.per_dialect import PerDialect
 from agui_server.store.rows import Rows
 from agui_server.store.scoping import matching, of_agents
-from agui_server.store.tables import BY_OTHERS, ERASABLE, NAMED_TENANT, NEW_ARGS, audit, calls
+from agui_server.store.tables import BY_OTHERS, ERASABLE, NEW_ARGS, audit, calls
 
 rows = Rows(AuditEntry, audit)
 
@@ -256,8 +256,7 @@ def page(
         query = query.where(audit.c.id < past if newest_first else audit.c.id > past)
     query = query.order_by(audit.c.id.desc() if newest_first else audit.c.id).limit(limit)
     own = {**equal, **scope.audit_columns}
-    named = [NAMED_TENANT] if own.get("tenant") and "thread_id" not in own else []
-    found = list(tx.all(Query(query.where(*matching(audit, own), *named)), **own))
+    found = list(tx.all(Query(query.where(*matching(audit, own))), **own))
     if "owner" in own and tx.first(_DECIDED_ANY, me=scope.user.key):
         # Two walks of an index each, where one query with OR would read the whole trail.
         decided = query.where(*matching(audit, equal), *_OF_DECIDED_CALLS)

@@ -5,7 +5,6 @@ ones, and ranks a bounded number of passages for each.
 """
 
 import math
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from functools import cache, partial
@@ -35,8 +34,7 @@ _SCOPES = {
 _FTS5 = (
     "FROM passage_index CROSS JOIN passages p ON p.id = passage_index.rowid WHERE passage_index MATCH :fts5"
 )
-# `p.tenant` only filters what an index has found. With these, the index itself skips other tenants' passages.
-_FTS5_TENANT = " || ' AND tenant : ' || :tenant_phrase"
+# `p.tenant` only filters what an index has found. With this, the index itself skips other tenants' passages.
 _GIN_TENANT = " AND ARRAY[p.tenant] @> ARRAY[CAST(:tenant AS text)]"
 # In a subquery the search terms are parsed once, and the planner takes the index whatever its statistics say.
 _GIN = "FROM passages p WHERE p.{column} @@ (SELECT to_tsquery('english', :tsquery))"
@@ -58,16 +56,16 @@ Queries = tuple[Query, Query, Query]
 
 
 @cache
-def _queries(scope: tuple[str, ...], agents: tuple[str, ...], by_tenant: bool, titles: bool) -> Queries:
+def _queries(scope: tuple[str, ...], agents: tuple[str, ...], titles: bool) -> Queries:
     """Queries that count matches up to `RANKED`, rank them, and read their words. All names are parameters'."""
     within = "".join(f" AND {_SCOPES[name]}" for name in scope if name != "for_agent")
     if agents:
         within += f" AND p.agent IN ({', '.join(f':{name}' for name in agents)})"
-    fts5 = f"{_FTS5}{_FTS5_TENANT * by_tenant}{within} ORDER BY passage_index.rowid DESC LIMIT {RANKED}"
+    fts5 = f"{_FTS5}{within} ORDER BY passage_index.rowid DESC LIMIT {RANKED}"
     column = "heading_index" if titles else "search_index"
-    gin = f"{_GIN.format(column=column)}{_GIN_TENANT * by_tenant}{within} LIMIT {RANKED}"
+    gin = f"{_GIN.format(column=column)}{_GIN_TENANT}{within} LIMIT {RANKED}"
     count = "SELECT count(*) FROM (SELECT 1 {}) found"
-    bm25 = f"SELECT p.id, -bm25(passage_index, 4.0, 1.0, 0.0) AS score {fts5}"
+    bm25 = f"SELECT p.id, -bm25(passage_index, 4.0, 1.0) AS score {fts5}"
     ts_rank = _TS_RANK.format(gin)
     read = "SELECT p.heading, p.words {}"
     return (
@@ -82,20 +80,12 @@ def _within(
 ) -> tuple[Callable[[bool], Queries], dict[str, str]]:
     """The queries for this scope, by whether only titles are searched, and their parameters."""
     named = {f"agent_{number}": name for number, name in enumerate(agents)}
-    tenant = scope.get("tenant", "")
-    # FTS5 finds nothing for a name without a word in it, such as the default tenant's.
-    by_tenant = bool(re.search("[A-Za-z0-9]", tenant))
-    phrase = '"{}"'.format(tenant.replace('"', '""'))
-    return partial(_queries, tuple(scope), tuple(named), by_tenant), {
-        **scope,
-        **named,
-        "tenant_phrase": phrase,
-    }
+    return partial(_queries, tuple(scope), tuple(named)), {**scope, **named}
 
 
-def _in_query_syntax(groups: Sequence[Sequence[str]], titles: bool) -> dict[str, str]:
+def _in_query_syntax(groups: Sequence[Sequence[str]], titles: bool, prefix: str) -> dict[str, str]:
     """The condition in each database's syntax. Words hold only letters and digits."""
-    fts5 = " AND ".join("(" + " OR ".join(f'"{word}"' for word in group) + ")" for group in groups)
+    fts5 = " AND ".join("(" + " OR ".join(f'"{prefix}{word}"' for word in group) + ")" for group in groups)
     return {
         "fts5": f"heading : ({fts5})" if titles else f"{{heading words}} : ({fts5})",
         "tsquery": " & ".join(f"({' | '.join(group)})" for group in groups),
@@ -132,20 +122,27 @@ def search(
 ) -> list[Hit]:
     """The best passages, at most `each` of one document.
 
-    `scope` has values for some of `_SCOPES`. With `agents`, only their documents are searched.
+    `scope` has a `tenant`, and values for others of `_SCOPES`. With `agents`, only their documents are searched.
     """
     if agents is not None and not agents:
         return []
     queries, scope = _within(scope, agents or ())
-    count = queries(False)[0]
-    counts = {word: tx.all(count, **scope, **_in_query_syntax([[word]], False))[0][0] for word in words}
+    count, prefix = queries(False)[0], documents.word_prefix(scope["tenant"])
+    counts = {
+        word: tx.all(count, **scope, **_in_query_syntax([[word]], False, prefix))[0][0] for word in words
+    }
     words = sorted(filter(counts.__getitem__, words), key=counts.__getitem__)[:SEARCHED]
     weights = [math.log(2 * RANKED / counts[word]) for word in words]
     hits: list[Hit] = []
     starts: dict[str, list[int]] = {}
     for groups, titles in _conditions(words, counts):
         rank = queries(titles)[1]
-        given = {**scope, **_in_query_syntax(groups, titles), "words": list(words), "weights": weights}
+        given = {
+            **scope,
+            **_in_query_syntax(groups, titles, prefix),
+            "words": list(words),
+            "weights": weights,
+        }
         for document_id, start, passage in tx.all(rank, **given, limit=limit * 10):
             taken = starts.setdefault(document_id, [])
             if start not in taken and len(taken) < each and (document := documents.get(tx, document_id)):
@@ -185,10 +182,10 @@ def _completions(tx: Tx, start: str, scope: Mapping[str, str], agents: Sequence[
     tried too, and the passages that they find are read for the real words.
     """
     queries, scope = _within(scope, agents)
-    read = queries(False)[2]
+    read, prefix = queries(False)[2], documents.word_prefix(scope["tenant"])
     for length in range(len(start), max(len(start) - _LONGEST_ENDING, 1), -1):
         stem = start[:length]
-        found = tx.all(read, **scope, fts5=f'{{heading words}} : "{stem}"*', tsquery=f"{stem}:*")
+        found = tx.all(read, **scope, fts5=f'{{heading words}} : "{prefix}{stem}"*', tsquery=f"{stem}:*")
         counts = Counter(word for row in found for word in " ".join(row).split() if word.startswith(start))
         if counts:
             return [word for word, _ in counts.most_common(COMPLETIONS)]

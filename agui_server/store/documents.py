@@ -1,6 +1,7 @@
 """Context documents, each with the passages that are searched."""
 
 from collections.abc import Sequence
+from zlib import crc32
 
 from sqlalchemy import bindparam, delete, insert, select, tuple_, update
 
@@ -48,6 +49,14 @@ def prepare(title: str, text: str) -> list[Json]:
     ]
 
 
+def word_prefix(tenant: str) -> str:
+    """What SQLite's index puts before each of a tenant's words, so that no search reads another tenant's matches.
+
+    It has no vowel, which would change the words' stems. If two tenants get the same one, only speed suffers.
+    """
+    return tenant and f"qx{crc32(tenant.encode()):010}"
+
+
 def add(tx: Tx, document: Document, text: str, prepared: Sequence[Json]) -> None:
     tx.written += _size(text)
     tx.all(_ADD, **rows.values(document), content=text)
@@ -73,6 +82,7 @@ def _size(text: str) -> int:
 
 def _index(tx: Tx, document: Document, prepared: Sequence[Json]) -> None:
     scope = {name: getattr(document, name) for name in ("tenant", "agent", "thread_id", "owner")}
+    scope["prefix"] = word_prefix(document.tenant)
     tx.many(_INDEX, ({**passage, **scope, "document_id": document.id} for passage in prepared))
 
 

@@ -346,7 +346,8 @@ documents = Table(
     *(Index(f"documents_by_{name}", name, "updated_at", "id") for name in ("owner", "thread_id")),
 )
 
-# The migration derives each database's full-text index from `heading`, `words` and `tenant`.
+# The migration derives each database's full-text index from `heading` and `words`, with `tenant` on PostgreSQL
+# and `prefix` on SQLite.
 passages = Table(
     "passages",
     metadata,
@@ -356,6 +357,7 @@ passages = Table(
     *columns(BigInteger, "start"),
     *columns(Text, "text", "heading", "words"),
     tenant_column(),
+    Column("prefix", Text, nullable=False, server_default=""),
     Index("passages_by_document", "document_id"),
 )
 
@@ -368,9 +370,6 @@ notes = Table(
     tenant_column(),
     Index("notes_by_owner", "owner", "agent"),
 )
-
-NAMED_TENANT = text("tenant <> ''")
-"""Leaves the default tenant out of an index, so that a server without tenants does not pay for it."""
 
 _DECISION = text("action = 'decision'")
 NEW_ARGS, BY_OTHERS = text("new_args"), text('"user" <> owner')
@@ -390,10 +389,10 @@ audit = Table(
     Index("audit_by_others", "user", "thread_id", sqlite_where=BY_OTHERS, postgresql_where=BY_OTHERS),
     Index("erasable_audit", "at", sqlite_where=ERASABLE, postgresql_where=ERASABLE),
     tenant_column(),
-    Index("audit_by_tenant", "tenant", "id", sqlite_where=NAMED_TENANT, postgresql_where=NAMED_TENANT),
+    # A filter by time reads this index too. One of its own would cost every run another write.
+    Index("audit_by_tenant", "tenant", "id", "at"),
     Index("audit_by_thread", "thread_id", "id"),
     Index("audit_by_owner", "owner", "id"),
-    Index("audit_by_time", "at"),
     *(
         Index(f"decisions_by_{name}", name, "id", sqlite_where=_DECISION, postgresql_where=_DECISION)
         for name in ("user", "call_id")

@@ -177,9 +177,11 @@ def page(
 
 
 def _mentions(word: str) -> ColumnElement[bool]:
-    said = exists().where(
+    said = select(messages.c.key).where(
         messages.c.thread_id == threads.c.id,
         or_(messages.c.role == "user", messages.c.role == "assistant"),
         func.lower(Content(messages.c.data)).contains(word.lower(), autoescape=True),
     )
-    return or_(func.lower(threads.c.title).contains(word.lower(), autoescape=True), said)
+    # With EXISTS, PostgreSQL may search every tenant's messages first, and then look the thread up among those.
+    found = said.limit(1).scalar_subquery().is_not(None)
+    return or_(func.lower(threads.c.title).contains(word.lower(), autoescape=True), found)

@@ -90,8 +90,8 @@ def _add_tenants() -> None:
     ):
         op.drop_index(name, table)
         op.create_index(name, table, ["tenant", *columns, "id"], sqlite_where=where, postgresql_where=where)
-    named = sa.text("tenant <> ''")
-    op.create_index("audit_by_tenant", "audit", ["tenant", "id"], sqlite_where=named, postgresql_where=named)
+    op.drop_index("audit_by_time", "audit")
+    op.create_index("audit_by_tenant", "audit", ["tenant", "id", "at"])
 
 
 def _add_browser_sessions() -> None:
@@ -109,6 +109,7 @@ def _add_browser_sessions() -> None:
 
 def _search_by_tenant() -> None:
     """Put each passage's tenant in the full-text index, so that a search need not read other tenants' matches."""
+    op.add_column("passages", sa.Column("prefix", sa.Text(), nullable=False, server_default=""))
     if op.get_bind().dialect.name != "sqlite":
         for name, column in (("heading", "heading_index"), ("word", "search_index")):
             op.execute(f"DROP INDEX passages_by_{name}")
@@ -121,16 +122,20 @@ def _search_by_tenant() -> None:
         "DROP TRIGGER passage_added",
         "DROP TRIGGER passage_removed",
         "DROP TABLE passage_index",
+        """CREATE VIEW prefixed_passages AS SELECT id,
+            prefix || replace(heading, ' ', ' ' || prefix) AS heading,
+            prefix || replace(words, ' ', ' ' || prefix) AS words
+        FROM passages""",
         """CREATE VIRTUAL TABLE passage_index USING fts5(
-            heading, words, tenant, content='passages', content_rowid='id', tokenize='porter unicode61'
+            heading, words, content='prefixed_passages', content_rowid='id', tokenize='porter unicode61'
         )""",
         """CREATE TRIGGER passage_added AFTER INSERT ON passages BEGIN
-            INSERT INTO passage_index(rowid, heading, words, tenant)
-            VALUES (new.id, new.heading, new.words, new.tenant);
+            INSERT INTO passage_index(rowid, heading, words)
+            SELECT id, heading, words FROM prefixed_passages WHERE id = new.id;
         END""",
-        """CREATE TRIGGER passage_removed AFTER DELETE ON passages BEGIN
-            INSERT INTO passage_index(passage_index, rowid, heading, words, tenant)
-            VALUES ('delete', old.id, old.heading, old.words, old.tenant);
+        """CREATE TRIGGER passage_removed BEFORE DELETE ON passages BEGIN
+            INSERT INTO passage_index(passage_index, rowid, heading, words)
+            SELECT 'delete', id, heading, words FROM prefixed_passages WHERE id = old.id;
         END""",
         "INSERT INTO passage_index(passage_index) VALUES ('rebuild')",
     ):
