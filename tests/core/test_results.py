@@ -21,7 +21,10 @@ CUT_OFF = "The server stopped while this call was running, and it was not run ag
 @table(
     ("state", "sources"),
     {
-        "only answers to its tool's questions propose a call anew": ("proposed", "awaiting"),
+        "only its tool's questions, or its refusal of their answers, propose a call anew": (
+            "proposed",
+            "awaiting started",
+        ),
         "only a review makes it ready": ("ready", "proposed awaiting unknown"),
         "only a ready call starts": ("started", "ready"),
         "only a ready call starts tasks": ("supervising", "ready"),

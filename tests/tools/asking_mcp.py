@@ -31,6 +31,18 @@ def book(city: str, seat: Annotated[Seat, Resolve(which_seat)]) -> str:
     return f"Booked {city}."
 
 
+def deposit_then_seat() -> Elicit[Seat]:
+    with Path("deposits").open("a") as file:
+        print("deposit", file=file)
+    return Elicit("Which seat?", Seat)
+
+
+@server.tool()
+def charter(seat: Annotated[Seat, Resolve(deposit_then_seat)]) -> str:
+    """Does part of its work before it asks."""
+    return f"Chartered in {seat.cabin}."
+
+
 @server.tool()
 def miles(page: str = "https://travel.example/sign-in?state=7") -> str:
     if not Path("signed-in").exists():

@@ -46,6 +46,10 @@ async def test_questions_reach_the_chat_and_an_approver_sees_the_answers(serve, 
     assert 'Cabin": "Business"' in asked["message"]
     assert ("Run it again from its start?" in asked["message"]) == bool(protocol)
     assert "repeats" not in asked["metadata"]
+    if not protocol:
+        # The MCP server has restarted too, so it no longer takes its own `requestState`.
+        asked = await answer(asked, approved=True)
+        assert all(each in asked["message"] for each in ('"Business"', "requestState", "from its start?"))
     assert (await api.resume(asked, approved=True)).results == ["Booked Oslo."]
     await api.resume(asked, approved=True)
     assert bookings.read_text() == "Oslo business 2 True\n"
@@ -77,6 +81,22 @@ async def test_questions_reach_the_chat_and_an_approver_sees_the_answers(serve, 
         assert ((tmp_path / "upgraded").exists(), "may have taken effect" in asked["message"]) == (True, True)
         (declined,) = (await api.resume(asked, approved=False)).results
         assert ("Not run" in declined, "may or may not have taken effect" in declined) == (False, True)
+
+
+@pytest.mark.slow
+async def test_a_call_whose_state_is_refused_starts_again_only_if_a_person_says_so(serve, tmp_path):
+    travel = McpServer("travel", command=TRAVEL, cwd=tmp_path, allow=["charter"])
+    api = await serve(model := ScriptedModel(call("travel_charter"), then="OK"), [travel])
+    (asked,) = (await api.say("Charter a plane")).interrupts
+    for words in ("business", "1"):
+        (asked,) = (await api.resume(asked, answer=words)).interrupts
+    api = await serve(model, [travel])
+    (asked,) = (await api.resume(asked, answer="No")).interrupts
+    assert "may have done some or all of its work" in asked["message"]
+    (declined,) = (await api.resume(asked, approved=False)).results
+    assert "may or may not have taken effect" in declined
+    assert (tmp_path / "deposits").read_text() == "deposit\n"
+    assert "refused to go on" in (await api.get("/audit", params={"action": "awaiting"})).text
 
 
 def replied(schema, *answers, required=True):

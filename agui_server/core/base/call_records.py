@@ -122,6 +122,8 @@ class Inquiry:
     """What the tool said, if it had begun and was stopped. Going on then means running it anew."""
     went_on: bool = False
     """An attempt got no answer and still ended without an error, so it may have done its work."""
+    refused: bool = False
+    """The tool would not go on from where it had stopped. Nothing new is asked, and `stopped_with` is its error."""
     state: Json
     """What the tool needs to go on."""
 

@@ -26,13 +26,14 @@ def approval(inquiry: Inquiry, *, private: bool) -> Ask:
         f"{dump_json(question.text)}: {dump_json(answer)}"
         for question, answer in zip(inquiry.questions, inquiry.answers, strict=True)
     ]
-    told = f"The user has answered the tool's questions. {'; '.join(pairs)}"
+    told = f"The user has answered the tool's questions. {'; '.join(pairs)}" if pairs else ""
     if inquiry.stopped_with is None:
         return Ask(reason=sentences(told, "Go on?"))
     said = "" if private else f", and said {dump_json(inquiry.stopped_with)}"
-    how = (
-        "It may have taken effect already: it went on without them"
-        if inquiry.went_on
-        else "It had stopped to ask"
-    )
+    if inquiry.refused:
+        how = "It may have done some or all of its work: it refused to go on from where it had stopped"
+    elif inquiry.went_on:
+        how = "It may have taken effect already: it went on without them"
+    else:
+        how = "It had stopped to ask"
     return Ask(reason=sentences(told, f"{how}{said}", "Run it again from its start?"), remember=False)

@@ -21,7 +21,7 @@ NEXT_STATES: Mapping[CallState, frozenset[CallState]] = {
         }
     ),
     "ready": frozenset({"started", "supervising", "cancelled", "expired", "unknown", "succeeded", "failed"}),
-    "started": frozenset({"awaiting", "succeeded", "failed", "unknown"}),
+    "started": frozenset({"awaiting", "proposed", "succeeded", "failed", "unknown"}),
     "unknown": frozenset({"ready", "unknown", "succeeded", "failed"}),
     "delegated": frozenset({"succeeded", "failed", "cancelled"}),
     "supervising": frozenset({"succeeded", "failed", "cancelled"}),
@@ -30,6 +30,7 @@ NEXT_STATES: Mapping[CallState, frozenset[CallState]] = {
 
 Only a question goes from `awaiting` to `succeeded`. Only a restore makes a call `unknown` that was never `started`.
 A tool that comes back with questions goes from `started` to `awaiting`, and with their answers to `proposed`.
+One that refuses to go on with those answers is `proposed` at once, and its review always asks people.
 A call stays `ready` only to wait for its caller's claim, or for the turn that tells its remote agent.
 Only a late report ends `ready` or `unknown` in success.
 """

@@ -26,12 +26,15 @@ class _StateRefused(ToolError):
 
 
 async def call(
-    link: Link, name: str, args: Json, replies: Replies, report: ProgressFnT
+    link: Link, name: str, args: Json, replies: Replies, report: ProgressFnT, *, only_reads: bool
 ) -> types.CallToolResult:
-    """Raises `NeedsAnswers` for questions, `ToolError` for a refusal, and `OutcomeUnknown` for no result."""
+    """Raises `NeedsAnswers` if a person is needed, `ToolError` for a refusal, and `OutcomeUnknown` for no result."""
     try:
         return await _rounds(link, name, args, replies, report)
-    except _StateRefused:
+    except _StateRefused as refusal:
+        # Starting again repeats whatever the tool did before it asked. And the same error can follow its work.
+        if not only_reads:
+            raise replies.starting_over(shorten(clean(refusal.message), 500)) from None
         return await _rounds(link, name, args, replace(replies, owed={}, request_state=None), report)
 
 

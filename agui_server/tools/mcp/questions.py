@@ -3,7 +3,7 @@
 import json
 import math
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, Self
 from urllib.parse import urlsplit
 
@@ -39,6 +39,8 @@ class Replies:
     """Those names, by the key under which the server's last result asked."""
     request_state: str | None = None
     went_on: bool = False
+    answered: Inquiry | None = None
+    """The questions and answers with which this attempt began."""
 
     @classmethod
     def of(cls, server: str, inquiry: Inquiry | None) -> Self:
@@ -53,8 +55,13 @@ class Replies:
             given = {name_of(request): _reply(request, answers) for request in requests}
         except _Unfit as unfit:
             raise replies.asking(requests, stopped_with=inquiry.stopped_with, problem=str(unfit)) from None
-        replies.given |= given
-        return replies
+        return replace(replies, given=replies.given | given, answered=inquiry)
+
+    def starting_over(self, refusal: str) -> NeedsAnswers:
+        """The error with which a call ends its attempt, so that a person decides whether it runs from its start."""
+        last = self.answered or Inquiry(questions=(), state={"requests": []})
+        state = last.state | {"given": self.given, "owed": {}, "requestState": None}
+        return NeedsAnswers(replace(last, stopped_with=refusal, went_on=True, refused=True, state=state))
 
     def asking(
         self,

@@ -46,7 +46,9 @@ def remote_tool(server: "McpServer", connection: Connection, remote: types.Tool,
                     f"The MCP server has removed or changed {remote.name}, so it was not called. "
                     "This server must be restarted to learn its new tools."
                 )
-            result = await calling.call(link, remote.name, args, replies, report)
+            result = await calling.call(
+                link, remote.name, args, replies, report, only_reads=made.read_only or made.read_hint
+            )
         text, files = _content(result)
         if result.is_error:
             text = text or "The tool failed, and gave no reason."
