@@ -51,11 +51,10 @@ _BUSY = select(threads.c.id).where(
 _QUEUED = Query(
     select(runs.c.thread_id, runs.c.user).where(runs.c.thread_id.in_(_BUSY), text("runs.status = 'queued'"))
 )
-_DOCUMENTS = Query(
-    select(tables.documents.c.id, tables.documents.c.thread_id).where(
-        tables.documents.c.owner == bindparam("owner")
-    )
-)
+_DOCUMENTS = [
+    Query(select(tables.documents.c.id, tables.documents.c.thread_id).where(whose == bindparam("user")))
+    for whose in (tables.documents.c.owner, tables.documents.c.author)
+]
 _FILES = Query(select(tables.attachments.c.id).where(tables.attachments.c.owner == bindparam("owner")))
 
 
@@ -83,8 +82,8 @@ def queued_elsewhere(tx: Tx, erasure: Erasure) -> list[tuple[str, str]]:
 
 
 def documents_of(tx: Tx, owner: str) -> list[tuple[str, str]]:
-    """The documents in a user's threads, each with its thread."""
-    return [(row[0], row[1]) for row in tx.all(_DOCUMENTS, owner=owner)]
+    """The documents in a user's threads, and those that they added to others', each with its thread."""
+    return [(row[0], row[1]) for query in _DOCUMENTS for row in tx.all(query, user=owner)]
 
 
 def files_of(tx: Tx, owner: str) -> list[str]:

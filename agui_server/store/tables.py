@@ -332,6 +332,7 @@ thread_attachments = Table(
     Index("threads_by_attachment", "attachment_id"),
 )
 
+_AUTHORED = text("author IS NOT NULL")
 documents = Table(
     "documents",
     metadata,
@@ -341,6 +342,8 @@ documents = Table(
     *columns(BigInteger, "length", "created_at", "updated_at"),
     *columns(Text, "content"),
     tenant_column(),
+    *columns(Text, "author?"),
+    Index("documents_by_author", "author", sqlite_where=_AUTHORED, postgresql_where=_AUTHORED),
     Index("documents_by_time", "tenant", "updated_at", "id"),
     Index("documents_by_agent", "tenant", "agent", "updated_at", "id"),
     *(Index(f"documents_by_{name}", name, "updated_at", "id") for name in ("owner", "thread_id")),

@@ -2,8 +2,10 @@
 
 import asyncio
 import base64
+import signal
 from datetime import timedelta
 
+import httpx
 import pytest
 
 from agui_server import Agent, ApiKeys, Ask, Context, Server, User, Webhook, ask_user, save_note, tool
@@ -19,6 +21,7 @@ from tests.access.dumps import REFUSED, dump, holding, run
 from tests.access.office import bearer, code, decide, inbox, key_of, keys
 from tests.support.docs import Page, run_shell
 from tests.support.needs import need
+from tests.support.process import ServerProcess
 from tests.support.server import Tab, until
 from tests.support.tools import Gate
 
@@ -223,6 +226,34 @@ async def test_what_a_user_typed_in_other_threads_goes_and_the_rest_stays(scene,
     assert await holding(database, WORD) == set()
 
 
+async def test_their_documents_and_titles_in_other_threads_go_unless_someone_has_replaced_them(
+    scene, database
+):
+    office = await scene.open()
+    ana, otto = office.ana, office.otto
+
+    async def add(api, title, content):
+        added = await api.post("/documents", json={"threadId": "t", "title": title, "content": content})
+        return f"/documents/{added.raise_for_status().json()['id']}"
+
+    for thread in ("t", "u"):
+        await ana.say("Hello", thread)
+        (await otto.patch(f"/threads/{thread}", json={"title": WORD})).raise_for_status()
+    await ana.patch("/threads/u", json={"title": "Mine"})
+    await add(otto, WORD, WORD)
+    for editor, document, change in (
+        (ana, await add(otto, "His", WORD), {"title": "Only renamed"}),
+        (ana, await add(otto, "Rewritten", WORD), {"content": "Her own words"}),
+        (otto, await add(ana, "Hers", "A typo"), {"content": "No typo"}),
+    ):
+        (await editor.patch(document, json=change)).raise_for_status()
+
+    await erase(office, "otto")
+    assert await holding(database, WORD) == set()
+    assert {each["title"] for each in (await ana.get("/documents")).json()["items"]} == {"Rewritten", "Hers"}
+    assert [(await ana.thread(each))["title"] for each in ("t", "u")] == ["", "Mine"]
+
+
 async def test_no_four_eyes_rule_loosens(scene, database):
     office = await scene.open(Ask(quorum=2, role="operator", allow_requester=False))
     await office.ana.say("Hello")
@@ -276,6 +307,25 @@ async def test_an_erasure_waits_for_a_running_tool_and_survives_a_restart(scene,
     (entry,) = await until(lambda: office.audit(action="user_erased"))
     assert (entry["user"], await holding(database, WORD), scene.sent) == ("olga", set(), [])
     assert "unknown" in [each["action"] for each in await office.audit()]
+
+
+@pytest.mark.databases("sqlite")
+async def test_an_erasure_that_is_killed_halfway_is_finished_at_the_next_start(scene, database):
+    office = await scene.open()
+    for thread in ("t", "u", "v"):
+        await asked_by(office.ana, f"send {WORD}", thread)
+    await office.eve.say("Hello", "hers")
+    await office.serve.stack.aclose()
+    async with ServerProcess("tests.access.dying_erasure:app", database=database) as dying:
+        with pytest.raises(httpx.TransportError):
+            await dying.api.delete("/users/ana", headers=bearer(key_of("olga")))
+        assert await dying.ended() == -signal.SIGKILL
+    assert await run(database, "SELECT count(*) FROM threads WHERE owner = 'ana'") == [(2,)]
+
+    office = await scene.open()
+    (entry,) = await until(lambda: office.audit(action="user_erased"))
+    assert (entry["user"], await holding(database, WORD), scene.sent) == ("olga", set(), [])
+    assert len(await office.eve.messages("hers")) == 2
 
 
 async def test_a_large_user_is_erased_in_short_steps_between_which_others_work(scene, database, monkeypatch):

@@ -264,6 +264,7 @@ AuditAction = Literal[
     "decision",
     "edited",
     "steered",
+    "renamed",
     "directive",
     "grant_withdrawn",
     "terms_changed",

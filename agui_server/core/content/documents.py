@@ -49,6 +49,8 @@ class Document:
     """The one thread that may read it. None if every thread of the agent may."""
     owner: str | None = None
     """The owner of its thread, if it has one."""
+    author: str | None = None
+    """Who added it to another user's thread. It goes when they are erased, unless someone else has rewritten it."""
     title: str
     length: int
     created_at: int

@@ -99,6 +99,7 @@ async def create(
             agent=thread.agent if thread else agent or "",
             thread_id=thread_id,
             owner=thread.owner if thread else None,
+            author=user.key if thread and thread.owner != user.key else None,
             title=title,
             length=len(text),
             created_at=moment,
@@ -139,6 +140,8 @@ async def change(
         new = replace(
             old, title=title or old.title, length=len(text), updated_at=max(now(), old.updated_at + 1)
         )
+        if text != stored and user.key != old.author:
+            new = replace(new, author=None)
         if await _replace(rt, old, new, text):
             return new, text
 

@@ -6,7 +6,7 @@ from agui_server.core.base import tenants
 from agui_server.core.base.call_records import AuditEntry
 from agui_server.core.base.records import Thread
 from agui_server.core.base.request import RunRequest
-from agui_server.core.base.text import Json
+from agui_server.core.base.text import Json, digest
 from agui_server.core.base.user import User
 from agui_server.core.content.attachments import about, file_parts
 from agui_server.core.ops.redaction import ERASED, NOTICES, Redaction, erased_message, typed_in_edit
@@ -96,15 +96,16 @@ def _redact_tree(tx: Tx, root: str, user: str, acts: list[AuditEntry], redaction
     for thread_id in (root, *tasks.ids(tx, root)):
         if thread := threads.lock(tx, thread_id):
             redacting.apply(tx, thread, user, redaction)
-            threads.save(tx, thread, _without_their_title(tx, written, thread))
+            threads.save(tx, thread, _without_their_title(tx, written, acts, thread))
 
 
-def _without_their_title(tx: Tx, written: list[Json], thread: Thread) -> Thread:
-    """A title is the beginning of a thread's first message, or of its task's goal."""
+def _without_their_title(tx: Tx, written: list[Json], acts: list[AuditEntry], thread: Thread) -> Thread:
+    """A title is the beginning of a thread's first message or of its task's goal, unless someone has renamed it."""
     if thread.root is not None:
         return replace(thread, title=ERASED) if tasks.get(tx, thread.id).goal == ERASED else thread
     titles = {title_from(message) for message in written if message["role"] == "user"}
-    return replace(thread, title="") if thread.title in titles else thread
+    given = {(entry.detail or {}).get("fingerprint") for entry in acts if entry.action == "renamed"}
+    return replace(thread, title="") if thread.title in titles or digest(thread.title) in given else thread
 
 
 def _add_decision(tx: Tx, entry: AuditEntry, redaction: Redaction) -> None:

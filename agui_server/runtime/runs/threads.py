@@ -16,7 +16,7 @@ from agui_server.core.base.records import Node, Thread
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.state import State
-from agui_server.core.base.text import Json
+from agui_server.core.base.text import Json, digest
 from agui_server.core.base.user import User
 from agui_server.core.runs import decide
 from agui_server.core.runs.tree import Fork, Tree
@@ -153,6 +153,9 @@ async def change(
             rt, tx, access.refuse_task(access.thread(tx, Scope.of(user), thread_id, lock=True))
         ) as j:
             if title is not None:
+                if user.key != j.thread.owner and title != j.thread.title:
+                    # By this, an erasure of that user can tell whether the title is still theirs.
+                    j.audit("renamed", None, user=user, fingerprint=digest(title))
                 j.update(title=title)
             if archived is not None:
                 j.update(archived=archived)

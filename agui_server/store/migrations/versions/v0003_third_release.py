@@ -28,8 +28,16 @@ def upgrade() -> None:
     _add_notes()
     _add_browser_sessions()
     _add_timers()
+    _add_document_authors()
     # Keep this last, so that it counts what the others have stored.
     _recount_storage()
+
+
+def _add_document_authors() -> None:
+    """Nothing says who added the documents that are stored already."""
+    op.add_column("documents", sa.Column("author", sa.Text()))
+    only = sa.text("author IS NOT NULL")
+    op.create_index("documents_by_author", "documents", ["author"], sqlite_where=only, postgresql_where=only)
 
 
 def _add_timers() -> None:

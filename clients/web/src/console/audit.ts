@@ -69,6 +69,7 @@ const ACTIONS: Record<string, string> = {
   supervising: "Planned tasks",
   directive: "Directive",
   steered: "Steered",
+  renamed: "Renamed",
   terms_changed: "Terms changed",
   grant_withdrawn: "Permission withdrawn",
   thread_deleted: "Thread deleted",
