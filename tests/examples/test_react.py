@@ -29,6 +29,11 @@ def test_payments_stay_true_through_reloads_two_tabs_and_revisions(open_screen, 
     expect(ana.dialog).to_contain_text("not known here")
     ana.sign_in().say("What is my balance?")
     expect(ana.chat.get_by_text("$2,500.00", exact=True)).to_be_visible()
+    ana.settle()
+    with ana.page.expect_response("**/feedback") as rated:
+        ana.button("Bad response").last.click()
+    assert rated.value.json()["rating"] == "down"
+    expect(ana.button("Bad response").last).to_have_attribute("aria-pressed", "true")
 
     # The payee is looked up first, and neither call comes with any text.
     ana.say("Pay my electricity bill")

@@ -16,6 +16,7 @@ import { Attachment, Call } from "../../react-shared/calls";
 import { useConversation } from "../../react-shared/conversation";
 import { useKeptComposer, useKeptFiles } from "../../react-shared/drafts";
 import { ACTIVITIES, Footer } from "../../react-shared/notices";
+import { useRating } from "../../react-shared/rating";
 
 const activities = Object.entries(ACTIVITIES).map(([type, Activity]) => [
   `agui-activity/${type}`,
@@ -67,10 +68,28 @@ function Message() {
           <button type="button" disabled={!mayRevise} onClick={() => revise(id, isUser)}>
             {isUser ? "Edit" : "Regenerate"}
           </button>
+          {!isUser && <Thumbs messageId={id} />}
         </div>
       )}
     </MessagePrimitive.Root>
   );
+}
+
+/** assistant-ui's own feedback adapter would show a rating as given even if the server refused it. */
+function Thumbs({ messageId }: { messageId: string }) {
+  const { busy } = useConversation();
+  const [rating, rate] = useRating(messageId);
+  return (["up", "down"] as const).map((each) => (
+    <button
+      key={each}
+      type="button"
+      disabled={busy}
+      aria-pressed={rating === each}
+      onClick={() => rate(each)}
+    >
+      {each === "up" ? "Good response" : "Bad response"}
+    </button>
+  ));
 }
 
 function describe({ name, content: [part] = [] }: Attached) {

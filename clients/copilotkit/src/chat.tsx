@@ -1,5 +1,7 @@
 import {
   CopilotChat,
+  CopilotChatAssistantMessage,
+  type CopilotChatAssistantMessageProps,
   CopilotChatMessageView,
   type CopilotChatMessageViewProps,
   CopilotChatView,
@@ -21,6 +23,7 @@ import {
 import { useKeptComposer, useKeptFiles } from "../../react-shared/drafts";
 import { ACTIVITIES, Footer } from "../../react-shared/notices";
 import { TIME_ZONE } from "../../react-shared/page-tools";
+import { useRating } from "../../react-shared/rating";
 import { upload } from "../../react-shared/server";
 import { SharedState } from "./state";
 
@@ -130,6 +133,22 @@ const VISIBLE = { style: { visibility: "visible" } } as const;
 // A picture in the model's text could send the conversation to any address, in the picture's URL.
 const NO_PICTURES = { components: { img: () => null } };
 
+function Answer(props: CopilotChatAssistantMessageProps) {
+  const { mayRevise, revise } = useConversation();
+  const [rating, rate] = useRating(props.message.id);
+  return (
+    <CopilotChatAssistantMessage
+      {...props}
+      markdownRenderer={NO_PICTURES}
+      onRegenerate={mayRevise ? ({ id }) => revise(id, false) : undefined}
+      onThumbsUp={() => rate("up")}
+      onThumbsDown={() => rate("down")}
+      thumbsUpButton={{ "aria-pressed": rating === "up" }}
+      thumbsDownButton={{ "aria-pressed": rating === "down" }}
+    />
+  );
+}
+
 function Messages(props: CopilotChatMessageViewProps) {
   const { mayRevise, revise } = useConversation();
   return (
@@ -141,10 +160,7 @@ function Messages(props: CopilotChatMessageViewProps) {
             ? { toolbar: VISIBLE, onEditMessage: ({ message }) => revise(message.id, true) }
             : undefined
         }
-        assistantMessage={{
-          markdownRenderer: NO_PICTURES,
-          onRegenerate: mayRevise ? ({ id }) => revise(id, false) : undefined,
-        }}
+        assistantMessage={Answer as typeof CopilotChatAssistantMessage}
       />
       <Footer />
     </>
