@@ -120,6 +120,14 @@ _BACK_TO_USER = Query(
         messages.c.role,
     ).limit(1)
 )
+_INPUTS = ("user", "external")
+_BACK_TO_INPUT = Query(
+    _path(
+        lambda walk: and_(*(_looked_up(walk.c.key, "role") != role for role in _INPUTS)),
+        messages.c.key,
+        messages.c.role,
+    ).limit(1)
+)
 _ANSWER = Query(
     select(Content(messages.c.data)).where(
         _MINE, messages.c.key == bindparam("key"), messages.c.role == "assistant"
@@ -133,6 +141,7 @@ _LAST_INPUT = Query(
     .limit(1)
 )
 _BY_KEY = Query(rows.select("thread_id", "key"))
+_BY_ID = Query(rows.select("thread_id", "id").limit(1))
 _BY_ROLE = Query(rows.select("thread_id", "role"))
 _KEY_AND_SIZE = Query(_has_id(messages).add_columns(Size(messages.c.data)))
 _SUMMARY_SIZE = Query(select(Size(messages.c.summary)).where(_MINE, messages.c.key == bindparam("key")))
@@ -177,6 +186,12 @@ def last_from_user(tx: Tx, thread_id: str, leaf: int, within: int) -> Node | Non
     return get(tx, thread_id, row[0]) if row and row[1] == "user" else None
 
 
+def last_question(tx: Tx, thread_id: str, leaf: int) -> int | None:
+    """The key of the path's last user or external message."""
+    row = tx.first(_BACK_TO_INPUT, thread_id=thread_id, leaf=leaf)
+    return row[0] if row and row[1] in _INPUTS else None
+
+
 def answer_text(tx: Tx, thread_id: str, key: int) -> str:
     """What an assistant message says. Its calls are not loaded, since there may be hundreds."""
     row = tx.first(_ANSWER, thread_id=thread_id, key=key)
@@ -189,6 +204,11 @@ def links(tx: Tx, thread_id: str) -> list[Link]:
 
 def get(tx: Tx, thread_id: str, key: int) -> Node | None:
     return rows.first(tx, _BY_KEY, thread_id=thread_id, key=key)
+
+
+def with_id(tx: Tx, thread_id: str, message_id: str) -> Node | None:
+    """A message on any branch. Of a user message that was edited, it is any one version."""
+    return rows.first(tx, _BY_ID, thread_id=thread_id, id=message_id)
 
 
 def notes(tx: Tx, thread_id: str) -> list[Node]:

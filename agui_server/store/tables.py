@@ -374,6 +374,19 @@ notes = Table(
     Index("notes_by_owner", "owner", "agent"),
 )
 
+feedback = Table(
+    "feedback",
+    metadata,
+    thread_column(key=True),
+    *(Column(name, Text, primary_key=True) for name in ("user", "message_id")),
+    *columns(Text, "id", "agent", "rating", "run_id?", "comment?"),
+    *columns(BigInteger, "answer", "updated_at", "question?"),
+    tenant_column(),
+    Index("feedback_by_time", "tenant", "updated_at", "id"),
+    *(Index(f"feedback_by_{name}", "tenant", name, "updated_at", "id") for name in ("rating", "agent")),
+    Index("feedback_by_user", "user", "thread_id"),
+)
+
 _DECISION = text("action = 'decision'")
 NEW_ARGS, BY_OTHERS = text("new_args"), text('"user" <> owner')
 ERASABLE = text("(args IS NOT NULL OR words IS NOT NULL)")

@@ -24,7 +24,11 @@ async def furnish(office, **options):
     document = await office.ana.post("/documents", json={"title": MARK, "content": MARK, "threadId": "hers"})
     proposal = {"tool": "pay", "args": {"cents": 6}, "reason": MARK}
     direct = await office.ana.post("/agents/agent/calls", json=proposal, headers={"Idempotency-Key": "hers"})
+    answer = [each for each in await office.ana.messages("hers") if each["role"] == "assistant"][-1]
+    rated = f"/threads/hers/messages/{answer['id']}/feedback"
+    (await office.ana.post(rated, json={"rating": "down", "comment": MARK})).raise_for_status()
     return {
+        "message_id": answer["id"],
         "call_id": direct.json()["id"],
         "thread_id": "hers",
         "note_id": (await office.ana.get("/me/notes")).json()["items"][0]["id"],

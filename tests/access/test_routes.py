@@ -69,6 +69,8 @@ def example(schema, ids):
         return schema.get("enum", [schema.get("const")])[0]
     if schema.get("type") != "object":
         return {"array": [], "integer": 1, "boolean": True}.get(schema.get("type"), "x")
+    # In a body, `messageId` names a new message, and not one of the owner's.
+    ids = {name: value for name, value in ids.items() if name != "message_id"}
     return {
         name: ids.get(to_snake(name)) or example(part, ids)
         for name, part in schema.get("properties", {}).items()

@@ -13,7 +13,18 @@ from benchmarks.harness import loads
 
 pytestmark = [pytest.mark.slow, pytest.mark.databases("sqlite", "postgres")]
 
-WHOLE_ROWS = ("threads", "messages", "inbox", "briefings", "runs", "calls", "interrupts", "tasks", "audit")
+WHOLE_ROWS = (
+    "threads",
+    "messages",
+    "inbox",
+    "briefings",
+    "runs",
+    "calls",
+    "interrupts",
+    "tasks",
+    "audit",
+    "feedback",
+)
 
 
 @tool(read_only=True)
@@ -76,6 +87,18 @@ async def document(thread, size):
     await thread.ask("PATCH", f"/documents/{made['id']}", {"content": "x" * (size // 2)})
 
 
+async def rate(thread, size):
+    await thread.say("Hello")
+    answer = [each for each in (await thread.ask("GET", "messages"))["items"] if each["role"] == "assistant"][
+        -1
+    ]
+    where = f"messages/{answer['id']}/feedback"
+    await thread.ask("POST", where, {"rating": "up", "comment": "é" * size})
+    await thread.ask("DELETE", where)
+    await thread.ask("POST", where, {"rating": "up", "comment": "é" * size})
+    await thread.ask("POST", where, {"rating": "down", "comment": "x" * (size // 2)})
+
+
 async def start_again(thread, size):
     await thread.ask("DELETE", "")
     thread.name += "x"
@@ -93,6 +116,7 @@ STEPS = [
     delegate_and_cancel,
     edit,
     document,
+    rate,
     start_again,
 ]
 

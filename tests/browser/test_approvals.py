@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 from tests.support.providers import Call
 
 REFUND = Call("refund", {"order": "A-1", "cents": 500})
+LATER = Call("refund", {"order": "later", "cents": 500})
 
 
 def told(model):
@@ -27,18 +28,36 @@ def test_a_call_runs_once_and_only_after_approval(chat, model, site):
     assert site.effects() == ["refund A-1 500 slow"]
 
 
-def test_a_filed_request_shows_its_true_fate_once_it_is_decided_elsewhere(chat, model, site):
-    later, large = (Call("refund", {"order": order, "cents": 500}) for order in ("later", "large"))
-    model.play([later, "I have asked.", "You are welcome.", "It is refunded.", large])
+def test_a_filed_request_shows_its_true_fate_once_it_is_decided_elsewhere(open_chat, model, site):
+    model.play([LATER, "I have asked.", "It is declined."])
+    chat = open_chat("/team/").sign_in("key-of-ana")
+    with chat.page.expect_response("**/interrupts/*") as read:
+        chat.say("Refund it")
+    chat.settles_on("I have asked.")
+    expect(chat.tools).to_contain_text("It waits for someone with the role finance")
+    expect(chat.approval).to_have_count(0)
+
+    httpx.post(read.value.url, json={"approved": False}, headers={"Authorization": "Bearer key-of-ben"})
+
+    chat.settles_on("I have asked.", "It is declined.")
+    assert (chat.fates(), site.effects()) == (["Declined"], [])
+
+
+def test_a_filed_request_is_answered_in_the_chat_which_goes_on_meanwhile(chat, model, site):
+    large = Call("refund", {"order": "large", "cents": 500})
+    model.play([LATER, "I have asked.", "You are welcome.", "It is refunded.", large])
     chat.say("Refund it")
     chat.settles_on("I have asked.")
-    expect(chat.tools).to_contain_text("It waits for someone with the role finance or director")
+    expect(chat.approval.locator(".sheet dd")).to_have_text(["later", "500", "slow"])
     chat.say("Thanks")
     chat.settles_on("I have asked.", "You are welcome.")
     assert (chat.fates(), site.effects()) == (["Waiting"], [])
 
-    (asked,) = site.get("/interrupts")["items"]
-    site.post(f"/interrupts/{asked['id']}", {"approved": True})
+    chat.page.reload()
+    with site.holding_tools():
+        chat.button("Approve").dblclick()
+        expect(chat.tools).to_contain_text("The outcome will arrive here.")
+        expect(chat.tools).not_to_contain_text("It waits for")
 
     chat.settles_on("I have asked.", "You are welcome.", "It is refunded.")
     assert (chat.fates(), site.effects()) == (["Done"], ["refund later 500 slow"])

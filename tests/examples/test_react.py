@@ -41,6 +41,7 @@ def test_payments_stay_true_through_reloads_two_tabs_and_revisions(open_screen, 
     ana.agrees("Done", tool="list_payees", spent=0)
     ana.approval.get_by_label("Reason").fill("Half a thought")
     ana.composer.fill("Thanks")
+    ana.page.wait_for_function("key => sessionStorage.getItem(key)", arg=f"composer:{ana.thread}")
     ana.page.reload()
     expect(ana.approval.get_by_label("Reason")).to_have_value("Half a thought")
     expect(ana.composer).to_have_value("Thanks")

@@ -30,6 +30,7 @@ async def fill(database):
         async with server.client(scene.GUS) as gus:
             for text in ("Remember my desk", "Order paper"):
                 await gus.send("chat", text)
+            await gus.give_feedback("chat", (await gus.messages("chat"))[-1].id, "down", "Too slow 🐌")
             await gus.calls.propose("office", "pay", {"payee": "Printer", "cents": 1_200}, key="toner")
             await until(lambda: has_two_approvals(gus))
         document = {"agent": "office", "title": "Rückgabe", "content": "Refunds take five working days."}

@@ -278,6 +278,9 @@ async def test_a_tenants_note_background_approval_and_direct_call_go_on(
     await serve.agents(scene.agents(paid := []))
     async with serve.server.client(scene.GUS) as gus:
         assert [note.text for note in await gus.notes("office")] == ["Sits at desk 7."]
+        assert [(each.question, each.comment) async for each in gus.feedback()] == [
+            ("Order paper", "Too slow 🐌")
+        ]
         for asked in [each async for each in gus.inbox.items()]:
             await gus.inbox.approve(asked.id)
         again = await gus.calls.propose("office", "pay", {"payee": "Printer", "cents": 1_200}, key="toner")

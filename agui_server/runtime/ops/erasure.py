@@ -17,9 +17,10 @@ from agui_server.core.base.ids import now
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.user import User
 from agui_server.runtime.base.runtime import Runtime
+from agui_server.runtime.content.feedback import erase as erase_feedback
 from agui_server.runtime.ops.redaction import redact
 from agui_server.runtime.runs import threads as thread_actions
-from agui_server.store import attachments, audit, documents, erasures, outbox, slack_cards, threads
+from agui_server.store import attachments, audit, documents, erasures, feedback, outbox, slack_cards, threads
 from agui_server.store.database import Database, Tx
 from agui_server.store.erasures import Erasure
 
@@ -90,6 +91,8 @@ async def _go_on(rt: Runtime, erasure: Erasure, waiting: list[Step]) -> list[Ste
     if not (waiting := await _unfinished(partial(_delete_thread, rt, erasure, each) for each in own)):
         await db.write(partial(_empty_cards, rt, owner))
         await _delete_the_rest(db, owner)
+    for thread_id in await db.read(partial(feedback.threads_rated_by, user=owner)):
+        await db.write(partial(erase_feedback, thread_id=thread_id, user=owner))
     others = await db.read(partial(_threads_of_others, erasure))
     waiting += await _unfinished(partial(db.write, partial(redact, rt, erasure, each)) for each in others)
     if not (waiting := waiting or await _unfinished([db.wipe_deleted])):

@@ -5,7 +5,18 @@ from agui_client.client import Client
 from agui_client.errors import ClientError, Refused, RunFailed, Unreachable
 from agui_client.gated import NoResult
 from agui_client.inbox import Inbox, InboxItem
-from agui_client.shapes import Agent, Effect, Note, Preview, Receipt, Thread, ThreadSummary, Usage
+from agui_client.shapes import (
+    Agent,
+    Effect,
+    Feedback,
+    FeedbackItem,
+    Note,
+    Preview,
+    Receipt,
+    Thread,
+    ThreadSummary,
+    Usage,
+)
 from agui_client.streams import Feed, Run
 
 __all__ = [
@@ -16,6 +27,8 @@ __all__ = [
     "ClientError",
     "Effect",
     "Feed",
+    "Feedback",
+    "FeedbackItem",
     "Inbox",
     "InboxItem",
     "NoResult",

@@ -18,6 +18,8 @@ from agui_client.inbox import Inbox
 from agui_client.shapes import (
     Agent,
     Effect,
+    Feedback,
+    FeedbackItem,
     Json,
     Note,
     Receipt,
@@ -153,6 +155,33 @@ class Client:
     async def withdraw_grant(self, thread_id: str, tool: str) -> None:
         """Make a tool that was allowed for this thread ask again."""
         await self.request("DELETE", path("threads", thread_id, "grants", tool))
+
+    async def give_feedback(
+        self, thread_id: str, message_id: str, rating: Literal["up", "down"], comment: str | None = None
+    ) -> Feedback:
+        """Rate an answer. This replaces your earlier rating of it, and its comment."""
+        where = path("threads", thread_id, "messages", message_id, "feedback")
+        given = await self.request("POST", where, {"rating": rating, "comment": comment})
+        return Feedback.model_validate(given)
+
+    async def withdraw_feedback(self, thread_id: str, message_id: str) -> None:
+        await self.request("DELETE", path("threads", thread_id, "messages", message_id, "feedback"))
+
+    async def own_feedback(self, thread_id: str) -> list[Feedback]:
+        """Your ratings in a thread, on all its branches."""
+        items = self.items("/me/feedback", threadId=thread_id)
+        return [Feedback.model_validate(item) async for item in items]
+
+    async def feedback(
+        self,
+        *,
+        rating: Literal["up", "down"] | None = None,
+        agent: str | None = None,
+        thread_id: str | None = None,
+    ) -> AsyncIterator[FeedbackItem]:
+        """Everyone's ratings, newest first. It needs an operator."""
+        async for item in self.items("/feedback", rating=rating, agent=agent, threadId=thread_id):
+            yield FeedbackItem.model_validate(item)
 
     async def upload(self, data: bytes, filename: str) -> agui.ContentPart:
         """Store a file, and return the part that stands for it in a message or in a front-end tool's result."""

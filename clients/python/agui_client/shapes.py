@@ -72,6 +72,28 @@ class Note(Shape):
     created_at: datetime
 
 
+class Feedback(Shape):
+    """Your rating of an answer."""
+
+    id: str
+    thread_id: str
+    message_id: str
+    rating: Literal["up", "down"]
+    comment: str | None = None
+    updated_at: datetime
+
+
+class FeedbackItem(Feedback):
+    """Anyone's rating, as an operator lists it. `answer` and `question` are the starts of those messages."""
+
+    run_id: str | None = None
+    agent: str
+    user: str
+    staff: bool = False
+    answer: str
+    question: str
+
+
 class Effect(Shape):
     """A call that has changed something, or may have."""
 

@@ -26,6 +26,7 @@ def upgrade() -> None:
     _make_users_erasable()
     _add_costs()
     _add_notes()
+    _add_feedback()
     _add_browser_sessions()
     _add_timers()
     _add_document_authors()
@@ -59,6 +60,26 @@ def _add_timers() -> None:
         sa.Column("progress", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("name", "version", name=op.f("jobs_key")),
     )
+
+
+def _add_feedback() -> None:
+    required = ("thread_id", "user", "message_id", "id", "agent", "rating")
+    op.create_table(
+        "feedback",
+        *(sa.Column(name, sa.Text(), nullable=False) for name in required),
+        *(sa.Column(name, sa.Text()) for name in ("run_id", "comment")),
+        *(sa.Column(name, sa.BigInteger(), nullable=False) for name in ("answer", "updated_at")),
+        sa.Column("question", sa.BigInteger()),
+        sa.Column("tenant", sa.Text(), nullable=False, server_default=""),
+        sa.PrimaryKeyConstraint("thread_id", "user", "message_id", name="feedback_key"),
+        sa.ForeignKeyConstraint(
+            ["thread_id"], ["threads.id"], name="feedback_thread_id_exists", ondelete="CASCADE"
+        ),
+    )
+    op.create_index("feedback_by_time", "feedback", ["tenant", "updated_at", "id"])
+    for name in ("rating", "agent"):
+        op.create_index(f"feedback_by_{name}", "feedback", ["tenant", name, "updated_at", "id"])
+    op.create_index("feedback_by_user", "feedback", ["user", "thread_id"])
 
 
 def _add_link_keys() -> None:

@@ -277,6 +277,7 @@ export abstract class ChatBase extends LitElement {
       if (this.trouble) void this.loadAgents();
       this.described(info);
     },
+    rated: (feedback) => this.emit("agui-feedback", feedback),
     extras: async () => {
       const context = typeof this.context === "function" ? await this.context() : this.context;
       const changed = this.stateUnsent ? { state: this.state, stateVersion: this.stateVersion } : {};

@@ -29,6 +29,9 @@ import { welcome } from "./welcome";
 /** Narrower than this, the thread list covers the conversation instead of standing beside it. */
 const WIDE_PX = 820;
 
+/** The properties of which the `Look` is made. */
+const IN_LOOK = ["strings", "renderers", "imageOrigins", "noFeedback", "viewer", "reachable"];
+
 @element("agui-chat")
 export class Chat extends ChatBase {
   static override styles = unsafeCSS(sheet);
@@ -40,6 +43,7 @@ export class Chat extends ChatBase {
   @property() heading?: string;
   @property({ type: Boolean, attribute: "no-threads" }) noThreads = false;
   @property({ type: Boolean, attribute: "no-attachments" }) noAttachments = false;
+  @property({ type: Boolean, attribute: "no-feedback" }) noFeedback = false;
   @property({ attribute: "image-origins" }) imageOrigins = "";
   @property({ type: Array }) suggestions?: string[];
   @property({ type: Object }) strings: Partial<Strings> = {};
@@ -97,7 +101,7 @@ export class Chat extends ChatBase {
     super.willUpdate(changed);
     this.announceTasks();
     if (this.open) this.unread = false;
-    if (["strings", "renderers", "imageOrigins", "viewer", "reachable"].some((name) => changed.has(name))) {
+    if (IN_LOOK.some((name) => changed.has(name))) {
       this.look = {
         strings: { ...ENGLISH, ...this.strings },
         locale: localeOf(this),
@@ -107,6 +111,7 @@ export class Chat extends ChatBase {
           .filter((origin) => origin !== "null"),
         renderers: this.renderers ?? {},
         viewer: this.viewer,
+        feedback: !this.noFeedback,
         reachable: this.reachable,
       };
     }

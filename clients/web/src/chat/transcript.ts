@@ -4,6 +4,7 @@ import { property, state } from "lit/decorators.js";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { activityCard } from "../cards/activity";
+import { filedAs } from "../cards/filed";
 import { interruptCard } from "../cards/interrupt";
 import type { Respond } from "../cards/interrupt-card";
 import { keepSteady } from "../cards/steady";
@@ -41,7 +42,10 @@ export class Transcript extends Part {
 
   constructor() {
     super();
-    keepSteady(this, () => this.session.thread.interrupts);
+    keepSteady(this, () => {
+      const { interrupts, messages } = this.session.thread;
+      return [...interrupts, ...messages.flatMap((message) => filedAs(message) ?? []).map((id) => ({ id }))];
+    });
   }
 
   private readonly respond: Respond = (id, answer) => this.session.answer(id, answer);

@@ -1,8 +1,9 @@
-import type { Message, ToolCall, UserMessage } from "@ag-ui/core";
+import type { Message, ToolCall, ToolMessage, UserMessage } from "@ag-ui/core";
 import { html, nothing } from "lit";
 import { guard } from "lit/directives/guard.js";
 import { repeat } from "lit/directives/repeat.js";
 import { activityCard, type Progress } from "../cards/activity";
+import { filedAs } from "../cards/filed";
 import { interruptCard } from "../cards/interrupt";
 import type { Respond } from "../cards/interrupt-card";
 import "../cards/tasks";
@@ -19,6 +20,7 @@ import type { Fate } from "../thread/types";
 import { iconButton } from "../ui/controls";
 import { icon } from "../ui/icons";
 import type { Look } from "../ui/part";
+import "./rating";
 
 export interface TurnContext {
   session: Session;
@@ -33,16 +35,17 @@ export interface TurnContext {
 /** Everything that the agent did between two messages. */
 export function turn(row: Row, context: TurnContext) {
   const { session, look, prompt, switcher, last } = context;
-  const { running, interrupts, pendingCalls } = session.thread;
+  const { running, interrupts, pendingCalls, writing } = session.thread;
   const messages = row.messages.filter((message) => !authorOf(message));
   const work: Work = {
     tasks: tasksIn(row.messages),
     messagesOf: ({ id }) => row.messages.filter((message) => authorOf(message) === id),
     draw: (theirs, busy) => steps(theirs, busy, context),
   };
-  const text = messages
-    .flatMap((message) => (message.role === "assistant" && message.content) || [])
-    .join("\n\n");
+  const answers = messages.filter(({ role, content }) => role === "assistant" && content);
+  const text = answers.map(({ content }) => content).join("\n\n");
+  const ids = answers.map(({ id }) => id);
+  const rateable = look.feedback && text && !ids.some((id) => writing.includes(id));
   const finished = !last || !(running || interrupts.length || pendingCalls.length);
   return html`<div class="turn ${last ? "last" : ""}" part="assistant-message">
     <span class="unseen-label">${look.strings.assistant}</span>
@@ -52,6 +55,7 @@ export function turn(row: Row, context: TurnContext) {
         ? html`<div class="actions">
             ${switcher} ${text ? html`<agui-copy .look=${look} .text=${text}></agui-copy>` : nothing}
             ${prompt ? iconButton("refresh", look.strings.regenerate, () => session.busy || session.regenerate(prompt)) : nothing}
+            ${rateable ? html`<agui-rating .look=${look} .ratings=${session.ratings} .answers=${ids}></agui-rating>` : nothing}
           </div>`
         : nothing
     }
@@ -87,7 +91,10 @@ function steps(messages: readonly Message[], running: boolean, context: TurnCont
       runHere: pending && session.offers(call) ? () => session.runPageTools(true) : undefined,
     };
     return guard([call, result, edit, view.progress, view.open, !view.runHere, look], () => [
-      toolCard(view, look),
+      result && filedAs(result)
+        ? html`<agui-filed .look=${look} .session=${session} .result=${result} 
+            .ordinary=${(result: ToolMessage) => toolCard({ ...view, result }, look)}></agui-filed>`
+        : toolCard(view, look),
       fileList(result?.content, session.api, look),
     ]);
   };

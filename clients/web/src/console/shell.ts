@@ -1,7 +1,16 @@
 import { html, LitElement, nothing, type PropertyValues, unsafeCSS } from "lit";
 import { query, state } from "lit/decorators.js";
 import { keyed } from "lit/directives/keyed.js";
-import { BookOpen, ChartColumn, Command as CommandKey, Inbox, LogOut, Plus, ScrollText } from "lucide";
+import {
+  BookOpen,
+  ChartColumn,
+  Command as CommandKey,
+  Inbox,
+  LogOut,
+  Plus,
+  ScrollText,
+  ThumbsUp,
+} from "lucide";
 import "../chat/thread-list";
 import type { ThreadActions, ThreadList } from "../chat/thread-list";
 import sheet from "../styles/console.css";
@@ -14,6 +23,7 @@ import { askForKey, inTenant, keyHeaders, learnWays, signedIn, signOut } from ".
 import { describe } from "../ui/strings";
 import "./audit";
 import "./documents";
+import "./feedback";
 import "./inbox/inbox";
 import type { Outline } from "./inbox/queue";
 import "./launch";
@@ -39,6 +49,7 @@ const VIEWS = [
   { view: "inbox", label: "Inbox", symbol: Inbox },
   { view: "documents", label: "Documents", symbol: BookOpen },
   { view: "audit", label: "Audit trail", symbol: ScrollText },
+  { view: "feedback", label: "Feedback", symbol: ThumbsUp, forOperators: true },
   { view: "usage", label: "Usage", symbol: ChartColumn },
 ];
 
@@ -148,8 +159,12 @@ export class Console extends LitElement {
     this.focusView();
   }
 
+  private get views() {
+    return VIEWS.filter(({ forOperators }) => !forOperators || this.look.viewer?.operator);
+  }
+
   private showPalette(): void {
-    const views = VIEWS.map(({ view, label, symbol }) => ({
+    const views = this.views.map(({ view, label, symbol }) => ({
       label,
       hint: "Go to",
       symbol: drawIcon(symbol),
@@ -207,7 +222,7 @@ export class Console extends LitElement {
         ${iconButton(CommandKey, "Commands (Ctrl+K)", () => this.showPalette())}
       </div>
       ${look.viewer?.staff ? html`<agui-tenant-picker .look=${look} .api=${this.api}></agui-tenant-picker>` : nothing}
-      <div class="destinations">${VIEWS.map(destination)}</div>
+      <div class="destinations">${this.views.map(destination)}</div>
       ${
         look.viewer
           ? html`<agui-threads .look=${look} .api=${this.api} .current=${place.view ? undefined : place.thread} .actions=${this.threadActions}></agui-threads>`
@@ -229,6 +244,8 @@ export class Console extends LitElement {
       return html`<agui-documents .api=${api} .look=${look} .agents=${agents}></agui-documents>`;
     if (view === "audit")
       return html`<agui-audit .api=${api} .look=${look} .threadId=${thread}></agui-audit>`;
+    if (view === "feedback")
+      return html`<agui-feedback .api=${api} .look=${look} .agents=${agents} .threadId=${thread}></agui-feedback>`;
     if (view === "usage") return html`<agui-usage .api=${api} .look=${look}></agui-usage>`;
     if (!thread) return html`<agui-launch .api=${api} .look=${look} .agents=${agents}></agui-launch>`;
     return keyed(

@@ -5,6 +5,7 @@ import { thisTab } from "../ui/storage";
 import { Leaving } from "./leaving";
 import { type MessageRequest, Outbox } from "./outbox";
 import { declared, type PageTool, runOnce } from "./page-tools";
+import { type Feedback, Ratings } from "./ratings";
 import { EMPTY, reduce, type Thread } from "./reducer";
 import { openCalls } from "./rows";
 import { type Task, tasksIn, withTaskInterrupts } from "./tasks";
@@ -21,6 +22,8 @@ export interface SessionHost {
   event(event: WireEvent, thread: Thread): void;
   /** The thread's title or status may have changed. Without this, they are not looked up. */
   described?(info: ThreadInfo): void;
+  /** The reader has given, changed or withdrawn a rating. */
+  rated?(feedback: Feedback): void;
   failed(error: ApiError): void;
   /** The server has no such thread; `deleted` if it had. */
   missing(deleted: boolean): void;
@@ -43,6 +46,7 @@ export class Session {
   refusal?: ApiError;
   loaded: boolean;
   readonly outbox: Outbox;
+  readonly ratings: Ratings;
   readonly leaving = new Leaving(
     async (messageId) => {
       const path = `${this.path}/effects?after=${encodeURIComponent(messageId)}`;
@@ -73,6 +77,7 @@ export class Session {
   ) {
     this.path = threadPath(id);
     this.outbox = new Outbox(api.access().server, id);
+    this.ratings = new Ratings(api, id, (feedback) => host.rated?.(feedback));
     this.loaded = fresh;
     this.connection = fresh ? "missing" : "connecting";
     if (!fresh) this.wake();
@@ -86,6 +91,7 @@ export class Session {
   close(): void {
     this.closed = true;
     this.feed?.close();
+    this.ratings.close();
     clearTimeout(this.followUp);
   }
 
@@ -179,13 +185,16 @@ export class Session {
     try {
       await this.act("resume", { runId: newId("run"), interruptId, ...answer }, interruptId);
     } catch (error) {
-      // Someone else has decided, so what is shown is stale.
-      if ([404, 409].includes(ApiError.from(error).status)) {
-        this.host.failed(ApiError.from(error));
-        this.resync();
-      }
+      this.refused(ApiError.from(error));
       throw error;
     }
+  }
+
+  /** Hears why an answer to an interrupt was not taken. If someone else has decided, what is shown is stale. */
+  refused(error: ApiError): void {
+    if (![404, 409].includes(error.status)) return;
+    this.host.failed(error);
+    this.resync();
   }
 
   async stop(): Promise<void> {
@@ -312,6 +321,7 @@ export class Session {
       this.outbox.drop((item) => item.accepted);
       this.host.missing(this.latest !== EMPTY);
     }
+    if (state === "live") this.ratings.catchUp();
     // A result that an outage kept from the server is sent now.
     if (state === "live" && this.latest.pendingCalls.length) this.followUpSoon();
     this.publish();

@@ -12,6 +12,8 @@ export interface Look {
   imageOrigins: readonly string[];
   renderers: Renderers;
   viewer?: Viewer;
+  /** Whether answers have thumbs. */
+  feedback?: boolean;
   /** The last request got an answer, so any outage that an older error tells of is over. */
   reachable?: boolean;
 }

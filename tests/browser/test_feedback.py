@@ -1,0 +1,87 @@
+"""The thumbs under an answer, and the operators' list of ratings."""
+
+import re
+
+from playwright.sync_api import expect
+
+from tests.browser.console import Console
+from tests.support.providers import Hold
+
+COMMENT = "<b>Wrong</b> day"
+
+
+def test_a_rating_and_its_comment_outlast_a_failure_and_a_reload_and_reach_the_operator(
+    open_chat, context, model, site
+):
+    model.play(["On Monday.", ["It is ", hold := Hold(), "late."]])
+    chat = open_chat("/team/").sign_in("key-of-ana")
+    page, good, bad = chat.page, chat.button("Good answer"), chat.button("Bad answer")
+    box = page.get_by_label("Tell us more")
+    chat.say("When?")
+    chat.settles_on("On Monday.")
+    chat.say("Why?")
+    expect(chat.answers.last).to_have_text("It is")
+    expect(bad).to_have_count(1)
+
+    bad.press("Enter")
+    expect(bad).to_have_attribute("aria-pressed", "true")
+    page.keyboard.press("Tab")
+    page.keyboard.type(COMMENT)
+    hold.release()
+    chat.settles_on("On Monday.", "It is late.")
+    page.route("**/feedback", lambda route: route.abort(), times=1)
+    page.keyboard.press("Enter")
+    expect(chat.log.get_by_role("alert")).to_contain_text("Your feedback was not saved.")
+    expect(box).to_have_value(COMMENT)
+    assert chat.accessibility_faults() == []
+    page.keyboard.press("Enter")
+    expect(chat.log).to_contain_text("Thanks for your feedback.")
+    expect(bad.first).to_be_focused()
+
+    lookups = []
+    page.on("request", lambda sent: "/me/feedback" in sent.url and lookups.append(sent))
+    page.reload()
+    chat.button("Edit your comment").click()
+    expect(box).to_have_value(COMMENT)
+    assert len(lookups) == 1
+    page.keyboard.press("Escape")
+
+    other = open_chat(page.url).sign_in("key-of-ana")
+    expect(other.button("Bad answer").first).to_have_attribute("aria-pressed", "true")
+    other.button("Good answer").last.click()
+    expect(good.last).to_have_attribute("aria-pressed", "true")
+
+    console = Console(open_chat("/team/console").page).sign_in("key-of-ben")
+    console.link("Feedback").click()
+    rows = console.page.get_by_role("list", name="Ratings").get_by_role("listitem")
+    expect(rows).to_contain_text(["It is late.", "On Monday."])
+    console.page.get_by_label("Rating", exact=True).select_option("down")
+    expect(rows).to_have_text([re.compile(rf"Bad answer\s+ana.*{COMMENT}.*When\?.*On Monday", re.DOTALL)])
+    assert console.accessibility_faults() == []
+    console.page.set_viewport_size({"width": 360, "height": 700})
+    assert console.page.get_by_role("main").evaluate("main => main.scrollWidth <= main.clientWidth")
+    console.link("Open the conversation").click()
+    expect(console.answers).to_have_text(["On Monday.", "It is late."])
+    console.page.go_back()
+    expect(rows).to_have_count(1)
+
+    bad.first.click()
+    expect(other.button("Bad answer").first).to_have_attribute("aria-pressed", "false")
+    expect(other.button("Edit your comment")).to_have_count(0)
+
+
+def test_the_host_page_hears_of_ratings_and_can_translate_or_hide_the_thumbs(open_host, model, site):
+    model.play(["Hello."])
+    script = """chat.strings = { goodAnswer: "Godt svar" };
+        addEventListener("agui-feedback", ({ detail }) => (window.heard ??= []).push(detail));"""
+    chat = open_host('<agui-chat agent="shop" thread="rated"></agui-chat>', script, late=True)
+    chat.say("Hi")
+    for pressed in ("true", "false"):
+        chat.button("Godt svar").click()
+        expect(chat.button("Godt svar")).to_have_attribute("aria-pressed", pressed)
+    answer = {"threadId": "rated", "messageId": site.get("/threads/rated/messages")["items"][-1]["id"]}
+    assert chat.page.evaluate("JSON.parse(JSON.stringify(heard))") == [answer | {"rating": "up"}, answer]
+
+    chat.page.locator("agui-chat").evaluate("chat => chat.setAttribute('no-feedback', '')")
+    expect(chat.button("Bad answer")).to_have_count(0)
+    expect(chat.button("Regenerate")).to_be_visible()
