@@ -2,7 +2,7 @@ import { createParser, type EventSourceMessage } from "eventsource-parser";
 import type { WireEvent } from "../thread/types";
 import { type Api, ApiError, threadPath } from "./api";
 import { parseExact } from "./json";
-import { takeSeat } from "./seats";
+import { takeSlot } from "./slots";
 
 export type Connection = "connecting" | "live" | "reconnecting" | "refused" | "missing";
 
@@ -27,7 +27,7 @@ export const BEGINNING = "0";
 export class Feed {
   private failures = 0;
   private insist = false;
-  private seated = false;
+  private hasSlot = false;
   private attempt = new AbortController();
   private readonly lifetime = new AbortController();
   private timer?: ReturnType<typeof setTimeout>;
@@ -49,7 +49,7 @@ export class Feed {
 
   /** Connects now unless connected: the reader is here, or has just acted. */
   wake(): void {
-    if (this.seated) return;
+    if (this.hasSlot) return;
     this.insist = true;
     this.rejoin();
   }
@@ -72,7 +72,7 @@ export class Feed {
   private hangUp(): void {
     clearTimeout(this.timer);
     this.attempt.abort();
-    this.seated = false;
+    this.hasSlot = false;
   }
 
   private rejoin(delay = 0): void {
@@ -87,17 +87,17 @@ export class Feed {
     const { signal } = this.attempt;
     const lost = () => signal.aborted || this.rejoin(BETWEEN_VISITS_MS);
     try {
-      const seat = await takeSeat(this.api.access().server, signal, this.insist, lost);
+      const slot = await takeSlot(this.api.access().server, signal, this.insist, lost);
       signal.throwIfAborted();
       this.insist = false;
-      await this.read(signal, seat);
+      await this.read(signal, slot);
       if (!signal.aborted) this.fail();
     } catch (error) {
       if (!signal.aborted) this.fail(ApiError.from(error));
     }
   }
 
-  private async read(signal: AbortSignal, seat: boolean): Promise<void> {
+  private async read(signal: AbortSignal, slot: boolean): Promise<void> {
     this.after(SILENCE_MS, () => this.fail());
     const headers: HeadersInit = this.cursor === undefined ? {} : { "Last-Event-ID": this.cursor };
     const response = await this.api.open(`${threadPath(this.threadId)}/events`, { headers, signal });
@@ -106,10 +106,10 @@ export class Feed {
     const held: WireEvent[] = [];
     const parser = createParser({ onEvent: (message) => this.receive(message, held, signal) });
     const [joinedAt, joinedAfter] = [Date.now(), this.cursor];
-    this.seated = seat;
+    this.hasSlot = slot;
     this.listener.connection("live");
     while (reader && !signal.aborted) {
-      if (seat || this.cursor === undefined || held.length) this.after(SILENCE_MS, () => this.fail());
+      if (slot || this.cursor === undefined || held.length) this.after(SILENCE_MS, () => this.fail());
       else this.after(VISIT_MS, () => this.rejoin(BETWEEN_VISITS_MS));
       const { value, done } = await reader.read();
       if (done || signal.aborted) return;
@@ -118,7 +118,7 @@ export class Feed {
       const advanced = this.cursor !== undefined && this.cursor !== joinedAfter;
       // A server that accepts and then hangs up at once is still failing.
       if (lasted) this.failures = 0;
-      if (!seat && lasted && advanced) this.rejoin(BETWEEN_VISITS_MS);
+      if (!slot && lasted && advanced) this.rejoin(BETWEEN_VISITS_MS);
       if (lasted) this.rest();
     }
   }

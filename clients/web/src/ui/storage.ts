@@ -1,5 +1,5 @@
 /** JSON in web storage. Where storage is blocked or full, values last until the page closes. */
-class Shelf {
+class JsonStorage {
   private readonly unsaved = new Map<string, unknown>();
 
   constructor(private readonly storage: () => Storage) {}
@@ -33,5 +33,5 @@ class Shelf {
   }
 }
 
-export const thisTab = new Shelf(() => sessionStorage);
-export const allTabs = new Shelf(() => localStorage);
+export const thisTab = new JsonStorage(() => sessionStorage);
+export const allTabs = new JsonStorage(() => localStorage);
