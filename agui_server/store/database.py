@@ -4,6 +4,7 @@ A transaction is a plain, synchronous function that takes a `Tx`. It may be run 
 a deadlock. So it must touch nothing but its `Tx`, and ask for any other effect with `after_commit`.
 """
 
+import logging
 from abc import ABC, abstractmethod
 from collections.abc import Awaitable, Callable, Iterable, Mapping, Sequence
 from functools import cached_property
@@ -13,6 +14,7 @@ from sqlalchemy import Case, ClauseElement, Column, CompoundSelect, Dialect, Sel
 from sqlalchemy.sql.compiler import SQLCompiler
 
 T = TypeVar("T")
+log = logging.getLogger(__name__)
 Row = Sequence[Any]
 
 
@@ -137,3 +139,12 @@ class Database(ABC):
     @abstractmethod
     async def read(self, transaction: Callable[[Tx], T]) -> T:
         """Run a read-only transaction, which sees the database as it was at one moment."""
+
+
+def run_callbacks(callbacks: Iterable[Callable[[], object]]) -> None:
+    """Run what a committed transaction gave to `after_commit`. One that fails is logged, and stops no other."""
+    for callback in callbacks:
+        try:
+            callback()
+        except Exception:
+            log.exception("A callback failed after its transaction was committed")

@@ -19,7 +19,7 @@ from sqlalchemy.ext.asyncio import create_async_engine
 from agui_server.core.base.errors import BadRequest, ConfigError, Unavailable
 from agui_server.core.base.text import clean_text
 from agui_server.store import migrations, restores
-from agui_server.store.database import Database, Query, Row, Tx
+from agui_server.store.database import Database, Query, Row, Tx, run_callbacks
 from agui_server.store.outside import WorkFirst
 from agui_server.store.postgres import location, pooler
 from agui_server.store.postgres.held_inserts import HeldInserts
@@ -256,11 +256,7 @@ async def _commit(transaction: Callable[[Tx], T], tx: PostgresTx) -> T:
         discard(tx.connection)
         # The commit may have succeeded, so a retry could apply the transaction twice.
         raise unavailable("the change may or may not have been stored") from error
-    for callback in tx.callbacks:
-        try:
-            callback()
-        except Exception:
-            log.exception("A callback failed after its transaction was committed")
+    run_callbacks(tx.callbacks)
     return result
 
 

@@ -2,7 +2,6 @@
 
 import asyncio
 import contextvars
-import logging
 import sqlite3
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from contextlib import AsyncExitStack
@@ -18,13 +17,12 @@ from sqlalchemy.exc import DBAPIError
 
 from agui_server.core.base.errors import ConfigError, Unavailable
 from agui_server.store import migrations, restores
-from agui_server.store.database import Database, Query, Row, Tx
+from agui_server.store.database import Database, Query, Row, Tx, run_callbacks
 from agui_server.store.outside import WorkFirst
 from agui_server.store.sqlite import copies, wiping
 from agui_server.store.sqlite.connection import Connection, connect
 
 T = TypeVar("T")
-log = logging.getLogger(__name__)
 
 _Batch = list[tuple[Callable[[Tx], Any], asyncio.Future[Any]]]
 
@@ -187,11 +185,7 @@ def _attempt(connection: sqlite3.Connection, transaction: Callable[[Tx], Any]) -
 
 
 def _deliver(done: _Outcome, future: asyncio.Future[Any]) -> None:
-    for callback in done.callbacks:
-        try:
-            callback()
-        except Exception:
-            log.exception("A callback failed after its transaction was committed")
+    run_callbacks(done.callbacks)
     if future.cancelled():
         return
     if done.error is not None:

@@ -10,7 +10,7 @@ from agui_server.core.base.encodings import NotText, decode
 from agui_server.core.base.text import clean_text
 from agui_server.core.content.attachments import PDF_PAGES, READER, Contents, StoredFile
 from agui_server.runtime.content.attachments import formats, reader_process
-from agui_server.runtime.content.attachments.readers.result import BROKEN, ENCRYPTED, Result
+from agui_server.runtime.content.attachments.readers.result import ENCRYPTED, Result, broken
 
 TEXT_PDF_PAGES = 30
 """A longer PDF whose text says it all is sent as text alone, since each page would cost as much as a picture."""
@@ -117,5 +117,5 @@ def _not_text(data: bytes, suffix: str, cause: str) -> Reading:
         advice = formats.advice_for(media_type)
         return Reading(media_type, problem=f"is of a type that cannot be read ({media_type}). {advice}")
     if (kind := kind or suffix[1:]) in formats.MEDIA_TYPES:
-        cause = BROKEN.format("PDF" if kind == "pdf" else f"{kind.upper()} file")
+        cause = broken(kind)
     return Reading(_UNKNOWN, problem=cause)

@@ -10,7 +10,7 @@ import os
 import sys
 from dataclasses import asdict
 
-from .result import BROKEN, TEXT_LENGTH, TOO_COMPLEX, TOO_LONG, Result, Unreadable
+from .result import TEXT_LENGTH, TOO_COMPLEX, TOO_LONG, Result, Unreadable, broken
 
 
 def read(kind: str, data: bytes) -> Result:
@@ -39,7 +39,7 @@ def outcome(kind: str, data: bytes) -> Result:
         raise
     except Exception:
         # A damaged file can make a library raise an error of any kind.
-        return Result(problem=BROKEN.format("PDF" if kind == "pdf" else f"{kind.upper()} file"))
+        return Result(problem=broken(kind))
     return result if len(result.text) <= TEXT_LENGTH else Result(problem=TOO_LONG)
 
 

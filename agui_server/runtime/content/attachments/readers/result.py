@@ -6,8 +6,12 @@ TEXT_LENGTH = 10_000_000
 TOO_COMPLEX = "takes too much time or memory to read. Attach only the part that matters."
 TOO_LONG = f"has more than {TEXT_LENGTH:,} characters. Attach only the part that matters."
 ENCRYPTED = "is an encrypted {} that needs a password. Attach a copy without one."
-BROKEN = "is a broken {}. Save or download it again."
 MUST_BE_SEEN = " Only a model that takes PDFs or pictures can read them."
+
+
+def broken(kind: str) -> str:
+    name = "PDF" if kind == "pdf" else f"{kind.upper()} file"
+    return f"is a broken {name}. Save or download it again."
 
 
 class Unreadable(Exception):
