@@ -48,6 +48,11 @@ class Serving:
     host: str
     log_level: str
 
+    @property
+    def env_path(self) -> Path:
+        """Where the file of environment variables is, if there is one."""
+        return self.env_file or folder_of(self.target) / ".env"
+
     def load(self) -> tuple["Server", Path | None]:
         server, env_file = load_server(self.target, self.database, self.env_file, self.record_prompts)
         if self.no_worker:

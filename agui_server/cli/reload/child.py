@@ -19,6 +19,7 @@ from pathlib import Path
 from agui_server.cli.banner import announce
 from agui_server.cli.listen import address, require_auth, set_up_logging
 from agui_server.cli.reload.messages import Closed, Failed, Loaded, Ready, Report, Start, Stop, Waiting
+from agui_server.cli.reload.preloading import preload, slow_libraries
 from agui_server.cli.reload.sources import Sources, local_frames
 from agui_server.cli.reload.web import Web, run
 from agui_server.cli.target import Serving, file_of, folder_of
@@ -29,10 +30,11 @@ from agui_server.tools import Workspace
 REPORT_SECONDS = 0.1
 
 
-def main(serving: Serving, listener: socket.socket, pipe: Connection) -> None:
+def main(serving: Serving, listener: socket.socket, pipe: Connection, libraries: tuple[str, ...]) -> None:
     # Ctrl+C reaches the parent too, which then says what to do.
     signal.signal(signal.SIGINT, lambda *_: None)
     listener.set_inheritable(False)
+    preload(libraries, serving.env_file, folder_of(serving.target))
     try:
         start = pipe.recv()
     except (EOFError, OSError):
@@ -97,7 +99,7 @@ class _Child:
         serving, folder = self._serving, folder_of(self._serving.target)
         sources = Sources(folder, self._report)
         # These two count even while they do not exist.
-        for path in filter(None, [serving.env_file or folder / ".env", file_of(serving.target)]):
+        for path in filter(None, [serving.env_path, file_of(serving.target)]):
             sources.use(path)
         server, env_file = serving.load()
         tools = [each for agent in server.agents.values() for each in agent.tools]
@@ -118,7 +120,7 @@ class _Child:
                     announce(
                         server, url, env_file, Reload="after each edit to code, configuration or prompts"
                     )
-                self._report(Ready())
+                self._report(Ready(slow_libraries()))
                 await web.until(self._stop)
                 # The chats stay connected meanwhile, and see their tools finish.
                 while not self._for_good and await self._waited(server):

@@ -61,6 +61,8 @@ class Loaded:
 class Ready:
     """The server answers requests."""
 
+    slow_libraries: tuple[str, ...]
+
 
 @dataclass(frozen=True)
 class Failed:

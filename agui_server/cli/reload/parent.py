@@ -26,6 +26,7 @@ from agui_server.cli.reload.messages import (
     Waiting,
     version_of,
 )
+from agui_server.cli.reload.preloading import LITELLM
 from agui_server.cli.reload.watcher import Watcher
 from agui_server.cli.target import Serving, folder_of
 from agui_server.core.base.logs import inert
@@ -43,10 +44,11 @@ def serve_and_reload(serving: Serving, port: int) -> None:
 class _Process:
     """A child, as its parent sees it."""
 
-    def __init__(self, serving: Serving, listener: socket.socket) -> None:
+    def __init__(self, serving: Serving, listener: socket.socket, libraries: tuple[str, ...]) -> None:
+        self._env = (serving.env_path, version_of(serving.env_path)) if LITELLM in libraries else None
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
-        self._process = context.Process(target=child.main, args=(serving, listener, theirs))
+        self._process = context.Process(target=child.main, args=(serving, listener, theirs, libraries))
         # The child inherits this, so that Ctrl+C prints no traceback while it is still importing.
         handler = signal.signal(signal.SIGINT, signal.SIG_IGN)
         try:
@@ -59,6 +61,11 @@ class _Process:
     @property
     def alive(self) -> bool:
         return self._process.is_alive()
+
+    @property
+    def outdated(self) -> bool:
+        """Whether it has read an earlier version of `.env` while it waited."""
+        return self._env is not None and version_of(self._env[0]) != self._env[1]
 
     @property
     def ending(self) -> str:
@@ -94,6 +101,7 @@ class _Parent:
         self._watcher = Watcher(folder_of(serving.target).resolve())
         self._spare: _Process | None = None
         self._settings = Loaded(cors_origins=[], shutdown_grace=20.0, in_workspace=False)
+        self._libraries: tuple[str, ...] = ()
         self._announced = False
         self._signals = 0
 
@@ -103,9 +111,7 @@ class _Parent:
         began = time.monotonic()
         try:
             while not self._signals:
-                self._prepare_spare()
-                assert self._spare
-                process, self._spare = self._spare, None
+                process, self._spare = self._prepare_spare(), None
                 with ExitStack() as stack:
                     stack.callback(process.kill)
                     self._follow(process, began, stack)
@@ -119,9 +125,13 @@ class _Parent:
     def _count_signal(self, *_: object) -> None:
         self._signals += 1
 
-    def _prepare_spare(self) -> None:
-        if not (self._spare and self._spare.alive):
-            self._spare = _Process(self._serving, self._listener)
+    def _prepare_spare(self) -> _Process:
+        """The child that waits to be the next server."""
+        if self._spare and (self._spare.outdated or not self._spare.alive):
+            self._spare.kill()
+            self._spare = None
+        self._spare = self._spare or _Process(self._serving, self._listener, self._libraries)
+        return self._spare
 
     def _follow(self, process: _Process, began: float, stack: ExitStack) -> None:
         """Start the server, and return at the next edit or signal. A mistake is shown until `stack` closes."""
@@ -167,7 +177,7 @@ class _Parent:
                 case Ready():
                     if self._announced:
                         _say(f"Reloaded in {time.monotonic() - began:.1f} s.", "green")
-                    self._announced = True
+                    self._announced, self._libraries = True, report.slow_libraries
                     self._prepare_spare()
                 case Failed():
                     failure = report

@@ -22,7 +22,7 @@ _TEXT = {".toml", ".md", ".txt", ".json", ".yaml", ".yml", ".j2", ".jinja", ".ji
 _DATA = {".db", ".sqlite", ".sqlite3", ".log", ".lock"}
 
 
-def is_local(filename: str) -> bool:
+def _is_local(filename: str) -> bool:
     """Whether this is a file of the developer's, and not of Python or of an installed package."""
     path = Path(os.path.abspath(filename))
     installed = _LIBRARY_FOLDERS.intersection(path.parts) or any(map(path.is_relative_to, _LIBRARIES))
@@ -30,7 +30,12 @@ def is_local(filename: str) -> bool:
 
 
 def local_frames(error: BaseException) -> list[traceback.FrameSummary]:
-    return [frame for frame in traceback.extract_tb(error.__traceback__) if is_local(frame.filename)]
+    return [frame for frame in traceback.extract_tb(error.__traceback__) if _is_local_code(frame.filename)]
+
+
+def _is_local_code(filename: object) -> bool:
+    # Compiled libraries name their sources by relative paths, such as uvloop/loop.pyx.
+    return isinstance(filename, str) and filename.endswith(".py") and _is_local(filename)
 
 
 class Sources:
@@ -75,8 +80,8 @@ class Sources:
             self._opened(args[0])
 
     def _ran(self, filename: object) -> None:
-        if isinstance(filename, str) and filename.endswith(".py") and is_local(filename):
-            self.use(filename)
+        if _is_local_code(filename):
+            self.use(str(filename))
 
     def _opened(self, file: object) -> None:
         if (path := _local_path(file)) is None or path.suffix in _DATA:
@@ -102,4 +107,4 @@ def _local_path(file: object) -> Path | None:
     if not isinstance(file, str | bytes | os.PathLike):
         return None
     name = os.fsdecode(file)
-    return Path(os.path.abspath(name)) if "\0" not in name and is_local(name) else None
+    return Path(os.path.abspath(name)) if "\0" not in name and _is_local(name) else None
