@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -180,3 +182,20 @@ def test_what_happened_while_the_network_was_lost_appears_when_it_returns(chat, 
 
     expect(chat.approval).to_be_visible()
     expect(chat.said).to_have_text(["Hi", "Refund A-1"])
+
+
+def test_a_mistake_under_reload_is_shown_once_as_text_and_goes_when_it_is_fixed(chat, model):
+    model.play([REFUND, "Refunded."])
+    chat.say("Refund A-1")
+    expect(chat.approval).to_be_visible()
+    mistake = {"error": {"code": "start_failed", "message": "SyntaxError in <b>shop.py</b>"}}
+    chat.page.route(re.compile("/(agents|me|threads)"), lambda route: route.fulfill(status=503, json=mistake))
+
+    chat.page.reload()
+    shown = chat.page.get_by_text("SyntaxError in <b>shop.py</b>")
+    expect(shown).to_have_count(1)
+    chat.page.unroute_all()
+
+    expect(shown).to_have_count(0)
+    chat.button("Approve").click()
+    chat.settles_on("Refunded.")
