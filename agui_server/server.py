@@ -195,6 +195,7 @@ class Server:
                 limits=self.limits,
                 retention=self.retention,
                 audit_retention=self.audit_retention,
+                record_prompts=self.record_prompts,
                 public_url=self.public_url,
                 channels={channel.target: channel for channel in channels},
             )

@@ -54,6 +54,9 @@ class DirectTransport:
             self._proxies[address] = proxy_for(address)
         return self._proxies[address]
 
+    def arguments(self, dialect: Dialect, body: Json) -> Json:
+        return body
+
     async def events(self, dialect: Dialect, body: Json) -> AsyncGenerator[list[Json], None]:
         url, exact = dialect.url(), dialect.parsed_arguments.search
         headers = {"Content-Type": "application/json", "Accept": "text/event-stream"}

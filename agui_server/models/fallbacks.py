@@ -6,11 +6,12 @@ from contextlib import AsyncExitStack, aclosing
 
 from agui_server.core.base.errors import ContextOverflow, ModelError
 from agui_server.core.responders.model import Delta, Model, ModelRequest
+from agui_server.models import call_log
 
 log = logging.getLogger(__name__)
 
 
-class Fallbacks(Model):
+class Fallbacks(call_log.Logged):
     """The next model answers only if the one before failed without a word, so answers are never mixed."""
 
     def __init__(self, models: Sequence[Model]) -> None:
@@ -29,8 +30,10 @@ class Fallbacks(Model):
 
     async def stream(self, request: ModelRequest) -> AsyncGenerator[Delta, None]:
         errors: list[ModelError] = []
+        calls = call_log.current.get() or call_log.CallLog()
         for model in self.models:
-            answering = False
+            answering, calls.fallback = False, bool(errors)
+            await calls.asking(model, request)
             try:
                 async with aclosing(model.stream(request)) as deltas:
                     async for delta in deltas:
@@ -38,6 +41,7 @@ class Fallbacks(Model):
                         yield delta
                 return
             except ModelError as error:
+                calls.failed(error)
                 # The runtime cures the first model's overflow by shortening the history.
                 if answering or (isinstance(error, ContextOverflow) and not errors):
                     raise

@@ -7,9 +7,10 @@ from asyncio import sleep
 from collections.abc import AsyncGenerator
 from contextlib import aclosing, closing
 from dataclasses import replace
+from functools import partial
 from itertools import groupby
 from operator import attrgetter
-from typing import Protocol
+from typing import Protocol, cast
 
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ModelError
@@ -18,18 +19,19 @@ from agui_server.core.responders.model import (
     AssistantMessage,
     Delta,
     Finish,
-    Model,
     ModelRequest,
     Reasoning,
     Text,
 )
-from agui_server.models import usage
+from agui_server.core.responders.recorded import Format
+from agui_server.models import call_log, usage
 from agui_server.models.answer import Answer, damaged
 from agui_server.models.deadline import Deadline
 from agui_server.models.dialects import DIALECTS
 from agui_server.models.dialects.base import Dialect
 from agui_server.models.failures import Failure, explain
 from agui_server.models.prompt import EARLIER_REASONING
+from agui_server.models.recorded_body import recorded_body
 from agui_server.models.refusals import Draft
 from agui_server.models.settings import fit_settings
 from agui_server.models.target import Target
@@ -57,8 +59,11 @@ class Transport(Protocol):
     def events(self, dialect: Dialect, body: Json) -> AsyncGenerator[list[Json], None]:
         """Send a request and yield the answer's events, those of one read together. Or raise `Failure`."""
 
+    def arguments(self, dialect: Dialect, body: Json) -> Json:
+        """What `events` sends for this body, without the address, the key and the headers."""
 
-class ProviderModel(Model):
+
+class ProviderModel(call_log.Logged):
     def __init__(self, target: Target, transport: Transport, agent: Agent) -> None:
         self._transport = transport
         self._limits = agent.limits
@@ -85,7 +90,10 @@ class ProviderModel(Model):
         request = request.append_only()
         dialect, retries, answering = self._dialect, 0, False
         draft, rerouted_by = await self._draft(request, dialect), None
+        calls = call_log.current.get() or call_log.CallLog()
         while True:
+            form = cast(Format, dialect.target.api if dialect.target.direct else "litellm")
+            await calls.sending(dialect.target.label, form, request, partial(self._recorded, dialect, draft))
             answer = dialect.new_answer(draft.prompt)
             try:
                 async with aclosing(self._attempt(dialect, draft.body, answer)) as deltas:
@@ -96,6 +104,8 @@ class ProviderModel(Model):
                 break
             except Failure as caught:
                 failure = caught
+            error = explain(failure, dialect.target, answering=answering, private=request.private)
+            calls.failed(error)
             if not answering and (other := _other_api(failure, dialect.target)):
                 dialect = self._dialect_for(other)
                 draft, rerouted_by = await self._draft(request, dialect), failure
@@ -105,7 +115,6 @@ class ProviderModel(Model):
                 raise explain(rerouted_by, self.target, answering=answering, private=request.private)
             if not answering and await asyncio.to_thread(draft.cut_down, failure):
                 continue
-            error = explain(failure, dialect.target, answering=answering, private=request.private)
             wait = failure.retry_after or BACKOFF_SECONDS * 2**retries * random.uniform(0.75, 1.25)
             if answering or not failure.transient or retries == RETRIES or wait > LONGEST_WAIT_SECONDS:
                 raise error
@@ -115,6 +124,10 @@ class ProviderModel(Model):
         for delta in answer.deltas:
             yield delta
         yield finish
+
+    def _recorded(self, dialect: Dialect, draft: Draft, public: ModelRequest) -> str:
+        body = self._transport.arguments(dialect, draft.body_for(public))
+        return recorded_body(body, draft.prompt.files.values())
 
     async def _draft(self, request: ModelRequest, dialect: Dialect) -> Draft:
         """Make the request's draft, on a thread if it has files. Their digests are too slow for the event loop."""

@@ -8,7 +8,7 @@ from agui_server.core.base.text import Json
 from agui_server.core.responders.model import Media, ModelRequest
 from agui_server.models.dialects.base import Dialect
 from agui_server.models.failures import Failure
-from agui_server.models.prompt import EARLIER_REASONING, Prompt
+from agui_server.models.prompt import EARLIER_REASONING, Prompt, UserTurn
 
 FILE_ATTEMPTS = 40
 """How many choices of files are tried, before all are left out."""
@@ -45,6 +45,18 @@ class Draft:
     @property
     def refused_files(self) -> list[Media]:
         return [self._whole.files[digest].media for digest in self._refused]
+
+    def body_for(self, other: ModelRequest) -> Json:
+        """The body as it is now, with the instructions, messages and results of a request that differs only in them."""
+        if other is self._request:
+            return self.body
+        prompt = Prompt(other, self._dialect.target, self.without, self._refused)
+        # Signed reasoning that is bound to the real history would be left out of the other.
+        prompt.turns = [
+            theirs if isinstance(theirs, UserTurn) else ours
+            for theirs, ours in zip(prompt.turns, self.prompt.turns, strict=True)
+        ]
+        return self._dialect.body(prompt)
 
     def cut_down(self, failure: Failure) -> bool:
         """Leave out what the provider may have refused. False if that leaves nothing more to try."""

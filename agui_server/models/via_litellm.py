@@ -38,8 +38,9 @@ class LiteLLMTransport:
         if target.provider == "azure" and target.key is None:
             # LiteLLM documents this variable, but does not read it for a stream.
             options["azure_ad_token"] = os.environ.get("AZURE_AD_TOKEN") or None
+        self._caching: Json = {}
         if "claude" in target.model and target.facts.get("supports_prompt_caching"):
-            options["cache_control_injection_points"] = [dict(mark) for mark in _CACHE_MARKS]
+            self._caching["cache_control_injection_points"] = [dict(mark) for mark in _CACHE_MARKS]
         if target.provider.startswith("ollama"):
             # About a model that it does not list, LiteLLM asks the Ollama server, and blocks the event loop.
             entry = {"litellm_provider": target.provider, "mode": "chat", "supports_function_calling": True}
@@ -61,11 +62,15 @@ class LiteLLMTransport:
     async def aclose(self) -> None:
         """Close nothing. LiteLLM's connections belong to the process, and the host application may be using them."""
 
-    async def events(self, dialect: Dialect, body: Json) -> AsyncGenerator[list[Json], None]:
-        target, stream = dialect.target, None
+    def arguments(self, dialect: Dialect, body: Json) -> Json:
+        target = dialect.target
         rerouted = target.api == "responses" and not target.model.startswith("responses/")
         model = f"{target.provider}/responses/{target.name}" if rerouted else target.label
-        arguments = await asyncio.to_thread(_plain_copy, self._options | body | {"model": model})
+        return self._caching | body | {"model": model}
+
+    async def events(self, dialect: Dialect, body: Json) -> AsyncGenerator[list[Json], None]:
+        stream = None
+        arguments = await asyncio.to_thread(_plain_copy, self._options | self.arguments(dialect, body))
         try:
             # Without `drop_params`, LiteLLM refuses a setting that the model lacks, which is then left out openly.
             stream = await self._litellm.acompletion(

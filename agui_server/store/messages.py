@@ -1,5 +1,6 @@
 """The message tree, and the held messages that wait to join it. Their table is named `inbox`."""
 
+import json
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -29,7 +30,7 @@ from agui_server.core.runs.tree import SPOKEN, Link
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.storage import Size, size
-from agui_server.store.tables import inbox, messages
+from agui_server.store.tables import calls, inbox, messages
 
 rows = Rows(Node, messages)
 held_rows = Rows(Node, inbox)
@@ -158,6 +159,13 @@ _FIRST_HELD = Query(
 _FROM_ID = Query(_from_id(inbox)), Query(_from_id(messages))
 _HELD_SIZE = Query(select(func.count()).where(inbox.c.thread_id == bindparam("thread_id")))
 _CLEAR_HELD = Query(delete(inbox).where(inbox.c.thread_id == bindparam("thread_id")))
+_NEWEST_KEY = Query(_has_id(messages).order_by(messages.c.key.desc()).limit(1))
+_PRIVATE_RESULTS = Query(
+    select(messages.c.data).where(
+        _MINE, messages.c.role == "tool", messages.c.data.contains('"private":true')
+    )
+)
+_TOOLS = Query(select(calls.c.id, calls.c.name).where(calls.c.thread_id == bindparam("thread_id")))
 
 
 def shown(tx: Tx, thread_id: str, leaf: int, after: int = 0) -> Sequence[Sequence[Any]]:
@@ -218,6 +226,17 @@ def notes(tx: Tx, thread_id: str) -> list[Node]:
 def is_known(tx: Tx, thread_id: str, message_id: str) -> bool:
     """Whether the id is taken: by a message on any branch, a held one or a discarded one."""
     return bool(tx.all(_KNOWN, thread_id=thread_id, id=message_id))
+
+
+def newest_key(tx: Tx, thread_id: str, message_id: str) -> int | None:
+    row = tx.first(_NEWEST_KEY, thread_id=thread_id, id=message_id)
+    return row[0] if row else None
+
+
+def private_tools(tx: Tx, thread_id: str) -> set[str]:
+    """The names of the tools that have given a private result in this thread, on any branch."""
+    ids = {json.loads(row[0])["toolCallId"] for row in tx.all(_PRIVATE_RESULTS, thread_id=thread_id)}
+    return {name for call_id, name in tx.all(_TOOLS, thread_id=thread_id) if call_id in ids} if ids else set()
 
 
 def is_users(tx: Tx, thread_id: str, message_id: str) -> bool:

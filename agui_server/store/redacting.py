@@ -9,7 +9,8 @@ from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.core.calls.background import OUTCOME
 from agui_server.core.ops.redaction import ERASED, Redaction, erased_message
-from agui_server.store import tables
+from agui_server.core.runs.timeline import without_messages
+from agui_server.store import prompts, tables
 from agui_server.store.database import Tx
 from agui_server.store.rewriting import read, rewrite
 
@@ -61,6 +62,9 @@ def apply(tx: Tx, thread: Thread, user: str, redaction: Redaction) -> None:
     each(tables.calls, ["id"], "args", "requirement", "inquiry")
     each(tables.interrupts, ["id", "call_id"], "answer", "requirement", "args", "args_before")
     each(tables.runs, [], "request", "terminal")
+    for table in (tables.runs, tables.timeline_parts):
+        rewrite(tx, table, ["timeline"], _without_messages, table.c.thread_id == thread.id)
+    prompts.erase(tx, thread)
     if thread.root is not None:
         each(tables.tasks, ["id"], "goal", "result", "error", "unsaid", "directives", "interrupts")
     remote = tables.remote_threads
@@ -74,6 +78,10 @@ def apply(tx: Tx, thread: Thread, user: str, redaction: Redaction) -> None:
 
 def apply_to_webhooks(tx: Tx, owner: str, redaction: Redaction) -> None:
     rewrite(tx, tables.outbox, ["body"], redaction.of, tables.outbox.c.owner == owner)
+
+
+def _without_messages(row: Json) -> Json:
+    return {"timeline": without_messages(row["timeline"])}
 
 
 def _message(redaction: Redaction, user: str, of_task: bool, row: Json) -> Json:

@@ -1,10 +1,14 @@
 """Runs: the live one, those that wait their turn, and those that have ended."""
 
+from collections.abc import Collection
+from operator import attrgetter
+
 from sqlalchemy import bindparam, func, select, text
 
 from agui_server.core.base.records import Run, Ticket
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
+from agui_server.store.scoping import one_of
 from agui_server.store.tables import runs, threads
 
 rows = Rows(Run, runs)
@@ -16,6 +20,21 @@ _BY_ID = Query(rows.select("thread_id", "id"))
 _IS_QUEUED = (runs.c.thread_id == bindparam("thread_id"), text("status = 'queued'"))
 _QUEUED = Query(rows.select().where(*_IS_QUEUED).order_by(runs.c.position).limit(bindparam("limit")))
 _QUEUE_LENGTH = Query(select(func.count()).where(*_IS_QUEUED))
+_NEWEST = [
+    Query(
+        rows.select("thread_id")
+        .where(text(condition), runs.c.position < bindparam("before"))
+        .order_by(runs.c.position.desc())
+        .limit(bindparam("limit"))
+    )
+    for condition in ("status = 'ended'", "status IN ('queued', 'live', 'parked')")
+]
+_THAT_STORED = Query(
+    rows.select("thread_id")
+    .where(runs.c.first_key.between(1, bindparam("key")))
+    .order_by(runs.c.first_key.desc(), runs.c.position.desc())
+    .limit(1)
+)
 _LIVE_TICKETS = Query(
     select(threads.c.id, runs.c.key, threads.c.epoch)
     .join_from(runs, threads)
@@ -29,6 +48,21 @@ def get(tx: Tx, key: str) -> Run | None:
 
 def named(tx: Tx, thread_id: str, run_id: str) -> Run | None:
     return rows.first(tx, _BY_ID, thread_id=thread_id, id=run_id)
+
+
+def several(tx: Tx, keys: Collection[str]) -> dict[str, Run]:
+    found = rows.all(tx, Query(rows.select().where(one_of(runs.c.key, keys)))) if keys else []
+    return {run.key: run for run in found}
+
+
+def newest(tx: Tx, thread_id: str, *, before: int, limit: int) -> list[Run]:
+    found = [rows.all(tx, query, thread_id=thread_id, before=before, limit=limit) for query in _NEWEST]
+    return sorted([*found[0], *found[1]], key=attrgetter("position"), reverse=True)[:limit]
+
+
+def that_stored(tx: Tx, thread_id: str, key: int) -> Run | None:
+    """The run that added the message with this key to the history."""
+    return rows.first(tx, _THAT_STORED, thread_id=thread_id, key=key)
 
 
 def queued(tx: Tx, thread_id: str, limit: int = 10_000) -> list[Run]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 
-from sqlalchemy import ColumnElement, Table, bindparam, false, or_, true
+from sqlalchemy import ColumnElement, Table, bindparam, false, literal, or_, true
 
 from agui_server.core.base.scope import Scope
 
@@ -24,3 +24,8 @@ def matching(table: Table, names: Collection[str]) -> list[ColumnElement[bool]]:
 
 def of_agents(agent: ColumnElement[str], scope: Scope) -> ColumnElement[bool]:
     return true() if scope.agents is None else or_(false(), *(agent == name for name in scope.agents))
+
+
+def one_of(column: ColumnElement[str], values: Collection[str]) -> ColumnElement[bool]:
+    """An IN with a parameter for each value. A `Query` is compiled once, so it cannot take a list as one."""
+    return column.in_([literal(value) for value in values])

@@ -66,7 +66,7 @@ threads = Table(
     "threads",
     metadata,
     Column("id", Text, primary_key=True),
-    *columns(Text, "agent", "owner", "title", "status", "run?"),
+    *columns(Text, "agent", "owner", "title", "status", "run?", "last_run?"),
     Column("root", Text, ForeignKey("threads.id", ondelete="CASCADE")),
     *columns(Boolean, "archived", "objective"),
     *columns(BigInteger, "created_at", "updated_at", "epoch", "leaf", "counter", "seq", "floor"),
@@ -175,6 +175,8 @@ runs = Table(
     *columns(BigInteger, "position", "created_at", "claimed", "takeovers", "turns", "tokens"),
     *columns(BigInteger, "first_seq", "base_seq"),
     Column("vouched_at", BigInteger, nullable=False, server_default="0"),
+    Column("first_key", BigInteger, nullable=False, server_default="0"),
+    Column("timeline", Text, nullable=False, server_default=""),
     *columns(Float, "cost"),
     *cost_columns(),
     *columns(Text, "terminal?"),
@@ -184,6 +186,25 @@ runs = Table(
         "one_live_run_for_each_thread", "thread_id", unique=True, sqlite_where=_LIVE, postgresql_where=_LIVE
     ),
     Index("runs_by_status", "thread_id", "status", "position"),
+)
+
+timeline_parts = Table(
+    "timeline_parts",
+    metadata,
+    thread_column(key=True),
+    Column("run", Text, primary_key=True),
+    Column("number", BigInteger, primary_key=True, autoincrement=False),
+    *columns(Text, "timeline"),
+)
+
+prompts = Table(
+    "prompts",
+    metadata,
+    thread_column(key=True),
+    Column("id", Text, primary_key=True),
+    *columns(BigInteger, "number", "at", "size"),
+    *columns(Text, "run", "model", "format"),
+    *columns(LargeBinary, "data"),
 )
 
 events = Table(

@@ -15,6 +15,7 @@ async def furnish(office, **options):
         tools=[save_note],
         subagents=[helper],
         direct_calls=True,
+        server={"record_prompts": True, **options.pop("server", {})},
         **options,
     )
     await office.ana.say(MARK, "hers")
@@ -27,8 +28,10 @@ async def furnish(office, **options):
     answer = [each for each in await office.ana.messages("hers") if each["role"] == "assistant"][-1]
     rated = f"/threads/hers/messages/{answer['id']}/feedback"
     (await office.ana.post(rated, json={"rating": "down", "comment": MARK})).raise_for_status()
+    (run,) = (await office.olga.get("/threads/hers/runs?limit=1")).json()["items"]
     return {
         "message_id": answer["id"],
+        "prompt_id": run["steps"][0]["promptId"],
         "call_id": direct.json()["id"],
         "thread_id": "hers",
         "note_id": (await office.ana.get("/me/notes")).json()["items"][0]["id"],

@@ -141,9 +141,11 @@ async def test_operator_sees_what_the_owner_sees(office, ids):
     for method, path in table(office):
         arguments, names_theirs = request(method, path, ids)
         if method == "GET" and names_theirs and "events" not in path:
-            assert (await office.olga.request(**arguments)).text == (
-                await office.ana.request(**arguments)
-            ).text
+            theirs, hers = [await api.request(**arguments) for api in (office.olga, office.ana)]
+            if "/prompts/" in path:
+                assert (MARK in theirs.text, hers.status_code) == (True, 403)
+            else:
+                assert re.sub(r',"(promptId":"\w+"|recordsPrompts":true)', "", theirs.text) == hers.text
 
 
 @pytest.mark.parametrize("who", [None, "eve", "lim"])

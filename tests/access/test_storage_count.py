@@ -46,7 +46,7 @@ def recount(tx):
     """The bytes of all that is stored for the threads that exist."""
     alive = {row["id"] for row in rows_of(tx, "threads")}
     total = 0
-    for name in WHOLE_ROWS:
+    for name in (*WHOLE_ROWS, "timeline_parts"):
         texts = [column.name for column in tables.metadata.tables[name].c if isinstance(column.type, Text)]
         rows = [row for row in rows_of(tx, name) if name != "audit" or row["thread_id"] in alive]
         total += sum(100 + length(*map(row.get, texts)) for row in rows)

@@ -25,7 +25,7 @@ async def has_two_approvals(client):
 
 
 async def fill(database):
-    server = Server(scene.agents([]), database=database)
+    server = Server(scene.agents([]), database=database, record_prompts=True)
     async with running(server) as url, Api(url) as api:
         async with server.client(scene.GUS) as gus:
             for text in ("Remember my desk", "Order paper"):

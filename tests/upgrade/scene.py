@@ -18,7 +18,7 @@ CALLS = {
     "Order paper": call("order", item="paper"),
 }
 GUS = User("gus", ["*"], tenant="globex", claims={"plan": "gold"})
-"""From format 0003 on, he has a note, a rated answer, an approval in the background and a direct call."""
+"""From format 0003 on, he has a note, a rated answer, recorded prompts, a background approval and a direct call."""
 PAGES = [
     "/threads",
     "/documents",

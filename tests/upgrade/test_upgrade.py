@@ -16,6 +16,7 @@ from agui_server.store.migrations import HEAD
 from tests.access.dumps import dump, holding
 from tests.access.office import bearer
 from tests.access.test_storage_count import recount, rows_of
+from tests.inspector import reading
 from tests.support.databases import forget_location
 from tests.support.server import until
 from tests.upgrade import scene
@@ -258,6 +259,23 @@ async def test_a_recorded_trail_keeps_arguments_once_and_its_users_can_be_erased
     assert [await holding(database, word) for word in ("landlord", "waterworks", "northwind")] == [set()] * 3
 
 
+@pytest.mark.parametrize("folder", FORMATS[:2], ids=lambda folder: folder.name)
+async def test_runs_from_before_timelines_show_their_calls_and_no_model_call(
+    folder, database, database_kind, serve
+):
+    await restore(database, (folder / f"{database_kind}.sql").read_text(encoding="utf-8"))
+    api = await serve.agents(scene.agents([]))
+    thread, old = await api.thread("chat"), await reading.runs(api, "chat")
+    assert (thread["lastRun"]["id"], thread["lastRun"]["outcome"]) == ("asking", "interrupt")
+    assert [(run["untimed"], run["turns"], "endedAt" in run) for run in old] == [
+        (True, n, True) for n in (2, 1, 1)
+    ]
+    assert await reading.runs(api, "chat", messageId="greeting") == []
+    await api.resume(thread["interrupts"][0], "chat", approved=True)
+    waited, paid = ["wait person pay approved by local"], ["tool pay done", "model stop"]
+    assert await reading.story(api, "chat") == [["tool read done"], [], waited, paid]
+
+
 async def test_recorded_runs_count_toward_usage(recorded, database, serve):
     priced = "UPDATE runs SET cost = 0.25 WHERE thread_id = 'chat' AND id = 'asking';"
     for statements in (recorded.with_suffix(".sql").read_text(encoding="utf-8"), priced):
@@ -281,6 +299,9 @@ async def test_a_tenants_note_background_approval_and_direct_call_go_on(
         assert [(each.question, each.comment) async for each in gus.feedback()] == [
             ("Order paper", "Too slow 🐌")
         ]
+        first = [run async for run in gus.runs("chat")][-1]
+        assert [step.type for step in first.steps] == ["model", "tool", "model"]
+        assert "Remember my desk" in (await gus.prompt("chat", first.steps[0].prompt_id)).body
         for asked in [each async for each in gus.inbox.items()]:
             await gus.inbox.approve(asked.id)
         again = await gus.calls.propose("office", "pay", {"payee": "Printer", "cents": 1_200}, key="toner")

@@ -11,13 +11,15 @@ from agui_server.api.responses import Page, paged
 from agui_server.api.routing import Params, Routes
 from agui_server.core.base.call_records import CallState
 from agui_server.core.base.ids import iso
-from agui_server.core.base.records import Thread, ThreadStatus
+from agui_server.core.base.records import ThreadStatus
 from agui_server.core.base.text import Json, text_of
 from agui_server.core.base.usage import cost_fields
 from agui_server.core.base.user import User
 from agui_server.core.base.wire import BareId, Wire
 from agui_server.core.calls.fates import Fate
 from agui_server.core.calls.interrupts import to_agui
+from agui_server.core.runs.run_views import RunOutline
+from agui_server.core.runs.timeline import outline
 from agui_server.runtime.base.runtime import Runtime
 from agui_server.runtime.runs import threads
 
@@ -43,6 +45,8 @@ class ThreadSummary(Wire):
     """US dollars, with its tasks. Absent if no model call had a known price."""
     unpriced_calls: int | None = None
     """How many model calls are missing from `cost`."""
+    last_run: RunOutline | None = None
+    """The live run, or else the last that ended. One that only carried a change to clients does not count."""
     created_at: str
     updated_at: str
 
@@ -132,7 +136,8 @@ class EffectView(Wire):
     """`unknown` if it may or may not have taken effect."""
 
 
-def summary(thread: Thread) -> ThreadSummary:
+def summary(detail: threads.Detail) -> ThreadSummary:
+    thread = detail.thread
     return ThreadSummary(
         id=thread.id,
         agent=thread.agent,
@@ -144,6 +149,7 @@ def summary(thread: Thread) -> ThreadSummary:
         leaf=str(thread.leaf),
         usage=[agui.TokenUsage.model_validate(entry) for entry in thread.usage],
         **cost_fields(thread.dollars, thread.unpriced),
+        last_run=outline(detail.last_run)[0] if detail.last_run else None,
         created_at=iso(thread.created_at),
         updated_at=iso(thread.updated_at),
     )
@@ -152,7 +158,7 @@ def summary(thread: Thread) -> ThreadSummary:
 def view(detail: threads.Detail) -> ThreadView:
     asked = [to_agui(interrupt) for interrupt in detail.interrupts]
     return ThreadView(
-        **dict(summary(detail.thread)),
+        **dict(summary(detail)),
         state=detail.state.value(),
         state_version=detail.state.version,
         interrupts=asked,
@@ -179,8 +185,10 @@ async def list_threads(rt: Runtime, user: User, query: ThreadParams) -> Page[Thr
         before=cursors.decode(query.cursor),
         limit=query.limit + 1,
     )
-    shown, following = paged(found, query.limit, lambda last: cursors.encode(last.updated_at, last.id))
-    return Page(items=[summary(thread) for thread in shown], next_cursor=following)
+    shown, following = paged(
+        found, query.limit, lambda last: cursors.encode(last.thread.updated_at, last.thread.id)
+    )
+    return Page(items=[summary(each) for each in shown], next_cursor=following)
 
 
 @route("GET", "/threads/{thread_id}")

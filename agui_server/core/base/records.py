@@ -65,6 +65,8 @@ class Thread(OfOwner):
     status: ThreadStatus = "idle"
     run: str | None = None
     """The key of the live run."""
+    last_run: str | None = None
+    """The key of the last run that ended, apart from those that only carried a change to clients."""
     epoch: int = 0
     """Rises whenever a run starts or changes hands. A worker with an older one can write nothing."""
     leaf: int = ROOT
@@ -182,6 +184,10 @@ class Run:
     """How many of those calls are missing from `dollars`: no price is known, or the answer was cut off."""
     problems: dict[str, str] = field(default_factory=dict)
     """Why an answer was not taken, by interrupt."""
+    first_key: int = 0
+    """The lowest key that a message which it stores can have. 0 in the queue, and in formats before 0003."""
+    timeline: str = ""
+    """Its latest marks: see `core.runs.timeline`. They stay text, since every commit of the run loads them."""
     first_seq: int = 0
     base_seq: int = 0
     base: Json | None = None

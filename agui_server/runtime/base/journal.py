@@ -24,8 +24,12 @@ from agui_server.core.runs.history import text_digest
 from agui_server.runtime.base import snapshots
 from agui_server.runtime.base.hooks import ChatHooks, TaskHooks
 from agui_server.runtime.base.runtime import Runtime, Served
-from agui_server.store import audit, events, messages, runs, states, threads
+from agui_server.store import audit, events, messages, runs, states, threads, timelines
 from agui_server.store.database import Tx
+
+TIMELINE_LENGTH = 2_000
+"""Once a run's row has this many characters of marks, they are moved to a row of their own."""
+_MORE = '{"type":"more"}\n'
 
 _changed_thread, _changed_run, _changed_node = copier(Thread), copier(Run), copier(Node)
 
@@ -129,8 +133,21 @@ class Journal:
     def begin_run(self, run: Run, *, stored: bool) -> None:
         """Make this the live run. `stored` says that it has a row already, from its time in the queue."""
         self._saved_run = run if stored else None
-        self._run = _changed_run(run, {"status": "live", "request": None, "first_seq": self.thread.seq + 1})
+        begun = {"first_seq": self.thread.seq + 1, "first_key": self.thread.counter + 1}
+        self._run = _changed_run(run, {"status": "live", "request": None, **begun})
         self.update(run=run.key, status="running", epoch=self.thread.epoch + 1)
+
+    def mark(self, *marks: Json, node: int = 0) -> None:
+        """Add to the live run's timeline. The run's row is saved anyway, so this seldom costs a statement.
+
+        `node` is the thread's counter at the time that the marks are about, if that is not now.
+        """
+        text, node = self.run.timeline, node or self.thread.counter
+        if len(text) > TIMELINE_LENGTH:
+            part = timelines.Part(self.thread.id, self.run.key, self.next_number(), text.removeprefix(_MORE))
+            timelines.parts.insert(self.tx, part)
+            text = _MORE
+        self.update_run(timeline=text + "".join([f"{dump_json(mark | {'node': node})}\n" for mark in marks]))
 
     def end_run(self, *, interrupted: bool) -> None:
         self.update_run(status="ended", base=None)

@@ -56,6 +56,7 @@ class Runtime:
     headroom: Headroom = field(default_factory=Headroom)
     retention: timedelta | None = None
     audit_retention: timedelta | None = None
+    record_prompts: bool = False
     public_url: str | None = None
     """The base of the links that people are sent."""
     channels: Mapping[str, Channel["Runtime"]] = field(default_factory=dict)

@@ -12,6 +12,7 @@ from agui_server.core.base.events import encode
 from agui_server.core.base.ids import new_id, now
 from agui_server.core.base.records import Node, Run, Thread
 from agui_server.core.base.request import RunRequest
+from agui_server.core.base.text import Json
 from agui_server.core.base.usage import cost_fields
 from agui_server.core.base.user import User
 from agui_server.core.calls.interrupts import to_agui
@@ -53,6 +54,8 @@ def start(
 ) -> None:
     """Start a run on a thread that has none, with the change `first`. A run that needs no worker also ends here."""
     j.begin_run(run, stored=stored)
+    if stored:
+        j.mark({"type": "queue", "at": run.created_at, "ms": max(now() - run.created_at, 0)})
     if stored and run.stop and tasks.supervising(j.tx, j.thread.id):
         # This run was stopped while it was queued. Stopping it now would cancel tasks that belong to an earlier run.
         j.update_run(stop=False)
@@ -101,6 +104,7 @@ def wake(j: Journal) -> None:
     """Let a parked run go on, if it can."""
     if advance(j) is not None:
         j.update_run(status="live")
+        j.mark({"type": "woke", "at": now()})
         j.update(epoch=j.thread.epoch + 1)
         j.rt.dispatcher.send(j.tx, j.ticket)
 
@@ -128,7 +132,7 @@ def stop_waiting_resumes(j: Journal) -> None:
 
 def _settle(j: Journal) -> Work | None:
     while True:
-        match step := decide.decide(_snapshot(j)):
+        match step := decide.decide(snapshot := _snapshot(j)):
             case decide.Close():
                 for call, result in step.results:
                     inquiries.settle(j, call, result)
@@ -146,6 +150,7 @@ def _settle(j: Journal) -> Work | None:
                 if not j.parked:
                     # A new epoch makes the ticket invalid. If it is delivered again, that will not look like a crash.
                     j.update_run(status="parked", takeovers=0)
+                    j.mark(_parked(snapshot))
                     j.update(epoch=j.thread.epoch + 1)
                 return None
             case decide.Respond() if j.thread.hidden:
@@ -171,6 +176,16 @@ def _settle(j: Journal) -> Work | None:
             case _:
                 finish(j, step)
                 return None
+
+
+def _parked(snapshot: decide.Snapshot) -> Json:
+    """The timeline's mark for what a run is about to wait for."""
+    mark = {"type": "parked", "at": now(), "reason": "directive"}
+    for call in () if snapshot.paused else snapshot.calls:
+        if call.state == "supervising" or call.due is not None:
+            reason = "tasks" if call.due is None else "callback"
+            return mark | {"reason": reason, "callId": call.id, "tool": call.name}
+    return mark
 
 
 def _snapshot(j: Journal) -> decide.Snapshot:
@@ -227,6 +242,8 @@ def finish(j: Journal, outcome: Outcome) -> None:
     j.add_spending(run.usage, run.dollars, run.unpriced)
     if isinstance(outcome, decide.Cancel):
         stop_waiting_resumes(j)
+    if run.via != "server" or run.turns or isinstance(outcome, decide.Cancel | decide.Fail):
+        j.update(last_run=run.key)
     report.run_ended(j, outcome)
     j.end_run(interrupted=interrupted)
     if (floor := min(j.thread.seq - KEPT_EVENTS, run.first_seq - 1)) > j.thread.floor:

@@ -12,7 +12,7 @@ from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.errors import BadRequest, Conflict, NotFound
 from agui_server.core.base.ids import is_direct_id, is_task_id, new_id, now, number_at
 from agui_server.core.base.limits import check_sizes
-from agui_server.core.base.records import Node, Thread
+from agui_server.core.base.records import Node, Run, Thread
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.state import State
@@ -28,7 +28,7 @@ from agui_server.runtime.content import state_offers
 from agui_server.runtime.runs import advance, recover, stop
 from agui_server.runtime.runs.branches import as_json, effects_after
 from agui_server.runtime.runs.interrupts import open_interrupts
-from agui_server.store import attachments, audit, messages, states, tasks, threads
+from agui_server.store import attachments, audit, messages, runs, states, tasks, threads
 from agui_server.store.database import Tx
 
 DELETE_WAIT_SECONDS = 10
@@ -44,6 +44,7 @@ class Detail(NamedTuple):
     grants: Sequence[str] = ()
     """The tools that are allowed for this thread, or for one of its tasks."""
     state: State = State()
+    last_run: Run | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -130,13 +131,19 @@ async def page(
     search: str = "",
     before: tuple[int, str] | None = None,
     limit: int,
-) -> list[Thread]:
+) -> list[Detail]:
+    """Each thread comes with its last run, and with no other detail."""
     words = search.split()[:10]
-    return await rt.db.read(
-        lambda tx: threads.page(
+
+    def read(tx: Tx) -> list[Detail]:
+        found = threads.page(
             tx, Scope.of(user), agent=agent, archived=archived, words=words, before=before, limit=limit
         )
-    )
+        keys = [thread.run or thread.last_run or "" for thread in found]
+        last = runs.several(tx, set(keys) - {""})
+        return [Detail(thread, [], last_run=last.get(key)) for thread, key in zip(found, keys, strict=True)]
+
+    return await rt.db.read(read)
 
 
 async def change(
@@ -297,6 +304,7 @@ def _detail(rt: Runtime, tx: Tx, thread: Thread) -> Detail:
         advance.result_of(rt, tx, thread),
         grants,
         states.latest(tx, thread),
+        runs.get(tx, key) if (key := thread.run or thread.last_run) else None,
     )
 
 

@@ -7,6 +7,7 @@ from contextlib import suppress
 from functools import partial
 
 from agui_server.core.base.errors import Unavailable
+from agui_server.core.base.ids import now
 from agui_server.core.base.records import Ticket
 from agui_server.dispatch.dispatcher import Drive
 from agui_server.runtime.base import tracing
@@ -108,6 +109,7 @@ class Worker:
             j.update_run(takeovers=j.run.takeovers - 1)
         elif recover.tool_is_at_work(j):
             raise _StillAtWork
+        j.mark({"type": "takeover", "at": now(), "planned": planned})
         # Even a planned stop cuts off a turn that outlasts the grace period.
         if responder and (outcome := responder.after_crash(j)):
             _end(outcome, j)

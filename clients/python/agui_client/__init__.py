@@ -5,6 +5,7 @@ from agui_client.client import Client
 from agui_client.errors import ClientError, Refused, RunFailed, Unreachable
 from agui_client.gated import NoResult
 from agui_client.inbox import Inbox, InboxItem
+from agui_client.runs import Prompt, RunRecord, Step
 from agui_client.shapes import (
     Agent,
     Effect,
@@ -34,10 +35,13 @@ __all__ = [
     "NoResult",
     "Note",
     "Preview",
+    "Prompt",
     "Receipt",
     "Refused",
     "Run",
     "RunFailed",
+    "RunRecord",
+    "Step",
     "Thread",
     "ThreadSummary",
     "Unreachable",

@@ -15,6 +15,7 @@ from pydantic import TypeAdapter
 from agui_client.calls import Call, Calls
 from agui_client.gated import Gate, NoResult, log_link
 from agui_client.inbox import Inbox
+from agui_client.runs import Prompt, RunRecord
 from agui_client.shapes import (
     Agent,
     Effect,
@@ -151,6 +152,19 @@ class Client:
         """
         items = self.items(path("threads", thread_id, "effects"), after=after)
         return [Effect.model_validate(item) async for item in items]
+
+    async def runs(
+        self, thread_id: str, *, run_id: str | None = None, message_id: str | None = None
+    ) -> AsyncIterator[RunRecord]:
+        """A thread's runs with their steps, newest first. `message_id` gives the one that stored that message."""
+        async for item in self.items(path("threads", thread_id, "runs"), runId=run_id, messageId=message_id):
+            yield RunRecord.model_validate(item)
+
+    async def prompt(self, thread_id: str, prompt_id: str) -> Prompt:
+        """The request that a step sent to its model. It needs an operator, and a server with `record_prompts`."""
+        return Prompt.model_validate(
+            await self.request("GET", path("threads", thread_id, "prompts", prompt_id))
+        )
 
     async def withdraw_grant(self, thread_id: str, tool: str) -> None:
         """Make a tool that was allowed for this thread ask again."""

@@ -21,6 +21,22 @@ class Agent(Shape):
     capabilities: agui.AgentCapabilities
 
 
+class RunProblem(Shape):
+    code: str
+    message: str | None = None
+
+
+class RunOutline(Shape):
+    id: str
+    status: Literal["queued", "running", "ended"]
+    outcome: Literal["success", "interrupt", "cancelled", "error"] | None = None
+    reason: str | None = None
+    """Why it was cancelled."""
+    error: RunProblem | None = None
+    created_at: datetime
+    ended_at: datetime | None = None
+
+
 class ThreadSummary(Shape):
     id: str
     agent: str
@@ -33,6 +49,8 @@ class ThreadSummary(Shape):
     cost: float | None = None
     """US dollars. None if no model call had a known price."""
     unpriced_calls: int = 0
+    last_run: RunOutline | None = None
+    """The live run, or else the last that ended."""
     created_at: datetime
     updated_at: datetime
 

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable
 from contextlib import aclosing
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 
 from agui_server.core.base.errors import ContextOverflow, ModelError
@@ -13,6 +13,7 @@ from agui_server.core.base.usage import add_usage
 from agui_server.core.responders import memory, model
 from agui_server.core.responders.memory import Memory, Window
 from agui_server.core.runs.decide import limit_reached
+from agui_server.models import call_log
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Lease
 from agui_server.runtime.responders.model import spans
@@ -82,6 +83,8 @@ async def shrink(lease: Lease, summariser: model.Model, remembered: Remembered, 
     agent = lease.served.agent
     while older and agent.memory == "summary":
         request, count = memory.summary_request(summary, older, budget)
+        if summary and any(tool.private for tool in lease.served.tools.values()):
+            request = replace(request, quotes_private=True)  # The earlier summary may retell a result.
         try:
             summary, finish = await _whole_summary(lease, summariser, request)
         except ContextOverflow:
@@ -141,19 +144,24 @@ async def _commit(lease: Lease, count_call: Callable[[Journal], None]) -> None:
 async def _summarise(
     lease: Lease, summariser: model.Model, request: model.ModelRequest
 ) -> tuple[str, model.Finish]:
-    pieces = []
-    with spans.model_span(lease, summariser, request, with_content=not request.private) as span:
+    pieces: list[str] = []
+    calls = call_log.current.get() or call_log.CallLog()
+    calls.summarises = True
+    with spans.model_span(lease, summariser, request, with_content=not request.private) as span, calls:
+        await calls.asking(summariser, request)
         async with aclosing(summariser.stream(request)) as deltas:
             async for delta in deltas:
+                if isinstance(delta, model.Finish):
+                    calls.finished(delta)
+                    text = clean_text("".join(pieces)).strip()
+                    span.answered(delta, model.AssistantMessage(text))
+                    return text, delta
+                calls.first_token()
                 if isinstance(delta, model.Text):
                     pieces.append(delta.text)
                 elif isinstance(delta, model.Retraction):
                     pieces.clear()
-                elif isinstance(delta, model.Finish):
-                    text = clean_text("".join(pieces)).strip()
-                    span.answered(delta, model.AssistantMessage(text))
-                    return text, delta
-    raise ModelError(_NO_SUMMARY)
+        raise ModelError(_NO_SUMMARY)
 
 
 def _store(last: Node | None, summary: str, finish: model.Finish, characters: int, j: Journal) -> None:

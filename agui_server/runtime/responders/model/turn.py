@@ -14,11 +14,12 @@ from agui_server.core.base.text import Json, clean, clean_text
 from agui_server.core.calls.results import Result
 from agui_server.core.responders import model, output, prompt
 from agui_server.core.runs import decide
-from agui_server.models import pacing
+from agui_server.models import call_log, pacing
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Lease
 from agui_server.runtime.calls.propose import Origin, propose
 from agui_server.runtime.content import state_prediction
+from agui_server.runtime.responders import recording
 from agui_server.runtime.responders.emitter import Emitter, Part
 from agui_server.runtime.responders.model import arguments, history, spans
 from agui_server.runtime.responders.model.history import Remembered
@@ -47,6 +48,7 @@ class ModelTurn(Turn):
         self._pacer = pacer
         self._builder = RequestBuilder(lease, remembered, told)
         self._emitter = Emitter(lease, pacer)
+        self._log = recording.call_log(lease)
         self._asked = 0
         """The length of the last request, by which an answer without usage is counted."""
         self._finish: model.Finish | None = None
@@ -59,6 +61,7 @@ class ModelTurn(Turn):
 
     async def stream(self) -> EarlyEnd | None:
         pacing.after_read.set(self._pace)  # It ends with this turn's own asyncio task.
+        call_log.current.set(self._log)
         try:
             finish = self._finish = await self._answer()
         except history.BudgetSpent as spent:
@@ -76,11 +79,13 @@ class ModelTurn(Turn):
         request, finish = await self._ask(await self._builder.first(await self._model_for(self._lease)))
         if not (self._is_empty(finish) and self._must_answer()):
             return finish
+        self._log.amend(finish="empty")
         await self._lease.commit(partial(self._count, finish))
         if reason := decide.limit_reached(self._lease.run, self._lease.served.agent.limits):
             raise history.BudgetSpent(reason)
         _, finish = await self._ask(self._builder.nudged(request))
         if self._is_empty(finish):
+            self._log.amend(finish="empty")
             self._notices.append(NO_ANSWER)
         return finish
 
@@ -110,15 +115,21 @@ class ModelTurn(Turn):
 
     async def _relay(self, request: model.ModelRequest) -> model.Finish:
         self._asked = history.size_of(request)
-        emitter, finish = self._emitter, None
+        emitter, finish, silent = self._emitter, None, True
+        self._log.summary, self._log.summarises = self._builder.remembered.summary, False
         answering = await self._model_for(self._lease)
-        with spans.model_span(self._lease, answering, request) as span:
+        with spans.model_span(self._lease, answering, request) as span, self._log as log:
+            await log.asking(answering, request)
             async with aclosing(answering.stream(request)) as deltas:
                 async for delta in deltas:
                     if isinstance(delta, model.Finish):
                         finish = delta
+                        log.finished(finish)
                         emitter.finished()
                     else:
+                        if silent:
+                            silent = False
+                            log.first_token()
                         emitter.add(delta)
             if finish is None:
                 raise ModelError("The model's answer was cut off. Try again.", code="model_stream_cut")
@@ -156,6 +167,8 @@ class ModelTurn(Turn):
             emitter.metadata["incomplete"] = why
         self._last_events = await emitter.end()
         self._end = end
+        if emitter.text.pieces or emitter.calls:
+            self._log.amend(messageId=emitter.text.id)
         if emitter.calls:
             await off_loop(sum(len(part.text) for part in emitter.calls), self._read_calls)
 
@@ -174,6 +187,7 @@ class ModelTurn(Turn):
         emitter = self._emitter
         j.emit(*self._last_events)
         self._count(self._finish, j)
+        j.mark(*self._log.marks)
         j.update_run(reply=isinstance(self._output, output.Invalid) and self._end is None)
         front_end = prompt.front_end_tools(self._lease.thread.setup, self._lease.served.tools)
         node = self._store_messages(j, self._restated)

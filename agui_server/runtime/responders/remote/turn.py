@@ -22,12 +22,13 @@ from agui_server.core.base.ids import new_id
 from agui_server.core.base.text import Json, dump_json, sentences
 from agui_server.core.base.usage import add_usage
 from agui_server.core.calls import results
-from agui_server.core.responders import model
+from agui_server.core.responders import model, recorded
 from agui_server.core.runs import decide
 from agui_server.models import pacing
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Fenced, Lease
 from agui_server.runtime.calls import ledger
+from agui_server.runtime.responders import recording
 from agui_server.runtime.responders.emitter import Emitter
 from agui_server.runtime.responders.pacer import Pacer
 from agui_server.runtime.responders.remote import open_calls, outcomes, outset, reader, request
@@ -54,6 +55,7 @@ class RemoteTurn(Turn):
     def __init__(self, connection: Connection, dialect: Dialect, pacer: Pacer, lease: Lease) -> None:
         self._connection, self._dialect, self._pacer, self._lease = connection, dialect, pacer, lease
         self._offered = request.offered(lease, dialect)
+        self._log = recording.call_log(lease)
         self._outset: Outset | None = None
         self._left = False
         """The request may have reached the remote."""
@@ -105,10 +107,17 @@ class RemoteTurn(Turn):
         awaited = [each.remote_id for each in self._waiting if each.remote_id]
         self._reader = reader.Reader(self._dialect, messages, awaited)
         data = dump_json(body).encode()
-        await lease.confirm()
+        outgoing = recorded.Outgoing(
+            lease.thread.agent, "ag-ui", lambda private: dump_json(recorded.public_input(body, private))
+        )
         try:
-            await self._relay(data)
-            return await self._conclude(start, messages)
+            with self._log as log:
+                await log.begin("remote", outgoing)
+                await lease.confirm()
+                await self._relay(data)
+                end = await self._conclude(start, messages)
+                log.end("cancelled" if end else "stop")
+                return end
         except NotStarted:
             self._left = False
             raise
@@ -186,6 +195,7 @@ class RemoteTurn(Turn):
             self._pacer.before_tick(partial(pacing.resume, connection))
 
     async def _take(self, item: reader.Item) -> None:
+        self._log.first_token()
         match item:
             case reader.StateChange():
                 await self._state.apply(item.change)
@@ -274,12 +284,13 @@ class RemoteTurn(Turn):
             emitter.metadata["incomplete"] = "error" if isinstance(end, decide.Fail) else "cancelled"
         self._last_events = await emitter.end()
         self._end = end
+        for each in self._usage():
+            self._log.count(each)
 
     def store(self, j: Journal) -> EarlyEnd | None:
         j.emit(*self._last_events)
         j.update_run(turns=j.run.turns + 1, takeovers=0)
-        if self._outset is not None and self._left:
-            self._count(j)
+        self._count(j)
         if self._outset is not None and self._plan is not None:
             self._store_ended(j, self._outset, self._plan)
             return None
@@ -321,20 +332,29 @@ class RemoteTurn(Turn):
         earliest = min((each.node for each in self._waiting), default=None)
         return self._reorder or self._answer.out_of_order or (earliest is not None and is_late(j, earliest))
 
-    def _count(self, j: Journal) -> None:
-        reported = (self._reader.ending or {}).get("usage")
+    def _usage(self) -> list[agui.TokenUsage]:
+        """What the remote says that it has used, if that is plausible."""
+        reported = (self._reader.ending or {}).get("usage") if self._outset and self._left else None
         with suppress(ValidationError):
-            entries = [
-                agui.TokenUsage.model_validate(each)
-                for each in (reported if isinstance(reported, list) else [])[:20]
-            ]
+            listed = reported[:20] if isinstance(reported, list) else []
+            entries = [agui.TokenUsage.model_validate(each) for each in listed]
+            if 0 < _tokens(entries) < _MOST_TOKENS:
+                return entries
+        return []
+
+    def _count(self, j: Journal) -> None:
+        # Its earlier answers are stored already, and their calls come after it in the timeline.
+        j.mark(*self._log.marks, node=self._outset.row.mark if self._outset else 0)
+        if entries := self._usage():
             usage = [
                 each.model_dump(by_alias=True, include=set(agui.TokenUsage.model_fields)) for each in entries
             ]
-            tokens = sum((each.input_tokens or 0) + (each.output_tokens or 0) for each in entries)
-            if 0 < tokens < _MOST_TOKENS:
-                j.update_run(usage=add_usage(j.run.usage, usage), tokens=j.run.tokens + tokens)
-                j.update_run(unpriced=j.run.unpriced + 1)  # A remote reports no price.
+            j.update_run(usage=add_usage(j.run.usage, usage), tokens=j.run.tokens + _tokens(entries))
+            j.update_run(unpriced=j.run.unpriced + 1)  # A remote reports no price.
+
+
+def _tokens(entries: Sequence[agui.TokenUsage]) -> int:
+    return sum((each.input_tokens or 0) + (each.output_tokens or 0) for each in entries)
 
 
 def _is_blank(snapshot: Sequence[Json], sent: Sequence[Json]) -> bool:

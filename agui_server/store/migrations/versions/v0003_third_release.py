@@ -30,6 +30,7 @@ def upgrade() -> None:
     _add_browser_sessions()
     _add_timers()
     _add_document_authors()
+    _add_timelines()
     # Keep this last, so that it counts what the others have stored.
     _recount_storage()
 
@@ -80,6 +81,37 @@ def _add_feedback() -> None:
     for name in ("rating", "agent"):
         op.create_index(f"feedback_by_{name}", "feedback", ["tenant", name, "updated_at", "id"])
     op.create_index("feedback_by_user", "feedback", ["user", "thread_id"])
+
+
+def _add_timelines() -> None:
+    """Add runs' timelines, recorded prompts and each thread's last run. The runs so far have no marks."""
+    op.add_column("threads", sa.Column("last_run", sa.Text()))
+    op.add_column("runs", sa.Column("first_key", sa.BigInteger(), nullable=False, server_default="0"))
+    op.add_column("runs", sa.Column("timeline", sa.Text(), nullable=False, server_default=""))
+    text, number = sa.Text(), sa.BigInteger()
+    tables: dict[str, tuple[list[str], dict[str, Any]]] = {
+        "timeline_parts": (["run", "number"], {"run": text, "number": number, "timeline": text}),
+        "prompts": (
+            ["id"],
+            {"id": text, "number": number, "at": number, "size": number}
+            | {"run": text, "model": text, "format": text, "data": sa.LargeBinary()},
+        ),
+    }
+    for table, (key, columns) in tables.items():
+        op.create_table(
+            table,
+            sa.Column("thread_id", text, nullable=False),
+            *(sa.Column(name, kind, nullable=False) for name, kind in columns.items()),
+            sa.PrimaryKeyConstraint("thread_id", *key, name=f"{table}_key"),
+            sa.ForeignKeyConstraint(
+                ["thread_id"], ["threads.id"], name=f"{table}_thread_id_exists", ondelete="CASCADE"
+            ),
+        )
+    op.execute(
+        "UPDATE threads SET last_run = (SELECT key FROM runs WHERE thread_id = threads.id AND runs.status = 'ended' "
+        """AND (via <> 'server' OR turns > 0 OR stop OR replace(terminal, '"type":"RUN_ERROR"', '') <> terminal) """
+        "ORDER BY position DESC LIMIT 1)"
+    )
 
 
 def _add_link_keys() -> None:
