@@ -77,7 +77,7 @@ def entries(tx: Tx, thread: Thread, since: int, until: int | None) -> list[Entry
     if (newest := tx.first(_LAST, root=root)) is None:
         return []
     first = _first_since(tx, root, since - CLOCK_SKEW_MS, newest)
-    end = newest[0] + 1 if until is None else _first_since(tx, root, until + CLOCK_SKEW_MS, newest)
+    end = newest[0] + 1 if until is None else _first_since(tx, root, until + CLOCK_SKEW_MS + 1, newest)
     return _loaded(tx.all(_BETWEEN, root=root, thread=thread.id, first=first, end=end))
 
 
