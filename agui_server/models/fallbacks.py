@@ -5,8 +5,8 @@ from collections.abc import AsyncGenerator, Sequence
 from contextlib import AsyncExitStack, aclosing
 
 from agui_server.core.base.errors import ContextOverflow, ModelError
+from agui_server.core.responders import call_log
 from agui_server.core.responders.model import Delta, Model, ModelRequest
-from agui_server.models import call_log
 
 log = logging.getLogger(__name__)
 

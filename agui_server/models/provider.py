@@ -15,6 +15,7 @@ from typing import Protocol, cast
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ModelError
 from agui_server.core.base.text import Json, clean
+from agui_server.core.responders import call_log
 from agui_server.core.responders.model import (
     AssistantMessage,
     Delta,
@@ -24,7 +25,7 @@ from agui_server.core.responders.model import (
     Text,
 )
 from agui_server.core.responders.recorded import Format
-from agui_server.models import call_log, usage
+from agui_server.models import usage
 from agui_server.models.answer import Answer, damaged
 from agui_server.models.deadline import Deadline
 from agui_server.models.dialects import DIALECTS

@@ -52,6 +52,8 @@ class ThreadSummary(Wire):
 
 
 class ThreadView(ThreadSummary):
+    root: BareId | None = None
+    """If it is a task's, the thread at the top of its tree."""
     state: Any
     state_version: int
     """Send this back with a changed `state`, and only what you changed is taken."""
@@ -159,6 +161,7 @@ def view(detail: threads.Detail) -> ThreadView:
     asked = [to_agui(interrupt) for interrupt in detail.interrupts]
     return ThreadView(
         **dict(summary(detail)),
+        root=detail.thread.root,
         state=detail.state.value(),
         state_version=detail.state.version,
         interrupts=asked,

@@ -6,8 +6,8 @@ from functools import partial
 
 from agui_server.core.base.ids import new_id, now
 from agui_server.core.base.records import Ticket
+from agui_server.core.responders.call_log import CallLog
 from agui_server.core.responders.recorded import Outgoing
-from agui_server.models.call_log import CallLog
 from agui_server.runtime.base.lease import Lease
 from agui_server.store import messages, prompts, threads
 from agui_server.store.database import Tx

@@ -10,10 +10,9 @@ from agui_server.core.base.errors import ContextOverflow, ModelError
 from agui_server.core.base.records import Node
 from agui_server.core.base.text import clean_text
 from agui_server.core.base.usage import add_usage
-from agui_server.core.responders import memory, model
+from agui_server.core.responders import call_log, memory, model
 from agui_server.core.responders.memory import Memory, Window
 from agui_server.core.runs.decide import limit_reached
-from agui_server.models import call_log
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Lease
 from agui_server.runtime.responders.model import spans

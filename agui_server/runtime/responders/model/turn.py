@@ -12,9 +12,9 @@ from agui_server.core.base.ids import new_id
 from agui_server.core.base.records import Briefing
 from agui_server.core.base.text import Json, clean, clean_text
 from agui_server.core.calls.results import Result
-from agui_server.core.responders import model, output, prompt
+from agui_server.core.responders import call_log, model, output, prompt
 from agui_server.core.runs import decide
-from agui_server.models import call_log, pacing
+from agui_server.models import pacing
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.base.lease import Lease
 from agui_server.runtime.calls.propose import Origin, propose
