@@ -35,7 +35,8 @@ def test_a_rating_and_its_comment_outlast_a_failure_and_a_reload_and_reach_the_o
     expect(box).to_have_value(COMMENT)
     assert chat.accessibility_faults() == []
     page.keyboard.press("Enter")
-    expect(chat.log).to_contain_text("Thanks for your feedback.")
+    for shown in (chat.log, page.locator("[aria-live=polite]")):
+        expect(shown).to_contain_text("Thanks for your feedback.")
     expect(bad.first).to_be_focused()
 
     lookups = []

@@ -2,6 +2,7 @@ import type { Context } from "@ag-ui/core";
 import { LitElement, type PropertyValues } from "lit";
 import { property, state } from "lit/decorators.js";
 import type { PageTool } from "../thread/page-tools";
+import type { Feedback } from "../thread/ratings";
 import type { Thread } from "../thread/reducer";
 import { Session, type SessionHost } from "../thread/session";
 import type { Task } from "../thread/tasks";
@@ -68,6 +69,7 @@ export abstract class ChatBase extends LitElement {
 
   protected abstract observe(event: WireEvent, thread: Thread): void;
   protected abstract described(info: ThreadInfo): void;
+  protected abstract rated(feedback: Feedback): void;
   protected abstract vanished(threadId: string): void;
 
   /** The state shared with the agent. What the page sets goes with its next request. */
@@ -277,7 +279,7 @@ export abstract class ChatBase extends LitElement {
       if (this.trouble) void this.loadAgents();
       this.described(info);
     },
-    rated: (feedback) => this.emit("agui-feedback", feedback),
+    rated: (feedback) => this.rated(feedback),
     extras: async () => {
       const context = typeof this.context === "function" ? await this.context() : this.context;
       const changed = this.stateUnsent ? { state: this.state, stateVersion: this.stateVersion } : {};

@@ -7,6 +7,7 @@ import { Dropping } from "../files/dropping";
 import sheet from "../styles/chat.css";
 import { readable } from "../text/visible";
 import { waitsForOthers } from "../thread/approvers";
+import type { Feedback } from "../thread/ratings";
 import type { Thread } from "../thread/reducer";
 import { type Content, opensSnapshot, type ThreadInfo, type WireEvent } from "../thread/types";
 import { unsentKey } from "../thread/unsent";
@@ -139,6 +140,12 @@ export class Chat extends ChatBase {
 
   protected override described(info: ThreadInfo): void {
     this.list?.note(info);
+  }
+
+  /** A screen reader says by itself that a thumb is pressed, so only a comment is announced. */
+  protected override rated(feedback: Feedback): void {
+    this.announcement = feedback.comment ? this.look.strings.thanksForFeedback : "";
+    this.emit("agui-feedback", feedback);
   }
 
   protected override vanished(threadId: string): void {

@@ -76,7 +76,7 @@ export class RatingView extends Part {
     const cause = error && !(error.status === 0 && reachable) ? describe(error, strings) : "";
     return html`${thumb("up", strings.goodAnswer, ThumbsUp)} ${thumb("down", strings.badAnswer, ThumbsDown)}
       ${closed ? iconButton(MessageSquareText, label, () => this.edit(comment ?? "")) : nothing}
-      <span class="muted footnote" aria-live="polite">${closed && this.thanked === this.messageId ? strings.thanksForFeedback : nothing}</span>
+      ${closed && this.thanked === this.messageId ? html`<span class="muted footnote">${strings.thanksForFeedback}</span>` : nothing}
       ${rating && draft !== undefined ? this.renderForm(rating, draft) : nothing}
       ${problem(error && `${strings.feedbackNotSaved} ${cause}`)}`;
   }
