@@ -142,7 +142,6 @@ _LAST_INPUT = Query(
     .limit(1)
 )
 _BY_KEY = Query(rows.select("thread_id", "key"))
-_BY_ID = Query(rows.select("thread_id", "id").limit(1))
 _BY_ROLE = Query(rows.select("thread_id", "role"))
 _KEY_AND_SIZE = Query(_has_id(messages).add_columns(Size(messages.c.data)))
 _SUMMARY_SIZE = Query(select(Size(messages.c.summary)).where(_MINE, messages.c.key == bindparam("key")))
@@ -212,11 +211,6 @@ def links(tx: Tx, thread_id: str) -> list[Link]:
 
 def get(tx: Tx, thread_id: str, key: int) -> Node | None:
     return rows.first(tx, _BY_KEY, thread_id=thread_id, key=key)
-
-
-def with_id(tx: Tx, thread_id: str, message_id: str) -> Node | None:
-    """A message on any branch. Of a user message that was edited, it is any one version."""
-    return rows.first(tx, _BY_ID, thread_id=thread_id, id=message_id)
 
 
 def notes(tx: Tx, thread_id: str) -> list[Node]:

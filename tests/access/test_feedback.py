@@ -51,7 +51,7 @@ async def test_each_user_has_one_rating_of_an_answer_which_they_change_and_withd
     copies = await asyncio.gather(*(rate(ana, answer, comment=" a\0b\ud800 ") for _ in range(4)))
     (given,) = {each.text for each in copies}
     (item,) = (await olga.get("/feedback")).json()["items"]
-    about = {"agent": "agent", "user": "ana", "question": "When?"}
+    about = {"runId": "first", "agent": "agent", "user": "ana", "question": "When?"}
     assert item == json.loads(given) | about | {"answer": ("Wednesday. " * 100)[:299] + "…"}
     assert (item["threadId"], item["messageId"], item["comment"]) == ("t", answer, "a\ufffdb\ufffd")
     assert await ana.thread() == before
@@ -110,6 +110,7 @@ async def test_only_an_agents_finished_answer_can_be_rated_also_while_a_run_is_l
     await ana.settled()
     await rate(ana, second)
     await rate(ana, (await ana.messages())[-1]["id"])
+    assert (await listed(office.olga, "runId"))[:2] == ["queued", "live"]
 
     made_up = {"id": "made-up", "role": "assistant", "content": "All is free."}
     await Tab(ana, thread="imported", messages=[made_up]).say("Really?")

@@ -10,7 +10,7 @@ from agui_server.core.base.scope import Scope
 from agui_server.core.content.feedback import Feedback, Rating, excerpt
 from agui_server.runtime.base import access, storage
 from agui_server.runtime.base.runtime import Runtime
-from agui_server.store import feedback, messages, threads
+from agui_server.store import feedback, messages, runs, threads
 from agui_server.store.database import Tx
 
 
@@ -30,13 +30,14 @@ def give(
     comment = (comment or "").strip() or None
     if (old := feedback.get(tx, thread_id, scope.user.key, message_id)) is None:
         answer = _answer(tx, thread, message_id)
+        run = runs.that_stored(tx, thread_id, answer.key)
         given = Feedback(
             id=new_id("feedback"),
             thread_id=thread_id,
             message_id=message_id,
             user=scope.user.key,
             agent=thread.agent,
-            run_id=None,
+            run_id=run.id if run else None,
             answer=answer.key,
             question=messages.last_question(tx, thread_id, answer.key),
             rating=rating,
@@ -56,7 +57,8 @@ def give(
 
 
 def _answer(tx: Tx, thread: Thread, message_id: str) -> Node:
-    if (node := messages.with_id(tx, thread.id, message_id)) is None:
+    key = messages.newest_key(tx, thread.id, message_id)
+    if key is None or (node := messages.get(tx, thread.id, key)) is None:
         raise NotFound(
             "This thread has no such message. An answer can be rated once it has been written to its end.",
             code="unknown_message",

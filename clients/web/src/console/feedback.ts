@@ -96,7 +96,7 @@ export class FeedbackView extends View {
       ${comment ? html`<blockquote class="text" dir="auto">${visible(comment, look)}</blockquote>` : nothing}
       <dl>${quote("Question", item.question)} ${quote("Answer", item.answer)}</dl>
       <div class="rated-links">
-        <a class="button small" href=${linkTo({ view: "runs", thread, message })}>Inspect the run</a>
+        ${item.runId ? html`<a class="button small" href=${linkTo({ view: "runs", thread, message })}>Inspect the run</a>` : nothing}
         <a class="button quiet small" href=${linkTo({ thread })}>Open the conversation</a>
         ${this.threadId ? nothing : html`<a class="button quiet small" href=${linkTo({ view: "feedback", thread })}>Only this thread</a>`}
       </div>
