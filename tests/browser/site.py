@@ -21,6 +21,7 @@ from agui_server import (
     Jwt,
     Limits,
     Media,
+    Money,
     Server,
     User,
     ask_user,
@@ -102,13 +103,19 @@ def exchange(rate: Decimal) -> None:
     record(f"exchange {rate}")
 
 
+@tool(read_only=True)
+async def quote(cents: Annotated[int, Money("EUR", minor_units=True), Field(title="Freight")]) -> None:
+    """Ask a carrier for its offer."""
+    await gate()
+
+
 def serve(name, middleware=(), auth=None):
     model = {
         "model": "openai/mock",
         "api_base": os.environ["SITE_MODEL"],
         "limits": Limits(runs_per_minute=10_000, agent_runs_per_minute=10_000),
     }
-    tools = [refund, deploy, write_page, find_order, chart_sales, exchange, ask_user, notify_user]
+    tools = [refund, deploy, write_page, find_order, chart_sales, exchange, quote, ask_user, notify_user]
     about = {"description": "Helps with orders", "suggestions": ["Where is my order?"]}
     clerk = Agent("clerk", tools=tools, middleware=middleware, **model)
     foreman = Agent("foreman", subagents=[clerk], **model)

@@ -156,6 +156,12 @@ def test_the_graph_pans_zooms_and_follows_the_arrow_keys(open_console, model):
     console.button("Fit the graph").click()
     assert first.bounding_box() == fitted
 
+    # On a phone the whole graph would be too small to read.
+    size = console.page.viewport_size
+    console.page.set_viewport_size({"width": 390, "height": 780})
+    wait_until(lambda: first.bounding_box()["width"] == pytest.approx(0.8 * fitted["width"], abs=1))
+    console.page.set_viewport_size(size)
+
     console.node("Lead").focus()
     for key in ("ArrowDown", "ArrowDown", "Enter"):
         console.page.keyboard.press(key)

@@ -36,6 +36,19 @@ def test_a_tools_files_show_beneath_its_card_and_download_after_a_reload(open_ch
     assert chat.accessibility_faults() == []
 
 
+def test_a_running_calls_arguments_have_their_titles_and_formats_after_a_reload_too(chat, model, site):
+    model.play([Call("quote", {"cents": 7500}), "Quoted."])
+    (site.folder / "gate").touch()
+    chat.say("Get a quote")
+    for _ in range(2):
+        expect(chat.tools).to_contain_text("Running")
+        chat.tools.locator("summary").click()
+        expect(chat.tools.locator("dt, dd")).to_have_text(["Freight", "€75.00"])
+        chat.page.reload()
+    (site.folder / "gate").unlink()
+    chat.settles_on("Quoted.")
+
+
 def test_the_console_shows_a_specialists_picture(open_chat, model):
     script = {
         "Report": [plan(task("chart", "Chart it")), "Done."],

@@ -4,17 +4,19 @@ import asyncio
 import os
 import re
 import sys
+from typing import Annotated
 
 import pexpect
 import pytest
 from ag_ui import core as agui
+from pydantic import TypeAdapter
 
-from agui_server import Ask, Media, User, ask_user, tool
+from agui_server import Ask, Media, Money, User, ask_user, tool
 from agui_server.cli.terminal.screen import Screen
 from agui_server.models import Citation, ModelError
 from agui_server.testing import ScriptedModel, call
 from tests.support.pdfs import png
-from tests.support.server import PATIENCE, until
+from tests.support.server import PATIENCE, Tab, until
 
 COMMAND = [sys.executable, "-m", "agui_server", "chat"]
 ESCAPE = re.compile(r"\x1b\[[0-9;?]*[A-Za-z]")
@@ -101,9 +103,9 @@ async def test_approve_decline_edit_and_answer(serve, terminal, pay, paid):
     # Had an early "y" counted, this would decline the second call.
     await chat.reply("Approve?", "n")
     await chat.reply("why", "not Ana")
-    await chat.see("pay declined: Reason: not Ana")
+    await chat.see("Pay declined: Reason: not Ana")
     await chat.reply("Approve?", "y")
-    await chat.see("pay done: Paid Bo")
+    await chat.see("Pay done: Paid Bo")
     await chat.reply("Approve?", "e")
     await chat.reply("to: Cy", "d")
     await chat.reply("cents (JSON): 3", "\x7f-")
@@ -156,7 +158,7 @@ async def test_permissions_doubt_repeats_and_a_retry(serve, terminal, paid):
     chat = terminal(serve.url)
     await chat.reply("\n>", "pay")
     await chat.reply("[a]lways", "a")
-    await chat.see("pay may have run", "Down.")
+    await chat.see("Pay may have run", "Down.")
     await chat.reply("\n>", "/grants")
     await chat.see("Allowed without asking: pay")
     await chat.reply("\n>", "/retry")
@@ -261,6 +263,23 @@ async def _piped(text, *arguments):
     return process.returncode, output.decode(), error.decode()
 
 
+async def test_a_calls_line_reads_like_its_approval_card(serve, capsys):
+    @tool(read_only=True)
+    def get_quote(cents: Annotated[int, Money("EUR", minor_units=True)], by_air: bool) -> dict:
+        """Quote."""
+        return {"days_needed": 2}
+
+    api = await serve(ScriptedModel(call("get_quote", cents=7500, by_air=True), "Two days."), [get_quote])
+    run = await (tab := Tab(api)).say("Quote")
+    assert tab.messages == await api.messages()
+    for events in (run.events, [{"type": "MESSAGES_SNAPSHOT", "messages": tab.messages}]):
+        screen = Screen()
+        for event in events:
+            screen.show(TypeAdapter(agui.Event).validate_python(event))
+        lines = "• Get quote  Cents: €75.00; By air: Yes\n  ↳ Get quote done: Days needed: 2\n"
+        assert lines in capsys.readouterr().out
+
+
 def test_results_that_come_out_of_order_name_their_tools(capsys):
     screen = Screen()
     for name in ("first", "second"):
@@ -268,7 +287,7 @@ def test_results_that_come_out_of_order_name_their_tools(capsys):
         screen.show(agui.ToolCallEndEvent(tool_call_id=name))
     for name, content in [("second", "2"), ("first", "1")]:
         screen.show(agui.ToolCallResultEvent(message_id=content, tool_call_id=name, content=content))
-    assert capsys.readouterr().out.splitlines()[2:] == ["  ↳ second done: 2", "  ↳ first done: 1"]
+    assert capsys.readouterr().out.splitlines()[2:] == ["  ↳ Second done: 2", "  ↳ First done: 1"]
 
 
 async def test_files_and_sources_are_named_and_the_time_zone_is_sent(serve, terminal, monkeypatch):
@@ -277,7 +296,7 @@ async def test_files_and_sources_are_named_and_the_time_zone_is_sent(serve, term
     model = ScriptedModel(call("draw"), ["Up.", Citation("https://shop.example/sales", HOSTILE)])
     await serve(model, [draw])
     lines = [
-        "draw done: Sales",
+        "Draw done: Sales",
         "[image: sales.png] /attachments/att_",
         "Up.",
         "[1] ",

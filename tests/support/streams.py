@@ -144,6 +144,10 @@ class Transcript:
     def _tool_call_args(self, event):
         self._owner(event["toolCallId"])[1]["function"]["arguments"] += event["delta"]
 
+    def _tool_call_end(self, event):
+        if "metadata" in event:
+            self._owner(event["toolCallId"])[1]["metadata"] = event["metadata"]
+
     def _tool_call_result(self, event):
         index = self._owner(event["toolCallId"])[0] + 1
         while index < len(self.messages) and self.messages[index]["role"] in ("tool", "activity"):

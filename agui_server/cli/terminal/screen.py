@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 
 from ag_ui import core as agui
 from rich.console import Console, Group
@@ -17,8 +17,9 @@ from agui_client import Preview
 from agui_server.cli import wording
 from agui_server.cli.inert import inert, inert_line
 from agui_server.cli.terminal.prose import Draft, Prose
-from agui_server.core.base.text import Json
+from agui_server.core.base.text import Json, parse_json
 from agui_server.core.calls.fates import LABELS, Fate
+from agui_server.core.calls.fields import fields_of, in_one_line, readable
 
 _LEVELS = {"success": "green", "warning": "yellow", "error": "red"}
 _TITLES = {"question": "Question", "unknown_outcome": "Outcome unknown", "paused": "Paused"}
@@ -81,12 +82,12 @@ class Screen:
                 self._sources(event.metadata)
             case agui.ToolCallStartEvent():
                 self._calls[event.tool_call_id] = [event.tool_call_name]
-                self.status(event.tool_call_name)
+                self.status(readable(event.tool_call_name))
             case agui.ToolCallArgsEvent() if event.tool_call_id in self._calls:
                 self._calls[event.tool_call_id].append(event.delta)
             case agui.ToolCallEndEvent() if event.tool_call_id in self._calls:
                 name, *pieces = self._calls.pop(event.tool_call_id)
-                self._call(event.tool_call_id, name, "".join(pieces))
+                self._call(event.tool_call_id, name, "".join(pieces), event.metadata)
             case agui.ToolCallResultEvent():
                 self._result(event.message_id, event)
                 self.status("Working")
@@ -172,17 +173,17 @@ class Screen:
                         self._prose(message.content or "")
                         self._sources(message.metadata)
                     for call in message.tool_calls or ():
-                        self._call(call.id, call.function.name, call.function.arguments)
+                        self._call(call.id, call.function.name, call.function.arguments, call.metadata)
                 case agui.ToolMessage(subagent_run_id=None):
                     self._result(message.id, message)
                 # The history also holds the last progress of calls that have ended.
                 case agui.ActivityMessage() if message.activity_type != "progress":
                     self._activity(message.id, message.activity_type, message.content)
 
-    def _call(self, call_id: str, name: str, arguments: str) -> None:
-        self._tools[call_id] = name
+    def _call(self, call_id: str, name: str, arguments: str, metadata: Json | None) -> None:
+        self._tools[call_id] = name = readable(name)
         if self._first_time(call_id):
-            self._row(f"• {_brief(name)} {_brief(arguments)}", "cyan")
+            self._row(f"• {_brief(name)}  {_brief(_arguments(arguments, metadata))}".rstrip(), "cyan")
 
     def _result(self, message_id: str, result: agui.ToolCallResultEvent | agui.ToolMessage) -> None:
         """Print a result with its tool's name, since the results of parallel calls come in any order."""
@@ -196,7 +197,7 @@ class Screen:
             said = facts.get("why") or ("" if fate == "declined" else _text(result.content))
             tool = _brief(self._tools.pop(result.tool_call_id, "call"))
             style = "dim" if fate == "done" else "yellow"
-            self._row(f"  ↳ {tool} {LABELS[fate].lower()}: {_brief(said)}".rstrip(": "), style)
+            self._row(f"  ↳ {tool} {LABELS[fate].lower()}: {_brief(_in_words(said))}".rstrip(": "), style)
             for file in _files(result.content):
                 self.note(f"    {file}")
 
@@ -218,6 +219,22 @@ class Screen:
             self.note(f"! {text}", _LEVELS.get(content["level"], "blue"))
         elif kind == "external" and self._first_time(message_id):
             self.note(f"← {content['messageType']}: {content['textContent']}", "magenta")
+
+
+def _arguments(text: str, metadata: Json | None) -> str:
+    """A call's arguments in the words of its approval card."""
+    with suppress(KeyError, TypeError, AttributeError):  # A client can import calls with any metadata.
+        if fields := (metadata or {})["fields"]:
+            return in_one_line(fields)
+    return _in_words(text)
+
+
+def _in_words(text: str) -> str:
+    """A JSON object as labelled values. Any other text stays as it is."""
+    with suppress(ValueError):
+        if isinstance(value := parse_json(text), dict):
+            return in_one_line(fields_of(value, {}, {})) if value else ""
+    return text
 
 
 def _warnings(facts: Json) -> list[Text]:

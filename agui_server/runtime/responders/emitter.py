@@ -3,6 +3,7 @@
 import asyncio
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 
 from ag_ui import core as agui
@@ -10,13 +11,16 @@ from ag_ui import core as agui
 from agui_server.core.base.errors import ModelError
 from agui_server.core.base.events import Encoded, OpenParts, encode, encode_delta
 from agui_server.core.base.ids import new_id
-from agui_server.core.base.text import Json, clean_text
+from agui_server.core.base.text import Json, clean_text, parse_json
+from agui_server.core.calls.fields import fields_of
 from agui_server.core.responders import model
 from agui_server.runtime.base.lease import Fenced, Lease
 from agui_server.runtime.content.state_prediction import Forecast
 from agui_server.runtime.responders.pacer import Pacer
 
 ANSWER_LENGTH = 4_000_000
+DESCRIBED_LENGTH = 4_000
+"""Longer arguments are not sent a second time as fields."""
 CITATIONS = 200
 _WEB_ADDRESS = re.compile(r"https?://\S{1,4000}", re.IGNORECASE)
 
@@ -60,6 +64,8 @@ class Emitter:
         Within a run, assistant-ui starts a new message for nothing else. It would add this answer's calls to the last
         answer, and after the next snapshot show them twice and find none of their approvals.
         """
+        self._described: dict[str, Json] = {}
+        """The metadata of the calls that have any, by id."""
         self._open = OpenParts()
         self._current: Part | None = None
         self._unsent: list[agui.BaseEvent | Encoded] = []
@@ -128,11 +134,24 @@ class Emitter:
     async def end(self) -> list[Encoded]:
         """Close what is open, and return the last events. They belong in the transaction that stores the answer."""
         self._join()
-        self._unsent += self._open.end(metadata=dict(self.metadata) or None)
+        self._described = {part.id: {"fields": each} for part in self.calls if (each := self._fields(part))}
+        for event in self._open.end(metadata=dict(self.metadata) or None):
+            if isinstance(event, agui.ToolCallEndEvent):
+                event.metadata = self._described.get(event.tool_call_id)
+            self._unsent.append(event)
         last = self._take()
         if self._writing is not None and not await self._writing:
             raise Fenced
         return last
+
+    def _fields(self, call: Part) -> list[Json]:
+        """A call's arguments with its tool's titles and formats, which no client could work out for itself."""
+        tool = self._lease.served.tools.get(call.name)
+        if tool and tool.styled and len(text := call.text) <= DESCRIBED_LENGTH:
+            with suppress(ValueError):
+                if isinstance(args := parse_json(text), dict):
+                    return fields_of(args, tool.parameters, {})
+        return []
 
     @property
     def text_is_open(self) -> bool:
@@ -146,6 +165,11 @@ class Emitter:
                 "type": "function",
                 "function": {"name": part.name, "arguments": arguments.get(part.id, part.text)},
             }
+            | (
+                {"metadata": described}
+                if (described := self._described.get(part.id)) and part.id not in arguments
+                else {}
+            )
             for part in self.calls
         ]
         text = {"content": self.text.text} if self.text.pieces or self._must_begin else {}

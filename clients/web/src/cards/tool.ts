@@ -62,12 +62,14 @@ function standardCard(view: CallView, fate: Fate, args: unknown, output: unknown
   const section = (label: string, body: unknown) =>
     html`<div class="tool-section"><div class="eyebrow">${label}</div>${body}</div>`;
   const { fields, editedArgs, why, status }: CallView["edit"] & { why?: string; status?: string } =
-    result?.metadata ?? edit ?? {};
+    result?.metadata ?? edit ?? { fields: describedFields(call) };
   const given = fields?.length
     ? fieldList(fields, look)
     : isObject(args) && !Object.keys(args).length
       ? html`<span class="absent">${strings.noArguments}</span>`
       : value(args, look);
+  // Until the model has written all of them, the arguments are only a piece of JSON.
+  const unfinished = fate === "running" && !isObject(args);
   const onlyFiles = output === "" && filesOf(result?.content).length > 0;
   // Where a call did not work, its result is mostly written for the model, and `why` takes its place.
   const explained =
@@ -83,13 +85,21 @@ function standardCard(view: CallView, fate: Fate, args: unknown, output: unknown
         <span class="tool-status">${fateLabel(fate, strings)}</span>
         ${icon("chevronRight")}
       </summary>
-      ${section(editedArgs ? strings.editedArguments : strings.arguments, given)}
+      ${unfinished ? nothing : section(editedArgs ? strings.editedArguments : strings.arguments, given)}
       ${result && !onlyFiles && !explained ? section(strings.result, returned) : nothing}
     </details>
     ${why ? html`<p class="tool-why text" dir="auto">${visible(why, look)}</p>` : nothing}
     ${progress && !result ? progressBar(progress, look) : nothing}
     ${runHere ? html`<div class="tool-section"><button class="button" @click=${runHere}>${strings.runHere}</button></div>` : nothing}
   </div>`;
+}
+
+/** The arguments with their tool's titles and formats. A client can import calls with any metadata. */
+function describedFields({ metadata }: ToolCall): ShownField[] | undefined {
+  const fields = metadata?.fields;
+  const isField = (item: unknown) =>
+    isObject(item) && typeof item.label === "string" && typeof item.text === "string";
+  return Array.isArray(fields) && fields.every(isField) ? fields : undefined;
 }
 
 /** A few of the arguments, to tell calls of one tool apart while they are folded. A number may yet get a format. */

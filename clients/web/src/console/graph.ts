@@ -16,6 +16,8 @@ import { layOut, NODE, type Point, pathOf, SUPERVISOR } from "./layout";
 const MARGIN = 36;
 /** Smaller than this, a node's text cannot be read. */
 const LEGIBLE = 0.6;
+/** A canvas as narrow as a phone's shows a part of the graph at this scale, where the whole would be smaller. */
+const PHONE = { width: 500, scale: 0.8 };
 const ARROWS: Record<string, Point> = {
   ArrowUp: { x: 0, y: -1 },
   ArrowDown: { x: 0, y: 1 },
@@ -36,7 +38,7 @@ export class TaskGraph extends Part {
   private layout = layOut([]);
   /** The whole graph is kept in view as it grows, until the operator moves it. */
   private fitting = true;
-  private readonly sizes = new ResizeObserver(() => this.fitting && this.fit());
+  private readonly sizes = new ResizeObserver(() => this.fitting && this.frame());
   private readonly camera = zoom<HTMLElement, unknown>()
     .scaleExtent([0.01, 2])
     .clickDistance(4)
@@ -61,12 +63,34 @@ export class TaskGraph extends Part {
     if (shape !== this.shape) [this.shape, this.layout] = [shape, layOut(this.tasks)];
   }
 
+  /** The first task that is under way, which a phone keeps in view. */
+  private active?: string;
   private drawn?: object;
 
   protected override updated(changed: PropertyValues) {
-    if (this.fitting && this.drawn !== this.layout) this.fit();
+    const before = this.active;
+    this.active = this.tasks.find(({ status }) => status === "waiting" || status === "running")?.id;
+    if (this.fitting && (this.drawn !== this.layout || before !== this.active)) this.frame();
     this.drawn = this.layout;
     if (changed.has("selected") && this.selected) this.reveal(this.selected);
+  }
+
+  /** Shows the whole graph, or on a phone a readable part. */
+  private frame(): void {
+    this.fit();
+    const { canvas, camera, layout } = this;
+    if (canvas.clientWidth > PHONE.width || zoomTransform(canvas).k >= PHONE.scale) return;
+    const at = layout.nodes.get(this.active ?? SUPERVISOR) ?? { x: 0, y: 0 };
+    const centre = (place: number, size: number, room: number) => {
+      const half = (room - MARGIN / 2) / PHONE.scale / 2;
+      return size < 2 * half ? size / 2 : Math.min(Math.max(place, half), size - half);
+    };
+    camera.scaleTo(select(canvas), PHONE.scale);
+    camera.translateTo(
+      select(canvas),
+      centre(at.x, layout.width, canvas.clientWidth),
+      centre(at.y, layout.height + NODE.height, canvas.clientHeight),
+    );
   }
 
   private fit(): void {
