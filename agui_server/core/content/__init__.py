@@ -1,1 +1,1 @@
-"""Rules for attachments, documents, notes and shared state."""
+"""Rules for attachments, documents, notes, feedback and shared state."""

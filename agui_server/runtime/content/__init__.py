@@ -1,1 +1,1 @@
-"""What a thread holds besides its messages: attachments, documents, notes and shared state."""
+"""What a thread holds besides its messages: attachments, documents, notes, feedback and shared state."""
