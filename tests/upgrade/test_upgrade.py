@@ -3,6 +3,7 @@
 import json
 import sqlite3
 from contextlib import closing
+from hashlib import sha256
 from pathlib import Path
 
 import asyncpg
@@ -10,7 +11,7 @@ import pytest
 
 from agui_server import ApiKeys, User
 from agui_server.core.base.user import LOCAL
-from agui_server.store import attachments, runs, storage, threads
+from agui_server.store import attachments, migrations, runs, storage, threads
 from agui_server.store.connect import database_for
 from agui_server.store.migrations import HEAD
 from tests.access.dumps import dump, holding
@@ -22,6 +23,8 @@ from tests.support.server import until
 from tests.upgrade import scene
 
 FORMATS = sorted(Path(__file__).with_name("formats").iterdir())
+RELEASED = {"0001": "1e7d7db15990f86c", "0002": "d3c4318165ed913f"}
+"""A digest of each released format's migration and recording."""
 pytestmark = pytest.mark.databases("sqlite", "postgres")
 
 
@@ -60,6 +63,14 @@ async def restore(database, statements):
 
 def test_the_current_format_is_recorded():
     assert FORMATS[-1].name == HEAD
+
+
+@pytest.mark.parametrize("name", RELEASED)
+def test_a_released_format_is_never_edited(name):
+    (migration,) = Path(migrations.__file__).parent.glob(f"versions/v{name}_*.py")
+    files = [migration, *sorted((FORMATS[0].parent / name).iterdir())]
+    text = "".join(file.read_text(encoding="utf-8") for file in files)
+    assert sha256(text.encode()).hexdigest()[:16] == RELEASED[name]
 
 
 async def test_a_recorded_database_opens_whole_and_goes_on(recorded, database, serve):

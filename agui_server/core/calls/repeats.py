@@ -5,12 +5,14 @@ from collections.abc import Iterable, Sequence
 from decimal import Decimal
 from typing import Any
 
+from agui_server.core.base import ids
 from agui_server.core.base.call_records import Call, CallState, Repeat, Requirement
-from agui_server.core.base.ids import iso, to_the_minute
 from agui_server.core.base.text import Json, digest, dump_json, shorten
 from agui_server.core.calls.fates import fate_of
 from agui_server.core.calls.fields import fields_of, in_one_line, readable
 
+DAY_MS = ids.DAY_MS
+"""How long an equal call counts as a repeat. A released migration imports this name."""
 NAMED = 10
 """The most earlier calls that one approval names."""
 
@@ -75,7 +77,7 @@ def any_unnamed(needed: Requirement, shown: Requirement) -> bool:
 def as_json(repeat: Repeat) -> Json:
     return {
         "callId": repeat.call_id,
-        "at": iso(repeat.at),
+        "at": ids.iso(repeat.at),
         "args": repeat.args,
         "status": repeat.status,
         "fate": fate_of(repeat.status),
@@ -92,5 +94,5 @@ def warning(tool: str, needed: Requirement, parameters: Json) -> str:
         f" There are {len(repeats) - 1} more like it." if len(repeats) > 2 else " There is one more like it."
     )
     args = shorten(in_one_line(fields_of(first.args, parameters, needed.files)), 300)
-    earlier = f"{readable(tool)} ({args}), from {to_the_minute(first.at)}, {fate}."
+    earlier = f"{readable(tool)} ({args}), from {ids.to_the_minute(first.at)}, {fate}."
     return f"This may be a repeat: {earlier}{others if repeats[1:] else ''}"

@@ -5,10 +5,10 @@ from functools import partial
 from itertools import islice
 
 from agui_server.core.base.call_records import Call, Repeat, RepeatReason
-from agui_server.core.base.ids import DAY_MS, now
+from agui_server.core.base.ids import now
 from agui_server.core.base.records import Thread
 from agui_server.core.base.text import dump_json
-from agui_server.core.calls.repeats import NAMED, brief, fingerprint, most_telling, status_of
+from agui_server.core.calls.repeats import DAY_MS, NAMED, brief, fingerprint, most_telling, status_of
 from agui_server.core.runs.tree import Tree
 from agui_server.runtime.base.journal import Journal
 from agui_server.runtime.calls import effects

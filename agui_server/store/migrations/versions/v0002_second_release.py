@@ -6,8 +6,8 @@ from collections import Counter
 import sqlalchemy as sa
 from alembic import op
 
-from agui_server.core.base.ids import DAY_MS, is_guest_id, now
-from agui_server.core.calls.repeats import fingerprint
+from agui_server.core.base.ids import is_guest_id, now
+from agui_server.core.calls.repeats import DAY_MS, fingerprint
 from agui_server.core.content.documents import indexed_words
 
 revision = "0002"
