@@ -132,6 +132,9 @@ class Database(ABC):
         """
         return True
 
+    async def check_space(self) -> None:  # noqa: B027
+        """Raise `Unavailable` if the disk was full and still is, even though a small write may succeed."""
+
     @abstractmethod
     def write(self, transaction: Callable[[Tx], T]) -> Awaitable[T]:
         """Start the transaction at once, awaited or not. Its result arrives after the commit; an error undoes it."""

@@ -1,5 +1,7 @@
 """A trial write, by which a process finds out whether the database still has room."""
 
+import secrets
+
 from sqlalchemy import bindparam, delete, func, select
 from sqlalchemy.dialects.postgresql import insert
 
@@ -24,3 +26,9 @@ def last(tx: Tx) -> int:
 def write(tx: Tx, at: int) -> None:
     tx.all(_CLEAR)
     tx.all(_ADD, at=at, filler=_FILLER)
+
+
+def grow(tx: Tx) -> None:
+    """A write that needs new space, since it cannot be compressed. It is too costly to make at every check."""
+    tx.all(_CLEAR)
+    tx.all(_ADD, at=0, filler=secrets.token_urlsafe(2**18))

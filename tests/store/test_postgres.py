@@ -118,3 +118,23 @@ async def test_a_bad_url_gets_its_cause_and_never_its_password(postgres, databas
 async def test_a_database_that_cannot_hold_all_text_is_refused(new_postgres_database, database_kind):
     with pytest.raises(ConfigError, match="encoding is LATIN1"):
         await database_for(new_postgres_database("template0 ENCODING 'LATIN1' LOCALE 'C'")).open()
+
+
+async def test_a_full_disk_fails_readiness_although_the_usual_trial_write_still_fits(
+    serve, database, monkeypatch
+):
+    """PostgreSQL compresses that write into a page that it has already. The triggers refuse those that need more."""
+    monkeypatch.setattr(postgres_pool, "RETRY_SECONDS", 0.3)
+    api = await serve(ScriptedModel(then="Hello."))
+    for statement in (
+        "CREATE FUNCTION no_space() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN RAISE disk_full; END'",
+        "CREATE TRIGGER no_space BEFORE INSERT ON threads FOR EACH ROW EXECUTE FUNCTION no_space()",
+        "CREATE TRIGGER no_space AFTER INSERT ON probes FOR EACH ROW "
+        "WHEN (btrim(NEW.filler) <> '') EXECUTE FUNCTION no_space()",
+    ):
+        await sql(database, statement)
+    assert (await api.get("/readyz")).status_code == 200
+    assert (await api.post("/threads/t/messages", json={"content": "Hi"})).status_code == 503
+    assert [(await api.get("/readyz")).status_code for _ in range(2)] == [503, 503]
+    await sql(database, "DROP FUNCTION no_space CASCADE")
+    assert ((await api.get("/readyz")).status_code, (await api.say("Hi")).text) == (200, "Hello.")

@@ -24,6 +24,7 @@ METRICS_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
 async def check(rt: Runtime) -> None:
     """Raises `Unavailable` unless the database answers and can be written to."""
+    await _in_time(rt.db.check_space())
     last = await _in_time(rt.db.read(probes.last))
     if not 0 <= now() - last < WRITE_EVERY_MS:
         await _in_time(rt.db.write(partial(probes.write, at=now())))

@@ -18,7 +18,7 @@ from sqlalchemy.ext.asyncio import create_async_engine
 
 from agui_server.core.base.errors import BadRequest, ConfigError, Unavailable
 from agui_server.core.base.text import clean_text
-from agui_server.store import migrations, restores
+from agui_server.store import migrations, probes, restores
 from agui_server.store.database import Database, Query, Row, Tx, run_callbacks
 from agui_server.store.outside import WorkFirst
 from agui_server.store.postgres import location, pooler
@@ -202,6 +202,12 @@ class Postgres(Database):
         """Stop retrying, so that a database that cannot be reached does not hold up a shutdown."""
         self.pool.give_up()
         self.streams.give_up()
+
+    async def check_space(self) -> None:
+        """Each table has files of its own, so one can take a write while the others cannot grow."""
+        if self.pool.ran_out or self.streams.ran_out:
+            await self.detach(lambda: self.pool.run(partial(_write, probes.grow), retry=False))
+            self.pool.ran_out = self.streams.ran_out = False
 
     def write(self, transaction: Callable[[Tx], T]) -> asyncio.Future[T]:
         return self.detach(partial(self._write_when_prepared, transaction))

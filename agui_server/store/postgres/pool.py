@@ -107,6 +107,8 @@ class Pool:
         }
         self._closing = False
         self._failing = False
+        self.ran_out = False
+        """A statement has found the disk full."""
 
     async def open(self) -> None:
         self._pool = await asyncpg.create_pool(
@@ -138,6 +140,7 @@ class Pool:
                 if not self._failing:
                     log.warning("The database failed: %s: %s", type(error).__name__, error)
                 self._failing = True
+                self.ran_out |= isinstance(error, asyncpg.DiskFullError)
                 if self._closing or clock() > deadline or not (retry or deadlock):
                     raise unavailable("nothing was changed") from error
             await asyncio.sleep(pause * random.uniform(0.5, 1.5))
