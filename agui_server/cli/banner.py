@@ -2,10 +2,13 @@
 
 import json
 import shlex
+from importlib.util import find_spec
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import typer
+
+from agui_server.core.base.extras import extra_needed
 
 if TYPE_CHECKING:
     from agui_server.server import Server
@@ -18,11 +21,15 @@ def announce(
     offered = [agent for agent in server.agents.values() if not agent.internal]
     talkers = [agent for agent in offered if agent.converses]
     gates = [agent.name for agent in offered if agent.takes_calls]
+    mcp = [f"{url}/agents/{name}/mcp" for name in gates if server.agents[name].tools]
+    if mcp and not find_spec("mcp"):
+        # An MCP client would show its user no more than the status of the failed request.
+        mcp = [extra_needed("Serving tools over MCP", "mcp")]
     rows = [
         ("Chat", f"{url}/") if talkers else ("Inbox", f"{url}/console#inbox"),
         *(("AG-UI", f"{url}/agents/{agent.name}") for agent in talkers),
         *(("Calls", f"{url}/agents/{name}/calls") for name in gates),
-        *(("MCP", f"{url}/agents/{name}/mcp") for name in gates if server.agents[name].tools),
+        *(("MCP", text) for text in mcp),
         *more.items(),
     ]
     if server.record_prompts:
@@ -41,4 +48,7 @@ def announce(
     else:
         curl = f"curl {url}/agents/{gates[0]}{key}"
     table = "\n".join(f"  {label:<7} {text}" for label, text in rows)
-    typer.echo(f"agui-server is ready at {url}\n\n{table}\n\nTry:\n  {curl}\n\nPress Ctrl+C to stop.")
+    invitation = "Try, with a key or token in KEY" if key else "Try"
+    typer.echo(
+        f"agui-server is ready at {url}\n\n{table}\n\n{invitation}:\n  {curl}\n\nPress Ctrl+C to stop."
+    )
