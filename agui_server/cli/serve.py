@@ -56,7 +56,13 @@ def demo(
     env_file = read_env_file(env_file, Path())
     ledger = Ledger(_ledger_path(database))
     endpoint = Endpoint(model, api_base=api_base, api_key_env=api_key_env) if model else None
-    server = Server([bank_agent(endpoint)], database=database, deps=ledger, cors_origins=cors_origin or ())
+    server = Server(
+        [bank_agent(endpoint)],
+        database=database,
+        deps=ledger,
+        cors_origins=cors_origin or (),
+        record_prompts=True,
+    )
 
     def begin(url: str) -> None:
         try:

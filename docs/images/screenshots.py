@@ -1,6 +1,7 @@
 """Takes this folder's pictures of the demo: `just screenshots`. They look best with the font Inter installed."""
 
 import re
+import time
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
@@ -12,6 +13,8 @@ from tests.browser.console import Console, Inbox
 from tests.support.browser import chromium
 from tests.support.command import serving
 from tests.support.pdfs import invoice
+from tests.support.process import Blocking, ServerProcess
+from tests.support.providers import Call, OpenAIMock, Refuse, Usage
 
 expect.set_options(timeout=60_000)
 
@@ -63,6 +66,42 @@ def take(browser, url, folder):
         shoot(page, folder, "inbox")
 
 
+def take_inspector(browser, folder):
+    """The demo's model reports no tokens, so this one is of a shop whose provider is scripted."""
+    order = {"order_id": "A100"}
+    turns = [
+        (0.3, ["Hello! How can I help?", Usage(input=1_180, output=9)]),
+        (0.2, Refuse(503, "The engine is overloaded.", {"retry-after-ms": "250"})),
+        (0.7, [Call("find_order", order), Call("read_fraud_score", order), Usage(1_236, 84, cached=1_024)]),
+        (0.6, [Call("refund", order | {"cents": 4_900}), Usage(1_371, 112, cached=1_152, reasoning=64)]),
+        (0.4, ["I have refunded $49.00.", Usage(input=1_502, output=11, cached=1_280)]),
+    ]
+
+    def answer(_):
+        seconds, turn = turns.pop(0)
+        time.sleep(seconds)
+        return turn
+
+    with (
+        OpenAIMock(answer) as provider,
+        Blocking(ServerProcess("tests.browser.inspected:app", env={"INSPECTED_MODEL": provider.url})) as shop,
+        browser.new_context(viewport={"width": 1440, "height": 1130}, device_scale_factor=2) as context,
+    ):
+        page = context.new_page()
+        page.goto(shop.url)
+        chat = Chat(page)
+        chat.say("Help with a returned lamp")
+        expect(chat.button("Regenerate")).to_be_visible()
+        chat.say("Please refund order A100")
+        chat.button("Approve").click()
+        chat.settles_on("Hello! How can I help?", "I have refunded $49.00.")
+        page.goto(f"{shop.url}/console#runs?thread={chat.thread}")
+        page.get_by_role("link", name="Asked a person").click()
+        page.get_by_role("button", name="1,371 in").click()
+        expect(page.get_by_role("region", name="Request")).to_contain_text("not recorded")
+        shoot(page, folder, "inspector")
+
+
 def shoot(page, folder, name):
     page.mouse.move(0, 0)
     for scheme, suffix in (("light", ""), ("dark", "-dark")):
@@ -73,3 +112,4 @@ def shoot(page, folder, name):
 if __name__ == "__main__":
     with TemporaryDirectory() as home, serving("demo", cwd=home) as demo, chromium() as browser:
         take(browser, demo.url, Path(__file__).parent)
+        take_inspector(browser, Path(__file__).parent)

@@ -1,5 +1,7 @@
 """`GET /threads/{id}/runs` tells what each run did, however it ended."""
 
+import re
+import sys
 from datetime import datetime
 
 import pytest
@@ -17,6 +19,7 @@ from agui_server.testing import ScriptedModel, call
 from tests.access.office import Office, decide, inbox
 from tests.inspector.reading import runs, steps, story, told
 from tests.remote.stand_in import ASKS_TO_PAY, FINISHED, PAYS, STARTED, calls, result, says
+from tests.support.docs import Page, run_program
 from tests.support.providers import OpenAIMock, Refuse, Usage
 from tests.support.server import until
 from tests.support.tools import PAINT, Gate, paying
@@ -288,3 +291,11 @@ async def test_a_long_run_keeps_a_small_row_and_a_long_thread_is_paged(serve, pa
         params = "nextCursor" in page and params | {"cursor": page["nextCursor"]}
     assert pages == [["4", "3"], ["2", "1"], ["0"]]
     assert (await api.get("/threads/t/runs?cursor=x")).status_code == 400
+
+
+async def test_the_guides_example_prints_the_runs_steps(serve):
+    await serve(ScriptedModel("Hi"))
+    example = Page("docs/guides/inspector.md").example("python", url=serve.url)
+    assert re.fullmatch(
+        r"success None\nmodel scripted \d+\n", await run_program(sys.executable, "-c", example)
+    )

@@ -135,7 +135,7 @@ async def test_numbers_keep_every_digit_in_a_call_and_on_its_way_back(wire, monk
     bodies, loads = [], json.loads
     monkeypatch.setattr(json, "loads", lambda text, **options: bodies.append(text) or loads(text, **options))
     await wire.ask("Done", history=[HELLO, *first.as_history()])
-    assert b"1.234567890123456789" in bodies[0]
+    assert b"1.234567890123456789" in next(body for body in bodies if isinstance(body, bytes))
 
 
 @direct_paths

@@ -20,6 +20,8 @@ export interface ThreadActions {
   open(id: string): void;
   renamed(thread: ThreadInfo): void;
   deleted(id: string): void;
+  /** Something more to draw beside a thread's title. */
+  mark?(thread: ThreadInfo): unknown;
 }
 
 @element("agui-threads")
@@ -227,7 +229,7 @@ export class ThreadList extends Part {
         ${thread.objective ? icon("tasks") : nothing}<span class="thread-title" dir="auto">${title}</span>
         ${viewer && viewer.id !== thread.owner ? html`<span class="owner muted">${thread.owner}</span>` : nothing}
         ${status === "running" ? html`<span class="dot working" role="img" aria-label=${strings.tool_running}></span>` : nothing}
-        ${status === "interrupted" ? html`<span class="dot waiting" role="img" aria-label=${strings.tool_waiting}></span>` : nothing}
+        ${status === "interrupted" ? html`<span class="dot waiting" role="img" aria-label=${strings.tool_waiting}></span>` : this.actions.mark?.(thread)}
       </button>
       <span class="thread-tools">
         ${iconButton("pencil", fill(strings.rename, { title }), () => this.change(id, "rename"))}

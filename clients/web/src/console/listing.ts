@@ -3,12 +3,12 @@ import { type Api, ApiError, type Page } from "../transport/api";
 
 const POLL_MS = 3000;
 
-/** Calls `refresh` every few seconds while its host is on a page that is being looked at. */
-export function poll(host: ReactiveControllerHost, refresh: () => unknown): void {
+/** Calls `refresh` every few seconds, or after each `pause`, while its host is on a page that is being looked at. */
+export function poll(host: ReactiveControllerHost, refresh: () => unknown, pause = POLL_MS): void {
   let timer: ReturnType<typeof setInterval>;
   host.addController({
     hostConnected() {
-      timer = setInterval(() => document.hidden || refresh(), POLL_MS);
+      timer = setInterval(() => document.hidden || refresh(), pause);
     },
     hostDisconnected: () => clearInterval(timer),
   });

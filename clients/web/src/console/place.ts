@@ -11,13 +11,13 @@ export interface Place {
 }
 
 const IN_INBOX = /^#inbox(?:\/([\w-]*))?/;
-const IN_RUNS = "#runs?";
+const IN_RUNS = /^#runs(?:\?|$)(.*)/;
 
 export function here(): Place {
   const inbox = IN_INBOX.exec(location.hash);
   if (inbox) return { view: "inbox", item: inbox[1] || undefined };
-  if (location.hash.startsWith(IN_RUNS))
-    return { ...Object.fromEntries(new URLSearchParams(location.hash.slice(IN_RUNS.length))), view: "runs" };
+  const runs = IN_RUNS.exec(location.hash);
+  if (runs) return { ...Object.fromEntries(new URLSearchParams(runs[1])), view: "runs" };
   return Object.fromEntries(new URLSearchParams(location.hash.slice(1)));
 }
 
@@ -27,7 +27,8 @@ export const query = (values: object) =>
 /** Addresses that are sent to people are short: `#inbox/ID` and `#runs?thread=ID&run=ID`. */
 export function linkTo({ view, ...rest }: Place): string {
   if (view === "inbox") return `#inbox${rest.item ? `/${rest.item}` : ""}`;
-  return view === "runs" ? IN_RUNS + query(rest) : `#${query({ view, ...rest })}`;
+  if (view === "runs") return rest.thread ? `#runs?${query(rest)}` : "#runs";
+  return `#${query({ view, ...rest })}`;
 }
 
 export function goTo(place: Place): void {

@@ -4,6 +4,7 @@ import { keyed } from "lit/directives/keyed.js";
 import {
   BookOpen,
   ChartColumn,
+  ChartGantt,
   Command as CommandKey,
   Inbox,
   LogOut,
@@ -31,6 +32,9 @@ import { poll } from "./listing";
 import "./palette";
 import type { Palette } from "./palette";
 import { goTo, here, linkTo, type Place } from "./place";
+import "./runs/latest";
+import "./runs/runs";
+import type { InspectedThread } from "./runs/shapes";
 import "./tenant-picker";
 import "./usage";
 import "./work";
@@ -47,6 +51,7 @@ const COUNTED = 99;
 const VIEWS = [
   { view: undefined, label: "New objective", symbol: Plus },
   { view: "inbox", label: "Inbox", symbol: Inbox },
+  { view: "runs", label: "Runs", symbol: ChartGantt },
   { view: "documents", label: "Documents", symbol: BookOpen },
   { view: "audit", label: "Audit trail", symbol: ScrollText },
   { view: "feedback", label: "Feedback", symbol: ThumbsUp, forOperators: true },
@@ -181,11 +186,14 @@ export class Console extends LitElement {
 
   private readonly threadActions: ThreadActions = {
     open: (thread) => {
-      goTo({ thread });
+      goTo({ view: this.place.view === "runs" ? "runs" : undefined, thread });
       void this.enterView();
     },
     deleted: (id) => id === this.place.thread && goTo({}),
     renamed: () => {},
+    mark: ({ lastRun }: InspectedThread) =>
+      lastRun?.error &&
+      html`<span class="dot down" role="img" aria-label="Its last run failed" title="Its last run failed"></span>`,
   };
 
   override render() {
@@ -225,7 +233,7 @@ export class Console extends LitElement {
       <div class="destinations">${this.views.map(destination)}</div>
       ${
         look.viewer
-          ? html`<agui-threads .look=${look} .api=${this.api} .current=${place.view ? undefined : place.thread} .actions=${this.threadActions}></agui-threads>`
+          ? html`<agui-threads .look=${look} .api=${this.api} .current=${place.view && place.view !== "runs" ? undefined : place.thread} .actions=${this.threadActions}></agui-threads>`
           : nothing
       }
       <div class="account">
@@ -237,9 +245,16 @@ export class Console extends LitElement {
 
   private renderView() {
     const { api, look, agents } = this;
-    const { view, thread, task, item } = this.place;
+    const { view, thread, task, item, run, message } = this.place;
     if (view === "inbox")
       return html`<agui-inbox .api=${api} .look=${look} .chosen=${item} .changed=${() => this.refresh()}></agui-inbox>`;
+    if (view === "runs")
+      return thread
+        ? keyed(
+            thread,
+            html`<agui-runs .api=${api} .look=${look} .threadId=${thread} .runId=${run} .messageId=${message}></agui-runs>`,
+          )
+        : html`<agui-latest-runs .api=${api} .look=${look}></agui-latest-runs>`;
     if (view === "documents")
       return html`<agui-documents .api=${api} .look=${look} .agents=${agents}></agui-documents>`;
     if (view === "audit")

@@ -6,6 +6,7 @@ import { ApiError, type Page } from "../transport/api";
 import { notice } from "../ui/controls";
 import { drawIcon } from "../ui/icons";
 import { element } from "../ui/part";
+import { costOf, count, dollars } from "./figures";
 import { choices, emptyState, heading, View } from "./view";
 
 type Grouping = "day" | "user" | "agent" | "tenant";
@@ -27,21 +28,9 @@ const GROUPINGS = { user: "User", agent: "Agent", day: "Day", tenant: "Tenant" }
 /** Of users, agents and tenants, only this many of the dearest are listed. */
 const LISTED = 100;
 
-const count = (value: number) => value.toLocaleString("en");
 const tokens = (figures: Figures) => figures.inputTokens + figures.outputTokens;
 const dayName = (day: string) =>
   new Date(day).toLocaleDateString(undefined, { month: "short", day: "numeric", timeZone: "UTC" });
-
-/** A fraction of a cent keeps two digits, so that a cheap model does not look free. */
-const dollars = (value: number) =>
-  value.toLocaleString("en", {
-    style: "currency",
-    currency: "USD",
-    ...(value > 0 && value < 0.01 && { maximumSignificantDigits: 2 }),
-  });
-
-const costOf = ({ cost, unpricedCalls }: Figures) =>
-  cost === undefined ? "Unknown" : `${unpricedCalls ? "≥ " : ""}${dollars(cost)}`;
 
 @element("agui-usage")
 export class UsageView extends View {

@@ -5,7 +5,7 @@ import { taskIcon, taskName, taskStatus } from "../cards/tasks";
 import "../chat/chat";
 import type { Chat } from "../chat/chat";
 import { type ShownStatus, shownStatus, type Task } from "../thread/tasks";
-import type { ThreadInfo, WireEvent } from "../thread/types";
+import type { WireEvent } from "../thread/types";
 import { ApiError, threadPath } from "../transport/api";
 import { drawIcon, icon } from "../ui/icons";
 import { element } from "../ui/part";
@@ -15,6 +15,7 @@ import type { Inspector } from "./inspector";
 import { poll } from "./listing";
 import type { Command } from "./palette";
 import { goTo, linkTo } from "./place";
+import type { InspectedThread } from "./runs/shapes";
 import { View } from "./view";
 
 const ORDER: ShownStatus[] = [
@@ -38,7 +39,7 @@ const ORDER: ShownStatus[] = [
 export class WorkView extends View {
   @property({ attribute: false }) threadId = "";
   @property({ attribute: false }) taskId?: string;
-  @state() private info?: ThreadInfo;
+  @state() private info?: InspectedThread;
   @state() private tasks: readonly Task[] = [];
   @query("agui-inspector") private inspector?: Inspector;
 
@@ -80,7 +81,9 @@ export class WorkView extends View {
   }
 
   private async describe(): Promise<void> {
-    const outcome = await this.api.json<ThreadInfo>("GET", threadPath(this.threadId)).catch(ApiError.from);
+    const outcome = await this.api
+      .json<InspectedThread>("GET", threadPath(this.threadId))
+      .catch(ApiError.from);
     if (outcome instanceof ApiError) this.failure = outcome;
     else [this.info, this.failure] = [outcome, undefined];
   }
@@ -109,6 +112,8 @@ export class WorkView extends View {
         <h2 tabindex="-1" dir="auto" title=${info.title ?? nothing}>${info.title || look.strings.untitled}</h2>
         <div class="tally">${ORDER.map((status) => this.renderCount(status))}</div>
         ${info.status === "idle" ? nothing : html`<button class="button small" aria-disabled=${this.working} @click=${this.stop}>${icon("stop")}Stop everything</button>`}
+        ${info.lastRun?.error ? html`<a class="pill error" title=${info.lastRun.error.message ?? nothing} href=${linkTo({ view: "runs", thread: info.id, run: info.lastRun.id })}>Last run failed</a>` : nothing}
+        <a class="button quiet small" href=${linkTo({ view: "runs", thread: task?.id ?? info.id })}>${task ? "Task’s runs" : "Runs"}</a>
         <a class="button quiet small" href=${linkTo({ view: "audit", thread: info.id })}>Audit trail</a>
       </div>
       ${this.renderFailure()}

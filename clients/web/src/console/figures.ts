@@ -1,0 +1,12 @@
+export const count = (value: number) => value.toLocaleString("en");
+
+/** A fraction of a cent keeps two digits, so that a cheap model does not look free. */
+export const dollars = (value: number) =>
+  value.toLocaleString("en", {
+    style: "currency",
+    currency: "USD",
+    ...(value > 0 && value < 0.01 && { maximumSignificantDigits: 2 }),
+  });
+
+export const costOf = ({ cost, unpricedCalls }: { cost?: number; unpricedCalls?: number }) =>
+  cost === undefined ? "Unknown" : `${unpricedCalls ? "≥ " : ""}${dollars(cost)}`;
