@@ -74,6 +74,16 @@ def test_every_public_name_is_in_the_reference():
     assert [name for name in names if not re.search(rf"[`@(]{name}\b", reference)] == []
 
 
+def test_the_errors_page_lists_exactly_the_servers_codes():
+    given = r'(?:\bcode ?= ?|\bCODE = |Fail\(\s*|error_frame\(|return (?="model_))"([a-z_]+)"'
+    sources = [path.read_text(encoding="utf-8") for path in ROOT.glob("agui_server/**/*.py")]
+    codes = {code for source in sources for code in re.findall(given, source)}
+    # The pattern misses a code that Starlette words, and the second of two that a condition chooses between.
+    codes |= {"method_not_allowed", "model_timeout"}
+    cells = re.findall(r"(?m)^\| (`.*?) \|", Page("docs/reference/errors.md").text)
+    assert set(re.findall(r"`(\w+)`", " ".join(cells))) - {"code"} == codes
+
+
 async def test_the_sample_test_for_contributors_passes(serve, pay, paid):
     imports = "from agui_server.testing import ScriptedModel, call"
     sample = run_python(imports, Page("CONTRIBUTING.md").example("python"))

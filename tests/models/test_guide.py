@@ -54,14 +54,6 @@ def test_the_docs_and_examples_name_only_current_models_and_mostly_one():
         assert ("litellm_provider" in facts, facts.get("deprecation_date")) == (True, None), name
 
 
-def test_every_error_code_is_explained():
-    paths = [*ROOT.glob("agui_server/models/*.py"), ROOT / "agui_server/runtime/responders/model/choice.py"]
-    source = "".join(path.read_text(encoding="utf-8") for path in paths)
-    assert set(re.findall(r'"(model_(?!prices)\w+)"', source)) == set(
-        re.findall(r"`(model_\w+)`", GUIDE.text)
-    )
-
-
 async def test_the_typed_agent_corrects_a_wrong_answer():
     await run_python(Page("docs/guides/output.md").example("python")).test_a_wrong_answer_is_corrected()
 
