@@ -1,4 +1,4 @@
-"""The toolsets as docs/guides/tools.md sets them up."""
+"""The examples in docs/guides/tools.md and toolsets.md."""
 
 import sqlite3
 from dataclasses import replace
@@ -11,7 +11,7 @@ from agui_server.config import load
 from tests.support.docs import Page, run_python
 from tests.support.needs import need
 
-GUIDE = Page("docs/guides/tools.md")
+GUIDE, TOOLSETS = Page("docs/guides/tools.md"), Page("docs/guides/toolsets.md")
 BANK = Path(__file__).with_name("bank_mcp.py")
 
 
@@ -54,20 +54,20 @@ async def test_a_private_database(start, project):
 
 async def test_a_database_from_the_environment(start, project):
     chat = await start(
-        agent=agent_of(project, GUIDE.example("toml", "url_env") + 'tools = ["query_database"]')
+        agent=agent_of(project, TOOLSETS.example("toml", "url_env") + 'tools = ["query_database"]')
     )
     assert "4711" in await chat.result("query_database", sql="SELECT * FROM orders")
 
 
 async def test_a_workspace_with_commands(start, project):
     need("git")
-    chat = await start(agent=agent_of(project, GUIDE.example("toml", "git status")))
+    chat = await start(agent=agent_of(project, TOOLSETS.example("toml", "git status")))
     assert (await chat.approved("run_command", argv=["pytest", "--version"])).startswith("Exit status 0")
 
 
 async def test_an_mcp_server_beside_the_file(start, project):
     agent = agent_of(
-        project, GUIDE.example("toml", "mcp.bank") + '[agents.support.approvals]\n"bank_*" = true'
+        project, TOOLSETS.example("toml", "mcp.bank") + '[agents.support.approvals]\n"bank_*" = true'
     )
     # The second one's address is made up.
     chat = await start(agent=replace(agent, tools=agent.tools[:1]))
@@ -76,7 +76,7 @@ async def test_an_mcp_server_beside_the_file(start, project):
 
 async def test_toolsets_in_python(project, monkeypatch):
     monkeypatch.chdir(project)
-    agent = run_python(GUIDE.example("python", "Workspace(")).agent
+    agent = run_python(TOOLSETS.example("python", "Workspace(")).agent
     async with Server([agent]).open_tools() as opened:
         assert opened["assistant"].keys() > {"edit_file", "run_command", "bank_pay"}
         assert opened["assistant"]["query_shop"].private
