@@ -16,14 +16,17 @@ def test_the_files_settings_reach_their_agents(tmp_path, monkeypatch):
     monkeypatch.setenv("OPENAI_API_KEY", "unused")
     (tmp_path / "waiting_shop.py").write_text(SHOP)
     (tmp_path / "agents.toml").write_text("\n".join(GUIDE.examples("toml")).replace("shop:", "waiting_shop:"))
-    agents = Server.from_file(tmp_path / "agents.toml").agents
+    server = Server.from_file(tmp_path / "agents.toml")
+    agents = server.agents
     ask = agents["support"].middleware[0].ask
     assert (ask.role, ask.escalate) == (
         ("manager", "team_lead"),
         Escalate(after=6 * ask.remind, role="director"),
     )
     assert agents["travel"].middleware[0].ask.background
-    assert agents["analyst"].schedules[0].timezone == "Europe/Berlin"
+    (schedule,) = agents["analyst"].schedules
+    assert schedule.timezone == "Europe/Berlin"
+    assert server.directory.names(None, schedule.user), "A schedule fires only for a user who is listed."
 
 
 async def test_the_render_tool_is_finished_by_its_farm(serve):
