@@ -6,6 +6,8 @@ from datetime import timedelta
 import pytest
 
 from agui_server import Agent, ApiKeys, Approval, Deny, Middleware, Remote, User, save_note
+from agui_server.runtime.responders.remote import outset
+from agui_server.runtime.responders.remote.responder import RemoteResponder
 from agui_server.testing import ScriptedModel, call
 from tests.access.dumps import holding
 from tests.remote.stand_in import (
@@ -331,6 +333,34 @@ async def test_a_stop_lets_an_approved_call_end_and_cuts_off_the_rest(front, rem
     await api.settled()
     assert [each["metadata"]["fate"] for each in await api.messages() if each["role"] == "tool"] == ["done"]
     assert (await api.run("/threads/t/retry", {})).events[-1]["code"] == "remote_turn_unknown"
+
+
+@pytest.mark.parametrize(
+    "moment", [(RemoteResponder, "prepare"), (outset, "begin")], ids=["turn is due", "turn is on record"]
+)
+async def test_a_planned_hand_over_just_before_a_turn_sends_it_once(
+    front, remote, serve, monkeypatch, moment
+):
+    api = await front()
+    remote.play(ASKS_TO_PAY, PAYS)
+    (asked,) = (await api.say("Pay")).interrupts
+    step, told = getattr(*moment), []
+
+    def leave_once(*args):
+        if not told:
+            told.extend(serve.server._run_worker._drivers)
+            for driver in told:
+                driver.leaving = True
+        return step(*args)
+
+    monkeypatch.setattr(*moment, leave_once)
+    run = await api.resume(asked, approved=True)
+    assert (len(told), run.outcome, run.text, resumes(remote)) == (
+        1,
+        "success",
+        "Done.",
+        [[{"approved": True}]],
+    )
 
 
 @both_databases
