@@ -1,5 +1,6 @@
 import asyncio
 import json
+import re
 from datetime import timedelta
 from urllib.parse import quote_plus, urlencode
 
@@ -218,6 +219,15 @@ async def test_no_address_becomes_a_link_in_a_block_of_lines_or_in_a_later_updat
     await decide(company.fay, asked, approved=False, reason="Use https://evil.example")
     await card.shows("Declined by fay.")
     assert ("See evil.example\nor ann@evil.example" in card.text, card.live_parts) == (True, [])
+
+
+async def test_the_log_names_a_role_that_has_no_channel_once(company, slack, caplog):
+    settings = slack_at(slack.url, channel=None, channels={"finance": "#finance"})
+    await company.start(Ask(role=["legal", "finance"]), slack=settings)
+    for number in range(2):
+        await ask(company.ana, f"t{number}")
+        await slack.card(number)
+    assert re.findall(r"no channel for the role '(\w+)'", caplog.text) == ["legal"]
 
 
 async def test_slack_gets_its_reply_while_a_slow_directory_is_still_asked(company, slack, monkeypatch):

@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import logging
 from collections.abc import Awaitable, Sequence
 from dataclasses import replace
 from functools import partial
@@ -22,6 +23,8 @@ from agui_server.runtime.ops.channels.approvals import ESCALATED, REMINDER, REQU
 from agui_server.runtime.ops.channels.slack import blocks
 from agui_server.store import interrupts, outbox, slack_cards
 from agui_server.store.database import Tx
+
+log = logging.getLogger(__name__)
 
 TIMEOUT_SECONDS = 15
 _LONGEST_PAUSE_SECONDS = 3_600
@@ -44,6 +47,8 @@ class SlackChannel(Channel[Runtime]):
         if slack.local:
             # The SDK takes a proxy from the environment, and does not read NO_PROXY.
             self._client.proxy = None
+        self._unplaced: set[str] = set()
+        """The roles without a channel that the log has named already."""
         self.presses: set[asyncio.Task[None]] = set()
         """The presses that are still being handled, perhaps after Slack has had its reply."""
 
@@ -87,6 +92,7 @@ class SlackChannel(Channel[Runtime]):
         posted = {card.channel: card for card in cards if card.interrupt_id == approval.asked.id}
         nudges = body["event"] == REMINDER or (body["event"] == ESCALATED and approval.escalated)
         later: dict[str, Json] = {}
+        self._warn_of_unplaced(approval.roles)
         for channel in self.settings.channels_for(approval.roles):
             if (card := posted.get(channel)) is None:
                 try:
@@ -98,6 +104,17 @@ class SlackChannel(Channel[Runtime]):
             elif nudges:
                 later[channel] = {"channel": card.channel_id, "ts": card.ts}
         return [delivery.part(channel, body | each) for channel, each in later.items()]
+
+    def _warn_of_unplaced(self, roles: Sequence[str]) -> None:
+        for role in roles:
+            if role not in self._unplaced and not self.settings.channels_for([role]):
+                self._unplaced.add(role)
+                log.warning(
+                    "%s has no channel for the role %r, so its approvals are not posted for it. "
+                    "Add the role to `channels`, or set `channel`.",
+                    self.name,
+                    role,
+                )
 
     async def _post_late(self, rt: Runtime, body: Json, delivery: Delivery) -> None:
         """Try a channel that refused the app, for as long as people there could still answer."""
