@@ -93,6 +93,10 @@ function reader(update: Update): AgentSubscriber {
       update({ feed: "live", running: false, interrupts, pendingCalls, ending });
     },
     onRunErrorEvent: ({ event }) =>
-      update({ running: false, interrupts: [], ending: { error: event.message, final: event.metadata?.final } }),
+      update({
+        running: false,
+        interrupts: [],
+        ending: { error: event.message, final: event.metadata?.final },
+      }),
   };
 }
