@@ -61,6 +61,11 @@ def test_a_rating_and_its_comment_outlast_a_failure_and_a_reload_and_reach_the_o
     assert console.accessibility_faults() == []
     console.page.set_viewport_size({"width": 360, "height": 700})
     assert console.page.get_by_role("main").evaluate("main => main.scrollWidth <= main.clientWidth")
+    console.link("Inspect the run").click()
+    runs = console.page.get_by_role("navigation", name="Runs").get_by_role("link")
+    expect(runs).to_have_count(2)
+    expect(runs.last).to_have_attribute("aria-current", "true")
+    console.page.go_back()
     console.link("Open the conversation").click()
     expect(console.answers).to_have_text(["On Monday.", "It is late."])
     console.page.go_back()
