@@ -21,7 +21,9 @@ log = logging.getLogger(__name__)
 
 PLACEHOLDER = "{tenant}"
 LONGEST_NAME = 40
-_PLAIN = re.compile(rf"[A-Za-z0-9][A-Za-z0-9_.-]{{0,{LONGEST_NAME - 1}}}")
+_DEVICE = r"(con|prn|aux|nul|com\d|lpt\d)(\.|$)"
+_PLAIN = re.compile(rf"(?!{_DEVICE})[a-z0-9][a-z0-9_.-]{{0,{LONGEST_NAME - 1}}}(?<!\.)")
+"""Names that every file system keeps apart. macOS ignores case. Windows also drops a last dot, and has devices."""
 
 ToolsOf = Callable[[str], Mapping[str, Tool]]
 

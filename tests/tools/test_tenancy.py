@@ -5,6 +5,7 @@ import sys
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
+from unicodedata import normalize
 
 import pytest
 from hypothesis import given
@@ -35,6 +36,17 @@ def test_each_tenant_gets_one_harmless_name_of_its_own(one, other):
     assert (name == filled("{tenant}", other)) == (one == other)
     assert name[0] not in ".-"
     assert not set(name) & set("/% é")
+
+
+def test_no_file_system_takes_two_tenants_names_for_one():
+    def on_disk(tenant):
+        """macOS ignores case and normalisation. Windows ignores case and a last dot, and has devices."""
+        name = normalize("NFD", filled("{tenant}", tenant)).casefold().rstrip(".")
+        return "a device" if name.partition(".")[0] in ("nul", "con", "com1") else name
+
+    alike = ["acme", "Acme", "ACME", "acme.", "acme..", "caf\u00e9", "cafe\u0301", "nul", "nul.a", "com1"]
+    assert len({"a device", *map(on_disk, alike)}) == 1 + len(alike)
+    assert all(filled("{tenant}", name) == name for name in ("acme", "7", "shop.example", "null", "a_b-"))
 
 
 async def test_each_tenant_has_its_own_folder(serve, tmp_path):
