@@ -168,7 +168,7 @@ class Server:
             raise ConfigError("The server is running already. Enter its lifespan once.")
         async with AsyncExitStack() as stack:
             await stack.enter_async_context(tracing.exporting())
-            for library in map(logging.getLogger, ("uvicorn.access", "httpx") if self.public_url else ()):
+            for library in map(logging.getLogger, ("uvicorn.access", "httpx")):
                 library.addFilter(hide_secrets)
             db = database_for(self.database, self.cluster.connections)
             if not (self.worker or is_postgres(self.database)):

@@ -133,8 +133,8 @@ async def nginx(serve, tmp_path):
         folders = "".join(
             f"{kind}_temp_path {kind};" for kind in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
         )
-        main = "daemon off; master_process off; pid pid; error_log stderr; events {}"
-        (tmp_path / "nginx.conf").write_text(f"{main} http {{ access_log off; {folders}\n{site} }}")
+        main = "daemon off; master_process off; pid pid; error_log stderr; error_log error.log; events {}"
+        (tmp_path / "nginx.conf").write_text(f"{main} http {{ access_log access.log; {folders}\n{site} }}")
         started.append(subprocess.Popen([program, "-p", tmp_path, "-c", "nginx.conf", "-e", "stderr"]))
         api = Api(f"https://127.0.0.1:{port}", verify=trust, http2=True)
         serve.stack.push_async_callback(api.aclose)
@@ -180,6 +180,25 @@ async def test_nginx_streams_passes_a_hang_up_on_and_carries_uploads_and_websock
     assert (await api.resume(asked, "u", approved=True)).results == ["Paid 5"]
     async with connect(f"{origin.replace('https', 'wss')}/ws", ssl=trust, origin=origin, proxy=None) as ws:
         await (await ws.ping())
+
+
+async def test_no_log_holds_a_secret_address(serve, nginx, tmp_path, caplog):
+    secret = "5e" * 32
+    paths = [f"/answer/{secret}", f"/callbacks/call_1/cbk_{secret}", f"/links/{secret}/attachments/att_1"]
+    await serve(ScriptedModel())
+    api, trust = await nginx()
+    caplog.set_level("INFO", "httpx")
+    assert code(await api.get(paths[2])) == (404, "unknown_link")
+    assert "/links/[secret]/attachments/att_1" in caplog.text
+
+    # With the server gone, nginx also writes each request to its error log.
+    async with Api(str(api.base_url), verify=trust) as later:
+        await serve.stack.aclose()
+        for path in (*paths, "/threads", "/me"):
+            assert (await later.get(path)).status_code == 502
+    for log in ("access.log", "error.log"):
+        text = (tmp_path / log).read_text()
+        assert ("/threads" in text, secret in text) == (True, False), log
 
 
 async def test_server_without_authentication_stays_closed_behind_nginx(serve, nginx):

@@ -25,7 +25,7 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]"
 
 CALLBACK_PREFIX = "cbk_"
 _CALLBACK_SECRET = re.compile(f"{CALLBACK_PREFIX}[0-9a-f]{{16,}}")
-_MAILED_LINK = re.compile(r"(?<=/answer/)[\w-]+")
+_LINK_SECRET = re.compile(r"(?<=/answer/)[\w-]+|(?<=/links/)[0-9a-f]{64}")
 
 
 def without_secrets(text: str) -> str:
@@ -43,7 +43,7 @@ def hide_secrets(record: logging.LogRecord) -> bool:
 
 
 def _without_secret_paths(value: object) -> object:
-    hidden = _MAILED_LINK.sub("[secret]", without_secrets(text := str(value)))
+    hidden = _LINK_SECRET.sub("[secret]", without_secrets(text := str(value)))
     return value if hidden == text else hidden
 
 
