@@ -2,6 +2,7 @@
 
 import asyncio
 import logging
+import random
 from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
@@ -25,6 +26,7 @@ POLL_SECONDS = 1.0
 SWEEP_SECONDS = 5.0
 EVICT_SECONDS = 2.5
 HAND_OVER_SECONDS = 3.0
+HAND_BACK_SECONDS = 1.0
 
 
 class ClusterDispatcher(Dispatcher):
@@ -102,6 +104,10 @@ class ClusterDispatcher(Dispatcher):
         urgent = any(held.run == ticket.run for held in self._drives.values())
         if urgent or not (self._consumer and self._consumer.keep(tx, ticket, self._worker.claim)):
             self._enqueue([ticket], tx, urgent=urgent)
+
+    def hand_back(self, tx: Tx, ticket: Ticket) -> None:
+        # No worker is told, because this one would hear first. Whichever looks first after the pause takes the job.
+        jobs.enqueue(tx, [ticket], after=HAND_BACK_SECONDS * random.uniform(0.5, 1.5))
 
     def signal(self, tx: Tx, run: str, *, stop: bool) -> None:
         self._tell_all(tx, "stop" if stop else "changed", run)

@@ -81,6 +81,10 @@ class Dispatcher(ABC):
     def send(self, tx: Tx, ticket: Ticket) -> None:
         """Have a worker execute the ticket's run."""
 
+    def hand_back(self, tx: Tx, ticket: Ticket) -> None:
+        """As `send`, for a run that this worker cannot execute. Only a dispatcher that `takes_over` has others."""
+        raise NotImplementedError
+
     @abstractmethod
     def signal(self, tx: Tx, run: str, *, stop: bool) -> None:
         """Call `Worker.signal` in whichever process executes the run."""

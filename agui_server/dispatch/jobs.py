@@ -79,14 +79,15 @@ async def upgrade_schema(connection: Connection) -> None:
             await queries.optimize_autovacuum()
 
 
-def enqueue(tx: Tx, tickets: Sequence[Ticket], *, urgent: bool = False) -> None:
-    """Add a job for each ticket that has none, as part of `tx`. Urgent jobs are taken first."""
+def enqueue(tx: Tx, tickets: Sequence[Ticket], *, urgent: bool = False, after: float = 0) -> None:
+    """Add a job for each ticket that has none, as part of `tx`. Urgent jobs are taken first. `after` is in seconds."""
     assert isinstance(tx, PostgresTx)
     tx.wait(
         _queries(tx.connection).enqueue(
             [str(ENTRYPOINT)] * len(tickets),
             [_payload(ticket) for ticket in tickets],
             [int(urgent)] * len(tickets),
+            execute_after=[timedelta(seconds=after)] * len(tickets),
             dedupe_key=[queue.job_name(ticket) for ticket in tickets],
             on_conflict="skip",
         )

@@ -7,10 +7,11 @@ from concurrent.futures import ThreadPoolExecutor
 import psutil
 import pytest
 
-from agui_server import tool
+from agui_server import Agent, tool
 from agui_server.dispatch import cluster
 from agui_server.runtime.base.lease import FRESH_SECONDS
 from agui_server.runtime.runs import recover
+from agui_server.runtime.worker import steps
 from agui_server.runtime.worker.worker import Worker
 from agui_server.testing import ScriptedModel, call
 from tests.cluster import bank
@@ -44,6 +45,29 @@ async def test_without_a_worker_work_waits_and_the_operator_is_told(nodes, monke
         assert (await live.rest()).text == "Hello."
     seen = await gauges(api)
     assert (seen["agui_workers"], seen["agui_runs_waiting"]) == (1, 0)
+
+
+async def test_a_run_waits_a_while_for_a_worker_that_knows_its_agent(nodes, monkeypatch):
+    async def handed_back():
+        return (await sql(nodes.database, "SELECT epoch FROM threads"))[0][0] > 2
+
+    monkeypatch.setattr(cluster, "HAND_BACK_SECONDS", 0.01)
+    monkeypatch.setattr("agui_server.dispatch.jobs.POLL_SECONDS", 0.02)
+    nodes.serve(None, agents=[Agent("old", model=ScriptedModel())])
+    await nodes.worker()
+    nodes.serve(ScriptedModel("Hello."))
+    api = await nodes.gateway()
+    async with api.live("/threads/t/messages", {"content": "Hello"}) as live:
+        await until(handed_back)
+        new = await nodes.worker()
+        assert (await live.rest()).text == "Hello."
+    await nodes.stop(new)
+
+    async with api.live("/threads/t/messages", {"content": "Stop this"}) as live:
+        await api.post("/threads/t/cancel")
+        assert (await live.rest()).outcome == "cancelled"
+    monkeypatch.setattr(steps, "ROLLOUT_MS", 0)
+    assert (await api.say("Again", "u")).events[-1]["code"] == "unknown_agent"
 
 
 async def test_a_worker_takes_no_more_than_its_concurrency(nodes):

@@ -3,6 +3,7 @@
 from collections.abc import Mapping, Sequence
 
 from agui_server.core.base.call_records import Call
+from agui_server.core.base.ids import now
 from agui_server.core.calls.approval import Reviewed
 from agui_server.core.calls.results import Result
 from agui_server.core.runs import decide
@@ -12,7 +13,10 @@ from agui_server.runtime.responders.responder import NextTurn, Responder, Turn
 from agui_server.runtime.runs import advance
 
 Step = decide.Review | decide.Wait | NextTurn | None
-"""None once the run has ended or is parked."""
+"""None once the run has ended, is parked or is handed back."""
+
+ROLLOUT_MS = 5 * 60_000
+"""For this long after its start, a run waits for a worker that knows its agent."""
 
 
 class Orphaned(Exception):
@@ -27,6 +31,10 @@ class Steps:
         """Also returns whether this is the run's first worker."""
         if j.run.claimed == j.thread.epoch:
             raise Orphaned
+        if _waits_for_rollout(j):
+            j.update(epoch=j.thread.epoch + 1)
+            j.rt.dispatcher.hand_back(j.tx, j.ticket)
+            return None, False
         first = not (j.run.claimed or j.run.takeovers)
         j.update_run(claimed=j.thread.epoch)
         return self.next(j), first
@@ -51,3 +59,10 @@ class Steps:
         """Also returns the calls that are now `started`."""
         moved = [apply_review(j, *due, done) for due, done in zip(step.calls, reviews, strict=True)]
         return [call for call in moved if call], self.next(j)
+
+
+def _waits_for_rollout(j: Journal) -> bool:
+    """Whether to leave the run to another worker. During a deploy, a gateway may know an agent before this one does."""
+    if j.served or j.run.stop or not j.rt.dispatcher.takes_over:
+        return False
+    return now() - j.run.created_at < ROLLOUT_MS
