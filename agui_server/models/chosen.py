@@ -11,8 +11,24 @@ from agui_server.core.base.errors import ConfigError
 from agui_server.core.responders.model import Delta, Model, ModelRequest
 from agui_server.models.fallbacks import Fallbacks
 from agui_server.models.provider import ProviderModel, Transport
+from agui_server.models.target import Target
 
 KEPT_MODELS = 256
+KEY_ONLY = (
+    "anthropic",
+    "deepseek",
+    "gemini",
+    "groq",
+    "hosted_vllm",
+    "litellm_proxy",
+    "mistral",
+    "ollama",
+    "ollama_chat",
+    "openai",
+    "openrouter",
+    "xai",
+)
+"""The providers to which LiteLLM sends only the key that it is given. Others may get a token of the server's too."""
 
 
 class ChosenModels(Model):
@@ -68,14 +84,31 @@ class ChosenModels(Model):
 
         An address may be a customer's, so it gets only a key that is named with it.
         """
-        if isinstance(choice, str) or choice.api_base in (None, self._agent.api_base):
+        if isinstance(choice, str) or not self._has_address(choice):
             return choice
         return replace(choice, api_key="") if choice.api_key is None and not choice.api_key_env else choice
+
+    def _has_address(self, choice: object) -> bool:
+        return isinstance(choice, Endpoint) and choice.api_base not in (None, self._agent.api_base)
+
+    def _check(self, choice: object, target: Target) -> None:
+        """Refuse a choice for which LiteLLM could find credentials by itself, and send them to a customer."""
+        if target.direct:
+            return
+        # Some of LiteLLM's providers take a model's name for an address.
+        if "://" in target.model or (self._has_address(choice) and target.provider not in KEY_ONLY):
+            raise ConfigError(
+                f"Agent {self._agent.name!r}: its `model` function cannot choose an address for {target.provider}/, "
+                "because LiteLLM could send the server's own credentials there. Use `openai/` with an `api_base`."
+            )
 
     async def _make(self, choice: str | Endpoint | Model) -> Model:
         # Building one may read LiteLLM's catalog or import LiteLLM, which would hold up the event loop.
         model = await asyncio.to_thread(self._build, replace(self._agent, model=choice), self._transport)
-        for each in model.models if isinstance(model, Fallbacks) else [model]:
+        models = model.models if isinstance(model, Fallbacks) else [model]
+        if isinstance(models[0], ProviderModel):
+            self._check(choice, models[0].target)
+        for each in models:
             if isinstance(each, ProviderModel):
                 await each.start()
         return model

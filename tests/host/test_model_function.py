@@ -1,8 +1,9 @@
 """An agent's `model` may be a function, which chooses the model and the key for each run."""
 
+import asyncio
 import logging
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import replace
 
 import pytest
@@ -82,6 +83,46 @@ async def test_our_own_key_goes_to_no_address_that_a_function_names(serve, monke
         api = await serve(lambda ctx: next(choices), api_base=ours.url, api_key_env="OURS")
         assert [(await api.say("Hi")).text for _ in range(3)] == ["Hi."] * 3
         assert (keys(ours), keys(theirs)) == (["our-key"], ["", ""])
+
+
+@pytest.mark.slow
+async def test_litellm_sends_none_of_our_credentials_to_an_address_that_a_function_names(monkeypatch):
+    async def ask(choice):
+        model = await models.get(choice)
+        with suppress(ModelError):
+            async for _ in model.stream(ModelRequest("", [UserMessage("Hi")])):
+                pass
+
+    for name in (*chosen.KEY_ONLY, "huggingface", "azure", "google", "or"):
+        monkeypatch.setenv(f"{name.upper()}_API_KEY", SECRET)
+    for name in ("ANTHROPIC_AUTH_TOKEN", "HF_TOKEN", "AZURE_AD_TOKEN", "WATSONX_TOKEN"):
+        monkeypatch.setenv(name, SECRET)
+    models, received = build_model(Agent("agent", model=lambda ctx: "")), []
+
+    async def refuse(reader, writer):
+        received.append((await reader.readuntil(b"\r\n\r\n")).decode())
+        writer.write(b"HTTP/1.1 400 Bad Request\r\nContent-Length: 2\r\nConnection: close\r\n\r\n{}")
+        await reader.read()
+        writer.close()
+
+    async with await asyncio.start_server(refuse, "127.0.0.1") as theirs:
+        url = f"http://127.0.0.1:{theirs.sockets[0].getsockname()[1]}"
+        for name in chosen.KEY_ONLY:
+            received.clear()
+            await ask(Endpoint(f"{name}/m", api_base=url, via_litellm=True))
+            assert received, name
+            assert SECRET not in "".join(received), name
+        for choice in (
+            f"huggingface/{url}",
+            Endpoint("azure/m", api_base=url, api_key="theirs", via_litellm=True),
+            *(
+                Endpoint(f"{name}/m", api_base=url, api_key=key)
+                for name in ("vertex_ai", "bedrock", "sagemaker", "watsonx", "databricks")
+                for key in (None, "theirs")
+            ),
+        ):
+            with pytest.raises(ConfigError, match="the server's own credentials"):
+                await models.get(choice)
 
 
 async def test_a_fallback_at_the_same_provider_keeps_the_chosen_address_and_key(serve):
