@@ -63,6 +63,56 @@ async def test_only_a_users_own_request_has_the_roles_of_its_sign_in(
     assert (seen[2:], told[4:]) == ([replace(ana, roles=roles)], [("support",), roles])
 
 
+@pytest.mark.parametrize("directory", [None, []], ids=["no directory", "not listed"])
+async def test_a_rule_that_reads_unknown_roles_lets_no_call_through_unasked(
+    serve, seen, ana, max_, directory
+):
+    def rule(ctx):
+        if ctx.user.has_role("intern"):
+            return Deny("No interns.")
+        return Ask(role="manager") if "trainee" in ctx.user.roles else False
+
+    @tool(approval=rule)
+    def refund():
+        seen.append("refund")
+
+    @tool(approval=lambda ctx: ctx.user.id != "ana")
+    def look():
+        seen.append("look")
+
+    async def late(thread, roles, name):
+        """The open approvals after a call that an external message has led to."""
+        model.turns.extend(["Hi.", call(name)])
+        await signed_in(serve, replace(ana, roles=roles)).say("Hi", thread)
+        await wake(operator, thread)
+        await operator.settled(thread)
+        return (await operator.get(f"/threads/{thread}")).json()["interrupts"]
+
+    model = ScriptedModel(then="Done.")
+    await serve(model, [refund, look], server={"auth": login, "directory": directory})
+    operator = signed_in(serve, OPERATOR)
+    assert (await late("a", ["intern"], "refund"), seen) == ([], [])
+    assert model.requests[-1].messages[-1].text == "Not run: denied by policy. No interns."
+
+    (asked,) = await late("b", ["trainee"], "refund")
+    assert (await operator.post(f"/interrupts/{asked['id']}", json={"approved": True})).status_code == 403
+    await approve(signed_in(serve, max_), asked)
+    await operator.settled("b")
+    assert seen == ["refund"]
+
+    # She may have become an intern since she last signed in.
+    (asked,) = await late("c", ["support"], "refund")
+    assert ("roles" in asked["message"], seen) == (True, ["refund"])
+    await signed_in(serve, replace(ana, roles=["intern"])).resume(asked, "c", approved=True)
+    assert seen == ["refund"]
+    (asked,) = await late("d", ["support"], "refund")
+    await approve(operator, asked)
+    await operator.settled("d")
+    assert seen == ["refund"] * 2
+
+    assert (await late("e", ["intern"], "look"), seen[2:]) == ([], ["look"])
+
+
 async def test_a_user_who_answers_days_later_has_the_roles_of_that_request(serve, tools, seen, ana):
     directory = Staff()
     await serve(

@@ -1,6 +1,7 @@
 """The user who sends a request."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import Any, Self
 
@@ -8,6 +9,39 @@ from agui_server.core.base import tenants
 from agui_server.core.base.text import as_tuple, clean
 
 EVERY_ROLE = "*"
+
+
+class UnknownRoles(tuple[str, ...]):
+    """The roles of a user about whom nobody can be asked. There are none, and any look at them is noted."""
+
+    last: tuple[str, ...] = ()
+    """The roles of the user's last sign-in, which may have changed since."""
+    was_read = False
+
+    @classmethod
+    def since(cls, last: tuple[str, ...]) -> Self:
+        roles = cls()
+        roles.last = last
+        return roles
+
+    def __iter__(self) -> Iterator[str]:
+        self.was_read = True
+        return iter(())
+
+    def __contains__(self, role: object) -> bool:
+        return role in tuple(self)
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
+
+    def __eq__(self, other: object) -> bool:
+        return tuple(self) == other
+
+    def __ne__(self, other: object) -> bool:
+        return tuple(self) != other
+
+    def __hash__(self) -> int:
+        return hash(tuple(self))
 
 
 @dataclass(frozen=True, slots=True)
@@ -41,7 +75,8 @@ class User:
         object.__setattr__(self, "claims", _json_object(self.claims) if self.claims else {})
         if self.agents is not None:
             object.__setattr__(self, "agents", as_tuple(self.agents))
-        object.__setattr__(self, "roles", as_tuple(self.roles))
+        if not isinstance(self.roles, UnknownRoles):
+            object.__setattr__(self, "roles", as_tuple(self.roles))
 
     def __str__(self) -> str:
         return self.id

@@ -11,7 +11,7 @@ from agui_server.core.base import tenants
 from agui_server.core.base.errors import ConfigError, Unavailable
 from agui_server.core.base.logs import log_failure
 from agui_server.core.base.people import Directory, PeopleList, Person
-from agui_server.core.base.user import User
+from agui_server.core.base.user import UnknownRoles, User
 from agui_server.tools.invoke import invoke
 
 log = logging.getLogger(__name__)
@@ -94,6 +94,9 @@ class People:
         person, keys = await self._listed(tenant, stored.id), self._keys.get(tenant, {}).get(stored.id, [])
         if person is None and not keys and (stored.listed or not isinstance(self._directory, PeopleList)):
             return None
+        # A list need not name those who have no roles, but it says nothing of someone who signed in with some.
+        if person is None and not keys and (stored.roles or not self._knows_all_roles):
+            return replace(stored, roles=UnknownRoles.since(stored.roles))
         # Work that was asked for with a weak key must not gain the roles of the same user's stronger one.
         by_key = [
             role

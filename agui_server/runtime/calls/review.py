@@ -3,6 +3,7 @@
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 from agui_server.core.base.call_records import Call
@@ -10,10 +11,11 @@ from agui_server.core.base.errors import ConfigError, InvalidArguments
 from agui_server.core.base.ids import is_direct_id
 from agui_server.core.base.logs import log_failure
 from agui_server.core.base.text import Json, clean, clean_text, digest, dump_json
+from agui_server.core.base.user import UnknownRoles
 from agui_server.core.calls import inquiries, remote
 from agui_server.core.calls.approval import Reviewed, strictest
 from agui_server.core.calls.context import Context
-from agui_server.core.calls.middleware import Deny, Middleware, ToolCall, Verdict
+from agui_server.core.calls.middleware import Ask, Deny, Middleware, ToolCall, Verdict
 from agui_server.core.calls.results import Result
 from agui_server.core.calls.tool import Tool
 from agui_server.middleware import Approval
@@ -25,6 +27,7 @@ from agui_server.tools.invoke import invoke, off_loop
 log = logging.getLogger(__name__)
 
 REVIEW_SECONDS = 60
+_ROLES_UNKNOWN = Ask("A rule depends on the user's present roles, which are not known.", remember=False)
 _NOBODY_ELSE = Result(
     "denied",
     "Not run: someone other than its caller must approve it, and this server has no authentication. Give it keys "
@@ -52,9 +55,13 @@ async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> 
     if tool.review is not None:
         hooks.append(partial(invoke, tool.review, clean(args)))
     factory = rt.deps_factory if rt.deps_factory and _may_read_deps(served.agent.middleware, tool) else None
-    try:
+
+    async def verdicts_in(ctx: Context) -> list[Verdict]:
         async with with_deps(factory, ctx) as ctx:
-            verdicts = [await _verdict(partial(hook, ctx), call) for hook in hooks]
+            return [await _verdict(partial(hook, ctx), call) for hook in hooks]
+
+    try:
+        verdicts = await _whatever_the_roles(verdicts_in, call, ctx)
     except InvalidArguments as error:
         return _invalid(error)
     except DepsFailed as error:
@@ -70,6 +77,24 @@ async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> 
     if verdict and rt.single_user and is_direct_id(call.id) and not served.agent.callers_may_approve:
         return _NOBODY_ELSE
     return Reviewed(tool, args, verdict)
+
+
+async def _whatever_the_roles(
+    verdicts_in: Callable[[Context], Awaitable[list[Verdict]]], call: Call, ctx: Context
+) -> list[Verdict]:
+    """The call's verdicts. If they depend on roles that are unknown, the call does not run without a person.
+
+    With no roles, a user would pass a rule such as "deny interns". So their last roles are judged too.
+    """
+    if not isinstance(ctx.user.roles, UnknownRoles):
+        return await verdicts_in(ctx)
+    roles = UnknownRoles.since(ctx.user.roles.last)
+    verdicts = await verdicts_in(replace(ctx, user=replace(ctx.user, roles=roles)))
+    if not roles.was_read:
+        return verdicts
+    verdicts += await verdicts_in(replace(ctx, user=replace(ctx.user, roles=roles.last)))
+    # Any later review follows a person's answer.
+    return [_ROLES_UNKNOWN] if call.state == "proposed" and strictest(verdicts) is None else verdicts
 
 
 def _unnamed(agent: str, tool: str, rules: Sequence[str]) -> Result:

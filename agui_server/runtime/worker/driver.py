@@ -276,7 +276,7 @@ def _note_outage(j: Journal, *, tell: bool) -> None:
 
 def _with_requester(call: Call, users: dict[str, User]) -> Call:
     user = users[call.requester.key]
-    return call if user == call.requester else replace(call, requester=user)
+    return call if user is call.requester else replace(call, requester=user)
 
 
 async def wait_for_more() -> None:
