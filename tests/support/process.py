@@ -43,7 +43,7 @@ class Process:
         self.url = f"http://127.0.0.1:{self.port}"
         # A pooled connection would be dead after a restart.
         self.api = Api(self.url, limits=httpx.Limits(max_keepalive_connections=0))
-        self._stdout, self._stderr = TemporaryFile("a+"), TemporaryFile("a+")  # noqa: SIM115
+        self._stdout, self._stderr = TemporaryFile(), TemporaryFile()  # noqa: SIM115
 
     def arguments(self):
         raise NotImplementedError
@@ -126,8 +126,8 @@ class Process:
 
 
 def _read(file):
-    file.seek(0)
-    return file.read()
+    # The child shares the file's position. After a `seek`, its next line would overwrite its first.
+    return os.pread(file.fileno(), os.fstat(file.fileno()).st_size, 0).decode(errors="replace")
 
 
 class ServerProcess(Process):
