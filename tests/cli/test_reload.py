@@ -2,12 +2,16 @@
 
 import asyncio
 import os
+import shutil
 import signal
+from contextlib import contextmanager, suppress
 
 import httpx
 import psutil
 import pytest
+from typer.testing import CliRunner
 
+from agui_server.cli import app
 from agui_server.cli.reload.mistake import mistake_app
 from tests.support.command import CommandProcess, said
 from tests.support.server import until
@@ -71,6 +75,11 @@ def crash():
 """
 
 
+def greeting(word):
+    """It holds only if aiohttp was imported after `.env` was read, which SSL_CERT_FILE needs too."""
+    return f"import aiohttp.helpers\nGREETING = {word!r} if aiohttp.helpers.NO_EXTENSIONS else 'Too early'"
+
+
 class Project(CommandProcess):
     def __init__(self, folder, *args, **env):
         super().__init__("serve", "--reload", *args, cwd=folder, env=env)
@@ -92,11 +101,21 @@ class Project(CommandProcess):
     async def prints(self, text, times=1):
         await until(lambda: self.stderr.count(text) >= times)
 
+    @contextmanager
+    def one_edit(self):
+        """Freeze the watcher, so that it sees all these changes together, however slow the machine is."""
+        self.signal(signal.SIGSTOP)
+        try:
+            yield
+        finally:
+            self.signal(signal.SIGCONT)
+
     async def reloads(self, files):
         """Save the files at once, and wait until the old server has been told to stop."""
         before = self.stderr.count("Reloading")
-        for name, text in files.items():
-            self.save(name, text)
+        with self.one_edit():
+            for name, text in files.items():
+                self.save(name, text)
         await self.prints("Reloading", before + 1)
 
     async def says(self, text, thread):
@@ -131,7 +150,8 @@ async def all_end(processes):
 
 async def test_edits_go_live_while_chats_and_approvals_carry_on(tmp_path):
     project = Project(tmp_path, "--env-file", "site/keys")
-    project.save("site/keys", "COLOUR=red\nAGUI_DATABASE=sqlite:///own.db")
+    project.save("site/keys", "COLOUR=red\nAGUI_DATABASE=sqlite:///own.db\nAIOHTTP_NO_EXTENSIONS=1")
+    project.save("words/greeting.py", greeting("Hi"))
     async with project:
         api = project.api
         assert "read from site/keys" in project.stdout
@@ -155,7 +175,7 @@ async def test_edits_go_live_while_chats_and_approvals_carry_on(tmp_path):
         paying = asyncio.create_task(api.resume(first, "running", approved=True))
         await until(lambda: (tmp_path / "ledger.txt").read_text())
         await api.post("/threads/streaming/messages?stream=false", json={"content": "talk"})
-        await project.reloads({"shop.py": SHOP.replace("v1", "v2"), "words/greeting.py": "GREETING = 'Yo'"})
+        await project.reloads({"shop.py": SHOP.replace("v1", "v2"), "words/greeting.py": greeting("Yo")})
         await project.prints("Waiting for the tool pay to finish")
 
         # An approval that is given during the wait must not run the old code.
@@ -169,7 +189,7 @@ async def test_edits_go_live_while_chats_and_approvals_carry_on(tmp_path):
         assert (await project.answer_in("waiting"))[-1]["content"] == "paid by v2"
         assert (tmp_path / "ledger.txt").read_text() == "v1 v2 "
 
-        keys = "AGUI_DATABASE=sqlite:///own.db"
+        keys = "AGUI_DATABASE=sqlite:///own.db\nAIOHTTP_NO_EXTENSIONS=1"
         await project.reloads({"site/keys": keys, "prompts/shop.md": "Be brief", "style.txt": "bold"})
         await project.prints("Reloaded in", 2)
         assert await project.says("show", "e") == "Yo bold None True"
@@ -183,9 +203,19 @@ async def test_edits_go_live_while_chats_and_approvals_carry_on(tmp_path):
             "Reloading, since shop.md and 2 other files changed.",
         ]
 
+        # Ctrl+C comes while a reload waits for a tool.
+        (tmp_path / "hold-tool").touch()
+        (third,) = (await api.say("pay", "last")).interrupts
+        answer = {"interruptId": third["id"], "approved": True}
+        await api.post("/threads/last/resume?stream=false", json=answer)
+        await until(lambda: (tmp_path / "ledger.txt").read_text() == "v1 v2 v2 ")
+        await project.reloads({"style.txt": "plain"})
+        await project.prints("Waiting for the tool pay to finish", 2)
         family = project.family()
         for process in [psutil.Process(project.child.pid), *family]:
             process.send_signal(signal.SIGINT)
+        await project.prints("Press Ctrl+C again")
+        (tmp_path / "hold-tool").unlink()
         assert await project.ended() == 0
         await all_end(family)
         assert "Traceback" not in project.output
@@ -199,23 +229,32 @@ async def test_a_mistake_is_shown_until_it_is_fixed(tmp_path):
         assert 'greeting.py", line 2' in project.stderr
         assert (await project.api.get("/")).is_success
 
-        failing = f"{BRAIN}\n    async def start(self):\n        raise KeyError('late')\n"
-        await project.reloads({"words/greeting.py": "GREETING = 'Hi'", "brain.py": failing})
+        failing = f"{BRAIN}\n    async def start(self):\n        raise KeyError(os.environ['TOKEN'])\n"
+        files = {"words/greeting.py": "from words.new.hi import GREETING", ".env": 'TOKEN="s3cret\\nkey"'}
+        await project.reloads(files | {"brain.py": failing})
         await project.prints("Save a file", 2)
-        assert f"KeyError: 'late' (brain.py, line {failing.count(chr(10))})" in await project.mistake()
-        assert "late" not in await project.mistake(origin="http://localhost:3000")
+        assert "No module named 'words.new'" in await project.mistake()
 
-        project.save("brain.py", BRAIN)
-        (tmp_path / "prompts").rename(tmp_path / "away")
+        # The fix is a file that no server has ever read. The next mistake quotes a value from `.env`.
+        await project.reloads({"words/new/hi.py": "GREETING = 'Hi'"})
         await project.prints("Save a file", 3)
+        assert f"KeyError: '[TOKEN]' (brain.py, line {failing.count(chr(10))})" in await project.mistake()
+        assert "KeyError" not in await project.mistake(origin="http://localhost:3000")
+
+        with project.one_edit():
+            project.save("brain.py", BRAIN)
+            (tmp_path / "prompts").rename(tmp_path / "away")
+        await project.prints("Save a file", 4)
         assert "prompts/shop.md" in await project.mistake()
         (tmp_path / "away").rename(tmp_path / "prompts")
         await until(lambda: "Ctrl+C" in project.stdout)
 
-        await project.api.post("/threads/t/messages?stream=false", json={"content": "crash"})
-        await project.prints("Save a file", 4)
+        # The crash may come before the answer to this request.
+        with suppress(httpx.TransportError):
+            await project.api.post("/threads/t/messages?stream=false", json={"content": "crash"})
+        await project.prints("Save a file", 5)
         assert "exited with status 7" in await project.mistake()
-        assert project.stderr.count("Reloading") == 3
+        assert project.stderr.count("Reloading") == 4
         os.utime(tmp_path / "shop.py")
         await project.prints("Reloaded in")
         await project.answer_in("t")
@@ -225,6 +264,15 @@ async def test_a_mistake_is_shown_until_it_is_fixed(tmp_path):
         family = project.family()
         await project.kill()
         await all_end(family)
+
+
+def test_the_command_ends_with_a_reason_once_its_folder_is_deleted(tmp_path, monkeypatch):
+    (folder := tmp_path / "shop").mkdir()
+    monkeypatch.chdir(folder)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
+    shutil.rmtree(folder)
+    result = CliRunner().invoke(app, ["serve", str(folder / "agents.toml"), "--reload", "--port=0"])
+    assert "The working directory was deleted" in result.exception.message
 
 
 @pytest.mark.parametrize(

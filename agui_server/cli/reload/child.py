@@ -13,6 +13,7 @@ import threading
 import time
 import traceback
 from contextlib import suppress
+from dataclasses import replace
 from multiprocessing.connection import Connection
 from pathlib import Path
 
@@ -28,12 +29,15 @@ from agui_server.server import Server
 from agui_server.tools import Workspace
 
 REPORT_SECONDS = 0.1
+SHORTEST_SECRET = 6
+"""A shorter value, such as `true` or `8000`, is no secret, and may be in a message by chance."""
 
 
 def main(serving: Serving, listener: socket.socket, pipe: Connection, libraries: tuple[str, ...]) -> None:
     # Ctrl+C reaches the parent too, which then says what to do.
     signal.signal(signal.SIGINT, lambda *_: None)
     listener.set_inheritable(False)
+    inherited = set(os.environ)
     preload(libraries, serving.env_file, folder_of(serving.target))
     try:
         start = pipe.recv()
@@ -44,7 +48,7 @@ def main(serving: Serving, listener: socket.socket, pipe: Connection, libraries:
         with suppress(OSError):
             sys.stdin = open(0, closefd=False)  # noqa: SIM115
         faulthandler.enable()
-        _Child(serving, listener, pipe).run(start)
+        _Child(serving, listener, pipe).run(start, inherited)
 
 
 class _Child:
@@ -59,16 +63,20 @@ class _Child:
         self._stop = threading.Event()
         self._for_good = False
 
-    def run(self, start: Start) -> None:
+    def run(self, start: Start, inherited: set[str]) -> None:
+        """`inherited` names the environment variables that were set before `.env` was read."""
         threading.Thread(target=self._obey, daemon=True).start()
+        sources = Sources(folder_of(self._serving.target), self._report)
         try:
-            server, env_file = self._load()
+            server, env_file = self._load(sources)
             with self._opening:
                 self._server = server
             signal.signal(signal.SIGTERM, lambda *_: self._stop.set())
             run(self._serve(server, env_file, start))
         except BaseException as error:
-            self._report(_failure(error))
+            sources.failed()
+            failure = _failure(error)
+            self._report(replace(failure, for_pages=_without_values(failure.message, inherited)))
         self._report(Closed())
 
     def _report(self, report: Report) -> None:
@@ -95,9 +103,8 @@ class _Child:
         time.sleep(max(grace, 1))
         os._exit(0)
 
-    def _load(self) -> tuple[Server, Path | None]:
+    def _load(self, sources: Sources) -> tuple[Server, Path | None]:
         serving, folder = self._serving, folder_of(self._serving.target)
-        sources = Sources(folder, self._report)
         # These two count even while they do not exist.
         for path in filter(None, [serving.env_path, file_of(serving.target)]):
             sources.use(path)
@@ -155,3 +162,13 @@ def _failure(error: BaseException) -> Failed:
             message, "".join([*traceback.format_list(frames), *traceback.format_exception_only(cause)])
         )
     return Failed(message, "" if isinstance(error, AguiError) else "".join(traceback.format_exception(error)))
+
+
+def _without_values(text: str, inherited: set[str]) -> str:
+    """The text with each value from `.env` replaced by its variable's name."""
+    for name, value in sorted(os.environ.items(), key=lambda item: -len(item[1])):
+        if name not in inherited and len(value) >= SHORTEST_SECRET:
+            # An exception often quotes a value as its repr, in which a line break is spelt out.
+            for spelling in (value, repr(value)[1:-1]):
+                text = text.replace(spelling, f"[{name}]")
+    return text

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 Version = tuple[int, int, int] | None
-"""Differs after each save of a file. None stands for no file."""
+"""Differs after each save of a file. None stands for no file, and every folder has the same version."""
 
 
 def version_of(path: Path) -> Version:
@@ -14,7 +14,7 @@ def version_of(path: Path) -> Version:
         status = os.stat(path)
     except (OSError, ValueError):
         return None
-    return (status.st_mtime_ns, status.st_size, status.st_ino) if stat.S_ISREG(status.st_mode) else None
+    return (status.st_mtime_ns, status.st_size, status.st_ino) if stat.S_ISREG(status.st_mode) else (0, 0, 0)
 
 
 @dataclass(frozen=True)
@@ -68,6 +68,8 @@ class Ready:
 class Failed:
     message: str
     traceback: str = ""
+    for_pages: str = ""
+    """Takes the message's place outside the terminal, since the message may quote a key."""
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """The parent process. It never imports the project or reads its `.env`, so each child begins clean."""
 
 import multiprocessing
+import os
 import signal
 import socket
 import time
@@ -29,6 +30,7 @@ from agui_server.cli.reload.messages import (
 from agui_server.cli.reload.preloading import LITELLM
 from agui_server.cli.reload.watcher import Watcher
 from agui_server.cli.target import Serving, folder_of
+from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.logs import inert
 
 PATIENCE_SECONDS = 3.0
@@ -45,7 +47,9 @@ class _Process:
     """A child, as its parent sees it."""
 
     def __init__(self, serving: Serving, listener: socket.socket, libraries: tuple[str, ...]) -> None:
-        self._env = (serving.env_path, version_of(serving.env_path)) if LITELLM in libraries else None
+        env_path = Path(os.path.abspath(serving.env_path))
+        self.read_ahead = {env_path: version_of(env_path)} if LITELLM in libraries else {}
+        """The files that it reads while it waits."""
         context = multiprocessing.get_context("spawn")
         self._pipe, theirs = context.Pipe()
         self._process = context.Process(target=child.main, args=(serving, listener, theirs, libraries))
@@ -64,8 +68,7 @@ class _Process:
 
     @property
     def outdated(self) -> bool:
-        """Whether it has read an earlier version of `.env` while it waited."""
-        return self._env is not None and version_of(self._env[0]) != self._env[1]
+        return any(version_of(path) != version for path, version in self.read_ahead.items())
 
     @property
     def ending(self) -> str:
@@ -127,6 +130,10 @@ class _Parent:
 
     def _prepare_spare(self) -> _Process:
         """The child that waits to be the next server."""
+        try:
+            os.getcwd()
+        except FileNotFoundError:
+            raise ConfigError("The working directory was deleted. Start the server again.") from None
         if self._spare and (self._spare.outdated or not self._spare.alive):
             self._spare.kill()
             self._spare = None
@@ -137,6 +144,8 @@ class _Parent:
         """Start the server, and return at the next edit or signal. A mistake is shown until `stack` closes."""
         watcher, failure, failed = self._watcher, None, False
         earlier = {path: version_of(path) for path in watcher.forget()}
+        for path, version in process.read_ahead.items():
+            watcher.watch(path, version)
         process.tell(Start(with_banner=not self._announced))
         while not self._signals:
             due, alive = watcher.pause(), process.alive
@@ -150,9 +159,8 @@ class _Parent:
                     watcher.watch(path, version)
                 watcher.watch_neighbours()
                 self._tell_of(failure)
-                stack.enter_context(
-                    mistake.showing(failure.message, self._settings.cors_origins, self._listener)
-                )
+                shown = failure.for_pages or failure.message
+                stack.enter_context(mistake.showing(shown, self._settings.cors_origins, self._listener))
                 self._prepare_spare()
             if due and watcher.edited():
                 watcher.settle()
@@ -175,10 +183,11 @@ class _Parent:
                     if not report.in_workspace:
                         self._watcher.watch_neighbours()
                 case Ready():
+                    self._libraries = report.slow_libraries
+                    self._prepare_spare()
                     if self._announced:
                         _say(f"Reloaded in {time.monotonic() - began:.1f} s.", "green")
-                    self._announced, self._libraries = True, report.slow_libraries
-                    self._prepare_spare()
+                    self._announced = True
                 case Failed():
                     failure = report
         return failure
@@ -214,9 +223,11 @@ class _Parent:
                 return
             if silence > PATIENCE_SECONDS:
                 reason = f"Waiting up to {grace:g} s for the server, which does not answer. Something may block it."
+            if reason and self._signals:
+                reason += " Press Ctrl+C again to quit now."
             if reason and reason != told:
                 told = reason
-                _say(f"{reason}{' Press Ctrl+C again to quit now.' if self._signals else ''}", "yellow")
+                _say(reason, "yellow")
 
 
 def _in_words(paths: list[Path]) -> str:

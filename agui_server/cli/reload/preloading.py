@@ -10,7 +10,8 @@ from agui_server.core.base.errors import ConfigError
 from agui_server.models.catalog import load_litellm
 
 LITELLM = "litellm"
-_SLOW = ("aiohttp", "asyncpg", "mcp", LITELLM)
+_SLOW = ("asyncpg", "mcp", LITELLM)
+"""aiohttp is left out: its import reads SSL_CERT_FILE, which `.env` or the project's code may set first."""
 
 
 def slow_libraries() -> tuple[str, ...]:

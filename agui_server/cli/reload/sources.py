@@ -8,7 +8,7 @@ import os
 import sys
 import sysconfig
 import traceback
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -47,8 +47,10 @@ class Sources:
         self._used: set[Path] = set()
         self._written: set[Path] = set()
         self._read: set[Path] = set()
+        self._sought: dict[str, list[str]] = {}
         self._loading = True
         sys.addaudithook(self._observe)
+        sys.meta_path.insert(0, self)
 
     def use(self, file: str | Path) -> None:
         if (path := Path(os.path.abspath(file))) not in self._used:
@@ -65,6 +67,18 @@ class Sources:
                 self._report(Unwatched(path))
         for path in configuration:
             self.use(path)
+
+    def failed(self) -> None:
+        """Also report each place where a module was looked for, since the fix may be to create it there."""
+        for name, folders in list(self._sought.items()):
+            stem = name.rpartition(".")[2]
+            for folder in filter(_is_local, folders):
+                for file in (stem, f"{stem}.py", f"{stem}/__init__.py"):
+                    self.use(Path(folder, file))
+
+    def find_spec(self, name: str, path: Sequence[str] | None, target: object = None) -> None:
+        """Python calls this for each new import. It notes where Python will look, and finds nothing itself."""
+        self._sought[name] = [each for each in path or sys.path if isinstance(each, str)]
 
     def _observe(self, event: str, args: tuple[Any, ...]) -> None:
         if event == "exec":
