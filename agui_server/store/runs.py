@@ -2,16 +2,37 @@
 
 from collections.abc import Collection
 from operator import attrgetter
+from typing import Any
 
-from sqlalchemy import bindparam, func, select, text
+from sqlalchemy import Text, bindparam, func, select, text
+from sqlalchemy.ext.compiler import compiles
+from sqlalchemy.sql.compiler import SQLCompiler
+from sqlalchemy.sql.functions import FunctionElement
 
 from agui_server.core.base.records import Run, Ticket
+from agui_server.core.runs.timeline import Standing
 from agui_server.store.database import Query, Tx
 from agui_server.store.rows import Rows
 from agui_server.store.scoping import one_of
 from agui_server.store.tables import runs, threads
 
 rows = Rows(Run, runs)
+
+
+class _Outcome(FunctionElement[str]):
+    """A terminal event without its result, its usage and its interrupts."""
+
+    type = Text()
+    inherit_cache = True
+
+
+@compiles(_Outcome)
+def _outcome(element: _Outcome, compiler: SQLCompiler, **options: Any) -> str:
+    column = compiler.process(element.clauses, **options)
+    if compiler.dialect.name == "sqlite":
+        return f"json_remove({column}, '$.result', '$.usage', '$.open')"
+    return f"({column}::jsonb - 'result' - 'usage' - 'open')::text"
+
 
 _BY_KEY = Query(rows.select("key"))
 _BY_ID = Query(rows.select("thread_id", "id"))
@@ -50,9 +71,11 @@ def named(tx: Tx, thread_id: str, run_id: str) -> Run | None:
     return rows.first(tx, _BY_ID, thread_id=thread_id, id=run_id)
 
 
-def several(tx: Tx, keys: Collection[str]) -> dict[str, Run]:
-    found = rows.all(tx, Query(rows.select().where(one_of(runs.c.key, keys)))) if keys else []
-    return {run.key: run for run in found}
+def standings(tx: Tx, keys: Collection[str]) -> dict[str, Standing]:
+    """How these runs stand, by key. It reads nothing that can be large, since a list has hundreds of threads."""
+    query = select(runs.c.key, runs.c.id, runs.c.status, runs.c.created_at, _Outcome(runs.c.terminal))
+    found = tx.all(Query(query.where(one_of(runs.c.key, keys)))) if keys else []
+    return {key: Standing(*standing) for key, *standing in found}
 
 
 def newest(tx: Tx, thread_id: str, *, before: int, limit: int) -> list[Run]:

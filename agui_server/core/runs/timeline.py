@@ -34,6 +34,15 @@ _FINAL = frozenset(get_args(FinalState))
 _WAITS: dict[str, WaitReason] = {"delegated": "front_end", "supervising": "tasks"}
 
 
+class Standing(NamedTuple):
+    """The fields of a run that say how it stands."""
+
+    id: str
+    status: str
+    created_at: int
+    terminal: str | None
+
+
 class Entry(NamedTuple):
     """What a timeline needs of one audit entry about a call."""
 
@@ -188,7 +197,7 @@ def _model_step(mark: Json, kept: Collection[str] | None) -> ModelStep:
     return step
 
 
-def outline(run: Run) -> tuple[RunOutline, int | None]:
+def outline(run: Run | Standing) -> tuple[RunOutline, int | None]:
     """How a run stands, by its terminal event, and the time of that event."""
     status = "running" if run.status in ("live", "parked") else run.status
     shown = RunOutline.model_validate({"id": run.id, "status": status, "created_at": iso(run.created_at)})

@@ -12,13 +12,14 @@ from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.errors import BadRequest, Conflict, NotFound
 from agui_server.core.base.ids import is_direct_id, is_task_id, new_id, now, number_at
 from agui_server.core.base.limits import check_sizes
-from agui_server.core.base.records import Node, Run, Thread
+from agui_server.core.base.records import Node, Thread
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.state import State
 from agui_server.core.base.text import Json, digest
 from agui_server.core.base.user import User
 from agui_server.core.runs import decide
+from agui_server.core.runs.timeline import Standing
 from agui_server.core.runs.tree import Fork, Tree
 from agui_server.runtime.base import access, snapshots, storage
 from agui_server.runtime.base.journal import Journal
@@ -44,7 +45,7 @@ class Detail(NamedTuple):
     grants: Sequence[str] = ()
     """The tools that are allowed for this thread, or for one of its tasks."""
     state: State = State()
-    last_run: Run | None = None
+    last_run: Standing | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +141,7 @@ async def page(
             tx, Scope.of(user), agent=agent, archived=archived, words=words, before=before, limit=limit
         )
         keys = [thread.run or thread.last_run or "" for thread in found]
-        last = runs.several(tx, set(keys) - {""})
+        last = runs.standings(tx, set(keys) - {""})
         return [Detail(thread, [], last_run=last.get(key)) for thread, key in zip(found, keys, strict=True)]
 
     return await rt.db.read(read)
@@ -304,7 +305,7 @@ def _detail(rt: Runtime, tx: Tx, thread: Thread) -> Detail:
         advance.result_of(rt, tx, thread),
         grants,
         states.latest(tx, thread),
-        runs.get(tx, key) if (key := thread.run or thread.last_run) else None,
+        runs.standings(tx, [key]).get(key) if (key := thread.run or thread.last_run) else None,
     )
 
 
