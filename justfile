@@ -74,7 +74,7 @@ web:
 screenshots: web
     python -m docs.images.screenshots
 
-# Write schemas/ again from the code.
+# Write schemas/ and the SQLite script again from the code.
 schemas:
     python schemas/generate.py
 

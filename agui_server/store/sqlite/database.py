@@ -11,15 +11,14 @@ from tempfile import TemporaryDirectory
 from typing import Any, NamedTuple, TypeVar
 
 import filelock
-from sqlalchemy import URL, Table, create_engine
+from sqlalchemy import Table
 from sqlalchemy.dialects import sqlite
-from sqlalchemy.exc import DBAPIError
 
 from agui_server.core.base.errors import ConfigError, Unavailable
-from agui_server.store import migrations, restores
+from agui_server.store import restores
 from agui_server.store.database import Database, Query, Row, Tx, run_callbacks
 from agui_server.store.outside import WorkFirst
-from agui_server.store.sqlite import copies, wiping
+from agui_server.store.sqlite import copies, schema, wiping
 from agui_server.store.sqlite.connection import Connection, connect
 
 T = TypeVar("T")
@@ -74,7 +73,7 @@ class SQLite(Database):
                 )
                 path.touch(mode=0o600)
                 await asyncio.to_thread(copies.mark_if_backup, path)
-                await asyncio.to_thread(_migrate, path)
+                await asyncio.to_thread(schema.bring_up_to_date, path)
                 await stack.enter_async_context(writer := connect(path))
                 await writer.transact("BEGIN IMMEDIATE", lambda db: copies.record_if_marked(_Tx(db)))
                 self._readers: asyncio.LifoQueue[Connection] = asyncio.LifoQueue()
@@ -192,16 +191,3 @@ def _deliver(done: _Outcome, future: asyncio.Future[Any]) -> None:
         future.set_exception(done.error)
     else:
         future.set_result(done.result)
-
-
-def _migrate(path: Path) -> None:
-    engine = create_engine(URL.create("sqlite", database=str(path)), connect_args={"isolation_level": None})
-    try:
-        with engine.begin() as connection:
-            # The driver would commit each CREATE by itself, and a crash would leave half a schema.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
-            migrations.upgrade(connection)
-    except DBAPIError as error:
-        raise error.orig or error from None
-    finally:
-        engine.dispose()
