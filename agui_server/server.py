@@ -130,6 +130,8 @@ class Server:
         database_for(self.database)
         self._tools = {name: listed_tools(agent) for name, agent in self.agents.items()}
         check_set_up(self.agents, self._tools, self._guests, authenticated=auth is not None)
+        self.takes_runs = False
+        """Whether its start has got so far that a tool may be running. Until then, a reload need not wait."""
         self.configuration_files: list[Path] = []
         """The files that hold its settings, prompts and keys. No toolset shows them to a model."""
         self._served = {name: Served(agent, self._tools[name]) for name, agent in self.agents.items()}
@@ -210,6 +212,7 @@ class Server:
             )
             stack.push_async_callback(self._end_in_process_requests)
             self._run_worker, self._shutdown = Worker(rt, responders), gateway.shutdown
+            self.takes_runs = True
             await rt.dispatcher.start(self._run_worker)
             stack.push_async_callback(_drain, gateway, asyncio.create_task(_deadline(gateway)))
             for channel in channels:

@@ -54,6 +54,11 @@ class Brain(Model):
             yield CallArgs(0, args or "{}")
         yield Finish()
 """
+HANGING_START = """
+    async def start(self):
+        print("Hanging", flush=True)
+        await asyncio.Event().wait()
+"""
 SHOP = """
 import asyncio, os
 from pathlib import Path
@@ -241,6 +246,10 @@ async def test_a_mistake_is_shown_until_it_is_fixed(tmp_path):
         assert f"KeyError: '[TOKEN]' (brain.py, line {failing.count(chr(10))})" in await project.mistake()
         assert "KeyError" not in await project.mistake(origin="http://localhost:3000")
 
+        # A start that hangs does not hold up the next save.
+        await project.reloads({"brain.py": BRAIN + HANGING_START})
+        await until(lambda: "Hanging" in project.stdout)
+
         with project.one_edit():
             project.save("brain.py", BRAIN)
             (tmp_path / "prompts").rename(tmp_path / "away")
@@ -254,7 +263,8 @@ async def test_a_mistake_is_shown_until_it_is_fixed(tmp_path):
             await project.api.post("/threads/t/messages?stream=false", json={"content": "crash"})
         await project.prints("Save a file", 5)
         assert "exited with status 7" in await project.mistake()
-        assert project.stderr.count("Reloading") == 4
+        assert project.stderr.count("Reloading") == 5
+        assert "was killed" not in project.stderr
         os.utime(tmp_path / "shop.py")
         await project.prints("Reloaded in")
         await project.answer_in("t")

@@ -22,7 +22,7 @@ from agui_server.cli.listen import address, require_auth, set_up_logging
 from agui_server.cli.reload.messages import Closed, Failed, Loaded, Ready, Report, Start, Stop, Waiting
 from agui_server.cli.reload.preloading import preload, slow_libraries
 from agui_server.cli.reload.sources import Sources, local_frames
-from agui_server.cli.reload.web import Web, run
+from agui_server.cli.reload.web import POLL_SECONDS, Web, run
 from agui_server.cli.target import Serving, file_of, folder_of
 from agui_server.core.base.errors import AguiError
 from agui_server.server import Server
@@ -72,7 +72,7 @@ class _Child:
             with self._opening:
                 self._server = server
             signal.signal(signal.SIGTERM, lambda *_: self._stop.set())
-            run(self._serve(server, env_file, start))
+            run(self._serve_unless_called_off(server, env_file, start))
         except BaseException as error:
             sources.failed()
             failure = _failure(error)
@@ -117,6 +117,17 @@ class _Child:
         require_auth(server, serving.host)
         set_up_logging(serving.log_level)
         return server, env_file
+
+    async def _serve_unless_called_off(self, server: Server, env_file: Path | None, start: Start) -> None:
+        """A start can hang, say on an MCP server that never answers. The save that fixes that must not wait for it."""
+        serving = asyncio.create_task(self._serve(server, env_file, start))
+        while not (serving.done() or server.takes_runs):
+            if self._stop.is_set():
+                serving.cancel()
+                await asyncio.wait([serving])
+                return
+            await asyncio.wait([serving], timeout=POLL_SECONDS)
+        await serving
 
     async def _serve(self, server: Server, env_file: Path | None, start: Start) -> None:
         url = address(self._serving.host, self._listener)
