@@ -163,21 +163,29 @@ class SQLite(Database):
 
 
 def _attempt_all(batch: _Batch, connection: sqlite3.Connection) -> list[_Outcome]:
-    return [_attempt(connection, transaction) for transaction, _ in batch]
+    return [_attempt(connection, transaction, first=at == 0) for at, (transaction, _) in enumerate(batch)]
 
 
-def _attempt(connection: sqlite3.Connection, transaction: Callable[[Tx], Any]) -> _Outcome:
-    """Run one transaction and its follow-ups in savepoints, so that an error undoes no other in the batch."""
+def _attempt(
+    connection: sqlite3.Connection, transaction: Callable[[Tx], Any], *, first: bool = False
+) -> _Outcome:
+    """Run one transaction and its follow-ups, so that an error undoes no other in the batch.
+
+    A savepoint copies every page that is changed after it. The `first` has nothing before it to keep, and needs none.
+    """
     tx = _Tx(connection)
-    connection.execute("SAVEPOINT one")
+    if not first:
+        connection.execute("SAVEPOINT one")
     try:
         done = _Outcome(transaction(tx), None, tx.callbacks)
     except sqlite3.OperationalError:
         raise
     except Exception as error:
-        connection.execute("ROLLBACK TO one")
+        for statement in ("ROLLBACK", "BEGIN IMMEDIATE") if first else ("ROLLBACK TO one",):
+            connection.execute(statement)
         done = _Outcome(error=error)
-    connection.execute("RELEASE one")
+    if not first:
+        connection.execute("RELEASE one")
     for follow_up in tx.follow_ups if done.error is None else ():
         tx.callbacks += _attempt(connection, follow_up).callbacks
     return done
