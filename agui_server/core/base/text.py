@@ -19,6 +19,7 @@ MAX_DEPTH = 64
 _TOO_DEEP = f"it is nested more than {MAX_DEPTH} levels deep"
 _LONGEST_INT = 14_000
 """The longest integer, in bits. A longer one is kept as text, since JSON parsers refuse over 4,300 digits."""
+_CONTAINERS = (dict, list, tuple)
 _HUGE_EXPONENT = re.compile(r"[eE][+-]?\d{4}")
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 _ALL_BUT_BRACKETS = re.compile(r'(?:"(?:[^"\\]++|\\.?)*+"?|[^"\[\]{}]++)++')
@@ -36,21 +37,28 @@ def clean_text(text: str) -> str:
 
 def clean(value: T, depth: int = MAX_DEPTH) -> T:
     """Clean every string inside a JSON-like value. Raises `ValueError` if it is nested too deeply."""
+    cleaned: T = _clean(value, depth)
+    return cleaned
+
+
+def _clean(value: Any, depth: int) -> Any:
+    """It runs for every value of every request, so plain ASCII text is passed on without a call."""
     if isinstance(value, str):
-        return cast(T, clean_text(value))
-    if not isinstance(value, dict | list | tuple):
-        too_long = isinstance(value, int) and value.bit_length() > _LONGEST_INT
-        return cast(T, str(Decimal(cast(int, value)))) if too_long else value
+        return clean_text(value)
+    if not isinstance(value, _CONTAINERS):
+        return str(Decimal(value)) if isinstance(value, int) and value.bit_length() > _LONGEST_INT else value
     if depth == 0:
         raise ValueError(_TOO_DEEP)
     # Copy first: a sync tool's thread may be changing shared state while it is read here.
-    if isinstance(value, dict):
-        return cast(T, {_key(key): clean(item, depth - 1) for key, item in list(value.items())})
-    return cast(T, [clean(item, depth - 1) for item in list(value)])
-
-
-def _key(key: object) -> object:
-    return clean_text(key) if isinstance(key, str) else key
+    if not isinstance(value, dict):
+        return [_clean(item, depth - 1) for item in list(value)]
+    cleaned = {}
+    for key, item in list(value.items()):
+        if isinstance(key, str) and (not key.isascii() or "\x00" in key):
+            key = clean_text(key)
+        plain = isinstance(item, str) and item.isascii() and "\x00" not in item
+        cleaned[key] = item if plain else _clean(item, depth - 1)
+    return cleaned
 
 
 def parse_json(source: str | bytes) -> Any:

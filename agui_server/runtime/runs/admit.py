@@ -62,7 +62,7 @@ async def submit(rt: Runtime, user: User, request: RunRequest) -> Admitted:
                     )
                 return known, True, cursor if known.status == "queued" else known.first_seq - 1, cursor
             intake.hold(j, request.messages)
-            run = replace(advance.new_run(j, request, user, fingerprint), resync=heavy)
+            run = advance.new_run(j, request, user, fingerprint, resync=heavy)
             has_result = not rt.single_user and screening.gives_result(tx, request)
             only_resumes = not rt.single_user and request.resumes and not _adds_messages(j, request)
             run = enter(j, run, request, edited)
@@ -81,7 +81,8 @@ def enter(j: Journal, run: Run, request: RunRequest, edited: ReviewedEdits) -> R
     if j.thread.status != "idle" or j.thread.has_background:
         answers.expire(j)
     taken = j.tasks.take_answers(j, request, run.user, edited)
-    run = replace(run, settled=taken.settled, problems=taken.problems)
+    if taken.settled or taken.problems:
+        run = replace(run, settled=taken.settled, problems=taken.problems)
     if request.via == "direct":
         _check_message_ids(j, request)
         if request.offer and request.offer.problem:
@@ -131,7 +132,8 @@ def _thread_for(rt: Runtime, tx: Tx, user: User, request: RunRequest) -> Thread:
         created = blank_thread(
             request.thread_id, access.conversing_agent(rt, Scope.of(user), request.agent).agent.name, user
         )
-        created = replace(created, objective=request.objective)
+        if request.objective:
+            created = replace(created, objective=request.objective)
         thread = add(tx, created) or threads.lock(tx, request.thread_id)
     thread = access.checked_thread(tx, Scope.of(user), thread)
     if thread.owner != user.key and _means_to_start(tx, request):

@@ -34,7 +34,9 @@ KEPT_EVENTS = 2_000
 Change = Callable[[Journal], None]
 
 
-def new_run(j: Journal, request: RunRequest, user: User, fingerprint: str = "") -> Run:
+def new_run(
+    j: Journal, request: RunRequest, user: User, fingerprint: str = "", *, resync: bool = False
+) -> Run:
     return Run(
         key=new_id("r"),
         thread_id=j.thread.id,
@@ -46,6 +48,7 @@ def new_run(j: Journal, request: RunRequest, user: User, fingerprint: str = "") 
         created_at=now(),
         legacy=request.legacy,
         resumes=request.resumes,
+        resync=resync,
     )
 
 
