@@ -56,8 +56,8 @@ def test_a_filed_request_is_answered_in_the_chat_which_goes_on_meanwhile(chat, m
     chat.page.reload()
     with site.holding_tools():
         chat.button("Approve").dblclick()
-        expect(chat.tools).to_contain_text("The outcome will arrive here.")
-        expect(chat.tools).not_to_contain_text("It waits for")
+        expect(chat.tools).to_contain_text("It is under way.")
+        assert chat.fates() == ["Running"]
 
     chat.settles_on("I have asked.", "You are welcome.", "It is refunded.")
     assert (chat.fates(), site.effects()) == (["Done"], ["refund later 500 slow"])

@@ -41,7 +41,11 @@ def apply_review(
         call = ledger.update(j, call, args=review.args, signature=review.tool.signature)
     match judge(j, call, approved, review, stopping=j.run.stop and not call.background):
         case Go(because):
-            return _start(j, call, approved, review, because)
+            started = _start(j, call, approved, review, because)
+            if call.background:
+                # Its stand-in result has changed. Open chats would show it as waiting until the tool has ended.
+                j.emit_history()
+            return started
         case Pause() as pause:
             if approved and edited:
                 interrupts.save(j.tx, approved, approved := superseded(approved))

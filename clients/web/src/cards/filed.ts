@@ -58,7 +58,7 @@ export class FiledCall extends Part {
 
   override render() {
     const { filed, look, result } = this;
-    // The result is corrected only when the run that makes the call ends, which a slow tool puts off.
+    // The result is corrected only when the call starts or ends, which an answer that is being written puts off.
     if (filed && filed.status !== "open")
       return this.ordinary({ ...result, metadata: { ...result.metadata, why: look.strings.outcomeLater } });
     if (!filed?.canAnswer || waitsForOthers(filed, look)) return this.ordinary(result);
