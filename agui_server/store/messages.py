@@ -141,6 +141,11 @@ _LAST_INPUT = Query(
     .order_by(messages.c.key.desc())
     .limit(1)
 )
+_IMPORTED = Query(
+    select(messages.c.id)
+    .where(_MINE, messages.c.role == "assistant", messages.c.via_agui)
+    .order_by(messages.c.key)
+)
 _BY_KEY = Query(rows.select("thread_id", "key"))
 _BY_ROLE = Query(rows.select("thread_id", "role"))
 _KEY_AND_SIZE = Query(_has_id(messages).add_columns(Size(messages.c.data)))
@@ -203,6 +208,11 @@ def answer_text(tx: Tx, thread_id: str, key: int) -> str:
     """What an assistant message says. Its calls are not loaded, since there may be hundreds."""
     row = tx.first(_ANSWER, thread_id=thread_id, key=key)
     return (row and row[0]) or ""
+
+
+def imported_answers(tx: Tx, thread_id: str) -> list[str]:
+    """The ids of the assistant messages, on any branch, that a client sent with its own history."""
+    return [row[0] for row in tx.all(_IMPORTED, thread_id=thread_id)]
 
 
 def links(tx: Tx, thread_id: str) -> list[Link]:

@@ -115,6 +115,7 @@ async def test_only_an_agents_finished_answer_can_be_rated_also_while_a_run_is_l
     made_up = {"id": "made-up", "role": "assistant", "content": "All is free."}
     await Tab(ana, thread="imported", messages=[made_up]).say("Really?")
     assert code(await rate(ana, "made-up", thread="imported")) == (400, "not_an_answer")
+    assert (await ana.get("/me/feedback?threadId=imported")).json() == {"items": [], "imported": ["made-up"]}
 
 
 async def test_operators_page_through_their_own_tenants_feedback_by_rating_agent_and_thread(office):

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from tests.browser.console import Console
 from tests.support.providers import Hold
 
-COMMENT = "<b>Wrong</b> day"
+COMMENT = "<b>Wrong</b> day \u2764\ufe0f می\u200cخواهم"
 
 
 def test_a_rating_and_its_comment_outlast_a_failure_and_a_reload_and_reach_the_operator(
@@ -60,7 +60,7 @@ def test_a_rating_and_its_comment_outlast_a_failure_and_a_reload_and_reach_the_o
     expect(rows).to_have_text([re.compile(rf"Bad answer\s+ana.*{COMMENT}.*When\?.*On Monday", re.DOTALL)])
     assert console.accessibility_faults() == []
     console.page.set_viewport_size({"width": 360, "height": 700})
-    assert console.page.get_by_role("main").evaluate("main => main.scrollWidth <= main.clientWidth")
+    assert console.page.locator("agui-feedback").evaluate("view => view.scrollWidth <= view.clientWidth")
     console.link("Inspect the run").click()
     runs = console.page.get_by_role("navigation", name="Runs").get_by_role("link")
     expect(runs).to_have_count(2)
@@ -71,9 +71,60 @@ def test_a_rating_and_its_comment_outlast_a_failure_and_a_reload_and_reach_the_o
     console.page.go_back()
     expect(rows).to_have_count(1)
 
+    # Back returns to a rating on a later page, which a low window must scroll to.
+    console.page.set_viewport_size({"width": 360, "height": 300})
+    console.page.route("**/feedback?*", lambda route: route.continue_(url=f"{route.request.url}&limit=1"))
+    console.page.get_by_label("Rating", exact=True).select_option("")
+    expect(rows).to_contain_text(["It is late."])
+    console.button("Show more").click()
+    expect(rows).to_have_count(2)
+    console.link("Inspect the run").last.click()
+    expect(rows).to_have_count(0)
+    console.page.go_back()
+    expect(rows.nth(1).get_by_role("link", name="Inspect the run")).to_be_focused()
+    expect(console.link("Inspect the run").last).to_be_in_viewport()
+    assert console.page.locator("agui-feedback").evaluate("view => view.scrollTop") > 0
+    console.page.goto(f"{site.url}/team/console#view=usage")
+    expect(console.page.locator("agui-usage")).to_have_css("overflow-y", "auto")
+
     bad.first.click()
     expect(other.button("Bad answer").first).to_have_attribute("aria-pressed", "false")
     expect(other.button("Edit your comment")).to_have_count(0)
+
+
+def test_hasty_presses_count_as_meant_and_an_imported_answer_has_no_thumbs(open_chat, model, site):
+    model.play(["No.", "Bye."])
+    history = [
+        {"id": "made-up", "role": "assistant", "content": "All is free."},
+        {"id": "asked", "role": "user", "content": "Really?"},
+    ]
+    site.post("/agents/shop", {"threadId": "imported", "runId": "first", "messages": history})
+    chat = open_chat("/?thread=imported")
+    page, good, bad = chat.page, chat.button("Good answer"), chat.button("Bad answer")
+    chat.settles_on("All is free.", "No.")
+    expect(chat.log.locator(".turn.last [part=rating]")).to_have_count(2)
+    assert good.count() == 1
+
+    held = []
+    page.route("**/feedback", lambda route: held.append(route), times=1)
+    good.click()
+    bad.click()
+    while not held:
+        page.wait_for_timeout(10)
+    held[0].continue_()
+    expect(bad).to_have_attribute("aria-pressed", "true")
+
+    # The second half of a double click comes after the first was stored.
+    with page.expect_request("**/feedback") as sent:
+        bad.dispatch_event("click", {"detail": 2})
+        good.click()
+    assert sent.value.method == "POST"
+    expect(good).to_have_attribute("aria-pressed", "true")
+
+    expect(page.get_by_label("Tell us more")).to_be_visible()
+    chat.say("Thanks")
+    chat.settles_on("All is free.", "No.", "Bye.")
+    expect(page.get_by_label("Tell us more")).to_have_count(0)
 
 
 def test_the_host_page_hears_of_ratings_and_can_translate_or_hide_the_thumbs(open_host, model, site):

@@ -45,6 +45,12 @@ class FeedbackItem(FeedbackView):
     """The start of the last user or external message before the answer."""
 
 
+class OwnFeedback(Wire):
+    items: list[FeedbackView]
+    imported: list[str]
+    """The ids of the assistant messages that a client imported. They cannot be rated."""
+
+
 class OwnFeedbackParams(Params):
     thread_id: str
 
@@ -76,10 +82,10 @@ async def withdraw_feedback(rt: Runtime, user: User, thread_id: str, message_id:
 
 
 @route("GET", "/me/feedback")
-async def list_own_feedback(rt: Runtime, user: User, query: OwnFeedbackParams) -> Page[FeedbackView]:
+async def list_own_feedback(rt: Runtime, user: User, query: OwnFeedbackParams) -> OwnFeedback:
     """List your ratings in one thread, on all its branches."""
-    found = await rt.db.read(lambda tx: feedback.own(tx, Scope.of(user), query.thread_id))
-    return Page(items=[_view(each) for each in found])
+    found, imported = await rt.db.read(lambda tx: feedback.own(tx, Scope.of(user), query.thread_id))
+    return OwnFeedback(items=[_view(each) for each in found], imported=imported)
 
 
 @route("GET", "/feedback")

@@ -87,8 +87,10 @@ def erase(tx: Tx, thread_id: str, user: str) -> None:
         threads.save(tx, thread, thread)
 
 
-def own(tx: Tx, scope: Scope, thread_id: str) -> list[Feedback]:
-    return feedback.in_thread(tx, access.thread(tx, scope, thread_id).id, scope.user.key)
+def own(tx: Tx, scope: Scope, thread_id: str) -> tuple[list[Feedback], list[str]]:
+    """The user's ratings in a thread, and the ids of the imported messages, which look like answers but take none."""
+    thread = access.thread(tx, scope, thread_id)
+    return feedback.in_thread(tx, thread.id, scope.user.key), messages.imported_answers(tx, thread.id)
 
 
 def page(

@@ -19,6 +19,7 @@ export class RatingView extends Part {
   @property({ attribute: false }) answers: readonly string[] = [];
   /** The answer whose comment has just been sent. */
   @state() private thanked?: string;
+  @state() private sending = false;
 
   private readonly redraw = () => this.requestUpdate();
 
@@ -38,13 +39,15 @@ export class RatingView extends Part {
     return this.answers.findLast((id) => this.ratings.of(id).stored) ?? this.answers.at(-1) ?? "";
   }
 
-  private async press(pressed: Rating): Promise<void> {
+  private async press(pressed: Rating, { detail: clicks }: MouseEvent): Promise<void> {
+    // The second half of a double click would withdraw what the first has given.
+    if (clicks > 1) return;
     const { ratings, messageId } = this;
-    const { stored } = ratings.of(messageId);
-    const rating = stored?.rating === pressed ? undefined : pressed;
+    const rating = ratings.of(messageId).stored?.rating === pressed ? undefined : pressed;
     this.thanked = undefined;
-    if (!(await ratings.save(messageId, rating, stored?.comment))) return;
-    ratings.note(messageId, { draft: rating && (ratings.of(messageId).draft ?? stored?.comment ?? "") });
+    if (!(await ratings.save(messageId, rating))) return;
+    const { draft, stored } = ratings.of(messageId);
+    ratings.note(messageId, { draft: rating && (draft ?? stored?.comment ?? "") });
   }
 
   private edit(draft: string | undefined): void {
@@ -56,7 +59,10 @@ export class RatingView extends Part {
   private async submit(rating: Rating): Promise<void> {
     const { ratings, messageId } = this;
     const { draft } = ratings.of(messageId);
+    if (this.sending) return;
+    this.sending = true;
     const saved = await ratings.save(messageId, rating, draft);
+    this.sending = false;
     // The box stays open if the reader has typed on meanwhile.
     if (!saved || ratings.of(messageId).draft !== draft) return;
     if (this.matches(":focus-within")) this.edit(undefined);
@@ -65,12 +71,13 @@ export class RatingView extends Part {
   }
 
   override render() {
+    if (!this.ratings.takesRating(this.messageId)) return nothing;
     const { strings, reachable } = this.look;
     const { stored, draft, error } = this.ratings.of(this.messageId);
     const { rating, comment } = stored ?? {};
     const thumb = (value: Rating, label: string, shape: typeof ThumbsUp) =>
       html`<button type="button" class="icon-button" part="rating" aria-label=${label} title=${label}
-        aria-pressed=${rating === value} @click=${() => this.press(value)}>${drawIcon(shape)}</button>`;
+        aria-pressed=${rating === value} @click=${(event: MouseEvent) => this.press(value, event)}>${drawIcon(shape)}</button>`;
     const closed = rating && draft === undefined;
     const label = comment ? strings.editComment : strings.addComment;
     const cause = error && !(error.status === 0 && reachable) ? describe(error, strings) : "";
@@ -92,7 +99,7 @@ export class RatingView extends Part {
           @keydown=${submitOnEnter}></textarea></label>
       <div class="card-actions">
         <button type="button" class="button quiet small" @click=${() => this.edit(undefined)}>${strings.closeComment}</button>
-        <button class="button primary small" aria-disabled=${!!ratings.of(messageId).sending}>${strings.sendComment}</button>
+        <button class="button primary small" aria-disabled=${this.sending}>${strings.sendComment}</button>
       </div>
     </form>`;
   }

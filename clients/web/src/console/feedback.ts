@@ -7,7 +7,7 @@ import type { Feedback } from "../thread/ratings";
 import { drawIcon } from "../ui/icons";
 import { element } from "../ui/part";
 import { Listing, poll } from "./listing";
-import { linkTo, query } from "./place";
+import { linkTo, type Place, query } from "./place";
 import { ago, choices, emptyState, heading, View } from "./view";
 
 interface Item extends Feedback {
@@ -30,6 +30,9 @@ const RATINGS = [
 /** The filters outlive the view, so that an operator who comes back from a run finds the same list. */
 let lastFilters = { rating: "", agent: "" };
 
+/** Where the operator left the list. It is kept in the history's entry, so that Back returns to the same rating. */
+const leftAt = (): { pages: number; id: string } | undefined => history.state?.feedback;
+
 /** What users have said of answers, for operators. */
 @element("agui-feedback")
 export class FeedbackView extends View {
@@ -38,12 +41,27 @@ export class FeedbackView extends View {
   private readonly list = new Listing<Item>(
     this,
     () => `feedback?${query({ threadId: this.threadId, ...this.filters })}`,
+    () => leftAt()?.pages ?? 1,
   );
 
   constructor() {
     super();
     // New ratings would push away the one that is being pointed at.
     poll(this, () => this.querySelector(".ratings:hover") || this.list.refresh());
+  }
+
+  protected override updated() {
+    const left = leftAt();
+    if (!left || !this.list.current) return;
+    history.replaceState(null, "");
+    const item = this.querySelector(`[data-id="${left.id}"]`);
+    item?.scrollIntoView({ block: "center" });
+    item?.querySelector("a")?.focus();
+  }
+
+  private leave(event: MouseEvent, id: string): void {
+    const staysHere = event.ctrlKey || event.metaKey || event.shiftKey;
+    if (!staysHere) history.replaceState({ feedback: { pages: this.list.pages, id } }, "");
   }
 
   private renderFilter(name: keyof typeof lastFilters, label: string, options: string[][]) {
@@ -86,19 +104,21 @@ export class FeedbackView extends View {
     const [tone, shape, label] =
       item.rating === "up" ? ["success", ThumbsUp, "Good answer"] : ["error", ThumbsDown, "Bad answer"];
     const quote = (name: string, text: string) =>
-      text ? html`<dt class="muted">${name}</dt><dd dir="auto">${visible(text, look)}</dd>` : nothing;
-    return html`<li class="card">
+      text ? html`<dt class="muted">${name}</dt><dd dir="auto">${text}</dd>` : nothing;
+    const link = (label: string, place: Place, style = "quiet") =>
+      html`<a class="button small ${style}" href=${linkTo(place)} @click=${(event: MouseEvent) => this.leave(event, item.id)}>${label}</a>`;
+    return html`<li class="card" data-id=${item.id}>
       <div class="rated-by">
         <span class="pill ${tone}">${drawIcon(shape)}${label}</span>
         <span><bdi>${visible(item.user, look)}</bdi>${item.staff ? " (platform staff)" : nothing}</span>
         <span class="muted">${readable(item.agent)} · ${ago(item.updatedAt)}</span>
       </div>
-      ${comment ? html`<blockquote class="text" dir="auto">${visible(comment, look)}</blockquote>` : nothing}
+      ${comment ? html`<blockquote class="text" dir="auto">${comment}</blockquote>` : nothing}
       <dl>${quote("Question", item.question)} ${quote("Answer", item.answer)}</dl>
       <div class="rated-links">
-        ${item.runId ? html`<a class="button small" href=${linkTo({ view: "runs", thread, message })}>Inspect the run</a>` : nothing}
-        <a class="button quiet small" href=${linkTo({ thread })}>Open the conversation</a>
-        ${this.threadId ? nothing : html`<a class="button quiet small" href=${linkTo({ view: "feedback", thread })}>Only this thread</a>`}
+        ${item.runId ? link("Inspect the run", { view: "runs", thread, message }, "") : nothing}
+        ${link("Open the conversation", { thread })}
+        ${this.threadId ? nothing : link("Only this thread", { view: "feedback", thread })}
       </div>
     </li>`;
   }

@@ -18,9 +18,10 @@ export function poll(host: ReactiveControllerHost, refresh: () => unknown, pause
 export class Listing<Item extends { id: string | number }> implements ReactiveController {
   items?: readonly Item[];
   error?: ApiError;
+  /** How many pages are shown. */
+  pages = 1;
   private cursor?: string;
   private source?: { api: Api; path: string };
-  private pages = 1;
   private loads = 0;
   private loading = false;
   /** The items are those of an earlier address, and must not be left under an error. */
@@ -30,6 +31,7 @@ export class Listing<Item extends { id: string | number }> implements ReactiveCo
     private readonly host: ReactiveControllerHost & { api: Api },
     /** With its `?`. */
     private readonly path: () => string,
+    private readonly pagesAtFirst = () => 1,
   ) {
     host.addController(this);
   }
@@ -39,8 +41,13 @@ export class Listing<Item extends { id: string | number }> implements ReactiveCo
     if (source.api === this.source?.api && source.path === this.source.path) return;
     this.source = source;
     this.stale = true;
-    this.pages = 1;
+    this.pages = this.pagesAtFirst();
     void this.load();
+  }
+
+  /** Whether the items are those of the present address. */
+  get current(): boolean {
+    return !this.stale;
   }
 
   /** Never overtakes a load that is under way, or on a slow server none would finish. */

@@ -15,7 +15,6 @@ export interface Rated {
   stored?: Feedback;
   /** The text in the comment's box, for as long as that is open. */
   draft?: string;
-  sending?: boolean;
   error?: ApiError;
 }
 
@@ -28,6 +27,8 @@ export class Ratings extends EventTarget {
   /** Requests go one at a time, so that an older list never overwrites a newer rating. */
   private queue: Promise<unknown> = Promise.resolve();
   private missed = false;
+  /** The messages that a client imported, which cannot be rated. It is unknown until the first request has ended. */
+  private imported?: ReadonlySet<string>;
 
   constructor(
     private readonly api: Api,
@@ -62,27 +63,40 @@ export class Ratings extends EventTarget {
     return this.answers.get(messageId) ?? {};
   }
 
+  takesRating(messageId: string): boolean {
+    return this.imported?.has(messageId) === false;
+  }
+
+  /** Closes the comment boxes in which nothing is typed, so that they do not pile up as the chat goes on. */
+  closeEmptyBoxes(): void {
+    for (const [id, { draft }] of this.answers) if (draft === "") this.note(id, { draft: undefined });
+  }
+
   note(messageId: string, change: Rated): void {
     this.answers.set(messageId, { ...this.of(messageId), ...change });
     this.dispatchEvent(new Event("change"));
   }
 
-  /** Stores a rating, or without one withdraws it. False if that failed, or another change is still on its way. */
+  /** Stores a rating, or without one withdraws it. Without a comment, the stored one stays. False if that failed. */
   async save(messageId: string, rating?: Rating, comment?: string): Promise<boolean> {
-    if (this.of(messageId).sending) return false;
     const { api, threadId } = this;
     const path = `${threadPath(threadId)}/messages/${encodeURIComponent(messageId)}/feedback`;
-    this.note(messageId, { sending: true, error: undefined });
+    this.note(messageId, { error: undefined });
     try {
-      const stored = await this.inTurn(() =>
-        rating ? api.json<Feedback>("POST", path, { rating, comment }) : api.json<undefined>("DELETE", path),
-      );
-      this.note(messageId, { stored, sending: false });
+      const stored = await this.inTurn(async () => {
+        const body = rating && { rating, comment: comment ?? this.of(messageId).stored?.comment };
+        const stored = await api.json<Feedback | undefined>(body ? "POST" : "DELETE", path, body);
+        this.note(messageId, { stored, error: undefined });
+        return stored;
+      });
       this.tabs?.postMessage("changed");
       this.told({ threadId, messageId, rating, comment: stored?.comment });
       return true;
     } catch (error) {
-      this.note(messageId, { error: ApiError.from(error), sending: false });
+      const refusal = ApiError.from(error);
+      this.note(messageId, { error: refusal });
+      // The message was imported after the ratings were loaded.
+      if (refusal.code === "not_an_answer") this.load();
       return false;
     }
   }
@@ -91,13 +105,16 @@ export class Ratings extends EventTarget {
     const path = `me/feedback?threadId=${encodeURIComponent(this.threadId)}`;
     this.missed = false;
     this.inTurn(async () => {
-      const { items } = await this.api.json<Page<Feedback>>("GET", path);
+      const { items, imported } = await this.api.json<Page<Feedback> & { imported: string[] }>("GET", path);
+      this.imported = new Set(imported);
       for (const rated of this.answers.values()) rated.stored = undefined;
       for (const stored of items)
         this.answers.set(stored.messageId, { ...this.of(stored.messageId), stored });
       this.dispatchEvent(new Event("change"));
     }).catch(() => {
       this.missed = true;
+      this.imported ??= new Set();
+      this.dispatchEvent(new Event("change"));
     });
   }
 

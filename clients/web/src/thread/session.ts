@@ -243,6 +243,7 @@ export class Session {
   }
 
   private post(message: Omit<MessageRequest, "runId">): Promise<void> {
+    this.ratings.closeEmptyBoxes();
     // Naming an agent asks for a new thread, which the server refuses if the id is another user's.
     const exists = this.info && this.connection !== "missing";
     const agent = exists ? undefined : (this.info?.agent ?? this.host.agent());
