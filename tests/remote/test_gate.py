@@ -90,10 +90,10 @@ async def test_a_remote_that_takes_no_edit_is_sent_none(front, remote):
 
 
 @pytest.mark.parametrize(
-    ("rules", "denied"),
+    ("rules", "borrowed"),
     [
         ([Approval("pya", role="finance")], True),
-        ([Approval("transfer_*", remember=False)], True),
+        ([Approval("transfer_*", role="finance", reason="Large", when={"cents": 1})], True),
         ([Approval("*"), Approval("Pay", role="finance")], True),
         ([Approval("*"), Approval("refund", role="finance")], False),
         ([Approval("pay"), Approval("pays", role="finance")], False),
@@ -101,14 +101,33 @@ async def test_a_remote_that_takes_no_edit_is_sent_none(front, remote):
         ([Approval("save_note", role="finance")], False),
     ],
 )
-async def test_a_tool_that_a_misspelt_rule_may_be_meant_for_is_denied(front, remote, caplog, rules, denied):
+async def test_a_rule_that_may_be_a_misspelt_name_for_a_tool_applies_to_it(
+    front, remote, caplog, rules, borrowed
+):
     api = await front(middleware=rules, tools=[save_note])
-    remote.play(ASKS_TO_PAY)
-    run = await api.say("Pay")
-    assert (len(run.interrupts), [each["approved"] for (each,) in resumes(remote)]) == (
-        (0, [False]) if denied else (1, [])
+    remote.play(ASKS_TO_PAY, PAYS)
+    (asked,) = (await api.say("Pay")).interrupts
+    assert asked["metadata"].get("roles", []) == ["finance"] * borrowed
+    assert (f"rule for {rules[-1].pattern}" in asked["message"], "Large" in asked["message"]) == (
+        borrowed,
+        False,
     )
-    assert (f"If the rule {rules[-1].pattern!r} is meant for it" in caplog.text) == denied
+    await api.resume(asked, approved=True)
+    assert resumes(remote) == [[{"approved": True}]]
+    assert caplog.text.count('add `"pay" = true`') == borrowed
+
+
+async def test_an_open_approval_outlives_a_new_rule_for_another_of_the_remotes_tools(front, remote):
+    remote.play(ASKS_TO_PAY, PAYS)
+    await (await front()).say("Pay")
+    api = await front(middleware=[Approval("refund", role="finance")])
+
+    async def under_the_new_rule():
+        return [each for each in (await api.thread())["interrupts"] if each["metadata"].get("roles")]
+
+    (asked,) = await until(under_the_new_rule)
+    await api.resume(asked, approved=True)
+    assert resumes(remote) == [[{"approved": True}]]
 
 
 async def test_an_edit_must_keep_the_names_and_types_of_the_remotes_arguments(front, remote):

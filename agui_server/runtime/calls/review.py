@@ -19,8 +19,8 @@ from agui_server.core.calls.middleware import Ask, Deny, Middleware, ToolCall, V
 from agui_server.core.calls.results import Result
 from agui_server.core.calls.tool import Tool
 from agui_server.middleware import Approval
-from agui_server.middleware.unnamed import perhaps_meant_for
-from agui_server.runtime.base.runtime import Runtime
+from agui_server.middleware.unnamed import borrowed, perhaps_meant_for
+from agui_server.runtime.base.runtime import Runtime, Served
 from agui_server.runtime.content.deps import DepsFailed, with_deps
 from agui_server.tools.invoke import invoke, off_loop
 
@@ -39,8 +39,6 @@ async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> 
     served = rt.served(ctx.agent)
     tool = served.tool(call.name) if is_direct_id(call.id) else served.tools.get(call.name)
     if call.remote:
-        if rules := perhaps_meant_for(call.name, served.agent.middleware, served.tools):
-            return _unnamed(ctx.agent, call.name, rules)
         tool = remote.tool_for(call, call.remote)
     if tool is None:
         return Result("failed", f"Not run: the tool {call.name} no longer exists.")
@@ -66,6 +64,8 @@ async def review(rt: Runtime, call: Call, edited: Json | None, ctx: Context) -> 
         return _invalid(error)
     except DepsFailed as error:
         return error.not_run()
+    if call.remote:
+        verdicts += _borrowed_verdicts(served, call)
     verdict = strictest(verdicts)
     if call.inquiry and (verdict or call.inquiry.stopped_with is not None):
         verdict = strictest([*verdicts, inquiries.approval(call.inquiry, private=tool.private)])
@@ -97,17 +97,19 @@ async def _whatever_the_roles(
     return [_ROLES_UNKNOWN] if call.state == "proposed" and strictest(verdicts) is None else verdicts
 
 
-def _unnamed(agent: str, tool: str, rules: Sequence[str]) -> Result:
-    log.error(
-        "The remote agent %s asked about %r, which no approval rule names, so the call is denied. If the rule %s "
-        "is meant for it, correct that. If not, add %s to its `approvals`.",
-        agent,
-        tool,
-        " or ".join(map(repr, rules)),
-        f"`{dump_json(tool)} = true`",
-    )
-    why = "No approval rule names this tool, so it is not known who must approve it. The server's log says more."
-    return Result("denied", f"Not run: denied by policy. {why}", why=why)
+def _borrowed_verdicts(served: Served, call: Call) -> list[Verdict]:
+    """The demands of the rules that may be misspelt names for a remote's tool, so that no typo loosens them."""
+    rules = perhaps_meant_for(call.name, served.agent.middleware, served.tools)
+    if rules and call.state == "proposed":
+        log.warning(
+            "The remote agent %s asked about %r, which no approval rule names. The rule for %s may be a misspelling "
+            "of it, so that applies. If it is, correct it. If not, add %s to the agent's `approvals`.",
+            served.agent.name,
+            call.name,
+            " or ".join(dict.fromkeys(repr(rule.pattern) for rule in rules)),
+            f"`{dump_json(call.name)} = true`",
+        )
+    return [borrowed(rule) for rule in rules]
 
 
 def _may_read_deps(middleware: Sequence[Middleware], tool: Tool) -> bool:
