@@ -15,7 +15,7 @@ from agui_server.core.calls.inquiries import NeedsAnswers
 from agui_server.core.ops.redaction import ERASED, Redaction
 from agui_server.core.responders.model import ToolResult
 from agui_server.runtime.ops import erasure, maintenance
-from agui_server.store import erasures, tables
+from agui_server.store import audit, erasures, tables
 from agui_server.testing import ScriptedModel, call
 from tests.access.dumps import REFUSED, dump, holding, run
 from tests.access.office import bearer, code, decide, inbox, key_of, keys
@@ -252,6 +252,15 @@ async def test_their_documents_and_titles_in_other_threads_go_unless_someone_has
     assert await holding(database, WORD) == set()
     assert {each["title"] for each in (await ana.get("/documents")).json()["items"]} == {"Rewritten", "Hers"}
     assert [(await ana.thread(each))["title"] for each in ("t", "u")] == ["", "Mine"]
+
+
+async def test_their_title_goes_even_after_the_audit_trail_has_lost_its_words(scene, database):
+    office = await scene.open()
+    await office.ana.say("Hello")
+    (await office.otto.patch("/threads/t", json={"title": WORD})).raise_for_status()
+    await office.serve.server._rt.db.write(lambda tx: audit.erase_old(tx, 2**62, 100))
+    await erase(office, "otto")
+    assert await holding(database, WORD) == set()
 
 
 async def test_no_four_eyes_rule_loosens(scene, database):

@@ -1,6 +1,6 @@
 """Splits an audit entry's `detail` into facts, which are kept for good, and words, which can be erased."""
 
-from agui_server.core.base.text import Json
+from agui_server.core.base.text import Json, digest
 
 _FACTS = frozenset(
     {
@@ -15,11 +15,16 @@ _FACTS = frozenset(
             "repeats",
         ),
         *("because", "approvedBy", "uncertain", "restoredAt", "taskId", "command", "by", "cause"),
-        *("status", "ungated", "anyRoles", "escalatedTo", "background"),
+        *("status", "ungated", "anyRoles", "escalatedTo", "background", "checksum"),
     }
 )
 """Any other key counts as words, so a new one can be erased unless someone decides otherwise."""
 _ANSWER_FACTS = frozenset({"approved", "remember"})
+
+
+def checksum(text: str) -> str:
+    """Tells whether a text has changed. It is kept for good, so it is too short to give the text away."""
+    return digest(text)[:4]
 
 
 def split(detail: Json, args: Json | None) -> tuple[Json, Json]:

@@ -3,10 +3,11 @@
 from dataclasses import replace
 
 from agui_server.core.base import tenants
+from agui_server.core.base.audit import checksum
 from agui_server.core.base.call_records import AuditEntry
 from agui_server.core.base.records import Thread
 from agui_server.core.base.request import RunRequest
-from agui_server.core.base.text import Json, digest
+from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.core.content.attachments import about, file_parts
 from agui_server.core.ops.redaction import ERASED, NOTICES, Redaction, erased_message, typed_in_edit
@@ -104,8 +105,8 @@ def _without_their_title(tx: Tx, written: list[Json], acts: list[AuditEntry], th
     if thread.root is not None:
         return replace(thread, title=ERASED) if tasks.get(tx, thread.id).goal == ERASED else thread
     titles = {title_from(message) for message in written if message["role"] == "user"}
-    given = {(entry.detail or {}).get("fingerprint") for entry in acts if entry.action == "renamed"}
-    return replace(thread, title="") if thread.title in titles or digest(thread.title) in given else thread
+    given = {(entry.detail or {}).get("checksum") for entry in acts if entry.action == "renamed"}
+    return replace(thread, title="") if thread.title in titles or checksum(thread.title) in given else thread
 
 
 def _add_decision(tx: Tx, entry: AuditEntry, redaction: Redaction) -> None:

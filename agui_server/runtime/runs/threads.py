@@ -8,6 +8,7 @@ from functools import partial
 from typing import Any, Literal, NamedTuple
 
 from agui_server.core.base import tenants
+from agui_server.core.base.audit import checksum
 from agui_server.core.base.call_records import Interrupt
 from agui_server.core.base.errors import BadRequest, Conflict, NotFound
 from agui_server.core.base.ids import is_direct_id, is_task_id, new_id, now, number_at
@@ -16,7 +17,7 @@ from agui_server.core.base.records import Node, Thread
 from agui_server.core.base.request import RunRequest
 from agui_server.core.base.scope import Scope
 from agui_server.core.base.state import State
-from agui_server.core.base.text import Json, digest
+from agui_server.core.base.text import Json
 from agui_server.core.base.user import User
 from agui_server.core.runs import decide
 from agui_server.core.runs.timeline import Standing
@@ -163,7 +164,7 @@ async def change(
             if title is not None:
                 if user.key != j.thread.owner and title != j.thread.title:
                     # By this, an erasure of that user can tell whether the title is still theirs.
-                    j.audit("renamed", None, user=user, fingerprint=digest(title))
+                    j.audit("renamed", None, user=user, checksum=checksum(title))
                 j.update(title=title)
             if archived is not None:
                 j.update(archived=archived)
