@@ -237,7 +237,8 @@ def page(
     Whoever sees only their own threads' entries also gets those of the calls that they decided in others'.
     `user` is an id in `alike`, and also finds the member of staff who has it.
     """
-    query = _entries().where(audit.c.id <= end)
+    # Given two upper bounds, SQLite starts at the first and passes every entry of the earlier pages.
+    query = _entries().where(audit.c.id <= (min(end, past - 1) if newest_first and past is not None else end))
     if (user := alike.get("user")) is not None:
         keys = (tenants.key(scope.tenant, user), tenants.staff_key(scope.tenant, user))
         query = query.where(or_(*(func.lower(audit.c.user) == key.lower() for key in keys)))
@@ -252,8 +253,8 @@ def page(
         query = query.where(audit.c.at >= since)
     if until is not None:
         query = query.where(audit.c.at < until)
-    if past is not None:
-        query = query.where(audit.c.id < past if newest_first else audit.c.id > past)
+    if past is not None and not newest_first:
+        query = query.where(audit.c.id > past)
     query = query.order_by(audit.c.id.desc() if newest_first else audit.c.id).limit(limit)
     own = {**equal, **scope.audit_columns}
     found = list(tx.all(Query(query.where(*matching(audit, own))), **own))

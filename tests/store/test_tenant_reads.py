@@ -91,6 +91,15 @@ async def test_a_tenants_reads_do_not_grow_with_another_tenant(db, database_kind
     } == {}
 
 
+async def test_a_late_page_of_the_audit_trail_costs_no_more_than_the_first(db, database_kind):
+    await db.write(partial(fill, None, range(300)))
+    page = partial(reads(None)["newest entries"], limit=5)
+    first, late = [
+        await db.read(partial(work_of, partial(page, past=past), database_kind)) for past in (301, 6)
+    ]
+    assert (late[0], late[1] < first[1] + 100) == (5, True)
+
+
 async def test_a_tenants_words_keep_their_stems_and_go_with_their_document(db):
     def found(tenant, word, tx):
         return len(document_search.search(tx, [word], {"tenant": tenant}, 9, each=1))
