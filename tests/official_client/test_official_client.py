@@ -1,11 +1,13 @@
 import asyncio
+from typing import Annotated
 
-from agui_server import Context, ask_user, tool
+from agui_server import Agent, Context, Money, ask_user, tool
 from agui_server.core.base.errors import ModelError
 from agui_server.testing import Reasoning, ScriptedModel, call
 from tests.support.official import official_client
 from tests.support.server import resolved
 from tests.support.tools import PAINT
+from tests.tasks.crew import plan, task
 
 
 @tool(approval=True)
@@ -80,3 +82,18 @@ async def test_abort_cancels_the_run_and_keeps_the_text(serve):
         await client.send(add=[{"id": "u", "role": "user", "content": "hi"}], stopAt="TEXT_MESSAGE_CONTENT")
     await api.settled()
     assert [message["content"] for message in await api.messages()] == ["hi", "Once"]
+
+
+async def test_a_calls_fields_reach_the_client_from_an_agent_and_from_a_specialist(serve):
+    @tool(read_only=True)
+    def quote(cents: Annotated[int, Money("EUR", minor_units=True)]) -> str:
+        """Quote."""
+        return "Quoted."
+
+    worker = Agent("worker", model=ScriptedModel(call("quote", cents=200), "Done."), tools=[quote])
+    model = ScriptedModel(call("quote", cents=100), plan(task("a")), "Done.")
+    async with official_client(await serve(model, [quote], subagents=[worker])) as client:
+        run = await client.say("Quote")
+    # The plan has none, although its argument is a model, which has a title in the schema.
+    ends = [each for each in run.events if each["type"] == "TOOL_CALL_END" and "metadata" in each]
+    assert [end["metadata"]["fields"][0]["text"] for end in ends] == ["€1.00", "€2.00"]

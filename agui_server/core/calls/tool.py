@@ -62,7 +62,13 @@ class Tool:
     @cached_property
     def styled(self) -> bool:
         """Whether any of its arguments has a title or a format."""
-        listed = dump_json([self.parameters.get("properties"), self.parameters.get("$defs")])
+        # A definition's own title is only the name of its class, which no card shows.
+        defined = [
+            each | {"title": None}
+            for each in self.parameters.get("$defs", {}).values()
+            if isinstance(each, dict)
+        ]
+        listed = dump_json([self.parameters.get("properties"), defined])
         return f'"{KEYWORD}":' in listed or '"title":"' in listed
 
     @property

@@ -114,4 +114,4 @@ def _restate(message: Json) -> Iterator[agui.BaseEvent]:
         yield agui.ToolCallStartEvent(**ids, tool_call_name=function["name"], parent_message_id=message["id"])
         if function["arguments"]:
             yield agui.ToolCallArgsEvent(**ids, delta=function["arguments"])
-        yield agui.ToolCallEndEvent(**ids)
+        yield agui.ToolCallEndEvent(**ids, metadata=call.get("metadata"))
