@@ -191,6 +191,12 @@ async def test_a_pdf_that_unpacks_to_too_much_is_refused(monkeypatch):
     assert (await reading.read(bomb, "bomb.pdf")).problem == TOO_COMPLEX
 
 
+async def test_a_reader_that_fails_says_when_to_try_again(serve, model, monkeypatch):
+    monkeypatch.setattr(reader_process, "_START", "raise SystemExit(1)")
+    refused = await (await serve(model)).post("/attachments", files={"file": ("a.pdf", pdf("Total"))})
+    assert (refused.status_code, refused.headers.get("retry-after")) == (503, "5")
+
+
 async def test_a_file_whose_reader_was_killed_is_read_when_it_is_attached_again(serve, model, monkeypatch):
     api, data = await serve(model), pdf("Total: 12")
     with monkeypatch.context() as patch:

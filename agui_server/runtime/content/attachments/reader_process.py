@@ -40,7 +40,9 @@ async def run(kind: str, data: bytes) -> Result:
         return Result(**await asyncio.to_thread(json.loads, output))
     if status > 0:
         log.error("The reader of a file failed: %s", errors[-2000:].decode(errors="replace"))
-        raise Unavailable("The file could not be read just now. Try again; the server's log has the cause.")
+        raise Unavailable(
+            "The file could not be read just now. Try again; the server's log has the cause.", retry_after=5
+        )
     if signal.Signals(-status).name in _FROM_OUTSIDE:
         raise Interrupted
     return Result(problem=TOO_COMPLEX)
