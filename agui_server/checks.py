@@ -11,6 +11,7 @@ from agui_server.core.calls.tool import Tool, matches
 from agui_server.core.ops.email import Email
 from agui_server.core.ops.slack import Slack
 from agui_server.middleware import Approval
+from agui_server.runtime.base.directory import People
 from agui_server.tools.gather import has_toolsets, require_matches
 from agui_server.tools.workspace import Workspace
 
@@ -37,6 +38,18 @@ def check_set_up(agents: Agents, tools: Tools, guests: Iterable[Guests], *, auth
         _refuse_workspaces(reached, agents)
         if not any(has_toolsets(agents[name]) for name in reached):
             _check_may_approve(each, agents, tools)
+
+
+def check_scheduled_users(agents: Agents, people: People) -> None:
+    for agent in agents.values():
+        for schedule in agent.schedules:
+            if schedule.user is not None and people.never_knows(schedule.owner):
+                of = f" of the tenant {schedule.tenant!r}" if schedule.tenant else ""
+                raise ConfigError(
+                    f"Agent {agent.name!r}: the schedule {schedule.name!r} would never fire, because its user "
+                    f"{schedule.user!r}{of} is not in `[[people]]` and has no API key. "
+                    "List them, or remove the schedule."
+                )
 
 
 def check_channels(

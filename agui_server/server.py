@@ -23,7 +23,7 @@ from agui_server.api.guard import refuse
 from agui_server.api.routes import github
 from agui_server.api.routes.probes import build_probes
 from agui_server.api.shutdown import Shutdown
-from agui_server.checks import check_channels, check_set_up, check_tools
+from agui_server.checks import check_channels, check_scheduled_users, check_set_up, check_tools
 from agui_server.core.agent import Agent
 from agui_server.core.base.errors import ConfigError
 from agui_server.core.base.limits import ServerLimits
@@ -130,6 +130,7 @@ class Server:
         database_for(self.database)
         self._tools = {name: listed_tools(agent) for name, agent in self.agents.items()}
         check_set_up(self.agents, self._tools, self._guests, authenticated=auth is not None)
+        check_scheduled_users(self.agents, self._people())
         self.takes_runs = False
         """Whether its start has got so far that a tool may be running. Until then, a reload need not wait."""
         self.configuration_files: list[Path] = []

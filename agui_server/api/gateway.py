@@ -38,4 +38,4 @@ class Gateway:
                 return LOCAL
             signed = with_token(connection, token) if token else connection
             user = (self.sessions and await self.sessions.user(signed)) or await self.auth.identify(signed)
-        return self.rt.directory.marked(tenancy.entered(connection, user))
+        return tenancy.entered(connection, self.rt.directory.marked(user))

@@ -173,6 +173,55 @@ async def test_an_api_keys_user_has_the_roles_that_the_key_has_today(serve, tool
     assert (await ending(operator))["code"] == "user_removed"
 
 
+def key_auth(*users):
+    return ApiKeys({f"the-secret-key-of-{user.id}": user for user in users})
+
+
+@pytest.mark.parametrize(
+    ("before", "by_key", "after", "runs"),
+    [
+        (["key"], True, ["new key"], True),
+        (["key"], True, ["login"], True),
+        (["key"], True, ["other keys", "login"], True),
+        (["key", "login"], False, ["other keys", "login"], True),
+        (["key", "login"], True, ["login"], False),
+    ],
+    ids=["rotated", "all moved", "she moved", "an unused key deleted", "the used key deleted"],
+)
+async def test_an_open_approval_is_lost_only_with_the_key_that_asked_for_it(
+    serve, tools, seen, ana, max_, before, by_key, after, runs
+):
+    ways = {
+        "key": key_auth(ana, max_),
+        "new key": ApiKeys({"her-new-secret-key": ana, "the-secret-key-of-max": max_}),
+        "other keys": key_auth(max_),
+        "login": login,
+    }
+
+    def client(user, by_key):
+        headers = {"authorization": f"Bearer the-secret-key-of-{user.id}"}
+        return serve.client(headers=headers) if by_key else signed_in(serve, user)
+
+    model = ScriptedModel(call("refund", cents=5), "Done.")
+    await serve(model, tools, server={"auth": [ways[name] for name in before]})
+    (asked,) = (await client(ana, by_key).say("Refund")).interrupts
+    await serve(model, tools, server={"auth": [ways[name] for name in after]})
+    await approve(client(max_, "login" not in after), asked)
+    owner = signed_in(serve, ana) if "login" in after else None
+    await (owner or serve.client(headers={"authorization": "Bearer her-new-secret-key"})).settled()
+    assert [user.id for user in seen] == ["ana"] * runs
+
+
+async def test_in_a_rolling_deploy_only_the_newer_process_can_say_that_a_user_was_removed(monkeypatch, ana):
+    def process(started, *keys):
+        monkeypatch.setattr(lookups, "now", lambda: started)
+        return People(None, [OPERATOR, *keys], only_keys=True)
+
+    older, hers, newer = process(1), process(2, ana), process(3)
+    assert (await older.present(hers.marked(ana))).roles.last == ana.roles
+    assert await newer.present(hers.marked(ana)) is None
+
+
 @pytest.mark.parametrize("left", [[], None], ids=["an empty list", "no list"])
 async def test_nothing_runs_for_someone_who_was_taken_off_the_list(serve, tools, seen, ana, max_, left):
     model = ScriptedModel(call("refund", cents=5), call("look"), "Seen.")

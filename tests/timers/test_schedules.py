@@ -48,6 +48,8 @@ def test_a_time_that_the_clock_skips_or_repeats_fires_once(cron, after, firings)
         ({"timezone": "Berlin"}, "no time zone"),
         ({"tenant": "*"}, "one tenant"),
         ({"user": None}, "needs a `user`"),
+        ({"user": "zoe"}, "user 'zoe' is not in `\\[\\[people]]`"),
+        ({"tenant": "nowhere"}, "user 'ana' of the tenant 'nowhere' is not in"),
     ],
 )
 def test_a_schedule_that_cannot_work_is_refused_at_the_start(options, cause):
@@ -104,16 +106,12 @@ async def test_each_firing_is_one_thread_with_its_users_present_rights_and_downt
     assert "does not know the user 'gone'" in caplog.text
 
 
-@pytest.mark.databases("sqlite")
-@pytest.mark.parametrize("left", [[Person("max")], None], ids=["others", "nobody"])
-async def test_a_schedule_stops_when_its_user_is_taken_off_the_list(office, clock, caplog, left):
-    clock.set(at("2030-01-01T08:00Z"))
-    for people in ([Person("zoe")], left):
-        await office.open(schedules=[daily(user="zoe")], server={"directory": people})
-        clock.jump(hours=24)
-        await swept(office.serve)
-        assert await titles(office.olga) == ["report, 2030-01-02 08:00"]
-    assert "does not know the user 'zoe'" in caplog.text
+@pytest.mark.parametrize("auth", [keys(), None], ids=["keys", "no authentication"])
+def test_a_schedule_is_refused_once_its_user_is_taken_off_the_list(auth):
+    agent = Agent("a", model=ScriptedModel(), schedules=[daily(user="zoe")])
+    Server([agent], auth=auth, directory=[Person("zoe")])
+    with pytest.raises(ConfigError, match="would never fire"):
+        Server([agent], auth=auth, directory=[Person("max")])
 
 
 async def test_a_changed_schedule_keeps_to_its_new_times_and_a_removed_one_is_forgotten(office, clock):

@@ -58,8 +58,10 @@ class User:
     guest: bool = False
     staff: bool = False
     """They are of the platform's staff, and `tenant` is the one that they have entered."""
-    listed: bool = field(default=False, compare=False, repr=False)
-    """The server's list of people or its API keys named them. Once neither does, they have been removed."""
+    listed: int = field(default=0, compare=False, repr=False)
+    """Not 0 if a fixed list named them or they signed in with an API key: then it is when that process started."""
+    keys_only: bool = field(default=False, compare=False, repr=False)
+    """Only a key named them, on a server that had no other sign-in. One that has some now may have moved them to it."""
 
     def __post_init__(self) -> None:
         # A host's ids are often numbers or UUIDs. A missing one would make strangers the same user.

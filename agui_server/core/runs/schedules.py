@@ -34,7 +34,7 @@ class Schedule:
     @property
     def owner(self) -> User:
         """The user, before the directory has given them their roles. Nothing fires unless it knows them."""
-        return LOCAL if self.user is None else User(self.user, tenant=self.tenant, listed=True)
+        return LOCAL if self.user is None else User(self.user, tenant=self.tenant)
 
     def local(self, moment: int) -> datetime:
         return datetime.fromtimestamp(moment // 1000, ZoneInfo(self.timezone))

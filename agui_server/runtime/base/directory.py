@@ -9,6 +9,7 @@ from typing import Any
 
 from agui_server.core.base import tenants
 from agui_server.core.base.errors import ConfigError, Unavailable
+from agui_server.core.base.ids import now
 from agui_server.core.base.logs import log_failure
 from agui_server.core.base.people import Directory, PeopleList, Person
 from agui_server.core.base.user import UnknownRoles, User
@@ -36,6 +37,7 @@ class People:
         self, directory: Directory | None = None, key_users: Iterable[User] = (), *, only_keys: bool = False
     ) -> None:
         self._directory = directory or PeopleList(())
+        self._started, self._only_keys = now(), only_keys
         self._knows_all_roles = directory is not None or only_keys
         self._keys: dict[str | None, dict[str, list[User]]] = defaultdict(dict)
         for user in key_users:
@@ -45,13 +47,29 @@ class People:
         """False if this user's roles come only from a sign-in, such as a token, about which nobody can be asked."""
         return self._knows_all_roles or user.id in self._keys.get(_home(user), {})
 
+    def never_knows(self, user: User) -> bool:
+        """Whether the directory is a fixed list, and neither it nor a key names this user."""
+        has_key = user.id in self._keys.get(_home(user), {})
+        return isinstance(self._directory, PeopleList) and not (has_key or self._on_the_list(user))
+
     def marked(self, user: User) -> User:
-        """The user, with `listed` set if a fixed list or a key names them. Others may never have been in a list."""
-        tenant, people = _home(user), self._directory
-        named = user.id in self._keys.get(tenant, {}) or (
-            isinstance(people, PeopleList) and people.names(tenant, user.id)
-        )
-        return replace(user, listed=True) if named else user
+        """The user, with `listed` set if a fixed list names them, or if this is the very object that a key gave."""
+        if self._on_the_list(user):
+            return replace(user, listed=self._started)
+        if any(key is user for key in self._keys.get(_home(user), {}).get(user.id, ())):
+            return replace(user, listed=self._started, keys_only=self._only_keys)
+        return user
+
+    def _on_the_list(self, user: User) -> bool:
+        return isinstance(self._directory, PeopleList) and self._directory.names(_home(user), user.id)
+
+    def _was_removed(self, stored: User) -> bool:
+        """Whether a user whom neither the directory nor a key names has been removed, or was never in either."""
+        if stored.listed > self._started:
+            return False  # In a rolling deploy, a newer process knows people whom this one does not.
+        if not isinstance(self._directory, PeopleList):
+            return True
+        return bool(stored.listed) and (self._only_keys or not stored.keys_only)
 
     async def by_id(self, tenant: str | None, user: str) -> Person | None:
         tenant = _named(tenant)
@@ -92,7 +110,7 @@ class People:
         """A user who was stored earlier, with the rights that they have now. None if they have been removed."""
         tenant = _home(stored)
         person, keys = await self._listed(tenant, stored.id), self._keys.get(tenant, {}).get(stored.id, [])
-        if person is None and not keys and (stored.listed or not isinstance(self._directory, PeopleList)):
+        if person is None and not keys and self._was_removed(stored):
             return None
         # A list need not name those who have no roles, but it says nothing of someone who signed in with some.
         if person is None and not keys and (stored.roles or not self._knows_all_roles):

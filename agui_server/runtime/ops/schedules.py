@@ -70,10 +70,7 @@ class ScheduleJob:
             return None
         timers.rows.save(tx, job, replace(following, progress={"fired": moment}))
         if user is None:
-            return (
-                f"The directory does not know the user {self.schedule.user!r}. "
-                "List them in `[[people]]`, or remove the schedule."
-            )
+            return f"The directory does not know the user {self.schedule.user!r}."
         if cause := storage.exceeded(self.rt, tx, user.key):
             return cause
         self._start_thread(tx, user, job.due)
