@@ -2,25 +2,29 @@
 
 import json
 from dataclasses import replace
+from datetime import timedelta
 
 import pytest
 from sqlalchemy import select
 
-from agui_server import Media, tool
+from agui_server import Ask, Media, tool
+from agui_server.core.base import ids
 from agui_server.core.base.errors import ModelError
 from agui_server.core.base.user import LOCAL
 from agui_server.core.responders import memory
 from agui_server.core.responders.recorded import MAY_QUOTE, PRIVATE_RESULT
+from agui_server.runtime.ops import maintenance
 from agui_server.store import prompts, tables
 from agui_server.store.database import Query
 from agui_server.testing import ScriptedModel, call
-from tests.access.office import Office, code
+from tests.access.office import Office, code, decide, inbox
 from tests.inspector.reading import bodies, requests, runs, steps
 from tests.providers.dialects import KEY, only, signed_call, signed_in
 from tests.remote.stand_in import FINISHED, STARTED, answer, calls
 from tests.support import pictures
 from tests.support.pdfs import png
-from tests.support.providers import Refuse
+from tests.support.providers import Call, OpenAIMock, Refuse
+from tests.support.server import until
 from tests.support.tools import Gate
 
 both = pytest.mark.databases("sqlite", "postgres")
@@ -106,6 +110,33 @@ async def test_a_summary_may_quote_a_private_result_even_once_its_tool_is_gone(s
     assert MAY_QUOTE in kept[-1]["instructions"]
 
 
+async def test_a_summary_is_kept_until_a_private_tool_has_run_and_then_no_error_quotes_one(
+    serve, monkeypatch, caplog
+):
+    def reply(body):
+        last = body["messages"][-1]["content"]
+        if not body["messages"][0]["content"].startswith("Summarise"):
+            return Call("peek") if last.endswith("Peek") else "b " * 1_600
+        if last.startswith(f"Earlier summary:\n{SECRET}"):
+            return Refuse(400, f"Cannot read {SECRET}")
+        return SECRET if SECRET in last else "In short"
+
+    monkeypatch.setattr(memory, "SUMMARISE_ABOVE", 3_000)
+    with OpenAIMock(reply) as model:
+        api = await serve(model.model, [peek], api_base=model.url, server=ON)
+        for text in ("One", "Two", "Three"):
+            await api.say(text)
+        assert "Earlier summary:\nIn short" in model.requests[-2]["messages"][-1]["content"]
+        assert await requests(api) == model.requests
+        for text in ("Peek", "Five", "Six"):
+            await api.say(text)
+    # Only the earlier summary makes this request private, since the result itself is no longer in it.
+    assert "tool:" not in model.requests[-2]["messages"][-1]["content"]
+    refused, _ = await steps(api)
+    assert "may quote a private result" in refused["error"]["message"]
+    assert SECRET not in str([await runs(api), await bodies(api), caplog.text])
+
+
 async def test_a_remote_agents_input_is_kept_under_the_same_rules(remote, front):
     remote.play([STARTED, *calls("peek"), FINISHED], answer("Seen"), answer("Yes"))
     api = await front(tools=[peek], server=ON)
@@ -116,9 +147,25 @@ async def test_a_remote_agents_input_is_kept_under_the_same_rules(remote, front)
     assert MARKER in (await bodies(api))[0]
 
 
+async def test_a_private_result_that_comes_in_the_background_is_not_kept_for_a_remote(remote, front):
+    @tool(private=True, approval=Ask(background=True))
+    def scan() -> str:
+        """Scans the vault."""
+        return SECRET
+
+    remote.play([STARTED, *calls("scan"), FINISHED], answer("Asked"), answer("Seen"))
+    api = await front(tools=[scan], server=ON)
+    await api.say("Look")
+    await decide(api, (await inbox(api))[0], approved=True)
+    await until(lambda: SECRET in json.dumps(remote.requests[-1]))
+    await api.settled()
+    kept = await bodies(api)
+    assert (PRIVATE_RESULT in kept[-1], "4711" in str(kept)) == (True, False)
+
+
 @both
-async def test_only_the_tenants_operators_read_a_request_and_it_goes_with_its_thread(serve):
-    office = await Office(serve, "acme").open(server=ON)
+async def test_only_the_tenants_operators_read_a_request_and_it_goes_with_its_thread(serve, monkeypatch):
+    office = await Office(serve, "acme").open(server=ON | {"retention": timedelta(days=1)})
     await office.ana.say("Hello")
     path = f"/threads/t/prompts/{(await steps(office.olga))[0]['promptId']}"
     assert "Hello" in (await office.olga.get(path)).json()["body"]
@@ -131,6 +178,12 @@ async def test_only_the_tenants_operators_read_a_request_and_it_goes_with_its_th
     assert code(await abroad.olga.get(path)) == (404, "unknown_prompt")
     await abroad.ana.delete("/threads/t")
     await office.olga.delete("/users/ana")
+    assert await stored(serve) == []
+
+    await office.ana.say("pay 5")
+    assert len(await stored(serve)) == 1
+    monkeypatch.setattr(maintenance, "now", lambda: ids.now() + 2 * ids.DAY_MS)
+    await maintenance.tidy(serve.server._rt)
     assert await stored(serve) == []
 
     await office.open()

@@ -3,6 +3,7 @@
 from asyncio import CancelledError
 from collections.abc import Awaitable, Callable, Collection
 from contextvars import ContextVar
+from dataclasses import replace
 from functools import partial
 from types import TracebackType
 from typing import Self
@@ -70,7 +71,8 @@ class CallLog:
     def _public(
         self, request: ModelRequest, write: Callable[[ModelRequest], str], private: Collection[str]
     ) -> str:
-        if private or request.private:
+        # Not `request.private`, which is true of any summary once the agent has a private tool, used or not.
+        if private or replace(request, quotes_private=False).private:
             request = recorded.public(request, self.summary, summarises=self.summarises)
         return write(request)
 
