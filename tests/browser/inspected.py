@@ -23,6 +23,8 @@ async def read_fraud_score(order_id: str) -> str:
 @tool(approval=True)
 def refund(order_id: str, cents: int) -> str:
     """Refund an order."""
+    if not cents:
+        raise ValueError("Nothing to refund.")
     return "Refunded."
 
 

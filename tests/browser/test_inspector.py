@@ -61,8 +61,11 @@ def test_a_run_is_followed_live_and_read_down_to_its_request(context, open_chat,
     expect(run.get_by_role("group", name="Details")).to_contain_text("250 (25%)")
 
     (asked,) = inspected.get("/threads/a%20b%26c")["interrupts"]
-    inspected.post(f"/interrupts/{asked['id']}", {"approved": True})
+    inspected.post(
+        f"/interrupts/{asked['id']}", {"approved": True, "editedArgs": {"order_id": "A", "cents": 0}}
+    )
     expect(run.get_by_role("status")).to_have_text("Failed")
+    expect(run.locator(".step-tool.step-failed")).to_contain_text(re.compile("May have run.*Edited by", re.S))
     expect(run.get_by_role("group", name="Details")).to_contain_text("refused the request (HTTP 400)")
     expect(page.get_by_role("img", name="Its last run failed")).to_be_visible()
     page.get_by_role("navigation", name="Runs").get_by_role("link").last.click()

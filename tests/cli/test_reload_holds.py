@@ -5,6 +5,7 @@ import pytest
 from agui_server import Agent, Remote
 from agui_server.runtime.runs.recover import TAKEOVERS
 from agui_server.testing import ScriptedModel, call
+from tests.inspector.reading import steps
 from tests.remote.stand_in import FINISHED, STARTED, StandIn, says
 from tests.support.server import running, until
 from tests.support.tools import Gate, paying
@@ -45,9 +46,13 @@ async def test_a_run_outlasts_any_number_of_reloads_that_cut_off_its_read(serve,
         assert serve.server.hold_runs() == []
         await make_way(serve.server)
         api = await serve(ScriptedModel("Seen."), tools)
+    await gate.reached()
+    api = await serve(ScriptedModel("Seen."), tools)
     gate.open()
     await api.settled()
     assert (await api.messages())[-1]["content"] == "Seen."
+    planned = [step["planned"] for step in await steps(api) if step["type"] == "takeover"]
+    assert planned == [True] * (TAKEOVERS + 1) + [False]
 
 
 async def test_a_remote_agents_turn_is_waited_for(serve):

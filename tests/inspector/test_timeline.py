@@ -70,6 +70,8 @@ async def test_an_approval_is_a_wait_in_one_run_and_a_tool_in_the_next(serve):
     assert writers == [[first["id"]]] * 2 + [[last["id"]]] * 2
     assert await runs(office.ana, messageId="none") == await runs(office.ana, runId="none") == []
 
+    assert "edited" not in paid
+
     await office.ana.delete("/threads/t")
     await office.ana.say("Hello", runId=first["id"])
     assert await story(office.ana) == [["model stop"]]
@@ -206,6 +208,13 @@ async def test_live_queued_stopped_and_taken_over_runs(serve, paid):
     await api.settled()
     assert (await story(api))[1][2:] == ["tool pay done", "model cut", "takeover", "model stop"]
     assert "durationMs" not in (await steps(api))[3]
+
+
+async def test_a_call_says_that_its_arguments_were_edited(serve, paid):
+    api = await serve(ScriptedModel(call("pay", cents=5), "Done"), [paying(paid, approval=True)])
+    await api.resume((await api.say("Pay")).interrupts[0], approved=True, editedArgs={"cents": 4})
+    (_, asked), (done, _) = (run["steps"] for run in await runs(api))
+    assert (asked["args"], done["args"], done["edited"]) == ({"cents": 5}, {"cents": 4}, True)
 
 
 async def test_a_tool_that_a_crash_cut_off_has_no_duration(serve, paid):

@@ -75,6 +75,8 @@ class ToolStep(CallStep):
     review_ms: int | None = None
     """How long its rules took before it started."""
     approved_by: list[str] | None = None
+    edited: bool | None = None
+    """True once a call has ended whose `args` are an approver's, and not the model's."""
     result: str | None = None
     error: RunProblem | None = None
     """`result`, or the error's `message`, is what clients were told, shortened. Its `code` is the `status`."""
@@ -110,7 +112,7 @@ class TakeoverStep(TimedStep):
 
     type: Literal["takeover"] = "takeover"
     planned: bool
-    """True after a shutdown, and false after a crash."""
+    """True after a reload, or if a worker of a cluster handed the run on as it shut down."""
 
 
 TimelineStep = Annotated[ModelStep | ToolStep | WaitStep | TakeoverStep, Field(discriminator="type")]

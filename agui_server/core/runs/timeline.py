@@ -2,7 +2,7 @@
 
 A mark is one line of JSON for something that the audit trail does not have. Its keys are part of the database's format:
 
-    type     "model", "remote", "queue", "parked", "woke" or "takeover". "more" stands for marks that were moved.
+    type     "model", "remote", "queue", "parked", "woke", "reload" or "takeover". "more" stands for moved marks.
     at, ms   When it began, and how long it took.
     node     The thread's counter when it was stored, which orders it among the calls of one millisecond.
     prompt   The id under which a request was recorded.
@@ -164,12 +164,16 @@ def marked_steps(
 
     `kept` holds the ids of the recorded requests. It is None for a reader who is no operator.
     """
+    reloading = False
     for place, mark in enumerate(marks):
         began, kind = iso(mark["at"]), mark["type"]
         if kind in ("model", "remote"):
             yield mark, _model_step(mark, kept)
+        elif kind == "reload":
+            reloading = True
         elif kind == "takeover":
-            yield mark, TakeoverStep(started_at=began, planned=mark["planned"])
+            yield mark, TakeoverStep(started_at=began, planned=mark["planned"] or reloading)
+            reloading = False
         elif kind == "queue":
             yield mark, WaitStep(reason="queue", started_at=began, duration_ms=mark["ms"])
         elif kind == "parked":

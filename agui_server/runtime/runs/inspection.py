@@ -204,6 +204,7 @@ class _Timelines:
         if timeline.has_ended(stage):
             effect, message = self._results[stage.first.call_id]
             step.fate = fate_of(status, effect)
+            step.edited = "editedArgs" in (message or {}).get("metadata", ()) or None
             told = message and shorten(message.get("error") or text_of(message.get("content")), RESULT_LENGTH)
             if status == "succeeded":
                 step.result = told or None

@@ -80,7 +80,7 @@ class Worker:
     async def excuse(self) -> None:
         """Reset each run's count of takeovers. Otherwise a few reloads during one answer would fail the run."""
         leases = [Lease(self._rt, ticket) for ticket in self._drivers.values()]
-        await asyncio.gather(*(_persist(each, lambda j: j.update_run(takeovers=0)) for each in leases))
+        await asyncio.gather(*(_persist(each, _excuse) for each in leases))
 
     def signal(self, run: str, *, stop: bool) -> None:
         for driver, ticket in self._drivers.items():
@@ -127,6 +127,12 @@ async def _persist(lease: Lease, work: Callable[[Journal], None]) -> None:
         pass
     except Exception:
         log.exception("A run could not be ended, and waits for the next start")
+
+
+def _excuse(j: Journal) -> None:
+    j.update_run(takeovers=0)
+    # The next process cannot tell a reload from a crash by itself.
+    j.mark({"type": "reload", "at": now()})
 
 
 def _end(outcome: EarlyEnd, j: Journal) -> None:

@@ -54,6 +54,7 @@ class Step(Shape):
     fate: str | None = None
     review_ms: int | None = None
     approved_by: list[str] | None = None
+    edited: bool = False
     result: str | None = None
 
     reason: str | None = None

@@ -1,10 +1,11 @@
 export const count = (value: number) => value.toLocaleString("en");
 
-/** A fraction of a cent keeps two digits, so that a cheap model does not look free. */
+/** A small amount keeps two digits, so that a cheap model does not look free, nor 1.4 cents like 1. */
 export const dollars = (value: number) =>
   value.toLocaleString("en", {
     style: "currency",
     currency: "USD",
+    ...(value < 0.1 && { maximumFractionDigits: 3 }),
     ...(value > 0 && value < 0.01 && { maximumSignificantDigits: 2 }),
   });
 

@@ -39,6 +39,7 @@ export interface Step extends Counts {
   fate?: Fate;
   reviewMs?: number;
   approvedBy?: string[];
+  edited?: boolean;
   result?: string;
 
   reason?: string;

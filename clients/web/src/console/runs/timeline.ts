@@ -94,7 +94,7 @@ export class Timeline extends View {
     const toggle = () => {
       this.opened = open ? undefined : key;
     };
-    return html`<li class="step step-${step.type} ${verdict?.[1] === "error" && step.type !== "wait" ? "step-failed" : ""}">
+    return html`<li class="step step-${step.type} ${step.error || step.fate === "may_have_run" ? "step-failed" : ""}">
       <button class="step-row" aria-expanded=${open} @click=${toggle}>
         <span class="step-name">${drawIcon(SYMBOLS[step.type])}
           <span><span class="step-title"><span>${visible(titleOf(step), look)}</span> ${verdict ? pill(verdict) : nothing}</span>
@@ -108,7 +108,8 @@ export class Timeline extends View {
   }
 
   private gistOf(step: Step): string {
-    if (step.type === "tool") return gist(step.args ?? {});
+    if (step.type === "tool")
+      return [step.edited && "Edited by an approver", gist(step.args ?? {})].filter(Boolean).join(" · ");
     const { inputTokens, outputTokens, cost } = step;
     return [
       step.tool,

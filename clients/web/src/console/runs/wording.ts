@@ -81,7 +81,8 @@ export function total({ usage }: Run, name: keyof Counts): number | undefined {
 
 export function titleOf(step: Step): string {
   if (step.type === "wait") return WAITS[step.reason ?? ""] ?? "Waiting";
-  if (step.type === "takeover") return step.planned ? "Server restarted" : "Taken over after a crash";
+  if (step.type === "takeover")
+    return step.planned ? "Server restarted" : "Taken over after its worker stopped";
   return step.tool ?? step.model ?? (step.type === "remote" ? "Remote agent" : "Model");
 }
 
