@@ -262,7 +262,9 @@ def test_a_thousand_items_are_searched_and_worked_through_by_keyboard(open_inbox
     inbox.page.goto(f"{site.url}/console#inbox/int_unknown")
     expect(inbox.chosen).to_contain_text("There is no such request")
     inbox.button("Skip to the content").focus()
-    inbox.press("Enter", "Tab")
+    inbox.press("Enter")
+    expect(inbox.page.locator("agui-inbox:focus-visible")).to_have_css("outline-style", "none")
+    inbox.press("Tab")
     expect(inbox.button("For me")).to_be_focused()
 
 
