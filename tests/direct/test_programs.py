@@ -128,7 +128,7 @@ async def test_a_killed_program_finds_its_approval_again_and_never_runs_twice_un
             await child.wait()
 
 
-async def test_a_gated_function_outlasts_a_server_that_is_killed_at_each_step(tmp_path, database):
+async def test_a_gated_function_outlasts_a_server_that_is_killed_at_each_step(tmp_path, database, caplog):
     (tmp_path / "agents.toml").write_text(
         '[agents.ops]\ncaller_tools = ["deploy"]\ncallers_may_approve = true'
     )
@@ -154,6 +154,7 @@ async def test_a_gated_function_outlasts_a_server_that_is_killed_at_each_step(tm
         await server.start()
         assert (await running, ran, await inbox(server.api)) == ("Up", [7], [])
         assert (await server.api.get(f"/calls/{asked['toolCallId']}")).json()["result"] == "Up"
+        assert "Trying again for up to 180 seconds." in caplog.text
 
 
 def test_the_gate_command_names_an_option_in_the_wrong_place(tmp_path):

@@ -1,6 +1,7 @@
 """Requests and server-sent events over httpx, with its failures turned into the client's errors."""
 
 import asyncio
+import logging
 from collections.abc import AsyncGenerator, AsyncIterator
 from contextlib import asynccontextmanager
 from typing import Any, NamedTuple
@@ -13,6 +14,8 @@ from pydantic_core import to_jsonable_python
 
 from agui_client.errors import Refused, Unreachable
 from agui_client.shapes import Json
+
+log = logging.getLogger("agui_client")
 
 _EVENT: TypeAdapter[agui.Event] = TypeAdapter(agui.Event)
 
@@ -55,10 +58,12 @@ class Transport:
             except (Unreachable, Refused) as error:
                 if isinstance(error, Refused) and error.status not in _PASSING:
                     raise
-                deadline = deadline or clock() + self.patience
+                first, deadline = deadline is None, deadline or clock() + self.patience
                 wait = (isinstance(error, Refused) and error.retry_after) or pause
                 if clock() + wait > deadline:
                     raise
+                if first:
+                    log.warning("%s Trying again for up to %g seconds.", error, self.patience)
             await asyncio.sleep(wait)
             pause = min(pause * 2, 2)
 
