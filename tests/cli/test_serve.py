@@ -1,6 +1,10 @@
 import re
 import signal
 import socket
+import subprocess
+import sys
+import tomllib
+from pathlib import Path
 
 import httpx
 import pytest
@@ -92,6 +96,19 @@ def test_a_signal_ends_the_server_cleanly_despite_a_subscriber_and_a_hung_tool(p
         assert served.ended() == 0
         assert "Traceback" not in served.process.output
         assert "private-words" not in served.process.output
+
+
+def test_ctrl_c_while_the_command_is_still_importing_prints_nothing():
+    root = Path(__file__).parents[2]
+    project = tomllib.loads((root / "pyproject.toml").read_text(encoding="utf-8"))["project"]
+    program = f"""
+import pkgutil, signal, sys
+signal.signal(signal.SIGINT, signal.default_int_handler)
+sys.addaudithook(lambda _, args: args[:1] == ("agui_server.api.auth",) and signal.raise_signal(signal.SIGINT))
+pkgutil.resolve_name({project["scripts"]["agui-server"]!r})()
+"""
+    done = subprocess.run([sys.executable, "-c", program], cwd=root, capture_output=True, text=True)
+    assert (done.returncode, done.stderr) == (-signal.SIGINT, "")
 
 
 def test_a_second_process_on_one_sqlite_file_is_refused(project):
