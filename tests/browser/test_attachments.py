@@ -7,7 +7,7 @@ import pytest
 from playwright.sync_api import expect
 
 from tests.browser.console import Console
-from tests.support.browser import wait_until
+from tests.support.browser import intercept, wait_until
 from tests.support.pdfs import invoice, pdf
 
 NOTES = {"name": "Mät <i>.txt", "mimeType": "text/plain", "buffer": b"The lamp is broken."}
@@ -69,7 +69,7 @@ def test_pictures_are_dropped_pasted_and_previewed_under_a_strict_policy(open_ho
 def test_a_message_waits_for_its_upload_and_does_not_go_without_it(chat, model):
     model.play(["Noted."])
     held = []
-    chat.page.route("**/attachments", lambda route: held.append(route), times=1)
+    intercept(chat.page, "**/attachments", lambda route: held.append(route), times=1)
     chat.pick(NOTES)
     chat.say("Read this")
     expect(chat.page.get_by_role("progressbar", name="Uploading")).to_be_visible()

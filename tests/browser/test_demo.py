@@ -6,6 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from agui_server.demo import Ledger
+from tests.support.browser import intercept
 from tests.support.command import serving
 from tests.support.pdfs import invoice
 from tests.support.providers import Call, Refuse
@@ -130,7 +131,7 @@ def test_an_edit_can_be_approved_only_once_its_own_preview_has_come(open_chat, d
     chat = open_chat(demo.url)
     chat.say("Pay $13 to Fibernet")
     held = []
-    chat.page.route("**/preview", lambda route: held.append(route))
+    intercept(chat.page, "**/preview", lambda route: held.append(route))
     chat.button("Edit").click()
     preview, approve = chat.page.get_by_role("group", name="Preview"), chat.button("Approve with changes")
     amount = chat.page.get_by_label("Amount")

@@ -15,6 +15,7 @@ from agui_server.demo.bank import OBJECTIVE
 from tests.access.office import bearer
 from tests.browser.branch import ISSUER
 from tests.browser.console import Inbox, poll_quickly
+from tests.support.browser import intercept
 from tests.support.databases import _wait, sql
 from tests.support.fates import agrees
 from tests.support.firefox import ENTER, firefox
@@ -159,7 +160,7 @@ def test_a_day_of_approvals_agrees_with_the_ledger_at_every_step(open_inbox, bra
     # The reply to an answer is lost.
     fay.press("j")
     expect(fay.approval).to_contain_text("$50.00")
-    fay.page.route("**/interrupts/*", lambda route: (route.fetch(), route.abort()), times=1)
+    intercept(fay.page, "**/interrupts/*", lambda route: (route.fetch(), route.abort()), times=1)
     fay.press("d")
     fay.reason.fill("Not ours")
     fay.press("Enter")

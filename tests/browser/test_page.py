@@ -3,6 +3,8 @@
 import httpx
 from playwright.sync_api import expect
 
+from tests.support.browser import intercept
+
 
 def test_threads_can_be_made_switched_searched_renamed_and_deleted(chat, model, site):
     def entry(title):
@@ -58,7 +60,7 @@ def test_the_picked_agent_answers_and_stays_with_its_thread(chat, model):
     chat.settles_on("Page 4.")
 
     # The message must find its agent even if it is sent before the page has learnt about the thread.
-    chat.page.route("**/branches", lambda route: route.abort())
+    intercept(chat.page, "**/branches", lambda route: route.abort())
     chat.page.reload()
     expect(picker).to_be_visible()
     chat.say("And then?")

@@ -3,7 +3,7 @@ import re
 import pytest
 from playwright.sync_api import expect
 
-from tests.support.browser import wait_until
+from tests.support.browser import intercept, wait_until
 from tests.support.providers import Call, Hold
 
 REFUND = Call("refund", {"order": "A-1", "cents": 500})
@@ -144,7 +144,7 @@ def test_a_message_whose_receipt_is_lost_is_not_sent_twice(chat, model):
         route.abort()
 
     model.play(["Hello."])
-    chat.page.route("**/messages?stream=false", lose_the_receipt, times=1)
+    intercept(chat.page, "**/messages?stream=false", lose_the_receipt, times=1)
     chat.say("Hi")
 
     chat.settles_on("Hello.")
@@ -156,8 +156,8 @@ def test_a_message_whose_receipt_is_lost_is_not_sent_twice(chat, model):
 def test_a_refused_message_is_kept_until_it_is_sent(chat, model, reload):
     model.play(["Hello."])
     refusal = {"error": {"code": "rate_limited", "message": "Try again in 5 s."}}
-    chat.page.route(
-        "**/messages?stream=false", lambda route: route.fulfill(status=429, json=refusal), times=1
+    intercept(
+        chat.page, "**/messages?stream=false", lambda route: route.fulfill(status=429, json=refusal), times=1
     )
     chat.say("Hi")
     expect(chat.log.get_by_role("alert")).to_have_text("Not sent. Try again in 5 s.")
@@ -189,7 +189,9 @@ def test_a_mistake_under_reload_is_shown_once_as_text_and_goes_when_it_is_fixed(
     chat.say("Refund A-1")
     expect(chat.approval).to_be_visible()
     mistake = {"error": {"code": "start_failed", "message": "SyntaxError in <b>shop.py</b>"}}
-    chat.page.route(re.compile("/(agents|me|threads)"), lambda route: route.fulfill(status=503, json=mistake))
+    intercept(
+        chat.page, re.compile("/(agents|me|threads)"), lambda route: route.fulfill(status=503, json=mistake)
+    )
 
     chat.page.reload()
     shown = chat.page.get_by_text("SyntaxError in <b>shop.py</b>")

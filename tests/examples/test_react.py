@@ -7,6 +7,7 @@ from playwright.sync_api import expect
 
 from agui_server.demo.review import OBJECTIVE
 from tests.examples.screen import Screen
+from tests.support.browser import intercept
 from tests.support.pdfs import invoice, png
 
 # The first run installs the examples' packages.
@@ -202,7 +203,8 @@ def test_a_front_end_tool_runs_in_one_tab_and_is_never_left_stuck(open_screen):
     other.settle()
 
     # The first tab's result is lost with the tab.
-    ana.page.route(
+    intercept(
+        ana.page,
         "**/*",
         lambda sent: sent.abort() if '"role":"tool"' in (sent.request.post_data or "") else sent.fallback(),
     )

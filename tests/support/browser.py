@@ -29,3 +29,10 @@ def wait_until(condition):
     while not condition():
         assert time.monotonic() < deadline, "The condition never came true."
         time.sleep(0.02)
+
+
+def intercept(page, url, handle, **options):
+    """`page.route` for a page that is open already. That can return before Chromium has begun to intercept."""
+    page.route(url, handle, **options)
+    page.route("**/intercepting", lambda route: route.fulfill(status=204))
+    wait_until(lambda: page.evaluate("fetch('/intercepting').then(answer => answer.status)") == 204)
