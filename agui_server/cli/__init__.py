@@ -1,6 +1,8 @@
 """The `agui-server` command. Commands import the server only when they run, so that `--help` is quick."""
 
 import sys
+from importlib.metadata import version
+from typing import Annotated
 
 import typer
 
@@ -21,6 +23,22 @@ app.add_typer(project.commands)
 app.add_typer(chat.commands)
 app.add_typer(approvals.commands)
 app.add_typer(backup.commands)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(version("agui-server"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    _: Annotated[
+        bool,
+        typer.Option("--version", callback=_show_version, is_eager=True, help="Show the version and exit."),
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

@@ -146,3 +146,8 @@ def test_the_banner_offers_no_internal_agent(capsys):
     announce(Server(agents), "http://127.0.0.1:1")
     shown = capsys.readouterr().out
     assert ("/agents/desk" in shown, "clerk" in shown) == (True, False)
+
+
+def test_the_command_tells_its_version(tmp_path):
+    project = tomllib.loads((Path(__file__).parents[2] / "pyproject.toml").read_text())["project"]
+    assert run_command("--version", cwd=tmp_path).stdout == f"{project['version']}\n"
