@@ -132,6 +132,7 @@ KEYS = {
     "Bearer key-of-ana": User("ana"),
     "Bearer key-of-ben": User("ben", ("finance", "operator")),
     "Bearer key-of-sam": User("sam", ("operator",), tenant="*"),
+    "Bearer key-of-dot": User("dot", ("finance",), agents=()),
     "Bearer key-of-cy": User("cy", ("finance", "operator")),
 }
 

@@ -219,7 +219,7 @@ def test_a_card_says_whom_it_waits_for_as_a_quorum_gathers(open_chat, model, sit
     ana = sign_in("ana", "/team/")
     expect(ana.button("Where is my order?")).to_be_visible()
     ana.say("Refund A-1")
-    terms, waits_for = ana.approval.locator(".terms li"), ["Needs finance", "Someone other than ana"]
+    terms, waits_for = ana.approval.locator(".terms li"), ["Needs finance", "Needs someone other than ana"]
     expect(terms).to_have_text([*waits_for, "0 of 2 approvals"])
     expect(ana.status).to_have_text("Waiting for finance")
     expect(ana.approval.get_by_role("button")).to_have_count(0)

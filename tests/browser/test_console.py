@@ -6,7 +6,7 @@ from playwright.sync_api import expect
 
 from tests.browser.console import Console, poll_quickly
 from tests.browser.crew import crew, plan, task
-from tests.support.browser import wait_until
+from tests.support.browser import intercept, wait_until
 from tests.support.providers import Call, Hold, Refuse
 
 REFUND = Call("refund", {"order": "A-1", "cents": 500})
@@ -209,7 +209,7 @@ def test_an_approver_decides_in_the_inbox_and_the_audit_trail_says_so(open_conso
         "cy",
         "ben",
     ]
-    ben.page.route("**/audit?*", lambda route: route.abort())
+    intercept(ben.page, "**/audit?*", lambda route: route.abort())
     ben.page.get_by_label("Tool").fill("other")
     expect(ben.page.get_by_role("main").get_by_role("alert")).to_contain_text("cannot be reached")
     expect(rows).to_have_count(0)
@@ -268,7 +268,7 @@ def test_no_document_is_lost_overwritten_or_doubled(open_console, site):
     ben.sign_in("key-of-ben")
     expect(text).to_have_value("Ten days.")
 
-    ben.page.route("**/documents", lambda route: (route.fetch(), route.abort()), times=1)
+    intercept(ben.page, "**/documents", lambda route: (route.fetch(), route.abort()), times=1)
     ben.button("Save").click()
     expect(ben.page.get_by_role("main")).to_contain_text("cannot be reached")
     text.fill("Twenty days.")
@@ -297,3 +297,10 @@ def test_no_document_is_lost_overwritten_or_doubled(open_console, site):
     expect(listed).to_have_text(["rules.txt"])
     ben.page.get_by_label("Search the documents").fill("reimb")
     expect(ben.page.locator(".document")).to_contain_text("Reimbursed at once.")
+
+
+def test_someone_with_no_agent_to_talk_to_is_offered_no_chat(open_chat):
+    dot = Console(open_chat("/team/console#inbox").page)
+    dot.sign_in("key-of-dot")
+    expect(dot.page.get_by_text("dot", exact=True)).to_be_visible()
+    assert [dot.link(name).count() for name in ("Inbox", "New objective", "Chat")] == [1, 0, 0]

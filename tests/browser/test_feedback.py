@@ -5,6 +5,7 @@ import re
 from playwright.sync_api import expect
 
 from tests.browser.console import Console
+from tests.support.browser import intercept
 from tests.support.providers import Hold
 
 COMMENT = "<b>Wrong</b> day \u2764\ufe0f می\u200cخواهم"
@@ -29,7 +30,7 @@ def test_a_rating_and_its_comment_outlast_a_failure_and_a_reload_and_reach_the_o
     page.keyboard.type(COMMENT)
     hold.release()
     chat.settles_on("On Monday.", "It is late.")
-    page.route("**/feedback", lambda route: route.abort(), times=1)
+    intercept(page, "**/feedback", lambda route: route.abort(), times=1)
     page.keyboard.press("Enter")
     expect(chat.log.get_by_role("alert")).to_contain_text("Your feedback was not saved.")
     expect(box).to_have_value(COMMENT)
@@ -73,7 +74,9 @@ def test_a_rating_and_its_comment_outlast_a_failure_and_a_reload_and_reach_the_o
 
     # Back returns to a rating on a later page, which a low window must scroll to.
     console.page.set_viewport_size({"width": 360, "height": 300})
-    console.page.route("**/feedback?*", lambda route: route.continue_(url=f"{route.request.url}&limit=1"))
+    intercept(
+        console.page, "**/feedback?*", lambda route: route.continue_(url=f"{route.request.url}&limit=1")
+    )
     console.page.get_by_label("Rating", exact=True).select_option("")
     expect(rows).to_contain_text(["It is late."])
     console.button("Show more").click()
@@ -106,13 +109,14 @@ def test_hasty_presses_count_as_meant_and_an_imported_answer_has_no_thumbs(open_
     assert good.count() == 1
 
     held = []
-    page.route("**/feedback", lambda route: held.append(route), times=1)
+    intercept(page, "**/feedback", lambda route: held.append(route), times=1)
     good.click()
     bad.click()
     while not held:
         page.wait_for_timeout(10)
     held[0].continue_()
     expect(bad).to_have_attribute("aria-pressed", "true")
+    expect(page.get_by_label("Tell us more")).to_be_focused()
 
     # The second half of a double click comes after the first was stored.
     with page.expect_request("**/feedback") as sent:

@@ -39,7 +39,7 @@ export class RatingView extends Part {
     return this.answers.findLast((id) => this.ratings.of(id).stored) ?? this.answers.at(-1) ?? "";
   }
 
-  private async press(pressed: Rating, { detail: clicks }: MouseEvent): Promise<void> {
+  private async press(pressed: Rating, { detail: clicks, pointerType }: PointerEvent): Promise<void> {
     // The second half of a double click would withdraw what the first has given.
     if (clicks > 1) return;
     const { ratings, messageId } = this;
@@ -48,6 +48,8 @@ export class RatingView extends Part {
     if (!(await ratings.save(messageId, rating))) return;
     const { draft, stored } = ratings.of(messageId);
     ratings.note(messageId, { draft: rating && (draft ?? stored?.comment ?? "") });
+    // Otherwise the first space of a comment would press the thumb again. On a phone it would raise the keyboard.
+    if (rating && pointerType === "mouse" && this.matches(":focus-within")) await this.focusOn("textarea");
   }
 
   private edit(draft: string | undefined): void {
@@ -77,7 +79,7 @@ export class RatingView extends Part {
     const { rating, comment } = stored ?? {};
     const thumb = (value: Rating, label: string, shape: typeof ThumbsUp) =>
       html`<button type="button" class="icon-button" part="rating" aria-label=${label} title=${label}
-        aria-pressed=${rating === value} @click=${(event: MouseEvent) => this.press(value, event)}>${drawIcon(shape)}</button>`;
+        aria-pressed=${rating === value} @click=${(event: PointerEvent) => this.press(value, event)}>${drawIcon(shape)}</button>`;
     const closed = rating && draft === undefined;
     const label = comment ? strings.editComment : strings.addComment;
     const cause = error && !(error.status === 0 && reachable) ? describe(error, strings) : "";

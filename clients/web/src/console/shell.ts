@@ -165,7 +165,14 @@ export class Console extends LitElement {
   }
 
   private get views() {
-    return VIEWS.filter(({ forOperators }) => !forOperators || this.look.viewer?.operator);
+    return VIEWS.filter(({ view, forOperators }) =>
+      view ? !forOperators || this.look.viewer?.operator : this.mayChat,
+    );
+  }
+
+  /** False once it is known that no agent talks with the reader, as on a server that only gates calls. */
+  private get mayChat(): boolean {
+    return !this.look.viewer || this.agents.length > 0;
   }
 
   private showPalette(): void {
@@ -238,7 +245,7 @@ export class Console extends LitElement {
       }
       <div class="account">
         ${icon("person")}<span class="thread-title">${look.viewer?.id}</span>
-        <a class="button quiet small" href=${inTenant(SERVER)}>Chat</a>
+        ${this.mayChat ? html`<a class="button quiet small" href=${inTenant(SERVER)}>Chat</a>` : nothing}
         ${signedIn() ? iconButton(LogOut, "Sign out", signOut) : nothing}
       </div>`;
   }

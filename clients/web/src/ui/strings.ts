@@ -165,7 +165,7 @@ export const ENGLISH = {
   needsRole: "Needs {roles}",
   quorum: "{count} of {quorum} approvals",
   approvedBy: "Approved by {names}",
-  notRequester: "Someone other than {name}",
+  notRequester: "Needs someone other than {name}",
   expires: "Expires {when}",
   answerNotSent: "Your answer did not get through. Give it again.",
   answerLater: "You can answer this later, and chat on meanwhile.",
