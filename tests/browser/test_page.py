@@ -52,6 +52,16 @@ def test_a_thread_deleted_elsewhere_gives_way_to_a_new_chat(chat, model, site):
     expect(chat.button("Soon gone")).to_have_count(0)
 
 
+def test_a_message_that_is_sent_before_the_agents_are_known_goes_to_the_first(open_chat, context, model):
+    model.play(["Hello."])
+    held = []
+    context.route("**/agents", lambda route: route.fallback() if held else held.append(route))
+    chat = open_chat("/")
+    chat.say("Hi")
+    chat.settles_on("Hello.")
+    expect(chat.page.get_by_role("combobox", name="Agent")).to_have_value("shop")
+
+
 def test_the_picked_agent_answers_and_stays_with_its_thread(chat, model):
     model.play(["Page 4.", "Page 5."])
     picker = chat.page.get_by_role("combobox", name="Agent")

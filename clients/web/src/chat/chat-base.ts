@@ -267,6 +267,9 @@ export abstract class ChatBase extends LitElement {
 
   private readonly sessionHost: SessionHost = {
     agent: () => this.activeAgent,
+    findAgent: async () => {
+      if (!this.activeAgent) await this.loadAgents();
+    },
     tools: () => this.tools ?? [],
     changed: () => {
       this.requestUpdate();

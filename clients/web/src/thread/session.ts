@@ -16,6 +16,8 @@ export interface SessionHost {
   /** What goes with each request: `context`, `state`, `forwardedProps`. */
   extras(): Promise<{ context?: readonly Context[] }>;
   agent(): string | undefined;
+  /** Loads the list of agents, if `agent` has none to give yet. */
+  findAgent?(): Promise<void>;
   tools(): readonly PageTool[];
   /** There is something new to draw. Called at most once a frame. */
   changed(): void;
@@ -278,11 +280,26 @@ export class Session {
     this.awaited.set(body.runId, answers);
     // One at a time, so that messages arrive in the order in which they were typed.
     const ready = Promise.all([this.complete(body), this.delivery]);
-    const delivered = ready.then(() => this.api.deliver(`${this.path}/${route}`, body));
+    const delivered = ready.then(() => this.deliver(`${this.path}/${route}`, body));
     this.delivery = Promise.allSettled([this.delivery, delivered]).then(() => {});
     await delivered;
     this.fresh = false;
     this.wake();
+  }
+
+  /** A message that was written before the list of agents had come names none, and a server with several asks for one. */
+  private async deliver(path: string, body: { runId: string }): Promise<void> {
+    try {
+      await this.api.deliver(path, body);
+    } catch (error) {
+      if (ApiError.from(error).code !== "agent_required") throw error;
+      await this.host.findAgent?.();
+      const agent = this.host.agent();
+      if (!agent || this.closed) throw error;
+      Object.assign(body, { agent });
+      this.outbox.save();
+      await this.api.deliver(path, body);
+    }
   }
 
   private async attempt(action: () => Promise<unknown>): Promise<void> {
