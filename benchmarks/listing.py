@@ -1,7 +1,5 @@
 """Listing threads and the inbox, as the database grows a hundredfold."""
 
-import statistics
-import time
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from functools import partial
@@ -14,7 +12,8 @@ from agui_server.runtime.runs.threads import blank_thread
 from agui_server.store import calls, interrupts, messages, threads
 from agui_server.store.connect import database_for
 from agui_server.store.database import Tx
-from benchmarks.harness import Client, Figure, mock_model, server
+from benchmarks.harness import Figure, mock_model, server
+from benchmarks.harness.lists import median_times, until_idle
 
 PEOPLE = {
     "owner": User("owner"),
@@ -28,7 +27,6 @@ LISTS = [
     ("Inbox", "/interrupts", "approver"),
     ("Inbox", "/interrupts", "operator"),
 ]
-PAGE = 20
 
 
 def app(api_base: str) -> Server:
@@ -45,27 +43,14 @@ async def measure(quick: bool) -> AsyncIterator[Figure]:
             server(model, "benchmarks.listing:app", database=small) as first,
             server(model, "benchmarks.listing:app", database=large) as second,
         ):
+            await until_idle(first)
+            await until_idle(second)
             for title, path, who in LISTS:
-                headers = {"Authorization": f"Bearer benchmark-key-of-{who}"}
-                async with (
-                    Client(first.url, headers=headers) as few,
-                    Client(second.url, headers=headers) as many,
-                ):
-                    # In turns, so that other work on the machine slows both alike.
-                    pairs = [(await _time(few, path), await _time(many, path)) for _ in range(rounds)]
-                before, after = (statistics.median(times) for times in zip(*pairs, strict=True))
+                before, after = await median_times(first, second, path, f"benchmark-key-of-{who}", rounds)
                 yield Figure(f"{title} of an {who}, {sizes[1]:,} threads", after * 1e3, "ms")
                 yield Figure(
                     f"  as a multiple of {sizes[0]:,} threads", after / before, limit=None if quick else 2
                 )
-
-
-async def _time(client: Client, path: str) -> float:
-    began = time.perf_counter()
-    async with client.http.get(path, params={"limit": PAGE}) as response:
-        if len((await response.json())["items"]) != PAGE:
-            raise RuntimeError(f"{path} did not give a full page.")
-    return time.perf_counter() - began
 
 
 async def _filled(url: str, size: int) -> str:

@@ -1,7 +1,5 @@
 """A tenant's lists among 1,000 tenants and 100,000 threads, against one tenant with 1,000."""
 
-import statistics
-import time
 from collections.abc import AsyncIterator
 from dataclasses import replace
 from functools import partial
@@ -17,7 +15,8 @@ from agui_server.runtime.runs.threads import blank_thread
 from agui_server.store import audit, calls, documents, interrupts, messages, threads
 from agui_server.store.connect import database_for, is_postgres
 from agui_server.store.database import Tx
-from benchmarks.harness import Client, Figure, mock_model, server
+from benchmarks.harness import Figure, mock_model, server
+from benchmarks.harness.lists import median_times, until_idle
 from tests.support.databases import sql
 from tests.support.postgres import Postgres, find_postgres
 
@@ -34,7 +33,6 @@ LISTS = [
     ("an operator's audit trail", "/audit?order=newest", "operator"),
     ("an operator's documents", "/documents", "operator"),
 ]
-PAGE = 20
 Size = tuple[int, int]
 """How many tenants, and how many threads in all."""
 
@@ -65,22 +63,12 @@ async def _on(name: str, urls: list[str], sizes: list[Size], rounds: int) -> Asy
         server(model, "benchmarks.tenants:app", database=urls[0]) as first,
         server(model, "benchmarks.tenants:app", database=urls[1]) as second,
     ):
+        await until_idle(first)
+        await until_idle(second)
         for title, path, who in LISTS:
-            headers = {"Authorization": f"Bearer benchmark-key-of-{who}"}
-            async with Client(first.url, headers=headers) as few, Client(second.url, headers=headers) as many:
-                # In turns, so that other work on the machine slows both alike.
-                pairs = [(await _time(few, path), await _time(many, path)) for _ in range(rounds)]
-            before, after = (statistics.median(times) for times in zip(*pairs, strict=True))
+            before, after = await median_times(first, second, path, f"benchmark-key-of-{who}", rounds)
             yield Figure(f"{name}, {title}, {sizes[1][0]:,} tenants", after * 1e3, "ms")
             yield Figure("  against one tenant", after / before, "times", limit=1.5)
-
-
-async def _time(client: Client, path: str) -> float:
-    began = time.perf_counter()
-    async with client.http.get(f"{path}{'&' if '?' in path else '?'}limit={PAGE}") as response:
-        if len((await response.json())["items"]) != PAGE:
-            raise RuntimeError(f"{path} did not give a full page.")
-    return time.perf_counter() - began
 
 
 async def _fill(url: str, size: Size) -> None:
